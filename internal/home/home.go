@@ -1,0 +1,46 @@
+// Package home knows where relaybay keeps its files and where its programs are.
+package home
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+// Dir is $RELAYBAY_HOME.
+type Dir string
+
+// Find gives $RELAYBAY_HOME, or ~/.relaybay. The folder may not exist yet.
+func Find() (Dir, error) {
+	if dir := os.Getenv("RELAYBAY_HOME"); dir != "" {
+		absolute, err := filepath.Abs(dir)
+		return Dir(absolute), err
+	}
+	user, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("cannot find relaybay's folder: %w; set RELAYBAY_HOME", err)
+	}
+	return Dir(filepath.Join(user, ".relaybay")), nil
+}
+
+// Path names a file in the folder.
+func (d Dir) Path(name string) string { return filepath.Join(string(d), name) }
+
+// Database is the SQLite store.
+func (d Dir) Database() string { return d.Path("relaybay.db") }
+
+// Policy is the global policy, which a person may edit.
+func (d Dir) Policy() string { return d.Path("policy.toml") }
+
+// Heartbeat is a file whose modification time says when Claude Code last called the hook.
+func (d Dir) Heartbeat() string { return d.Path("last-call") }
+
+// Sibling gives the path of another of relaybay's programs, beside the running one.
+func Sibling(program string) (string, error) {
+	self, err := os.Executable()
+	if runtime.GOOS == "windows" {
+		program += ".exe"
+	}
+	return filepath.Join(filepath.Dir(self), program), err
+}

@@ -1,0 +1,138 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// Policy is one layer of settings: policy.toml, or a project's [policy].
+type Policy struct {
+	Guard   Guard                         `toml:"guard,omitempty" json:"guard,omitzero"`
+	Levels  map[Kind]map[Capability]Level `toml:"levels,omitempty" json:"levels,omitempty"`
+	Rules   []Rule                        `toml:"rule,omitempty" json:"rule,omitempty"`
+	Secrets Secrets                       `toml:"secrets,omitempty" json:"secrets,omitzero"`
+}
+
+// Guard holds the settings of the hook.
+type Guard struct {
+	Mode           Mode     `toml:"mode,omitempty" json:"mode,omitempty"`
+	ConfirmDestroy *bool    `toml:"confirm_destroy,omitempty" json:"confirm_destroy,omitempty"`
+	DisableRules   []string `toml:"disable_rules,omitempty" json:"disable_rules,omitempty"`
+}
+
+// Secrets adds, disables and excuses secret detectors.
+type Secrets struct {
+	Detectors []Detector `toml:"detector,omitempty" json:"detector,omitempty"`
+	// Disable holds ids of detectors.
+	Disable []string `toml:"disable,omitempty" json:"disable,omitempty"`
+	// Excuse holds regular expressions for values that only look like secrets.
+	Excuse []string `toml:"excuse,omitempty" json:"excuse,omitempty"`
+}
+
+// Detector is an owner's regular expression for a kind of secret.
+type Detector struct {
+	ID      string `toml:"id" json:"id"`
+	Pattern string `toml:"pattern" json:"pattern"`
+}
+
+// Layer names where an effective value was set.
+type Layer string
+
+// The layers, earliest first. A later one wins.
+const (
+	LayerBuiltIn     Layer = "built-in"
+	LayerGlobal      Layer = "policy.toml"
+	LayerProject     Layer = "project policy"
+	LayerEnvironment Layer = "environment level"
+	LayerCapability  Layer = "environment levels"
+	LayerUnlock      Layer = "unlock"
+)
+
+// Setting is an effective value and the layer that it comes from.
+type Setting[T comparable] struct {
+	Value T     `json:"value"`
+	Layer Layer `json:"layer"`
+}
+
+func (s *Setting[T]) override(value T, layer Layer) {
+	var unset T
+	if value != unset {
+		*s = Setting[T]{value, layer}
+	}
+}
+
+// Layers is the stack of policies that holds for one project.
+type Layers struct {
+	Global, Project Policy
+}
+
+// Mode gives the effective mode.
+func (l Layers) Mode() Setting[Mode] {
+	mode := Setting[Mode]{ModeWarn, LayerBuiltIn}
+	mode.override(l.Global.Guard.Mode, LayerGlobal)
+	mode.override(l.Project.Guard.Mode, LayerProject)
+	return mode
+}
+
+// ConfirmDestroy reports whether destruction is asked about in warn mode.
+func (l Layers) ConfirmDestroy() Setting[bool] {
+	if set := l.Project.Guard.ConfirmDestroy; set != nil {
+		return Setting[bool]{*set, LayerProject}
+	}
+	if set := l.Global.Guard.ConfirmDestroy; set != nil {
+		return Setting[bool]{*set, LayerGlobal}
+	}
+	return Setting[bool]{true, LayerBuiltIn}
+}
+
+// KindLevel gives the level that environments of a kind have unless they set their own.
+func (l Layers) KindLevel(kind Kind, capability Capability) Setting[Level] {
+	level := Setting[Level]{LevelFull, LayerBuiltIn}
+	if kind == Live {
+		level.Value = LevelRead
+	}
+	level.override(l.Global.Levels[kind][Default], LayerGlobal)
+	level.override(l.Global.Levels[kind][capability], LayerGlobal)
+	level.override(l.Project.Levels[kind][Default], LayerProject)
+	level.override(l.Project.Levels[kind][capability], LayerProject)
+	return level
+}
+
+// Level gives an environment's effective level for a capability at a moment.
+func (l Layers) Level(env *Environment, capability Capability, now time.Time) Setting[Level] {
+	level := l.KindLevel(env.Kind, capability)
+	level.override(env.Level, LayerEnvironment)
+	level.override(env.Levels[capability], LayerCapability)
+	for _, unlock := range env.Unlocks {
+		if now.Before(unlock.Until) && (unlock.Capability == Default || unlock.Capability == capability) {
+			level.override(LevelFull, LayerUnlock)
+		}
+	}
+	return level
+}
+
+// Rules gives the owner's rules in force. A project's rule replaces a global one with the same id.
+func (l Layers) Rules() []Rule {
+	rules := slices.DeleteFunc(slices.Clone(l.Global.Rules), func(global Rule) bool {
+		return slices.ContainsFunc(l.Project.Rules, func(own Rule) bool { return own.ID == global.ID })
+	})
+	return slices.DeleteFunc(append(rules, l.Project.Rules...), func(r Rule) bool { return l.Disables(r.ID) })
+}
+
+// Disables reports whether a rule is switched off. "kubectl" covers "kubectl.delete".
+func (l Layers) Disables(ruleID string) bool {
+	covers := func(id string) bool { return ruleID == id || strings.HasPrefix(ruleID, id+".") }
+	return slices.ContainsFunc(l.Global.Guard.DisableRules, covers) ||
+		slices.ContainsFunc(l.Project.Guard.DisableRules, covers)
+}
+
+// Secrets gives the detector settings of both layers together.
+func (l Layers) Secrets() Secrets {
+	global, own := l.Global.Secrets, l.Project.Secrets
+	return Secrets{
+		Detectors: slices.Concat(global.Detectors, own.Detectors),
+		Disable:   slices.Concat(global.Disable, own.Disable),
+		Excuse:    slices.Concat(global.Excuse, own.Excuse),
+	}
+}
