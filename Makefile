@@ -1,0 +1,67 @@
+VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+PREFIX   ?= $(HOME)/.local
+FUZZTIME ?= 30s
+
+PROGRAMS := relaybay relaybay-hook relaybay-mcp
+LDFLAGS  := -s -w -X relaybay/internal/version.stamp=$(VERSION)
+
+# The Claude Code client that `make test-client` drives.
+CLIENT_VERSION := 2.1.358
+CLIENT_DIR     := .tools/claude-$(CLIENT_VERSION)
+CLIENT         ?= $(CLIENT_DIR)/node_modules/.bin/claude
+
+# End-to-end tests take the programs from this folder, so that each package need not link them again.
+WITH_PROGRAMS := RELAYBAY_TEST_BIN='$(CURDIR)/bin'
+
+export CGO_ENABLED := 0
+
+.PHONY: build test test-client test-race lint demo demo-ui bench fuzz docs install dist clean
+
+build:
+	go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
+
+test: build
+	$(WITH_PROGRAMS) go test -trimpath ./...
+
+test-client: build $(CLIENT)
+	$(WITH_PROGRAMS) RELAYBAY_TEST_CLIENT='$(abspath $(CLIENT))' go test -trimpath -count=1 -tags client ./test/client/...
+
+$(CLIENT_DIR)/node_modules/.bin/claude:
+	npm install --prefix $(CLIENT_DIR) --no-audit --no-fund --save-exact @anthropic-ai/claude-code@$(CLIENT_VERSION)
+
+# The race detector needs cgo; the programs under test are still built without it.
+test-race: build
+	$(WITH_PROGRAMS) CGO_ENABLED=1 go test -trimpath -race ./test/faults/... ./pkg/store/... ./pkg/snapshot/... ./pkg/spool/... ./internal/web/...
+
+lint:
+	go vet -trimpath -tags client ./...
+	golangci-lint run ./...
+
+demo: build
+	scripts/demo.sh
+
+demo-ui: build
+	scripts/demo-ui.sh
+
+bench: build
+	go run -trimpath ./bench
+
+# `go test -fuzz` takes one target at a time.
+fuzz:
+	@grep -ro --include='*_test.go' '^func Fuzz[[:alnum:]_]*' internal pkg | while IFS=: read -r file target; do \
+		echo "$$file: $${target#func }"; \
+		go test -trimpath -run '^$$' -fuzz "^$${target#func }\$$" -fuzztime $(FUZZTIME) "./$$(dirname "$$file")" || exit 1; \
+	done
+
+docs:
+	go generate ./...
+
+install: build
+	install -d '$(DESTDIR)$(PREFIX)/bin'
+	install -m 0755 $(addprefix bin/,$(PROGRAMS)) '$(DESTDIR)$(PREFIX)/bin'
+
+dist:
+	scripts/dist.sh '$(VERSION)' '$(LDFLAGS)'
+
+clean:
+	rm -rf bin dist .tools
