@@ -1,0 +1,61 @@
+// Package textfile reads text files as people save them, and never waits on something that is not a file.
+package textfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"syscall"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// ErrNotRegular is wrapped by the error for a folder, pipe, socket or device.
+var ErrNotRegular = errors.New("not a regular file")
+
+// TooLargeError says that a file is past the limit that its reader set.
+type TooLargeError struct {
+	Path  string
+	Limit int64
+}
+
+func (e *TooLargeError) Error() string {
+	return fmt.Sprintf("%s is larger than the limit of %d bytes: check that it is the right file", e.Path, e.Limit)
+}
+
+// Read gives the decoded text of a regular file of at most limit bytes.
+func Read(path string, limit int64) (string, error) {
+	// Without O_NONBLOCK, opening a FIFO waits for a writer.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOCTTY, 0) //nolint:gosec // the caller chooses the file
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return "", err
+	}
+	if !info.Mode().IsRegular() {
+		return "", &fs.PathError{Op: "read", Path: path, Err: ErrNotRegular}
+	}
+	if info.Size() > limit {
+		return "", &TooLargeError{Path: path, Limit: limit}
+	}
+	data := make([]byte, info.Size())
+	n, err := io.ReadFull(file, data)
+	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
+		return "", err
+	}
+	return Decode(data[:n]), nil
+}
+
+// Decode honours a UTF-8 or UTF-16 byte order mark and turns CRLF into LF. Other bytes are kept as they are.
+func Decode(data []byte) string {
+	// The decoders replace what is malformed and do not fail.
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return strings.ReplaceAll(string(decoded), "\r\n", "\n")
+}
