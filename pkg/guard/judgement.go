@@ -1,0 +1,63 @@
+// Package guard judges a tool call: what it touches, and what the policy says about that.
+// The hook, `relaybay check`, the MCP server and the dashboard all call Judge, so they cannot disagree.
+package guard
+
+import (
+	"encoding/json"
+
+	"relaybay/pkg/policy"
+)
+
+// Call is one tool call as Claude Code shows it to a hook.
+type Call struct {
+	Tool  string
+	Input json.RawMessage
+	Dir   string
+	// Env looks up an inherited variable. Nil means this process's environment.
+	Env func(name string) (string, bool)
+}
+
+// Command is a call of the Bash tool.
+func Command(text, dir string) Call {
+	input, _ := json.Marshal(map[string]string{"command": text}) // strings always encode
+	return Call{Tool: "Bash", Input: input, Dir: dir}
+}
+
+// Judgement is the guard's answer to a call.
+type Judgement struct {
+	Verdict policy.Verdict `json:"verdict"`
+	// Effect is the gravest effect on a live environment, or tampering.
+	Effect policy.Effect `json:"effect"`
+	// Reason is written for the agent and the person. It is empty for a pass.
+	Reason string `json:"reason,omitempty"`
+	// Findings holds what the call does to every environment that it reaches, strictest verdict first. It is never nil.
+	Findings []Finding `json:"findings"`
+	// GitHub holds what the call does to repositories, for the caller to hold against an agent's role.
+	GitHub []GitHubAction `json:"-"`
+	// Subject is the command, or another tool's name and arguments. It is not masked.
+	Subject string `json:"-"`
+}
+
+// Finding is one thing that a call does to one environment. For tampering, Environment is empty.
+type Finding struct {
+	Project     string            `json:"project,omitempty"`
+	Environment string            `json:"environment,omitempty"`
+	Kind        policy.Kind       `json:"kind,omitempty"`
+	Capability  policy.Capability `json:"capability,omitempty"`
+	Effect      policy.Effect     `json:"effect"`
+	// Route says how the call gets there, as a sentence without its full stop.
+	Route string `json:"route"`
+	// Rule is the id of the built-in or owner's rule that gave the effect.
+	Rule string `json:"rule"`
+	policy.Decision
+}
+
+// GitHubAction is a change that a call makes on a forge.
+type GitHubAction struct {
+	// Repository is "host/owner/name", or empty where it cannot be told.
+	Repository string
+	// Kind is "push", "write" (issues, pull requests, comments, releases, runs), "merge", "approve" or "settings".
+	Kind string
+	// Action is the command's name, such as "gh pr merge".
+	Action string
+}

@@ -1,0 +1,141 @@
+package snapshot
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/fnv"
+	"strconv"
+	"strings"
+
+	"relaybay/pkg/policy"
+)
+
+// Contents is everything that the hook needs from the store.
+type Contents struct {
+	// Policy is the last global policy that compiled.
+	Policy policy.Policy
+	// PolicyText is policy.toml as PolicyText last read it, broken or not. It is how an edit is noticed.
+	PolicyText string
+	// PolicyProblem says what is wrong with PolicyText, if anything.
+	PolicyProblem string
+	Projects      []policy.Project
+	// Records holds further keyed records, read back with Snapshot.Record.
+	Records map[string][]byte
+}
+
+// Keys of the table. The records that every call reads are plain text, since JSON costs reflection.
+const (
+	keyState   = "state"    // policy.toml's fingerprint, the number of projects, the policy's problem
+	keyPolicy  = "policy"   // the global policy
+	keyProject = "project:" // + slug: a projectRecord
+	keyRoot    = "root:"    // + folder: a slug
+	keyOrigin  = "origin:"  // + repository: a slug
+	keyName    = "name:"    // + lower-case name: the Names that hold from any folder
+	keyOwn     = "own:"     // + slug: all the Names of one project
+	keyRule    = "rule:"    // + program or "*": present when some owner's rule may cover it
+	keyRecord  = "record:"  // + key: one of Contents.Records
+
+	// anyRange stands for every address range in the index, since an address cannot be looked up among ranges.
+	anyRange = "/"
+)
+
+// projectRecord leaves out the access entries, which are indexed as Names.
+type projectRecord struct {
+	Name, Root, Origin string
+	Policy             json.RawMessage `json:",omitempty"`
+	Environments       []environmentRecord
+}
+
+type environmentRecord struct {
+	Name    string
+	Kind    policy.Kind
+	BaseURL string
+	Level   policy.Level
+	Levels  map[policy.Capability]policy.Level
+	Unlocks []policy.Unlock
+}
+
+type compiler struct {
+	records map[string][]byte
+	err     error
+}
+
+func compile(contents Contents) ([]byte, error) {
+	c := compiler{records: map[string][]byte{}}
+	c.records[keyState] = fmt.Appendf(nil, "%s\n%d\n%s",
+		fingerprint(contents.PolicyText), len(contents.Projects), contents.PolicyProblem)
+	c.records[keyPolicy] = c.policy(contents.Policy)
+	for i := range contents.Projects {
+		c.project(&contents.Projects[i])
+	}
+	for key, value := range contents.Records {
+		c.records[keyRecord+key] = value
+	}
+	return encodeTable(c.records), c.err
+}
+
+func (c *compiler) json(value any) []byte {
+	data, err := json.Marshal(value)
+	if err != nil {
+		c.err = fmt.Errorf("cannot compile the snapshot: %w", err)
+	}
+	return data
+}
+
+// policy indexes a policy's rules, and gives nothing for an empty one so that the hook decodes nothing.
+func (c *compiler) policy(p policy.Policy) []byte {
+	for _, rule := range p.Rules {
+		program, _ := rule.Words()
+		if strings.Contains(program, "*") {
+			program = "*"
+		}
+		c.records[keyRule+program] = []byte{1}
+	}
+	if data := c.json(p); string(data) != "{}" {
+		return data
+	}
+	return nil
+}
+
+func (c *compiler) project(p *policy.Project) {
+	record := projectRecord{Name: p.Name, Root: p.Root, Origin: p.Origin, Policy: c.policy(p.Policy)}
+	for i := range p.Environments {
+		env := &p.Environments[i]
+		record.Environments = append(record.Environments,
+			environmentRecord{env.Name, env.Kind, env.BaseURL, env.Level, env.Levels, env.Unlocks})
+		for _, id := range env.Identifiers() {
+			name := Name{id, p.Slug, env.Name}
+			c.records[keyOwn+p.Slug] = name.appendTo(c.records[keyOwn+p.Slug])
+			if key, global := indexKey(id); global {
+				c.records[keyName+key] = name.appendTo(c.records[keyName+key])
+			}
+		}
+	}
+	c.records[keyProject+p.Slug] = c.json(record)
+	if p.Root != "" {
+		c.records[keyRoot+p.Root] = []byte(p.Slug)
+	}
+	if p.Origin != "" {
+		c.records[keyOrigin+p.Origin] = []byte(p.Slug)
+	}
+}
+
+// indexKey says under which key a name is found from any folder. Stages, paths and this machine's
+// ports mean something only inside their own project; a port forward is guarded everywhere.
+func indexKey(id policy.Identifier) (key string, global bool) {
+	switch {
+	case id.Kind == policy.NameRange:
+		return anyRange, true
+	case id.Kind == policy.NameForward:
+		return id.Name + ":" + strconv.Itoa(id.Port), true
+	case id.Kind == policy.NameStage, id.Kind == policy.NamePath, id.Name == policy.Loopback:
+		return "", false
+	}
+	return strings.ToLower(id.Name), true
+}
+
+func fingerprint(text string) string {
+	h := fnv.New64a()
+	_, _ = h.Write([]byte(text)) // a hash never fails to write
+	return strconv.FormatUint(h.Sum64(), 16)
+}

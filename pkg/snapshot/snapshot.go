@@ -1,0 +1,181 @@
+// Package snapshot is the compiled, read-only copy of the store that the hook judges by,
+// so that the hook takes no database lock and needs no daemon.
+package snapshot
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"relaybay/internal/home"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/textfile"
+)
+
+// The reasons for which a snapshot must be published again before a call is judged.
+var (
+	ErrMissing = errors.New("the snapshot is missing")
+	ErrDamaged = errors.New("the snapshot is damaged")
+	ErrStale   = errors.New("the snapshot is older than the store or policy.toml")
+)
+
+// MaxPolicyBytes is the largest policy.toml that is read.
+const MaxPolicyBytes = 1 << 20
+
+// Snapshot reads records as they are asked for. It is not safe for concurrent use.
+// A look-up that meets damage gives nothing and sets Err, which the caller checks once at the end.
+type Snapshot struct {
+	// Home is the folder that the snapshot belongs to.
+	Home home.Dir
+	// Empty says that no project is registered.
+	Empty bool
+	// PolicyProblem says why policy.toml is not the policy in force, if it is not.
+	PolicyProblem string
+
+	file     *os.File
+	table    *table
+	source   string
+	projects map[string]*policy.Project
+	global   *policy.Policy
+	err      error
+}
+
+// Open opens the published snapshot, provided that it is up to date.
+func Open(dir home.Dir) (*Snapshot, error) {
+	if abandoned(dir) {
+		return nil, ErrStale
+	}
+	file, err := os.Open(dir.Path(publishedFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, ErrMissing
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the snapshot: %w", err)
+	}
+	s := &Snapshot{Home: dir, file: file}
+	info, err := file.Stat()
+	if err == nil {
+		s.table, err = openTable(file, info.Size())
+	}
+	if err == nil {
+		err = s.readState()
+	}
+	if text, _ := PolicyText(dir); err == nil && s.source != fingerprint(text) {
+		err = ErrStale
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// InMemory compiles contents without publishing them, to judge by a map that is not stored.
+func InMemory(dir home.Dir, contents Contents) (*Snapshot, error) {
+	data, err := compile(contents)
+	if err != nil {
+		return nil, err
+	}
+	return fromBytes(dir, data)
+}
+
+func fromBytes(dir home.Dir, data []byte) (*Snapshot, error) {
+	table, err := openTable(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, err
+	}
+	s := &Snapshot{Home: dir, table: table}
+	return s, s.readState()
+}
+
+// PolicyText reads policy.toml; a missing file is an empty one. With an error, the text stands for that
+// error, so that a file which stays unreadable is not taken for a fresh edit on every call.
+func PolicyText(dir home.Dir) (string, error) {
+	text, err := textfile.Read(dir.Policy(), MaxPolicyBytes)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "\x00unreadable", err
+	}
+	return text, nil
+}
+
+func (s *Snapshot) readState() error {
+	fields := strings.SplitN(string(s.get(keyState)), "\n", 3)
+	if len(fields) != 3 {
+		return ErrDamaged
+	}
+	s.source, s.Empty, s.PolicyProblem = fields[0], fields[1] == "0", fields[2]
+	return nil
+}
+
+// Close releases the file.
+func (s *Snapshot) Close() {
+	if s.file != nil {
+		_ = s.file.Close() // nothing was written
+	}
+}
+
+// Err gives ErrDamaged if any look-up so far met damage.
+func (s *Snapshot) Err() error { return s.err }
+
+func (s *Snapshot) get(key string) []byte {
+	value, err := s.table.get(key)
+	if err != nil {
+		s.err = err
+	}
+	return value
+}
+
+func (s *Snapshot) decode(data []byte, into any) bool {
+	if len(data) > 0 && json.Unmarshal(data, into) != nil {
+		s.err = ErrDamaged
+		return false
+	}
+	return len(data) > 0
+}
+
+// Record gives one of Contents.Records, or nil.
+func (s *Snapshot) Record(key string) []byte { return s.get(keyRecord + key) }
+
+// HasRules reports whether any owner's rule may cover a program.
+func (s *Snapshot) HasRules(program string) bool {
+	return s.get(keyRule+program) != nil || s.get(keyRule+"*") != nil
+}
+
+// Layers gives the policies that hold for a project, or outside any project for nil.
+func (s *Snapshot) Layers(project *policy.Project) policy.Layers {
+	if s.global == nil {
+		s.global = &policy.Policy{}
+		s.decode(s.get(keyPolicy), s.global)
+	}
+	if project == nil {
+		return policy.Layers{Global: *s.global}
+	}
+	return policy.Layers{Global: *s.global, Project: project.Policy}
+}
+
+// Project gives a project, or nil. Its environments come without their access entries: see ProjectNames.
+func (s *Snapshot) Project(slug string) *policy.Project {
+	if project, read := s.projects[slug]; read || slug == "" {
+		return project
+	}
+	var record projectRecord
+	if !s.decode(s.get(keyProject+slug), &record) {
+		return nil
+	}
+	project := &policy.Project{Slug: slug, Name: record.Name, Root: record.Root, Origin: record.Origin}
+	s.decode(record.Policy, &project.Policy)
+	for _, env := range record.Environments {
+		project.Environments = append(project.Environments, policy.Environment{
+			Name: env.Name, Kind: env.Kind, BaseURL: env.BaseURL, Level: env.Level, Levels: env.Levels, Unlocks: env.Unlocks,
+		})
+	}
+	if s.projects == nil {
+		s.projects = map[string]*policy.Project{}
+	}
+	s.projects[slug] = project
+	return project
+}

@@ -1,0 +1,52 @@
+// Package spool carries events from the hook to the store. The hook appends and never waits;
+// the store takes in whole batches, each exactly once.
+package spool
+
+import (
+	"encoding/json"
+	"time"
+
+	"relaybay/pkg/policy"
+)
+
+// Type says what an event reports.
+type Type string
+
+// The guard's events.
+const (
+	// LiveAction is a call that reached live, broke another environment's level, or tampered.
+	LiveAction Type = "live.action"
+	// Ran and Failed say what became of the journalled call with the same Session and ToolUseID.
+	Ran    Type = "ran"
+	Failed Type = "failed"
+)
+
+// Event is one record of the spool. Its text is masked before it gets here.
+type Event struct {
+	Type      Type      `json:"type"`
+	At        time.Time `json:"at"`
+	Session   string    `json:"session,omitempty"`
+	Subagent  string    `json:"subagent,omitempty"`
+	AgentType string    `json:"agent_type,omitempty"`
+	// Agent is the slug of the agent, where the snapshot knows one for the session or its credential.
+	Agent     string `json:"agent,omitempty"`
+	Task      string `json:"task,omitempty"`
+	ToolUseID string `json:"tool_use_id,omitempty"`
+	Tool      string `json:"tool,omitempty"`
+	Command   string `json:"command,omitempty"`
+	Dir       string `json:"dir,omitempty"`
+
+	// Project and Environment are empty for tampering outside any project.
+	Project     string            `json:"project,omitempty"`
+	Environment string            `json:"environment,omitempty"`
+	Capability  policy.Capability `json:"capability,omitempty"`
+	Effect      policy.Effect     `json:"effect,omitempty"`
+	Verdict     policy.Verdict    `json:"verdict,omitempty"`
+	Route       string            `json:"route,omitempty"`
+	Rule        string            `json:"rule,omitempty"`
+	Level       policy.Level      `json:"level,omitempty"`
+	Layer       policy.Layer      `json:"layer,omitempty"`
+
+	// Detail holds what is particular to an event about agents.
+	Detail json.RawMessage `json:"detail,omitempty"`
+}
