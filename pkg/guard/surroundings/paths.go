@@ -70,3 +70,24 @@ func matchWildcards(pattern, text string) bool {
 	}
 	return strings.Trim(pattern[p:], "*") == ""
 }
+
+// FindUpward gives the first of names that is a file in dir or, failing that, in the nearest folder above it.
+func FindUpward(fs FS, dir string, names ...string) (path, text string, found bool) {
+	for at := range Upward(dir) {
+		if path, text, found = FindIn(fs, at, names...); found {
+			return path, text, true
+		}
+	}
+	return "", "", false
+}
+
+// FindIn gives the first of names that is a file in dir.
+func FindIn(fs FS, dir string, names ...string) (path, text string, found bool) {
+	for _, name := range names {
+		path = Absolute(dir, name)
+		if text, found = fs.ReadFile(path); found {
+			return path, text, true
+		}
+	}
+	return "", "", false
+}
