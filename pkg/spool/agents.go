@@ -1,0 +1,90 @@
+package spool
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"relaybay/internal/home"
+)
+
+// The events about agents. With Subagent set, Started and Ended are about that subagent.
+const (
+	Started Type = "agent.started"
+	Ended   Type = "agent.ended"
+	// Claimed says that a follow-up was delivered or an approval used.
+	Claimed Type = "agent.claimed"
+	// ApprovalAsked is a call that needed a person when none was there.
+	ApprovalAsked Type = "approval.asked"
+	// PullRequestOpened ties an agent to the pull request that it opened.
+	PullRequestOpened Type = "pull-request.opened"
+)
+
+// AgentDetail is the Detail of an event about agents.
+type AgentDetail struct {
+	// Account and Agent are who the session's RELAYBAY_TOKEN says it is. The token itself is never written.
+	Account int64 `json:"account,omitempty"`
+	Agent   int64 `json:"agent,omitempty"`
+	// Client is Claude Code's process id, and Cleared says that the session took over from another in that process.
+	Client  string `json:"client,omitempty"`
+	Cleared bool   `json:"cleared,omitempty"`
+
+	Claim       string `json:"claim,omitempty"`
+	Call        string `json:"call,omitempty"` // the fingerprint of a call that waits for approval
+	Reason      string `json:"reason,omitempty"`
+	PullRequest string `json:"pull_request,omitempty"`
+}
+
+// WithDetail gives the event with a type and a detail.
+func (e Event) WithDetail(kind Type, detail AgentDetail) Event {
+	e.Type = kind
+	e.Detail, _ = json.Marshal(detail) // strings and numbers always encode
+	return e
+}
+
+// AgentDetail reads the event's detail. It is zero where there is none.
+func (e Event) AgentDetail() (detail AgentDetail) {
+	_ = json.Unmarshal(e.Detail, &detail)
+	return detail
+}
+
+const (
+	claimsFolder = "claims"
+	// claimLife is far longer than any hook can hold a snapshot that still offers the claim.
+	claimLife = time.Hour
+)
+
+// Claim reports true to exactly one of the processes that ask for a key. It is how a follow-up is
+// delivered, and an approval used, once, although parallel hooks all read the same snapshot.
+func Claim(dir home.Dir, key string) (bool, error) {
+	if err := os.MkdirAll(dir.Path(claimsFolder), 0o700); err != nil {
+		return false, err
+	}
+	file, err := os.OpenFile(filepath.Join(dir.Path(claimsFolder), key), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	return true, file.Close()
+}
+
+// IsClaimed reports whether someone has claimed a key.
+func IsClaimed(dir home.Dir, key string) bool {
+	_, err := os.Lstat(filepath.Join(dir.Path(claimsFolder), key))
+	return err == nil
+}
+
+// ForgetClaims drops the claims that the store has not offered since a moment well in the past.
+func ForgetClaims(dir home.Dir, now time.Time, offeredSince func(key string, since time.Time) bool) {
+	claims, _ := os.ReadDir(dir.Path(claimsFolder))
+	for _, claim := range claims {
+		if !offeredSince(claim.Name(), now.Add(-claimLife)) {
+			_ = os.Remove(filepath.Join(dir.Path(claimsFolder), claim.Name())) // the next intake tries again
+		}
+	}
+}
