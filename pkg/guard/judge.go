@@ -15,3 +15,9 @@ func Judge(_ *snapshot.Snapshot, _ Call, _ time.Time) Judgement {
 
 // CheckExamples runs a rule's examples, and says which one it gets wrong.
 func CheckExamples(_ policy.Rule) error { return nil }
+
+// Judges reports whether calls of a tool are judged at all.
+func Judges(_ string) bool { return true }
+
+// LiveDefaults says in which ways a folder points at live before any command names a target.
+func LiveDefaults(_ *snapshot.Snapshot, _ string, _ time.Time) []string { return nil }

@@ -52,6 +52,11 @@ type Finding struct {
 	policy.Decision
 }
 
+// Journalled reports whether the finding is worth a record: it reaches live, or it does not pass.
+func (f *Finding) Journalled() bool {
+	return f.Mode.Value != policy.ModeOff && (f.Kind == policy.Live || f.Verdict != policy.Pass)
+}
+
 // GitHubAction is a change that a call makes on a forge.
 type GitHubAction struct {
 	// Repository is "host/owner/name", or empty where it cannot be told.

@@ -1,0 +1,74 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"relaybay/internal/home"
+	"relaybay/pkg/snapshot"
+)
+
+const (
+	// syncPatience leaves the hook time to say why the snapshot could not be rebuilt.
+	syncPatience = deadline - time.Second
+	syncTries    = 2
+)
+
+// withSnapshot runs use on a snapshot that is whole and up to date, and has `relaybay` rebuild one that is not.
+// With no store at all there is nothing to guard, and use is not run.
+func (r *request) withSnapshot(use func() error) error {
+	for try := 0; ; try++ {
+		snap, err := snapshot.Open(r.home)
+		if err == nil {
+			r.snap = snap
+			if err = use(); snap.Err() == nil {
+				return err
+			}
+			// Damage deep in the file is not seen on opening it, so the rebuild has to be forced.
+			err = snap.Err()
+			snap.Close()
+			_ = snapshot.Drop(r.home) // if it stays, the next try meets the same damage
+		}
+		if _, absent := os.Stat(r.home.Database()); errors.Is(err, snapshot.ErrMissing) && errors.Is(absent, fs.ErrNotExist) {
+			return nil
+		}
+		if try == syncTries {
+			return err
+		}
+		if failure := r.sync(); failure != nil {
+			return fmt.Errorf("%w, and rebuilding it failed (%w)", err, failure)
+		}
+	}
+}
+
+func (r *request) sync() error {
+	ctx, cancel := context.WithDeadline(context.Background(), r.now.Add(syncPatience))
+	defer cancel()
+	program, err := home.Sibling("relaybay")
+	if err != nil {
+		return err
+	}
+	said, err := exec.CommandContext(ctx, program, "sync").CombinedOutput()
+	switch message := strings.TrimPrefix(strings.TrimSpace(string(said)), "relaybay: "); {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return errors.New("the store is locked or too slow")
+	case message != "":
+		return errors.New(message)
+	}
+	return err
+}
+
+// startIntake has the spool taken in without waiting for it, so that it stays small with no server running.
+func startIntake() {
+	if program, err := home.Sibling("relaybay"); err == nil {
+		_ = exec.Command(program, "sync", "--spool").Start() //nolint:noctx // it is meant to outlive the hook
+	}
+}
