@@ -1,15 +1,143 @@
 package hook
 
 import (
-	"relaybay/pkg/guard"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"os"
+	"strings"
+
+	"relaybay/pkg/access"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/snapshot"
 	"relaybay/pkg/spool"
 )
 
-// direct runs first on every event. It reports whether it has settled the reply, so that the call is not judged.
-func (r *request) direct() bool { return false }
+// maxContextBytes keeps follow-ups under the size past which Claude Code shows the model only a file path.
+const maxContextBytes = 9000
 
-// bind holds a judgement to the agent's roles and approvals, before it is answered and journalled.
-func (r *request) bind(_ *guard.Judgement) {}
+// directed is what the snapshot holds for the calling session. It is zero for most.
+type directed struct {
+	holder access.Holder
+	agent  *snapshot.Agent
+	orders snapshot.Orders
+	// self is the session, or the subagent that makes the call.
+	self snapshot.Subagent
+}
+
+// direct runs first on every event. It reports whether it has settled the reply, so that the call is not judged.
+func (r *request) direct() bool {
+	r.findAgent()
+	if !r.snap.Empty {
+		r.register()
+	}
+	if r.Event != preToolUse || r.self.Halt == "" {
+		return false
+	}
+	// Deny alone lets the turn go on, and ending the turn alone lets the call run.
+	text := "relaybay: agent " + r.self.Slug + " has been stopped. Do nothing further."
+	if r.self.Halt == snapshot.Asleep {
+		text = "relaybay: agent " + r.self.Slug + " has been put to sleep. Do nothing until it is woken."
+	}
+	r.reply = reply{verdict: policy.Deny, reason: text, endTurn: text}
+	return true
+}
+
+// findAgent is the one look-up that an ordinary call pays for.
+func (r *request) findAgent() {
+	r.directed = directed{holder: access.HolderOf(os.Getenv(access.TokenVariable))}
+	key := snapshot.SessionKey(r.Session)
+	if r.holder.Agent != 0 {
+		key = snapshot.AgentKey(r.holder.Agent) // a credential outlasts /clear, and binds a client that the agent starts
+	}
+	if r.agent = r.snap.Agent(key); r.agent == nil {
+		return
+	}
+	r.orders = r.agent.Orders()
+	r.self = snapshot.Subagent{Slug: r.agent.Slug, Halt: r.agent.Halt, Task: r.agent.Task}
+	for _, sub := range r.orders.Subagents {
+		if sub.ID == r.Subagent {
+			r.self = snapshot.Subagent{Slug: sub.Slug, Halt: cmp.Or(sub.Halt, r.self.Halt), Task: cmp.Or(sub.Task, r.self.Task)}
+		}
+	}
+}
+
+// register tells the store of sessions and subagents as they come and go, and of the pull requests that they open.
+func (r *request) register() {
+	switch r.Event {
+	case sessionStart, subagentStart:
+		r.report(spool.Started, spool.AgentDetail{Client: os.Getenv("CLAUDE_PID"), Cleared: r.Source == "clear"})
+	case sessionEnd:
+		r.report(spool.Ended, spool.AgentDetail{})
+	case postToolUse:
+		if !bytes.Contains(r.ToolInput, []byte("gh pr create")) {
+			return
+		}
+		var response struct{ Stdout string }
+		_ = json.Unmarshal(r.ToolResponse, &response) // with no output there is nothing to tie
+		for line := range strings.Lines(response.Stdout) {
+			if name, err := access.PullRequestName(line); err == nil && strings.HasPrefix(line, "https://") {
+				r.report(spool.PullRequestOpened, spool.AgentDetail{PullRequest: name})
+			}
+		}
+	}
+}
+
+// deliver hands over waiting follow-ups. It runs once the reply is settled, since a claim cannot be taken back.
+func (r *request) deliver() {
+	stopping := r.Event == stop || r.Event == subagentStop
+	var texts []string
+	if (stopping || r.Event == preToolUse) && r.self.Halt == "" {
+		room := maxContextBytes - len(strings.Join(r.reply.toAgent, ""))
+		for _, followUp := range r.orders.FollowUps {
+			if followUp.Subagent != r.Subagent || spool.IsClaimed(r.home, followUp.Claim) {
+				continue
+			}
+			if room -= len(followUp.Text); room < 0 && (len(texts) > 0 || !stopping) {
+				break // the rest keep their order, and go with a later call
+			}
+			if r.claim(followUp.Claim) {
+				texts = append(texts, followUp.Text)
+			}
+		}
+	}
+	if !stopping {
+		r.reply.toAgent = append(r.reply.toAgent, texts...)
+		return
+	}
+	r.reply.keepGoing = strings.Join(texts, "\n\n")
+	if r.Event == subagentStop && len(texts) == 0 && !r.snap.Empty {
+		r.report(spool.Ended, spool.AgentDetail{})
+	}
+}
+
+func (r *request) claim(key string) bool {
+	if r.Session == ProbeSession {
+		return false
+	}
+	won, _ := spool.Claim(r.home, key) // what cannot be claimed now is offered again at the next call
+	if won {
+		r.report(spool.Claimed, spool.AgentDetail{Claim: key})
+	}
+	return won
+}
+
+// report adds an event about the agent, and gives it for the caller to fill in further.
+func (r *request) report(kind spool.Type, detail spool.AgentDetail) *spool.Event {
+	detail.Account, detail.Agent = r.holder.Account, r.holder.Agent
+	event := r.event(kind).WithDetail(kind, detail)
+	event.Dir = r.Dir
+	if project := r.snap.ProjectAt(r.Dir); project != nil {
+		event.Project = project.Slug
+	}
+	r.events = append(r.events, event)
+	return &r.events[len(r.events)-1]
+}
 
 // attribute names the agent and its task in an event.
-func (r *request) attribute(_ *spool.Event) {}
+func (r *request) attribute(event *spool.Event) {
+	event.Agent, event.Task = r.self.Slug, r.self.Task
+	if r.holder != (access.Holder{}) {
+		*event = event.WithDetail(event.Type, spool.AgentDetail{Account: r.holder.Account, Agent: r.holder.Agent})
+	}
+}

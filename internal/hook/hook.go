@@ -25,6 +25,7 @@ const ProbeSession = "relaybay-doctor"
 // request is one event being answered.
 type request struct {
 	input
+	directed
 	home  home.Dir
 	snap  *snapshot.Snapshot
 	now   time.Time
@@ -49,6 +50,8 @@ func Main() {
 	r := &request{now: time.Now()}
 	if err := r.answer(); err != nil && (r.Event == "" || r.Event == preToolUse && guard.Judges(r.Tool)) {
 		r.Event, r.reply = preToolUse, cannotJudge(err)
+	} else if err == nil && r.snap != nil {
+		r.deliver()
 	}
 	answered.Do(func() { r.reply.write(os.Stdout, r.Event) })
 	r.record()
@@ -79,7 +82,7 @@ func (r *request) answer() (err error) {
 		if unreadable != nil && !r.snap.Empty {
 			return unreadable
 		}
-		if r.direct() || r.snap.Empty {
+		if r.direct() || r.snap.Empty && r.agent == nil {
 			return nil
 		}
 		switch r.Event {

@@ -24,7 +24,9 @@ func (r *request) event(kind spool.Type) spool.Event {
 func (r *request) journal(judgement guard.Judgement) {
 	var noted []guard.Finding
 	for _, finding := range judgement.Findings {
-		again := func(f guard.Finding) bool { return f.Project == finding.Project && f.Environment == finding.Environment }
+		again := func(f guard.Finding) bool {
+			return f.Project == finding.Project && f.Environment == finding.Environment
+		}
 		if !finding.Journalled() || slices.ContainsFunc(noted, again) {
 			continue
 		}
@@ -51,7 +53,7 @@ func (r *request) record() {
 		return
 	}
 	journalled := slices.ContainsFunc(r.events, func(event spool.Event) bool { return event.Type == spool.LiveAction })
-	if journalled && r.reply.verdict != policy.Deny && r.ToolUseID != "" {
+	if journalled && r.reply.verdict != policy.Deny && !r.reply.inInbox && r.ToolUseID != "" {
 		_ = spool.ExpectOutcome(r.home, r.Session, r.ToolUseID)
 	}
 	if full, _ := spool.Append(r.home, r.events...); full {

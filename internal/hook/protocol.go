@@ -20,6 +20,9 @@ const (
 	postToolUseFailure = "PostToolUseFailure"
 	sessionStart       = "SessionStart"
 	subagentStart      = "SubagentStart"
+	sessionEnd         = "SessionEnd"
+	stop               = "Stop"
+	subagentStop       = "SubagentStop"
 )
 
 // input is what Claude Code sends.
@@ -32,6 +35,9 @@ type input struct {
 	Tool      string          `json:"tool_name"`
 	ToolInput json.RawMessage `json:"tool_input"`
 	ToolUseID string          `json:"tool_use_id"`
+	Source    string          `json:"source"`
+
+	ToolResponse json.RawMessage `json:"tool_response"`
 }
 
 func readInput(from io.Reader) (input, error) {
@@ -61,6 +67,9 @@ type reply struct {
 	endTurn string
 	// keepGoing gives an agent that is about to stop another turn, with this text.
 	keepGoing string
+	// With nobody there to answer an Ask, the call was approved beforehand, or it is refused and waits in the Inbox.
+	approvedBy string
+	inInbox    bool
 }
 
 type output struct {
@@ -82,7 +91,15 @@ type specificOutput struct {
 func (r *reply) write(to io.Writer, event string) {
 	out := output{SystemMessage: strings.Join(r.toUser, "\n"), StopReason: r.endTurn, Reason: r.keepGoing}
 	specific := specificOutput{Event: event, Context: strings.Join(r.toAgent, "\n\n")}
-	if r.verdict >= policy.Ask {
+	switch {
+	case r.approvedBy != "":
+		// The only "allow": a person has seen this very call, and Claude Code's own prompt would find nobody.
+		specific.Decision, specific.Reason = "allow", "relaybay: "+r.approvedBy+" approved this call, once."
+	case r.inInbox:
+		specific.Decision = policy.Deny.String()
+		specific.Reason = r.reason + " Nobody is here to answer, so the call did not run and a request is in the Inbox. " +
+			"You will be told if it is approved; until then, go on with other work or end your turn."
+	case r.verdict >= policy.Ask:
 		specific.Decision, specific.Reason = r.verdict.String(), r.reason
 	}
 	if specific != (specificOutput{Event: event}) {

@@ -1,8 +1,10 @@
 package access
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -62,4 +64,24 @@ func (p SteeringPolicy) Admits(author Author, owner int64) (bool, string) {
 		return true, p.Name + " admits " + string(p.Least)
 	}
 	return false, p.Name + " does not admit the author"
+}
+
+// PullRequestName gives "host/owner/name#number" for a pull request's address, or for "owner/name#number".
+func PullRequestName(text string) (string, error) {
+	name := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "https://"), "http://")
+	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == '#' || r == '?' })
+	switch hashed := strings.Contains(name, "#"); {
+	case len(parts) >= 5 && parts[3] == "pull":
+		parts = append(parts[:3], parts[4])
+	case len(parts) == 3 && hashed:
+		parts = append([]string{"github.com"}, parts...)
+	case !hashed:
+		parts = nil
+	}
+	if len(parts) == 4 && !strings.ContainsAny(name, " \t@") {
+		if number, err := strconv.ParseUint(parts[3], 10, 32); err == nil {
+			return fmt.Sprintf("%s#%d", strings.Join(parts[:3], "/"), number), nil
+		}
+	}
+	return "", errors.New("that is not a pull request: give its address, or OWNER/REPOSITORY#NUMBER")
 }
