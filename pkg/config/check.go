@@ -1,0 +1,294 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"net/netip"
+	"net/url"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"relaybay/pkg/policy"
+	"relaybay/pkg/secrets"
+)
+
+// Limits on a map.
+const (
+	MaxEnvironments = 1000
+	MaxText         = 10_000
+	maxName         = 64
+)
+
+// CheckProject tidies a project in place and returns Problems if it cannot be stored.
+// Every door calls it. The global policy says what counts as a secret.
+func CheckProject(p *policy.Project, global policy.Policy) error {
+	var ps Problems
+	doc := documentOf(p)
+	scanner := ps.scanner("policy", &doc.Policy, global)
+	ps.checkTexts(doc, scanner)
+	if len(ps) > 0 {
+		return ps // later messages repeat names, which is safe only once no field holds a secret
+	}
+	p.Slug, p.Name, p.Policy = strings.ToLower(doc.Project.Slug), doc.Project.Name, doc.Policy
+	ps.checkName("project.slug", p.Slug)
+	if len(p.Environments) > MaxEnvironments {
+		ps.add("environment", "a project holds at most %d environments", MaxEnvironments)
+		return ps
+	}
+	seen := map[string]bool{}
+	for i := range p.Environments {
+		env, path := &p.Environments[i], item("environment", i)
+		ps.checkEnvironment(path, env)
+		if name := strings.ToLower(env.Name); seen[name] && name != "" {
+			ps.add(path+".name", "there is already an environment named %q; rename one, or merge the two", env.Name)
+		} else {
+			seen[name] = true
+		}
+	}
+	ps.checkPolicy("policy", &p.Policy)
+	for i := range p.Policy.Rules {
+		rule := &p.Policy.Rules[i]
+		if env := Find(p, rule.Environment); env != nil {
+			rule.Environment = env.Name
+		} else if rule.Environment != "" {
+			ps.add(item("policy.rule", i)+".environment", "rule %s names an environment that the project lacks; %s",
+				rule.ID, Suggest(rule.Environment, EnvironmentNames(p)))
+		}
+	}
+	return ps.err()
+}
+
+// Find gives a project's environment by name, in any letter case, or nil.
+func Find(p *policy.Project, name string) *policy.Environment {
+	for i := range p.Environments {
+		if strings.EqualFold(p.Environments[i].Name, strings.TrimSpace(name)) {
+			return &p.Environments[i]
+		}
+	}
+	return nil
+}
+
+// EnvironmentNames lists the names of a project's environments.
+func EnvironmentNames(p *policy.Project) []string {
+	list := make([]string, len(p.Environments))
+	for i := range p.Environments {
+		list[i] = p.Environments[i].Name
+	}
+	return list
+}
+
+// checkTexts trims every text and refuses those that are too long or hold a secret.
+func (ps *Problems) checkTexts(value any, scanner *secrets.Scanner) {
+	visit("", reflect.ValueOf(value), func(path string, leaf reflect.Value) {
+		if leaf.Kind() != reflect.String || leaf.Len() == 0 {
+			return
+		}
+		leaf.SetString(strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(leaf.String(), "\uFFFD"), "\r\n", "\n")))
+		switch {
+		case strings.Contains(path, "secrets.excuse["): // by its nature it looks like a secret
+		case strings.Contains(path, "secrets.detector["): // a pattern may well match itself
+			ps.checkText(path, leaf.String(), builtInScanner())
+		default:
+			ps.checkText(path, leaf.String(), scanner)
+		}
+	})
+}
+
+// CheckText refuses free text, such as a reason or a note, that is too long or holds a secret.
+func CheckText(field, text string, layers policy.Layers) error {
+	scanner, err := secrets.New(layers.Secrets())
+	if err != nil {
+		return err
+	}
+	var ps Problems
+	ps.checkText(field, text, scanner)
+	return ps.err()
+}
+
+// CheckChange refuses a change for Merge that has the wrong shape or holds a secret, even in a value that Merge would drop.
+func CheckChange(change map[string]any, layers policy.Layers) error {
+	var env policy.Environment
+	scanner, err := secrets.New(layers.Secrets())
+	if err = cmp.Or(err, Bind(change, &env)); err != nil {
+		return err
+	}
+	var ps Problems
+	ps.checkTexts(&env, scanner)
+	return ps.err()
+}
+
+func (ps *Problems) checkText(path, text string, scanner *secrets.Scanner) {
+	if len(text) > MaxText {
+		ps.add(path, "is longer than %d bytes; shorten it, or link to the text", MaxText)
+	} else if refusal, found := errors.AsType[*secrets.Refusal](scanner.Check(path, text)); found {
+		*ps = append(*ps, Problem{Field: path, Secret: true, Message: "looks like a secret (" + refusal.Detector +
+			`), and relaybay stores none; store a reference to where it lives, such as secret = { env = "NAME" }`})
+	}
+}
+
+func (ps *Problems) checkName(path, name string) {
+	odd := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r)
+	}
+	switch {
+	case name == "":
+		ps.add(path, `is missing; give a short name, such as "shop" or "production"`)
+	case len(name) > maxName || strings.ContainsFunc(name, odd) || strings.ContainsAny(name[:1], "-_."):
+		ps.add(path, "must start with a letter or digit and hold at most %d letters, digits, dots, dashes and underscores", maxName)
+	}
+}
+
+// checkChoice corrects the spelling of a word from a fixed list. An empty word passes.
+func checkChoice[T ~string](ps *Problems, path, what string, word *T, choices []T) {
+	*word = T(canonical(string(*word)))
+	if *word != "" && !slices.Contains(choices, *word) {
+		ps.add(path, "is not a %s; %s", what, Suggest(string(*word), choices))
+	}
+}
+
+func (ps *Problems) checkLevels(path string, levels map[policy.Capability]policy.Level) map[policy.Capability]policy.Level {
+	var kept map[policy.Capability]policy.Level
+	known := 0
+	for _, capability := range LevelKeys() {
+		level, present := levels[capability]
+		if present {
+			known++
+		}
+		if checkChoice(ps, join(path, string(capability)), "level", &level, policy.Levels); level != "" {
+			if kept == nil {
+				kept = map[policy.Capability]policy.Level{}
+			}
+			kept[capability] = level
+		}
+	}
+	if known < len(levels) {
+		ps.add(path, "has an unknown capability; %s", Suggest("", LevelKeys()))
+	}
+	return kept
+}
+
+func (ps *Problems) checkEnvironment(path string, env *policy.Environment) {
+	ps.checkName(path+".name", env.Name)
+	if checkChoice(ps, path+".kind", "kind", &env.Kind, policy.Kinds); env.Kind == "" {
+		ps.add(path+".kind", "is missing; %s", Suggest("", policy.Kinds))
+	}
+	checkChoice(ps, path+".level", "level", &env.Level, policy.Levels)
+	env.Levels = ps.checkLevels(path+".levels", env.Levels)
+	ps.checkURL(path+".base_url", env.BaseURL)
+	if env.Kind == policy.Live && env.SignIn != nil && env.SignIn.Allowed != nil && *env.SignIn.Allowed {
+		ps.add(path+".sign_in.allowed", "can never be on for a live environment; remove it, or set it to false")
+	}
+	dropEmpty(reflect.ValueOf(env).Elem())
+	seen := map[string]bool{}
+	for _, entry := range Entries(env) {
+		at := join(path, entry.Path())
+		ps.checkEntry(at, env, entry)
+		if text := entry.Kind + " " + entry.Text(); seen[text] {
+			ps.add(at, "repeats an earlier entry; remove one")
+		} else {
+			seen[text] = true
+		}
+	}
+}
+
+func (ps *Problems) checkEntry(path string, env *policy.Environment, entry Entry) {
+	need := func(key, what string, values ...string) {
+		if strings.Join(values, "") == "" {
+			ps.add(join(path, key), "is missing; give %s", what)
+		}
+	}
+	switch e := entry.Value.(type) {
+	case string:
+		if e == "" {
+			ps.add(path, "is empty; remove it")
+		} else if entry.Kind == "hosts" {
+			ps.checkHost(path, e)
+		} else if entry.Kind == "stages" && strings.ContainsAny(e, ", \t\n") {
+			ps.add(path, `must be one word; list several as ["a", "b"]`)
+		}
+	case policy.SSH:
+		need("host", "a host, or an alias from the ssh config", e.Host, e.Alias)
+		ps.checkHost(path+".host", e.Host)
+		ps.checkPort(path+".port", e.Port)
+	case policy.Kubectl:
+		need("context", "the name of a kube context", e.Context)
+	case policy.Database:
+		need("host", "a host, a port_forward, a name or the secret that holds its address", e.Host, e.PortForward, e.Name, inline(e.Secret))
+		ps.checkHost(path+".host", e.Host)
+		ps.checkPort(path+".port", e.Port)
+		_, port := policy.SplitAddress(e.PortForward)
+		if bare, _ := strconv.Atoi(e.PortForward); e.PortForward != "" && (max(port, bare) < 1 || max(port, bare) > 65535) {
+			ps.add(path+".port_forward", `must be the local end of the tunnel, such as "localhost:15432"`)
+		}
+	case policy.GitOps:
+		need("repository", "the repository's remote", e.Repository)
+	case policy.Cloud:
+		need("provider", `a provider, such as "aws"`, e.Provider)
+		need("id", "the account, profile, project or app", e.ID)
+	case policy.MCP:
+		need("server", "the server's name, as Claude Code knows it", e.Server)
+		checkChoice(ps, path+".capability", "capability", &env.MCP[entry.Index].Capability, LevelKeys())
+	case policy.Link:
+		need("url", "an http or https address", e.URL)
+		ps.checkURL(path+".url", e.URL)
+	}
+}
+
+func (ps *Problems) checkPort(path string, port int) {
+	if port < 0 || port > 65535 {
+		ps.add(path, "must be between 1 and 65535")
+	}
+}
+
+func (ps *Problems) checkURL(path, text string) {
+	parsed, err := url.Parse(text)
+	if text != "" && (err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https") {
+		ps.add(path, "must be an address that starts with http:// or https://")
+	}
+}
+
+// checkHost refuses what the guard would never match, since that would leave a host unguarded in silence.
+func (ps *Problems) checkHost(path, text string) {
+	if _, err := netip.ParsePrefix(text); text == "" || err == nil || strings.HasPrefix(text, "/") {
+		return
+	}
+	host, _ := policy.SplitAddress(text)
+	_, notAddress := netip.ParseAddr(host)
+	odd := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.:%", r)
+	}
+	switch {
+	case notAddress == nil && strings.Contains(text, "/") && !strings.Contains(text, "://"):
+		ps.add(path, `is not an address range; write one as "203.0.113.0/24"`)
+	case host == "" || strings.ContainsFunc(strings.TrimPrefix(host, "*."), odd):
+		ps.add(path, `must be one host name, a wildcard such as "*.prod.example.com", an address or an address range`)
+	}
+}
+
+// dropEmpty makes empty lists and tables nil, so that equal maps compare equal whichever door they came through.
+func dropEmpty(value reflect.Value) {
+	switch value.Kind() {
+	case reflect.Pointer:
+		if value.IsNil() || value.Elem().Kind() != reflect.Struct {
+			return
+		}
+		if dropEmpty(value.Elem()); value.Elem().IsZero() {
+			value.SetZero()
+		}
+	case reflect.Struct:
+		for i := range keysOf(value.Type()) {
+			dropEmpty(value.Field(i))
+		}
+	case reflect.Slice:
+		for i := range value.Len() {
+			dropEmpty(value.Index(i))
+		}
+		if value.Len() == 0 {
+			value.SetZero()
+		}
+	default:
+	}
+}

@@ -1,0 +1,224 @@
+package config
+
+import (
+	"fmt"
+	"net/netip"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"relaybay/pkg/policy"
+)
+
+// afterEveryUnlock is the moment at which lasting levels are compared.
+var afterEveryUnlock = time.Unix(1<<40, 0)
+
+func globalLoosens(before, after policy.Policy) []string {
+	was, is := policy.Layers{Global: before}, policy.Layers{Global: after}
+	plain := &policy.Environment{Kind: policy.Live}
+	return append(guardLoosens(was, is), levelLoosens("live environments", was, is, plain, plain)...)
+}
+
+func projectLoosens(before, after *policy.Project, global policy.Policy, others []policy.Project) []string {
+	was, is := policy.Layers{Global: global, Project: before.Policy}, policy.Layers{Global: global, Project: after.Policy}
+	var loosens []string
+	if slices.ContainsFunc(after.Environments, func(env policy.Environment) bool { return env.Kind == policy.Live }) {
+		loosens = guardLoosens(was, is)
+	}
+	if before.Slug != "" && after.Slug != "" && before.Root != after.Root && (before.Origin == "" || before.Origin != after.Origin) {
+		loosens = append(loosens, fmt.Sprintf("%s no longer belongs to %s, so its stages and paths stop holding there", before.Slug, before.Root))
+	}
+	for i := range before.Environments {
+		if old := &before.Environments[i]; old.Kind == policy.Live {
+			loosens = append(loosens, liveLoosens(was, is, old, Successor(before, after, old))...)
+		}
+	}
+	for i := range after.Environments {
+		env := &after.Environments[i]
+		if old := Find(before, env.Name); env.Kind == policy.Live && (old == nil || old.Kind != policy.Live) {
+			// What becomes live is measured against what live gets anyway.
+			loosens = append(loosens, levelLoosens(env.Name, was, is, &policy.Environment{Kind: policy.Live}, env)...)
+		}
+	}
+	return append(loosens, sharingLoosens(before, after, global, others)...)
+}
+
+// Successor finds what an environment has become: the one with its name, or the same one under a new name.
+func Successor(before, after *policy.Project, old *policy.Environment) *policy.Environment {
+	if env := Find(after, old.Name); env != nil {
+		return env
+	}
+	for i := range after.Environments {
+		if env := &after.Environments[i]; Find(before, env.Name) == nil && slices.Equal(env.Identifiers(), old.Identifiers()) {
+			return env
+		}
+	}
+	return nil
+}
+
+func liveLoosens(was, is policy.Layers, old, env *policy.Environment) []string {
+	if env == nil {
+		return []string{fmt.Sprintf("%s is removed, so nothing guards it", old.Name)}
+	}
+	var loosens []string
+	if env.Kind != policy.Live {
+		loosens = append(loosens, fmt.Sprintf("%s: kind goes from live to %s", old.Name, env.Kind))
+	}
+	for _, id := range without(old.Identifiers(), env.Identifiers()) {
+		loosens = append(loosens, fmt.Sprintf("%s: %s is no longer guarded as before", old.Name, describe(id)))
+	}
+	// A rule in policy.toml reaches its environment by name.
+	for _, rule := range is.Rules() {
+		if rule.Environment == old.Name && env.Name != old.Name {
+			loosens = append(loosens, fmt.Sprintf("%s: rule %s no longer reaches it under its new name", old.Name, rule.ID))
+		}
+	}
+	return append(loosens, levelLoosens(old.Name, was, is, old, env)...)
+}
+
+func levelLoosens(name string, was, is policy.Layers, old, env *policy.Environment) []string {
+	var moves []string
+	capabilities := map[string][]string{}
+	for _, capability := range LevelKeys() {
+		from, to := was.Level(old, capability, afterEveryUnlock).Value, is.Level(env, capability, afterEveryUnlock).Value
+		if move := fmt.Sprintf("from %s to %s", from, to); to.LooserThan(from) {
+			if capabilities[move] == nil {
+				moves = append(moves, move)
+			}
+			capabilities[move] = append(capabilities[move], string(capability))
+		}
+	}
+	for i, move := range moves {
+		moves[i] = fmt.Sprintf("%s: level goes %s", name, move)
+		if len(capabilities[move]) < len(LevelKeys()) {
+			moves[i] += " for " + strings.Join(capabilities[move], ", ")
+		}
+	}
+	return moves
+}
+
+func guardLoosens(was, is policy.Layers) []string {
+	var loosens []string
+	say := func(format string, args ...any) { loosens = append(loosens, fmt.Sprintf(format, args...)) }
+	if from, to := was.Mode().Value, is.Mode().Value; slices.Index(policy.Modes, to) < slices.Index(policy.Modes, from) {
+		say("the guard's mode goes from %s to %s", from, to)
+	}
+	if was.ConfirmDestroy().Value && !is.ConfirmDestroy().Value {
+		say("in warn mode, destruction is no longer asked about first")
+	}
+	for _, id := range slices.Concat(is.Global.Guard.DisableRules, is.Project.Guard.DisableRules) {
+		if !was.Disables(id) {
+			say("rule %s is disabled", id)
+		}
+	}
+	oldRules, rules := was.Rules(), is.Rules()
+	for _, old := range oldRules {
+		if old.Effect != policy.Read && !is.Disables(old.ID) && !holds(rules, old, old.Effect, policy.Destroy) {
+			say("rule %s is removed or weakened", old.ID)
+		}
+	}
+	for _, rule := range rules {
+		if rule.Effect == policy.Read && !holds(oldRules, rule, policy.Read, policy.Read) {
+			say("rule %s lets `%s` count as a read", rule.ID, strings.TrimSpace(rule.Program+" "+rule.Pattern))
+		}
+	}
+	return loosens
+}
+
+// holds reports whether some rule covers the same commands as the given one, with an effect in a range.
+func holds(rules []policy.Rule, like policy.Rule, least, most policy.Effect) bool {
+	scope := func(r policy.Rule) policy.Rule {
+		return policy.Rule{Program: r.Program, Pattern: r.Pattern, Environment: r.Environment, Capability: r.Capability}
+	}
+	return slices.ContainsFunc(rules, func(r policy.Rule) bool {
+		return least <= r.Effect && r.Effect <= most && reflect.DeepEqual(scope(r), scope(like))
+	})
+}
+
+// sharingLoosens finds names newly given to an environment that is looser than a live one which they also reach.
+func sharingLoosens(before, after *policy.Project, global policy.Policy, others []policy.Project) []string {
+	type claim struct {
+		env *policy.Environment
+		id  policy.Identifier
+	}
+	var claims []claim
+	for i := range after.Environments {
+		env := &after.Environments[i]
+		ids := env.Identifiers()
+		if old := Find(before, env.Name); old != nil {
+			ids = without(ids, old.Identifiers())
+		}
+		for _, id := range ids {
+			claims = append(claims, claim{env, id})
+		}
+	}
+	var loosens []string
+	own := policy.Layers{Global: global, Project: after.Policy}
+	for i, project := range append([]policy.Project{*before}, others...) {
+		theirs := policy.Layers{Global: global, Project: project.Policy}
+		for j := range project.Environments {
+			live := &project.Environments[j]
+			if live.Kind != policy.Live || i == 0 && Find(after, live.Name) == nil {
+				continue
+			}
+			guarded := live.Identifiers()
+			for _, c := range claims {
+				if i == 0 && strings.EqualFold(c.env.Name, live.Name) ||
+					!slices.ContainsFunc(guarded, func(id policy.Identifier) bool { return overlaps(id, c.id, i == 0) }) {
+					continue
+				}
+				if len(levelLoosens("", theirs, own, live, c.env)) > 0 {
+					loosens = append(loosens, fmt.Sprintf("%s %s: %s is now shared with %s, where agents may do more",
+						project.Slug, live.Name, describe(c.id), c.env.Name))
+				}
+			}
+		}
+	}
+	return loosens
+}
+
+// overlaps reports whether a call could match both names.
+func overlaps(a, b policy.Identifier, sameProject bool) bool {
+	isAddress := func(id policy.Identifier) bool {
+		return id.Kind == policy.NameHost || id.Kind == policy.NameRange || id.Kind == policy.NameForward || id.Kind == policy.NameSSHAlias
+	}
+	switch {
+	case isAddress(a) && isAddress(b):
+		if a.Name == policy.Loopback && a.Port != b.Port {
+			return false
+		}
+		return covers(a.Name, b.Name) || covers(b.Name, a.Name)
+	case a.Kind != b.Kind:
+		return false
+	case a.Kind == policy.NameRepository:
+		return a.Name == b.Name && (a.Part == "" || b.Part == "" || policy.Wildcard(a.Part, b.Part) || policy.Wildcard(b.Part, a.Part))
+	case a.Kind == policy.NamePath:
+		inside := func(folder, top string) bool { return strings.HasPrefix(folder+"/", strings.TrimSuffix(top, "/")+"/") }
+		return sameProject && (inside(a.Name, b.Name) || inside(b.Name, a.Name))
+	case a.Kind == policy.NameStage, a.Kind == policy.NameVariable:
+		return sameProject && strings.EqualFold(a.Name, b.Name)
+	}
+	return a.Name == b.Name
+}
+
+func covers(pattern, host string) bool {
+	outer, err := netip.ParsePrefix(pattern)
+	if err != nil {
+		return policy.Wildcard(pattern, host)
+	}
+	first, _, _ := strings.Cut(host, "/")
+	address, err := netip.ParseAddr(first)
+	return err == nil && outer.Contains(address)
+}
+
+func describe(id policy.Identifier) string {
+	text := string(id.Kind) + " " + id.Name
+	if id.Port != 0 {
+		text += fmt.Sprintf(":%d", id.Port)
+	}
+	if id.Part != "" {
+		text += " (" + id.Part + ")"
+	}
+	return text
+}

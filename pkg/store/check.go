@@ -1,0 +1,69 @@
+package store
+
+import (
+	"cmp"
+	"context"
+
+	"relaybay/pkg/access"
+	"relaybay/pkg/guard"
+	"relaybay/pkg/secrets"
+	"relaybay/pkg/snapshot"
+)
+
+// Check gives the judgement that the hook would give a command run in a folder. Nothing is run or journalled.
+// To try a command in a project, pass its Root.
+func (s *Session) Check(ctx context.Context, dir, command string) (guard.Judgement, error) {
+	var judgement guard.Judgement
+	err := s.store.withSnapshot(ctx, func(snap *snapshot.Snapshot) {
+		judgement = guard.Judge(snap, guard.Command(command, dir), s.store.Now())
+		scanner, _ := secrets.New(snap.Layers(snap.ProjectAt(dir)).Secrets()) // nil has the built-in detectors
+		judgement.Reason = scanner.Mask(judgement.Reason)
+		for i := range judgement.Findings {
+			judgement.Findings[i].Route = scanner.Mask(judgement.Findings[i].Route)
+		}
+	})
+	err = cmp.Or(err, s.read(ctx, func(t *tx) error {
+		for _, finding := range judgement.Findings {
+			if finding.Project == "" {
+				continue
+			}
+			if err := t.require(access.WorkspaceRead, finding.Project); err != nil {
+				return err
+			}
+		}
+		return nil
+	}))
+	if err != nil {
+		return guard.Judgement{}, err
+	}
+	return judgement, nil
+}
+
+// Locate gives the slug of the project that a folder belongs to, or "".
+func (s *Session) Locate(ctx context.Context, dir string) (slug string, err error) {
+	err = s.store.withSnapshot(ctx, func(snap *snapshot.Snapshot) { slug, _ = snap.Locate(dir) })
+	return slug, err
+}
+
+// Choose gives the project that a caller means: the named one, else the folder's, else the only one that they can see.
+func (s *Session) Choose(ctx context.Context, slug, dir string) (*Project, error) {
+	if slug == "" {
+		var err error
+		if slug, err = s.Locate(ctx, dir); err != nil {
+			return nil, err
+		}
+	}
+	if slug != "" {
+		return s.Project(ctx, slug)
+	}
+	projects, err := s.Projects(ctx, "", 2)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(projects) == 0:
+		return nil, notFound("no project is registered; a person registers one with `relaybay init` or `relaybay apply relaybay.toml`")
+	case len(projects) > 1:
+		return nil, notFound("this folder belongs to no registered project; name one, such as %s or %s", projects[0].Slug, projects[1].Slug)
+	}
+	return s.Project(ctx, projects[0].Slug)
+}

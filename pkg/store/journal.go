@@ -1,0 +1,222 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"relaybay/pkg/access"
+	"relaybay/pkg/config"
+)
+
+// Filter chooses events. Empty fields choose all.
+type Filter struct {
+	Project, Environment string
+	// Agent is an agent's slug.
+	Agent           string
+	Type            EventType
+	Verdict, Effect string
+	// Since is inclusive and Until is not.
+	Since, Until time.Time
+	// Search holds words that must all occur in the command, route, task or change, in any letter case.
+	Search string
+	// BeforeID continues from a page's Next.
+	BeforeID int64
+	// AfterID gives the earliest events that were journalled after a page's Latest. Repeat while Next is set.
+	AfterID int64
+	// Limit is 50 unless given, and at most MaxPage.
+	Limit int
+}
+
+// MaxPage is the most events that one page holds.
+const MaxPage = 1000
+
+// Page is a part of the journal, newest first.
+type Page struct {
+	Events []Event
+	// Next is zero when there are no more events.
+	Next int64
+	// Latest is the AfterID that gives what arrives after this page. It is never zero.
+	Latest int64
+	// Behind says why the newest calls are missing, when the spool could not be taken in.
+	Behind string
+}
+
+// Journal gives a page of events. Its cost does not depend on the size of the journal.
+func (s *Session) Journal(ctx context.Context, filter Filter) (*Page, error) {
+	page := &Page{}
+	if err := s.store.TakeInSpool(ctx); err != nil {
+		page.Behind = err.Error()
+	}
+	limit := min(cmp.Or(max(filter.Limit, 0), 50), MaxPage)
+	err := s.read(ctx, func(t *tx) (err error) {
+		ids, args := t.chooseEvents(filter)
+		order := "journal.at DESC, journal.id DESC"
+		if filter.AfterID != 0 {
+			order = "journal.id"
+		} else if searchQuery(filter.Search) != "" {
+			order = "journal.id DESC"
+		}
+		var chosen where
+		chosen.add("journal.id IN ("+ids+" LIMIT ?)", append(args, limit+1)...)
+		if page.Events, err = t.events(chosen, order); err != nil {
+			return err
+		}
+		if len(page.Events) > limit {
+			page.Events = page.Events[:limit]
+			page.Next = page.Events[limit-1].ID
+		}
+		if filter.AfterID != 0 {
+			slices.Reverse(page.Events)
+			if page.Latest = page.Next; page.Next != 0 {
+				return nil
+			}
+		}
+		return t.row("SELECT coalesce(max(id), -1) FROM journal").Scan(&page.Latest)
+	})
+	return page, err
+}
+
+// chooseEvents gives a query for the ids of a filter's events, by the index that reaches them soonest.
+func (t *tx) chooseEvents(f Filter) (query string, args []any) {
+	chosen := t.visibleRows("journal")
+	var streams where
+	streams.equal("project", strings.ToLower(f.Project))
+	streams.equal("lower(environment)", strings.ToLower(f.Environment))
+	streams.equal("type", string(f.Type))
+	streams.equal("verdict", f.Verdict)
+	streams.equal("effect", f.Effect)
+	from, order := "journal INDEXED BY journal_by_time", "journal.at DESC, journal.id DESC"
+	if len(streams.terms) > 0 {
+		from = "journal INDEXED BY journal_by_stream"
+		chosen.add("journal.stream IN (SELECT id FROM journal_streams WHERE "+streams.String()+")", streams.args...)
+	}
+	if chosen.equal("journal.agent", f.Agent); f.Agent != "" {
+		from = "journal INDEXED BY journal_by_agent"
+	}
+	if !f.Since.IsZero() {
+		chosen.add("journal.at >= ?", f.Since.UnixMilli())
+	}
+	if !f.Until.IsZero() {
+		chosen.add("journal.at < ?", f.Until.UnixMilli())
+	}
+	for word := range strings.FieldsSeq(f.Search) {
+		if utf8.RuneCountInString(word) < shortestIndexed {
+			chosen.add("instr(lower(coalesce(journal.body ->> 'command', journal.body ->> 'summary')), lower(?)) > 0", word)
+		}
+	}
+	id := "journal.id"
+	if search := searchQuery(f.Search); search != "" {
+		id = "journal_search.rowid"
+		from, order = "journal_search CROSS JOIN journal NOT INDEXED", id+" DESC"
+		chosen.add("journal_search MATCH ? AND journal.id = journal_search.rowid", search)
+		if f.BeforeID != 0 {
+			chosen.add(id+" < ?", f.BeforeID)
+		}
+	} else if f.AfterID != 0 {
+		from = "journal NOT INDEXED"
+	} else if f.BeforeID != 0 {
+		chosen.add("(journal.at, journal.id) < (SELECT at, id FROM journal last WHERE id = ?)", f.BeforeID)
+	}
+	if f.AfterID != 0 {
+		order = id
+		chosen.add(id+" > ?", f.AfterID)
+	}
+	return "SELECT journal.id FROM " + from + " WHERE " + chosen.String() + " ORDER BY " + order, chosen.args
+}
+
+// shortestIndexed is the length of the pieces in the search index.
+const shortestIndexed = 3
+
+// searchQuery quotes each word, so that none is read as FTS syntax.
+func searchQuery(text string) string {
+	var phrases []string
+	for word := range strings.FieldsSeq(strings.ReplaceAll(text, "\x00", " ")) {
+		if utf8.RuneCountInString(word) >= shortestIndexed {
+			phrases = append(phrases, `"`+strings.ReplaceAll(word, `"`, `""`)+`"`)
+		}
+	}
+	return strings.Join(phrases, " ")
+}
+
+// Event gives one event.
+func (s *Session) Event(ctx context.Context, id int64) (*Event, error) {
+	var events []Event
+	err := s.read(ctx, func(t *tx) (err error) {
+		chosen := t.visibleRows("journal")
+		chosen.add("journal.id = ?", id)
+		if events, err = t.events(chosen, "journal.id"); err == nil && len(events) == 0 {
+			return notFound("the journal has no event %d", id)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &events[0], nil
+}
+
+func (t *tx) events(chosen where, order string) ([]Event, error) {
+	events := []Event{}
+	err := t.each(`SELECT journal.body, journal.id, journal.at, s.type, s.project, s.environment, s.verdict, s.effect, journal.agent_id,
+		journal.agent, journal.session, journal.subagent, journal.tool_use_id, journal.outcome
+		FROM journal NOT INDEXED JOIN journal_streams s ON s.id = journal.stream WHERE `+chosen.String()+" ORDER BY "+order,
+		chosen.args, func(rows *sql.Rows) error {
+			var e Event
+			err := rows.Scan(jsonColumn{&e}, &e.ID, timeColumn{&e.At}, &e.Type, &e.Project, &e.Environment, &e.Verdict, &e.Effect,
+				&e.AgentID, &e.Agent, &e.Session, &e.Subagent, &e.ToolUseID, &e.Outcome)
+			events = append(events, e)
+			return err
+		})
+	return events, err
+}
+
+// pruneBatch keeps each transaction of a prune short, so that other writers get their turn.
+const pruneBatch = 5000
+
+// Prune deletes the events from before a moment, and gives their number. With DryRun it only counts them.
+func (s *Session) Prune(ctx context.Context, before time.Time, options Options) (total int64, err error) {
+	if before.IsZero() {
+		return 0, config.Problems{{Field: "before", Message: "is missing; give a date or an age"}}
+	}
+	if err := s.store.TakeInSpool(ctx); err != nil {
+		return 0, err
+	}
+	for more := true; more && err == nil; {
+		err = s.change(ctx, options, func(t *tx) error {
+			if err := t.require(access.JournalPrune, ""); err != nil {
+				return err
+			}
+			if more = false; options.DryRun {
+				return t.row("SELECT count(*) FROM journal WHERE at < ?", before.UnixMilli()).Scan(&total)
+			}
+			var oldest where
+			oldest.add("journal.id IN (SELECT id FROM journal WHERE at < ? ORDER BY at, id LIMIT ?)", before.UnixMilli(), pruneBatch)
+			deleted, err := t.deleteEvents(oldest)
+			total += deleted
+			if more = deleted == pruneBatch; more || total == 0 || err != nil {
+				return err
+			}
+			// A batch's id matters only until its file is gone, which is the next intake at the latest.
+			return cmp.Or(t.exec("DELETE FROM spool_batches WHERE taken_at < ?", t.now.AddDate(0, -1, 0).UnixMilli()), t.record(&Event{
+				Type: JournalPruned, By: t.who.name,
+				Summary: fmt.Sprintf("pruned %d events from before %s", total, before.Format("2006-01-02 15:04 MST")),
+			}))
+		})
+	}
+	return total, err
+}
+
+// deleteEvents removes chosen rows from the journal, its search index and its daily counts.
+func (t *tx) deleteEvents(chosen where) (int64, error) {
+	if err := cmp.Or(t.countRows(chosen, -1),
+		t.exec("DELETE FROM journal_search WHERE rowid IN (SELECT id FROM journal WHERE "+chosen.String()+")", chosen.args...)); err != nil {
+		return 0, err
+	}
+	return t.change("DELETE FROM journal WHERE "+chosen.String(), chosen.args...)
+}

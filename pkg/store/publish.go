@@ -1,0 +1,127 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"relaybay/pkg/snapshot"
+	"relaybay/pkg/spool"
+)
+
+// commitAndPublish stages the snapshot before the commit and publishes it after. A crash in between
+// leaves the staged file behind, which tells the hook to have the snapshot rebuilt.
+func (t *tx) commitAndPublish() error {
+	if err := t.rememberPolicy(); err != nil {
+		return err
+	}
+	contents, err := t.contents()
+	if err != nil {
+		return err
+	}
+	lock, err := t.store.lockSnapshot(t.ctx)
+	if err != nil {
+		return err
+	}
+	defer lock.Release()
+	if err = lock.Stage(contents); err == nil {
+		err = t.policy.saveAround(t.store.home, t.sql.Commit)
+	}
+	if err != nil {
+		lock.Discard()
+		return err
+	}
+	return lock.Publish()
+}
+
+func (t *tx) contents() (snapshot.Contents, error) {
+	global, err := t.global()
+	if err != nil {
+		return snapshot.Contents{}, err
+	}
+	projects, err := t.maps(where{})
+	records, recordsErr := t.snapshotRecords()
+	// Where projects share a folder the last one in the snapshot has it, and that must be the first registered.
+	slices.Reverse(projects)
+	return snapshot.Contents{
+		Policy: global.Policy, PolicyText: global.text, PolicyProblem: global.Problem, Projects: projects, Records: records,
+	}, cmp.Or(err, recordsErr)
+}
+
+// Rebuild publishes the snapshot afresh. It only reads the database, so another writer does not hold it up.
+func (s *Store) Rebuild(ctx context.Context) error {
+	lock, err := s.lockSnapshot(ctx)
+	if err != nil {
+		return err
+	}
+	defer lock.Release()
+	return s.read(ctx, func(t *tx) error {
+		contents, err := t.contents()
+		if err != nil {
+			return err
+		}
+		if err := lock.Stage(contents); err != nil {
+			lock.Discard()
+			return err
+		}
+		return lock.Publish()
+	})
+}
+
+// Sync takes in the spool, and records an edited policy.toml as the last good one.
+func (s *Store) Sync(ctx context.Context) error {
+	if err := s.TakeInSpool(ctx); err != nil {
+		return err
+	}
+	edited := false
+	err := s.read(ctx, func(t *tx) error {
+		global, err := t.global()
+		edited = err == nil && global.edited()
+		return err
+	})
+	if !edited {
+		return err
+	}
+	return s.write(ctx, (*tx).rememberPolicy)
+}
+
+// TakeInSpool moves what the hook has spooled into the journal, exactly once. Reads of the journal do it themselves.
+func (s *Store) TakeInSpool(ctx context.Context) error {
+	return spool.Drain(s.home, func(batch string, events []spool.Event) error {
+		return s.write(ctx, func(t *tx) error {
+			fresh, err := t.change("INSERT INTO spool_batches VALUES (?, ?) ON CONFLICT DO NOTHING", batch, t.now.UnixMilli())
+			if err != nil || fresh == 0 {
+				return err
+			}
+			for i := range events {
+				if err := t.takeEvent(&events[i]); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	})
+}
+
+// withSnapshot runs use on the published snapshot, and again on a rebuilt one if that proves stale or damaged.
+func (s *Store) withSnapshot(ctx context.Context, use func(*snapshot.Snapshot)) error {
+	try := func() error {
+		snap, err := snapshot.Open(s.home)
+		if err != nil {
+			return err
+		}
+		defer snap.Close()
+		use(snap)
+		return snap.Err()
+	}
+	err := try()
+	if !errors.Is(err, snapshot.ErrMissing) && !errors.Is(err, snapshot.ErrDamaged) && !errors.Is(err, snapshot.ErrStale) {
+		return err
+	}
+	if err := s.Rebuild(ctx); err != nil {
+		return err
+	}
+	_ = s.Sync(ctx) // the next write records the policy otherwise
+	return try()
+}
