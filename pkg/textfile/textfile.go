@@ -30,7 +30,7 @@ func (e *TooLargeError) Error() string {
 // Read gives the decoded text of a regular file of at most limit bytes.
 func Read(path string, limit int64) (string, error) {
 	// Without O_NONBLOCK, opening a FIFO waits for a writer.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOCTTY, 0) //nolint:gosec // the caller chooses the file
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOCTTY, 0)
 	if err != nil {
 		return "", err
 	}
