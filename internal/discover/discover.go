@@ -1,0 +1,78 @@
+// Package discover guesses a project's environments from its files and from the user's own tool settings.
+//
+// Each source reports sightings: a name, where it was seen, and hints of the stage that it belongs to.
+// Sightings of one place are weighed together (evidence.go), tied to the project or not (ties.go), and become guesses.
+// Nothing is run and no secret is kept: of a connection string, only the host, port, database and user.
+package discover
+
+import (
+	"path/filepath"
+	"strings"
+
+	"relaybay/internal/claude"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/policy"
+)
+
+// Input says where to look.
+type Input struct {
+	Root, Home string
+	Getenv     surroundings.Getenv
+	Servers    []claude.Server
+	// Global says what counts as a secret.
+	Global policy.Policy
+}
+
+// finder gathers sightings.
+type finder struct {
+	Input
+	repo   *surroundings.Repository
+	kube   *surroundings.Kubeconfig
+	ssh    *surroundings.SSHConfig
+	names  projectNames
+	seen   []*sighting
+	skips  []string
+	pgHome map[string]*sighting // by service
+
+	// homeNames holds the sightings outside the project, by each name that a file of the project might mention.
+	homeNames map[string][]*sighting
+	// uses holds the sorts of entry whose tools the project uses.
+	uses map[string]bool
+	// namespaces are those that the project's manifests name, with no cluster.
+	namespaces []namespace
+}
+
+var disk = surroundings.Disk
+
+// Discover reads the project at in.Root and the user's settings.
+func Discover(in Input) *Map {
+	f := &finder{
+		Input: in, repo: surroundings.FindRepository(disk, in.Root),
+		pgHome: map[string]*sighting{}, homeNames: map[string][]*sighting{}, uses: map[string]bool{},
+	}
+	f.names = f.readProjectNames()
+	f.readHome()
+	f.readRemotes()
+	f.walk()
+	f.readServers()
+	f.placeNamespaces()
+	return &Map{Slug: f.names.slug, Guesses: f.guesses(), Skipped: f.skips}
+}
+
+// display gives a path as a person would write it in the project.
+func (f *finder) display(path string) string {
+	for _, base := range [][2]string{{f.Root, ""}, {f.Home, "~/"}} {
+		if rest, inside := strings.CutPrefix(path, base[0]+string(filepath.Separator)); inside {
+			return base[1] + filepath.ToSlash(rest)
+		}
+	}
+	return path
+}
+
+// origin is the project's remote, without credentials.
+func (f *finder) origin() string {
+	if f.repo == nil {
+		return ""
+	}
+	return withoutCredentials(f.repo.Config.Get("remote.origin.url"))
+}

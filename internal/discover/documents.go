@@ -1,0 +1,136 @@
+package discover
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/surroundings"
+)
+
+// maxNodes bounds the work on one document, whose aliases can multiply it without end.
+const maxNodes = 100_000
+
+func noVariables(string) string { return "" }
+
+// readDocument reads any YAML, JSON or TOML file: Rails' database.yml, Helm values, manifests, an application's own settings.
+func (f *finder) readDocument(sc scope, text string) {
+	text = surroundings.ExpandERB(text, noVariables)
+	docs := []surroundings.Document{surroundings.ParseDocument(sc.source, text)}
+	if strings.HasPrefix(path.Ext(sc.source), ".y") {
+		docs = surroundings.ParseYAMLStream(text)
+	}
+	if name := words(path.Base(sc.source)); hasAny(name, "values", "helmfile") || hasAny(words(path.Dir(sc.source)), "values") {
+		f.uses[sortKubectl] = true
+		f.addStagedPath(sc)
+	}
+	for _, doc := range docs {
+		if !f.readManifest(sc, doc) || doc.Get("kind").Text() != "CustomResourceDefinition" {
+			f.readTree(sc, doc)
+		}
+	}
+}
+
+// readTree reads every value of a document as a setting, named by its keys, or as a script.
+func (f *finder) readTree(sc scope, doc surroundings.Document) {
+	t := &tree{finder: f, budget: maxNodes}
+	t.visit(sc, "", doc)
+	f.readSettings(t.settings)
+}
+
+type tree struct {
+	*finder
+	settings []setting
+	budget   int
+}
+
+func (t *tree) visit(sc scope, name string, node surroundings.Document) {
+	if t.budget--; t.budget < 0 || len(name) > 500 {
+		return
+	}
+	if text := node.Text(); text != "" {
+		t.leaf(sc, name, text)
+		return
+	}
+	for _, item := range node.Items() {
+		t.visit(sc, name, item)
+	}
+	if variable := node.Get("name").Text(); variable != "" && node.Get("value").Exists() { // as containers list them
+		t.visit(t.under(sc, variable, bySetting), variable, node.Get("value"))
+		return
+	}
+	if node.Get("kind").Text() == "Ingress" {
+		name = "ingress"
+	}
+	for _, key := range []string{"environment", "stage", "env"} {
+		sc = t.under(sc, node.Get(key).Text(), sc.clueOr(bySetting))
+	}
+	for key, child := range node.Entries() {
+		t.visit(t.under(sc, key, sc.clueOr(bySetting)), strings.TrimPrefix(name+"."+key, "."), child)
+	}
+}
+
+// clueOr keeps the names inside a job or script as weak as the job's own.
+func (sc scope) clueOr(c clue) clue {
+	if sc.hint.stage != "" {
+		return sc.hint.clue
+	}
+	return c
+}
+
+func (t *tree) leaf(sc scope, name, text string) {
+	keys := strings.Split(name, ".")
+	switch {
+	case hasAny(keys[len(keys)-1:], "run", "script", "command", "cmd", "cmds", "commands", "before_script"), slices.Contains(keys, "scripts"):
+		sc.hint.clue = byLabel
+		t.readCommands(sc, text, t.settings)
+	case hasAny(keys[len(keys)-1:], "literals", "environment") && strings.Contains(text, "="): // NAME=value in a list
+		variable, value, _ := strings.Cut(text, "=")
+		t.settings = append(t.settings, setting{t.under(sc, variable, bySetting), variable, value})
+	case hasAny(keys, "image", "repository", "description", "annotations", "dependencies", "labels", "$schema"):
+	default:
+		// What comes before a block of variables, such as the job's name, is no part of their names.
+		if i := slices.IndexFunc(keys, func(key string) bool { return hasAny([]string{key}, "env", "with", "variables", "vars") }); i >= 0 {
+			name = strings.Join(keys[i+1:], ".")
+		}
+		t.settings = append(t.settings, setting{sc, name, text})
+	}
+}
+
+var assignment = lazyPattern(`([A-Za-z_][\w.-]*)["']?\s*(?:=>|[?:]?=|:)\s*\[?\s*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s"'#{(\[][^\s"']*))`)
+
+// assignments finds name = "value", in whichever language a line is written.
+func (f *finder) assignments(sc scope, line string) []setting {
+	var all []setting
+	for _, match := range assignment().FindAllStringSubmatch(line, -1) {
+		if !strings.HasPrefix(match[4], "//") { // else the name was a URL's scheme
+			all = append(all, setting{f.under(sc, match[1], bySetting), match[1], match[2] + match[3] + match[4]})
+		}
+	}
+	return all
+}
+
+func isComment(line string) bool {
+	line = strings.TrimLeft(line, " \t@")
+	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, ";") && !strings.HasPrefix(line, ";;")
+}
+
+// readAssignments reads settings written as code or properties, such as config/environments/production.rb.
+func (f *finder) readAssignments(sc scope, text string) {
+	if path.Base(path.Dir(sc.source)) == "environments" {
+		f.addStage(sc, strings.TrimSuffix(path.Base(sc.source), path.Ext(sc.source)))
+	}
+	var all []setting
+	isCode, section := !hasAny([]string{path.Ext(sc.source)}, ".ini", ".properties"), sc
+	for line := range strings.Lines(text) {
+		if header, isHeader := strings.CutPrefix(line, "["); isHeader {
+			section = f.under(sc, strings.TrimSpace(strings.ReplaceAll(header, "]", "")), bySetting)
+		}
+		for _, s := range f.assignments(section, line) {
+			if quoted := strings.Contains(line, `"`+s.value) || strings.Contains(line, "'"+s.value); !isComment(line) && (quoted || !isCode) {
+				all = append(all, s)
+			}
+		}
+	}
+	f.readSettings(all)
+}

@@ -1,0 +1,125 @@
+package discover
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+)
+
+// place is everything seen of one database, namespace, machine, app or folder, under whichever names.
+type place struct {
+	sightings []*sighting
+	stage     string
+	why       string
+	// shared says that live and another environment have an equal claim to something that can serve both.
+	shared bool
+}
+
+// places joins the sightings and gives each place its environment, where anything speaks for one.
+func (f *finder) places() []*place {
+	var all []*place
+	byKey, byHost := map[[2]string]*place{}, map[string][]*place{}
+	for _, s := range f.seen {
+		if s.sort == sortHost && !f.names.owns(s.host) {
+			continue
+		}
+		p := byKey[[2]string{s.host, s.part}]
+		if p == nil {
+			p = &place{}
+			all, byKey[[2]string{s.host, s.part}], byHost[s.host] = append(all, p), p, append(byHost[s.host], p)
+		}
+		p.sightings = append(p.sightings, s)
+	}
+	liveJobs := map[string]bool{}
+	for _, p := range all {
+		p.weigh(nil)
+		for _, s := range p.sightings {
+			liveJobs[s.job()] = liveJobs[s.job()] || p.stage == Production && !s.home
+		}
+	}
+	for _, neighbours := range byHost {
+		shareStage(neighbours)
+		shareTie(neighbours)
+	}
+	for _, p := range all {
+		i := slices.IndexFunc(p.sightings, func(s *sighting) bool { return s.usual != "" && s.hint.stage == "" && !liveJobs[s.job()] })
+		if i >= 0 && (p.stage == "" || p.onlyLabelled()) {
+			p.weigh(&hint{Production, byDefault, p.sightings[i].usual})
+		}
+	}
+	return all
+}
+
+// job groups the sightings of which one is normally live: if one is marked so, an unmarked one is something else.
+func (s *sighting) job() string {
+	if s.sort == sortHost || s.sort == sortSite {
+		return s.host // an application has many addresses
+	}
+	return s.sort + " in " + path.Dir(s.source)
+}
+
+func (p *place) hints() []hint {
+	var all []hint
+	for _, s := range p.sightings {
+		all = append(all, s.hints...)
+	}
+	return slices.DeleteFunc(all, func(h hint) bool { return h.stage == "" })
+}
+
+func (p *place) onlyLabelled() bool {
+	hints := p.hints()
+	return len(hints) > 0 && p.stage != Production && !slices.ContainsFunc(hints, func(h hint) bool { return h.clue != byLabel })
+}
+
+// weigh picks the environment with the most evidence. A draw goes to live, where a mistake costs only a question.
+func (p *place) weigh(extra *hint) {
+	hints := p.hints()
+	if extra != nil {
+		hints = append(hints, *extra)
+	}
+	slices.SortStableFunc(hints, func(a, b hint) int { return b.clue.weight() - a.clue.weight() })
+	score, why, counted := map[string]int{}, map[string]string{}, map[hint]bool{}
+	for _, h := range hints {
+		if sort := (hint{stage: h.stage, clue: h.clue}); !counted[sort] {
+			counted[sort] = true
+			score[h.stage] += h.clue.weight()
+			why[h.stage] = cmp.Or(why[h.stage], h.why)
+		}
+	}
+	best := ""
+	for _, stage := range slices.SortedFunc(maps.Keys(score), compareStages) {
+		if stage != Production && score[stage] >= score[best] {
+			best = stage
+		}
+	}
+	if score[Production] > 0 && score[Production] >= score[best] {
+		byItsName := counted[hint{stage: Production, clue: byAddress}] || counted[hint{stage: Production, clue: byName}]
+		p.shared = best != "" && !byItsName && !slices.ContainsFunc(p.sightings, func(s *sighting) bool { return !s.shareable })
+		if p.shared {
+			p.stage, p.why = "", "production and "+best+" both use it, so it identifies neither"
+			return
+		}
+		best = Production
+	}
+	p.stage, p.why = best, why[best]
+}
+
+// shareStage gives an unmarked place the strictest environment found on its host: another context on a live cluster is live.
+func shareStage(neighbours []*place) {
+	strictest := slices.MaxFunc(neighbours, func(a, b *place) int { return compareStages(a.stage, b.stage) })
+	mixed := slices.ContainsFunc(neighbours, func(p *place) bool { return p.stage != "" && p.stage != strictest.stage })
+	for _, p := range neighbours {
+		if p.stage == "" && !p.shared && strictest.stage != "" && (!mixed || !p.sightings[0].shareable) {
+			p.stage, p.why = strictest.stage, "in the same place as "+title(&strictest.sightings[0].entry)
+		}
+	}
+}
+
+// compareStages orders environments as a map lists them: local, the test ones, staging, production.
+func compareStages(a, b string) int {
+	rank := func(stage string) int {
+		return map[string]int{"": -2, Local: -1, Staging: 1, Production: 2}[stage]
+	}
+	return cmp.Or(rank(a)-rank(b), cmp.Compare(a, b))
+}

@@ -1,0 +1,106 @@
+package discover
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/policy"
+)
+
+// readHome reads the user's own settings, which serve all of their projects.
+func (f *finder) readHome() {
+	f.readKubeconfig()
+	f.readSSHConfig()
+	f.readPGServices()
+	f.readCloudProfiles()
+}
+
+func (f *finder) readSSHConfig() {
+	f.ssh = surroundings.LoadSSHConfig(disk, f.Home, filepath.Join(f.Home, ".ssh", "config"))
+	sc := scope{source: "~/.ssh/config", home: true}
+	for _, alias := range f.ssh.Aliases() {
+		f.addSSH(sc, alias)
+		for _, tunnel := range f.ssh.Resolve(alias).LocalForwards {
+			parts := strings.Split(tunnel, ":")
+			if len(parts) < 3 {
+				continue
+			}
+			near, _ := strconv.Atoi(parts[len(parts)-3])
+			host, port := policy.SplitAddress(strings.Join(parts[len(parts)-2:], ":"))
+			if isLoopback(host) {
+				host = f.ssh.Resolve(alias).HostName
+			}
+			// On a database's usual port, the near end is more often the local server.
+			if kind := databaseOnPort(port); kind != "" && near != 0 && databaseOnPort(near) == "" {
+				f.addDatabase(f.under(sc, alias, byName), policy.Database{Type: kind, Host: host, PortForward: forward(near)})
+			}
+		}
+	}
+}
+
+func (f *finder) readPGServices() {
+	source := f.display(cmp.Or(f.Getenv("PGSERVICEFILE"), filepath.Join(f.Home, ".pg_service.conf")))
+	for _, name := range surroundings.PGServices(disk, f.Getenv) {
+		service := surroundings.PGService(disk, f.Getenv, name)
+		a := parseAddress(cmp.Or(service["host"], service["hostaddr"]))
+		port, _ := strconv.Atoi(service["port"])
+		db := policy.Database{Type: "postgres", Host: a.host, Port: port, Name: service["dbname"], User: service["user"]}
+		if service["password"] != "" {
+			db.Secret = &policy.Secret{File: source}
+		}
+		if s := f.addDatabase(f.under(scope{source: source, home: true}, name, byName), db); s != nil {
+			s.names = append([]string{name, db.Name}, s.names...)
+			f.pgHome[name] = s
+		}
+	}
+}
+
+// usePGService ties a service to the project.
+func (f *finder) usePGService(sc scope, name string) {
+	if s := f.pgHome[name]; s != nil {
+		s.tie, s.hints = cmp.Or(s.tie, "used in "+sc.source), append(s.hints, sc.hint)
+	}
+}
+
+func (f *finder) readCloudProfiles() {
+	source := f.display(cmp.Or(f.Getenv("AWS_CONFIG_FILE"), filepath.Join(f.Home, ".aws", "config")))
+	for _, name := range surroundings.AWSProfiles(disk, f.Getenv) {
+		f.addAWSProfile(scope{source: source, home: true}, name)
+	}
+	gcloud := filepath.Join(cmp.Or(f.Getenv("CLOUDSDK_CONFIG"), filepath.Join(f.Home, ".config", "gcloud")), "configurations")
+	files, _ := os.ReadDir(gcloud)
+	for _, file := range files {
+		if name, isConfiguration := strings.CutPrefix(file.Name(), "config_"); isConfiguration {
+			sc := scope{source: f.display(filepath.Join(gcloud, file.Name())), home: true}
+			f.addCloud(f.under(sc, name, byName), "gcp", surroundings.GcloudProject(disk, f.Getenv, name))
+		}
+	}
+	for _, subscription := range surroundings.AzureSubscriptions(disk, f.Getenv) {
+		sc := f.under(scope{source: "~/.azure/azureProfile.json", home: true}, subscription.Name, byName)
+		if s := f.addCloud(sc, "azure", subscription.ID); s != nil {
+			s.names = append([]string{subscription.Name}, s.names...)
+		}
+	}
+}
+
+var accountInARN = lazyPattern(`^arn:[\w-]+:[\w-]+:[\w-]*:(\d{12}):`)
+
+// addAWSProfile files a profile under its account, so that the account's other profiles follow it.
+func (f *finder) addAWSProfile(sc scope, name string) {
+	s := f.addCloud(sc, "aws", name)
+	if s == nil {
+		return
+	}
+	settings := surroundings.AWSProfile(disk, f.Getenv, name)
+	account := settings["sso_account_id"]
+	if match := accountInARN().FindStringSubmatch(settings["role_arn"]); match != nil {
+		account = match[1]
+	}
+	if account != "" {
+		s.host, s.part = "aws "+account, name
+	}
+}

@@ -1,0 +1,238 @@
+package discover
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/policy"
+)
+
+type platformReader func(sc scope, doc surroundings.Document)
+
+// platformReader gives the reader for a file of a deploy tool or a hosting platform, or nil.
+func (f *finder) platformReader(name string) reader {
+	matches := func(patterns ...string) bool {
+		for _, pattern := range patterns {
+			parts := strings.Split(name, "/")
+			tail := path.Join(parts[max(len(parts)-1-strings.Count(pattern, "/"), 0):]...)
+			if matched, _ := path.Match(pattern, tail); matched {
+				return true
+			}
+		}
+		return false
+	}
+	parsed := func(read platformReader) reader {
+		return func(sc scope, text string) {
+			sc.usual = "the project deploys there, and names no other stage for it"
+			read(sc, surroundings.ParseDocument(name, surroundings.ExpandERB(text, noVariables)))
+		}
+	}
+	switch {
+	case matches(".github/workflows/*.y*ml"):
+		return f.readWorkflow
+	case matches(".gitlab-ci.yml"):
+		return f.readGitLabCI
+	case matches("package.json", "composer.json"):
+		return parsed(f.readPackage)
+	case matches("fly.toml", "fly[.-]*.toml", "*.fly.toml"):
+		return parsed(f.readFly)
+	case matches(".vercel/project.json", "vercel.json"):
+		return parsed(f.readVercel)
+	case matches(".netlify/state.json", "netlify.toml"):
+		return parsed(f.readNetlify)
+	case matches("wrangler.toml", "wrangler.json", "wrangler.jsonc"):
+		return parsed(f.readWrangler)
+	case matches(".firebaserc"):
+		return parsed(f.readFirebase)
+	case matches("supabase/config.toml"):
+		return parsed(f.readSupabase)
+	case matches("supabase/.temp/project-ref"):
+		return func(sc scope, text string) {
+			sc.usual = "the linked Supabase project, and no other is marked live"
+			f.addSupabase(sc, strings.TrimSpace(text))
+		}
+	case matches("serverless.y*ml"):
+		return parsed(f.readServerless)
+	case matches("config/deploy.yml", "config/deploy.*.yml"):
+		return parsed(f.readKamal)
+	case matches("config/deploy/*.rb", "config/deploy.rb"):
+		return f.readCapistrano
+	case matches("render.yaml"):
+		return parsed(f.readRender)
+	case matches("Pulumi.*.yaml"):
+		return func(sc scope, text string) {
+			f.addStage(sc, strings.TrimSuffix(strings.TrimPrefix(path.Base(name), "Pulumi."), ".yaml"))
+			f.readDocument(sc, text)
+		}
+	case matches("inventory/*", "inventories/*", "inventories/*/hosts*", "inventory/*/hosts*", "inventory*", "hosts.ini", "ansible/hosts*"):
+		if hasAny([]string{path.Ext(name)}, "", ".ini", ".yml", ".yaml") {
+			return f.readInventory
+		}
+	}
+	return nil
+}
+
+func (f *finder) readPackage(sc scope, doc surroundings.Document) {
+	sc.usual = ""
+	for name, script := range doc.Get("scripts").Entries() {
+		f.readCommands(f.inBlock(sc, name), strings.Join(script.Texts(), "\n"), nil)
+	}
+}
+
+func (f *finder) readFly(sc scope, doc surroundings.Document) {
+	app := doc.Get("app").Text()
+	if s := f.addCloud(sc, "fly", app); s != nil {
+		f.addAlias(s, app+".fly.dev")
+		f.readTree(f.under(sc, app, byName), doc.Get("env"))
+	}
+}
+
+// addAlias adds the host that a platform gives to an app.
+func (f *finder) addAlias(app *sighting, host string) {
+	f.add(app.scope, &sighting{host: app.host, sort: app.sort, entry: policy.Environment{Hosts: []string{host}}})
+}
+
+// addHosted notes a site whose platform deploys the default branch to production, and others to previews.
+// The site's id is no identifier of live, since previews share it.
+func (f *finder) addHosted(sc scope, platform string) {
+	sc.usual = platform + " deploys the default branch to production"
+	f.addBranch(sc, f.origin(), f.defaultBranch())
+	f.addStage(sc, Production)
+}
+
+func (f *finder) readVercel(sc scope, doc surroundings.Document) {
+	if doc.Get("git", "deploymentEnabled").Text() != "false" {
+		f.addHosted(sc, "Vercel")
+	}
+	for _, alias := range doc.Get("alias").Texts() {
+		f.addSite(sc, alias)
+	}
+	f.readTree(sc, doc.Get("env"))
+}
+
+func (f *finder) readNetlify(sc scope, doc surroundings.Document) {
+	f.addHosted(sc, "Netlify")
+	for name, context := range doc.Get("context").Entries() {
+		if f.stageOf(name) != "" {
+			f.readTree(f.under(sc, name, bySetting), context.Get("environment"))
+		}
+	}
+}
+
+func (f *finder) readWrangler(sc scope, doc surroundings.Document) {
+	worker := func(sc scope, name string, config surroundings.Document) {
+		f.addCloud(sc, "cloudflare", name)
+		for list, key := range map[string]string{"d1_databases": "database_name", "r2_buckets": "bucket_name", "kv_namespaces": "id"} {
+			for _, binding := range config.Get(list).Items() {
+				f.addCloud(sc, "cloudflare", binding.Get(key).Text())
+			}
+		}
+		for _, route := range append(config.Get("routes").Items(), config.Get("route")) {
+			f.addSite(sc, strings.Trim(cmp.Or(route.Text(), route.Get("pattern").Text()), "*."))
+		}
+		f.readTree(sc, config.Get("vars"))
+	}
+	name := doc.Get("name").Text()
+	worker(sc, name, doc)
+	for environment, config := range doc.Get("env").Entries() {
+		at := f.under(scope{source: sc.source}, environment, bySetting)
+		f.addStage(at, environment)
+		worker(at, cmp.Or(config.Get("name").Text(), name+"-"+environment), config)
+	}
+}
+
+func (f *finder) readFirebase(sc scope, doc surroundings.Document) {
+	for alias, project := range doc.Get("projects").Entries() {
+		f.addStage(sc, alias)
+		f.addCloud(f.under(sc, alias, bySetting), "firebase", project.Text())
+	}
+}
+
+func (f *finder) addSupabase(sc scope, ref string) {
+	f.addDatabase(sc, policy.Database{Type: "postgres", Host: "db." + ref + ".supabase.co"})
+}
+
+// readSupabase reads the remote projects. The top project_id names only the local stack.
+func (f *finder) readSupabase(sc scope, doc surroundings.Document) {
+	for name, remote := range doc.Get("remotes").Entries() {
+		f.addSupabase(f.under(sc, name, bySetting), remote.Get("project_id").Text())
+	}
+}
+
+func (f *finder) readServerless(sc scope, doc surroundings.Document) {
+	sc.usual, f.uses["aws"] = "", true
+	for _, section := range []string{"stages", "params"} {
+		for _, stage := range doc.Get(section).Keys() {
+			f.addStage(sc, stage)
+		}
+	}
+	f.addStage(sc, doc.Get("provider", "stage").Text())
+	f.readTree(sc, doc)
+}
+
+func (f *finder) readKamal(sc scope, doc surroundings.Document) {
+	f.addStage(sc, strings.TrimSuffix(strings.TrimPrefix(path.Base(sc.source), "deploy."), ".yml"))
+	hosts := doc.Get("servers").Texts()
+	for _, section := range []string{"servers", "accessories"} {
+		for _, role := range doc.Get(section).Entries() {
+			hosts = append(append(append(hosts, role.Texts()...), role.Get("hosts").Texts()...), role.Get("host").Texts()...)
+		}
+	}
+	for _, host := range hosts {
+		if host != "192.168.0.1" { // the placeholder in every new Rails application
+			f.addSSH(sc, host)
+		}
+	}
+	for _, host := range append(doc.Get("proxy", "host").Texts(), doc.Get("proxy", "hosts").Texts()...) {
+		if host != "app.example.com" {
+			f.addSite(sc, host)
+		}
+	}
+	f.readTree(sc, doc.Get("env", "clear"))
+}
+
+var capistranoServers = lazyPattern(`(?m)^\s*(?:server\s*\(?\s*["']([^"']+)|role\s*\(?:\w+,\s*(?:%w[\[{(]|\[|["'])([^\]})\n]+))`)
+
+func (f *finder) readCapistrano(sc scope, text string) {
+	sc.usual = "the project deploys there, and names no other stage for it"
+	f.addStage(sc, strings.TrimSuffix(path.Base(sc.source), ".rb"))
+	for _, match := range capistranoServers().FindAllStringSubmatch(text, -1) {
+		for _, server := range strings.FieldsFunc(match[1]+match[2], func(r rune) bool { return strings.ContainsRune(`"', `, r) }) {
+			if destination, _, _ := strings.Cut(server, ":"); match[1] != "" || strings.ContainsAny(destination, ".@-") {
+				f.addSSH(sc, destination)
+			}
+		}
+	}
+}
+
+func (f *finder) readRender(sc scope, doc surroundings.Document) {
+	for _, service := range doc.Get("services").Items() {
+		at := f.under(sc, service.Get("name").Text(), bySetting)
+		f.addCloud(at, "render", service.Get("name").Text())
+		for _, domain := range service.Get("domains").Texts() {
+			f.addSite(at, domain)
+		}
+		if service.Get("autoDeploy").Text() != "false" {
+			f.addBranch(at, f.origin(), cmp.Or(service.Get("branch").Text(), f.defaultBranch()))
+		}
+	}
+}
+
+// readInventory reads Ansible's hosts, each under the stage that its file or one of its groups is named for.
+func (f *finder) readInventory(sc scope, text string) {
+	sources := []string{surroundings.Absolute(f.Root, sc.source)}
+	groups := map[string]bool{"all": true}
+	for _, group := range append([]string{"all"}, inventoryWord().FindAllString(text, -1)...) {
+		if group != "all" && (groups[group] || f.stageOf(group) == "") {
+			continue
+		}
+		groups[group] = true
+		for _, host := range surroundings.InventoryHosts(disk, sources, group, "") {
+			f.addSSH(f.under(sc, group, bySetting), host)
+		}
+	}
+}
+
+var inventoryWord = lazyPattern(`\w+`)

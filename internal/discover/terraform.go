@@ -1,0 +1,92 @@
+package discover
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+var (
+	terraformBackend = lazyPattern(`(?s)\b(?:backend\s+"\w+"|cloud)\s*\{([^}]*)`)
+	quotedText       = lazyPattern(`"([^"$]+)"`)
+)
+
+// readTerraform reads a file of Terraform, OpenTofu or Terragrunt.
+func (f *finder) readTerraform(sc scope, text string) {
+	folder := path.Dir(sc.source)
+	if hasAny(strings.Split(folder, "/"), "modules") {
+		return // a module serves every environment
+	}
+	if extension := path.Ext(sc.source); extension == ".tfvars" {
+		f.addStage(sc, strings.TrimSuffix(strings.TrimSuffix(path.Base(sc.source), extension), ".auto"))
+		f.addStagedPath(sc)
+	} else if f.stageOf(folder) != "" {
+		f.addStagedPath(sc)
+	}
+	if backend := terraformBackend().FindStringSubmatch(text); backend != nil && f.stageOf(folder) == "" {
+		sc = f.readBackend(sc, folder, backend[1])
+	}
+	f.readWorkspaces(sc, folder)
+	var all []setting
+	block := ""
+	for line := range strings.Lines(text) {
+		if names := quotedText().FindAllStringSubmatch(line, -1); len(names) > 0 && strings.HasSuffix(strings.TrimSpace(line), "{") {
+			block = names[len(names)-1][1]
+			f.uses[strings.Replace(block, "google", "gcp", 1)] = true
+		}
+		for _, s := range f.assignments(sc, line) {
+			if s.name == "default" || block == "google" && s.name == "project" { // a variable's default stands for the variable
+				s.name = strings.TrimSuffix(block+"_"+s.name, "_default")
+			}
+			if !isComment(line) && strings.Contains(line, `"`+s.value+`"`) && s.name != "source" {
+				all = append(all, s)
+			}
+		}
+	}
+	f.readSettings(all)
+}
+
+// readBackend handles a root whose folder names no stage. Its state may; and a lone root with one state is normally live.
+func (f *finder) readBackend(sc scope, folder, backend string) scope {
+	entries, _ := os.ReadDir(filepath.Join(f.Root, folder))
+	for _, entry := range entries {
+		inner, _ := os.ReadDir(filepath.Join(f.Root, folder, entry.Name()))
+		if slices.ContainsFunc(append(inner, entry), func(file os.DirEntry) bool {
+			return f.stageOf(file.Name()) != "" && strings.Contains(file.Name(), ".tf")
+		}) {
+			return sc // a var file picks the environment
+		}
+	}
+	if f.exists(folder, ".terraform", "environment") || f.mentionsWorkspaces(folder) {
+		return sc
+	}
+	for _, match := range quotedText().FindAllStringSubmatch(backend, -1) {
+		sc = f.under(sc, match[1], bySetting)
+	}
+	root := sc
+	root.usual = "it has one remote state, and names no other stage"
+	f.addPath(root, folder)
+	return sc
+}
+
+func (f *finder) mentionsWorkspaces(folder string) bool {
+	entries, _ := os.ReadDir(filepath.Join(f.Root, folder))
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		if path.Ext(entry.Name()) != ".tf" {
+			return false
+		}
+		text, _ := disk.ReadFile(filepath.Join(f.Root, folder, entry.Name()))
+		return strings.Contains(text, "terraform.workspace") || strings.Contains(text, "workspace_key_prefix")
+	})
+}
+
+func (f *finder) readWorkspaces(sc scope, folder string) {
+	selected, _ := disk.ReadFile(filepath.Join(f.Root, folder, ".terraform", "environment"))
+	f.addStage(sc, strings.TrimSpace(selected))
+	workspaces, _ := os.ReadDir(filepath.Join(f.Root, folder, "terraform.tfstate.d"))
+	for _, workspace := range workspaces {
+		f.addStage(sc, workspace.Name())
+	}
+}

@@ -1,0 +1,141 @@
+package discover
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/config"
+	"relaybay/pkg/textfile"
+)
+
+// Limits of the search. It goes level by level, so what it gives up is what lies deepest.
+const (
+	maxDepth    = 8
+	maxEntries  = 200_000
+	maxFileSize = 1 << 20
+)
+
+func (f *finder) walk() {
+	folders, entries := []string{"."}, 0
+	for ; len(folders) > 0; folders = folders[1:] {
+		if entries > maxEntries {
+			f.skips = append(f.skips, fmt.Sprintf("the project has over %d files; folders from %s on were not searched", maxEntries, folders[0]))
+			return
+		}
+		list, _ := os.ReadDir(filepath.Join(f.Root, folders[0]))
+		entries += len(list)
+		for _, entry := range list {
+			name := path.Join(folders[0], entry.Name())
+			if !entry.IsDir() {
+				f.readFile(name)
+			} else if strings.Count(name, "/") < maxDepth && !isIgnored(name) && !f.exists(name, ".git") {
+				folders = append(folders, name)
+			}
+		}
+	}
+}
+
+func (f *finder) exists(parts ...string) bool {
+	_, err := os.Stat(filepath.Join(f.Root, filepath.Join(parts...)))
+	return err == nil
+}
+
+// isIgnored reports whether a folder holds other people's code, build output, or addresses that are only examples.
+func isIgnored(folder string) bool {
+	switch name := path.Base(folder); name {
+	case "node_modules", "vendor", "venv", "site-packages", "__pycache__", "dist", "target", "out", "tmp", "coverage", "_build", "deps",
+		"Pods", "testdata", "fixtures", "__fixtures__", "__tests__", "__mocks__", "cassettes", "tests", "spec", "e2e", "examples",
+		"example", "locales", "i18n", "public", "static", "third_party":
+		return true
+	case "test":
+		return !hasAny(words(path.Base(path.Dir(folder))), "env", "envs", "environments", "overlays", "stages", "terraform", "infra")
+	case ".github", ".gitlab", ".circleci", ".vercel", ".netlify", ".temp", ".kamal", ".elasticbeanstalk", ".deploy", ".k8s", ".helm",
+		".envs", ".env", ".infra":
+		return false
+	default:
+		return name[0] == '.'
+	}
+}
+
+type reader func(sc scope, text string)
+
+// readerFor picks how a file is read, by its name. It gives nil for a file that says nothing of environments.
+func (f *finder) readerFor(name string) reader {
+	base, extension := strings.ToLower(path.Base(name)), strings.ToLower(path.Ext(name))
+	folders := strings.Split(path.Dir(name), "/")
+	is := func(extensions ...string) bool { return slices.Contains(extensions, extension) }
+	isSettings := f.stageOf(name) != "" && hasAny(words(name), "config", "conf", "settings", "environments", "environment", "appsettings")
+	if platform := f.platformReader(name); platform != nil {
+		return platform
+	}
+	switch {
+	case base == config.FileName || hasAny(words(base), "lock", "openapi", "swagger", "changelog"):
+		return nil
+	case strings.HasPrefix(base, ".env") && !is(".js", ".ts") || is(".env") || base == ".dev.vars" || slices.Contains(folders, ".envs"):
+		return f.readDotenv
+	case is(".tf", ".tfvars", ".hcl", ".tfbackend"):
+		return f.readTerraform
+	case is(".yml", ".yaml", ".toml"), is(".json") && (isSettings || hasAny(folders, "config") || base == "cdk.json" || base == "appsettings.json"):
+		return f.readDocument
+	case is(".sh", ".bash", ".zsh", ".mk", ".just", ".ps1"), hasAny([]string{base}, "makefile", "gnumakefile", "justfile", "procfile", "jenkinsfile", "tiltfile"),
+		is("") && hasAny(folders, "bin", "script", "scripts", "deploy", "ops", "hack"):
+		return f.readScript
+	case is(".properties", ".ini"), isSettings && is(".rb", ".py", ".js", ".ts", ".exs", ".php"):
+		return f.readAssignments
+	case is(".md") && len(folders) < 3:
+		return func(scope, string) {} // prose can tie a name to the project, but is no source of names
+	}
+	return nil
+}
+
+func (f *finder) readFile(name string) {
+	read := f.readerFor(name)
+	if read == nil {
+		return
+	}
+	text, err := textfile.Read(filepath.Join(f.Root, name), maxFileSize)
+	if errors.Is(err, fs.ErrPermission) {
+		f.skips = append(f.skips, name+" may not be read")
+	}
+	if err != nil || strings.ContainsRune(text, 0) {
+		return
+	}
+	f.noteMentions(name, text)
+	sc := scope{source: name}
+	for part := range strings.SplitSeq(name, "/") {
+		// Terragrunt keeps every environment under a folder called live, so the innermost name counts.
+		if stage := f.stageOf(part); stage != "" {
+			sc.hint = hint{stage, bySetting, "set for " + stage}
+		}
+	}
+	read(sc, text)
+}
+
+// addStagedPath notes the folder, or else the file, whose name gives a file of deploy configuration its environment.
+func (f *finder) addStagedPath(sc scope) {
+	parts := strings.Split(sc.source, "/")
+	for i, part := range slices.Backward(parts) {
+		if f.stageOf(part) == "" {
+			continue
+		}
+		if i < len(parts)-1 && part == "live" && f.holdsStages(path.Join(parts[:i+1]...)) {
+			return
+		}
+		f.addPath(sc, path.Join(parts[:i+1]...))
+		if i < len(parts)-1 {
+			f.addStage(sc, part)
+		}
+		return
+	}
+}
+
+func (f *finder) holdsStages(folder string) bool {
+	entries, _ := os.ReadDir(filepath.Join(f.Root, folder))
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.IsDir() && f.stageOf(entry.Name()) != "" })
+}
