@@ -49,13 +49,19 @@ func (t *tx) contents() (snapshot.Contents, error) {
 	}, cmp.Or(err, recordsErr)
 }
 
-// Rebuild publishes the snapshot afresh. It only reads the database, so another writer does not hold it up.
-func (s *Store) Rebuild(ctx context.Context) error {
+// Repair publishes the snapshot afresh if it is missing, damaged or stale.
+// It only reads the database, so another writer does not hold it up.
+func (s *Store) Repair(ctx context.Context) error {
 	lock, err := s.lockSnapshot(ctx)
 	if err != nil {
 		return err
 	}
 	defer lock.Release()
+	if snap, err := snapshot.Open(s.home); err == nil {
+		if snap.Close(); !lock.Behind() {
+			return nil // another process got here first
+		}
+	}
 	return s.read(ctx, func(t *tx) error {
 		contents, err := t.contents()
 		if err != nil {
@@ -69,21 +75,21 @@ func (s *Store) Rebuild(ctx context.Context) error {
 	})
 }
 
-// Sync takes in the spool, and records an edited policy.toml as the last good one.
+// Sync records an edited policy.toml as the last good one, and takes in the spool.
 func (s *Store) Sync(ctx context.Context) error {
-	if err := s.TakeInSpool(ctx); err != nil {
-		return err
-	}
 	edited := false
 	err := s.read(ctx, func(t *tx) error {
 		global, err := t.global()
 		edited = err == nil && global.edited()
 		return err
 	})
-	if !edited {
+	if edited {
+		err = s.write(ctx, (*tx).rememberPolicy)
+	}
+	if err != nil {
 		return err
 	}
-	return s.write(ctx, (*tx).rememberPolicy)
+	return s.TakeInSpool(ctx)
 }
 
 // TakeInSpool moves what the hook has spooled into the journal, exactly once. Reads of the journal do it themselves.
@@ -111,15 +117,17 @@ func (s *Store) withSnapshot(ctx context.Context, use func(*snapshot.Snapshot)) 
 		if err != nil {
 			return err
 		}
-		defer snap.Close()
 		use(snap)
+		if snap.Close(); snap.Err() != nil {
+			_ = snapshot.Drop(s.home) // if it stays, the next try meets the same damage
+		}
 		return snap.Err()
 	}
 	err := try()
 	if !errors.Is(err, snapshot.ErrMissing) && !errors.Is(err, snapshot.ErrDamaged) && !errors.Is(err, snapshot.ErrStale) {
 		return err
 	}
-	if err := s.Rebuild(ctx); err != nil {
+	if err := s.Repair(ctx); err != nil {
 		return err
 	}
 	_ = s.Sync(ctx) // the next write records the policy otherwise

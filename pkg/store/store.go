@@ -33,14 +33,18 @@ type Store struct {
 	patience time.Duration
 }
 
-const usualPatience = 10 * time.Second
+const (
+	usualPatience = 10 * time.Second
+	// snapshotPatience is the least wait for the snapshot's lock, which nobody holds while waiting for the database.
+	snapshotPatience = 3 * time.Second
+)
 
 // Open opens the store in a folder, creating or migrating it as needed.
 func Open(ctx context.Context, dir home.Dir) (*Store, error) {
 	return OpenWithin(ctx, dir, usualPatience)
 }
 
-// OpenWithin is Open for a caller that cannot wait long: patience bounds each wait for a lock.
+// OpenWithin is Open for a caller that cannot wait long: patience bounds each wait for the database.
 func OpenWithin(ctx context.Context, dir home.Dir, patience time.Duration) (*Store, error) {
 	if err := create(dir); err != nil {
 		return nil, fmt.Errorf("cannot create the store: %w; set RELAYBAY_HOME to a folder that you can write to", err)
@@ -93,7 +97,7 @@ func (s *Store) LastHookCall() time.Time {
 }
 
 func (s *Store) lockSnapshot(ctx context.Context) (*snapshot.Writer, error) {
-	ctx, cancel := context.WithTimeout(ctx, s.patience)
+	ctx, cancel := context.WithTimeout(ctx, max(s.patience, snapshotPatience))
 	defer cancel()
 	return snapshot.Lock(ctx, s.home)
 }

@@ -30,18 +30,22 @@ func (s *Session) Unlock(ctx context.Context, slug, name string, capability poli
 	}
 	err := s.locking(ctx, slug, name, func(t *tx, env *Environment) error {
 		unlock = policy.Unlock{Capability: capability, Until: t.now.Add(span), By: t.who.name}
-		what := "every capability"
-		if capability != policy.Default {
-			what = string(capability)
-		}
 		return cmp.Or(t.exec(`INSERT INTO unlocks VALUES (?, ?, ?, ?) ON CONFLICT (environment_id, capability)
 			DO UPDATE SET ends_at = excluded.ends_at, granted_by = excluded.granted_by`, env.ID, capability, unlock.Until.UnixMilli(), unlock.By),
 			t.record(&Event{
 				Type: Unlocked, Project: env.Project, Environment: env.Name, Capability: capability, By: t.who.name,
-				Summary: fmt.Sprintf("unlocked %s until %s", what, unlock.Until.Format("2006-01-02 15:04 MST")),
+				Summary: fmt.Sprintf("unlocked %s until %s", UnlockScope(capability), unlock.Until.Format("2006-01-02 15:04 MST")),
 			}))
 	})
 	return unlock, err
+}
+
+// UnlockScope says in words what an unlock of a capability covers.
+func UnlockScope(capability policy.Capability) string {
+	if capability == policy.Default {
+		return "every capability"
+	}
+	return string(capability)
 }
 
 // Lock ends an environment's unlocks, and reports whether it had any.

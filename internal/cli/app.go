@@ -1,0 +1,198 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"relaybay/internal/home"
+	"relaybay/pkg/config"
+	"relaybay/pkg/store"
+)
+
+// app is what commands share: the streams, the common flags and a store that opens on first use.
+type app struct {
+	in          io.Reader
+	out, errOut io.Writer
+	colour      bool
+
+	// The values of the common flags, for the commands that add them.
+	json, yes bool
+	slug      string
+
+	// started is set once the command line has been understood.
+	started bool
+	store   *store.Store
+}
+
+func newApp(in io.Reader, out, errOut io.Writer) *app {
+	return &app{in: in, out: out, errOut: errOut, colour: isTerminal(out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+}
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// interactive reports whether a person can be asked a question.
+func (a *app) interactive() bool { return isTerminal(a.in) && isTerminal(a.out) }
+
+func (a *app) close() {
+	if a.store != nil {
+		_ = a.store.Close() // every change has been committed
+	}
+}
+
+// session opens the store as the OS user, or as the holder of RELAYBAY_TOKEN.
+func (a *app) session(ctx context.Context) (*store.Session, error) {
+	if a.store == nil {
+		dir, err := home.Find()
+		if err != nil {
+			return nil, err
+		}
+		if a.store, err = store.Open(ctx, dir); err != nil {
+			return nil, err
+		}
+	}
+	return a.store.AsProcess(store.DoorCLI), nil
+}
+
+// run makes a command's RunE from a function that needs the store.
+func (a *app) run(work func(ctx context.Context, s *store.Session, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		s, err := a.session(command.Context())
+		if err != nil {
+			return err
+		}
+		return work(command.Context(), s, args)
+	}
+}
+
+// runIn is run for a command that works on one project: that of --project, or else of the working folder.
+func (a *app) runIn(work func(context.Context, *store.Session, *store.Project, []string) error) func(*cobra.Command, []string) error {
+	return a.run(func(ctx context.Context, s *store.Session, args []string) error {
+		project, err := a.project(ctx, s)
+		if err != nil {
+			return err
+		}
+		a.warnOfPolicy(project.PolicyProblem)
+		return work(ctx, s, project, args)
+	})
+}
+
+func (a *app) project(ctx context.Context, s *store.Session) (*store.Project, error) {
+	return s.Choose(ctx, a.slug, workingFolder())
+}
+
+func workingFolder() string {
+	dir, _ := os.Getwd() // a folder that is gone belongs to no project
+	return dir
+}
+
+func (a *app) warnOfPolicy(problem string) {
+	if problem != "" {
+		a.warnf("policy.toml is not in force, so the last good policy holds: %s", strings.ReplaceAll(problem, "\n", "; "))
+	}
+}
+
+func (a *app) withJSON(command *cobra.Command) *cobra.Command {
+	command.Flags().BoolVar(&a.json, "json", false, "print JSON")
+	return command
+}
+
+func (a *app) withYes(command *cobra.Command) *cobra.Command {
+	command.Flags().BoolVarP(&a.yes, "yes", "y", false, "confirm without asking")
+	return command
+}
+
+// withProject adds --project. Without says what the command does when it is left out.
+func (a *app) withProject(command *cobra.Command, without string) *cobra.Command {
+	command.Flags().StringVarP(&a.slug, "project", "p", "", "the project's `slug` (default: "+without+")")
+	_ = command.RegisterFlagCompletionFunc("project", a.completeProjects) // the flag has just been added
+	return command
+}
+
+func (a *app) inProject(command *cobra.Command) *cobra.Command {
+	return a.withProject(command, "the project of this folder")
+}
+
+// confirm asks a yes-or-no question. --yes answers it; with neither that nor a terminal, it is an error.
+func (a *app) confirm(question string) error {
+	if a.yes {
+		return nil
+	}
+	if !a.interactive() {
+		return errors.New("nothing was changed: this needs a confirmation, and there is no terminal to ask on; repeat it with --yes")
+	}
+	a.printf("%s [y/N] ", question)
+	answer, _ := bufio.NewReader(a.in).ReadString('\n') // no answer is a no
+	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+		return errors.New("nothing was changed")
+	}
+	return nil
+}
+
+// change makes a change and shows its difference. One that loosens live is shown first, and needs a confirmation.
+func (a *app) change(attempt func(store.Options) (config.Difference, error)) (changed bool, err error) {
+	var options store.Options
+	if a.yes {
+		options.Confirm = store.ConfirmAll
+	}
+	difference, err := attempt(options)
+	if refusal, loosens := errors.AsType[*store.LoosensError](err); loosens {
+		a.printDifference(refusal.Difference)
+		if err := a.confirm("Loosen live like this?"); err != nil {
+			return false, err
+		}
+		_, err = attempt(store.Options{Confirm: store.ConfirmOnly(refusal.Loosens)})
+		return err == nil, err
+	}
+	if err == nil {
+		a.printDifference(difference)
+	}
+	return err == nil && len(difference.Changes) > 0, err
+}
+
+// save is change for a command that has nothing more to say than that it is done.
+func (a *app) save(attempt func(store.Options) (config.Difference, error)) error {
+	changed, err := a.change(attempt)
+	if changed {
+		a.printf("Saved. It holds from the next call.\n")
+	}
+	return err
+}
+
+func (a *app) completeProjects(command *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+	var slugs []string
+	if s, err := a.session(command.Context()); err == nil {
+		projects, _ := s.Projects(command.Context(), "", 0)
+		for _, project := range projects {
+			slugs = append(slugs, project.Slug)
+		}
+	}
+	return slugs, cobra.ShellCompDirectiveNoFileComp
+}
+
+func (a *app) completeEnvironments(command *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	if s, err := a.session(command.Context()); err == nil && len(args) == 0 {
+		if project, err := a.project(command.Context(), s); err == nil {
+			return config.EnvironmentNames(project.Map()), cobra.ShellCompDirectiveNoFileComp
+		}
+	}
+	return nil, cobra.ShellCompDirectiveNoFileComp
+}
+
+// offer completes a flag from a fixed list.
+func offer[T ~string](command *cobra.Command, flag string, choices []T) {
+	words := make([]string, len(choices))
+	for i, choice := range choices {
+		words[i] = string(choice)
+	}
+	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+}

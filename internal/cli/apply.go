@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"relaybay/pkg/config"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/snapshot"
+	"relaybay/pkg/store"
+)
+
+func (a *app) applyCommand() *cobra.Command {
+	var options store.Options
+	command := &cobra.Command{
+		Use:   "apply [FILE]",
+		Short: "Register a project from its relaybay.toml, or bring it up to date",
+		Long: "Shows how the file differs from what is registered, then stores all of it or none.\n" +
+			"A relaybay.toml has no effect until a person applies it.",
+		Example: "  relaybay apply relaybay.toml\n  relaybay apply --dry-run\n  relaybay apply --yes relaybay.toml",
+		Args:    takes(0, 1),
+		RunE: a.run(func(ctx context.Context, s *store.Session, args []string) error {
+			project, err := a.readProject(ctx, s, append(args, config.FileName)[0])
+			if err != nil {
+				return err
+			}
+			return a.apply(ctx, s, project, options)
+		}),
+	}
+	command.Flags().BoolVar(&options.DryRun, "dry-run", false, "show the difference and store nothing")
+	command.Flags().BoolVar(&options.Move, "move", false, "tie the project to this file's repository instead of the registered one")
+	return a.withYes(command)
+}
+
+// readProject reads a project's file, and ties the project to the repository or folder that holds the file.
+func (a *app) readProject(ctx context.Context, s *store.Session, path string) (*policy.Project, error) {
+	global, err := s.Policy(ctx)
+	if err != nil {
+		return nil, err
+	}
+	a.warnOfPolicy(global.Problem)
+	project, err := config.ReadProject(path, global.Policy)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no %s; `relaybay init` writes one", path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	dir, err := filepath.Abs(filepath.Dir(path))
+	if err != nil {
+		return nil, err
+	}
+	// A loose copy, such as an export, that is applied from inside its project does not move the project.
+	if surroundings.FindRepository(surroundings.Disk, dir) == nil {
+		if slug, err := s.Locate(ctx, workingFolder()); err != nil || slug == project.Slug {
+			return project, err
+		}
+	}
+	project.Root, project.Origin = snapshot.Place(dir)
+	return project, nil
+}
+
+func (a *app) apply(ctx context.Context, s *store.Session, project *policy.Project, options store.Options) error {
+	attempt := func(given store.Options) (config.Difference, error) {
+		given.Move = options.Move
+		difference, err := s.Apply(ctx, project, given)
+		if _, taken := errors.AsType[*store.TakeoverError](err); taken {
+			err = fmt.Errorf("%w\ngive this project another slug; or, if it has moved here, repeat with --move", err)
+		}
+		return difference, err
+	}
+	// The file may have come from anyone, so a person at a terminal sees every change before it is made.
+	if options.DryRun || a.interactive() && !a.yes {
+		difference, err := attempt(store.Options{DryRun: true})
+		if err != nil {
+			return err
+		}
+		if a.printDifference(difference); options.DryRun || len(difference.Changes) == 0 {
+			return nil
+		}
+		if err := a.confirm("Apply this?"); err != nil {
+			return err
+		}
+		if _, err := attempt(store.Options{Confirm: store.ConfirmOnly(difference.Loosens)}); err != nil {
+			return err
+		}
+	} else if changed, err := a.change(attempt); !changed {
+		return err
+	}
+	a.printf("Applied %v: %s.\n", bold.on(project.Slug), count(len(project.Environments), "environment"))
+	if project.Root == "" {
+		return nil
+	}
+	first, err := s.Locate(ctx, project.Root)
+	if cmp.Or(first, project.Slug) != project.Slug {
+		a.warnf("this folder stays with %[1]s, which was registered first, so %[2]s's stages and paths do not hold here; "+
+			"if %[2]s replaces it, run `relaybay project rm %[1]s`", first, project.Slug)
+	}
+	return err
+}
+
+func (a *app) exportCommand() *cobra.Command {
+	return a.withJSON(a.inProject(&cobra.Command{
+		Use:     "export",
+		Short:   "Print a project as relaybay.toml",
+		Example: "  relaybay export > relaybay.toml",
+		Args:    takes(0, 0),
+		RunE: a.runIn(func(_ context.Context, _ *store.Session, project *store.Project, _ []string) error {
+			if a.json {
+				return a.printJSON(project.Map())
+			}
+			return a.printEncoded(config.FormatProject(project.Map()))
+		}),
+	}))
+}

@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"relaybay/pkg/config"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/store"
+)
+
+func (a *app) policyCommand() *cobra.Command {
+	return noun("policy", "Show and change the guard's mode, default levels and rules",
+		a.withJSON(a.withProject(&cobra.Command{
+			Use: "show", Short: "Show the policy in force here, and the layer that each value comes from",
+			Args: takes(0, 0), RunE: a.run(a.showPolicy),
+		}, "the project of this folder, if any")),
+		a.withYes(a.withProject(&cobra.Command{
+			Use:   "set KEY VALUE...",
+			Short: "Set a value in policy.toml, or in a project's policy",
+			Long: "Sets a value in policy.toml, keeping its comments and layout. An empty value clears it.\n" +
+				"Several values replace a list. Rules and detectors are written in the file itself, or in the dashboard.",
+			Example: `  relaybay policy set guard.mode block
+  relaybay policy set levels.live.database none --project acme-shop
+  relaybay policy set guard.disable_rules kubectl.exec ssh.shell
+  relaybay policy set guard.mode ""`,
+			Args: takes(2, -1), RunE: a.run(a.setPolicy),
+			ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+				if len(args) > 0 {
+					return nil, cobra.ShellCompDirectiveNoFileComp
+				}
+				return config.PolicyKeys(), cobra.ShellCompDirectiveNoFileComp
+			},
+		}, "policy.toml, for every project")))
+}
+
+type effectivePolicy struct {
+	Project        string                                                             `json:"project,omitempty"`
+	File           string                                                             `json:"file"`
+	Problem        string                                                             `json:"problem,omitempty"`
+	Mode           policy.Setting[policy.Mode]                                        `json:"mode"`
+	ConfirmDestroy policy.Setting[bool]                                               `json:"confirm_destroy"`
+	Levels         map[policy.Kind]map[policy.Capability]policy.Setting[policy.Level] `json:"levels"`
+	Rules          []policy.Rule                                                      `json:"rules"`
+	DisabledRules  []string                                                           `json:"disable_rules"`
+	Secrets        policy.Secrets                                                     `json:"secrets"`
+}
+
+func (a *app) showPolicy(ctx context.Context, s *store.Session, _ []string) error {
+	global, err := s.Policy(ctx)
+	if err != nil {
+		return err
+	}
+	layers := policy.Layers{Global: global.Policy}
+	if a.slug == "" {
+		if a.slug, err = s.Locate(ctx, workingFolder()); err != nil {
+			return err
+		}
+	}
+	if a.slug != "" {
+		project, err := s.Project(ctx, a.slug)
+		if err != nil {
+			return err
+		}
+		layers = project.Layers
+	}
+	shown := effectivePolicy{
+		Project: a.slug, File: s.Store().Home().Policy(), Problem: global.Problem, Mode: layers.Mode(),
+		ConfirmDestroy: layers.ConfirmDestroy(), Rules: append([]policy.Rule{}, layers.Rules()...), Secrets: layers.Secrets(),
+		DisabledRules: append(append([]string{}, layers.Global.Guard.DisableRules...), layers.Project.Guard.DisableRules...),
+		Levels:        map[policy.Kind]map[policy.Capability]policy.Setting[policy.Level]{},
+	}
+	for _, kind := range policy.Kinds {
+		shown.Levels[kind] = map[policy.Capability]policy.Setting[policy.Level]{}
+		for _, capability := range config.LevelKeys() {
+			shown.Levels[kind][capability] = layers.KindLevel(kind, capability)
+		}
+	}
+	if a.warnOfPolicy(global.Problem); a.json {
+		return a.printJSON(shown)
+	}
+	a.printPolicy(&shown)
+	return nil
+}
+
+func (a *app) printPolicy(p *effectivePolicy) {
+	a.printf("Policy for %v (%s)\n", bold.on(cmp.Or(p.Project, "every project")), p.File)
+	rows := [][]any{
+		{"guard.mode", p.Mode.Value, dim.on(p.Mode.Layer)},
+		{"guard.confirm_destroy", p.ConfirmDestroy.Value, dim.on(p.ConfirmDestroy.Layer)},
+	}
+	for _, kind := range policy.Kinds {
+		for _, capability := range config.LevelKeys() {
+			if level := p.Levels[kind][capability]; capability == policy.Default || level != p.Levels[kind][policy.Default] {
+				rows = append(rows, []any{fmt.Sprintf("levels.%s.%s", kind, capability), level.Value, dim.on(level.Layer)})
+			}
+		}
+	}
+	list := func(key string, values []string) {
+		if len(values) > 0 {
+			rows = append(rows, []any{key, strings.Join(values, ", ")})
+		}
+	}
+	list("guard.disable_rules", p.DisabledRules)
+	list("secrets.disable", p.Secrets.Disable)
+	list("secrets.excuse", p.Secrets.Excuse)
+	for _, detector := range p.Secrets.Detectors {
+		rows = append(rows, []any{"detector " + detector.ID, detector.Pattern})
+	}
+	for _, rule := range p.Rules {
+		program, words := rule.Words()
+		rows = append(rows, []any{"rule " + rule.ID, rule.Effect, fmt.Sprintf("`%s` on %s",
+			strings.Join(append([]string{program}, words...), " "), cmp.Or(rule.Environment, "whatever it reaches"))})
+	}
+	a.table("KEY\tVALUE\tFROM", rows)
+}
+
+func (a *app) setPolicy(ctx context.Context, s *store.Session, args []string) error {
+	key, values := strings.ToLower(args[0]), args[1:]
+	if key != "secrets.excuse" { // a regular expression may hold a comma
+		values = strings.Split(strings.Join(values, ","), ",")
+	}
+	var value any = values[0]
+	if strings.HasPrefix(key, "secrets.") || strings.HasSuffix(key, "rules") || len(values) > 1 {
+		value = slices.DeleteFunc(values, func(text string) bool { return text == "" })
+	}
+	set := func(p *policy.Policy) error { return config.SetField(p, key, value) }
+	return a.save(func(options store.Options) (config.Difference, error) {
+		if a.slug == "" {
+			return s.EditPolicy(ctx, options, set)
+		}
+		return s.Edit(ctx, a.slug, options, func(p *policy.Project) error { return set(&p.Policy) })
+	})
+}

@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"relaybay/internal/home"
+	"relaybay/pkg/store"
+)
+
+func (a *app) backupCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "backup FILE", Short: "Copy the store to a new file, even while it is in use",
+		Long:    "Writes a consistent copy of relaybay.db. policy.toml is a file of its own; copy it as well.",
+		Example: "  relaybay backup ~/backups/relaybay.db", Args: takes(1, 1),
+		RunE: a.run(func(ctx context.Context, s *store.Session, args []string) error {
+			err := s.Backup(ctx, args[0])
+			if err == nil {
+				a.printf("Wrote %s.\n", args[0])
+			}
+			return err
+		}),
+	}
+}
+
+// A tool call waits while the hook runs `relaybay sync`, so a locked database must not hold it for long.
+const (
+	syncPatience = 800 * time.Millisecond
+	syncExtras   = 400 * time.Millisecond
+)
+
+func (a *app) syncCommand() *cobra.Command {
+	var spoolOnly bool
+	command := &cobra.Command{
+		Use: "sync", Short: "Bring the snapshot and the journal up to date; the hook runs this", Hidden: true, Args: takes(0, 0),
+		RunE: func(command *cobra.Command, _ []string) error {
+			ctx := command.Context()
+			dir, err := home.Find()
+			if err != nil {
+				return err
+			}
+			if spoolOnly {
+				if a.store, err = store.Open(ctx, dir); err != nil {
+					return err
+				}
+				return a.store.Sync(ctx)
+			}
+			if a.store, err = store.OpenWithin(ctx, dir, syncPatience); err != nil {
+				return err
+			}
+			if err := a.store.Repair(ctx); err != nil {
+				return err
+			}
+			ctx, cancel := context.WithTimeout(ctx, syncExtras)
+			defer cancel()
+			_ = a.store.Sync(ctx) // the verdict does not depend on it, and the next write does it otherwise
+			return nil
+		},
+	}
+	command.Flags().BoolVar(&spoolOnly, "spool", false, "only take in the spool")
+	return command
+}
