@@ -44,7 +44,7 @@ func (a *app) listEnvironments(_ context.Context, _ *store.Session, project *sto
 		env := &project.Environments[i]
 		level := []string{string(env.Effective[policy.Default].Value)}
 		for _, capability := range policy.Capabilities {
-			if own := env.Effective[capability].Value; own != env.Effective[policy.Default].Value {
+			if own, differs := env.Exceptions()[capability]; differs {
 				level = append(level, fmt.Sprintf("%s %s", capability, own))
 			}
 		}

@@ -12,7 +12,6 @@ import (
 
 	"relaybay/internal/version"
 	"relaybay/pkg/config"
-	"relaybay/pkg/secrets"
 )
 
 // errReported ends a command with status 1 when it has already said what is wrong.
@@ -35,9 +34,8 @@ func Main(args []string, in io.Reader, out, errOut io.Writer) int {
 		status, err = 2, fmt.Errorf("%w\nrun `%s --help` for usage", err, command.CommandPath())
 	}
 	if !errors.Is(err, errReported) {
-		// Libraries repeat what was typed, which may be a secret.
 		prefix := "relaybay: "
-		for line := range strings.Lines(new(secrets.Scanner).Mask(err.Error())) {
+		for line := range strings.Lines(config.ErrorText(err)) {
 			if line = strings.TrimSpace(line); line != "" {
 				_, _ = fmt.Fprintln(errOut, prefix+asText(line))
 				prefix = "  "

@@ -71,6 +71,18 @@ func Find(p *policy.Project, name string) *policy.Environment {
 	return nil
 }
 
+// CloseSignIn turns off sign-in where an edit makes an environment live, so that tightening is never refused.
+func CloseSignIn(before, after *policy.Project) {
+	for i := range after.Environments {
+		env := &after.Environments[i]
+		old := Successor(after, before, env)
+		wasOn := old != nil && old.SignIn != nil && old.SignIn.Allowed != nil && old.SignInAllowed()
+		if wasOn && env.SignIn != nil && canonical(string(env.Kind)) == string(policy.Live) {
+			env.SignIn.Allowed = nil
+		}
+	}
+}
+
 // EnvironmentNames lists the names of a project's environments.
 func EnvironmentNames(p *policy.Project) []string {
 	list := make([]string, len(p.Environments))

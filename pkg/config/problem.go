@@ -3,6 +3,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -46,6 +47,15 @@ func (ps Problems) Error() string {
 		lines = append(lines, fmt.Sprintf("and %d more", more))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// ErrorText gives an error's message for showing. Problems repeat no value, but a library's error may repeat what was typed.
+func ErrorText(err error) string {
+	scanner := builtInScanner()
+	if _, clean := errors.AsType[Problems](err); clean || scanner.Check("", err.Error()) == nil {
+		return err.Error()
+	}
+	return scanner.Mask(err.Error())
 }
 
 // Within makes the fields under a path relative to it, and leaves the others as they are.

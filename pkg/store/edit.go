@@ -168,6 +168,7 @@ func (s *Session) edit(ctx context.Context, slug string, options Options,
 		if err := edit(before, after); err != nil {
 			return err
 		}
+		config.CloseSignIn(before.plain(), after)
 		after.Slug, after.Root, after.Origin = before.Slug, before.Root, before.Origin
 		difference, err = t.replace(before, after, options)
 		return err
@@ -207,7 +208,8 @@ func (t *tx) replace(before *Project, after *policy.Project, options Options) (c
 	}
 	event := changeEvent(MapChanged, after.Slug, t.who.name, difference)
 	if before == nil {
-		event.Summary = "registered the project"
+		event.Environment, event.Changes = "", nil
+		event.Summary = "registered the project, with the environments " + strings.Join(config.EnvironmentNames(after), ", ")
 	}
 	return difference, cmp.Or(t.save(before, after, t.who.name), t.record(event))
 }

@@ -50,6 +50,17 @@ type Environment struct {
 	Entries   []Entry                                            `json:"entries"`
 }
 
+// Exceptions gives the capabilities whose effective level is not the environment's default.
+func (e *Environment) Exceptions() map[policy.Capability]policy.Level {
+	levels := map[policy.Capability]policy.Level{}
+	for capability, level := range e.Effective {
+		if level.Value != e.Effective[policy.Default].Value {
+			levels[capability] = level.Value
+		}
+	}
+	return levels
+}
+
 // Entry is an item of an access map, with its stamp.
 type Entry struct {
 	config.Entry

@@ -168,6 +168,7 @@ func (p *Proposal) applyTo(project *Project) (*policy.Project, basis, error) {
 		return nil, met, config.Problems{{Field: "name", Message: "differs from the environment that the proposal is for; leave it out"}}
 	}
 	env.Name = name
+	config.CloseSignIn(project.plain(), after)
 	if err := config.CheckProject(after, project.Layers.Global); err != nil {
 		return nil, met, within(err, position)
 	}
