@@ -22,8 +22,8 @@ const judgedTools = "^(Bash|Monitor|PowerShell|WebFetch|Write|Edit|MultiEdit|Not
 // hookTimeout, in seconds, is well past the hook's own deadline.
 const hookTimeout = 10
 
-// homeVariable names relaybay's folder.
-const homeVariable = "RELAYBAY_HOME"
+// HomeVariable names relaybay's folder.
+const HomeVariable = "RELAYBAY_HOME"
 
 // Command is a hook or a stdio server as Claude Code's files describe it.
 type Command struct {

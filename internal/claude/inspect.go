@@ -2,10 +2,13 @@ package claude
 
 import (
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/google/shlex"
 )
 
 // InForce is what Claude Code would load when started at the top of a project.
@@ -102,4 +105,19 @@ func (h Hook) Sees(tool string) bool {
 	}
 	matched, _ := regexp.MatchString(h.Matcher, tool)
 	return matched
+}
+
+// Argv gives the program and its arguments. A command with no args is a line for the shell, as people write it by hand.
+func (h Hook) Argv() []string {
+	if h.Args != nil {
+		return append([]string{h.Command.Command}, h.Args...)
+	}
+	line := h.Command.Command
+	if rest, inHome := strings.CutPrefix(line, "~/"); inHome {
+		line = "$HOME/" + rest
+	}
+	if argv, err := shlex.Split(os.ExpandEnv(line)); err == nil && len(argv) > 0 {
+		return argv
+	}
+	return []string{line}
 }

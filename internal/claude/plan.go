@@ -92,14 +92,14 @@ func PlanUninstall(data home.Dir, scope Scope) (*Plan, error) {
 // setHome makes the settings name relaybay's folder, or not, but leaves alone a value that a person put there.
 func (f *file) setHome(dir string, r *receipt) error {
 	var current string
-	if isSet := f.decode(&current, "env", homeVariable); isSet && (current == dir || !r.SetHome) {
+	if isSet := f.decode(&current, "env", HomeVariable); isSet && (current == dir || !r.SetHome) {
 		return nil
 	}
-	f.remove("env", homeVariable)
+	f.remove("env", HomeVariable)
 	if r.SetHome = dir != ""; !r.SetHome {
 		return nil
 	}
-	return f.put([]string{"env"}, homeVariable, dir)
+	return f.put([]string{"env"}, HomeVariable, dir)
 }
 
 func newPlan(data home.Dir, installing bool) *Plan {

@@ -58,7 +58,7 @@ func (f fixture) roundTrip(text string) {
 	f.install(Setup{Hook: "/old/relaybay-hook", Server: "/old/relaybay-mcp", Home: "/old/data"})
 	f.install(sampleSetup)
 	in := Inspect(f.Scope, filepath.Join(f.top, "shop"))
-	if len(in.Unreadable) > 0 || len(in.Hooks) != len(Events) || in.Env[homeVariable] != sampleSetup.Home {
+	if len(in.Unreadable) > 0 || len(in.Hooks) != len(Events) || in.Env[HomeVariable] != sampleSetup.Home {
 		f.Fatalf("after install into %q: %+v", text, in)
 	}
 	if n := f.install(sampleSetup); n != 0 {

@@ -1,0 +1,172 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"relaybay/internal/claude"
+	"relaybay/internal/discover"
+	"relaybay/internal/doctor"
+	"relaybay/pkg/config"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/snapshot"
+	"relaybay/pkg/store"
+)
+
+const fileHeader = "# This project's environments, for relaybay. It holds no secret, so commit it.\n" +
+	"# An edit takes effect when a person runs `relaybay apply relaybay.toml`.\n\n"
+
+func (a *app) initCommand() *cobra.Command {
+	var options installOptions
+	return a.withYes(options.addTo(&cobra.Command{
+		Use:   "init",
+		Short: "Find this project's environments and switch the guard on",
+		Long: "Applies the project's relaybay.toml. Where there is none, it guesses the environments from the project's files\n" +
+			"and your own tool settings, lets you correct the guess, and writes the file. It copies no secret.\n" +
+			"It then installs the hook and the MCP server, and shows one call that would now be stopped.",
+		Example: "  relaybay init\n  relaybay init --dry-run\n  relaybay init --yes",
+		Args:    takes(0, 0),
+		RunE: a.run(func(ctx context.Context, s *store.Session, _ []string) error {
+			// What would stop the install is found before anything is asked or written.
+			if _, err := options.plan(); err != nil {
+				return err
+			}
+			if err := a.register(ctx, s, options.dryRun); err != nil {
+				return err
+			}
+			if err := a.install(options); err != nil || options.dryRun {
+				return err
+			}
+			return a.prove(ctx, s)
+		}),
+	}))
+}
+
+// register applies the nearest relaybay.toml in the checkout, or makes one.
+func (a *app) register(ctx context.Context, s *store.Session, dryRun bool) error {
+	root := checkout()
+	for dir := range surroundings.Upward(workingFolder()) {
+		path := filepath.Join(dir, config.FileName)
+		if _, err := os.Lstat(path); err == nil {
+			project, err := a.readProject(ctx, s, path)
+			if err != nil {
+				return err
+			}
+			a.printf("Using %s\n", path)
+			return a.apply(ctx, s, project, store.Options{DryRun: dryRun})
+		}
+		if dir == root {
+			break
+		}
+	}
+	project, err := a.newMap(ctx, s, root, dryRun)
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(root, config.FileName)
+	if dryRun {
+		a.printf("Would write and apply %s\n", path)
+		return nil
+	}
+	if err := os.WriteFile(path, []byte(fileHeader+config.FormatProject(project)), 0o644); err != nil {
+		return err
+	}
+	a.printf("Wrote %s\n", path)
+	// The person has just seen every entry, so the difference is shown only if it loosens another project's live.
+	if _, err := s.Apply(ctx, project, store.Options{}); err != nil {
+		return a.apply(ctx, s, project, store.Options{})
+	}
+	return nil
+}
+
+// newMap gives the map for a project that has no file: the registered one, which beats any guess, or else a guess.
+func (a *app) newMap(ctx context.Context, s *store.Session, root string, dryRun bool) (*policy.Project, error) {
+	slug, err := s.Locate(ctx, root)
+	if err != nil {
+		return nil, err
+	}
+	if slug != "" {
+		registered, err := s.Project(ctx, slug)
+		if err != nil {
+			return nil, err
+		}
+		if mainRoot, origin := snapshot.Place(root); origin == registered.Origin && origin != "" || mainRoot == registered.Root {
+			a.printf("%v is already registered, so its map is kept.\n", bold.on(slug))
+			return registered.Map(), nil
+		}
+	}
+	global, err := s.Policy(ctx)
+	if err != nil {
+		return nil, err
+	}
+	guess, err := discoverAt(root, global.Policy)
+	if err != nil {
+		return nil, err
+	}
+	isFree := func(slug string) bool {
+		_, err := s.Project(ctx, strings.ToLower(slug))
+		return err != nil
+	}
+	for n, base := 2, guess.Slug; !isFree(guess.Slug); n++ {
+		guess.Slug = fmt.Sprintf("%s-%d", base, n)
+	}
+	switch a.printGuess(guess); {
+	case dryRun:
+	case a.interactive() && !a.yes:
+		err = (&initForm{a, guess, global.Policy, isFree}).run()
+	default:
+		err = a.confirm("Accept this?")
+	}
+	if err != nil {
+		return nil, err
+	}
+	project := guess.Project()
+	project.Root, project.Origin = snapshot.Place(root)
+	return project, config.CheckProject(project, global.Policy)
+}
+
+func discoverAt(root string, global policy.Policy) (*discover.Map, error) {
+	user, err := os.UserHomeDir()
+	if err != nil {
+		return nil, err
+	}
+	if root == filepath.Clean(user) || root == filepath.Dir(root) {
+		return nil, errors.New("this folder is not a project; change into one and run `relaybay init` there")
+	}
+	settings, err := claude.UserScope()
+	if err != nil {
+		return nil, err
+	}
+	servers := claude.Inspect(settings, root).Servers
+	return discover.Discover(discover.Input{Root: root, Home: user, Getenv: os.Getenv, Servers: servers, Global: global}), nil
+}
+
+// prove ends with the installed hook's own answer to a mistake.
+func (a *app) prove(ctx context.Context, s *store.Session) error {
+	report, err := a.examine(ctx, s)
+	if err != nil {
+		return err
+	}
+	if faults := slices.DeleteFunc(report.Checks, func(c doctor.Check) bool {
+		return c.Status == doctor.OK || c.Status == doctor.Note
+	}); len(faults) > 0 {
+		a.printf("\n")
+		a.printChecks(faults)
+	}
+	if a.printConclusion(report); !report.InForce {
+		return errReported
+	}
+	if sample := report.Sample; sample != nil {
+		a.printf("The installed hook was just shown this call, which was not run:\n\n  %v\n  %v: %s\n",
+			bold.on(sample.Command), verdictStyle(sample.Verdict.String()), strings.TrimPrefix(sample.Reason, "relaybay: "))
+	}
+	return nil
+}
