@@ -73,7 +73,7 @@ func evidence(g *discover.Guess) string {
 	switch {
 	case g.Environment == "" && g.Suggested != "":
 		text += "; looks like " + g.Suggested
-	case g.Why != "":
+	case g.Why != "" && !strings.Contains(g.Title, g.Why[strings.IndexByte(g.Why, ' ')+1:]): // as in "named acme-prod"
 		text += "; " + g.Why
 	}
 	if g.Untied {

@@ -107,8 +107,22 @@ func isReachable(host string) bool {
 	return isHost(host) && qualified && !inner && !placeholder
 }
 
-func isForge(host string) bool {
-	return slices.Contains([]string{"github.com", "gitlab.com", "bitbucket.org", "codeberg.org", "githubusercontent.com"}, domainOf(host))
+// isVendor reports whether a host is a well-known service's own, whichever variable holds it.
+// Other third parties are told apart by not being the project's: see projectNames.owns.
+func isVendor(host string) bool {
+	name, _, _ := strings.Cut(domainOf(host), ".")
+	return strings.Count(host, ".") > 0 && (hasAny([]string{name}, "github", "githubusercontent", "gitlab", "bitbucket", "codeberg",
+		"stripe", "paypal", "openai", "anthropic", "sentry", "twilio", "sendgrid", "mailgun", "slack", "google", "googleapis",
+		"microsoft", "docker", "npmjs", "datadoghq", "cloudflare") ||
+		isHosting(host) && hasAny(strings.Split(host, ".")[:1], "api", "www", "app", "portal", "console", "dashboard", "s3"))
+}
+
+// isHosting reports whether a host's domain is a platform's, under which every customer gets a name.
+func isHosting(host string) bool {
+	name, _, _ := strings.Cut(domainOf(host), ".")
+	return hasAny([]string{name}, "amazonaws", "cloudfront", "elasticbeanstalk", "azure", "azurewebsites", "windows", "appspot", "run",
+		"web", "firebaseapp", "heroku", "herokuapp", "vercel", "netlify", "fly", "onrender", "railway", "workers", "pages", "supabase",
+		"ondigitalocean", "mongodb", "neon", "ngrok", "auth0")
 }
 
 // domainOf gives the part of a host that someone registered.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 )
 
 // place is everything seen of one database, namespace, machine, app or folder, under whichever names.
@@ -35,9 +36,12 @@ func (f *finder) places() []*place {
 	for _, p := range all {
 		p.weigh(nil)
 		for _, s := range p.sightings {
-			liveJobs[s.job()] = liveJobs[s.job()] || p.stage == Production && !s.home
+			if p.stage == Production && (!s.home || f.tieOf(p) != "") {
+				liveJobs[s.job()], liveJobs[s.sort] = true, true
+			}
 		}
 	}
+	markTwins(all)
 	for _, neighbours := range byHost {
 		shareStage(neighbours)
 		shareTie(neighbours)
@@ -51,10 +55,37 @@ func (f *finder) places() []*place {
 	return all
 }
 
+// markTwins finds live by contrast: where there is a shop-staging and no shop-prod, plain shop is production.
+func markTwins(all []*place) {
+	family := func(p *place) string {
+		s := p.sightings[0]
+		name := s.host + " " + s.part
+		if s.part == "" && len(s.names) > 0 {
+			name = s.names[0]
+		}
+		plain := slices.DeleteFunc(words(name), func(word string) bool { return stageOfWord(word) != "" })
+		return strings.Replace(s.sort, sortSite, sortHost, 1) + " " + strings.Join(plain, " ")
+	}
+	strictest := map[string]*place{}
+	for _, p := range all {
+		if known := strictest[family(p)]; known == nil || compareStages(p.stage, known.stage) > 0 {
+			strictest[family(p)] = p
+		}
+	}
+	for _, p := range all {
+		if twin := strictest[family(p)]; p.stage == "" && !p.shared && twin.stage == Staging {
+			p.stage, p.why = Production, "the unmarked twin of "+title(&twin.sightings[0].entry)
+		}
+	}
+}
+
 // job groups the sightings of which one is normally live: if one is marked so, an unmarked one is something else.
 func (s *sighting) job() string {
 	if s.sort == sortHost || s.sort == sortSite {
 		return s.host // an application has many addresses
+	}
+	if s.home {
+		return s.sort
 	}
 	return s.sort + " in " + path.Dir(s.source)
 }
@@ -109,6 +140,9 @@ func (p *place) weigh(extra *hint) {
 func shareStage(neighbours []*place) {
 	strictest := slices.MaxFunc(neighbours, func(a, b *place) int { return compareStages(a.stage, b.stage) })
 	mixed := slices.ContainsFunc(neighbours, func(p *place) bool { return p.stage != "" && p.stage != strictest.stage })
+	if strictest.stage != Production && slices.ContainsFunc(strictest.hints(), func(h hint) bool { return h.clue == byPart }) {
+		return // one test namespace or database says nothing of the others
+	}
 	for _, p := range neighbours {
 		if p.stage == "" && !p.shared && strictest.stage != "" && (!mixed || !p.sightings[0].shareable) {
 			p.stage, p.why = strictest.stage, "in the same place as "+title(&strictest.sightings[0].entry)

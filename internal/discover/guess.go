@@ -71,8 +71,8 @@ func (f *finder) guesses() []*Guess {
 		first, untied := p.sightings[0], f.tieOf(p) == ""
 		// What is plainly someone else's stays out of a file that the team will share. What may well be this
 		// project's goes in, since leaving live unguarded is the worse mistake.
-		likely := p.stage != Local && (first.namesNobody() && first.sort != "mcp" && len(tiedLive) == 0 ||
-			f.uses[first.sort] && (first.namesNobody() || !tiedLive[first.sort]))
+		likely := p.stage == Production && (first.namesNobody() || f.uses[first.sort] && !tiedLive[first.sort]) ||
+			p.stage != Local && f.uses[first.sort] && first.namesNobody()
 		for _, guess := range f.guessesAt(p) {
 			if guess.Suggested, guess.Why, guess.Untied = p.stage, p.why, untied; !untied || likely {
 				guess.Environment = p.stage

@@ -109,21 +109,27 @@ func (f *finder) placeNamespaces() {
 	var order []string
 	for _, s := range f.seen {
 		if s.sort == sortKubectl {
-			order, clusters[s.host] = merge(order, []string{s.host}), append(clusters[s.host], s)
+			if clusters[s.host] = append(clusters[s.host], s); len(clusters[s.host]) == 1 {
+				order = append(order, s.host)
+			}
 			marked[s.host] = marked[s.host] || slices.ContainsFunc(s.hints, func(h hint) bool {
 				return h.stage != "" && (h.clue == byAddress || h.clue == byMachine || h.clue == byName && s.part == "")
 			})
 		}
 	}
-	remote := slices.DeleteFunc(slices.Clone(order), func(host string) bool { return clusters[host][0].hints[0].stage == Local })
+	remote := slices.DeleteFunc(order, func(host string) bool { return clusters[host][0].hints[0].stage == Local })
 	for _, host := range remote {
 		if marked[host] || len(remote) > 1 && f.tieOf(&place{sightings: clusters[host]}) == "" {
 			continue
 		}
+		first, before := clusters[host][0], len(f.seen)
 		for _, ns := range f.namespaces {
 			if stages[ns.name] != "" && (f.stageOf(ns.name) != "" || len(stages) > 1) {
-				f.addContext(ns.scope, clusters[host][0].entry.Kubectl[0].Context, ns.name)
+				f.addContext(ns.scope, first.entry.Kubectl[0].Context, ns.name)
 			}
+		}
+		if len(remote) == 1 && len(f.seen) == before && f.uses[sortKubectl] {
+			first.usual = "the project uses Kubernetes, and this is the only cluster that is not on this machine"
 		}
 	}
 }

@@ -23,6 +23,7 @@ func (f *finder) readRemotes() {
 		case domainOf(host) == "heroku.com":
 			sc.usual = "the project's Heroku app, with no stage in its name"
 			if app := f.addCloud(sc, "heroku", repository); app != nil {
+				f.addAlias(app, repository+".herokuapp.com")
 				f.addBranch(sc, url, "")
 				push := f.seen[len(f.seen)-1]
 				push.host, push.sort = app.host, app.sort

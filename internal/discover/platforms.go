@@ -124,9 +124,9 @@ func (f *finder) readNetlify(sc scope, doc surroundings.Document) {
 func (f *finder) readWrangler(sc scope, doc surroundings.Document) {
 	worker := func(sc scope, name string, config surroundings.Document) {
 		f.addCloud(sc, "cloudflare", name)
-		for list, key := range map[string]string{"d1_databases": "database_name", "r2_buckets": "bucket_name", "kv_namespaces": "id"} {
-			for _, binding := range config.Get(list).Items() {
-				f.addCloud(sc, "cloudflare", binding.Get(key).Text())
+		for _, list := range [][2]string{{"d1_databases", "database_name"}, {"r2_buckets", "bucket_name"}, {"kv_namespaces", "id"}} {
+			for _, binding := range config.Get(list[0]).Items() {
+				f.addCloud(sc, "cloudflare", binding.Get(list[1]).Text())
 			}
 		}
 		for _, route := range append(config.Get("routes").Items(), config.Get("route")) {

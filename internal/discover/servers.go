@@ -43,7 +43,7 @@ func (f *finder) readServers() {
 
 func (f *finder) readServerTargets(sc scope, server claude.Server) {
 	if !sc.home {
-		sc.usual = "the only one of its kind that is not on this machine"
+		sc.usual = remoteAndAlone
 	}
 	line := strings.Join(slices.Concat(server.Args, []string{server.URL}), " ")
 	if match := projectRef().FindStringSubmatch(line); match != nil {

@@ -17,6 +17,8 @@ type setting struct {
 	name, value string
 }
 
+const remoteAndAlone = "not on this machine, and nothing like it is marked live"
+
 func (f *finder) readDotenv(sc scope, text string) {
 	base := path.Base(sc.source)
 	isTemplate := hasAny(words(base), "example", "sample", "template", "dist", "tpl")
@@ -24,7 +26,7 @@ func (f *finder) readDotenv(sc scope, text string) {
 	if sc.hint.stage != "" {
 		f.addStage(sc, strings.Trim(strings.NewReplacer(".env", "", ".local", "", ".example", "", ".sample", "").Replace(base), ".-_"))
 	} else if !isTemplate {
-		sc.usual = "the only one of its kind that is not on this machine"
+		sc.usual = remoteAndAlone
 	}
 	for _, v := range variables {
 		if sc.hint.stage == "" && !isTemplate && hasAny([]string{v.Name}, "APP_ENV", "RAILS_ENV", "ENVIRONMENT", "STAGE", "MIX_ENV") {
@@ -39,6 +41,9 @@ func (f *finder) readDotenv(sc scope, text string) {
 		at := f.under(sc, v.Name, bySetting)
 		if isTemplate && at.hint.stage == "" && !isLoopback(parseAddress(v.Value).host) {
 			continue
+		}
+		if hasAny(words(v.Name), "shadow", "local") {
+			at.usual = ""
 		}
 		f.addSecretVariable(sc, v.Name, v.Value)
 		all = append(all, setting{at, v.Name, v.Value})
@@ -141,7 +146,9 @@ func (f *finder) readDatabaseSetting(s setting, parts []string, sibling func(...
 
 func (f *finder) readWebSetting(s setting, parts []string) bool {
 	last := parts[len(parts)-1:]
-	if hasAny(parts, "ssh", "deploy", "bastion", "ansible", "droplet", "ec2", "vps") && hasAny(last, "host", "hosts", "server", "ip", "target") {
+	isLogin := strings.Contains(s.value, "@") && !strings.Contains(s.value, ":")
+	if (isLogin || hasAny(parts, "ssh", "deploy", "bastion", "ansible", "droplet", "ec2", "vps")) &&
+		hasAny(last, "host", "hosts", "server", "ip", "target", "remote") {
 		if destination, _, _ := strings.Cut(strings.TrimPrefix(s.value, "ssh://"), ":"); !strings.Contains(s.value, "http") {
 			f.addSSH(s.scope, destination)
 			return true
@@ -152,7 +159,10 @@ func (f *finder) readWebSetting(s setting, parts []string) bool {
 		return false
 	}
 	if isAddress && isSiteName(parts[:len(parts)-1]) && !strings.ContainsAny(s.value, ", ") && s.isMarkedOrOwn(parts) {
-		if a := parseAddress(s.value); a.scheme == "" || a.isWeb() {
+		a := parseAddress(s.value)
+		// Unless the file is for a stage, an API_URL is as likely someone else's.
+		isOwn := s.hint.stage != "" || !hasAny(parts, "api", "base", "server") || f.names.owns(a.host) || isLoopback(a.host)
+		if isOwn && (a.isWeb() || a.scheme == "" && !hasAny(last, "ip", "server")) {
 			f.addSite(s.scope, s.value)
 			return true
 		}

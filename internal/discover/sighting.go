@@ -74,6 +74,13 @@ func (f *finder) add(sc scope, s *sighting) *sighting {
 	s.scope = sc
 	s.hints = append(s.hints, sc.hint)
 	f.seen = append(f.seen, s)
+	// Whoever has hosts such as db.prod.acme.example in the project's files is, as a rule, its owner.
+	if stage := f.stageOfHost(s.host); !sc.home && isHost(s.host) && (stage == Production || stage == Staging) {
+		f.names.addDomain(s.host)
+	}
+	if sc.home && (s.sort == "ssh" || s.sort == sortKubectl) && f.names.isBare(s.names[0]) {
+		s.usual = "named for the project, with no stage in its name"
+	}
 	if sc.home {
 		for _, name := range s.names {
 			f.homeNames[name] = append(f.homeNames[name], s)
@@ -105,7 +112,7 @@ func (f *finder) addSSH(sc scope, destination string) {
 	}
 	resolved := f.ssh.Resolve(alias)
 	machine := policy.SSH{Host: cmp.Or(resolved.HostName, strings.ToLower(alias)), User: plainUser(cmp.Or(user, resolved.User))}
-	if !isHost(machine.Host) || isForge(machine.Host) || machine.User == "git" {
+	if !isHost(machine.Host) || isVendor(machine.Host) || machine.User == "git" {
 		return
 	}
 	if resolved.Port != 22 {
@@ -150,6 +157,8 @@ func (f *finder) addDatabase(sc scope, db policy.Database) *sighting {
 		}
 		db.Host, db.PortForward, db.Port = "", forward(db.Port), 0
 		s.host, s.part, s.hints = db.PortForward, "", nil
+	} else if isLoopback(db.Host) && db.Name == "" {
+		return nil
 	}
 	s.entry.Database = []policy.Database{db}
 	return f.add(sc, s)
@@ -157,7 +166,7 @@ func (f *finder) addDatabase(sc scope, db policy.Database) *sighting {
 
 // addHost notes a web address. One that turns out to be a third party's is dropped when the guesses are made.
 func (f *finder) addHost(sc scope, host string) {
-	if isReachable(host) && !isLoopback(host) && !isForge(host) {
+	if isReachable(host) && !isLoopback(host) && !isVendor(host) {
 		s := &sighting{host: host, names: []string{host}, sort: sortHost, shareable: true, hints: []hint{f.addressed(host)}}
 		s.entry.Hosts = []string{host}
 		if sc.usual = ""; f.names.isFrontDoor(host) {
@@ -170,7 +179,10 @@ func (f *finder) addHost(sc scope, host string) {
 // addSite notes the application's own address.
 func (f *finder) addSite(sc scope, address string) {
 	site := parseAddress(address)
-	if !isReachable(site.host) || isForge(site.host) || isLoopback(site.host) && sc.hint.stage != "" && sc.hint.stage != "dev" {
+	if !isReachable(site.host) || isVendor(site.host) {
+		return
+	}
+	if isLoopback(site.host) && (site.port == 0 || sc.hint.stage != "" && sc.hint.stage != "dev") {
 		return
 	}
 	f.names.addDomain(site.host)

@@ -35,6 +35,7 @@ func (f *finder) readTerraform(sc scope, text string) {
 		if names := quotedText().FindAllStringSubmatch(line, -1); len(names) > 0 && strings.HasSuffix(strings.TrimSpace(line), "{") {
 			block = names[len(names)-1][1]
 			f.uses[strings.Replace(block, "google", "gcp", 1)] = true
+			f.uses[sortKubectl] = f.uses[sortKubectl] || hasAny(words(line), "eks", "gke", "kubernetes", "helm")
 		}
 		for _, s := range f.assignments(sc, line) {
 			if s.name == "default" || block == "google" && s.name == "project" { // a variable's default stands for the variable

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"cmp"
+	"net/netip"
 	"path"
 	"path/filepath"
 	"slices"
@@ -50,7 +51,7 @@ func isDistinctive(word string) bool {
 	return len(word) > 2 && !isInfrastructure(word) && stageOfWord(word) == ""
 }
 
-func (n *projectNames) addDomain(host string) { n.domains[domainOf(host)] = true }
+func (n *projectNames) addDomain(host string) { n.domains[domainOf(host)] = !isHosting(host) }
 
 // sharedWord gives a word that a name has in common with the project's, or "".
 func (n *projectNames) sharedWord(name string) string {
@@ -64,15 +65,22 @@ func (n *projectNames) sharedWord(name string) string {
 
 // owns tells the project's hosts from those of third parties, such as api.stripe.com.
 func (n *projectNames) owns(host string) bool {
+	_, notAnAddress := netip.ParseAddr(host)
 	return n.domains[domainOf(host)] || n.sharedWord(host[:max(strings.LastIndexByte(host, '.'), 0)]) != "" ||
-		strings.HasSuffix(host, ".internal") || strings.Trim(host, "0123456789.") == ""
+		strings.HasSuffix(host, ".internal") || notAnAddress == nil
 }
 
 // isFrontDoor reports whether a host looks like the application itself, and not like the company's wiki or CI.
 func (n *projectNames) isFrontDoor(host string) bool {
 	first, _, _ := strings.Cut(host, ".")
-	return hasAny([]string{first}, "www", "app", "api") && n.sharedWord(domainOf(host)) != "" ||
-		slices.ContainsFunc(n.phrases, func(own []string) bool { return strings.Join(own, "") == strings.Join(words(first), "") })
+	return hasAny([]string{first}, "www", "app", "api") && n.sharedWord(domainOf(host)) != "" || n.isBare(first)
+}
+
+// isBare reports whether a name is the project's and no more, but for words such as web1 or cluster.
+func (n *projectNames) isBare(name string) bool {
+	core := func(all []string) string { return strings.Join(slices.DeleteFunc(slices.Clone(all), isInfrastructure), "") }
+	own := core(words(name))
+	return own != "" && slices.ContainsFunc(n.phrases, func(phrase []string) bool { return core(phrase) == own })
 }
 
 // noteMentions ties what is outside the project to it, where a file names it. A plain word such as vault may be prose.

@@ -111,7 +111,7 @@ func (f *finder) readFile(name string) {
 	for part := range strings.SplitSeq(name, "/") {
 		// Terragrunt keeps every environment under a folder called live, so the innermost name counts.
 		if stage := f.stageOf(part); stage != "" {
-			sc.hint = hint{stage, bySetting, "set for " + stage}
+			sc.hint = hint{stage: stage, clue: bySetting} // the file's name is reason enough
 		}
 	}
 	read(sc, text)
