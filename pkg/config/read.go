@@ -47,6 +47,9 @@ func ReadProject(path string, global policy.Policy) (*policy.Project, error) {
 
 // ParseProject is ReadProject for text at hand. The error is Problems, with files and lines.
 func ParseProject(file, text string, global policy.Policy) (*policy.Project, error) {
+	if strings.TrimSpace(text) == "" {
+		return nil, Problems{{File: file, Message: "the file is empty; `relaybay init` or `relaybay export` writes one"}}
+	}
 	var doc document
 	var project policy.Project
 	err := parse(file, text, &doc, func() error {
@@ -75,9 +78,10 @@ func parse(file, text string, into any, check func() error) error {
 	if nesting(text) > maxNesting {
 		return Problems{{File: file, Message: "brackets are nested far deeper than any setting; is this the right file?"}}
 	}
+	text = strings.ReplaceAll(text, "\r", "\n") // textfile has already made CRLF into LF
 	var data map[string]any
 	if _, err := toml.Decode(text, &data); err != nil {
-		return Problems{syntaxProblem(file, err)}
+		return Problems{syntaxProblem(file, text, err)}
 	}
 	err := Bind(data, into)
 	if err == nil {
@@ -107,10 +111,17 @@ func nesting(text string) int {
 }
 
 // syntaxProblem rewords the parser's error without the text that it quotes, which might be a secret.
-func syntaxProblem(file string, err error) Problem {
+func syntaxProblem(file, text string, err error) Problem {
 	syntax, _ := errors.AsType[toml.ParseError](err)
-	message := syntax.Message
+	lines := strings.Split(text, "\n")
+	message, line := syntax.Message, lines[min(max(syntax.Position.Line, 1), len(lines))-1]
 	switch {
+	case strings.HasPrefix(line, "```"):
+		message = "this line is a Markdown fence; remove it"
+	case strings.HasPrefix(line, "<<<<<<<"):
+		message = "this line marks a merge conflict; resolve it"
+	case strings.HasPrefix(message, "expected") && strings.Contains(line, "\u00a0"):
+		message = "this line holds a no-break space, as text from a web page does; replace it with a plain space"
 	case strings.Contains(message, "already"):
 		message = "this key or table is defined twice; keep one"
 	case strings.HasPrefix(message, "expected value"):

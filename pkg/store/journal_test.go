@@ -1,0 +1,128 @@
+package store_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"relaybay/internal/testkit"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/spool"
+	"relaybay/pkg/store"
+)
+
+// spoolActions spools live actions from the last five days, out of order and with shared times.
+func (s *shop) spoolActions(count int) []spool.Event {
+	random := rand.New(rand.NewPCG(1, 2))
+	events := make([]spool.Event, count)
+	for i := range events {
+		events[i] = spool.Event{
+			Type: spool.LiveAction, At: s.now.Add(-time.Duration(random.IntN(100)) * time.Hour), ToolUseID: fmt.Sprint(i),
+			Project: []string{"acme-shop", "blog"}[random.IntN(2)], Environment: []string{"production", "eu"}[random.IntN(2)],
+			Verdict: policy.Verdict(random.IntN(4)), Effect: policy.Effect(1 + random.IntN(4)),
+			Command: []string{"kubectl get pods", `psql -c "DROP TABLE t"`, "ssh w1 rm 100%"}[random.IntN(3)],
+		}
+	}
+	s.must(spool.Append(s.dir, events...))
+	return events
+}
+
+// all pages through a filter and gives the calls' ids.
+func (s *shop) all(t rapid.TB, filter store.Filter) (ids []string) {
+	for {
+		page, err := s.Journal(s.t.Context(), filter)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, event := range page.Events {
+			ids = append(ids, event.ToolUseID)
+		}
+		if page.Next == 0 {
+			return ids
+		}
+		if filter.AfterID != 0 {
+			filter.AfterID = page.Latest
+		} else {
+			filter.BeforeID = page.Next
+		}
+	}
+}
+
+func TestEveryFilterPagesThroughExactlyItsEvents(t *testing.T) {
+	s := openShop(t)
+	events := s.spoolActions(120)
+	rapid.Check(t, func(t *rapid.T) {
+		one := func(choices ...string) string { return rapid.SampledFrom(append(choices, "", "")).Draw(t, "choice") }
+		f := store.Filter{
+			Project: one("acme-shop"), Environment: one("eu"), Verdict: one("pass", "deny"), Effect: one("read"), Type: store.LiveAction,
+			Search: one("drop table", "KUBE", "rm", `"DROP`, "0% w1", "NOT *"), Limit: rapid.IntRange(5, 60).Draw(t, "limit"),
+			Since: s.now.Add(-time.Duration(rapid.IntRange(0, 200).Draw(t, "since")) * time.Hour), Until: s.now.Add(-time.Hour),
+			AfterID: rapid.Int64Range(-1, 0).Draw(t, "forwards"),
+		}
+		var want []string
+		for _, e := range events {
+			is := func(wanted, value string) bool { return wanted == "" || wanted == value }
+			lacks := func(word string) bool { return !strings.Contains(strings.ToLower(e.Command), strings.ToLower(word)) }
+			if is(f.Project, e.Project) && is(f.Environment, e.Environment) && is(f.Verdict, e.Verdict.String()) && is(f.Effect, e.Effect.String()) &&
+				!e.At.Before(f.Since) && e.At.Before(f.Until) && !slices.ContainsFunc(strings.Fields(f.Search), lacks) {
+				want = append(want, e.ToolUseID)
+			}
+		}
+		got := s.all(t, f)
+		slices.Sort(got)
+		if slices.Sort(want); !slices.Equal(got, want) {
+			t.Fatalf("%+v:\n got %v\nwant %v", f, got, want)
+		}
+	})
+}
+
+func TestDailyCountsAndSearchFollowAPrune(t *testing.T) {
+	s := openShop(t)
+	events, cut := s.spoolActions(200), s.now.Add(-50*time.Hour)
+	s.must(s.Prune(t.Context(), cut, store.Options{}))
+	events = slices.DeleteFunc(events, func(e spool.Event) bool { return e.At.Before(cut) })
+	for _, project := range []string{"", "blog"} {
+		days, err := s.Days(t.Context(), project, 7)
+		testkit.Must(t, err)
+		for _, day := range days {
+			var want [4]int
+			for _, e := range events {
+				if e.At.YearDay() == day.Date.YearDay() && (project == "" || e.Project == project) {
+					want[e.Verdict]++
+				}
+			}
+			if day.Counts != want {
+				t.Errorf("%q on %v: got %v, want %v", project, day.Date, day.Counts, want)
+			}
+		}
+	}
+	gets := slices.DeleteFunc(events, func(e spool.Event) bool { return e.Command != "kubectl get pods" })
+	if got := s.all(t, store.Filter{Search: "pods"}); len(got) != len(gets) {
+		t.Errorf("the search found %d events of %d", len(got), len(gets))
+	}
+}
+
+func TestOutcomesReachTheirOwnCall(t *testing.T) {
+	s := openShop(t)
+	event := func(kind spool.Type, session, id string, verdict policy.Verdict) spool.Event {
+		return spool.Event{Type: kind, At: s.now, Project: "acme-shop", Session: session, ToolUseID: id, Verdict: verdict}
+	}
+	s.must(spool.Append(s.dir, event(spool.LiveAction, "a", "1", policy.Ask), event(spool.LiveAction, "b", "1", policy.Ask),
+		event(spool.LiveAction, "a", "2", policy.Warn), event(spool.LiveAction, "a", "3", policy.Deny), event(spool.Ran, "a", "1", 0)))
+	testkit.Must(t, s.Store().TakeInSpool(t.Context()))
+	s.must(spool.Append(s.dir, event(spool.Failed, "a", "2", 0), event("from.the.future", "a", "1", 0)))
+	page, err := s.Journal(t.Context(), store.Filter{Type: store.LiveAction})
+	testkit.Must(t, err)
+	var got []store.Outcome
+	for _, e := range page.Events {
+		got = append(got, e.Outcome)
+	}
+	if want := []store.Outcome{store.Blocked, store.Failed, store.NotRun, store.Ran}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
