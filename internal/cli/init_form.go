@@ -52,9 +52,12 @@ func (f *initForm) run() error {
 			return errCancelled
 		}
 		// Leaving a step only goes back to the question.
-		if err := steps[chosen].do(); err == nil {
+		switch err := steps[chosen].do(); {
+		case err == nil:
 			f.printGuess(f.guess)
-		} else if !errors.Is(err, errCancelled) {
+		case errors.Is(err, errCancelled):
+			f.printf("%v\n\n", dim.on("Left as it was."))
+		default:
 			return err
 		}
 	}
@@ -103,14 +106,11 @@ func (f *initForm) move() error {
 	}
 	var picked []*discover.Guess
 	var to string
-	pick := huh.NewMultiSelect[*discover.Guess]().Title("Which entries? Space marks one.").Options(options...).Value(&picked).
-		Height(min(len(options), 14) + 2).Validate(func(marked []*discover.Guess) error {
-		if len(marked) == 0 {
-			return errors.New("mark an entry with space, or go back with esc")
-		}
-		return nil
-	})
-	if err := f.ask(pick, f.destination("Where do they belong?", &to, huh.NewOption("nowhere: leave them out", ""))); err != nil {
+	pick := huh.NewMultiSelect[*discover.Guess]().Title("Which entries? Mark them with space, then press enter.")
+	if err := f.ask(pick.Options(options...).Value(&picked).Height(min(len(options), 16) + 2)); err != nil || len(picked) == 0 {
+		return cmp.Or(err, errCancelled)
+	}
+	if err := f.ask(f.destination("Where do they belong?", &to, huh.NewOption("nowhere: leave them out", ""))); err != nil {
 		return err
 	}
 	for _, g := range picked {

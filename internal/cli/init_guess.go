@@ -2,8 +2,12 @@ package cli
 
 import (
 	"fmt"
+	"math"
+	"os"
 	"slices"
 	"strings"
+
+	"golang.org/x/term"
 
 	"relaybay/internal/discover"
 )
@@ -60,8 +64,23 @@ func (a *app) printGuesses(guesses []*discover.Guess) {
 		width = max(width, min(len(guess.Title), 34))
 	}
 	for _, guess := range guesses {
-		a.printf("  %-8s  %s  %v\n", guess.Kind, fmt.Sprintf("%-*s", width, guess.Title), dim.on(evidence(guess)))
+		line, why := fmt.Sprintf("  %-8s  %-*s  ", guess.Kind, width, guess.Title), evidence(guess)
+		if len(line)+len(why) > a.columns() {
+			a.printf("%s\n", strings.TrimRight(line, " "))
+			line = strings.Repeat(" ", 14)
+		}
+		a.printf("%s%v\n", line, dim.on(why))
 	}
+}
+
+// columns gives the terminal's width. Output that goes elsewhere is never folded.
+func (a *app) columns() int {
+	if file, ok := a.out.(*os.File); ok {
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+			return width
+		}
+	}
+	return math.MaxInt
 }
 
 // evidence says where a guess comes from, and why it is where it is, unless its own name shows that.

@@ -29,8 +29,8 @@ func parseAddress(text string) address {
 	if query := queryStart().FindStringIndex(rest); query != nil {
 		rest = rest[:query[1]-1]
 	}
-	if a.isWeb() {
-		rest, _, _ = strings.Cut(rest, "/") // a path may hold an @
+	if end := webPath().FindStringIndex(rest); a.isWeb() && end != nil {
+		rest = rest[:end[1]-1]
 	}
 	if at := strings.LastIndexByte(rest, '@'); at >= 0 {
 		a.user, _, a.hasPassword = strings.Cut(rest[:at], ":")
@@ -44,7 +44,10 @@ func parseAddress(text string) address {
 }
 
 // queryStart finds a query that follows a host and path, where an @ no longer ends the credentials.
-var queryStart = lazyPattern(`^(?:[^@]*@)?[\w.-]+\.[\w-]+(?::\d+)?(?:/[\w.-]*)?[?;]\w+=`)
+var queryStart = lazyPattern(`^(?:.*@)?[\w.-]+\.[\w-]+(?::\d+)?/[\w.-]*[?;]\w+=`)
+
+// webPath finds where the path of a web address starts, since a path may hold an @ too.
+var webPath = lazyPattern(`^(?:[^/]*@)?[\w.-]+(?::\d+)?[/?#]`)
 
 func (a address) isWeb() bool {
 	return slices.Contains([]string{"http", "https", "ws", "wss"}, a.scheme)

@@ -78,7 +78,11 @@ func (f *finder) readWorkflow(sc scope, text string) {
 				in.hint = at.hint
 			}
 			t.visit(in, "", step)
-			if action := step.Get("run").Text() + step.Get("uses").Text(); !deploys && deployStep().MatchString(action) && !isPages(action) {
+			action := step.Get("run").Text() + step.Get("uses").Text()
+			if at.usual == "" { // outside a deploy job, a migration prepares a database for tests
+				action = strings.NewReplacer("migrate deploy", "", "prisma db push", "").Replace(action)
+			}
+			if !deploys && deployStep().MatchString(action) && !isPages(action) {
 				if in.hint.stage == "" && len(pushed) == 1 {
 					in.hint = hint{f.stageOf(action), byLabel, "a step deploys to " + f.stageOf(action)}
 				}

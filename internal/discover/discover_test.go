@@ -1,0 +1,181 @@
+package discover
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"relaybay/internal/testkit"
+	"relaybay/pkg/config"
+	"relaybay/pkg/policy"
+)
+
+type files = map[string]string
+
+// discover guesses the map of ~/shop, a repository of acme's that holds some files.
+func discover(t testing.TB, all files) *Map {
+	t.Helper()
+	home := t.TempDir()
+	root := filepath.Join(home, "shop")
+	write := func(name, text string) {
+		path := filepath.Join(root, strings.Replace(name, "~/", "../", 1))
+		testkit.Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		testkit.Must(t, os.WriteFile(path, []byte(text), 0o644))
+	}
+	write(".git/HEAD", "ref: refs/heads/main\n")
+	write(".git/config", "[remote \"origin\"]\nurl = git@github.com:acme/shop.git\n")
+	for name, text := range all {
+		write(name, text)
+	}
+	return Discover(Input{Root: root, Home: home, Getenv: func(name string) string { return files{"HOME": home}[name] }})
+}
+
+func live(m *Map) string {
+	var titles []string
+	for _, guess := range m.In(Production) {
+		if guess.Kind != sortStage {
+			titles = append(titles, strings.TrimPrefix(guess.Title, "git@github.com:acme/shop.git"))
+		}
+	}
+	slices.Sort(titles)
+	return strings.Join(titles, " ")
+}
+
+// kubeconfig takes contexts written as "name server [namespace]".
+func kubeconfig(contexts ...string) string {
+	clusters, named := "clusters:\n", "contexts:\n"
+	for i, context := range contexts {
+		fields := append(strings.Fields(context), "")
+		clusters += fmt.Sprintf("- {name: c%d, cluster: {server: 'https://%s'}}\n", i, fields[1])
+		named += fmt.Sprintf("- {name: '%s', context: {cluster: c%d, namespace: '%s'}}\n", fields[0], i, fields[2])
+	}
+	return clusters + named
+}
+
+func TestWhatIsLive(t *testing.T) {
+	const kube, ssh, manifest = "~/.kube/config", "~/.ssh/config", "apiVersion: v1\nkind: Service\n"
+	for _, c := range []struct {
+		name, want string
+		files
+	}{
+		{"a mirror on a cluster of its own is not", "acme-prod", files{kube: kubeconfig("acme-prod 192.0.2.1", "acme-prod-mirror 192.0.2.2")}},
+		{"another name for the live cluster is", "acme-prod acme-prod-mirror",
+			files{kube: kubeconfig("acme-prod k.prod.acme.example", "acme-prod-mirror k.prod.acme.example")}},
+		{"a live cluster through a tunnel", "shop-prod", files{kube: kubeconfig("shop-prod 127.0.0.1:8443", "kind-prod 127.0.0.1:6443")}},
+		{"namespaces on one cluster", "a/shop", files{kube: kubeconfig("a k.acme.example shop", "b k.acme.example shop-staging")}},
+		{"namespaces in a Makefile", "main/shop-live", files{
+			kube:       kubeconfig("main 192.0.2.1 shop-dev"),
+			"Makefile": "ship:\n\thelm upgrade shop . -n shop-live\n",
+		}},
+		{"the only remote cluster", "do-ams3-one", files{kube: kubeconfig("do-ams3-one 192.0.2.1", "minikube 192.0.2.2"), "k8s/a.yaml": manifest}},
+		{"but not for a project without Kubernetes", "", files{kube: kubeconfig("do-ams3-one 192.0.2.1")}},
+		{"a case label names the context", "blue", files{
+			kube:        kubeconfig("blue 192.0.2.1", "green 192.0.2.2"),
+			"deploy.sh": "case $1 in\n  prod)\n    CTX=blue\n    ;;\n  staging) CTX=green ;;\nesac\nkubectl --context $CTX apply -f .\n",
+		}},
+		{"a make target names the host", "atlas", files{
+			ssh:        "Host atlas\n HostName 192.0.2.1\nHost hermes\n HostName 192.0.2.2\nHost nas\n HostName 192.0.2.3\n",
+			"Makefile": "deploy-staging:\n\tssh hermes ./up\n\ndeploy:\n\t@ssh -p 22 atlas ./up\n",
+		}},
+		{"an alias that is just the project's name", "shop", files{ssh: "Host shop\n HostName 192.0.2.1\nHost acme-ci\n HostName 192.0.2.2\n"}},
+		{"an alias that is nobody's name", "prod-db", files{ssh: "Host prod-db\n HostName 192.0.2.1\nHost globex-prod\n HostName 192.0.2.2\n"}},
+		{"a profile beside its staging twin", "aws/acme", files{"~/.aws/config": "[profile acme]\n[profile acme-staging]\n[profile personal]\n"}},
+		{"a gcloud configuration", "gcp/acme-7731", files{
+			"~/.config/gcloud/configurations/config_prod":    "[core]\nproject = acme-7731\n",
+			"~/.config/gcloud/configurations/config_default": "[core]\nproject = acme-2210\n",
+		}},
+		{"staging on the live database", "db.x.example/app", files{
+			".env.production": "DATABASE_URL=postgres://db.x.example/app", ".env.staging": "DATABASE_URL=postgres://db.x.example/app",
+		}},
+		{"a developer's database beside a live one", "b.x.example/app", files{
+			".env": "DATABASE_URL=postgres://a.x.example/app\nPROD_DATABASE_URL=postgres://b.x.example/app",
+		}},
+		{"a server's own localhost and compose names", "", files{
+			".env.production": "DATABASE_URL=postgres://localhost:5432/app\nREDIS_URL=redis://redis:6379\nDB_HOST=pg.default.svc.cluster.local",
+		}},
+		{"a tunnel's port", "localhost:15432/app", files{".env.production": "DATABASE_URL=postgres://localhost:15432/app"}},
+		{"third parties", "https://brand.example search.brand.example", files{
+			".env.production": "APP_URL=https://brand.example\nSEARCH_URL=https://search.brand.example\nAPI_URL=https://api.stripe.com\n" +
+				"MAIL_HOST=smtp.postmarkapp.com\nS3_ENDPOINT=https://s3.amazonaws.com\nGEO=https://geo.vendor.example/v1",
+			".env": "API_URL=https://api.weather.example",
+		}},
+		{"placeholders", "", files{".env.example": "DATABASE_URL=postgres://db.host.example/app", ".env.prod.sample": "DB_HOST=your-host.example"}},
+		{"connection strings that are not URLs", "a.x.example/one b.x.example/two c.x.example/three", files{
+			"appsettings.Production.json":                    `{"ConnectionStrings": {"Default": "Server=tcp:a.x.example,1433;Database=one"}}`,
+			"src/main/resources/application-prod.properties": "spring.datasource.url=jdbc:postgresql://b.x.example:5432/two?ssl=true",
+			"config/prod.env":                                "MYSQL_DSN=app:pw@tcp(c.x.example:3306)/three",
+		}},
+		{"sections of one file", "b.x.example/app", files{
+			"config/config.json": `{"test": {"host": "a.x.example", "database": "app"}, "production": {"host": "b.x.example", "database": "app"}}`,
+		}},
+		{"compose for production", "db.x.example/app", files{
+			"docker-compose.prod.yml": "services:\n  web:\n    environment:\n      - DATABASE_URL=postgres://db.x.example/app\n    image: ghcr.io/acme/shop",
+		}},
+		{"Terragrunt's folder called live", "live/prod", files{"live/prod/db/terragrunt.hcl": "", "live/dev/db/terragrunt.hcl": "", "live/terragrunt.hcl": ""}},
+		{"a root with workspaces", "", files{"infra/main.tf": "terraform {\n backend \"s3\" {}\n}\nlocals { env = terraform.workspace }"}},
+		{"main deploys to staging, tags to live", "", files{".github/workflows/cd.yml": "on: {push: {branches: [main], tags: ['v*']}}\njobs:\n" +
+			"  a: {environment: staging}\n  b: {environment: production, if: \"startsWith(github.ref, 'refs/tags/')\"}"}},
+		{"one job for two branches", "#main", files{".github/workflows/cd.yml": "on: {push: {branches: [main, staging]}}\njobs:\n" +
+			"  a: {steps: [{uses: akhileshns/heroku-deploy@v3}]}"}},
+		{"tests and documentation deploy nothing", "", files{
+			".github/workflows/ci.yml":   "on: [push]\njobs: {test: {steps: [{run: 'npx prisma migrate deploy && npm test'}]}}",
+			".github/workflows/docs.yml": "on: [push]\njobs: {deploy: {environment: github-pages, steps: [{uses: actions/deploy-pages@v4}]}}",
+		}},
+		{"an Argo application", "#release argo/prod.yaml", files{"argo/prod.yaml": "apiVersion: argoproj.io/v1alpha1\nkind: Application\n" +
+			"spec: {source: {repoURL: 'git@github.com:acme/shop.git', targetRevision: release}}"}},
+		{"a file saved on Windows", "db.x.example/app", files{".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if got := live(discover(t, c.files)); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
+func TestStageOfAName(t *testing.T) {
+	f := &finder{names: projectNames{phrases: [][]string{{"live", "chat"}}}}
+	for want, names := range map[string]string{
+		Production: "acme-prod prod01 PRD_DB proddb shopprod acmeProduction prod-replica demo-app-prod live-chat-prod stage=prod",
+		Staging:    "acme-prod-mirror prod-clone pre-prod preprod non_prod stg2 staging.prod-vpc shopstaging",
+		"test":     "prod-test",
+		"":         "product producer delivery olive liveness live-chat latest devops c9akciq32stg",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			if got := f.stageOf(name); got != want {
+				t.Errorf("%s: got %q, want %q", name, got, want)
+			}
+		}
+	}
+}
+
+func TestNoPartOfAPasswordIsKept(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		password := rapid.StringMatching(`(zq[@/:?#;=.,%&]{0,2}){1,4}`).Draw(r, "password")
+		tail := rapid.SampledFrom([]string{"", "?sslmode=require", "?user=me@corp.example"}).Draw(r, "query")
+		m := discover(t, files{".env.production": "DATABASE_URL='postgres://app:" + password + "@db.x.example:5432/app" + tail + "'"})
+		if written := config.FormatProject(m.Project()); strings.Contains(written, "zq") || live(m) != "db.x.example/app" {
+			r.Fatalf("wrote\n%s", written)
+		}
+	})
+}
+
+// Whatever a project's files hold, the guess can be stored.
+func FuzzDiscover(f *testing.F) {
+	f.Add("DATABASE_URL=postgres://u@db.prod.x.example/app\nship:\n\tssh -p\n")
+	f.Add("a: &a [x, x]\nb: &b [*a, *a]\nproduction: {host: '[', database: *b}\njobs: {a: {environment: prod}}")
+	f.Add("prod) kubectl --context= -n ;;\nserver '@'\n[prod]\nHost prod\n LocalForward 1 :\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		all := files{}
+		for name := range strings.FieldsSeq(".env.prod Makefile config/database.yml .github/workflows/a.yml .gitlab-ci.yml prod/main.tf " +
+			"config/deploy/prod.rb config/deploy.yml wrangler.toml inventory/prod ~/.ssh/config ~/.kube/config ~/.pg_service.conf") {
+			all[name] = text
+		}
+		testkit.Must(t, config.CheckProject(discover(t, all).Project(), policy.Policy{}))
+	})
+}
