@@ -78,7 +78,9 @@ func (n *projectNames) isFrontDoor(host string) bool {
 
 // isBare reports whether a name is the project's and no more, but for words such as web1 or cluster.
 func (n *projectNames) isBare(name string) bool {
-	core := func(all []string) string { return strings.Join(slices.DeleteFunc(slices.Clone(all), isInfrastructure), "") }
+	core := func(all []string) string {
+		return strings.Join(slices.DeleteFunc(slices.Clone(all), isInfrastructure), "")
+	}
 	own := core(words(name))
 	return own != "" && slices.ContainsFunc(n.phrases, func(phrase []string) bool { return core(phrase) == own })
 }

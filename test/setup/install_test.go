@@ -87,7 +87,9 @@ func TestDoctorFindsEachFault(t *testing.T) {
 	edit := func(old, replacement string) func(*testkit.Sandbox) {
 		return func(s *testkit.Sandbox) { s.Write(settings, strings.Replace(s.Read(settings), old, replacement, 1)) }
 	}
-	write := func(name, text string) func(*testkit.Sandbox) { return func(s *testkit.Sandbox) { s.Write(name, text) } }
+	write := func(name, text string) func(*testkit.Sandbox) {
+		return func(s *testkit.Sandbox) { s.Write(name, text) }
+	}
 	replace := func(program, script string) func(*testkit.Sandbox) {
 		return func(s *testkit.Sandbox) {
 			testkit.Must(s.T, os.Remove(s.Path("~/bin/"+program)))
