@@ -57,10 +57,12 @@ func (r *request) askThroughInbox(judgement *guard.Judgement) {
 			return
 		}
 	}
-	event := r.report(spool.ApprovalAsked, spool.AgentDetail{Call: call, Reason: judgement.Reason})
+	var strictest guard.Finding
 	if len(judgement.Findings) > 0 {
-		event.Project, event.Environment = judgement.Findings[0].Project, judgement.Findings[0].Environment
+		strictest = judgement.Findings[0]
 	}
+	event := r.report(spool.ApprovalAsked, spool.AgentDetail{Call: call, Reason: guard.Masked(r.snap, strictest.Project, judgement.Reason)})
+	event.Project, event.Environment = strictest.Project, strictest.Environment
 	event.Tool, event.Command, event.Effect = r.Tool, guard.Masked(r.snap, event.Project, judgement.Subject), judgement.Effect
 	r.reply.inInbox = true
 }

@@ -58,6 +58,12 @@ type Setting struct {
 	Groups   []int64
 }
 
+// Equal reports whether two settings admit the same people.
+func (s Setting) Equal(other Setting) bool {
+	set := func(ids []int64) []int64 { return slices.Compact(slices.Sorted(slices.Values(ids))) }
+	return s.Mode == other.Mode && slices.Equal(set(s.Accounts), set(other.Accounts)) && slices.Equal(set(s.Groups), set(other.Groups))
+}
+
 // Agent holds the facts about an agent that a decision needs.
 type Agent struct {
 	ID        int64

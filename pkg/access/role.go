@@ -53,6 +53,15 @@ func (r Role) Has(anyOf ...Permission) bool {
 	return slices.ContainsFunc(r.Permissions, func(p Permission) bool { return slices.ContainsFunc(anyOf, p.Covers) })
 }
 
+// Granted lists what a person gets from a grant of the role on a workspace, or on the tenant for "".
+func (r Role) Granted(workspace string) []Permission {
+	granted := slices.Concat(runtimePermissions, personPermissions)
+	if workspace == "" {
+		granted = append(granted, tenantPermissions...)
+	}
+	return slices.DeleteFunc(granted, func(p Permission) bool { return !r.Has(p) || p == AgentUse || p == AgentOwnTree })
+}
+
 // BroadAtRuntime reports whether an agent with this runtime role reaches outside its own tree (rule 14).
 func (r Role) BroadAtRuntime() bool {
 	return r.Has(AgentCreate, AgentEdit, AgentDelete, AgentPurge, AgentAdminister, WorkspaceAdminister)

@@ -1,23 +1,29 @@
 package store
 
 import (
+	"context"
+	"database/sql"
 	"errors"
 	"os"
-	"os/user"
+	"strings"
 
 	"relaybay/pkg/access"
-	"relaybay/pkg/spool"
+	"relaybay/pkg/snapshot"
 )
 
 // Door is the program through which a caller comes.
 type Door string
 
-// The doors.
+// The doors. Whoever comes through DoorMCP is an agent, whatever they present.
 const (
 	DoorCLI       Door = "cli"
 	DoorMCP       Door = "mcp"
 	DoorDashboard Door = "dashboard"
 )
+
+// ErrBadToken refuses a token that is unknown or revoked.
+var ErrBadToken = errors.New("the token is not one of this store's, or has been revoked; " +
+	"a tenant admin makes a new one with `relaybay account token LOGIN`")
 
 // Identity is what a caller presents. With no token, the caller is the OS user.
 type Identity struct {
@@ -38,7 +44,7 @@ func (s *Store) As(identity Identity) *Session { return &Session{s, identity} }
 
 // AsProcess gives the session of this process: the holder of RELAYBAY_TOKEN, or else the OS user.
 func (s *Store) AsProcess(door Door) *Session {
-	return s.As(Identity{Door: door, Token: os.Getenv("RELAYBAY_TOKEN"), Session: os.Getenv("CLAUDE_CODE_SESSION_ID")})
+	return s.As(Identity{Door: door, Token: os.Getenv(access.TokenVariable), Session: os.Getenv("CLAUDE_CODE_SESSION_ID")})
 }
 
 // Store gives the store that the session belongs to.
@@ -49,23 +55,92 @@ type caller struct {
 	access.Caller
 	// name goes into stamps and the journal.
 	name string
-	// author is set when an agent calls.
+	// author and agent are set when a registered agent calls.
 	author Author
+	agent  *agentRow
 }
 
 func (t *tx) identify(identity Identity) (*caller, error) {
+	holder := access.Holder{Account: osAccount}
 	if identity.Token != "" {
-		return nil, errors.New("RELAYBAY_TOKEN is not a token of this store; unset it to act as yourself")
+		err := t.row("SELECT coalesce(account_id, 0), coalesce(agent_id, 0) FROM tokens WHERE hash = ?", hashOf(identity.Token)).
+			Scan(&holder.Account, &holder.Agent)
+		if errors.Is(err, sql.ErrNoRows) || holder.Agent != 0 && identity.Door == DoorDashboard {
+			return nil, ErrBadToken
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	admin, _ := access.BuiltInRole(access.RoleAdmin)
-	who := &caller{Caller: access.Caller{Account: 1, Grants: []access.Grant{{Role: admin}}}, name: "owner"}
-	if current, err := user.Current(); err == nil {
-		who.name = current.Username
+	switch {
+	case holder.Agent != 0:
+		agent, err := t.agentWhere("a.id = ?", holder.Agent)
+		if err != nil {
+			return nil, err
+		}
+		return t.agentCaller(agent)
+	case identity.Door == DoorMCP:
+		agent, err := t.agentOfClient(identity.Session, holder.Account)
+		if err != nil {
+			return nil, err
+		}
+		return t.agentCaller(agent)
 	}
-	if identity.Door == DoorMCP {
-		who.author.Session = identity.Session
+	who := &caller{Caller: access.Caller{Account: holder.Account}}
+	if err := t.row("SELECT login FROM accounts WHERE id = ?", holder.Account).Scan(&who.name); err != nil {
+		return nil, err
 	}
-	return who, nil
+	return who, t.loadGrants(who, 0)
+}
+
+// agentOfClient finds the agent behind an MCP server that has no agent's credential. A session that is not
+// registered yet is registered by its first write, and until then is an agent that has the default role and no id.
+func (t *tx) agentOfClient(session string, account int64) (*agentRow, error) {
+	if session != "" {
+		var launched where
+		launched.add("a.launch_session = ?1 OR a.session = ?1 AND a.subagent = ''", session)
+		agents, err := t.agentRows(launched, "a.ended, a.id DESC", 1)
+		switch {
+		case err != nil:
+			return nil, err
+		case len(agents) > 0 && agents[0].Owner == account:
+			return agents[0], nil
+		case len(agents) == 0 && t.writes:
+			return t.registerSession(session, account, "", "")
+		}
+	}
+	return &agentRow{Agent: access.Agent{Owner: account}, kind: OpenedByHand, role: access.RoleAgent, session: session}, nil
+}
+
+func (t *tx) agentCaller(agent *agentRow) (*caller, error) {
+	if agent.halt == snapshot.Stopped || agent.halt != "" && t.writes {
+		return nil, errors.New("agent " + agent.Slug + " is " + string(agent.halt) + " and may do nothing")
+	}
+	role, err := t.role(agent.role)
+	if err != nil {
+		return nil, err
+	}
+	who := &caller{name: strings.TrimSpace("agent " + agent.Slug), author: agent.author(), agent: agent}
+	who.Account, who.Agent = agent.Owner, &access.Credential{ID: agent.ID, Workspace: agent.Workspace, Role: role}
+	return who, t.loadGrants(who, agent.profile)
+}
+
+// loadGrants loads the groups and grants of the caller's account, or the grants of a service profile.
+func (t *tx) loadGrants(who *caller, profile int64) error {
+	const groups = "SELECT group_id FROM group_members WHERE account_id = ?1"
+	if err := t.row("SELECT json_group_array(group_id) FROM ("+groups+")", who.Account).Scan(jsonColumn{&who.Groups}); err != nil {
+		return err
+	}
+	return t.each(`SELECT g.role, coalesce(r.permissions, '[]'), coalesce(g.workspace, '') FROM grants g LEFT JOIN roles r ON r.name = g.role
+		WHERE g.account_id = ?1 OR g.group_id IN (`+groups+`) OR g.profile_id = ?2`, []any{who.Account, profile}, func(rows *sql.Rows) error {
+		var grant access.Grant
+		err := rows.Scan(&grant.Role.Name, jsonColumn{&grant.Role.Permissions}, &grant.Workspace)
+		if builtIn, found := access.BuiltInRole(grant.Role.Name); found {
+			grant.Role = builtIn
+		}
+		who.Grants = append(who.Grants, grant)
+		return err
+	})
 }
 
 // require refuses a caller who lacks a permission on a project, or on the tenant for "".
@@ -73,24 +148,51 @@ func (t *tx) require(permission access.Permission, project string) error {
 	return access.Authorize(&t.who.Caller, access.Request{Permission: permission, Workspace: project}).Err()
 }
 
-// visibleProjects gives the conditions under which the caller may read the project whose slug is in a column.
-func (t *tx) visibleProjects(_ string) where { return where{} }
+// requireOn refuses a caller who lacks a permission on an agent.
+func (t *tx) requireOn(permission access.Permission, agent *agentRow) error {
+	return access.Authorize(&t.who.Caller, access.Request{Permission: permission, Agent: &agent.Agent}).Err()
+}
 
-// visibleRows gives the conditions under which the caller may see a row of the journal or of proposals.
-// Both have the columns project, agent_id, agent, session and subagent. It is empty for a caller who sees everything.
-func (t *tx) visibleRows(table string) where { return t.visibleProjects(table + ".project") }
+// Me says who a session's caller is.
+type Me struct {
+	// Name is a login, or "agent SLUG".
+	Name string `json:"name"`
+	// Agent is the slug of a calling agent that is registered.
+	Agent       string `json:"agent,omitempty"`
+	TenantAdmin bool   `json:"tenant_admin"`
+}
 
-// snapshotRecords gives the snapshot's records beyond the map.
-func (t *tx) snapshotRecords() (map[string][]byte, error) { return map[string][]byte{}, nil }
-
-// takeEvent takes in one event of the spool. It has no caller, and must not fail on an event that it cannot use.
-func (t *tx) takeEvent(event *spool.Event) error {
-	switch event.Type {
-	case spool.LiveAction:
-		return t.record(liveAction(event))
-	case spool.Ran, spool.Failed:
-		return t.recordOutcome(event)
-	default:
+// Me looks the caller up. It gives ErrBadToken for a token that does not hold.
+func (s *Session) Me(ctx context.Context) (me Me, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		me = Me{t.who.name, t.who.author.Agent, t.require(access.TenantAdminister, "") == nil}
 		return nil
-	}
+	})
+	return me, err
+}
+
+// Can reports whether the caller has a permission on a workspace, or on the tenant for "". It is for hiding
+// what cannot be used: every action is authorised again when it is taken.
+func (s *Session) Can(ctx context.Context, permission access.Permission, workspace string) bool {
+	return s.read(ctx, func(t *tx) error { return t.require(permission, workspace) }) == nil
+}
+
+// CheckPermissions decides each permission on an agent, or else on a workspace, or else on the tenant.
+func (s *Session) CheckPermissions(ctx context.Context, agent, workspace string, permissions []access.Permission) ([]access.Decision, error) {
+	decisions := []access.Decision{}
+	err := s.readAgents(ctx, func(t *tx) error {
+		request := access.Request{Workspace: plain(workspace)}
+		if agent != "" {
+			row, err := t.agentNamed(agent)
+			if err != nil {
+				return err
+			}
+			request.Agent = &row.Agent
+		}
+		for _, request.Permission = range permissions {
+			decisions = append(decisions, access.Authorize(&t.who.Caller, request))
+		}
+		return nil
+	})
+	return decisions, err
 }

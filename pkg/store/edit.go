@@ -41,7 +41,10 @@ func (s *Session) Apply(ctx context.Context, project *policy.Project, options Op
 		if err == nil {
 			err = keepPlace(before, after, options.Move)
 		}
-		if err != nil && !errors.Is(err, ErrNotFound) {
+		if errors.Is(err, ErrNotFound) { // or hidden from the caller, who must not overwrite it then
+			err = t.refuseIf(t.require(access.WorkspaceRead, plain(after.Slug)), "SELECT 1 FROM projects WHERE slug = ?", plain(after.Slug))
+		}
+		if err != nil {
 			return err
 		}
 		difference, err = t.replace(before, after, options)

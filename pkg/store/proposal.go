@@ -125,6 +125,7 @@ func (t *tx) proposals(chosen where, limit int) ([]*Proposal, error) {
 	}
 	projects := map[string]*Project{}
 	for _, p := range proposals {
+		p.withoutHiddenAuthor(t.who)
 		if p.Difference = p.basis.Difference; p.Status != Waiting {
 			continue
 		}

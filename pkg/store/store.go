@@ -139,6 +139,9 @@ func (s *Store) migrate(ctx context.Context) error {
 			return fmt.Errorf("%s: %w", file, err)
 		}
 	}
+	if _, err := t.ExecContext(ctx, "UPDATE accounts SET login = ? WHERE login = ''", osLogin()); err != nil {
+		return err
+	}
 	if _, err := t.ExecContext(ctx, fmt.Sprintf("PRAGMA user_version = %d", len(files))); err != nil {
 		return err
 	}

@@ -19,11 +19,14 @@ type tx struct {
 	who *caller
 	// publish says that the snapshot must be compiled again when this transaction commits.
 	publish bool
+	// writes is false in a transaction that only reads.
+	writes bool
 
 	policy     *GlobalPolicy
 	statements map[string]*sql.Stmt
 	streams    map[streamKey]int64
 	counts     map[dayKey]int
+	agents     map[agentKey][2]*agentRow
 }
 
 // read runs work on a consistent view of the store, as the session's caller.
@@ -77,6 +80,7 @@ func (s *Store) transact(ctx context.Context, options *sql.TxOptions, work func(
 	return s.explain(work(&tx{
 		ctx: ctx, sql: begun, store: s, now: s.Now().Truncate(time.Millisecond),
 		statements: map[string]*sql.Stmt{}, streams: map[streamKey]int64{}, counts: map[dayKey]int{},
+		agents: map[agentKey][2]*agentRow{}, writes: options == nil,
 	}))
 }
 

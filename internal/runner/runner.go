@@ -1,0 +1,157 @@
+// Package runner starts and ends the Claude Code processes of spawned agents. The CLI, the MCP server and the
+// dashboard all direct agents through it: each function has the store authorise and record, then makes that happen.
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strconv"
+	"time"
+
+	"relaybay/internal/home"
+	"relaybay/pkg/store"
+)
+
+const (
+	// startPatience bounds the wait for a new supervisor to take its agent's lock.
+	startPatience = 5 * time.Second
+	// stopPatience covers a supervisor's noticing a stop, and the grace that it gives the client.
+	stopPatience = grace + 5*time.Second
+	glance       = 10 * time.Millisecond
+)
+
+// Spawn stores a new agent and starts its client. It returns at once, and the client goes on alone.
+func Spawn(ctx context.Context, s *store.Session, spawn store.Spawn) (*store.Agent, error) {
+	if _, err := findClient(); err != nil {
+		return nil, err
+	}
+	agent, stopped, err := s.Spawn(ctx, spawn)
+	if err != nil {
+		return nil, err
+	}
+	if spawn.Resurrect {
+		stopped = append(stopped, agent.ID) // its old supervisor may still be leaving
+	}
+	return resumed(ctx, s, agent, awaitEnd(ctx, s.Store(), stopped))
+}
+
+// Send leaves a follow-up, and resumes an idle spawned agent for it.
+func Send(ctx context.Context, s *store.Session, slug, text string) (*store.Agent, error) {
+	agent, err := s.Send(ctx, slug, text)
+	return resumed(ctx, s, agent, err)
+}
+
+// Wake ends an agent's sleep, and resumes a spawned one.
+func Wake(ctx context.Context, s *store.Session, slug string) (*store.Agent, error) {
+	agent, err := s.Wake(ctx, slug)
+	return resumed(ctx, s, agent, err)
+}
+
+// Stop stops an agent and those below it, waits until the processes that relaybay started for them have ended,
+// and gives the number of agents.
+func Stop(ctx context.Context, s *store.Session, slug string) (int, error) {
+	stopped, err := s.Stop(ctx, slug)
+	if err != nil {
+		return 0, err
+	}
+	return len(stopped), awaitEnd(ctx, s.Store(), stopped)
+}
+
+// Approve lets a requested call through once, and resumes an idle spawned agent to make it.
+func Approve(ctx context.Context, s *store.Session, id int64, within time.Duration) (*store.Approval, error) {
+	approval, err := s.Approve(ctx, id, within)
+	if err != nil {
+		return nil, err
+	}
+	return approval, resume(ctx, s.Store(), approval.AgentID)
+}
+
+// Refuse closes a request, and resumes an idle spawned agent to hear of it.
+func Refuse(ctx context.Context, s *store.Session, id int64, note string) (*store.Approval, error) {
+	approval, err := s.Refuse(ctx, id, note)
+	if err != nil {
+		return nil, err
+	}
+	return approval, resume(ctx, s.Store(), approval.AgentID)
+}
+
+// Steer applies a comment or review from GitHub, and resumes the idle spawned agents that it reaches.
+func Steer(ctx context.Context, st *store.Store, event store.Steering) (store.Steered, error) {
+	outcome, reached, err := st.Steer(ctx, event)
+	for _, agent := range reached {
+		_ = resume(ctx, st, agent) // the follow-up waits, and the agent's history says why
+	}
+	return outcome, err
+}
+
+func resumed(ctx context.Context, s *store.Session, agent *store.Agent, err error) (*store.Agent, error) {
+	if err != nil {
+		return nil, err
+	}
+	if err := resume(ctx, s.Store(), agent.ID); err != nil {
+		return nil, err
+	}
+	if agent.State == store.Idle {
+		agent.State = store.Working
+	}
+	return agent, nil
+}
+
+// resume starts a supervisor for a spawned agent that has something waiting. One that is running needs none:
+// the holder of the lock looks for more work after letting go.
+func resume(ctx context.Context, st *store.Store, agent int64) error {
+	run, err := st.NextRun(ctx, agent)
+	if run == nil || err != nil || st.Running(agent) {
+		return err
+	}
+	// What would fail in the supervisor is tried here first, where there is someone to tell.
+	if _, err = newClient(run); err == nil {
+		err = startSupervisor(st, agent)
+	}
+	if err != nil {
+		_ = st.RecordRun(ctx, run, store.HistoryEntry{Kind: store.HistoryError, Text: "cannot start: " + err.Error()})
+		return fmt.Errorf("the message is kept, but agent %s cannot be started: %w; mend that, then send it a follow-up", run.Slug, err)
+	}
+	return nil
+}
+
+func startSupervisor(st *store.Store, agent int64) error {
+	program, err := home.Sibling("relaybay")
+	if err != nil {
+		return err
+	}
+	supervisor := exec.Command(program, "agent", "supervise", strconv.FormatInt(agent, 10)) //nolint:noctx // it outlives its starter
+	supervisor.Dir = string(st.Home())
+	supervisor.Env = append(supervisor.Environ(), "RELAYBAY_HOME="+string(st.Home()))
+	detach(supervisor)
+	if err := supervisor.Start(); err != nil {
+		return err
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- supervisor.Wait() }() // a server that started it must reap it
+	for deadline := time.Now().Add(startPatience); !st.Running(agent) && time.Now().Before(deadline); {
+		select {
+		case err := <-ended:
+			return err
+		case <-time.After(glance):
+		}
+	}
+	return nil
+}
+
+func awaitEnd(ctx context.Context, st *store.Store, agents []int64) error {
+	ctx, cancel := context.WithTimeout(ctx, stopPatience)
+	defer cancel()
+	for _, agent := range agents {
+		for st.Running(agent) {
+			select {
+			case <-ctx.Done():
+				return errors.New("the agent is stopped and its calls are denied, but its process has not ended yet")
+			case <-time.After(glance):
+			}
+		}
+	}
+	return nil
+}

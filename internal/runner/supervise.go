@@ -1,0 +1,121 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"relaybay/pkg/store"
+)
+
+const runEnded = "the run ended"
+
+// Supervise runs an agent's client for as long as follow-ups wait for it, and ends it when the agent is stopped.
+// It is the body of the hidden command `relaybay agent supervise`.
+func Supervise(ctx context.Context, st *store.Store, agent int64) error {
+	// The supervisor is in the group that it signals, and has the client's end to record after that.
+	ctx, stopListening := signal.NotifyContext(ctx, syscall.SIGTERM)
+	defer stopListening()
+	for {
+		// Work that arrives while the lock is held finds no new supervisor, so look again after each release.
+		if run, err := st.NextRun(ctx, agent); run == nil {
+			return err
+		}
+		lock := st.RunLock(agent)
+		if !take(ctx, lock) {
+			return nil
+		}
+		ended, err := runOnce(ctx, st, agent)
+		if ended {
+			killGroup()
+		}
+		if err = errors.Join(err, lock.Unlock()); ended || err != nil {
+			return err
+		}
+	}
+}
+
+// take waits a little, since asking whether an agent is running holds its lock for a moment.
+func take(ctx context.Context, lock *flock.Flock) bool {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	taken, _ := lock.TryLockContext(ctx, glance)
+	return taken
+}
+
+// runOnce runs the client on what waits, and reports whether it had to be ended.
+func runOnce(ctx context.Context, st *store.Store, agent int64) (ended bool, err error) {
+	_ = st.TakeInSpool(ctx) // it may say that the session exists, or has a new id
+	run, err := st.NextRun(ctx, agent)
+	if run == nil {
+		return false, err
+	}
+	client, err := newClient(run)
+	if err == nil {
+		err = st.BeginRun(ctx, run)
+	}
+	if err != nil {
+		return false, errors.Join(err, st.RecordRun(ctx, run, store.HistoryEntry{Kind: store.HistoryError, Text: "cannot start: " + err.Error()}))
+	}
+	if run.Prompt == "" {
+		return false, nil
+	}
+	running, cancel := untilStopped(ctx, st, run)
+	defer cancel()
+	// relaybay's own tools need no prompt: the store holds each call to the agent's runtime role.
+	cmd := client.command(running, "-p", "--allowedTools", "mcp__relaybay", "--output-format", "stream-json", "--verbose")
+	output := newTranscript(context.WithoutCancel(ctx), st, client)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(run.Prompt), output.stream(store.HistoryOutput), output.stream(store.HistoryError)
+	cmd.Cancel = func() error { return terminate(cmd.Process, true) }
+	failure := cmd.Run()
+
+	last := store.HistoryEntry{Kind: store.HistoryState, Text: runEnded}
+	if ended = running.Err() != nil || st.Revoked(ctx, run); ended {
+		last.Text = "its process was ended"
+	} else if cmd.ProcessState == nil || !cmd.ProcessState.Success() {
+		last = store.HistoryEntry{Kind: store.HistoryError, Text: "claude failed: " + failure.Error()}
+	}
+	_ = output.close(last) // with the store unwritable there is nobody to tell
+	_ = st.TakeInSpool(context.WithoutCancel(ctx))
+	return ended, nil
+}
+
+// Attach resumes an agent's session in this terminal, with the agent's own credential, until the person leaves it.
+func Attach(ctx context.Context, s *store.Session, slug string) error {
+	st := s.Store()
+	var client *client
+	var lock *flock.Flock
+	run, err := s.Attach(ctx, slug, func(run *store.Run) (err error) {
+		if client, err = newClient(run); err != nil {
+			return err
+		}
+		if lock = st.RunLock(run.Agent); !take(ctx, lock) {
+			return errors.New("agent " + run.Slug + " is running; `relaybay agent sleep " + run.Slug + "` ends its turn, and attaching wakes it")
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	// Ctrl-C is for the client, which shares the terminal.
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt)
+	defer signal.Stop(interrupts)
+	ctx = context.WithoutCancel(ctx)
+	running, cancel := untilStopped(ctx, st, run)
+	defer cancel()
+	cmd := client.command(running)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.Cancel = func() error { return terminate(cmd.Process, false) }
+	if err = cmd.Run(); running.Err() != nil {
+		err = errors.New("agent " + run.Slug + " has been stopped")
+	}
+	return cmp.Or(err, lock.Unlock(), resume(ctx, st, run.Agent))
+}

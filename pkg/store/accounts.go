@@ -1,0 +1,166 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os/user"
+	"strings"
+
+	"relaybay/pkg/access"
+)
+
+// TenantChanged is a change to accounts, tokens, groups, roles, grants, service profiles or steering policies.
+const TenantChanged EventType = "tenant.change"
+
+// osAccount is the account of whoever has a shell as the store's OS user.
+const osAccount = 1
+
+// Account is a person.
+type Account struct {
+	ID       int64    `json:"id"`
+	Login    string   `json:"login"`
+	GitHubID int64    `json:"github_id,omitempty"`
+	Groups   []string `json:"groups"`
+	// Tokens counts the tokens in force.
+	Tokens int `json:"tokens"`
+	// OSUser marks the account that acts without a token. It cannot be removed.
+	OSUser bool `json:"os_user"`
+}
+
+func osLogin() string {
+	current, err := user.Current()
+	if err != nil {
+		return "owner"
+	}
+	return asName(current.Username[strings.LastIndexByte(current.Username, '\\')+1:], "owner") // Windows puts the domain first
+}
+
+// administer runs a change to the tenant under a permission, and journals it.
+func (s *Session) administer(ctx context.Context, permission access.Permission, summary string, work func(*tx) error) error {
+	return s.write(ctx, func(t *tx) error {
+		if err := t.require(permission, ""); err != nil {
+			return err
+		}
+		if err := work(t); err != nil {
+			return err
+		}
+		return t.record(&Event{Type: TenantChanged, By: t.who.name, Summary: summary})
+	})
+}
+
+// Accounts lists the accounts, by login.
+func (s *Session) Accounts(ctx context.Context) (accounts []Account, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		accounts, err = collect(t, `SELECT a.id, a.login, a.github_id, a.id = ?, (SELECT count(*) FROM tokens WHERE account_id = a.id),
+			(SELECT json_group_array(g.name ORDER BY g.name) FROM group_members m JOIN account_groups g ON g.id = m.group_id
+				WHERE m.account_id = a.id) FROM accounts a ORDER BY a.login`, []any{osAccount},
+			func(a *Account) []any {
+				return []any{&a.ID, &a.Login, &a.GitHubID, &a.OSUser, &a.Tokens, jsonColumn{&a.Groups}}
+			})
+		return err
+	})
+	return accounts, err
+}
+
+// AddAccount adds an account, which may do nothing until it is granted a role. A GitHub id of zero is none.
+func (s *Session) AddAccount(ctx context.Context, login string, gitHubID int64) error {
+	login = plain(login)
+	return s.administer(ctx, access.AccountManage, "added the account "+login, func(t *tx) error {
+		if err := t.checkNewName(accountNames, login); err != nil {
+			return err
+		}
+		id, err := t.insert("INSERT INTO accounts (login) VALUES (?)", login)
+		return cmp.Or(err, t.setGitHubID(id, gitHubID))
+	})
+}
+
+// SetGitHubID sets the numeric id by which GitHub knows an account. Zero removes it.
+func (s *Session) SetGitHubID(ctx context.Context, login string, gitHubID int64) error {
+	summary := fmt.Sprintf("set the GitHub id of %s to %d", plain(login), gitHubID)
+	return s.administer(ctx, access.AccountManage, summary, func(t *tx) error {
+		id, err := t.idOf(accountNames, login)
+		return cmp.Or(err, t.setGitHubID(id, gitHubID))
+	})
+}
+
+func (t *tx) setGitHubID(account, gitHubID int64) error {
+	if gitHubID < 0 {
+		return refuse("github_id", "must be the number that `gh api user --jq .id` prints")
+	}
+	return t.exec("UPDATE accounts SET github_id = ? WHERE id = ?", gitHubID, account)
+}
+
+// RenameAccount changes a login. What the account owns and is named in stays with it.
+func (s *Session) RenameAccount(ctx context.Context, login, to string) error {
+	to = plain(to)
+	return s.administer(ctx, access.AccountManage, "renamed the account "+plain(login)+" to "+to, func(t *tx) error {
+		id, err := t.idOf(accountNames, login)
+		if err = cmp.Or(err, t.checkNewName(accountNames, to)); err != nil {
+			return err
+		}
+		return t.exec("UPDATE accounts SET login = ? WHERE id = ?", to, id)
+	})
+}
+
+// RemoveAccount removes an account with its tokens and grants, and stops its agents.
+func (s *Session) RemoveAccount(ctx context.Context, login string) error {
+	return s.administer(ctx, access.AccountManage, "removed the account "+plain(login), func(t *tx) error {
+		id, err := t.idOf(accountNames, login)
+		if err != nil {
+			return err
+		}
+		if id == osAccount {
+			return errors.New("that is the account of the store's OS user, who is always a tenant admin; it can only be renamed")
+		}
+		var owned where
+		owned.add("a.owner_id = ?", id)
+		_, err = t.stopAgents(owned)
+		return cmp.Or(err, t.exec("DELETE FROM accounts WHERE id = ?", id))
+	})
+}
+
+// NewToken makes a token for an account. Only its hash is stored, so it can never be shown again.
+func (s *Session) NewToken(ctx context.Context, login string) (token string, err error) {
+	err = s.changeTokens(ctx, login, "made a token for ", func(t *tx, account int64) error {
+		token, err = t.newToken(access.Holder{Account: account})
+		return err
+	})
+	return token, err
+}
+
+// RevokeTokens revokes all of an account's tokens, and gives their number.
+func (s *Session) RevokeTokens(ctx context.Context, login string) (revoked int64, err error) {
+	err = s.changeTokens(ctx, login, "revoked the tokens of ", func(t *tx, account int64) error {
+		revoked, err = t.change("DELETE FROM tokens WHERE account_id = ?", account)
+		return err
+	})
+	return revoked, err
+}
+
+// changeTokens lets people manage their own tokens, and holders of account.manage anyone's.
+func (s *Session) changeTokens(ctx context.Context, login, summary string, work func(t *tx, account int64) error) error {
+	return s.write(ctx, func(t *tx) error {
+		id, err := t.idOf(accountNames, login)
+		if t.who.Agent != nil || id != t.who.Account {
+			err = cmp.Or(t.require(access.AccountManage, ""), err)
+		}
+		if err != nil {
+			return err
+		}
+		return cmp.Or(work(t, id), t.record(&Event{Type: TenantChanged, By: t.who.name, Summary: summary + plain(login)}))
+	})
+}
+
+func (t *tx) newToken(holder access.Holder) (string, error) {
+	token := holder.Token(rand.Text())
+	return token, t.exec("INSERT INTO tokens VALUES (?, ?, ?)", hashOf(token), orNull(holder.Account), orNull(holder.Agent))
+}
+
+// hashOf needs no salt or stretching: a token has 128 random bits.
+func hashOf(token string) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.TrimSpace(token))))
+}

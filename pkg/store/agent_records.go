@@ -1,0 +1,85 @@
+package store
+
+import (
+	"cmp"
+	"database/sql"
+
+	"relaybay/pkg/access"
+	"relaybay/pkg/snapshot"
+)
+
+// hostID is the session that an agent a runs in: itself, or for a subagent its parent.
+const hostID = "CASE a.kind WHEN 'subagent' THEN a.parent_id ELSE a.id END"
+
+const taskInProgress = "coalesce((SELECT title FROM tasks WHERE agent_id = a.id AND status = 'in_progress' ORDER BY position LIMIT 1), '')"
+
+// snapshotRecords gives a record for each session that the hook has something to enforce or report for.
+// Any other session's call looks its key up and misses.
+func (t *tx) snapshotRecords() (map[string][]byte, error) {
+	orders, err := t.orders()
+	if err != nil {
+		return nil, err
+	}
+	type session struct {
+		snapshot.Agent
+		id                  int64
+		session, gitHubRole string
+		limits              access.GitHubLimits
+	}
+	ordered := []int64{}
+	for id := range orders {
+		ordered = append(ordered, id)
+	}
+	sessions, err := collect(t, `SELECT a.id, a.session, a.slug, a.kind = 'spawned', a.halt, `+taskInProgress+`, a.github_role,
+		coalesce(p.name, ''), coalesce(p.repositories, '[]') FROM agents a LEFT JOIN service_profiles p ON p.id = a.profile_id
+		WHERE a.slug IS NOT NULL AND a.kind <> 'subagent' AND (a.kind = 'spawned' OR a.halt <> '' OR a.github_role <> ''
+			OR a.id IN (SELECT agent_id FROM tasks WHERE status = 'in_progress' UNION SELECT value FROM json_each(?)))
+		ORDER BY a.id`, []any{toJSON(ordered)}, func(s *session) []any {
+		return []any{&s.id, &s.session, &s.Slug, &s.Spawned, &s.Halt, &s.Task, &s.gitHubRole, &s.limits.Profile, jsonColumn{&s.limits.Repositories}}
+	})
+	records, roles := map[string][]byte{}, map[string]*access.Role{"": nil}
+	for i := 0; i < len(sessions) && err == nil; i++ {
+		s := &sessions[i]
+		if _, known := roles[s.gitHubRole]; !known {
+			roles[s.gitHubRole] = new(access.Role)
+			*roles[s.gitHubRole], err = t.role(s.gitHubRole)
+		}
+		s.limits.Role = roles[s.gitHubRole]
+		record := s.Record(s.limits, orders[s.id])
+		records[snapshot.SessionKey(s.session)], records[snapshot.AgentKey(s.id)] = record, record
+	}
+	return records, err
+}
+
+// orders gives what waits for each session.
+func (t *tx) orders() (map[int64]snapshot.Orders, error) {
+	all := map[int64]snapshot.Orders{}
+	var host int64
+	add := func(scanned error, to func(*snapshot.Orders)) error {
+		orders := all[host]
+		to(&orders)
+		all[host] = orders
+		return scanned
+	}
+	return all, cmp.Or(
+		t.each(`SELECT `+hostID+`, a.subagent, f.claim, f.sender, f.text FROM follow_ups f CROSS JOIN agents a ON a.id = f.agent_id
+			WHERE f.claimed_at = 0 AND NOT f.opening AND NOT (a.kind = 'subagent' AND a.ended) ORDER BY f.id`, nil, func(rows *sql.Rows) error {
+			var f snapshot.FollowUp
+			var sender string
+			err := rows.Scan(&host, &f.Subagent, &f.Claim, &sender, &f.Text)
+			f.Text = followUpText(sender, f.Text)
+			return add(err, func(o *snapshot.Orders) { o.FollowUps = append(o.FollowUps, f) })
+		}),
+		t.each(`SELECT `+hostID+`, v.claim, v.call, v.decided_by, v.ends_at FROM approvals v CROSS JOIN agents a ON a.id = v.agent_id
+			WHERE v.status = 'approved' AND v.ends_at > ? ORDER BY v.id`, []any{t.now.UnixMilli()}, func(rows *sql.Rows) error {
+			var v snapshot.Approval
+			err := rows.Scan(&host, &v.Claim, &v.Call, &v.By, timeColumn{&v.Until})
+			return add(err, func(o *snapshot.Orders) { o.Approvals = append(o.Approvals, v) })
+		}),
+		t.each(`SELECT a.parent_id, a.subagent, a.slug, a.halt, `+taskInProgress+` AS task FROM agents a
+			WHERE a.kind = 'subagent' AND a.slug IS NOT NULL AND NOT a.ended AND (a.halt <> '' OR task <> '')`, nil, func(rows *sql.Rows) error {
+			var s snapshot.Subagent
+			err := rows.Scan(&host, &s.ID, &s.Slug, &s.Halt, &s.Task)
+			return add(err, func(o *snapshot.Orders) { o.Subagents = append(o.Subagents, s) })
+		}))
+}

@@ -1,0 +1,163 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"relaybay/pkg/access"
+	"relaybay/pkg/snapshot"
+	"relaybay/pkg/spool"
+)
+
+// The Store's methods here serve a spawned agent's supervisor. They have no caller:
+// they only carry out what an authorised Spawn, Send, Wake or Approve has left waiting.
+
+// RunLock is held by whoever runs a spawned agent's session: its supervisor, or a person who has attached.
+// The system releases it with its holder, so an agent is never taken for running after a crash.
+func (s *Store) RunLock(agent int64) *flock.Flock {
+	return flock.New(filepath.Join(s.home.Path("runs"), strconv.FormatInt(agent, 10)), flock.SetFlag(os.O_RDONLY))
+}
+
+// Running reports whether someone holds an agent's RunLock.
+func (s *Store) Running(agent int64) bool {
+	lock := s.RunLock(agent)
+	free, err := lock.TryRLock()
+	_ = lock.Unlock() // the lock also ends with the process
+	return !free && err == nil
+}
+
+// Run is what it takes to start an agent's client.
+type Run struct {
+	Agent        int64
+	Slug         string
+	Session, Dir string
+	// Resume says that the session exists already.
+	Resume  bool
+	Secrets []ProfileSecret
+	// Token is the agent's credential, and Prompt what waited for it. They are set once the run has begun.
+	Token, Prompt string
+}
+
+// NextRun gives the run that a spawned agent's waiting follow-ups call for, or nil.
+func (s *Store) NextRun(ctx context.Context, agent int64) (run *Run, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		a, err := t.agentWhere("a.id = ? AND a.kind = 'spawned' AND a.halt = ''", agent)
+		if a == nil {
+			return err
+		}
+		waiting, err := t.waitingFollowUps(agent)
+		for _, followUp := range waiting {
+			if !spool.IsClaimed(s.home, followUp.Claim) {
+				run, err = t.runOf(a)
+				break
+			}
+		}
+		return err
+	})
+	return run, err
+}
+
+func (t *tx) runOf(a *agentRow) (*Run, error) {
+	run := &Run{Agent: a.ID, Slug: a.Slug, Session: a.session, Dir: a.dir, Resume: a.resumable}
+	lock := t.store.RunLock(a.ID).Path()
+	return run, cmp.Or(os.MkdirAll(filepath.Dir(lock), 0o700), createPrivate(lock, 0),
+		t.row("SELECT coalesce(max(secrets), '[]') FROM service_profiles WHERE id = ?", a.profile).Scan(jsonColumn{&run.Secrets}))
+}
+
+func (t *tx) waitingFollowUps(agent int64) ([]snapshot.FollowUp, error) {
+	type row struct {
+		claim, sender, text string
+		opening             bool
+	}
+	rows, err := collect(t, "SELECT claim, sender, text, opening FROM follow_ups WHERE agent_id = ? AND claimed_at = 0 ORDER BY id",
+		[]any{agent}, func(r *row) []any { return []any{&r.claim, &r.sender, &r.text, &r.opening} })
+	waiting := make([]snapshot.FollowUp, len(rows))
+	for i, r := range rows {
+		if waiting[i] = (snapshot.FollowUp{Claim: r.claim, Text: r.text}); !r.opening {
+			waiting[i].Text = followUpText(r.sender, r.text)
+		}
+	}
+	return waiting, err
+}
+
+// BeginRun claims what waits for the agent as the run's prompt, and gives the run a credential.
+// The prompt stays empty if nothing waits any more.
+func (s *Store) BeginRun(ctx context.Context, run *Run) error {
+	return s.write(ctx, func(t *tx) error {
+		a, err := t.agentWhere("a.id = ? AND a.halt = ''", run.Agent)
+		if a == nil {
+			return err
+		}
+		waiting, err := t.waitingFollowUps(a.ID)
+		var texts []string
+		for i := 0; i < len(waiting) && err == nil; i++ {
+			var won bool
+			if won, err = spool.Claim(s.home, waiting[i].Claim); won {
+				texts = append(texts, waiting[i].Text)
+			}
+			err = cmp.Or(err, t.settleClaim(waiting[i].Claim, t.now))
+		}
+		if run.Prompt = strings.Join(texts, "\n\n"); err == nil && run.Prompt != "" {
+			run.Token, err = t.newToken(access.Holder{Agent: a.ID})
+		}
+		return err
+	})
+}
+
+// Revoked reports whether a run's credential has been revoked, which is how its supervisor learns of a stop.
+func (s *Store) Revoked(ctx context.Context, run *Run) bool {
+	valid := true
+	err := s.read(ctx, func(t *tx) (err error) {
+		valid, err = t.exists("SELECT 1 FROM tokens WHERE hash = ?", hashOf(run.Token))
+		return err
+	})
+	return err == nil && !valid
+}
+
+// RecordRun masks a run's output and adds it to the agent's history. It also notes that the session exists, once it does.
+func (s *Store) RecordRun(ctx context.Context, run *Run, entries ...HistoryEntry) error {
+	return s.write(ctx, func(t *tx) error {
+		a, err := t.agentWhere("a.id = ?", run.Agent)
+		if a == nil {
+			return err
+		}
+		scanner, err := t.scanner(a.Workspace)
+		for i := range entries {
+			entries[i].Text = scanner.Mask(cut(entries[i].Text, 4*maxHistoryEntry))
+		}
+		return cmp.Or(err, t.addHistory(a.ID, entries...), t.exec("UPDATE agents SET resumable = resumable OR ? WHERE id = ?", run.Resume, a.ID))
+	})
+}
+
+// Attach gives the run with which a person takes over an agent's session in a terminal; see runner.Attach.
+// It wakes a sleeping agent. Prepare is called before anything is changed, and its error refuses the whole.
+func (s *Session) Attach(ctx context.Context, slug string, prepare func(*Run) error) (run *Run, err error) {
+	_, err = s.changeAgent(ctx, access.AgentEdit, slug, func(t *tx, a *agentRow) (err error) {
+		if err := a.directable(); err != nil {
+			return err
+		}
+		switch {
+		case a.kind == Subagent:
+			return fmt.Errorf("%s is a subagent, which has no session of its own; attach to the agent above it", a.Slug)
+		case t.who.Agent != nil:
+			return fmt.Errorf("attaching is for a person at a terminal; send %s a follow-up instead", a.Slug)
+		}
+		if run, err = t.runOf(a); err != nil {
+			return err
+		}
+		if err := prepare(run); err != nil {
+			return err
+		}
+		// A session opened by hand gets a credential too, or its own calls would have its owner's rights.
+		run.Token, err = t.newToken(access.Holder{Agent: a.ID})
+		return cmp.Or(err, t.setHalt(a, "", "attached to it"))
+	})
+	return run, err
+}

@@ -1,0 +1,260 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"relaybay/pkg/access"
+	"relaybay/pkg/snapshot"
+)
+
+// AgentState says what an agent is doing.
+type AgentState string
+
+// The states. A session opened by hand is Open until it has Ended; a spawned agent is Working or Idle.
+const (
+	Working AgentState = "working"
+	Idle    AgentState = "idle"
+	Opened  AgentState = "open"
+	Ended   AgentState = "ended"
+	Asleep             = AgentState(snapshot.Asleep)
+	Stopped            = AgentState(snapshot.Stopped)
+)
+
+// Agent is an agent as one caller sees it.
+type Agent struct {
+	ID        int64      `json:"-"`
+	Slug      string     `json:"slug"`
+	Kind      AgentKind  `json:"kind"`
+	State     AgentState `json:"state"`
+	Workspace string     `json:"workspace,omitempty"`
+	// Parent is empty for a top-level agent, and where the caller may not see the parent.
+	Parent string `json:"parent,omitempty"`
+	// Depth counts the agents above it that the caller sees.
+	Depth int `json:"depth"`
+	// Owner is a login. It is empty for a service profile's agent, and once the account has been removed.
+	Owner          string `json:"owner,omitempty"`
+	ServiceProfile string `json:"service_profile,omitempty"`
+
+	Role      string `json:"role"`
+	RoleBroad bool   `json:"role_broad"`
+	// GitHubRole is empty for a session that has its person's own rights there, which is broad.
+	GitHubRole      string `json:"github_role,omitempty"`
+	GitHubRoleBroad bool   `json:"github_role_broad"`
+	SteeringPolicy  string `json:"steering_policy"`
+	PullRequest     string `json:"pull_request,omitempty"`
+
+	AccessSetting
+	// Controller says who can change Access, the steering policy and the roles.
+	Controller string `json:"controller"`
+
+	Tasks []Task `json:"tasks"`
+	// FollowUps counts those that have not reached it yet.
+	FollowUps int       `json:"waiting_follow_ups"`
+	Session   string    `json:"session"`
+	Dir       string    `json:"dir,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
+	May       May       `json:"may"`
+}
+
+// May is what the caller may do to an agent.
+type May struct {
+	Direct bool `json:"direct"`
+	Stop   bool `json:"stop"`
+	Purge  bool `json:"purge"`
+	// Control is changing its steering policy and roles, and ChangeAccess the same on a top-level agent.
+	Control      bool `json:"control"`
+	ChangeAccess bool `json:"change_access"`
+}
+
+// AccessSetting is Access with people by name. Users and Groups go with access.Selected only.
+type AccessSetting struct {
+	Access access.Mode `json:"access"`
+	Users  []string    `json:"users,omitempty"`
+	Groups []string    `json:"groups,omitempty"`
+}
+
+// Audience says who the setting admits.
+func (s AccessSetting) Audience() string {
+	names := slices.Clone(s.Users)
+	for _, group := range s.Groups {
+		names = append(names, "group "+group)
+	}
+	if s.Access == access.Shared {
+		return "anyone in the tenant"
+	}
+	return cmp.Or(strings.Join(names, ", "), "only its owner and tenant admins")
+}
+
+// Describe gives the setting as it is shown, such as "Selected (ana, group ops)".
+func (s AccessSetting) Describe() string {
+	return strings.ToUpper(string(s.Access[:1])) + string(s.Access[1:]) + " (" + s.Audience() + ")"
+}
+
+// Task gives the title of the task in progress, or "".
+func (a *Agent) Task() string {
+	if i := slices.IndexFunc(a.Tasks, func(task Task) bool { return task.Status == TaskInProgress }); i >= 0 {
+		return a.Tasks[i].Title
+	}
+	return ""
+}
+
+// AgentFilter chooses agents. The zero value chooses all that the caller may see.
+type AgentFilter struct {
+	Workspace string
+	// Under chooses the agent with this slug and those below it.
+	Under string
+	// Active leaves out those that have ended or been stopped.
+	Active bool
+	// Offset and Limit choose a page. A limit of 0 lists all.
+	Offset, Limit int
+}
+
+// readAgents is read, once the sessions that the hook has reported are in the store.
+func (s *Session) readAgents(ctx context.Context, work func(*tx) error) error {
+	_ = s.store.TakeInSpool(ctx) // a store that cannot be written can still be read
+	return s.read(ctx, work)
+}
+
+func (t *tx) chooseAgents(filter AgentFilter) (where, error) {
+	chosen := t.visibleAgents()
+	chosen.add("a.slug IS NOT NULL")
+	chosen.equal("a.workspace", plain(filter.Workspace))
+	if filter.Active {
+		chosen.add("NOT a.ended AND a.halt <> 'stopped'")
+	}
+	if filter.Under != "" {
+		top, err := t.agentFor(access.AgentRead, filter.Under)
+		if err != nil {
+			return chosen, err
+		}
+		subtree := top.subtree()
+		chosen.add(subtree.String(), subtree.args...)
+	}
+	return chosen, nil
+}
+
+// Agents lists agents as trees: the newest tree first, and each agent followed by those below it.
+func (s *Session) Agents(ctx context.Context, filter AgentFilter) (agents []*Agent, err error) {
+	err = s.readAgents(ctx, func(t *tx) error {
+		chosen, err := t.chooseAgents(filter)
+		if err != nil {
+			return err
+		}
+		const order = "a.top_id DESC, a.lineage"
+		var page where
+		page.add("a.id IN (SELECT a.id FROM "+agentTables+" WHERE "+chosen.String()+" ORDER BY "+order+" LIMIT ? OFFSET ?)",
+			append(chosen.args, orAll(filter.Limit), filter.Offset)...)
+		rows, err := t.agentRows(page, order, 0)
+		agents = make([]*Agent, len(rows))
+		for i := 0; i < len(rows) && err == nil; i++ {
+			agents[i], err = t.describe(rows[i])
+		}
+		return err
+	})
+	return agents, err
+}
+
+// CountAgents counts the agents that a filter chooses, whatever its page.
+func (s *Session) CountAgents(ctx context.Context, filter AgentFilter) (count int, err error) {
+	err = s.readAgents(ctx, func(t *tx) error {
+		chosen, err := t.chooseAgents(filter)
+		return cmp.Or(err, t.row("SELECT count(*) FROM "+agentTables+" WHERE "+chosen.String(), chosen.args...).Scan(&count))
+	})
+	return count, err
+}
+
+// Agent gives one agent.
+func (s *Session) Agent(ctx context.Context, slug string) (agent *Agent, err error) {
+	err = s.readAgents(ctx, func(t *tx) error {
+		row, err := t.agentFor(access.AgentRead, slug)
+		if err == nil {
+			agent, err = t.describe(row)
+		}
+		return err
+	})
+	return agent, err
+}
+
+func (t *tx) describe(row *agentRow) (*Agent, error) {
+	roles, err := t.rolesOf(row)
+	if err != nil {
+		return nil, err
+	}
+	may := func(permission access.Permission) bool { return t.requireOn(permission, row) == nil }
+	a := &Agent{
+		ID: row.ID, Slug: row.Slug, Kind: row.kind, State: t.stateOf(row), Workspace: row.Workspace,
+		Role: row.role, RoleBroad: roles.Runtime.BroadAtRuntime(),
+		GitHubRole: row.gitHubRole, GitHubRoleBroad: roles.GitHub == nil || roles.GitHub.BroadOnGitHub(),
+		SteeringPolicy: row.steeringPolicy, PullRequest: row.pullRequest, AccessSetting: AccessSetting{Access: row.Access.Mode},
+		Session: row.session, Dir: row.dir, CreatedAt: row.createdAt,
+		May: May{Direct: may(access.AgentEdit), Stop: may(access.AgentDelete), Purge: may(access.AgentPurge), Control: may(access.AgentAdminister)},
+	}
+	a.May.ChangeAccess = a.May.Control && row.parent == 0
+	details, err := t.prepared(`SELECT coalesce((SELECT slug FROM agents WHERE id = ?2), ''),
+		coalesce((SELECT login FROM accounts WHERE id = ?3), ''), coalesce((SELECT name FROM service_profiles WHERE id = ?4), ''),
+		(SELECT json_group_array(login ORDER BY login) FROM agent_people JOIN accounts ON id = account_id WHERE agent_id = ?5),
+		(SELECT json_group_array(name ORDER BY name) FROM agent_people JOIN account_groups ON id = group_id WHERE agent_id = ?5),
+		(SELECT json_group_array(json_object('title', title, 'status', status) ORDER BY position) FROM tasks WHERE agent_id = ?1),
+		(SELECT count(*) FROM follow_ups WHERE agent_id = ?1 AND claimed_at = 0 AND NOT opening)`)
+	if err != nil {
+		return nil, err
+	}
+	err = details.QueryRowContext(t.ctx, row.ID, row.parent, row.Owner, row.profile, row.top).Scan(
+		&a.Parent, &a.Owner, &a.ServiceProfile, jsonColumn{&a.Users}, jsonColumn{&a.Groups}, jsonColumn{&a.Tasks}, &a.FollowUps)
+	// An agent's credential reaches down its tree but not up, so it may see an agent and not those above it.
+	for i, id := range row.Above {
+		above := *row
+		if above.ID, above.Above = id, row.Above[:i]; t.requireOn(access.AgentRead, &above) == nil {
+			a.Depth++
+		}
+	}
+	if a.Depth == 0 {
+		a.Parent = ""
+	}
+	switch {
+	case row.ServiceProfile:
+		a.Controller = "the administrators of " + cmp.Or(row.Workspace, "the tenant")
+	case a.Owner == "":
+		a.Controller = "its owner, whose account has been removed"
+	default:
+		a.Controller = "its owner, " + a.Owner
+	}
+	return a, err
+}
+
+func (t *tx) stateOf(row *agentRow) AgentState {
+	switch {
+	case row.halt != "":
+		return AgentState(row.halt)
+	case row.kind == Spawned && !t.store.Running(row.ID):
+		return Idle
+	case row.ended:
+		return Ended
+	case row.kind == OpenedByHand:
+		return Opened
+	}
+	return Working
+}
+
+// changeAgent runs a change to an agent on which the caller has a permission, and gives the agent as it then is.
+func (s *Session) changeAgent(ctx context.Context, permission access.Permission, slug string, work func(*tx, *agentRow) error) (*Agent, error) {
+	var agent *Agent
+	err := s.write(ctx, func(t *tx) error {
+		row, err := t.agentFor(permission, slug)
+		if err != nil {
+			return err
+		}
+		if err := work(t, row); err != nil {
+			return err
+		}
+		if row, err = t.agentNamed(slug); err == nil {
+			agent, err = t.describe(row)
+		}
+		return err
+	})
+	return agent, err
+}

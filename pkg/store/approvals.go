@@ -1,0 +1,192 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"strings"
+	"time"
+
+	"relaybay/pkg/access"
+	"relaybay/pkg/snapshot"
+	"relaybay/pkg/spool"
+)
+
+// The decisions on an approval, as the journal has them.
+const (
+	ApprovalGiven   EventType = "approval.give"
+	ApprovalRefused EventType = "approval.refuse"
+)
+
+// The statuses that an approval has beside Waiting and Rejected. It is withdrawn when its agent is stopped.
+const (
+	Approved  Status = "approved"
+	Used      Status = "used"
+	Expired   Status = "expired"
+	Withdrawn Status = "withdrawn"
+)
+
+// How long an approved call may be made for.
+const (
+	DefaultApprovalTime = 15 * time.Minute
+	MaxApprovalTime     = 24 * time.Hour
+)
+
+// maxWaitingApprovals keeps one agent from burying the Inbox. Its further calls are refused all the same.
+const maxWaitingApprovals = 50
+
+// Approval is a call that met "ask" with nobody there. Approving lets that exact call through once.
+type Approval struct {
+	ID          int64     `json:"id"`
+	Status      Status    `json:"status"`
+	Project     string    `json:"project,omitempty"`
+	Environment string    `json:"environment,omitempty"`
+	AgentID     int64     `json:"-"`
+	Agent       string    `json:"agent"`
+	Task        string    `json:"task,omitempty"`
+	Tool        string    `json:"tool"`
+	Command     string    `json:"command"`
+	Dir         string    `json:"dir"`
+	Effect      string    `json:"effect"`
+	Reason      string    `json:"reason"`
+	AskedAt     time.Time `json:"asked_at"`
+	DecidedAt   time.Time `json:"decided_at,omitzero"`
+	DecidedBy   string    `json:"decided_by,omitempty"`
+	Until       time.Time `json:"until,omitzero"`
+	Note        string    `json:"note,omitempty"`
+}
+
+func (t *tx) askApproval(a *agentRow, event *spool.Event, detail spool.AgentDetail) error {
+	var waiting, same int
+	if err := t.row("SELECT count(*), count(*) FILTER (WHERE call = ?) FROM approvals WHERE agent_id = ? AND status = 'waiting'",
+		detail.Call, a.ID).Scan(&waiting, &same); err != nil || same > 0 || waiting >= maxWaitingApprovals || a.halt == snapshot.Stopped {
+		return err
+	}
+	return cmp.Or(t.note(a.ID, HistoryState, "", "asked for approval of: "+event.Command),
+		t.exec(`INSERT INTO approvals (agent_id, project, environment, call, claim, tool, command, dir, effect, reason, task, status, asked_at)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'waiting', ?)`, a.ID, event.Project, event.Environment, detail.Call, rand.Text(),
+			event.Tool, event.Command, event.Dir, event.Effect.String(), detail.Reason, event.Task, event.At.UnixMilli()))
+}
+
+func (t *tx) chooseApprovals(filter ProposalFilter) where {
+	chosen := t.visibleRows("approvals")
+	chosen.equal("approvals.project", plain(filter.Project))
+	if filter.Decided && !filter.All {
+		chosen.add("approvals.status <> 'waiting'")
+	} else if !filter.All {
+		chosen.add("approvals.status = 'waiting'")
+	}
+	return chosen
+}
+
+// Approvals lists requests for approval, newest first. It takes the Inbox's one filter.
+func (s *Session) Approvals(ctx context.Context, filter ProposalFilter) (approvals []Approval, err error) {
+	err = s.readAgents(ctx, func(t *tx) error {
+		approvals, err = t.approvals(t.chooseApprovals(filter), filter.Limit)
+		return err
+	})
+	return approvals, err
+}
+
+// CountApprovals counts the requests that a filter chooses, whatever its limit.
+func (s *Session) CountApprovals(ctx context.Context, filter ProposalFilter) (count int, err error) {
+	err = s.readAgents(ctx, func(t *tx) error {
+		chosen := t.chooseApprovals(filter)
+		return t.row("SELECT count(*) FROM approvals WHERE "+chosen.String(), chosen.args...).Scan(&count)
+	})
+	return count, err
+}
+
+// Approval gives one request.
+func (s *Session) Approval(ctx context.Context, id int64) (approval *Approval, err error) {
+	err = s.readAgents(ctx, func(t *tx) error {
+		approval, err = t.approval(id)
+		return err
+	})
+	return approval, err
+}
+
+func (t *tx) approval(id int64) (*Approval, error) {
+	chosen := t.visibleRows("approvals")
+	chosen.add("approvals.id = ?", id)
+	found, err := t.approvals(chosen, 1)
+	if err != nil || len(found) == 0 {
+		return nil, cmp.Or(err, notFound("there is no request a%d; `relaybay inbox list` shows those that wait", id))
+	}
+	return &found[0], nil
+}
+
+func (t *tx) approvals(chosen where, limit int) ([]Approval, error) {
+	return collect(t, `SELECT id, CASE WHEN status = 'approved' AND ends_at <= ? THEN 'expired' ELSE status END, project, environment,
+		agent_id, (SELECT slug FROM agents WHERE id = agent_id), task, tool, command, dir, effect, reason, asked_at,
+		decided_at, decided_by, ends_at, note FROM approvals WHERE `+chosen.String()+" ORDER BY id DESC LIMIT ?",
+		append(append([]any{t.now.UnixMilli()}, chosen.args...), orAll(limit)), func(v *Approval) []any {
+			return []any{&v.ID, &v.Status, &v.Project, &v.Environment, &v.AgentID, &v.Agent, &v.Task, &v.Tool, &v.Command, &v.Dir,
+				&v.Effect, &v.Reason, timeColumn{&v.AskedAt}, timeColumn{&v.DecidedAt}, &v.DecidedBy, timeColumn{&v.Until}, &v.Note}
+		})
+}
+
+// Approve lets a requested call through once, within a time (0 for the default), and tells the agent;
+// see runner.Approve, which also resumes an idle one. AgentID in the result is the agent that is told.
+func (s *Session) Approve(ctx context.Context, id int64, within time.Duration) (*Approval, error) {
+	return s.decideApproval(ctx, id, ApprovalGiven, func(t *tx, v *Approval, _ *agentRow) (string, error) {
+		if within = cmp.Or(within, DefaultApprovalTime); within < time.Second || within > MaxApprovalTime {
+			return "", refuse("for", "must be between 1s and 24h")
+		}
+		v.Status, v.Until = Approved, t.now.Add(within)
+		return fmt.Sprintf("Your request is approved. Make exactly this %s call again, from %s, before %s. It goes through once:\n%s",
+			v.Tool, v.Dir, v.Until.Format("15:04:05 MST"), v.Command), nil
+	})
+}
+
+// Refuse closes a request and tells the agent, with a note if there is one; see runner.Refuse.
+func (s *Session) Refuse(ctx context.Context, id int64, note string) (*Approval, error) {
+	return s.decideApproval(ctx, id, ApprovalRefused, func(t *tx, v *Approval, a *agentRow) (string, error) {
+		v.Status, v.Note = Rejected, strings.TrimSpace(note)
+		text := "Your request is refused."
+		if v.Note != "" {
+			// A note is a follow-up in the refuser's own words.
+			if err := cmp.Or(t.requireOn(access.AgentEdit, a), t.checkText("note", v.Note, maxFollowUp/2, v.Project)); err != nil {
+				return "", err
+			}
+			text += " " + v.Note
+		}
+		return text + "\nDo not make this call, or do the same another way:\n" + v.Command, nil
+	})
+}
+
+func (s *Session) decideApproval(ctx context.Context, id int64, kind EventType,
+	decide func(*tx, *Approval, *agentRow) (toAgent string, err error),
+) (v *Approval, err error) {
+	err = s.write(ctx, func(t *tx) error {
+		if v, err = t.approval(id); err != nil {
+			return err
+		}
+		a, err := t.agentNamed(v.Agent)
+		if err = cmp.Or(err, t.require(access.ApprovalDecide, v.Project)); err != nil {
+			return err
+		}
+		if v.Status != Waiting {
+			return stale("request a%d is already %s", v.ID, v.Status)
+		}
+		text, err := decide(t, v, a)
+		if err != nil {
+			return err
+		}
+		event := a.event(kind, t.who.name, fmt.Sprintf("%s request a%d: %s", v.Status, v.ID, v.Command))
+		event.Project, event.Environment, v.DecidedAt, v.DecidedBy = v.Project, v.Environment, t.now, t.who.name
+		if a.kind == Subagent && a.ended {
+			if a, err = t.agentWhere("a.id = ?", a.parent); err != nil {
+				return err
+			}
+		}
+		var ends int64
+		if v.AgentID = a.ID; v.Status == Approved {
+			ends = v.Until.UnixMilli()
+		}
+		return cmp.Or(t.exec("UPDATE approvals SET status = ?, decided_at = ?, decided_by = ?, ends_at = ?, note = ? WHERE id = ?",
+			v.Status, t.now.UnixMilli(), v.DecidedBy, ends, v.Note, v.ID), t.queue(a, t.who.name, cut(text, maxFollowUp), false), t.record(event))
+	})
+	return v, err
+}

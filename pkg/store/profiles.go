@@ -1,0 +1,101 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"relaybay/pkg/access"
+	"relaybay/pkg/policy"
+)
+
+// ServiceProfile is an owner of agents that is not a person.
+type ServiceProfile struct {
+	Name    string          `json:"name"`
+	Secrets []ProfileSecret `json:"secrets"`
+	// Repositories are the only ones that its agents may change, as "host/owner/name" or "host/owner/*". None means any.
+	Repositories []string `json:"repositories"`
+}
+
+// ProfileSecret says which variable a profile's agents get, and where its value lives: in one of Env and File.
+type ProfileSecret struct {
+	Variable string `json:"variable"`
+	Env      string `json:"env,omitempty"`
+	File     string `json:"file,omitempty"`
+}
+
+// ParseProfileSecret reads NAME=env:VARIABLE or NAME=file:/path. A refusal never repeats the text.
+func ParseProfileSecret(text string) (ProfileSecret, error) {
+	isVariable := func(name string) bool {
+		return name != "" && strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
+	}
+	variable, reference, _ := strings.Cut(strings.TrimSpace(text), "=")
+	kind, where, _ := strings.Cut(reference, ":")
+	switch usable := isVariable(variable) && !strings.HasPrefix(variable, "RELAYBAY_"); {
+	case usable && kind == "env" && isVariable(where):
+		return ProfileSecret{Variable: variable, Env: where}, nil
+	case usable && kind == "file" && filepath.IsAbs(where):
+		return ProfileSecret{Variable: variable, File: where}, nil
+	}
+	return ProfileSecret{}, refuse("secret", "must say where a secret lives, as NAME=env:VARIABLE or NAME=file:/absolute/path")
+}
+
+func (s ProfileSecret) String() string {
+	if s.Env != "" {
+		return s.Variable + "=env:" + s.Env
+	}
+	return s.Variable + "=file:" + s.File
+}
+
+// ServiceProfiles lists the service profiles, by name.
+func (s *Session) ServiceProfiles(ctx context.Context) (profiles []ServiceProfile, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		profiles, err = collect(t, "SELECT name, secrets, repositories FROM service_profiles ORDER BY name", nil,
+			func(p *ServiceProfile) []any {
+				return []any{&p.Name, jsonColumn{&p.Secrets}, jsonColumn{&p.Repositories}}
+			})
+		return err
+	})
+	return profiles, err
+}
+
+// SaveServiceProfile adds a service profile, or with replace changes the one of that name.
+func (s *Session) SaveServiceProfile(ctx context.Context, profile ServiceProfile, replace bool) error {
+	name := plain(profile.Name)
+	return s.administer(ctx, access.ServiceProfileManage, "saved the service profile "+name, func(t *tx) error {
+		err := t.checkNewName(profileNames, name)
+		if replace {
+			_, err = t.idOf(profileNames, name)
+		}
+		for _, secret := range profile.Secrets {
+			_, malformed := ParseProfileSecret(secret.String())
+			err = cmp.Or(err, malformed, t.checkText("secret", cmp.Or(secret.Env, secret.File), maxFollowUp, ""))
+		}
+		repositories := []string{}
+		for _, text := range profile.Repositories {
+			repository := policy.RepositoryName(text)
+			if host, _, _ := strings.Cut(repository, "/"); strings.Count(repository, "/") == 1 && !strings.Contains(host, ".") {
+				repository = "github.com/" + repository
+			}
+			if err = cmp.Or(err, t.checkText("repository", text, maxTitle, "")); err == nil && strings.Count(repository, "/") < 2 {
+				err = refuse("repository", "must be OWNER/NAME, OWNER/* or a repository's address")
+			}
+			repositories = append(repositories, repository)
+		}
+		t.publish = true
+		return cmp.Or(err, t.exec(`INSERT INTO service_profiles (name, secrets, repositories) VALUES (?, ?, ?)
+			ON CONFLICT (name) DO UPDATE SET secrets = excluded.secrets, repositories = excluded.repositories`,
+			name, toJSON(append([]ProfileSecret{}, profile.Secrets...)), toJSON(repositories)))
+	})
+}
+
+// RemoveServiceProfile removes a service profile that has no agents, with its grants.
+func (s *Session) RemoveServiceProfile(ctx context.Context, name string) error {
+	return s.administer(ctx, access.ServiceProfileManage, "removed the service profile "+plain(name), func(t *tx) error {
+		id, err := t.idOf(profileNames, name)
+		return cmp.Or(err, t.refuseIf(errors.New("the service profile still has agents; stop and purge them first"),
+			"SELECT 1 FROM agents WHERE slug IS NOT NULL AND profile_id = ?", id), t.exec("DELETE FROM service_profiles WHERE id = ?", id))
+	})
+}
