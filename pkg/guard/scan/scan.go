@@ -29,13 +29,14 @@ type scanner struct {
 	language Language
 	tokens   Tokens
 	newLine  bool
+	indent   int32
 	nesting  int
 	// afterHeredoc is where the next line starts, once heredocs opened on this one have been read.
 	afterHeredoc *string
 }
 
 func (s *scanner) emit(kind Kind, text string) {
-	s.tokens = append(s.tokens, Token{Kind: kind, Text: text, StartsLine: s.newLine})
+	s.tokens = append(s.tokens, Token{Kind: kind, Text: text, StartsLine: s.newLine, Indent: s.indent})
 	s.newLine = false
 }
 
@@ -58,12 +59,14 @@ func (s *scanner) code(inString bool) {
 		switch c := s.rest[0]; {
 		case c == '\n':
 			s.take(1)
-			if s.newLine = true; s.afterHeredoc != nil {
+			if s.newLine, s.indent = true, 0; s.afterHeredoc != nil {
 				// Code that a string holds may already have been read past that place.
 				s.rest, s.afterHeredoc = s.rest[max(len(s.rest)-len(*s.afterHeredoc), 0):], nil
 			}
 		case c <= ' ':
-			s.take(1)
+			if s.take(1); s.newLine {
+				s.indent++
+			}
 		case s.skip("\\\n") || s.comment() || s.literal():
 		case c >= '0' && c <= '9':
 			s.emit(Number, s.take(nameLength(s.rest)))

@@ -39,7 +39,9 @@ type Token struct {
 	Text string
 	// Match is the index of the other bracket of a pair. A bracket that is never closed reaches past the last token.
 	Match int
-	Kind  Kind
+	// Indent is the number of blanks that start the token's line.
+	Indent int32
+	Kind   Kind
 	// StartsLine says that no token stands before this one on its line.
 	StartsLine bool
 }

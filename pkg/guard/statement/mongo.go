@@ -129,7 +129,7 @@ func (m *mongoScript) call(i int) {
 		m.add(i, policy.Read, "explain")
 	case known:
 		m.add(i, effect, name)
-	case !javaScriptMethods.Has(name) && !mongoGlobals.Has(name) && !lexicon.Set("get is to").HasPrefixOf(name):
+	case !InertMethod(name):
 		m.add(i, policy.Unknown, "function call")
 	}
 }

@@ -67,6 +67,11 @@ func MongoCall(method string, t scan.Tokens, open int) (effect policy.Effect, kn
 	return mongoMethods.Of(method)
 }
 
+// InertMethod reports whether a method of a cursor, a session or a plain value adds nothing to what a script does.
+func InertMethod(name string) bool {
+	return javaScriptMethods.Has(name) || mongoGlobals.Has(name) || lexicon.Set("get is to").HasPrefixOf(name)
+}
+
 // MongoStage gives the effect of an aggregation stage: $out replaces a collection, and $merge overwrites what matches.
 func MongoStage(name string) policy.Effect {
 	if name == "$out" || name == "$merge" {
