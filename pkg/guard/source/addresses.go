@@ -75,7 +75,7 @@ func (r *reader) addAddress(address string) {
 func isURL(text string) bool {
 	scheme, rest, found := strings.Cut(text[:min(len(text), maxAddress)], "://")
 	authority, _, _ := strings.Cut(rest, "/")
-	return found && scheme != "" && !strings.ContainsAny(scheme, " \t\n\"'/=") && !strings.ContainsAny(authority, " \t\n")
+	return found && scheme != "" && !strings.ContainsAny(scheme, " \t\n\"'/={") && !strings.ContainsAny(authority, " \t\n")
 }
 
 // isDSN knows the key=value strings of libpq, PDO and ODBC.

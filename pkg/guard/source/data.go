@@ -1,6 +1,7 @@
 package source
 
 import (
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
@@ -127,6 +128,8 @@ func (r *reader) modelCall(c call, folded string) {
 	}
 	isFunction := !c.receiver.exists() && c.callee.family != ormClient
 	switch {
+	case r.changedRecord && (folded == "save" || folded == "commit"):
+		r.raise(policy.Destroy)
 	case known && !isFunction:
 		r.raise(effect)
 	case isInert(c.callee.name()) || c.bare && isAttribute(c.callee.name()) && !isFunction:
@@ -134,6 +137,11 @@ func (r *reader) modelCall(c call, folded string) {
 	case r.inApplication || c.callee.family == ormClient && !isFunction && c.callee.name()[0] > 'Z':
 		r.raise(policy.Unknown)
 	}
+}
+
+// isStoredRecord reports whether v was reached through a query, and is no new record.
+func isStoredRecord(v value) bool {
+	return v.family != offline && slices.ContainsFunc(strings.Split(v.path, "."), lexicon.Set("find first last get take where query").HasPrefixOf)
 }
 
 func isInert(name string) bool {

@@ -141,6 +141,7 @@ func (r *reader) assign(start, equals int, target value) value {
 		r.httpBase = r.note(v).text
 	default:
 		r.note(v)
+		r.changedRecord = r.changedRecord || isStoredRecord(target)
 	}
 	return v
 }
@@ -167,6 +168,11 @@ func (r *reader) operand() value {
 		if v = r.bracketed(); token.Is("(") && len(v.items) == 1 && v.items[0].key == "" {
 			v = v.items[0].value
 		}
+	case token.Is("&") && r.language == Ruby && r.peek(1).Is(":") && r.peek(2).Kind == scan.Name:
+		// &:name calls that method on each item.
+		r.at += 3
+		each := value{path: hole}
+		return r.call(call{callee: r.member(each, r.tokens[r.at-1].Text), receiver: each, open: r.at - 1, bare: true})
 	case token.Is(":") && r.language == Ruby && r.peek(1).Kind == scan.Name:
 		r.at += 2
 		return textOf(r.tokens[r.at-1].Text)

@@ -31,7 +31,9 @@ type reader struct {
 	defined     []*function
 	returned    value
 	noted       map[string]bool
-	usesMySQL   bool
+	// changedRecord says that a field of a stored record was set, so that saving overwrites.
+	changedRecord bool
+	usesMySQL     bool
 	// sshHost, httpBase and curl hold what an earlier call set up for a later one.
 	sshHost, httpBase string
 	curl              Request

@@ -77,7 +77,7 @@ func (r *reader) clientCall(c call) value {
 
 // sendsItself reports whether a client is also a function that sends, as fetch and axios are.
 func sendsItself(path string) bool {
-	return lexicon.Set("fetch axios axios.create got ky node-fetch cross-fetch undici.fetch ofetch.ofetch").Has(strings.TrimSuffix(path, ".default"))
+	return lexicon.Set("fetch axios got ky node-fetch cross-fetch undici.fetch ofetch.ofetch").Has(strings.TrimSuffix(path, ".default"))
 }
 
 // impliedMethod gives the method of a call that takes it as an option.
@@ -100,6 +100,9 @@ func impliedMethod(c call, body value) (string, value) {
 // newClient follows a call that makes or configures a client, and keeps its base address.
 func (r *reader) newClient(c call, name string) value {
 	client, first := value{path: c.callee.path, family: httpClient, text: c.callee.text}, c.arguments.at(0)
+	if name == "create" || name == "extend" {
+		client.path = c.receiver.path
+	}
 	switch base := c.arguments.option("base_url baseurl base_uri prefixurl url"); {
 	case base.exists():
 		client.text = base.String()

@@ -1,6 +1,8 @@
 package statement
 
 import (
+	"strings"
+
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/scan"
 	"relaybay/pkg/policy"
@@ -69,7 +71,8 @@ func MongoCall(method string, t scan.Tokens, open int) (effect policy.Effect, kn
 
 // InertMethod reports whether a method of a cursor, a session or a plain value adds nothing to what a script does.
 func InertMethod(name string) bool {
-	return javaScriptMethods.Has(name) || mongoGlobals.Has(name) || lexicon.Set("get is to").HasPrefixOf(name)
+	firstWord := name[:len(name)-len(strings.TrimLeft(name, "abcdefghijklmnopqrstuvwxyz"))]
+	return javaScriptMethods.Has(name) || mongoGlobals.Has(name) || lexicon.Set("get is to").Has(firstWord)
 }
 
 // MongoStage gives the effect of an aggregation stage: $out replaces a collection, and $merge overwrites what matches.
