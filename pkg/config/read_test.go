@@ -58,7 +58,7 @@ func TestNoErrorRepeatsASecret(t *testing.T) {
 	for _, secret := range []string{"ghp_" + strings.Repeat("aB3x", 9), "Sup3r" + "S3cretPw", "8273" + "6451x9"} {
 		for _, form := range []string{
 			"level = '%s'", "level = %s", "%s = 1", "%s", "[%s]", "levels.%s = 'ask'", "password = '%s'", "ssh = [{ port = '%s' }]",
-			"'%[1]s' = 1\n'%[1]s' = 2", "notes = 'a' %s", "base_url = 'https://u:%s@h'", `notes = "\u%s"`, "hosts = [a%s]",
+			"'%[1]s' = 1\n'%[1]s' = 2", "notes = 'a' %s", "base_url = 'https://u:%s@h'", `notes = "\U%s"`, "hosts = [a%s]",
 		} {
 			_, err := config.ParseProject("f", head+fmt.Sprintf(form, secret), policy.Policy{})
 			if err == nil || strings.Contains(strings.ToLower(err.Error()), strings.ToLower(secret[:5])) {
