@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/fnv"
@@ -54,6 +55,10 @@ func (t *tx) global() (*GlobalPolicy, error) {
 	}
 	if err != nil {
 		g.Policy, g.Problem = g.lastGood, err.Error()
+		var newer policy.Policy
+		if data, err := os.ReadFile(t.store.home.Path(unrecordedPolicy)); err == nil && json.Unmarshal(data, &newer) == nil {
+			g.Policy = newer
+		}
 	}
 	hash := fnv.New32a()
 	_, _ = hash.Write([]byte(g.text)) // a hash never fails to write
@@ -63,6 +68,18 @@ func (t *tx) global() (*GlobalPolicy, error) {
 }
 
 func (g *GlobalPolicy) edited() bool { return toJSON(g.Policy) != toJSON(g.lastGood) }
+
+// unrecordedPolicy holds a good edit that is in force but not yet in the database, which may be locked.
+const unrecordedPolicy = "policy.unrecorded"
+
+// noteUnrecorded keeps that file true to the policy that is being published. The caller holds the snapshot's lock.
+func (g *GlobalPolicy) noteUnrecorded(dir home.Dir) {
+	if g.edited() {
+		_ = replaceFile(dir.Path(unrecordedPolicy), []byte(toJSON(g.Policy))) // it matters only if the file breaks next
+	} else {
+		_ = os.Remove(dir.Path(unrecordedPolicy)) // it is rarely there
+	}
+}
 
 // rememberPolicy journals an edit that was made to the file by hand, and keeps it as the last good policy.
 func (t *tx) rememberPolicy() error {
@@ -76,7 +93,7 @@ func (t *tx) rememberPolicy() error {
 func (t *tx) keepPolicy(by string) error {
 	g := t.policy
 	difference := config.ComparePolicies(g.lastGood, g.Policy)
-	g.lastGood = g.Policy
+	g.lastGood, t.publish = g.Policy, true
 	if err := t.exec("UPDATE store_state SET last_good_policy = ?", toJSON(g.Policy)); err != nil || len(difference.Changes) == 0 {
 		return err
 	}
@@ -116,7 +133,7 @@ func (s *Session) EditPolicy(ctx context.Context, options Options, edit func(*po
 		if err = errors.Join(err, t.rememberPolicy()); err != nil {
 			return err
 		}
-		global.Policy, global.text, global.unsaved, t.publish = *after, text, true, true
+		global.Policy, global.text, global.unsaved = *after, text, true
 		return t.keepPolicy(t.who.name)
 	})
 	return difference, err

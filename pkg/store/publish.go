@@ -32,6 +32,7 @@ func (t *tx) commitAndPublish() error {
 		lock.Discard()
 		return err
 	}
+	t.policy.noteUnrecorded(t.store.home)
 	return lock.Publish()
 }
 
@@ -71,6 +72,7 @@ func (s *Store) Repair(ctx context.Context) error {
 			lock.Discard()
 			return err
 		}
+		t.policy.noteUnrecorded(s.home)
 		return lock.Publish()
 	})
 }

@@ -102,15 +102,27 @@ func (s *Store) lockSnapshot(ctx context.Context) (*snapshot.Writer, error) {
 	return snapshot.Lock(ctx, s.home)
 }
 
-func (s *Store) migrate(ctx context.Context) error {
+func migrationFiles() []string {
 	files, _ := fs.Glob(migrations, "migrations/*.sql") // the pattern is well formed
+	return files
+}
+
+const schemaQuery = "PRAGMA user_version"
+
+// schema reads how many migrations the database has had, and refuses one that has had more than this release knows.
+func (s *Store) schema(row *sql.Row) (version int, err error) {
+	if err = row.Scan(&version); err == nil && version > len(migrationFiles()) {
+		err = fmt.Errorf("%s was %w (schema %d; this one knows %d) and was left untouched; upgrade relaybay and start it again",
+			s.home.Database(), ErrNewer, version, len(migrationFiles()))
+	}
+	return version, err
+}
+
+func (s *Store) migrate(ctx context.Context) error {
+	files := migrationFiles()
 	var version int
-	current := func() (bool, error) {
-		err := s.db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version)
-		if err == nil && version > len(files) {
-			err = fmt.Errorf("%s was %w (schema %d; this one knows %d) and was left untouched; upgrade relaybay",
-				s.home.Database(), ErrNewer, version, len(files))
-		}
+	current := func() (done bool, err error) {
+		version, err = s.schema(s.db.QueryRowContext(ctx, schemaQuery))
 		return version == len(files), err
 	}
 	if done, err := current(); done || err != nil {

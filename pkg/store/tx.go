@@ -58,6 +58,10 @@ func (s *Store) read(ctx context.Context, work func(*tx) error) error {
 
 func (s *Store) write(ctx context.Context, work func(*tx) error) error {
 	return s.transact(ctx, nil, func(t *tx) error {
+		// A server can outlive an upgrade.
+		if _, err := s.schema(t.row(schemaQuery)); err != nil {
+			return err
+		}
 		if err := work(t); err != nil {
 			return err
 		}
