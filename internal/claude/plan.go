@@ -105,7 +105,8 @@ func (f *file) setHome(dir string, r *receipt) error {
 func newPlan(data home.Dir, installing bool) *Plan {
 	plan := &Plan{data: data, installing: installing}
 	// Without receipts uninstall still removes every entry; it may only leave an empty file, or drop an empty list.
-	if text, err := os.ReadFile(data.Path(receiptsFile)); err != nil || json.Unmarshal(text, &plan.receipts) != nil || plan.receipts == nil {
+	text, _ := os.ReadFile(data.Path(receiptsFile))
+	if json.Unmarshal(text, &plan.receipts) != nil || plan.receipts == nil {
 		plan.receipts = map[string]*receipt{}
 	}
 	return plan

@@ -114,16 +114,16 @@ func isReachable(host string) bool {
 // Other third parties are told apart by not being the project's: see projectNames.owns.
 func isVendor(host string) bool {
 	name, _, _ := strings.Cut(domainOf(host), ".")
-	return strings.Count(host, ".") > 0 && (hasAny([]string{name}, "github", "githubusercontent", "gitlab", "bitbucket", "codeberg",
+	return strings.Count(host, ".") > 0 && (isOneOf(name, "github", "githubusercontent", "gitlab", "bitbucket", "codeberg",
 		"stripe", "paypal", "openai", "anthropic", "sentry", "twilio", "sendgrid", "mailgun", "slack", "google", "googleapis",
 		"microsoft", "docker", "npmjs", "datadoghq", "cloudflare") ||
-		isHosting(host) && hasAny(strings.Split(host, ".")[:1], "api", "www", "app", "portal", "console", "dashboard", "s3"))
+		isHosting(host) && isOneOf(strings.Split(host, ".")[0], "api", "www", "app", "portal", "console", "dashboard", "s3"))
 }
 
 // isHosting reports whether a host's domain is a platform's, under which every customer gets a name.
 func isHosting(host string) bool {
 	name, _, _ := strings.Cut(domainOf(host), ".")
-	return hasAny([]string{name}, "amazonaws", "cloudfront", "elasticbeanstalk", "azure", "azurewebsites", "windows", "appspot", "run",
+	return isOneOf(name, "amazonaws", "cloudfront", "elasticbeanstalk", "azure", "azurewebsites", "windows", "appspot", "run",
 		"web", "firebaseapp", "heroku", "herokuapp", "vercel", "netlify", "fly", "onrender", "railway", "workers", "pages", "supabase",
 		"ondigitalocean", "mongodb", "neon", "ngrok", "auth0")
 }
@@ -131,7 +131,7 @@ func isHosting(host string) bool {
 // domainOf gives the part of a host that someone registered.
 func domainOf(host string) string {
 	labels, keep := strings.Split(host, "."), 2
-	if n := len(labels); n > 2 && len(labels[n-1]) == 2 && hasAny(labels[n-2:n-1], "co", "com", "org", "net", "ac", "gov") {
+	if n := len(labels); n > 2 && len(labels[n-1]) == 2 && isOneOf(labels[n-2], "co", "com", "org", "net", "ac", "gov") {
 		keep = 3
 	}
 	return strings.Join(labels[max(len(labels)-keep, 0):], ".")
@@ -175,8 +175,8 @@ func (f *finder) addAddress(sc scope, text string, secret policy.Secret) {
 		f.addDatabase(sc, db)
 	case supabaseRef(a.host, "") != "":
 		f.addDatabase(sc, policy.Database{Type: "postgres", Host: a.host})
-		if s := f.addCloud(sc, "supabase", supabaseRef(a.host, "")); s != nil {
-			s.entry, s.sort = policy.Environment{Hosts: []string{a.host}}, "supabase"
+		if s := f.addCloud(sc, "supabase", supabaseRef(a.host, "")); s != nil && a.isWeb() {
+			f.addAlias(s, a.host)
 		}
 	case a.scheme == "s3" || a.scheme == "gs":
 		f.addResource(sc, cmp.Or(map[string]string{"gs": "gcp"}[a.scheme], "aws"), a.host)

@@ -63,16 +63,23 @@ func TestWhatIsLive(t *testing.T) {
 		name, want string
 		files
 	}{
-		{"a mirror on a cluster of its own is not", "acme-prod", files{kube: kubeconfig("acme-prod 192.0.2.1", "acme-prod-mirror 192.0.2.2")}},
+		{"a mirror on a cluster of its own is not", "acme-prod", files{
+			kube: kubeconfig("acme-prod 192.0.2.1", "acme-prod-mirror 192.0.2.2"),
+		}},
 		{"another name for the live cluster is", "acme-prod acme-prod-mirror",
 			files{kube: kubeconfig("acme-prod k.prod.acme.example", "acme-prod-mirror k.prod.acme.example")}},
-		{"a live cluster through a tunnel", "shop-prod", files{kube: kubeconfig("shop-prod 127.0.0.1:8443", "kind-prod 127.0.0.1:6443")}},
+		{"a live cluster through a tunnel", "shop-prod", files{
+			kube: kubeconfig("shop-prod 127.0.0.1:8443", "kind-prod 127.0.0.1:6443"),
+		}},
 		{"namespaces on one cluster", "a/shop", files{kube: kubeconfig("a k.acme.example shop", "b k.acme.example shop-staging")}},
 		{"namespaces in a Makefile", "main/shop-live", files{
 			kube:       kubeconfig("main 192.0.2.1 shop-dev"),
 			"Makefile": "ship:\n\thelm upgrade shop . -n shop-live\n",
 		}},
-		{"the only remote cluster", "do-ams3-one", files{kube: kubeconfig("do-ams3-one 192.0.2.1", "minikube 192.0.2.2"), "k8s/a.yaml": manifest}},
+		{"the only remote cluster", "do-ams3-one", files{
+			kube:         kubeconfig("do-ams3-one 192.0.2.1", "minikube 192.0.2.2"),
+			"k8s/a.yaml": manifest,
+		}},
 		{"but not for a project without Kubernetes", "", files{kube: kubeconfig("do-ams3-one 192.0.2.1")}},
 		{"a case label names the context", "blue", files{
 			kube:        kubeconfig("blue 192.0.2.1", "green 192.0.2.2"),
@@ -82,9 +89,15 @@ func TestWhatIsLive(t *testing.T) {
 			ssh:        "Host atlas\n HostName 192.0.2.1\nHost hermes\n HostName 192.0.2.2\nHost nas\n HostName 192.0.2.3\n",
 			"Makefile": "deploy-staging:\n\tssh hermes ./up\n\ndeploy:\n\t@ssh -p 22 atlas ./up\n",
 		}},
-		{"an alias that is just the project's name", "shop", files{ssh: "Host shop\n HostName 192.0.2.1\nHost acme-ci\n HostName 192.0.2.2\n"}},
-		{"an alias that is nobody's name", "prod-db", files{ssh: "Host prod-db\n HostName 192.0.2.1\nHost globex-prod\n HostName 192.0.2.2\n"}},
-		{"a profile beside its staging twin", "aws/acme", files{"~/.aws/config": "[profile acme]\n[profile acme-staging]\n[profile personal]\n"}},
+		{"an alias that is just the project's name", "shop", files{
+			ssh: "Host shop\n HostName 192.0.2.1\nHost acme-ci\n HostName 192.0.2.2\n",
+		}},
+		{"an alias that is nobody's name", "prod-db", files{
+			ssh: "Host prod-db\n HostName 192.0.2.1\nHost globex-prod\n HostName 192.0.2.2\n",
+		}},
+		{"a profile beside its staging twin", "aws/acme", files{
+			"~/.aws/config": "[profile acme]\n[profile acme-staging]\n[profile personal]\n",
+		}},
 		{"a gcloud configuration", "gcp/acme-7731", files{
 			"~/.config/gcloud/configurations/config_prod":    "[core]\nproject = acme-7731\n",
 			"~/.config/gcloud/configurations/config_default": "[core]\nproject = acme-2210\n",
@@ -104,20 +117,31 @@ func TestWhatIsLive(t *testing.T) {
 				"MAIL_HOST=smtp.postmarkapp.com\nS3_ENDPOINT=https://s3.amazonaws.com\nGEO=https://geo.vendor.example/v1",
 			".env": "API_URL=https://api.weather.example",
 		}},
-		{"placeholders", "", files{".env.example": "DATABASE_URL=postgres://db.host.example/app", ".env.prod.sample": "DB_HOST=your-host.example"}},
+		{"placeholders", "", files{
+			".env.example":     "DATABASE_URL=postgres://db.host.example/app",
+			".env.prod.sample": "DB_HOST=your-host.example",
+		}},
 		{"connection strings that are not URLs", "a.x.example/one b.x.example/two c.x.example/three", files{
 			"appsettings.Production.json":                    `{"ConnectionStrings": {"Default": "Server=tcp:a.x.example,1433;Database=one"}}`,
 			"src/main/resources/application-prod.properties": "spring.datasource.url=jdbc:postgresql://b.x.example:5432/two?ssl=true",
 			"config/prod.env":                                "MYSQL_DSN=app:pw@tcp(c.x.example:3306)/three",
 		}},
 		{"sections of one file", "b.x.example/app", files{
-			"config/config.json": `{"test": {"host": "a.x.example", "database": "app"}, "production": {"host": "b.x.example", "database": "app"}}`,
+			"config/config.json": `{"test": {"host": "a.x.example",
+			"database": "app"}, "production": {"host": "b.x.example",
+			"database": "app"}}`,
 		}},
 		{"compose for production", "db.x.example/app", files{
 			"docker-compose.prod.yml": "services:\n  web:\n    environment:\n      - DATABASE_URL=postgres://db.x.example/app\n    image: ghcr.io/acme/shop",
 		}},
-		{"Terragrunt's folder called live", "live/prod", files{"live/prod/db/terragrunt.hcl": "", "live/dev/db/terragrunt.hcl": "", "live/terragrunt.hcl": ""}},
-		{"a root with workspaces", "", files{"infra/main.tf": "terraform {\n backend \"s3\" {}\n}\nlocals { env = terraform.workspace }"}},
+		{"Terragrunt's folder called live", "live/prod", files{
+			"live/prod/db/terragrunt.hcl": "",
+			"live/dev/db/terragrunt.hcl":  "",
+			"live/terragrunt.hcl":         "",
+		}},
+		{"a root with workspaces", "", files{
+			"infra/main.tf": "terraform {\n backend \"s3\" {}\n}\nlocals { env = terraform.workspace }",
+		}},
 		{"main deploys to staging, tags to live", "", files{".github/workflows/cd.yml": "on: {push: {branches: [main], tags: ['v*']}}\njobs:\n" +
 			"  a: {environment: staging}\n  b: {environment: production, if: \"startsWith(github.ref, 'refs/tags/')\"}"}},
 		{"one job for two branches", "#main", files{".github/workflows/cd.yml": "on: {push: {branches: [main, staging]}}\njobs:\n" +
@@ -128,7 +152,14 @@ func TestWhatIsLive(t *testing.T) {
 		}},
 		{"an Argo application", "#release argo/prod.yaml", files{"argo/prod.yaml": "apiVersion: argoproj.io/v1alpha1\nkind: Application\n" +
 			"spec: {source: {repoURL: 'git@github.com:acme/shop.git', targetRevision: release}}"}},
-		{"a file saved on Windows", "db.x.example/app", files{".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n"}},
+		{"a developer's own site", "", files{".env": "APP_URL=http://shop.test", "web/.env": "SITE_URL=https://shop.ddev.site"}},
+		{"both hosts of a Neon database", "ep-a-pooler.eu.neon.tech/app ep-a.eu.neon.tech/app",
+			files{".env.production": "DATABASE_URL=postgres://ep-a-pooler.eu.neon.tech/app"}},
+		{"sections in code", "b.x.example/app", files{"knexfile.js": "module.exports = {\n staging: {\n  host: 'a.x.example', database: 'try'\n },\n" +
+			" production: {\n  connection: {\n   host: 'b.x.example',\n   database: 'app'\n  }\n }\n}"}},
+		{"a file saved on Windows", "db.x.example/app", files{
+			".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n",
+		}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			if got := live(discover(t, c.files)); got != c.want {

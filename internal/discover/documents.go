@@ -80,24 +80,26 @@ func (sc scope) clueOr(c clue) clue {
 
 func (t *tree) leaf(sc scope, name, text string) {
 	keys := strings.Split(name, ".")
+	last := keys[len(keys)-1]
 	switch {
-	case hasAny(keys[len(keys)-1:], "run", "script", "command", "cmd", "cmds", "commands", "before_script"), slices.Contains(keys, "scripts"):
+	case isOneOf(last, "run", "script", "command", "cmd", "cmds", "commands", "before_script"), slices.Contains(keys, "scripts"):
 		sc.hint.clue = byLabel
 		t.readCommands(sc, text, t.settings)
-	case hasAny(keys[len(keys)-1:], "literals", "environment") && strings.Contains(text, "="): // NAME=value in a list
+	case isOneOf(last, "literals", "environment") && strings.Contains(text, "="): // NAME=value in a list
 		variable, value, _ := strings.Cut(text, "=")
 		t.settings = append(t.settings, setting{t.under(sc, variable, bySetting), variable, value})
 	case hasAny(keys, "image", "repository", "description", "annotations", "dependencies", "labels", "$schema"):
 	default:
 		// What comes before a block of variables, such as the job's name, is no part of their names.
-		if i := slices.IndexFunc(keys, func(key string) bool { return hasAny([]string{key}, "env", "with", "variables", "vars") }); i >= 0 {
+		opensVariables := func(key string) bool { return isOneOf(key, "env", "with", "variables", "vars") }
+		if i := slices.IndexFunc(keys, opensVariables); i >= 0 {
 			name = strings.Join(keys[i+1:], ".")
 		}
 		t.settings = append(t.settings, setting{sc, name, text})
 	}
 }
 
-var assignment = lazyPattern(`([A-Za-z_][\w.-]*)["']?\s*(?:=>|[?:]?=|:)\s*\[?\s*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s"'#{(\[][^\s"']*))`)
+var assignment = lazyPattern(`([A-Za-z_][\w.-]*)["']?\s*(?:=>|<<|[?:]?=|:)\s*\[?\s*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s"'#{(\[][^\s"']*))`)
 
 // assignments finds name = "value", in whichever language a line is written.
 func (f *finder) assignments(sc scope, line string) []setting {
@@ -115,19 +117,24 @@ func isComment(line string) bool {
 	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, ";") && !strings.HasPrefix(line, ";;")
 }
 
+// sectionStart finds [name] in an INI file, and name: { in code.
+var sectionStart = lazyPattern(`^\[([^\]]+)\]|^\s*["']?(\w+)["']?\s*(?::|=>?)\s*[{\[]`)
+
 // readAssignments reads settings written as code or properties, such as config/environments/production.rb.
 func (f *finder) readAssignments(sc scope, text string) {
 	if path.Base(path.Dir(sc.source)) == "environments" {
 		f.addStage(sc, strings.TrimSuffix(path.Base(sc.source), path.Ext(sc.source)))
 	}
 	var all []setting
-	isCode, section := !hasAny([]string{path.Ext(sc.source)}, ".ini", ".properties"), sc
+	isCode, section := !isOneOf(path.Ext(sc.source), ".ini", ".properties"), sc
 	for line := range strings.Lines(text) {
-		if header, isHeader := strings.CutPrefix(line, "["); isHeader {
-			section = f.under(sc, strings.TrimSpace(strings.ReplaceAll(header, "]", "")), bySetting)
+		if header := sectionStart().FindStringSubmatch(line); header != nil && (header[1] != "" || f.stageOf(header[2]) != "") {
+			f.readSettings(all)
+			all, section = nil, f.under(sc, header[1]+header[2], bySetting)
 		}
 		for _, s := range f.assignments(section, line) {
-			if quoted := strings.Contains(line, `"`+s.value) || strings.Contains(line, "'"+s.value); !isComment(line) && (quoted || !isCode) {
+			quoted := strings.Contains(line, `"`+s.value) || strings.Contains(line, "'"+s.value)
+			if !isComment(line) && (quoted || !isCode) {
 				all = append(all, s)
 			}
 		}

@@ -81,7 +81,7 @@ func markTwins(all []*place) {
 
 // job groups the sightings of which one is normally live: if one is marked so, an unmarked one is something else.
 func (s *sighting) job() string {
-	if s.sort == sortHost || s.sort == sortSite {
+	if s.sort == sortHost {
 		return s.host // an application has many addresses
 	}
 	if s.home {

@@ -39,7 +39,8 @@ func (f *finder) defaultBranch() string {
 	if f.repo == nil {
 		return "main"
 	}
-	if branches := append(f.repo.Branches(disk), f.repo.Branch); slices.Contains(branches, "master") && !slices.Contains(branches, "main") {
+	branches := append(f.repo.Branches(disk), f.repo.Branch)
+	if slices.Contains(branches, "master") && !slices.Contains(branches, "main") {
 		return "master"
 	}
 	return "main"
@@ -47,8 +48,8 @@ func (f *finder) defaultBranch() string {
 
 var (
 	branchTest = lazyPattern(`(?:github\.ref(?:_name)?|CI_COMMIT_(?:BRANCH|REF_NAME))\s*==\s*["']?(?:refs/heads/)?(\$?[\w./-]+)`)
-	deployStep = lazyPattern(`(?i)\bdeploy\b|kubectl\b.*\b(apply|set image|rollout)|helm\b.*\bupgrade|(terraform|tofu|terragrunt)\b.*\bapply|` +
-		`pulumi up|--prod\b|git push\b.*(heroku|dokku)|\bdb push|update-service|app sync`)
+	deployStep = lazyPattern(`(?i)\bdeploy\b|kubectl\b.*\b(apply|set image|rollout)|helm\b.*\bupgrade|` +
+		`(terraform|tofu|terragrunt)\b.*\bapply|pulumi up|--prod\b|git push\b.*(heroku|dokku)|\bdb push|update-service|app sync`)
 )
 
 // readWorkflow reads a GitHub workflow: what its jobs reach, and which branches set them off.
@@ -130,7 +131,7 @@ func (f *finder) addBranches(sc scope, condition string, pushed []string) {
 		}
 		if at.hint.stage != "" {
 			at.hint = hint{at.hint.stage, bySetting, "a push deploys to " + at.hint.stage}
-		} else if hasAny([]string{branch}, "main", "master", "trunk", "release") {
+		} else if isOneOf(branch, "main", "master", "trunk", "release") {
 			at.usual = "a push deploys, and names no other stage"
 		}
 		f.addBranch(at, f.origin(), branch)
@@ -153,11 +154,12 @@ func (f *finder) readGitLabCI(sc scope, text string) {
 			continue
 		}
 		only := slices.DeleteFunc(slices.Concat(job.Get("only").Texts(), job.Get("only", "refs").Texts()), func(ref string) bool {
-			return hasAny([]string{ref}, "tags", "branches", "merge_requests", "schedules", "web")
+			return isOneOf(ref, "tags", "branches", "merge_requests", "schedules", "web")
 		})
 		f.addBranches(at, "", only)
 		for _, rule := range job.Get("rules").Items() {
-			if condition := rule.Get("if").Text(); branchTest().MatchString(condition) && !hasAny(rule.Get("when").Texts(), "manual", "never") {
+			condition := rule.Get("if").Text()
+			if branchTest().MatchString(condition) && !hasAny(rule.Get("when").Texts(), "manual", "never") {
 				f.addBranches(at, condition, []string{f.defaultBranch()})
 			}
 		}

@@ -25,7 +25,7 @@ func (f *finder) platformReader(name string) reader {
 	}
 	parsed := func(read platformReader) reader {
 		return func(sc scope, text string) {
-			sc.usual = "the project deploys there, and names no other stage for it"
+			sc.usual = onlyDeployTarget
 			read(sc, surroundings.ParseDocument(name, surroundings.ExpandERB(text, noVariables)))
 		}
 	}
@@ -66,8 +66,8 @@ func (f *finder) platformReader(name string) reader {
 			f.addStage(sc, strings.TrimSuffix(strings.TrimPrefix(path.Base(name), "Pulumi."), ".yaml"))
 			f.readDocument(sc, text)
 		}
-	case matches("inventory/*", "inventories/*", "inventories/*/hosts*", "inventory/*/hosts*", "inventory*", "hosts.ini", "ansible/hosts*"):
-		if hasAny([]string{path.Ext(name)}, "", ".ini", ".yml", ".yaml") {
+	case matches("inventor*/*", "inventor*/*/hosts*", "inventory*", "hosts.ini", "ansible/hosts*"):
+		if isOneOf(path.Ext(name), "", ".ini", ".yml", ".yaml") {
 			return f.readInventory
 		}
 	}
@@ -196,7 +196,7 @@ func (f *finder) readKamal(sc scope, doc surroundings.Document) {
 var capistranoServers = lazyPattern(`(?m)^\s*(?:server\s*\(?\s*["']([^"']+)|role\s*\(?:\w+,\s*(?:%w[\[{(]|\[|["'])([^\]})\n]+))`)
 
 func (f *finder) readCapistrano(sc scope, text string) {
-	sc.usual = "the project deploys there, and names no other stage for it"
+	sc.usual = onlyDeployTarget
 	f.addStage(sc, strings.TrimSuffix(path.Base(sc.source), ".rb"))
 	for _, match := range capistranoServers().FindAllStringSubmatch(text, -1) {
 		for _, server := range strings.FieldsFunc(match[1]+match[2], func(r rune) bool { return strings.ContainsRune(`"', `, r) }) {

@@ -32,7 +32,7 @@ func (f *finder) inBlock(sc scope, label string) scope {
 		return sc
 	}
 	if hasAny(parts, "deploy", "ship", "rollout") {
-		sc.usual = "the project deploys there, and names no other stage for it"
+		sc.usual = onlyDeployTarget
 	}
 	return f.under(sc, label, byLabel)
 }
@@ -89,7 +89,7 @@ func (c command) after(names ...string) string {
 
 func (f *finder) readCommand(sc scope, text string, variables map[string]string) {
 	all := command(strings.Fields(strings.NewReplacer(`"`, "", "'", "", "`", " ", "$(", " ", ")", " ").Replace(text)))
-	if len(all) == 0 || hasAny([]string{strings.TrimLeft(all[0], "@-")}, "echo", "printf") {
+	if len(all) == 0 || isOneOf(strings.TrimLeft(all[0], "@-"), "echo", "printf") {
 		return
 	}
 	settings := slices.DeleteFunc(f.assignments(sc, text), func(s setting) bool {
@@ -97,7 +97,7 @@ func (f *finder) readCommand(sc scope, text string, variables map[string]string)
 	})
 	for _, s := range settings {
 		variables[s.name] = s.value
-		if hasAny([]string{s.name}, "RAILS_ENV", "APP_ENV", "MIX_ENV", "TF_WORKSPACE", "STAGE") {
+		if isOneOf(s.name, "RAILS_ENV", "APP_ENV", "MIX_ENV", "TF_WORKSPACE", "STAGE") {
 			f.addStage(sc, s.value)
 		}
 	}
@@ -148,7 +148,7 @@ func (f *finder) readProgram(sc scope, program string, c command) bool {
 		}
 	case "gcloud", "gsutil":
 		f.uses["gcp"] = true
-		f.addCloud(sc, "gcp", cmp.Or(c.after("--project"), command(c[min(2, len(c)):]).after("project")))
+		f.addCloud(sc, "gcp", cmp.Or(c.after("--project"), c[min(2, len(c)):].after("project")))
 		if cluster := c.after("get-credentials"); cluster != "" {
 			f.useCluster(sc, "gcp", cluster)
 		}

@@ -17,8 +17,6 @@ type setting struct {
 	name, value string
 }
 
-const remoteAndAlone = "not on this machine, and nothing like it is marked live"
-
 func (f *finder) readDotenv(sc scope, text string) {
 	base := path.Base(sc.source)
 	isTemplate := hasAny(words(base), "example", "sample", "template", "dist", "tpl")
@@ -29,7 +27,7 @@ func (f *finder) readDotenv(sc scope, text string) {
 		sc.usual = remoteAndAlone
 	}
 	for _, v := range variables {
-		if sc.hint.stage == "" && !isTemplate && hasAny([]string{v.Name}, "APP_ENV", "RAILS_ENV", "ENVIRONMENT", "STAGE", "MIX_ENV") {
+		if sc.hint.stage == "" && !isTemplate && isOneOf(v.Name, "APP_ENV", "RAILS_ENV", "ENVIRONMENT", "STAGE", "MIX_ENV") {
 			// Only these two say where the file points: a laptop's file says development whatever it connects to.
 			if stage := f.stageOf(v.Value); stage == Production || stage == Staging {
 				sc.hint = hint{stage, byName, v.Name + " is " + stage}
@@ -77,7 +75,7 @@ func isDatabaseName(parts []string) bool {
 // nameParts splits a setting's name, and the names that PostgreSQL runs together too.
 func nameParts(name string) []string {
 	parts := words(name)
-	if n := len(parts) - 1; n >= 0 && hasAny(parts[n:], "pghost", "pgport", "pgdatabase", "pguser", "pgservice") {
+	if n := len(parts) - 1; n >= 0 && isOneOf(parts[n], "pghost", "pgport", "pgdatabase", "pguser", "pgservice") {
 		return append(parts[:n:n], "pg", parts[n][2:])
 	}
 	return parts
@@ -113,7 +111,7 @@ var (
 )
 
 func (f *finder) readDatabaseSetting(s setting, parts []string, sibling func(...string) string) bool {
-	a, last := parseAddress(s.value), parts[len(parts)-1:]
+	a, last := parseAddress(s.value), parts[len(parts)-1]
 	if databaseType(a.scheme) != "" || supabaseRef(a.host, "") != "" {
 		secret := policy.Secret{File: s.source}
 		// A variable's name identifies the environment to the guard, so a plain DATABASE_URL must not be recorded.
@@ -125,13 +123,14 @@ func (f *finder) readDatabaseSetting(s setting, parts []string, sibling func(...
 	}
 	adapter := sibling("adapter", "dialect", "driver", "connection", "engine", "client", "type")
 	db := policy.Database{Type: typeAmong(slices.Concat(parts, words(adapter))), Host: a.host, Port: a.port}
-	isDatabase := isDatabaseName(parts) || db.Type != "" || sibling("database", "dbname") != "" || strings.HasSuffix(a.host, ".rds.amazonaws.com")
+	isDatabase := isDatabaseName(parts) || db.Type != "" || sibling("database", "dbname") != "" ||
+		strings.HasSuffix(a.host, ".rds.amazonaws.com")
 	if host := keywordHost().FindStringSubmatch(s.value); host != nil && (isDatabase || hasAny(parts, "dsn", "connection")) {
 		db.Host, db.Port = policy.SplitAddress(host[1] + host[2])
 		if name := keywordName().FindStringSubmatch(s.value); name != nil {
 			db.Name = name[1]
 		}
-	} else if isDatabase && hasAny(last, "host", "hostname", "hosts", "endpoint", "server", "addr", "address", "url") {
+	} else if isDatabase && isOneOf(last, "host", "hostname", "hosts", "endpoint", "server", "addr", "address", "url") {
 		db.Name, db.User = sibling("database", "dbname", "db", "name"), sibling("user", "username")
 		if port, err := strconv.Atoi(sibling("port")); err == nil {
 			db.Port = port
@@ -145,16 +144,16 @@ func (f *finder) readDatabaseSetting(s setting, parts []string, sibling func(...
 }
 
 func (f *finder) readWebSetting(s setting, parts []string) bool {
-	last := parts[len(parts)-1:]
+	last := parts[len(parts)-1]
 	isLogin := strings.Contains(s.value, "@") && !strings.Contains(s.value, ":")
 	if (isLogin || hasAny(parts, "ssh", "deploy", "bastion", "ansible", "droplet", "ec2", "vps")) &&
-		hasAny(last, "host", "hosts", "server", "ip", "target", "remote") {
+		isOneOf(last, "host", "hosts", "server", "ip", "target", "remote") {
 		if destination, _, _ := strings.Cut(strings.TrimPrefix(s.value, "ssh://"), ":"); !strings.Contains(s.value, "http") {
 			f.addSSH(s.scope, destination)
 			return true
 		}
 	}
-	isAddress := hasAny(last, "url", "uri", "host", "hostname", "hosts", "domain", "domains", "origin", "endpoint", "server", "fqdn", "ip")
+	isAddress := isOneOf(last, "url", "uri", "host", "hostname", "hosts", "domain", "domains", "origin", "endpoint", "server", "fqdn", "ip")
 	if !isAddress && !strings.Contains(s.value, "://") {
 		return false
 	}
@@ -162,7 +161,7 @@ func (f *finder) readWebSetting(s setting, parts []string) bool {
 		a := parseAddress(s.value)
 		// Unless the file is for a stage, an API_URL is as likely someone else's.
 		isOwn := s.hint.stage != "" || !hasAny(parts, "api", "base", "server") || f.names.owns(a.host) || isLoopback(a.host)
-		if isOwn && (a.isWeb() || a.scheme == "" && !hasAny(last, "ip", "server")) {
+		if isOwn && (a.isWeb() || a.scheme == "" && !isOneOf(last, "ip", "server")) {
 			f.addSite(s.scope, s.value)
 			return true
 		}
@@ -188,7 +187,7 @@ func isSiteName(parts []string) bool {
 		return true
 	}
 	return !slices.ContainsFunc(parts, func(word string) bool {
-		return stageOfWord(word) == "" && !hasAny([]string{word}, "app", "application", "site", "base", "public", "next", "nextauth",
+		return stageOfWord(word) == "" && !isOneOf(word, "app", "application", "site", "base", "public", "next", "nextauth",
 			"vite", "react", "nuxt", "expo", "web", "frontend", "backend", "api", "root", "canonical", "phx", "server", "env", "vars",
 			"environment", "global", "config", "data", "context", "custom")
 	})

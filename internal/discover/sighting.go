@@ -44,6 +44,12 @@ type scope struct {
 	usual string
 }
 
+// Reasons why an unmarked target is likely live.
+const (
+	onlyDeployTarget = "the project deploys there, and names no other stage for it"
+	remoteAndAlone   = "not on this machine, and nothing like it is marked live"
+)
+
 // under narrows a scope to a section, variable or target, whose name may say more than the file's.
 func (f *finder) under(sc scope, label string, c clue) scope {
 	if stage := f.stageOf(label); stage != "" {
@@ -161,6 +167,15 @@ func (f *finder) addDatabase(sc scope, db policy.Database) *sighting {
 		return nil
 	}
 	s.entry.Database = []policy.Database{db}
+	if endpoint, region, _ := strings.Cut(db.Host, "."); domainOf(db.Host) == "neon.tech" {
+		// Each Neon database answers at two hosts, and tools are told to use both.
+		endpoint = strings.TrimSuffix(endpoint, "-pooler")
+		s.host, db.Host = endpoint+"."+region, endpoint+"."+region
+		if db.Host == s.entry.Database[0].Host {
+			db.Host = endpoint + "-pooler." + region
+		}
+		f.add(sc, &sighting{host: s.host, part: s.part, sort: s.sort, entry: policy.Environment{Database: []policy.Database{db}}})
+	}
 	return f.add(sc, s)
 }
 
@@ -188,7 +203,9 @@ func (f *finder) addSite(sc scope, address string) {
 	f.names.addDomain(site.host)
 	s := &sighting{host: site.host, names: []string{site.host}, sort: sortSite, hints: []hint{f.addressed(site.host)}}
 	s.entry.BaseURL = site.baseURL()
-	sc.usual = "the application's address, with no stage in it"
+	if sc.usual = ""; site.scheme != "http" && !hasAny(words(site.host), "test", "local", "ddev", "lndo", "ngrok", "lvh", "nip") {
+		sc.usual = "the application's address, with no stage in it"
+	}
 	f.add(sc, s)
 }
 

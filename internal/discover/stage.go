@@ -66,6 +66,8 @@ func words(name string) []string {
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
+func isOneOf(word string, choices ...string) bool { return slices.Contains(choices, word) }
+
 func hasAny(list []string, wanted ...string) bool {
 	return slices.ContainsFunc(list, func(word string) bool { return slices.Contains(wanted, word) })
 }
@@ -84,7 +86,7 @@ func (f *finder) stageOf(name string) string {
 	for i, word := range all {
 		switch said := stageOfWord(word); {
 		case said == "":
-		case said == Production && i > 0 && hasAny(all[i-1:i], "pre", "non", "not"):
+		case said == Production && i > 0 && isOneOf(all[i-1], "pre", "non", "not"):
 			return Staging
 		case word == "stage" && i+1 < len(all) && stageOfWord(all[i+1]) != "": // a label, as in stage=prod
 		case said == Staging:

@@ -73,7 +73,7 @@ func (n *projectNames) owns(host string) bool {
 // isFrontDoor reports whether a host looks like the application itself, and not like the company's wiki or CI.
 func (n *projectNames) isFrontDoor(host string) bool {
 	first, _, _ := strings.Cut(host, ".")
-	return hasAny([]string{first}, "www", "app", "api") && n.sharedWord(domainOf(host)) != "" || n.isBare(first)
+	return isOneOf(first, "www", "app", "api") && n.sharedWord(domainOf(host)) != "" || n.isBare(first)
 }
 
 // isBare reports whether a name is the project's and no more, but for words such as web1 or cluster.
@@ -87,7 +87,8 @@ func (n *projectNames) isBare(name string) bool {
 
 // noteMentions ties what is outside the project to it, where a file names it. A plain word such as vault may be prose.
 func (f *finder) noteMentions(source, text string) {
-	for token := range strings.FieldsFuncSeq(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`=:/@,;()[]{}<>|", r) }) {
+	isBreak := func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`=:/@,;()[]{}<>|", r) }
+	for token := range strings.FieldsFuncSeq(text, isBreak) {
 		if token = strings.Trim(token, ".-"); strings.ContainsAny(token, "-_.") {
 			for _, s := range f.homeNames[token] {
 				s.tie = cmp.Or(s.tie, "named in "+source)

@@ -25,7 +25,7 @@ func (f *finder) walk() {
 	folders, entries := []string{"."}, 0
 	for ; len(folders) > 0; folders = folders[1:] {
 		if entries > maxEntries {
-			f.skips = append(f.skips, fmt.Sprintf("the project has over %d files; folders from %s on were not searched", maxEntries, folders[0]))
+			f.skips = append(f.skips, fmt.Sprintf("the search stopped after %d files, at %s", maxEntries, folders[0]))
 			return
 		}
 		list, _ := os.ReadDir(filepath.Join(f.Root, folders[0]))
@@ -81,12 +81,15 @@ func (f *finder) readerFor(name string) reader {
 		return f.readDotenv
 	case is(".tf", ".tfvars", ".hcl", ".tfbackend"):
 		return f.readTerraform
-	case is(".yml", ".yaml", ".toml"), is(".json") && (isSettings || hasAny(folders, "config") || base == "cdk.json" || base == "appsettings.json"):
+	case is(".yml", ".yaml", ".toml"),
+		is(".json") && (isSettings || hasAny(folders, "config") || base == "cdk.json" || base == "appsettings.json"):
 		return f.readDocument
-	case is(".sh", ".bash", ".zsh", ".mk", ".just", ".ps1"), hasAny([]string{base}, "makefile", "gnumakefile", "justfile", "procfile", "jenkinsfile", "tiltfile"),
+	case is(".sh", ".bash", ".zsh", ".mk", ".just", ".ps1"),
+		isOneOf(base, "makefile", "gnumakefile", "justfile", "procfile", "jenkinsfile", "tiltfile"),
 		is("") && hasAny(folders, "bin", "script", "scripts", "deploy", "ops", "hack"):
 		return f.readScript
-	case is(".properties", ".ini"), isSettings && is(".rb", ".py", ".js", ".ts", ".exs", ".php"):
+	case is(".properties", ".ini"), isSettings && is(".rb", ".py", ".js", ".ts", ".exs", ".php"),
+		is(".js", ".cjs", ".ts") && (hasAny(words(base), "knexfile") || folders[len(folders)-1] == "config"):
 		return f.readAssignments
 	case is(".md") && len(folders) < 3:
 		return func(scope, string) {} // prose can tie a name to the project, but is no source of names

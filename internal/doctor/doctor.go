@@ -81,7 +81,8 @@ func (e *exam) add(name string, status Status, fix, format string, args ...any) 
 
 func (e *exam) checkLastCall() {
 	if e.LastCall = e.Store.LastHookCall(); e.LastCall.IsZero() {
-		e.add("last call", Note, "start a new Claude Code session, then run `relaybay doctor` again", "Claude Code has not called the hook yet")
+		e.add("last call", Note, "start a new Claude Code session, then run `relaybay doctor` again",
+			"Claude Code has not called the hook yet")
 		return
 	}
 	e.add("last call", OK, "", "Claude Code last called the hook at %s", e.LastCall.Local().Format("2006-01-02 15:04"))

@@ -37,8 +37,10 @@ func (e *exam) checkSettings() *claude.Hook {
 	if unseen := slices.DeleteFunc(tools, func(tool string) bool { return entryFor(claude.PreToolUse, tool) >= 0 }); len(unseen) > 0 {
 		e.add("hook", Failed, reinstall, "the hook's matcher misses %s", strings.Join(unseen, ", "))
 	}
-	if missing := slices.DeleteFunc(slices.Clone(claude.Events), func(event string) bool { return entryFor(event, "") >= 0 }); len(missing) > 0 {
-		e.add("hook", Warning, reinstall, "briefings, outcomes or agents will be incomplete: the hook is not installed for %s", strings.Join(missing, ", "))
+	missing := slices.DeleteFunc(slices.Clone(claude.Events), func(event string) bool { return entryFor(event, "") >= 0 })
+	if len(missing) > 0 {
+		e.add("hook", Warning, reinstall, "briefings, outcomes or agents will be incomplete: the hook is not installed for %s",
+			strings.Join(missing, ", "))
 	}
 	if entry.File == claude.ProjectScope(e.Root).Settings && entry.File != e.User.Settings {
 		e.add("hook", Warning, reinstall, "the hook is only in %s, which Claude Code skips when it starts in a subfolder", entry.File)
@@ -92,7 +94,8 @@ func (e *exam) versionDiffers(program, other string) {
 func (p *program) judge(ctx context.Context, dir, command string) (verdict policy.Verdict, reason string, err error) {
 	call := guard.Command(command, dir)
 	event, _ := json.Marshal(map[string]any{ // strings and raw JSON always encode
-		"session_id": hook.ProbeSession, "cwd": dir, "hook_event_name": claude.PreToolUse, "tool_name": call.Tool, "tool_input": call.Input,
+		"session_id": hook.ProbeSession, "cwd": dir, "hook_event_name": claude.PreToolUse,
+		"tool_name": call.Tool, "tool_input": call.Input,
 	})
 	said, err := p.run(ctx, dir, bytes.NewReader(event))
 	if err != nil || len(bytes.TrimSpace(said)) == 0 {

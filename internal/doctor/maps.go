@@ -17,7 +17,8 @@ func (e *exam) checkMaps(ctx context.Context) error {
 		return err
 	}
 	if global.Problem != "" {
-		e.add("policy", Warning, "mend "+e.Store.Home().Policy(), "policy.toml is broken, so the last good policy holds: %s", global.Problem)
+		e.add("policy", Warning, "mend "+e.Store.Home().Policy(),
+			"policy.toml is broken, so the last good policy holds: %s", global.Problem)
 	}
 	listed, err := e.Session.Projects(ctx, "", 0)
 	if err != nil {
@@ -81,7 +82,8 @@ func (e *exam) checkProject(p *store.Project, atHand bool) {
 		}
 		e.add("project", grave, fix, "the guard's mode is off for %s (%s)", p.Slug, p.Mode.Layer)
 	case len(live) == 0:
-		e.add("project", Warning, `give an environment kind = "live" in relaybay.toml, and apply it`, "%s has no live environment", p.Slug)
+		e.add("project", Warning, `give an environment kind = "live" in relaybay.toml, and apply it`,
+			"%s has no live environment", p.Slug)
 	case atHand && len(guarded) > 0:
 		e.add("project", OK, "", "%s guards %s, in mode %s", p.Slug, strings.Join(guarded, " and "), p.Mode.Value)
 	}

@@ -128,7 +128,9 @@ func TestDoctorFindsEachFault(t *testing.T) {
 			result := s.Run("relaybay", "doctor", "--json")
 			var report doctor.Report
 			testkit.Must(t, json.Unmarshal([]byte(result.Stdout), &report))
-			found := slices.ContainsFunc(report.Checks, func(c doctor.Check) bool { return strings.Contains(c.Detail, fault.want) && c.Fix != "" })
+			found := slices.ContainsFunc(report.Checks, func(c doctor.Check) bool {
+				return strings.Contains(c.Detail, fault.want) && c.Fix != ""
+			})
 			if !found || report.InForce != fault.inForce || (result.Status == 0) != fault.inForce {
 				t.Errorf("status %d:\n%s", result.Status, result.Stdout)
 			}
