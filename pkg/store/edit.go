@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"relaybay/pkg/access"
 	"relaybay/pkg/config"
@@ -192,68 +191,4 @@ func within(err error, position int) error {
 		return problems.Within(fmt.Sprintf("environment[%d]", position))
 	}
 	return err
-}
-
-// replace is the one path by which a project's map changes. Before is nil for a new project.
-func (t *tx) replace(before *Project, after *policy.Project, options Options) (config.Difference, error) {
-	difference, err := t.compare(before, after)
-	if err != nil || len(difference.Changes) == 0 {
-		return difference, err
-	}
-	if err := t.requireFor(before, difference); err != nil {
-		return config.Difference{}, err
-	}
-	if options.DryRun {
-		return difference, nil
-	}
-	if err := options.Confirm.check(difference); err != nil {
-		return difference, err
-	}
-	event := changeEvent(MapChanged, after.Slug, t.who.name, difference)
-	if before == nil {
-		event.Environment, event.Changes = "", nil
-		event.Summary = "registered the project, with the environments " + strings.Join(config.EnvironmentNames(after), ", ")
-	}
-	return difference, cmp.Or(t.save(before, after, t.who.name), t.record(event))
-}
-
-// compare checks a project's next version, and gives its difference from the stored one.
-func (t *tx) compare(before *Project, after *policy.Project) (config.Difference, error) {
-	global, err := t.global()
-	if err != nil {
-		return config.Difference{}, err
-	}
-	if err := config.CheckProject(after, global.Policy); err != nil {
-		return config.Difference{}, err
-	}
-	var old *policy.Project
-	if before != nil {
-		old = before.plain()
-	}
-	var rest where
-	rest.add("p.slug <> ?", after.Slug)
-	others, err := t.maps(rest)
-	return config.CompareProjects(old, after, global.Policy, others), err
-}
-
-// requireFor asks for the permissions that a difference needs.
-func (t *tx) requireFor(before *Project, difference config.Difference) error {
-	if before == nil {
-		return t.require(access.WorkspaceCreate, "")
-	}
-	for _, change := range difference.Changes {
-		permission := access.EnvironmentEdit
-		if strings.HasPrefix(change.Field, "policy.") {
-			permission = access.PolicyEdit
-		} else if strings.HasPrefix(change.Field, "level") || change.Field == "kind" && change.Before != "" && change.After != "" {
-			permission = access.LevelEdit
-		}
-		if err := t.require(permission, before.Slug); err != nil {
-			return err
-		}
-	}
-	if len(difference.Loosens) > 0 {
-		return t.require(access.LevelEdit, before.Slug)
-	}
-	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"relaybay/pkg/config"
@@ -126,11 +125,7 @@ func (t *tx) record(e *Event) error {
 	if err != nil {
 		return err
 	}
-	words := []string{e.Command, e.Summary, e.Task, e.Route, e.Environment, e.By}
-	for _, change := range e.Changes {
-		words = append(words, change.String())
-	}
-	if err := t.exec("INSERT INTO journal_search (rowid, text) VALUES (?, ?)", id, strings.Join(words, "\n")); err != nil {
+	if err := t.exec("INSERT INTO journal_search (rowid, text) VALUES (?, ?)", id, searchText(e)); err != nil {
 		return err
 	}
 	if e.Type == LiveAction {

@@ -4,14 +4,10 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
-
-	"relaybay/pkg/access"
-	"relaybay/pkg/config"
 )
 
 // Filter chooses events. Empty fields choose all.
@@ -59,7 +55,7 @@ func (s *Session) Journal(ctx context.Context, filter Filter) (*Page, error) {
 		order := "journal.at DESC, journal.id DESC"
 		if filter.AfterID != 0 {
 			order = "journal.id"
-		} else if searchQuery(filter.Search) != "" {
+		} else if searchQuery(filter) != "" {
 			order = "journal.id DESC"
 		}
 		var chosen where
@@ -111,7 +107,7 @@ func (t *tx) chooseEvents(f Filter) (query string, args []any) {
 		}
 	}
 	id := "journal.id"
-	if search := searchQuery(f.Search); search != "" {
+	if search := searchQuery(f); search != "" {
 		id = "journal_search.rowid"
 		from, order = "journal_search CROSS JOIN journal NOT INDEXED", id+" DESC"
 		chosen.add("journal_search MATCH ? AND journal.id = journal_search.rowid", search)
@@ -128,20 +124,6 @@ func (t *tx) chooseEvents(f Filter) (query string, args []any) {
 		chosen.add(id+" > ?", f.AfterID)
 	}
 	return "SELECT journal.id FROM " + from + " WHERE " + chosen.String() + " ORDER BY " + order, chosen.args
-}
-
-// shortestIndexed is the length of the pieces in the search index.
-const shortestIndexed = 3
-
-// searchQuery quotes each word, so that none is read as FTS syntax.
-func searchQuery(text string) string {
-	var phrases []string
-	for word := range strings.FieldsSeq(strings.ReplaceAll(text, "\x00", " ")) {
-		if utf8.RuneCountInString(word) >= shortestIndexed {
-			phrases = append(phrases, `"`+strings.ReplaceAll(word, `"`, `""`)+`"`)
-		}
-	}
-	return strings.Join(phrases, " ")
 }
 
 // Event gives one event.
@@ -174,49 +156,4 @@ func (t *tx) events(chosen where, order string) ([]Event, error) {
 			return err
 		})
 	return events, err
-}
-
-// pruneBatch keeps each transaction of a prune short, so that other writers get their turn.
-const pruneBatch = 5000
-
-// Prune deletes the events from before a moment, and gives their number. With DryRun it only counts them.
-func (s *Session) Prune(ctx context.Context, before time.Time, options Options) (total int64, err error) {
-	if before.IsZero() {
-		return 0, config.Problems{{Field: "before", Message: "is missing; give a date or an age"}}
-	}
-	if err := s.store.TakeInSpool(ctx); err != nil {
-		return 0, err
-	}
-	for more := true; more && err == nil; {
-		err = s.change(ctx, options, func(t *tx) error {
-			if err := t.require(access.JournalPrune, ""); err != nil {
-				return err
-			}
-			if more = false; options.DryRun {
-				return t.row("SELECT count(*) FROM journal WHERE at < ?", before.UnixMilli()).Scan(&total)
-			}
-			var oldest where
-			oldest.add("journal.id IN (SELECT id FROM journal WHERE at < ? ORDER BY at, id LIMIT ?)", before.UnixMilli(), pruneBatch)
-			deleted, err := t.deleteEvents(oldest)
-			total += deleted
-			if more = deleted == pruneBatch; more || total == 0 || err != nil {
-				return err
-			}
-			// A batch's id matters only until its file is gone, which is the next intake at the latest.
-			return cmp.Or(t.exec("DELETE FROM spool_batches WHERE taken_at < ?", t.now.AddDate(0, -1, 0).UnixMilli()), t.record(&Event{
-				Type: JournalPruned, By: t.who.name,
-				Summary: fmt.Sprintf("pruned %d events from before %s", total, before.Format("2006-01-02 15:04 MST")),
-			}))
-		})
-	}
-	return total, err
-}
-
-// deleteEvents removes chosen rows from the journal, its search index and its daily counts.
-func (t *tx) deleteEvents(chosen where) (int64, error) {
-	if err := cmp.Or(t.countRows(chosen, -1),
-		t.exec("DELETE FROM journal_search WHERE rowid IN (SELECT id FROM journal WHERE "+chosen.String()+")", chosen.args...)); err != nil {
-		return 0, err
-	}
-	return t.change("DELETE FROM journal WHERE "+chosen.String(), chosen.args...)
 }
