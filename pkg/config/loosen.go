@@ -2,7 +2,6 @@ package config
 
 import (
 	"fmt"
-	"net/netip"
 	"reflect"
 	"slices"
 	"strings"
@@ -134,82 +133,6 @@ func holds(rules []policy.Rule, like policy.Rule, least, most policy.Effect) boo
 	return slices.ContainsFunc(rules, func(r policy.Rule) bool {
 		return least <= r.Effect && r.Effect <= most && reflect.DeepEqual(scope(r), scope(like))
 	})
-}
-
-// sharingLoosens finds names newly given to an environment that is looser than a live one which they also reach.
-func sharingLoosens(before, after *policy.Project, global policy.Policy, others []policy.Project) []string {
-	type claim struct {
-		env *policy.Environment
-		id  policy.Identifier
-	}
-	var claims []claim
-	for i := range after.Environments {
-		env := &after.Environments[i]
-		ids := env.Identifiers()
-		if old := Find(before, env.Name); old != nil {
-			ids = without(ids, old.Identifiers())
-		}
-		for _, id := range ids {
-			claims = append(claims, claim{env, id})
-		}
-	}
-	var loosens []string
-	own := policy.Layers{Global: global, Project: after.Policy}
-	for i, project := range append([]policy.Project{*before}, others...) {
-		theirs := policy.Layers{Global: global, Project: project.Policy}
-		for j := range project.Environments {
-			live := &project.Environments[j]
-			if live.Kind != policy.Live || i == 0 && Find(after, live.Name) == nil {
-				continue
-			}
-			guarded := live.Identifiers()
-			for _, c := range claims {
-				if i == 0 && strings.EqualFold(c.env.Name, live.Name) ||
-					!slices.ContainsFunc(guarded, func(id policy.Identifier) bool { return overlaps(id, c.id, i == 0) }) {
-					continue
-				}
-				if len(levelLoosens("", theirs, own, live, c.env)) > 0 {
-					loosens = append(loosens, fmt.Sprintf("%s %s: %s is now shared with %s, where agents may do more",
-						project.Slug, live.Name, describe(c.id), c.env.Name))
-				}
-			}
-		}
-	}
-	return loosens
-}
-
-// overlaps reports whether a call could match both names.
-func overlaps(a, b policy.Identifier, sameProject bool) bool {
-	isAddress := func(id policy.Identifier) bool {
-		return id.Kind == policy.NameHost || id.Kind == policy.NameRange || id.Kind == policy.NameForward || id.Kind == policy.NameSSHAlias
-	}
-	switch {
-	case isAddress(a) && isAddress(b):
-		if a.Name == policy.Loopback && a.Port != b.Port {
-			return false
-		}
-		return covers(a.Name, b.Name) || covers(b.Name, a.Name)
-	case a.Kind != b.Kind:
-		return false
-	case a.Kind == policy.NameRepository:
-		return a.Name == b.Name && (a.Part == "" || b.Part == "" || policy.Wildcard(a.Part, b.Part) || policy.Wildcard(b.Part, a.Part))
-	case a.Kind == policy.NamePath:
-		inside := func(folder, top string) bool { return strings.HasPrefix(folder+"/", strings.TrimSuffix(top, "/")+"/") }
-		return sameProject && (inside(a.Name, b.Name) || inside(b.Name, a.Name))
-	case a.Kind == policy.NameStage, a.Kind == policy.NameVariable:
-		return sameProject && strings.EqualFold(a.Name, b.Name)
-	}
-	return a.Name == b.Name
-}
-
-func covers(pattern, host string) bool {
-	outer, err := netip.ParsePrefix(pattern)
-	if err != nil {
-		return policy.Wildcard(pattern, host)
-	}
-	first, _, _ := strings.Cut(host, "/")
-	address, err := netip.ParseAddr(first)
-	return err == nil && outer.Contains(address)
 }
 
 func describe(id policy.Identifier) string {
