@@ -137,7 +137,7 @@ func (p *makeParser) include(patterns string) {
 	for pattern := range strings.FieldsSeq(patterns) {
 		for _, path := range p.glob(pattern) {
 			if text, ok := p.fs.ReadFile(path); ok && !slices.Contains(p.including, path) {
-				p.assign(makeAssignment{name: "MAKEFILE_LIST", operator: "+=", value: path})
+				p.bind("MAKEFILE_LIST", p.value("MAKEFILE_LIST")+" "+path)
 				p.including = append(p.including, path)
 				p.parse(text)
 				p.including = p.including[:len(p.including)-1]

@@ -310,7 +310,10 @@ func (r *reader) bracketed() value {
 
 func (r *reader) appendItem(items []item) []item {
 	if r.accept("*") || r.accept("**") {
-		return r.add(value{items: append([]item{}, items...)}, r.expression()).items
+		if spread := r.expression().items; spread != nil && r.spend(len(spread)) {
+			return append(items, spread...)
+		}
+		return append(items, item{})
 	}
 	if r.language == Ruby && r.peek(0).Is(":") && r.peek(2).Is("=>") {
 		r.at++

@@ -8,8 +8,8 @@ import (
 	"relaybay/pkg/policy"
 )
 
-// maxBulkTokens bounds how much of a bulkWrite is searched for operations that overwrite. A longer one is taken to hold some.
-const maxBulkTokens = 2000
+// overwrites are the operations of a bulkWrite that change what is there.
+const overwrites lexicon.Set = "updateone updatemany replaceone deleteone deletemany"
 
 // mongoMethods sorts the methods of mongosh and the drivers, and the server's commands, folded by lexicon.Fold.
 var mongoMethods = lexicon.Effects{
@@ -60,7 +60,10 @@ func MongoCall(method string, t scan.Tokens, open int) (effect policy.Effect, kn
 			return policy.Unknown, true
 		}
 		for i := open; i < t[open].Match; i++ {
-			if effect, _ = mongoMethods.Of(lexicon.Fold(t[i].Text)); effect == policy.Destroy || i-open > maxBulkTokens {
+			if i > open && t[i].Text == t[open-1].Text {
+				return policy.Unknown, true // judged where it stands
+			}
+			if overwrites.Has(lexicon.Fold(t[i].Text)) {
 				return policy.Destroy, true
 			}
 		}

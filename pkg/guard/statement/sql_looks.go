@@ -51,7 +51,7 @@ func opensStatement(t tokens) bool {
 		at := t.index("SET")
 		return at > 1 && (t.from(at).has("=") || shouted) && (shouted || at <= afterName(t, 1)+2 || t.has("JOIN"))
 	case "DELETE":
-		return second == "FROM" && (shouted || endsClause(t, afterName(t, 2))) || shouted && t.has("FROM")
+		return second == "FROM" && (shouted || endsClause(t, afterName(t, 2)) && (!titled || t.has("WHERE"))) || shouted && t.has("FROM")
 	case "TRUNCATE":
 		return len(t) > 1 && (shouted || second == "TABLE" || !titled && endsClause(t, afterName(t, 1)))
 	case "CREATE", "ALTER", "DROP":

@@ -25,7 +25,8 @@ func ParseDotenv(text string, getenv Getenv) []Variable {
 		}
 		return earlier[name]
 	}}
-	for text != "" {
+	// The loaders of Node and Python take a lone CR for the end of a line too.
+	for text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"); text != ""; {
 		line, rest, _ := strings.Cut(text, "\n")
 		if name, start := dotenvName(line); name != "" {
 			var value string

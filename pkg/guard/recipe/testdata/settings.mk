@@ -1,0 +1,2 @@
+HOST=db.example
+dev_HOST = localhost
