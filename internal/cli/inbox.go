@@ -27,7 +27,7 @@ type inboxItem struct {
 
 func (a *app) inboxCommand() *cobra.Command {
 	var filter store.ProposalFilter
-	var note string
+	var note, span string
 	list := a.withJSON(a.withProject(&cobra.Command{
 		Use: "list", Aliases: []string{"ls"}, Short: "List what waits for a decision", Args: takes(0, 0),
 		RunE: a.run(func(ctx context.Context, s *store.Session, _ []string) error {
@@ -42,7 +42,7 @@ func (a *app) inboxCommand() *cobra.Command {
 			RunE: a.run(func(ctx context.Context, s *store.Session, args []string) error {
 				id, err := strconv.ParseInt(strings.TrimPrefix(args[0], "#"), 10, 64)
 				if err != nil {
-					return a.approval(ctx, s, name, args[0], note)
+					return a.approval(ctx, s, name, args[0], note+span)
 				}
 				return work(ctx, s, id)
 			}),
@@ -56,9 +56,11 @@ func (a *app) inboxCommand() *cobra.Command {
 		return err
 	})
 	reject.Flags().StringVar(&note, "note", "", "`text` that the agent will see")
+	accept := a.withYes(verb("accept", "Accept a proposal, or let a requested call through once", "", a.acceptProposal))
+	accept.Flags().StringVar(&span, "for", "", "the `time` within which an approved call must be made (default 15m)")
 	return noun("inbox", "Decide on what agents have asked for", list,
 		a.withJSON(verb("show", "Show the reason, the change and what it would loosen", "", a.showProposal)),
-		a.withYes(verb("accept", "Accept something", "", a.acceptProposal)), reject)
+		accept, reject)
 }
 
 func (a *app) listInbox(ctx context.Context, s *store.Session, filter store.ProposalFilter) error {

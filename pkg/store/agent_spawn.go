@@ -26,7 +26,7 @@ const (
 type Spawn struct {
 	// Slug may be a path such as lead/tests, which puts the agent under its nearest ancestor that exists.
 	Slug, Under string
-	// Workspace is needed for a top-level agent. Dir is where it works if that is inside the workspace; else the root is.
+	// Workspace defaults to the project of Dir. The agent works in Dir if that is inside its workspace, and else in the root.
 	Workspace, Dir   string
 	Role, GitHubRole string
 	ServiceProfile   string
@@ -46,8 +46,12 @@ func (s *Session) Spawn(ctx context.Context, spawn Spawn) (agent *Agent, stopped
 			return nil, nil, err
 		}
 	}
+	usual := located
+	if project, err := s.Choose(ctx, located, spawn.Dir); err == nil {
+		usual = project.Slug
+	}
 	err = s.write(ctx, func(t *tx) error {
-		p := spawning{tx: t, Spawn: spawn}
+		p := spawning{tx: t, Spawn: spawn, usualWorkspace: usual}
 		for _, step := range []func() error{p.findOld, p.findParent, p.place, p.chooseRoles, p.chooseAccess} {
 			if err := step(); err != nil {
 				return err
@@ -71,6 +75,7 @@ func (s *Session) Spawn(ctx context.Context, spawn Spawn) (agent *Agent, stopped
 type spawning struct {
 	*tx
 	Spawn
+	usualWorkspace     string
 	old, parent, agent *agentRow
 	roles              access.Roles
 }
@@ -143,7 +148,8 @@ func (p *spawning) findParent() (err error) {
 
 // place settles the workspace, owner and folder.
 func (p *spawning) place() (err error) {
-	a := &agentRow{Agent: access.Agent{Slug: p.Slug, Workspace: p.Workspace, Owner: p.who.Account}, kind: Spawned, session: newSessionID()}
+	a := &agentRow{kind: Spawned, session: newSessionID()}
+	a.Slug, a.Workspace, a.Owner = p.Slug, cmp.Or(p.Workspace, p.usualWorkspace), p.who.Account
 	p.agent = a
 	var profile int64
 	if p.ServiceProfile != "" {

@@ -102,6 +102,17 @@ func (a *Agent) Task() string {
 	return ""
 }
 
+// NextDelivery says when a follow-up that is sent now reaches the agent.
+func (a *Agent) NextDelivery() string {
+	switch a.State {
+	case Asleep:
+		return "when it is woken"
+	case Ended:
+		return "when its session is resumed"
+	}
+	return "at its next call or stop"
+}
+
 // AgentFilter chooses agents. The zero value chooses all that the caller may see.
 type AgentFilter struct {
 	Workspace string

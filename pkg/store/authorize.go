@@ -171,6 +171,17 @@ func (s *Session) Me(ctx context.Context) (me Me, err error) {
 	return me, err
 }
 
+// Self gives the slug of the calling agent, and registers its session if the hook has not.
+func (s *Session) Self(ctx context.Context) (slug string, err error) {
+	err = s.write(ctx, func(t *tx) error {
+		if slug = t.who.author.Agent; slug == "" {
+			return errors.New("relaybay cannot tell which agent you are: its server was not started by a Claude Code session")
+		}
+		return nil
+	})
+	return slug, err
+}
+
 // Can reports whether the caller has a permission on a workspace, or on the tenant for "". It is for hiding
 // what cannot be used: every action is authorised again when it is taken.
 func (s *Session) Can(ctx context.Context, permission access.Permission, workspace string) bool {

@@ -95,9 +95,10 @@ func (g Grant) Holder() string {
 	return g.User
 }
 
-func (g Grant) String() string {
-	return fmt.Sprintf("%s to %s on %s", g.Role, g.Holder(), cmp.Or(g.Workspace, "the tenant"))
-}
+// Scope says what the grant is on.
+func (g Grant) Scope() string { return cmp.Or(g.Workspace, "the tenant") }
+
+func (g Grant) String() string { return fmt.Sprintf("%s to %s on %s", g.Role, g.Holder(), g.Scope()) }
 
 // Grants lists the caller's own grants and those that the caller may manage.
 func (s *Session) Grants(ctx context.Context) (grants []Grant, err error) {
