@@ -22,7 +22,7 @@ func project(t testing.TB, text string) *policy.Project {
 
 func TestFaultsGetALineAndASuggestion(t *testing.T) {
 	for tail, want := range map[string]string{
-		"levle = 'ask'":                                 `f:6: environment[0].levle: unknown key; did you mean "level"?`,
+		"lvel = 'ask'":                                  `f:6: environment[0].lvel: unknown key; did you mean "level"?`,
 		"\nlevel = 'raed'":                              `f:7: environment[0].level: is not a level; did you mean "read"?`,
 		"levels = { db = 'ask' }":                       `f:6: environment[0].levels.db: unknown key; did you mean "database"?`,
 		"ssh = [\n{host='a'},\n{port='x'}]":             "f:8: environment[0].ssh[1].port: must be a whole number",
