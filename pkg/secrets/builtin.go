@@ -19,7 +19,8 @@ const (
 
 // builtIn holds the built-in detectors. Their samples are in the tests, built at run time.
 var builtIn = []*detector{
-	{id: "private-key", finds: "PEM, OpenSSH, PGP, PuTTY and age private keys", keywords: "PRIVATE KEY|AGE-SECRET|PuTTY-User|LS0tLS1CRUdJT",
+	{id: "private-key", finds: "PEM, OpenSSH, PGP, PuTTY and age private keys",
+		keywords: "PRIVATE KEY|AGE-SECRET|PuTTY-User|LS0tLS1CRUdJT",
 		pattern: `(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----.*?(?:-----END [A-Z0-9 ]*-----|\z)|AGE-SECRET-KEY-1[0-9A-Z]{50,}|` +
 			`PuTTY-User-Key-File-\d.*?(?:Private-MAC: \w+|\z)|LS0tLS1CRUdJT[A-Za-z0-9+/]{0,16}(?:UFJJVkFURS|BSSVZBVEUg|QUklWQVRFI)[\w+/=]+`},
 	{id: "relaybay-token", finds: "relaybay's own tokens", keywords: "rbt_", pattern: `rbt_[\w-]{16,}`},
@@ -37,8 +38,9 @@ var builtIn = []*detector{
 		pattern: `\bsk-(?:(?:ant|proj|svcacct|admin|or-v1)-[\w-]{20,}|[A-Za-z0-9]{32,})`},
 	{id: "google-key", finds: "Google API keys and OAuth secrets", keywords: "AIza|ya29.|GOCSPX-",
 		pattern: `AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}`},
-	{id: "registry-token", finds: "npm, PyPI, RubyGems, Docker Hub and Hugging Face tokens", keywords: "npm_|pypi-|rubygems_|dckr_|hf_",
-		pattern: `\b(?:npm_[A-Za-z0-9]{36,}|pypi-Ag[\w-]{30,}|rubygems_[a-f0-9]{48}|dckr_[po]at_[\w-]{20,}|hf_[A-Za-z0-9]{30,})`},
+	{id: "registry-token", finds: "npm, PyPI, RubyGems, Docker Hub and Hugging Face tokens",
+		keywords: "npm_|pypi-|rubygems_|dckr_|hf_",
+		pattern:  `\b(?:npm_[A-Za-z0-9]{36,}|pypi-Ag[\w-]{30,}|rubygems_[a-f0-9]{48}|dckr_[po]at_[\w-]{20,}|hf_[A-Za-z0-9]{30,})`},
 	{id: "vault-token", finds: "Vault, Doppler and 1Password tokens", keywords: "hvs.|hvb.|dp.st.|dp.pt.|dp.ct.|dp.sa.|ops_ey",
 		pattern: `\b(?:hv[sb]\.[\w-]{24,}|dp\.(?:st|pt|ct|sa)\.[\w.-]{30,}|ops_ey[\w+/=-]{40,})`},
 	{id: "platform-token", finds: "tokens of hosting and database providers",
@@ -56,8 +58,9 @@ var builtIn = []*detector{
 		pattern: `://[^\s:/?#"']*:(?:([^\s/"']+)|(\d*[^\s\d/"'@$][^\s/"'@]*/[^\s"'@]*))@`},
 	{id: "url-token", finds: "a token in place of a URL's user", keywords: "http", with: "@", evidence: byHint,
 		pattern: `https?://([\w-]{20,}):?@`},
-	{id: "dsn-password", finds: "a password in a Go or Oracle connection string", keywords: "@tcp(|@unix(|sqlplus|oracle:", evidence: byPlace,
-		pattern: `\w:([^\s:]+)@(?:tcp|unix)\(|(?:sqlplus (?:-\w+ )*|oracle:\w+:)\w+/([^\s@]+)`},
+	{id: "dsn-password", finds: "a password in a Go or Oracle connection string", keywords: "@tcp(|@unix(|sqlplus|oracle:",
+		evidence: byPlace,
+		pattern:  `\w:([^\s:]+)@(?:tcp|unix)\(|(?:sqlplus (?:-\w+ )*|oracle:\w+:)\w+/([^\s@]+)`},
 	{id: "signed-url", finds: "a signature or key in a query string", keywords: "sig=|signature=|?key=|&key=|auth=", evidence: byHint,
 		pattern: `(?i)[?&](?:sig|(?:x-amz-|x-goog-)?signature|key|auth)=([^\s&"']+)`},
 	{id: "authorization", finds: "an Authorization header", keywords: "authorization", evidence: byHint,
@@ -69,7 +72,8 @@ var builtIn = []*detector{
 		pattern: `(?i)(?:` + passwordName + `|[;?&] ?(?:pwd|pass))(?:=` + word + `|["']?\]? *=>? *(?:` + quoted + `))`},
 	{id: "password-field", finds: "a quoted password in JSON, YAML or code", keywords: "pass|pw", with: ":", evidence: byPlace,
 		pattern: `(?i)` + passwordName + `\\?["']?[ \t]*:[ \t]*(?:\\"([^"\n]*?)\\"|"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)')`},
-	{id: "named-secret", finds: "a value given to a name such as token, secret or api_key", keywords: nameKeywords, with: "=|:", evidence: byHint,
+	{id: "named-secret", finds: "a value given to a name such as token, secret or api_key", keywords: nameKeywords,
+		with: "=|:", evidence: byHint,
 		pattern: `(?i)(?:(?:` + passwordName + `|` + keyName + `|\bpass|(?-i:_KEY))\\?["']?\]?[ \t]*(?:=>|:=|=|:[ \t])|` +
 			`(?:` + passwordName + `|[_-]` + keyName + `|api-?key):|` + keyName + `\\?["']:)[ \t]*` + word},
 	{id: "password-flag", finds: "`--password X`, `--token X` and their kin", keywords: "-pass|-pw|-secret |-token |-key |-apikey ", evidence: byHint,
@@ -88,13 +92,15 @@ var builtIn = []*detector{
 		pattern: `\b(?:curl` + sameCommand + `(?:-[a-zA-Z]*[uU] *|--(?:proxy-)?user[ =]+)|(?:https?|xh) (?:` + sameCommand + `)?(?:-a|--auth)[ =]+)` +
 			`(?:"[^\s:"]*:([^"]+)|'[^\s:']*:([^']+)|[^\s:"'/]*:` + word + `)`},
 	{id: "secret-literal", finds: "a value handed to a secret store",
-		keywords: "--from-literal|--secret-string|secret set|secrets set|securestring|kv put|vault login|configure set", evidence: byHint,
+		keywords: "--from-literal|--secret-string|secret set|secrets set|securestring|kv put|vault login|configure set",
+		evidence: byHint,
 		pattern: `(?:--from-literal[ =]+["']?[\w.-]+=|--secret-string[ =]+|(?:secret set|put-parameter)` + sameCommand + `(?:--body|-b|--value)[ =]+|` +
 			`(?:secrets set|kv put)` + sameCommand + `\w+=|vault login +|configure set \S*(?:key|token) +)` + word},
 	{id: "sql-password", finds: "`PASSWORD 'X'` and `IDENTIFIED BY 'X'`", keywords: "password|identified", with: `'|"`, evidence: byPlace,
 		pattern: `(?i)(?:\bpassword(?: +for +\S+ *=| *\(|\s)|\bidentified\s+(?:with\s+\w+\s+)?(?:by|as))\s*` +
 			`(?:'\\''([^']*)|'"'"'([^']*)|\\?'((?:[^'\s]|'')(?:[^'\n]|'')*)'|\\?"([^"\s]+)")`},
-	{id: "prose", finds: "\"the password is X\"", keywords: "password |passphrase |token |secret |key ", with: " is | was |password ", evidence: byHint,
+	{id: "prose", finds: "\"the password is X\"", keywords: "password |passphrase |token |secret |key ",
+		with: " is | was |password ", evidence: byHint,
 		pattern: `(?i)\b(?:(?:password|passphrase|token|secret|api key)(?: (?:for|of|on|to)(?: \S+){1,4}?)? (?:is|was)(?: now)?:? +` + word +
 			`|password +(?:to +)?([^\s"']*[a-z][^\s"']*\d[^\s"']*))`},
 }

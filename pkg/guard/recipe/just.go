@@ -109,7 +109,8 @@ func (j *justfile) invoke(words []string) bool {
 
 func (j *justfile) invokeModule(name string, words []string) bool {
 	place := cmp.Or(j.modules[name], name)
-	path, text, found := surroundings.FindIn(j.fs, filepath.Dir(j.path), place, place+".just", place+"/mod.just", place+"/justfile", place+"/.justfile")
+	path, text, found := surroundings.FindIn(j.fs, filepath.Dir(j.path), place, place+".just", place+"/mod.just",
+		place+"/justfile", place+"/.justfile")
 	if !found || !j.enter() {
 		return false
 	}

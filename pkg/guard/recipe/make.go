@@ -12,7 +12,8 @@ import (
 )
 
 // Make gives the steps of `make targets` in dir, with every target taken to be out of date. file is that of -f, or "".
-func Make(fs surroundings.FS, dir, file string, targets []string, overrides []surroundings.Variable, getenv surroundings.Getenv) ([]Step, bool) {
+func Make(fs surroundings.FS, dir, file string, targets []string, overrides []surroundings.Variable,
+	getenv surroundings.Getenv) ([]Step, bool) {
 	names := []string{"GNUmakefile", "makefile", "Makefile"}
 	if file != "" {
 		names = []string{file}
@@ -71,7 +72,10 @@ func (m *makefile) preset(path string, targets []string, overrides []surrounding
 		m.scope.variables[name] = makeVariable{value: value, simple: true, origin: "default"}
 	}
 	inherited, _ := shlex.Split(m.getenv("MAKEFLAGS"))
-	assignments := slices.DeleteFunc(inherited, func(word string) bool { return strings.HasPrefix(word, "-") || !strings.Contains(word, "=") })
+	assignments := slices.DeleteFunc(inherited, func(word string) bool {
+		return strings.HasPrefix(word, "-") ||
+			!strings.Contains(word, "=")
+	})
 	for _, override := range overrides {
 		assignments = append(assignments, override.Name+"="+override.Value)
 	}
@@ -177,7 +181,8 @@ func (m *makefile) environment() []surroundings.Variable {
 		for name, variable := range scope.variables {
 			exported, decided := m.exported[name]
 			automatic := variable.origin == "default" || variable.origin == "automatic" || strings.ContainsAny(name, ".- ")
-			if variable.exported || exported || !decided && !automatic && (m.exportsAll || m.rules[".EXPORT_ALL_VARIABLES"] != nil || m.getenv(name) != "") {
+			if variable.exported || exported || !decided && !automatic &&
+				(m.exportsAll || m.rules[".EXPORT_ALL_VARIABLES"] != nil || m.getenv(name) != "") {
 				names[name] = true
 			}
 		}

@@ -159,7 +159,8 @@ func (p *makeParser) rule(line, uncut string) {
 	targets := strings.Fields(strings.TrimSuffix(p.expand(line[:colon]), "&"))
 	rest, appends := strings.CutPrefix(line[colon+1:], ":")
 	semicolon := indexOutside(rest, ";")
-	if assignment, assigns := parseAssignment(strings.TrimLeft(rest, " \t")); assigns && (semicolon < 0 || indexOutside(rest, "=") < semicolon) {
+	if assignment, assigns := parseAssignment(strings.TrimLeft(rest, " \t")); assigns &&
+		(semicolon < 0 || indexOutside(rest, "=") < semicolon) {
 		for _, target := range targets {
 			p.specific = append(p.specific, makeTargetVariable{target, assignment})
 		}

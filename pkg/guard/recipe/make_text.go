@@ -65,9 +65,10 @@ func closer(text string) int {
 	}
 	depth := 0
 	for i := range len(text) {
-		if text[i] == opening {
+		switch text[i] {
+		case opening:
 			depth++
-		} else if text[i] == closing {
+		case closing:
 			if depth--; depth == 0 {
 				return i
 			}
@@ -81,9 +82,10 @@ func splitArguments(text string, n int) []string {
 	var arguments []string
 	start := 0
 	for i := 0; i < len(text) && len(arguments) < n-1; i++ {
-		if text[i] == '(' || text[i] == '{' {
+		switch text[i] {
+		case '(', '{':
 			i += closer(text[i:])
-		} else if text[i] == ',' {
+		case ',':
 			arguments, start = append(arguments, text[start:i]), i+1
 		}
 	}

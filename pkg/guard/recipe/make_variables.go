@@ -25,7 +25,8 @@ type makeAssignment struct {
 func parseAssignment(line string) (a makeAssignment, ok bool) {
 	for {
 		word, rest := cutWord(line)
-		if word != "export" && word != "override" && word != "private" && word != "define" || rest == "" || strings.ContainsAny(rest[:1], "=:?+") {
+		if word != "export" && word != "override" && word != "private" && word != "define" || rest == "" ||
+			strings.ContainsAny(rest[:1], "=:?+") {
 			break
 		}
 		a.export, a.override, a.define = a.export || word == "export", a.override || word == "override", a.define || word == "define"

@@ -28,11 +28,11 @@ func Task(fs surroundings.FS, dir, file string, words, cliArgs []string, getenv 
 	if !found {
 		return nil, false
 	}
-	r := &taskRun{plan: plan{fs: fs, getenv: getenv}, overrides: variables{}}
+	r, overrides := &taskRun{plan: plan{fs: fs, getenv: getenv}}, variables{}
 	var names []string
 	for _, word := range words {
 		if name, value, assigns := strings.Cut(word, "="); assigns {
-			r.overrides[name] = value
+			overrides[name] = value
 		} else {
 			names = append(names, word)
 		}
@@ -42,8 +42,8 @@ func Task(fs surroundings.FS, dir, file string, words, cliArgs []string, getenv 
 	}
 	base := &taskfile{dir: filepath.Dir(path), env: variables{},
 		vars: variables{"CLI_ARGS": Quote(cliArgs...), "ROOT_DIR": filepath.Dir(path), "USER_WORKING_DIR": dir, "TASK_EXE": "task"}}
-	maps.Copy(base.vars, r.overrides)
-	r.root = r.load(base, path, text)
+	maps.Copy(base.vars, overrides)
+	r.root = r.load(base, path, text, overrides)
 	found = false
 	for _, name := range names {
 		found = r.call(r.root, name, nil) || found
@@ -55,8 +55,7 @@ type variables map[string]string
 
 type taskRun struct {
 	plan
-	root      *taskfile
-	overrides variables
+	root *taskfile
 	// running holds the calls in progress, so that tasks which call each other end.
 	running []string
 }
@@ -68,18 +67,18 @@ type taskfile struct {
 	envFiles  []string
 }
 
-// load reads a Taskfile over what it inherits from the one that includes it.
-func (r *taskRun) load(outer *taskfile, path, text string) *taskfile {
+// load reads a Taskfile over what it inherits from the one that includes it. The command line overrides only the first.
+func (r *taskRun) load(outer *taskfile, path, text string, overrides variables) *taskfile {
 	f := &taskfile{document: surroundings.ParseDocument(path, r.charged(text)), path: path, dir: outer.dir,
 		vars: r.clone(outer.vars), env: r.clone(outer.env)}
 	f.vars["TASKFILE_DIR"] = filepath.Dir(path)
 	// Variables, the environment and the names of dotenv files may each refer to the others, so variables are set twice.
 	early := r.clone(f.vars)
-	r.set(early, f.document.Get("vars"), early, r.overrides)
+	r.set(early, f.document.Get("vars"), early, overrides)
 	f.envFiles = append(r.dotenv(f.document, f.dir, early, f.vars), outer.envFiles...)
 	r.set(f.env, f.document.Get("env"), early, nil)
 	r.beneathEnvironment(f.vars, f.env)
-	r.set(f.vars, f.document.Get("vars"), f.vars, r.overrides)
+	r.set(f.vars, f.document.Get("vars"), f.vars, overrides)
 	return f
 }
 
@@ -185,7 +184,7 @@ func (r *taskRun) include(f *taskfile, include surroundings.Document) *taskfile 
 	}
 	outer.vars = r.clone(f.vars)
 	r.set(outer.vars, include.Get("vars"), outer.vars, nil)
-	return r.load(&outer, path, text)
+	return r.load(&outer, path, text, nil)
 }
 
 func (r *taskRun) run(f *taskfile, name string, task surroundings.Document, match string, given variables) {
@@ -207,7 +206,8 @@ func (r *taskRun) run(f *taskfile, name string, task surroundings.Document, matc
 	for _, dependency := range task.Get("deps").Items() {
 		r.command(f, step, dependency, vars, true)
 	}
-	for _, command := range slices.Concat(task.Get("preconditions").Items(), task.Get("status").Items(), task.Items(), task.Get("cmds").Items(),
+	for _, command := range slices.Concat(task.Get("preconditions").Items(), task.Get("status").Items(), task.Items(),
+		task.Get("cmds").Items(),
 		[]surroundings.Document{task}) {
 		r.command(f, step, command, vars, false)
 	}

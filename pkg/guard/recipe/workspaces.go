@@ -19,7 +19,8 @@ func Workspaces(fs surroundings.FS, dir string) []Workspace {
 	for root := range surroundings.Upward(dir) {
 		listed := surroundings.ReadDocument(fs, filepath.Join(root, "package.json")).Get("workspaces")
 		pnpm := surroundings.ReadDocument(fs, filepath.Join(root, "pnpm-workspace.yaml"))
-		if patterns := slices.Concat(pnpm.Get("packages").Texts(), listed.Texts(), listed.Get("packages").Texts()); len(patterns) > 0 {
+		if patterns := slices.Concat(pnpm.Get("packages").Texts(), listed.Texts(),
+			listed.Get("packages").Texts()); len(patterns) > 0 {
 			return findWorkspaces(fs, root, patterns)
 		}
 	}
@@ -34,7 +35,8 @@ func findWorkspaces(fs surroundings.FS, root string, patterns []string) []Worksp
 		for depth := 0; depth == 0 || depth <= maxWorkspaceDepth && strings.Contains(pattern, "**"); depth++ {
 			folders := strings.ReplaceAll(strings.Replace(pattern, "**", strings.Repeat("*/", depth), 1), "**", "")
 			for _, path := range fs.Glob(filepath.Join(surroundings.QuoteGlob(root), folders, "package.json")) {
-				paths, wanted[path] = append(paths, path), !excluded && !strings.Contains(strings.TrimPrefix(path, root), "node_modules")
+				paths, wanted[path] = append(paths, path),
+					!excluded && !strings.Contains(strings.TrimPrefix(path, root), "node_modules")
 			}
 		}
 	}
@@ -42,7 +44,8 @@ func findWorkspaces(fs surroundings.FS, root string, patterns []string) []Worksp
 	for _, path := range paths {
 		if wanted[path] {
 			wanted[path] = false
-			workspaces = append(workspaces, Workspace{Name: surroundings.ReadDocument(fs, path).Get("name").Text(), Dir: filepath.Dir(path)})
+			workspaces = append(workspaces, Workspace{Name: surroundings.ReadDocument(fs, path).Get("name").Text(),
+				Dir: filepath.Dir(path)})
 		}
 	}
 	return workspaces

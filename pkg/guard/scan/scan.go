@@ -107,7 +107,8 @@ func (s *scanner) name() {
 		n++
 	}
 	name := s.take(n)
-	if prefix := strings.ToLower(name); s.language == Python && n <= 2 && lexicon.Set("f r b u t rb br fr rf").Has(prefix) && s.quote(prefix) {
+	if prefix := strings.ToLower(name); s.language == Python && n <= 2 && lexicon.Set("f r b u t rb br fr rf").Has(prefix) &&
+		s.quote(prefix) {
 		return
 	}
 	s.emit(Name, strings.TrimPrefix(name, `\`))

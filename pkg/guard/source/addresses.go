@@ -81,16 +81,18 @@ func isURL(text string) bool {
 // isDSN knows the key=value strings of libpq, PDO and ODBC.
 func isDSN(text string) bool {
 	key, _, found := strings.Cut(strings.ToLower(text), "=")
-	return found && !strings.Contains(text, "\n") && lexicon.Set(`host hostaddr dbname user port service server driver mysql:host mysql:dbname
-		pgsql:host pgsql:dbname sqlsrv:server`).Has(key)
+	return found && !strings.Contains(text, "\n") && lexicon.Set(`host hostaddr dbname user port service server driver
+		mysql:host mysql:dbname pgsql:host pgsql:dbname sqlsrv:server`).Has(key)
 }
 
 // isHost takes a dotted name or an IP address, with a user or a port or not, and no file name.
 func isHost(text string) bool {
-	const extensions lexicon.Set = `.py .js .mjs .cjs .ts .tsx .jsx .rb .php .sh .sql .json .jsonl .yaml .yml .toml .ini .cfg .conf .txt .csv .tsv
-		.md .log .html .css .xml .env .lock .png .jpg .svg .pdf .zip .gz .tar .db .sqlite .sqlite3 .pem .key .crt .dump .bak .xlsx .parquet .go .tf`
+	const extensions lexicon.Set = `.py .js .mjs .cjs .ts .tsx .jsx .rb .php .sh .sql .json .jsonl .yaml .yml .toml .ini .cfg
+		.conf .txt .csv .tsv .md .log .html .css .xml .env .lock .png .jpg .svg .pdf .zip .gz .tar .db .sqlite .sqlite3 .pem
+		.key .crt .dump .bak .xlsx .parquet .go .tf`
 	host, port, _ := strings.Cut(strings.ToLower(text[strings.LastIndexByte(text, '@')+1:]), ":")
-	if strings.Trim(port, "0123456789") != "" || strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789.-") != "" || strings.Contains(text, " ") {
+	if strings.Trim(port, "0123456789") != "" || strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789.-") != "" ||
+		strings.Contains(text, " ") {
 		return false
 	}
 	if strings.Trim(host, "0123456789.") == "" {

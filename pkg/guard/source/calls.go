@@ -18,8 +18,8 @@ type call struct {
 }
 
 // printers only show their arguments.
-const printers lexicon.Set = `print pprint puts p pp ap echo printf print_r var_dump dump dd warn abort exit die sys.exit console logging logger log
-	sys.stdout sys.stderr process.stdout process.stderr pprint.pprint Rails.logger`
+const printers lexicon.Set = `print pprint puts p pp ap echo printf print_r var_dump dump dd warn abort exit die sys.exit
+	console logging logger log sys.stdout sys.stderr process.stdout process.stderr pprint.pprint Rails.logger`
 
 // passThrough give back their first argument, as far as an address or statement goes.
 const passThrough lexicon.Set = "str String text SQL URI dedent Path resolve expanduser array list promisify trim encodeURI escapeshellarg quote"
@@ -57,12 +57,14 @@ func (r *reader) languageCall(c call) (value, bool) {
 			return r.load("./"+strings.TrimPrefix(module, "./"), true), true
 		}
 		return r.load(first.String(), false), true
-	case lexicon.Set("eval Function instance_eval").Has(path) || path == "exec" && r.language == Python || path == "load" && r.language == Ruby:
+	case lexicon.Set("eval Function instance_eval").Has(path) || path == "exec" && r.language == Python ||
+		path == "load" && r.language == Ruby:
 		r.opaque()
 	case lexicon.Set("os.getenv getenv env decouple.config").Has(path),
 		isEnvironment(c.receiver.path) && lexicon.Set("get fetch setdefault").Has(c.callee.name()):
 		return either(r.variable(first.String()), r.note(firstOf(c.arguments.at(1), c.arguments.field("default")))), true
-	case strings.Contains(strings.ToLower(path), "dotenv") && c.callee.family == offline || lexicon.Set("loadEnvFile read_env loadEnvConfig").Has(c.callee.name()):
+	case strings.Contains(strings.ToLower(path), "dotenv") && c.callee.family == offline ||
+		lexicon.Set("loadEnvFile read_env loadEnvConfig").Has(c.callee.name()):
 		r.loadDotenv(c)
 		if c.callee.name() == "dotenv_values" {
 			return value{path: "os.environ"}, true
@@ -138,8 +140,9 @@ func (r *reader) join(items []item, separator string) value {
 
 // commandCall knows the ways to start a program, here or over SSH.
 func (r *reader) commandCall(c call) (value, bool) {
-	const starters lexicon.Set = `run call check_call check_output Popen getoutput getstatusoutput exec execSync execFile execFileSync spawn
-		spawnSync execa execaSync execaCommand $ Command system popen popen2 popen3 capture2 capture2e capture3`
+	const starters lexicon.Set = `run call check_call check_output Popen getoutput getstatusoutput exec execSync execFile
+		execFileSync spawn spawnSync execa execaSync execaCommand $ Command system popen popen2 popen3 capture2 capture2e
+		capture3`
 	path, name := c.callee.path, c.callee.name()
 	switch {
 	case c.callee.family == sshClient:

@@ -26,9 +26,11 @@ func (r *reader) dataCall(c call) value {
 		return r.mongoCall(c, result)
 	case family == cloudClient:
 		r.cloudCall(c)
-	case sqlMethods.Has(folded) && (family == sqlDriver || statement.LooksLikeSQL(first.text) || first.isText && family == ormClient && folded != "select"),
+	case sqlMethods.Has(folded) && (family == sqlDriver || statement.LooksLikeSQL(first.text) ||
+		first.isText && family == ormClient && folded != "select"),
 		family == sqlDriver && r.language == JavaScript && !r.tokens.At(c.open).Is("("):
-		if sql := firstOf(c.arguments.option("text sql query"), first); c.arguments.items != nil && sql.family != sqlDriver && len(c.arguments.items) > 0 {
+		if sql := firstOf(c.arguments.option("text sql query"), first); c.arguments.items != nil && sql.family != sqlDriver &&
+			len(c.arguments.items) > 0 {
 			r.runSQL(sql.String())
 		}
 	case family == sqlDriver || family == network:
@@ -67,7 +69,7 @@ func (r *reader) raiseByStage(key string) {
 
 func (r *reader) redisCall(c call, result value) value {
 	name := c.callee.name()
-	if clientMethods.Has(lexicon.Fold(name)) || name[0] >= 'A' && name[0] <= 'Z' && name != strings.ToUpper(name) {
+	if clientMethods.Has(lexicon.Fold(name)) || isClassName(name) && name != strings.ToUpper(name) {
 		return result
 	}
 	name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(name, "_iter"), "Iterator"), "Stream")
@@ -98,7 +100,7 @@ func (r *reader) mongoCall(c call, result value) value {
 			// What comes back is dictionaries, whose update and remove are their own.
 			return value{family: offline}
 		}
-	case !isInert(name) && (name[0] < 'A' || name[0] > 'Z') && c.receiver.exists():
+	case !isInert(name) && !isClassName(name) && c.receiver.exists():
 		r.raise(policy.Unknown)
 	}
 	return result
@@ -106,7 +108,7 @@ func (r *reader) mongoCall(c call, result value) value {
 
 func (r *reader) cloudCall(c call) {
 	name := c.callee.name()
-	isClass := name[0] >= 'A' && name[0] <= 'Z' && !strings.HasSuffix(name, "Command")
+	isClass := isClassName(name) && !strings.HasSuffix(name, "Command")
 	if lexicon.Set("query execute_statement").Has(name) && statement.LooksLikeSQL(c.arguments.at(0).text) || isClass {
 		return
 	}
@@ -133,16 +135,19 @@ func (r *reader) modelCall(c call, folded string) {
 	case known && !isFunction:
 		r.raise(effect)
 	case isInert(c.callee.name()) || c.bare && isAttribute(c.callee.name()) && !isFunction:
-	case folded == "new" || isFunction && c.callee.family == foreign && r.inApplication && c.callee.name()[0] <= 'Z':
-	case r.inApplication || c.callee.family == ormClient && !isFunction && c.callee.name()[0] > 'Z':
+	case folded == "new" || isFunction && c.callee.family == foreign && r.inApplication && isClassName(c.callee.name()):
+	case r.inApplication || c.callee.family == ormClient && !isFunction && !isClassName(c.callee.name()):
 		r.raise(policy.Unknown)
 	}
 }
 
 // isStoredRecord reports whether v was reached through a query, and is no new record.
 func isStoredRecord(v value) bool {
-	return v.family != offline && slices.ContainsFunc(strings.Split(v.path, "."), lexicon.Set("find first last get take where query").HasPrefixOf)
+	return v.family != offline && slices.ContainsFunc(strings.Split(v.path, "."),
+		lexicon.Set("find first last get take where query").HasPrefixOf)
 }
+
+func isClassName(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }
 
 func isInert(name string) bool {
 	folded := lexicon.Fold(name)
@@ -151,8 +156,10 @@ func isInert(name string) bool {
 
 // isAttribute guesses whether a Ruby method with no arguments only gives a value.
 func isAttribute(name string) bool {
-	const common lexicon.Set = `id email name title status state role plan slug total amount price value code type kind version token url
-		body description username attributes errors env application config root orders users items user account customer`
+	const common lexicon.Set = `id email name title status state role plan slug total amount price value code type kind version
+		token url body description username attributes errors env application config root orders users items user account
+		customer`
 	suffix := name[strings.LastIndexByte(name, '_')+1:]
-	return strings.HasSuffix(name, "?") || common.Has(name) || suffix != name && lexicon.Set("id ids at on count name names cents").Has(suffix)
+	return strings.HasSuffix(name, "?") || common.Has(name) ||
+		suffix != name && lexicon.Set("id ids at on count name names cents").Has(suffix)
 }

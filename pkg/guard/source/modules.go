@@ -29,34 +29,36 @@ const (
 
 // families lists modules and global names of all four languages. A longer name, such as urllib.parse, is looked up first.
 var families = [...]lexicon.Set{
-	offline: `__future__ abc argparse array ast base64 binascii bisect calendar codecs collections colorsys configparser contextlib copy csv
-		dataclasses datetime decimal difflib enum errno fileinput fnmatch fractions functools gc getopt getpass glob graphlib gzip hashlib heapq
-		hmac html inspect io ipaddress itertools json locale logging math mimetypes numbers operator os pathlib pickle platform pprint queue
-		random re secrets shlex shutil signal sqlite3 stat statistics string struct sys sysconfig tarfile tempfile textwrap threading time timeit
-		tokenize tomllib traceback types typing unicodedata urllib.parse urllib.error uuid warnings xml zipfile zlib zoneinfo asyncio concurrent ssl
-		yaml ruamel toml tomli numpy scipy matplotlib PIL jinja2 rich tqdm tabulate click typer colorama dateutil pytz pydantic jsonschema bs4 lxml
-		openpyxl markdown jwt bcrypt cryptography faker dotenv decouple environ bson certifi
-		assert buffer crypto events fs path perf_hooks process querystring readline stream string_decoder timers url util v8 js-yaml lodash
-		chalk commander yargs minimist dayjs moment date-fns semver zod ajv fs-extra fast-glob jsonwebtoken cheerio csv-parse papaparse
-		better-sqlite3 dotenv-expand dotenv-flow @dotenvx @next/env
-		date digest erb fileutils optparse ostruct pathname pp securerandom set shellwords stringio uri bundler logger bigdecimal
-		console JSON Math Object Array String Number Boolean Date RegExp Map Set Promise Error Buffer URL URLSearchParams Intl
-		File FileUtils Dir Pathname YAML CSV Time DateTime URI ENV ARGV ARGF STDIN STDOUT STDERR Base64 Digest SecureRandom ERB Hash Integer Float
-		Struct Regexp StandardError Exception Logger Dotenv DateTimeImmutable Carbon Str Arr`,
+	offline: `__future__ abc argparse array ast base64 binascii bisect calendar codecs collections colorsys configparser
+		contextlib copy csv dataclasses datetime decimal difflib enum errno fileinput fnmatch fractions functools gc getopt
+		getpass glob graphlib gzip hashlib heapq hmac html inspect io ipaddress itertools json locale logging math mimetypes
+		numbers operator os pathlib pickle platform pprint queue random re secrets shlex shutil signal sqlite3 stat statistics
+		string struct sys sysconfig tarfile tempfile textwrap threading time timeit tokenize tomllib traceback types typing
+		unicodedata urllib.parse urllib.error uuid warnings xml zipfile zlib zoneinfo asyncio concurrent ssl yaml ruamel toml
+		tomli numpy scipy matplotlib PIL jinja2 rich tqdm tabulate click typer colorama dateutil pytz pydantic jsonschema bs4
+		lxml openpyxl markdown jwt bcrypt cryptography faker dotenv decouple environ bson certifi assert buffer crypto events fs
+		path perf_hooks process querystring readline stream string_decoder timers url util v8 js-yaml lodash chalk commander
+		yargs minimist dayjs moment date-fns semver zod ajv fs-extra fast-glob jsonwebtoken cheerio csv-parse papaparse
+		better-sqlite3 dotenv-expand dotenv-flow @dotenvx @next/env date digest erb fileutils optparse ostruct pathname pp
+		securerandom set shellwords stringio uri bundler logger bigdecimal console JSON Math Object Array String Number Boolean
+		Date RegExp Map Set Promise Error Buffer URL URLSearchParams Intl File FileUtils Dir Pathname YAML CSV Time DateTime URI
+		ENV ARGV ARGF STDIN STDOUT STDERR Base64 Digest SecureRandom ERB Hash Integer Float Struct Regexp StandardError
+		Exception Logger Dotenv DateTimeImmutable Carbon Str Arr`,
 	process: "subprocess pty child_process execa zx shelljs open3 Open3 Kernel IO Process Bun Deno bun",
 	network: "socket smtplib ftplib imaplib net tls dgram dns ws websocket websockets TCPSocket Socket WebSocket pandas polars",
-	httpClient: `requests httpx aiohttp urllib urllib2 urllib3 http https fetch axios got ky node-fetch cross-fetch undici superagent ofetch
-		net/http net/https open-uri faraday httparty rest-client Net Faraday HTTParty RestClient HTTP Excon GuzzleHttp Http`,
+	httpClient: `requests httpx aiohttp urllib urllib2 urllib3 http https fetch axios got ky node-fetch cross-fetch undici
+		superagent ofetch net/http net/https open-uri faraday httparty rest-client Net Faraday HTTParty RestClient HTTP Excon
+		GuzzleHttp Http`,
 	sshClient: "paramiko fabric asyncssh ssh2 node-ssh net/ssh Net.SSH",
-	sqlDriver: `psycopg psycopg2 psycopg_pool asyncpg pg8000 pymysql MySQLdb mysql aiomysql mariadb pyodbc pymssql oracledb clickhouse_driver
-		clickhouse_connect snowflake cassandra pg postgres pg-promise mysql2 mssql @neondatabase @vercel/postgres @planetscale @libsql
-		@clickhouse PG Mysql2 PDO mysqli`,
+	sqlDriver: `psycopg psycopg2 psycopg_pool asyncpg pg8000 pymysql MySQLdb mysql aiomysql mariadb pyodbc pymssql oracledb
+		clickhouse_driver clickhouse_connect snowflake cassandra pg postgres pg-promise mysql2 mssql @neondatabase
+		@vercel/postgres @planetscale @libsql @clickhouse PG Mysql2 PDO mysqli`,
 	redisClient: "redis aioredis valkey ioredis @upstash/redis @vercel/kv Redis Predis",
 	mongoClient: "pymongo motor mongodb mongoose mongo Mongo MongoDB",
-	cloudClient: `boto3 botocore aioboto3 aws-sdk @aws-sdk Aws kubernetes @kubernetes google.cloud @google-cloud azure @azure stripe Stripe
-		elasticsearch opensearchpy @elastic`,
-	ormClient: `sqlalchemy sqlmodel peewee django supabase @supabase firebase_admin firebase-admin @prisma prisma knex kysely sequelize typeorm
-		drizzle-orm active_record sequel ActiveRecord Sequel Illuminate DB Schema`,
+	cloudClient: `boto3 botocore aioboto3 aws-sdk @aws-sdk Aws kubernetes @kubernetes google.cloud @google-cloud azure @azure
+		stripe Stripe elasticsearch opensearchpy @elastic`,
+	ormClient: `sqlalchemy sqlmodel peewee django supabase @supabase firebase_admin firebase-admin @prisma prisma knex kysely
+		sequelize typeorm drizzle-orm active_record sequel ActiveRecord Sequel Illuminate DB Schema`,
 }
 
 // familyOf gives the family of a module, such as urllib.parse, fs/promises or GuzzleHttp\Client.
@@ -86,6 +88,9 @@ func (r *reader) load(module string, isLocal bool) value {
 	if isLocal {
 		v.family = foreign
 	}
+	if strings.HasSuffix(module, ".json") && r.language == JavaScript {
+		v.family = offline
+	}
 	r.usesMySQL = r.usesMySQL || strings.Contains(strings.ToLower(module), "mysql")
 	r.LoadsDotenv = r.LoadsDotenv || lexicon.Set("dotenv/config dotenv/load dotenv-flow/config @dotenvx/dotenvx/config decouple").Has(module)
 	r.Connects = r.Connects || v.family != offline
@@ -103,10 +108,10 @@ func (r *reader) load(module string, isLocal bool) value {
 func (r *reader) lookup(name string) value {
 	if v, bound := r.values[name]; bound && v.exists() {
 		return v
-	} else if bound || r.functions[name] != nil || name[0] == '$' && r.language == PHP || name[0] == '@' {
+	} else if bound || r.functions[name] != nil || strings.HasPrefix(name, "$") && r.language == PHP || strings.HasPrefix(name, "@") {
 		return value{path: name}
 	}
-	isClass := name[0] >= 'A' && name[0] <= 'Z'
+	isClass := isClassName(name)
 	switch f := familyOf(name); {
 	case r.language == Python && !r.inApplication:
 		return value{path: name}
@@ -139,8 +144,15 @@ func (r *reader) member(v value, name string) value {
 	if v.family == httpClient || v.family == sshClient {
 		member.text = v.text
 	}
-	if member.path == "urllib.parse" || member.path == "Net.SSH" {
+	switch {
+	case member.path == "urllib.parse" || member.path == "Net.SSH":
 		member.family = familyOf(member.path)
+	case member.path == "sys.executable":
+		return textOf("python3")
+	case member.path == "process.execPath":
+		return textOf("node")
+	case v.family == httpClient && (name == "headers" || name == "cookies"):
+		member.family = offline
 	}
 	return member
 }

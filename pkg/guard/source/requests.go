@@ -77,7 +77,8 @@ func (r *reader) clientCall(c call) value {
 
 // sendsItself reports whether a client is also a function that sends, as fetch and axios are.
 func sendsItself(path string) bool {
-	return lexicon.Set("fetch axios got ky node-fetch cross-fetch undici.fetch ofetch.ofetch").Has(strings.TrimSuffix(path, ".default"))
+	return lexicon.Set("fetch axios got ky node-fetch cross-fetch undici.fetch ofetch.ofetch").Has(strings.TrimSuffix(path,
+		".default"))
 }
 
 // impliedMethod gives the method of a call that takes it as an option.

@@ -67,6 +67,9 @@ var programs = []struct {
 	{Python, "from sqlalchemy import create_engine, text\nwith create_engine(u).connect() as c:\n  print(c.execute(text('SELECT 1')).fetchall())", "read"},
 	{Python, "import paramiko\nc = paramiko.SSHClient()\nc.connect('shop-prod')\nc.exec_command('rm -rf /srv')", "runs[ssh shop-prod 'rm -rf /srv']"},
 	{Python, "import sqlite3\nsqlite3.connect('a.db').execute('DELETE FROM t')", "offline"},
+	{Python, "import requests, subprocess, sys\nrequests.Session().headers.get('a')\nsubprocess.run([sys.executable, 'a.py'])", "runs[python3 a.py]"},
+	{JavaScript, "console.log(require('./package.json').version)", "offline"},
+	{JavaScript, "import a from 'redis'; a['']()", "unknown"},
 	{Python, "exec(open('x.py').read())", "opaque"},
 	{Python, "import requests\nU = 'https://a.x.io' if live else 'https://b.x.io'\nrequests.get(U)", "at[https://a.x.io|https://b.x.io] GET ?"},
 

@@ -8,11 +8,12 @@ import (
 )
 
 // clauseWords may be followed by an expression, and by a parenthesis that is no call.
-const clauseWords lexicon.Set = `SELECT FROM WHERE AND OR NOT IN ON BY JOIN HAVING WHEN THEN ELSE CASE IS LIKE ILIKE RLIKE REGEXP BETWEEN
-	EXISTS ANY ALL SOME DISTINCT UNION INTERSECT EXCEPT MINUS LIMIT OFFSET VALUES USING LATERAL APPLY OVER FILTER GROUP WITHIN SETS ROW ARRAY
-	RETURNING RETURN SET TO FOR ZONE ESCAPE SIMILAR OVERLAPS INTERVAL VARIADIC TOP QUALIFY PREWHERE PIVOT UNPIVOT XOR DIV MOD AS WITH MATERIALIZED
-	OPERATOR PERFORM QUERY DEFAULT IF ELSIF WHILE PRINT FIRST NEXT BOTH LEADING TRAILING PLACING PASSING SYMMETRIC ROWS RANGE GROUPS BINARY ASSERT
-	STRAIGHT_JOIN SQL_NO_CACHE SQL_CALC_FOUND_ROWS DISTINCTROW PERCENT TIES TABLE OPTION AGAINST COLUMNS RAISERROR CURSOR`
+const clauseWords lexicon.Set = `SELECT FROM WHERE AND OR NOT IN ON BY JOIN HAVING WHEN THEN ELSE CASE IS LIKE ILIKE RLIKE
+	REGEXP BETWEEN EXISTS ANY ALL SOME DISTINCT UNION INTERSECT EXCEPT MINUS LIMIT OFFSET VALUES USING LATERAL APPLY OVER FILTER
+	GROUP WITHIN SETS ROW ARRAY RETURNING RETURN SET TO FOR ZONE ESCAPE SIMILAR OVERLAPS INTERVAL VARIADIC TOP QUALIFY PREWHERE
+	PIVOT UNPIVOT XOR DIV MOD AS WITH MATERIALIZED OPERATOR PERFORM QUERY DEFAULT IF ELSIF WHILE PRINT FIRST NEXT BOTH LEADING
+	TRAILING PLACING PASSING SYMMETRIC ROWS RANGE GROUPS BINARY ASSERT STRAIGHT_JOIN SQL_NO_CACHE SQL_CALC_FOUND_ROWS
+	DISTINCTROW PERCENT TIES TABLE OPTION AGAINST COLUMNS RAISERROR CURSOR`
 
 // raiseByCalls makes a statement as grave as the functions it calls. One that is not known to be pure may do anything.
 func (j judge) raiseByCalls(s *Statement, t tokens) {
@@ -83,8 +84,9 @@ func functionEffect(schema, name string, qualified bool, dialect Dialect) policy
 
 // isClickHouseFunction knows the families of ClickHouse, whose functions are many, are written in camel case and change nothing.
 func isClickHouseFunction(name string) bool {
-	const families lexicon.Set = `to array uniq quantile count sum avg min max arg any group top format parse JSON date add subtract dict
-		has is if multi split replace extract starts ends position length lower upper trim map tuple bit from current simple cut domain`
+	const families lexicon.Set = `to array uniq quantile count sum avg min max arg any group top format parse JSON date add
+		subtract dict has is if multi split replace extract starts ends position length lower upper trim map tuple bit from
+		current simple cut domain`
 	first := strings.IndexFunc(name[min(len(name), 1):], func(r rune) bool { return r < 'a' }) + 1
 	return first > 0 && name[first] != '_' && families.Has(name[:first]) || strings.HasPrefix(name, "JSON")
 }

@@ -10,17 +10,18 @@ import (
 
 // psqlCommands sorts psql's backslash commands. Those that start with d or l only describe things.
 var psqlCommands = lexicon.Effects{
-	Read: `a bind bind_named C cd close_prepared conninfo copyright crosstabview echo elif else encoding endif endpipeline errverbose f
-		flush flushrequest g gdesc getenv getresults gset gx G h H help html if o out p parse pset print prompt q qecho quit r reset restrict s
-		sendpipeline set setenv sf sf+ startpipeline sv sv+ syncpipeline t T timing unrestrict unset w warn watch write x z ? \ . ;`,
+	Read: `a bind bind_named C cd close_prepared conninfo copyright crosstabview echo elif else encoding endif endpipeline
+		errverbose f flush flushrequest g gdesc getenv getresults gset gx G h H help html if o out p parse pset print prompt q
+		qecho quit r reset restrict s sendpipeline set setenv sf sf+ startpipeline sv sv+ syncpipeline t T timing unrestrict
+		unset w warn watch write x z ? \ . ;`,
 	Write:   "password lo_import",
 	Destroy: "lo_unlink",
 }
 
 // dotCommands sorts the commands of SQLite's shell.
 var dotCommands = lexicon.Effects{
-	Read: `backup bail changes databases dbinfo dump echo eqp exit expert explain fullschema header headers help indexes indices lint
-		mode nullvalue once output print quit save schema separator show stats table tables timeout timer version width`,
+	Read: `backup bail changes databases dbinfo dump echo eqp exit expert explain fullschema header headers help indexes indices
+		lint mode nullvalue once output print quit save schema separator show stats table tables timeout timer version width`,
 	Write:   "import",
 	Destroy: "restore",
 }

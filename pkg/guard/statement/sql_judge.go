@@ -9,20 +9,22 @@ import (
 
 // verbs gives what a statement does by its first word, unless the rest shows more.
 var verbs = lexicon.Effects{
-	Read: `SELECT WITH VALUES TABLE FROM ( SHOW DESCRIBE DESC EXISTS LIST LS HELP SET RESET DECLARE FETCH MOVE CLOSE OPEN DEALLOCATE DISCARD
-		BEGIN START COMMIT END ROLLBACK ABORT SAVEPOINT SAVE RELEASE LISTEN UNLISTEN UNLOCK CHECK CHECKSUM HANDLER PRINT WAITFOR PRAGMA
-		CONSISTENCY PAGING TRACING EXPAND APPLY ASSERT GET UNSET IF WHILE ELSE RAISERROR THROW RETURN`,
-	Write: `INSERT CREATE ALTER GRANT REVOKE DENY COMMENT RENAME MERGE VACUUM ANALYZE ANALYSE REINDEX CLUSTER REFRESH CHECKPOINT LOCK NOTIFY
-		REASSIGN SECURITY IMPORT LOAD KILL FLUSH OPTIMIZE REPAIR INSTALL UNINSTALL CHANGE STOP SHUTDOWN RESTART XA CACHE BACKUP BULK RECONFIGURE
-		ENABLE DISABLE ATTACH DETACH EXCHANGE SYSTEM UNDROP PUT UNLOAD EXPORT MSCK CANCEL PAUSE RESUME`,
+	Read: `SELECT WITH VALUES TABLE FROM ( SHOW DESCRIBE DESC EXISTS LIST LS HELP SET RESET DECLARE FETCH MOVE CLOSE OPEN
+		DEALLOCATE DISCARD BEGIN START COMMIT END ROLLBACK ABORT SAVEPOINT SAVE RELEASE LISTEN UNLISTEN UNLOCK CHECK CHECKSUM
+		HANDLER PRINT WAITFOR PRAGMA CONSISTENCY PAGING TRACING EXPAND APPLY ASSERT GET UNSET IF WHILE ELSE RAISERROR THROW
+		RETURN`,
+	Write: `INSERT CREATE ALTER GRANT REVOKE DENY COMMENT RENAME MERGE VACUUM ANALYZE ANALYSE REINDEX CLUSTER REFRESH CHECKPOINT
+		LOCK NOTIFY REASSIGN SECURITY IMPORT LOAD KILL FLUSH OPTIMIZE REPAIR INSTALL UNINSTALL CHANGE STOP SHUTDOWN RESTART XA
+		CACHE BACKUP BULK RECONFIGURE ENABLE DISABLE ATTACH DETACH EXCHANGE SYSTEM UNDROP PUT UNLOAD EXPORT MSCK CANCEL PAUSE
+		RESUME`,
 	Unknown: "CALL DBCC BINLOG CLONE",
 	Destroy: "DROP TRUNCATE DELETE UPDATE REPLACE UPSERT PURGE RESTORE REMOVE RM FLASHBACK",
 }
 
 // objectKinds are the words that say what a CREATE, ALTER or DROP acts on.
-const objectKinds lexicon.Set = `TABLE TABLES DATABASE SCHEMA KEYSPACE INDEX VIEW SEQUENCE FUNCTION PROCEDURE PROC ROUTINE TRIGGER EVENT TYPE
-	DOMAIN ROLE USER GROUP LOGIN EXTENSION POLICY RULE PUBLICATION SUBSCRIPTION SERVER TABLESPACE STATISTICS SYSTEM SESSION OWNED PRIVILEGES
-	DICTIONARY WAREHOUSE STAGE TASK STREAM PIPE MODEL AGGREGATE COLUMNFAMILY PREPARE`
+const objectKinds lexicon.Set = `TABLE TABLES DATABASE SCHEMA KEYSPACE INDEX VIEW SEQUENCE FUNCTION PROCEDURE PROC ROUTINE
+	TRIGGER EVENT TYPE DOMAIN ROLE USER GROUP LOGIN EXTENSION POLICY RULE PUBLICATION SUBSCRIPTION SERVER TABLESPACE STATISTICS
+	SYSTEM SESSION OWNED PRIVILEGES DICTIONARY WAREHOUSE STAGE TASK STREAM PIPE MODEL AGGREGATE COLUMNFAMILY PREPARE`
 
 // judge classifies the tokens of one statement.
 type judge struct {
@@ -122,12 +124,14 @@ func definitionEffect(t tokens) policy.Effect {
 func modifiedEffect(t tokens) policy.Effect {
 	second := t.key(1)
 	switch head := t.key(0); {
-	case head == "RESET" && lexicon.Set("MASTER BINARY").Has(second), head == "LOAD" && (t.has("REPLACE", "INTO") || t.has("OVERWRITE")):
+	case head == "RESET" && lexicon.Set("MASTER BINARY").Has(second),
+		head == "LOAD" && (t.has("REPLACE", "INTO") || t.has("OVERWRITE")):
 		return policy.Destroy
 	case head == "RESET" && lexicon.Set("SLAVE REPLICA PERSIST QUERY CLUSTER").Has(second),
 		head == "START" && second != "TRANSACTION",
 		(head == "COMMIT" || head == "ROLLBACK") && second == "PREPARED",
-		head == "SET" && (lexicon.Set("PASSWORD DEFAULT CLUSTER").Has(second) || t.has("GLOBAL") || t.has("PERSIST") || t.has("PERSIST_ONLY")),
+		head == "SET" && (lexicon.Set("PASSWORD DEFAULT CLUSTER").Has(second) || t.has("GLOBAL") || t.has("PERSIST") ||
+			t.has("PERSIST_ONLY")),
 		head == "PRAGMA" && (t.has("=") || lexicon.Set("OPTIMIZE WAL_CHECKPOINT INCREMENTAL_VACUUM").Has(second)):
 		return policy.Write
 	}
@@ -188,73 +192,4 @@ func startsChange(t tokens, i int) bool {
 		return false
 	}
 	return next.isName() && !lexicon.Set("IS AS IN AND OR").Has(next.key) || next.key == "#"
-}
-
-func (j judge) explain(t tokens) Statement {
-	runs := false
-	for i := 1; i < len(t); i++ {
-		key := t[i].key
-		if key == "ANALYZE" || key == "ANALYSE" {
-			runs = !lexicon.Set("FALSE OFF").Has(t.key(i+1)) && t.at(i+1).text != "0"
-		} else if _, isVerb := verbs.Of(key); isVerb && key != "(" || key == "EXECUTE" || strings.ContainsRune(key, Hole) {
-			if runs {
-				return j.deeper().statement(t[i:])
-			}
-			break
-		}
-	}
-	return plain(policy.Read, t.key(0))
-}
-
-// prepare only remembers a statement: EXECUTE has its effect.
-func (j judge) prepare(t tokens) Statement {
-	if t.key(1) == "TRANSACTION" {
-		return plain(policy.Write, "PREPARE TRANSACTION")
-	}
-	body := plain(policy.Unknown, "EXECUTE")
-	if at := t.index("AS"); at >= 0 {
-		body = j.deeper().statement(t.from(at + 1))
-	} else if t.at(3).kind == literal {
-		body.Effect = j.text(t[3].text)
-	}
-	j.prepared[t.key(1)] = body
-	// The EXECUTE may come in another call of the same session, so the change counts here too.
-	return plain(body.Effect, "PREPARE")
-}
-
-func (j judge) execute(t tokens) Statement {
-	if body, ok := j.prepared[t.key(1)]; ok {
-		j.raiseByCalls(&body, t.from(2))
-		return body
-	}
-	s := plain(max(policy.Unknown, j.quotedStatements(t)), "EXECUTE")
-	name := t.from(strings.Count(t.key(0), "EXEC"))
-	for name.key(1) == "." {
-		name = name.from(2)
-	}
-	if lexicon.Set("SP_HELP SP_WHO SP_COLUMNS SP_TABLES SP_DATABASES SP_SPACEUSED SP_LOCK SP_PKEYS SP_FKEYS SP_DEPENDS").HasPrefixOf(name.key(0)) {
-		s.Effect = policy.Read
-	}
-	j.raiseByClauses(&s, t)
-	return s
-}
-
-// copy judges COPY, or with onClient \copy, where the file or program is not the server's.
-func (j judge) copy(t tokens, onClient bool) Statement {
-	s, rest := plain(policy.Read, "COPY"), t
-	if t.key(1) == "(" {
-		end := t.pairs()[1]
-		inner := j.deeper().statement(t[2:end])
-		s.raise(inner.Effect, inner.Verb)
-		rest = t.from(end)
-	}
-	switch {
-	case !onClient && (rest.has("TO", "PROGRAM") || rest.has("FROM", "PROGRAM")):
-		s.raise(policy.Unknown, "COPY PROGRAM")
-	case rest.has("FROM") || !rest.has("TO"):
-		s.raise(policy.Write, "COPY FROM")
-	case !onClient && j.dialect == Postgres && !rest.has("TO", "STDOUT"):
-		s.raise(policy.Write, "COPY TO")
-	}
-	return s
 }

@@ -51,7 +51,8 @@ func opensStatement(t tokens) bool {
 		at := t.index("SET")
 		return at > 1 && (t.from(at).has("=") || shouted) && (shouted || at <= afterName(t, 1)+2 || t.has("JOIN"))
 	case "DELETE":
-		return second == "FROM" && (shouted || endsClause(t, afterName(t, 2)) && (!titled || t.has("WHERE"))) || shouted && t.has("FROM")
+		return second == "FROM" && (shouted || endsClause(t, afterName(t, 2)) && (!titled || t.has("WHERE"))) ||
+			shouted && t.has("FROM")
 	case "TRUNCATE":
 		return len(t) > 1 && (shouted || second == "TABLE" || !titled && endsClause(t, afterName(t, 1)))
 	case "CREATE", "ALTER", "DROP":
@@ -59,7 +60,8 @@ func opensStatement(t tokens) bool {
 	case "WITH":
 		return t.has("AS", "(") && (t.has("SELECT") || t.has("RETURNING"))
 	case "GRANT", "REVOKE":
-		return (t.has("TO") || t.has("FROM")) && (shouted || t.has("ON") && lexicon.Set("ALL SELECT INSERT UPDATE DELETE USAGE").Has(second))
+		return (t.has("TO") || t.has("FROM")) && (shouted ||
+			t.has("ON") && lexicon.Set("ALL SELECT INSERT UPDATE DELETE USAGE").Has(second))
 	case "EXPLAIN":
 		return shouted && len(t) > 1 || t.has("SELECT") && t.has("FROM")
 	case "COPY":
@@ -69,7 +71,8 @@ func opensStatement(t tokens) bool {
 	case "DO":
 		return t.at(1).kind == literal
 	case "SHOW":
-		return shouted && len(t) > 1 || !titled && len(t) <= 4 && lexicon.Set("TABLES DATABASES PROCESSLIST VARIABLES GRANTS").Has(second)
+		return shouted && len(t) > 1 || !titled && len(t) <= 4 &&
+			lexicon.Set("TABLES DATABASES PROCESSLIST VARIABLES GRANTS").Has(second)
 	case "VACUUM", "REINDEX", "PRAGMA":
 		return shouted || !titled && len(t) <= 4
 	case "ANALYZE", "REFRESH", "RENAME", "LOCK", "OPTIMIZE", "DESCRIBE", "EXEC", "COMMENT", "LOAD":
@@ -98,7 +101,8 @@ func opensSelect(t tokens, shouted, titled bool) bool {
 		}
 	}
 	next := afterName(t, from+1)
-	return (!titled || t.has("WHERE") || t.has(",")) && (t.key(from+1) == "(" || endsClause(t, next) || len(t.at(next).text) <= 3 && endsClause(t, next+1))
+	return (!titled || t.has("WHERE") || t.has(",")) &&
+		(t.key(from+1) == "(" || endsClause(t, next) || len(t.at(next).text) <= 3 && endsClause(t, next+1))
 }
 
 func opensDefinition(t tokens, shouted, titled bool) bool {
@@ -129,6 +133,6 @@ func afterName(t tokens, i int) int {
 }
 
 func endsClause(t tokens, i int) bool {
-	return i >= len(t) || lexicon.Set(`; , ( ) WHERE USING RETURNING LIMIT ORDER GROUP JOIN LEFT RIGHT INNER CROSS UNION AS ON CASCADE
-		RESTART RESTRICT WITH`).Has(t.key(i))
+	return i >= len(t) || lexicon.Set(`; , ( ) WHERE USING RETURNING LIMIT ORDER GROUP JOIN LEFT RIGHT INNER CROSS UNION AS ON
+		CASCADE RESTART RESTRICT WITH`).Has(t.key(i))
 }

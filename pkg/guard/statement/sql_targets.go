@@ -13,8 +13,8 @@ const maxTargets = 64
 
 // Words after which an object is named, and words that may stand between them and the name.
 const (
-	namingWords lexicon.Set = `FROM JOIN STRAIGHT_JOIN USING REFERENCES INTO UPDATE TABLE TABLES TRUNCATE VIEW SEQUENCE TRIGGER FUNCTION
-		PROCEDURE EVENT CALL COPY DESCRIBE INSERT REPLACE MERGE DELETE DICTIONARY`
+	namingWords lexicon.Set = `FROM JOIN STRAIGHT_JOIN USING REFERENCES INTO UPDATE TABLE TABLES TRUNCATE VIEW SEQUENCE TRIGGER
+		FUNCTION PROCEDURE EVENT CALL COPY DESCRIBE INSERT REPLACE MERGE DELETE DICTIONARY`
 	fillerWords lexicon.Set = `IF NOT EXISTS ONLY IGNORE LOW_PRIORITY HIGH_PRIORITY DELAYED QUICK OVERWRITE LATERAL OR`
 )
 
@@ -58,7 +58,8 @@ func appendWithTargets(statements []Statement, s Statement, t tokens, dialect Di
 	s.Databases, s.Unqualified = changed.databases, changed.unqualified || changed.none()
 	statements = append(statements, s)
 	if len(read.databases) > 0 && !slices.Equal(read.databases, s.Databases) || read.unqualified && !s.Unqualified {
-		statements = append(statements, Statement{Effect: policy.Read, Verb: "SELECT", Databases: read.databases, Unqualified: read.unqualified})
+		statements = append(statements, Statement{Effect: policy.Read, Verb: "SELECT", Databases: read.databases,
+			Unqualified: read.unqualified})
 	}
 	return statements
 }
@@ -75,7 +76,8 @@ func findTargets(t tokens, dialect Dialect) (changed, read targets) {
 		case head == "SHOW" && (key == "FROM" || key == "IN") && !lexicon.Set("COLUMNS FIELDS INDEX INDEXES KEYS").Has(before):
 			read.add(t.at(i + 1).text)
 		case head == "SHOW" && key == "TABLES", key == "UPDATE" && lexicon.Set("KEY FOR ON DO").Has(before), before == "ON":
-		case key == kind && (key == "DATABASE" || key == "KEYSPACE" || key == "SCHEMA" && dialect != Postgres), key == "DATABASE" && before == "ON":
+		case key == kind && (key == "DATABASE" || key == "KEYSPACE" || key == "SCHEMA" && dialect != Postgres),
+			key == "DATABASE" && before == "ON":
 			if parts, _ := objectName(t, i+1); parts != nil {
 				changed.add(parts...)
 				changed.unqualified = changed.unqualified || key == "SCHEMA" && dialect == Generic
@@ -86,7 +88,7 @@ func findTargets(t tokens, dialect Dialect) (changed, read targets) {
 		case key == "REFERENCES", key == "LIKE" && head == "CREATE",
 			lexicon.Set("FROM JOIN STRAIGHT_JOIN USING").Has(key) && !joinsChange && (before != "DELETE" && !fillerWords.Has(before)):
 			i = read.addList(t, i, dialect)
-		case namingWords.Has(key) && !(head == "DELETE" && i == 0 && t.has("FROM")):
+		case namingWords.Has(key) && (head != "DELETE" || i > 0 || !t.has("FROM")):
 			i = changed.addList(t, i, dialect)
 		}
 	}
@@ -119,7 +121,8 @@ func objectName(t tokens, i int) (parts []string, next int) {
 	for fillerWords.Has(t.key(i)) {
 		i++
 	}
-	if key := t.key(i); !t.at(i).isName() || t.key(i+1) != "." && (namingWords.Has(key) || key == "SELECT" || key == "SET" || key == "DATABASE") {
+	if key := t.key(i); !t.at(i).isName() || t.key(i+1) != "." &&
+		(namingWords.Has(key) || key == "SELECT" || key == "SET" || key == "DATABASE") {
 		return nil, i
 	}
 	for {

@@ -62,7 +62,8 @@ func (v *inventory) load(fs FS, source string, depth int) {
 		}
 	default:
 		for _, path := range fs.Glob(filepath.Join(QuoteGlob(source), "[^.]*")) {
-			if !strings.HasSuffix(path, "_vars") && !slices.Contains([]string{".md", ".txt", ".cfg", ".retry", ".bak", ".orig"}, filepath.Ext(path)) {
+			if !strings.HasSuffix(path, "_vars") && !slices.Contains([]string{".md", ".txt", ".cfg", ".retry", ".bak",
+				".orig"}, filepath.Ext(path)) {
 				v.load(fs, path, depth+1)
 			}
 		}
@@ -72,7 +73,8 @@ func (v *inventory) load(fs FS, source string, depth int) {
 
 func (v *inventory) loadHostVars(fs FS, dir string) {
 	dir = filepath.Join(dir, "host_vars")
-	for _, path := range slices.Concat(fs.Glob(filepath.Join(QuoteGlob(dir), "*")), fs.Glob(filepath.Join(QuoteGlob(dir), "*", "*"))) {
+	for _, path := range slices.Concat(fs.Glob(filepath.Join(QuoteGlob(dir), "*")),
+		fs.Glob(filepath.Join(QuoteGlob(dir), "*", "*"))) {
 		host, _, _ := strings.Cut(path[len(dir)+1:], string(filepath.Separator))
 		host = strings.TrimSuffix(strings.TrimSuffix(host, ".yml"), ".yaml")
 		if address, known := v.addresses[host]; known {
@@ -85,7 +87,8 @@ func (v *inventory) addYAMLGroup(name string, group Document) {
 	v.groups = append(v.groups, name)
 	v.addHosts(name, group.Get("hosts").Text(), "")
 	for host, variables := range group.Get("hosts").Entries() {
-		address := cmp.Or(variables.Get("ansible_host").Text(), variables.Get("ansible_ssh_host").Text(), group.Get("vars", "ansible_host").Text())
+		address := cmp.Or(variables.Get("ansible_host").Text(), variables.Get("ansible_ssh_host").Text(),
+			group.Get("vars", "ansible_host").Text())
 		v.addHosts(name, host, address)
 	}
 	for child, below := range group.Get("children").Entries() {

@@ -71,7 +71,8 @@ func AzureSubscriptions(fs FS, getenv Getenv) []AzureSubscription {
 	var subscriptions []AzureSubscription
 	for _, item := range profile.Get("subscriptions").Items() {
 		subscriptions = append(subscriptions,
-			AzureSubscription{ID: item.Get("id").Text(), Name: item.Get("name").Text(), Default: item.Get("isDefault").Text() == "true"})
+			AzureSubscription{ID: item.Get("id").Text(), Name: item.Get("name").Text(),
+				Default: item.Get("isDefault").Text() == "true"})
 	}
 	return subscriptions
 }

@@ -128,7 +128,8 @@ func (p *interpolator) expand(text string, escapes bool, depth int) string {
 func (p *interpolator) reference(inside string, depth int) string {
 	name := inside[:nameLength(inside)]
 	value, operator := p.getenv(name), strings.TrimPrefix(inside[len(name):], ":")
-	if strings.HasPrefix(operator, "+") && value != "" || operator != "" && strings.ContainsRune("-=", rune(operator[0])) && value == "" {
+	if strings.HasPrefix(operator, "+") && value != "" ||
+		operator != "" && strings.ContainsRune("-=", rune(operator[0])) && value == "" {
 		return p.expand(operator[1:], false, depth+1)
 	}
 	if len(value) > p.budget {
@@ -142,9 +143,10 @@ func (p *interpolator) reference(inside string, depth int) string {
 func closingBrace(text string) int {
 	depth := 0
 	for i := range len(text) {
-		if text[i] == '{' {
+		switch text[i] {
+		case '{':
 			depth++
-		} else if text[i] == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				return i
 			}
