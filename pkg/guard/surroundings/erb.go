@@ -8,7 +8,7 @@ import (
 )
 
 // erbMark surrounds the number of a hidden tag. It is a private-use rune, which YAML takes as plain text.
-const erbMark = "\uE001"
+const erbMark = "\uE003"
 
 // ExpandERB evaluates the tags that Rails files commonly hold: ENV["A"], ENV.fetch("A", "x"), ENV.fetch("A") { "x" },
 // and alternatives parted by ||. Any other tag gives nothing.
