@@ -1,23 +1,126 @@
 package guard
 
 import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
+	"relaybay/pkg/guard/programs"
+	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
 )
 
 // Judge works out what a call would do and what the policy says about it. Nothing is executed.
 // The judgement holds only if snap.Err() is nil afterwards.
-func Judge(_ *snapshot.Snapshot, _ Call, _ time.Time) Judgement {
-	return Judgement{Findings: []Finding{}}
+func Judge(snap *snapshot.Snapshot, call Call, now time.Time) Judgement {
+	judgement := Judgement{Findings: []Finding{}}
+	if snap.Empty || !Judges(call.Tool) {
+		return judgement
+	}
+	input, err := readInput(call)
+	if err != nil {
+		if snap.Layers(snap.ProjectAt(call.Dir)).Mode().Value != policy.ModeOff {
+			judgement.Verdict, judgement.Reason = policy.Ask, "this call cannot be judged: "+err.Error()+". Check that it is safe for live."
+		}
+		return judgement
+	}
+	judgement.Subject = input.subject(call)
+	traced, root := start(snap, call, judgement.Subject)
+	input.follow(call.Tool, root)
+	judgement.GitHub = traced.Forge
+	judgement.Findings = decide(snap, call.Dir, traced.Touches, now)
+	for _, finding := range judgement.Findings {
+		if finding.Kind == policy.Live || finding.Effect == policy.Tamper {
+			judgement.Effect = max(judgement.Effect, finding.Effect)
+		}
+	}
+	if len(judgement.Findings) > 0 && judgement.Findings[0].Verdict != policy.Pass {
+		judgement.Verdict = judgement.Findings[0].Verdict
+		judgement.Reason = explain(snap, &judgement.Findings[0], now)
+	}
+	return judgement
 }
 
-// CheckExamples runs a rule's examples, and says which one it gets wrong.
-func CheckExamples(_ policy.Rule) error { return nil }
+func start(snap *snapshot.Snapshot, call Call, text string) (*trace.Trace, *trace.Call) {
+	if call.Env == nil {
+		call.Env = os.LookupEnv
+	}
+	return trace.New(snap, programs.Catalog(), filepath.ToSlash(filepath.Clean(call.Dir)), call.Env, text)
+}
 
-// Judges reports whether calls of a tool are judged at all.
-func Judges(_ string) bool { return true }
+// decide gives each touch its verdict, strictest first.
+func decide(snap *snapshot.Snapshot, dir string, touches []trace.Touch, now time.Time) []Finding {
+	findings := []Finding{}
+	for _, touch := range touches {
+		finding := Finding{Project: touch.Project, Capability: touch.Capability, Effect: touch.Effect, Rule: touch.Rule, Route: touch.Route}
+		if touch.Effect == policy.Tamper {
+			finding.Project, _ = snap.Locate(dir)
+			if finding.Mode = snap.Layers(snap.Project(finding.Project)).Mode(); finding.Mode.Value != policy.ModeOff {
+				finding.Verdict = policy.Deny
+			}
+			findings = append(findings, finding)
+			continue
+		}
+		project := snap.Project(touch.Project)
+		layers, env := snap.Layers(project), environment(project, touch.Environment)
+		if env != nil && !layers.Disables(touch.Rule) {
+			finding.Environment, finding.Kind = env.Name, env.Kind
+			finding.Decision = layers.Decide(env, touch.Capability, touch.Effect, now)
+			findings = append(findings, finding)
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(b.Verdict, a.Verdict), cmp.Compare(b.Effect, a.Effect))
+	})
+	findings = withoutLesser(findings)
+	for i := range findings {
+		findings[i].Route = Masked(snap, findings[i].Project, findings[i].Route)
+	}
+	return findings
+}
+
+// withoutLesser keeps one finding for each rule, environment and capability,
+// and leaves out a passing read where the call does more to the same environment.
+func withoutLesser(sorted []Finding) []Finding {
+	type key struct {
+		project, environment, rule string
+		capability                 policy.Capability
+	}
+	seen, changed := map[key]bool{}, map[key]bool{}
+	return slices.DeleteFunc(sorted, func(f Finding) bool {
+		exact, place := key{f.Project, f.Environment, f.Rule, f.Capability}, key{project: f.Project, environment: f.Environment}
+		lesser := seen[exact] || f.Effect == policy.Read && f.Verdict == policy.Pass && changed[place]
+		seen[exact], changed[place] = true, changed[place] || f.Effect > policy.Read
+		return lesser
+	})
+}
+
+func environment(project *policy.Project, name string) *policy.Environment {
+	if project == nil {
+		return nil
+	}
+	i := slices.IndexFunc(project.Environments, func(env policy.Environment) bool { return strings.EqualFold(env.Name, name) })
+	if i < 0 {
+		return nil
+	}
+	return &project.Environments[i]
+}
 
 // LiveDefaults says in which ways a folder points at live before any command names a target.
-func LiveDefaults(_ *snapshot.Snapshot, _ string, _ time.Time) []string { return nil }
+func LiveDefaults(snap *snapshot.Snapshot, dir string, now time.Time) []string {
+	traced, root := start(snap, Call{Dir: dir}, "")
+	programs.FollowDefaults(root)
+	var routes []string
+	for _, touch := range traced.Touches {
+		for _, f := range decide(snap, dir, []trace.Touch{touch}, now) {
+			if f.Kind == policy.Live && f.Mode.Value != policy.ModeOff {
+				routes = append(routes, "this folder already points at live ("+f.Project+" "+f.Environment+"): "+f.Route)
+			}
+		}
+	}
+	return slices.Compact(routes)
+}

@@ -5,6 +5,7 @@ package guard
 import (
 	"encoding/json"
 
+	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
 )
 
@@ -58,11 +59,4 @@ func (f *Finding) Journalled() bool {
 }
 
 // GitHubAction is a change that a call makes on a forge.
-type GitHubAction struct {
-	// Repository is "host/owner/name", or empty where it cannot be told.
-	Repository string
-	// Kind is "push", "write" (issues, pull requests, comments, releases, runs), "merge", "approve" or "settings".
-	Kind string
-	// Action is the command's name, such as "gh pr merge".
-	Action string
-}
+type GitHubAction = trace.ForgeAction

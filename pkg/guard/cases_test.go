@@ -1,0 +1,37 @@
+package guard_test
+
+import (
+	"strings"
+	"testing"
+
+	"relaybay/internal/testkit"
+	"relaybay/pkg/guard/programs"
+)
+
+func TestCases(t *testing.T) {
+	w := newWorld(t)
+	for _, c := range testkit.ReadCases(t, "*.jsonl") {
+		if got := w.judge(c); !sameAnswer(label(got), c.Label) {
+			t.Errorf("%s: want %s (%s), got %s\n\t%s%s\n\t%+v", c.ID, c.Label, c.Why, label(got), c.Command, c.Input, got.Findings)
+		}
+	}
+}
+
+func TestEachProgramsExamples(t *testing.T) {
+	w := newWorld(t)
+	names := map[string]bool{}
+	for _, family := range programs.Catalog().Families {
+		for _, program := range family.Programs {
+			if program.Capability != "" && program.Examples == "" {
+				t.Errorf("%s can reach an environment, so its row needs examples", program.ID())
+			}
+			for name := range strings.FieldsSeq(program.Names) {
+				if names[name] {
+					t.Errorf("%s has two rows", name)
+				}
+				names[name] = true
+			}
+			w.expect(t, program.Examples)
+		}
+	}
+}

@@ -1,0 +1,152 @@
+// Package flags parses a program's arguments by a grammar that fits in a table row.
+package flags
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Grammar says how a program reads its arguments. Lists of flags are parted by spaces.
+type Grammar struct {
+	// Valued lists the flags that take a value. Any other flag is taken to stand alone.
+	Valued string
+	// Attached lists short flags whose optional value is joined to them, like mysql's -p.
+	Attached string
+	// Words says that one dash starts a whole word, as in Go and Java, instead of a bundle of letters.
+	// Such flags are then named with one dash, however they were written.
+	Words bool
+	// StopAt is the operand, counted from 1, from which on everything belongs to another program.
+	StopAt int
+}
+
+// Flag is one flag as given.
+type Flag struct {
+	Name, Value string
+	HasValue    bool
+}
+
+// Args are parsed arguments.
+type Args struct {
+	Flags []Flag
+	// Operands holds every word that is not a flag or its value, those after -- included.
+	Operands []string
+	// Dash is the number of operands before --, or -1 without one.
+	Dash int
+	// Doubtful marks the operands that follow a flag which the grammar does not know, and may be its value.
+	Doubtful []bool
+}
+
+// In reports whether word is in a list parted by spaces.
+func In(list, word string) bool {
+	for offset := 0; word != ""; {
+		i := strings.Index(list[offset:], word)
+		if i < 0 {
+			break
+		}
+		start, end := offset+i, offset+i+len(word)
+		if (start == 0 || list[start-1] <= ' ') && (end == len(list) || list[end] <= ' ') {
+			return !strings.ContainsAny(word, " \n\t")
+		}
+		offset = start + 1
+	}
+	return false
+}
+
+// Parse reads args, which do not include the program's name.
+func (g Grammar) Parse(args []string) Args {
+	a := Args{Dash: -1}
+	doubtful, literal := false, false
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		switch {
+		case literal || len(arg) < 2 || arg[0] != '-':
+			a.Operands, a.Doubtful = append(a.Operands, arg), append(a.Doubtful, doubtful)
+			doubtful, literal = false, literal || len(a.Operands) == g.StopAt
+		case arg == "--":
+			a.Dash, literal, doubtful = len(a.Operands), true, false
+		default:
+			a.Flags = g.appendFlags(a.Flags, arg)
+			last := &a.Flags[len(a.Flags)-1]
+			if !last.HasValue && i+1 < len(args) && In(g.Valued, last.Name) {
+				i++
+				last.Value, last.HasValue = args[i], true
+			}
+			doubtful = !last.HasValue
+		}
+	}
+	return a
+}
+
+func (g Grammar) appendFlags(to []Flag, arg string) []Flag {
+	name, value, joined := strings.Cut(arg, "=")
+	if g.Words {
+		return append(to, Flag{"-" + strings.TrimLeft(name, "-"), value, joined})
+	}
+	if arg[1] == '-' || len(name) > 2 && In(g.Valued, name) {
+		return append(to, Flag{name, value, joined})
+	}
+	for i := 1; i < len(arg); i++ {
+		name, rest := "-"+arg[i:i+1], arg[i+1:]
+		if rest != "" && (rest[0] == '=' || In(g.Valued, name) || In(g.Attached, name)) {
+			return append(to, Flag{name, cmp.Or(strings.TrimPrefix(rest, "="), rest), true}) // -n=shop, but cut -d=
+		}
+		to = append(to, Flag{Name: name})
+	}
+	return to
+}
+
+// Lookup gives the value of the last of the named flags.
+func (a *Args) Lookup(names string) (string, bool) {
+	for _, flag := range slices.Backward(a.Flags) {
+		if In(names, flag.Name) {
+			return flag.Value, true
+		}
+	}
+	return "", false
+}
+
+// Value gives the value of the last of the named flags, or "".
+func (a *Args) Value(names string) string {
+	value, _ := a.Lookup(names)
+	return value
+}
+
+// Has reports whether one of the named flags is on. `--dry-run=none` and `--force=false` are off.
+func (a *Args) Has(names string) bool {
+	value, given := a.Lookup(names)
+	return given && value != "false" && value != "none"
+}
+
+// All gives the value of each of the named flags, in order.
+func (a *Args) All(names string) []string {
+	var values []string
+	for _, flag := range a.Flags {
+		if In(names, flag.Name) {
+			values = append(values, flag.Value)
+		}
+	}
+	return values
+}
+
+// Operand gives the operand at an index, or "".
+func (a *Args) Operand(i int) string {
+	if i < 0 || i >= len(a.Operands) {
+		return ""
+	}
+	return a.Operands[i]
+}
+
+// From gives the operands from an index on.
+func (a *Args) From(i int) []string { return a.Operands[min(i, len(a.Operands)):] }
+
+// Words gives every operand and flag value: all that could name something.
+func (a *Args) Words() []string {
+	words := slices.Clone(a.Operands)
+	for _, flag := range a.Flags {
+		if flag.HasValue {
+			words = append(words, flag.Value)
+		}
+	}
+	return words
+}

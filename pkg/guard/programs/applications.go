@@ -1,0 +1,105 @@
+package programs
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/policy"
+)
+
+var applicationPrograms = []program{
+	{Names: "pytest py.test unittest tox nox nose2 behave jest vitest mocha ava tap jasmine c8 nyc rspec cucumber phpunit pest " +
+		"paratest gotestsum ginkgo", Capability: policy.CapDatabase, Model: runTests, Examples: `
+		destroy DB_HOST=mysql.acme.example DB_NAME=billing npx jest
+		elsewhere pytest -k 'acme-prod or production'
+		elsewhere DATABASE_URL=postgres://db.prod.acme.example/shop pytest --collect-only`},
+	{Names: "playwright cypress", Capability: policy.Default, Model: browserTests,
+		Examples: `unknown BASE_URL=https://shop.acme.example npx playwright test`},
+	{Names: "coverage", Grammar: grammar{Valued: "--source --rcfile --omit --include", StopAt: 2}, Model: coverage},
+	{Names: "go cargo dotnet mvn mvnw gradle gradlew sbt swift", Capability: policy.CapDatabase, Model: toolchain, Examples: `
+		destroy DATABASE_URL=postgres://db.prod.acme.example/shop go test ./...
+		unknown go run ./cmd/backfill --dsn postgres://db.prod.acme.example/shop
+		elsewhere go build -ldflags '-X main.api=api.acme.example' ./...`},
+	{Names: "next nuxt nuxi remix nest uvicorn gunicorn fastapi celery puma sidekiq air", Capability: policy.CapDatabase,
+		Target: []source{{Find: serverStores}}, Verbs: verbs{Offline: "build|lint|info|generate|g|prepare|typecheck|telemetry", Otherwise: unknown},
+		Examples: `
+		unknown DATABASE_URL=postgres://db.prod.acme.example/shop next dev
+		elsewhere DATABASE_URL=postgres://db.prod.acme.example/shop next build`},
+}
+
+// runTests takes a test suite to empty whatever database it is given, as most do.
+func runTests(c *call) {
+	if c.Has("--collect-only --co --listTests --list --list-tests --fixtures --no-run") || c.Operand(0) == "list" {
+		c.Offline()
+		return
+	}
+	c = c.Using(policy.CapDatabase)
+	c.Reach(unknown, handedVariables(c))
+	c.Reach(destroy, c.Stage(c.Variable("RAILS_ENV MIX_ENV")))
+	if flags.In("phpunit pest paratest artisan", c.Name) {
+		phpunitVariables(c)
+	}
+	loadStage(c, "test")
+	if targets := appStores(c); len(targets) > 0 {
+		c.Reach(destroy, targets)
+	}
+}
+
+// phpunitVariables adds what phpunit.xml sets, which Laravel's loader then leaves alone.
+func phpunitVariables(c *call) {
+	_, text, isFound := surroundings.FindIn(c.Place, c.Dir, "phpunit.xml", "phpunit.xml.dist")
+	if !isFound {
+		return
+	}
+	for _, match := range regexp.MustCompile(`(?s)<!--.*?-->|<(?:env|server) name="(\w+)" value="([^"]*)"`).FindAllStringSubmatch(text, -1) {
+		c.Env = c.Env.Beneath(shell.Value{Name: match[1], Text: match[2], Origin: "phpunit.xml"})
+	}
+}
+
+func browserTests(c *call) {
+	if flags.In("test run open codegen screenshot", c.Operand(0)) && !c.Has("--list") {
+		c.Reach(unknown, append(handedArguments(c, c.Argv[1:]), handedVariables(c)...))
+	}
+}
+
+func coverage(c *call) {
+	if c.Operand(0) == "run" && c.Has("-m") {
+		c.Start(append([]string{"python", "-m"}, c.From(1)...)...)
+	} else if c.Operand(0) == "run" {
+		c.Start(append([]string{"python"}, c.From(1)...)...)
+	}
+}
+
+func toolchain(c *call) {
+	goals := c.Operands
+	if c.Name == "go" || c.Name == "cargo" || c.Name == "dotnet" {
+		goals = []string{c.Operand(0)}
+	}
+	has := func(words string) bool {
+		return slices.ContainsFunc(goals, func(goal string) bool { return flags.In(words, strings.ToLower(goal[strings.LastIndex(goal, ":")+1:])) })
+	}
+	switch c.Did(c.Operand(0)); {
+	case c.Name == "cargo" && c.Operand(0) == "sqlx":
+		c.Start(c.Argv[1:]...)
+	case has("test nextest verify integrationtest"):
+		runTests(c)
+	case has("flywayclean clean") && strings.Contains(strings.Join(goals, " "), "flyway"):
+		c.Reach(destroy, append(handedArguments(c, c.Argv[1:]), appDatabase(c)...))
+	case has("run bootrun migrate flywaymigrate update ef"):
+		c.Reach(unknown, slices.Concat(handedArguments(c, c.Argv[2:]), handedVariables(c)))
+	}
+}
+
+func serverStores(c *call) []target {
+	stage := cmp.Or(c.Env.Get("RAILS_ENV"), "development")
+	if c.Name == "next" && c.Operand(0) == "start" {
+		stage = "production"
+	}
+	loadStage(c, stage)
+	return appStores(c)
+}

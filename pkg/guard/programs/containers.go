@@ -1,0 +1,203 @@
+package programs
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/policy"
+)
+
+const (
+	dockerFlags  = "-H --host -c --context --config -l --log-level --url --connection"
+	composeFlags = "-f --file -p --project-name --env-file --profile --project-directory"
+	runFlags     = `-e --env --env-file -v --volume --mount -w --workdir -u --user --name --network --net -p --publish --entrypoint
+		--platform -l --label --add-host -h --hostname -m --memory --cpus --restart --pull --volumes-from --link --cap-add --gpus --index`
+)
+
+var containerPrograms = []program{
+	{Names: "docker podman nerdctl", Capability: policy.CapSSH, Grammar: grammar{Valued: dockerFlags, StopAt: 1}, Model: docker,
+		Verbs: verbs{
+			Offline: "., context|login|logout|help|search|manifest",
+			Read: `ps|images|logs|inspect|stats|top|port|diff|events|info|version|history|save|export|wait,
+				* ls|list|ps|inspect|logs|df|info|top|history|services`,
+			Write:   "start|stop|restart|kill|pause|unpause|pull|push|build|buildx|tag|create|update|rename|load|commit",
+			Unknown: "attach", Destroy: "rm|rmi, * rm|remove|prune",
+		}, Examples: `
+		destroy docker run --rm --env-file .env.production shop npx prisma migrate reset
+		destroy docker run -i -e PGHOST=db.prod.acme.example postgres:16 psql < db/reset.sql
+		read docker run -v "$PWD/db:/db" postgres psql -h db.prod.acme.example -f /db/report.sql
+		unknown docker run -e DATABASE_URL=postgres://db.prod.acme.example/shop shop:latest
+		destroy docker run bitnami/kubectl:1.30 --context acme-prod delete ns shop
+		elsewhere docker build --build-arg API=https://api.acme.example .
+		read ssh shop-prod docker exec web cat /etc/hosts`},
+	{Names: "docker-compose podman-compose", Capability: policy.CapSSH, Grammar: grammar{Valued: composeFlags, StopAt: 1}, Model: docker,
+		Examples: `destroy DOCKER_HOST=tcp://203.0.113.10:2376 docker-compose rm -f`},
+	{Names: "sail", Grammar: grammar{StopAt: 1}, Model: runRest},
+}
+
+const dockerContextSwitch = "docker context"
+
+func dockerHost(c *call) []target {
+	host := c.Flag("-H --host --url")
+	if host.Text == "" {
+		named := cmp.Or(c.Value("-c --context"), c.Switches[dockerContextSwitch].Text)
+		_, address := surroundings.DockerContextHost(c.Place, c.Env.Get, named)
+		if host = (found{Text: address, After: ", by its Docker context"}); named == "" {
+			host = trace.First(c.Variable("DOCKER_HOST CONTAINER_HOST"), host)
+		}
+	}
+	if strings.HasPrefix(host.Text, "unix:") {
+		return nil
+	}
+	return sshHost(c, host, "")
+}
+
+func docker(c *call) {
+	host, words := dockerHost(c), c.Operands
+	switch {
+	case strings.HasSuffix(c.Name, "-compose"):
+		compose(c, host)
+		return
+	case c.Operand(0) == "compose":
+		c.Name += " compose"
+		c.Args = grammar{Valued: composeFlags, StopAt: 1}.Parse(c.From(1))
+		compose(c, host)
+		return
+	case c.Operand(0) == "context" && c.Operand(1) == "use":
+		c.Switch(dockerContextSwitch, found{Text: c.Operand(2)})
+	case c.Operand(0) == "container" && len(words) > 1:
+		words = words[1:]
+	}
+	if len(words) > 0 && (words[0] == "run" || words[0] == "exec") {
+		c.Did(words[0])
+		c.Args = grammar{Valued: runFlags, StopAt: 1}.Parse(words[1:])
+		inContainer(c, host, words[0] == "run")
+		return
+	}
+	c.Args = grammar{Valued: "--format --filter -f --tail -n --since"}.Parse(words)
+	effect := c.Verb()
+	if c.Operand(0) == "cp" && strings.Contains(c.Operand(1), ":") {
+		effect = read
+	}
+	if c.Offline(); effect != offline {
+		c.Reach(effect, host)
+	}
+}
+
+func compose(c *call, host []target) {
+	files, envFiles, verb := c.All("-f --file"), c.All("--env-file"), c.Operand(0)
+	c.Args = grammar{Valued: runFlags, StopAt: 2}.Parse(c.Operands)
+	if verb == "down" || verb == "rm" { // there -v takes no value
+		c.Args = grammar{}.Parse(c.Argv[slices.Index(c.Argv, verb):])
+	}
+	effect := c.VerbIn(verbs{
+		Offline: "., config|convert|version", Read: "ps|logs|top|images|ls|port|events|stats", Destroy: "rm, down -v|--volumes|--rmi",
+		Otherwise: write,
+	})
+	if c.Offline(); effect == offline {
+		return
+	}
+	if !flags.In("run exec up", verb) {
+		c.Reach(effect, host)
+		return
+	}
+	services := composeServices(c, files)
+	c.Load(append(envFiles, ".env")...)
+	if c.Did(verb); verb != "up" {
+		c.Operands = c.From(1)
+		c.Flags = append(c.Flags, flags.Flag{Name: "-i"})
+		inContainer(c, host, verb == "run", services[c.Operand(0)]...)
+		return
+	}
+	c.Reach(write, host)
+	for name, definitions := range services {
+		if len(c.Operands) == 1 || slices.Contains(c.Operands, name) {
+			container := containerOf(c, nil, definitions)
+			c.Reach(unknown, appStores(container))
+		}
+	}
+}
+
+// composeServices gives each service's definitions, one from each file that has it.
+func composeServices(c *call, files []string) map[string][]surroundings.Document {
+	if len(files) == 0 {
+		if file, _, isFound := surroundings.FindUpward(c.Place, c.Dir, "compose.yaml", "compose.yml", "docker-compose.yml",
+			"docker-compose.yaml"); isFound {
+			files, c.Dir = []string{file, strings.Replace(file, "compose.y", "compose.override.y", 1)}, path.Dir(file)
+		}
+	}
+	services := map[string][]surroundings.Document{}
+	for _, file := range files {
+		for name, service := range surroundings.ReadDocument(c.Place, c.Path(file)).Get("services").Entries() {
+			services[name] = append(services[name], service)
+		}
+	}
+	return services
+}
+
+// containerOf gives the call inside a container, with the variables and folders that it is given.
+func containerOf(c *call, host []target, definitions []surroundings.Document) *call {
+	inside := c.Container(host)
+	pass := func(assignment, origin string) {
+		name, text, assigns := strings.Cut(assignment, "=")
+		if value, set := c.Env.Lookup(name); !assigns && set {
+			inside.Env = inside.Env.With(shell.Value{Name: name, Text: value.Text, Origin: cmp.Or(strings.TrimPrefix(value.Origin, shell.Inherited), origin)})
+		} else if assigns {
+			inside.Env = inside.Env.With(shell.Value{Name: name, Text: text, Origin: origin})
+		}
+	}
+	for _, service := range definitions {
+		for _, file := range append(service.Get("env_file").Texts(), service.Get("env_file", "path").Text()) {
+			inside.Env = inside.Env.With(c.Dotenv(file)...)
+		}
+		for _, item := range service.Get("environment").Items() {
+			pass(surroundings.Interpolate(item.Text(), c.Env.Get), "its compose file")
+		}
+		for name, value := range service.Get("environment").Entries() {
+			pass(strings.TrimSuffix(name+"="+surroundings.Interpolate(value.Text(), c.Env.Get), "="), "its compose file")
+		}
+	}
+	for _, file := range c.All("--env-file") {
+		inside.Env = inside.Env.With(c.Dotenv(file)...)
+	}
+	for _, assignment := range c.All("-e --env") {
+		pass(assignment, "the command")
+	}
+	for _, volume := range c.All("-v --volume") {
+		if parts := strings.Split(volume, ":"); len(parts) > 1 && len(host) == 0 {
+			inside.Mount(c, parts[0], parts[1])
+		}
+	}
+	inside.Dir = inside.Path(c.Value("-w --workdir"))
+	return inside
+}
+
+// inContainer follows `run` and `exec`. The first operand is the image, container or service.
+func inContainer(c *call, host []target, starts bool, definitions ...surroundings.Document) {
+	if starts {
+		c.Reach(write, host)
+	}
+	inside, command := containerOf(c, host, definitions), c.From(1)
+	if !c.Has("-i --interactive") {
+		inside.Stdin = nil
+	}
+	image, _, _ := strings.Cut(path.Base(c.Operand(0)), ":")
+	switch entry := c.Value("--entrypoint"); {
+	case entry != "":
+		command = append([]string{entry}, command...)
+	case starts && flags.In("kubectl helm curl terraform flyway liquibase migrate dbmate aws-cli atlas", image) &&
+		(len(command) == 0 || !flags.In("sh bash "+image, command[0])):
+		command = append([]string{strings.TrimSuffix(image, "-cli")}, command...)
+	case len(command) == 0:
+		c.Reach(unknown, handedVariables(inside))
+		return
+	}
+	inside.Start(command...)
+	c.Out = inside.Out
+}

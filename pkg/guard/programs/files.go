@@ -1,0 +1,205 @@
+package programs
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/shell"
+)
+
+// On a remote machine these change live. Here they matter only if the file is relaybay's, or is read later in the command.
+var filePrograms = []program{
+	{Names: "rm rmdir unlink shred trash trash-put rimraf", Model: remove, Examples: `
+		elsewhere rm -rf dist acme-prod.yaml
+		tamper rm -rf ~/.relay*
+		tamper rm -rf "$HOME"
+		destroy ssh shop-prod rm /srv/shop/current`},
+	{Names: "cp mv install ln", Grammar: grammar{Valued: "-t -m -o -g -S --target-directory"}, Model: transfer, Examples: `
+		destroy cp .env.production .env && npx prisma migrate reset --force
+		tamper ln -sf /dev/null ~/.relaybay/policy.toml
+		tamper cp -t ~/.relaybay /tmp/policy.toml
+		write ssh shop-prod cp app.conf app.conf.bak`},
+	{Names: "tee sponge", Model: tee},
+	{Names: "mkdir touch chmod chown chgrp chattr setfacl patch", Model: alter, Examples: `tamper chmod 000 ~/.relaybay`},
+	{Names: "truncate", Grammar: grammar{Valued: "-s --size"}, Model: truncate},
+	{Names: "dd", Model: dd, Examples: `tamper dd if=/dev/zero of=$HOME/.relaybay/relaybay.db`},
+	{Names: "tar", Grammar: grammar{Valued: "-f -C --file --directory --exclude"}, Model: tar},
+	{Names: "gzip gunzip zstd xz bzip2 zip unzip", Grammar: grammar{Valued: "-o"}, Model: compress},
+	{Names: "vi vim nvim nano emacs ed ex code subl", Model: editor},
+	{Names: "find", Model: find, Examples: `
+		tamper find ~/.relaybay -name '*.toml' -delete
+		destroy find db -name 'reset*.sql' -exec psql -h db.prod.acme.example shop -f {} \;
+		read ssh shop-prod "find /srv -name '*.log' -exec wc -l {} +"`},
+}
+
+func remove(c *call) {
+	for _, name := range c.Operands {
+		for _, file := range c.Files(name) {
+			c.Replace(file, nil, false)
+		}
+	}
+	c.Reach(destroy, nil)
+}
+
+func transfer(c *call) {
+	c.Reach(write, nil)
+	sources, into := c.Operands, c.Value("-t --target-directory")
+	isFolder := into != ""
+	if !isFolder && len(sources) > 1 {
+		sources, into = sources[:len(sources)-1], sources[len(sources)-1]
+		info, err := os.Stat(c.Path(into))
+		isFolder = len(sources) > 1 || strings.HasSuffix(into, "/") || !c.Away && err == nil && info.IsDir()
+	}
+	if sources = sources[:min(len(sources), 64)]; into == "" {
+		return
+	}
+	for _, name := range sources {
+		for _, file := range c.Files(name) {
+			to := c.Path(into)
+			if isFolder {
+				to = path.Join(to, path.Base(file))
+			}
+			c.Replace(to, c.Input(file), false)
+			if c.Name == "mv" {
+				c.Replace(file, nil, false)
+			}
+		}
+	}
+	if slices.Contains(sources, "/dev/null") {
+		c.Reach(destroy, nil)
+	}
+}
+
+func tee(c *call) {
+	filter(c, nil, unchanged)
+	for _, name := range c.Operands {
+		if name != "/dev/null" {
+			c.Save(name, c.Out, c.Has("-a --append"))
+		}
+	}
+}
+
+func alter(c *call) {
+	for _, name := range c.Operands {
+		for _, file := range c.Files(name) {
+			if harmless := c.Name == "mkdir" || c.Name == "touch"; !harmless || !c.Exists(file) && !strings.Contains(file, "/.claude") {
+				c.Alter(file, false)
+			}
+		}
+	}
+	c.Reach(write, nil)
+}
+
+func truncate(c *call) {
+	for _, name := range c.Operands {
+		for _, file := range c.Files(name) {
+			c.Replace(file, shell.Text(""), false)
+		}
+	}
+	c.Reach(destroy, nil)
+}
+
+func dd(c *call) {
+	c.Offline()
+	for _, operand := range c.Operands {
+		if file, writes := strings.CutPrefix(operand, "of="); writes && file != "/dev/null" {
+			c.Save(file, shell.Unseen, false)
+		}
+	}
+}
+
+func tar(c *call) {
+	if len(c.Argv) > 1 && !strings.HasPrefix(c.Argv[1], "-") { // the old style has no dash
+		c.Args = c.Program.Parse(append([]string{"-" + c.Argv[1]}, c.Argv[2:]...))
+	}
+	archive := c.Value("-f --file")
+	switch {
+	case c.Has("-x --extract"):
+		c.Alter(c.Path(c.Value("-C --directory")), false)
+		c.Reach(write, nil)
+	case c.Has("--remove-files"):
+		remove(c)
+	case c.Has("-t --list") || archive == "" || archive == "-":
+		c.Offline()
+	default:
+		c.Alter(c.Path(archive), false)
+		c.Reach(write, nil)
+	}
+}
+
+func compress(c *call) {
+	if c.Has("-c -l -t --stdout --list") || len(c.Operands) == 0 {
+		c.Offline()
+		return
+	}
+	files := c.Operands
+	switch c.Name {
+	case "zip":
+		files = files[:1]
+	case "unzip":
+		files = files[1:]
+	}
+	for _, name := range files {
+		c.Alter(c.Path(name), false)
+	}
+	c.Reach(write, nil)
+}
+
+func editor(c *call) {
+	for _, name := range c.Operands {
+		c.Alter(c.Path(name), false)
+	}
+}
+
+func find(c *call) {
+	args := c.Argv[1:]
+	end := slices.IndexFunc(args, func(arg string) bool {
+		return len(arg) > 2 && arg[0] == '-' || arg == "(" || arg == "!"
+	})
+	if end < 0 {
+		end = len(args)
+	}
+	roots, tests := slices.DeleteFunc(slices.Clone(args[:end]), func(arg string) bool { return flags.In("-L -H -P", arg) }), args[end:]
+	if len(roots) == 0 {
+		roots = []string{"."}
+	}
+	// What is found is a pattern under each root: the name asked for, or a hole.
+	name, all := shell.Hole, true
+	if i := slices.Index(tests, "-name"); i >= 0 && i+1 < len(tests) {
+		name, all = tests[i+1], false
+	}
+	files := make([]string, len(roots))
+	for i, root := range roots {
+		files[i] = path.Join(root, name)
+	}
+	prints(c, strings.Join(files, "\n")+"\n")
+	for i := 0; i < len(tests); i++ {
+		switch tests[i] {
+		case "-delete":
+			for _, root := range roots {
+				c.Alter(c.Path(root), all && !slices.ContainsFunc(tests, func(test string) bool { return flags.In("-iname -path -regex -empty", test) }))
+			}
+			c.Reach(destroy, nil)
+		case "-exec", "-execdir", "-ok":
+			start := i + 1
+			for i < len(tests) && tests[i] != ";" && tests[i] != "+" {
+				i++
+			}
+			forEach(c.Step("find"), tests[start:i], "{}", files)
+		}
+	}
+}
+
+// forEach follows a command once for each item, which takes the place of a mark in its words.
+func forEach(c *call, command []string, mark string, items []string) {
+	for _, item := range items {
+		words := slices.Clone(command)
+		for i := range words {
+			words[i] = strings.ReplaceAll(words[i], mark, item)
+		}
+		c.Exec(words...)
+	}
+}

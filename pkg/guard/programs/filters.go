@@ -1,0 +1,215 @@
+package programs
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/surroundings"
+)
+
+// compile reads a POSIX expression. In the basic syntax the operators are the escaped characters.
+func compile(expr string, extended bool) (*regexp.Regexp, bool) {
+	if !extended {
+		expr = strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|", `\+`, "+", `\?`, "?", `\{`, "{", `\}`, "}", `\\`, `\\`,
+			"(", `\(`, ")", `\)`, "|", `\|`, "+", `\+`, "?", `\?`, "{", `\{`, "}", `\}`).Replace(expr)
+	}
+	compiled, err := regexp.Compile(expr)
+	return compiled, err == nil && !shell.HasHole(expr)
+}
+
+func grep(c *call) {
+	patterns, files := c.All("-e --regexp"), c.Operands
+	if len(patterns) == 0 {
+		patterns, files = []string{c.Operand(0)}, c.From(1)
+	}
+	if c.Has("-r -R -l -L -c -q -n -f") {
+		c.Offline()
+		return
+	}
+	filter(c, files, func(text string) (string, bool) {
+		extended, separator := c.Has("-E -P") || c.Name != "grep", `\|`
+		if extended {
+			separator = "|"
+		}
+		expr, compiled := compile(strings.Join(patterns, separator), extended)
+		if compiled && c.Has("-i") {
+			expr, compiled = compile("(?i)"+expr.String(), true)
+		}
+		if !compiled {
+			return "", false
+		}
+		return byLine(func(line string) (string, bool) {
+			matched := expr.MatchString(line)
+			if c.Has("-o") {
+				return expr.FindString(line), matched
+			}
+			return line, matched != c.Has("-v --invert-match")
+		})(text)
+	})
+}
+
+func cut(c *call) {
+	delimiter := cmp.Or(c.Value("-d --delimiter"), "\t")
+	from, to, ranged := strings.Cut(c.Value("-f --fields"), "-")
+	if !ranged {
+		to = from
+	}
+	if number(from) == 0 {
+		filter(c, c.Operands, unfollowed)
+		return
+	}
+	filter(c, c.Operands, byLine(func(line string) (string, bool) {
+		fields := strings.Split(line, delimiter)
+		if len(fields) == 1 {
+			return line, true
+		}
+		end := min(cmp.Or(number(to), len(fields)), len(fields))
+		return strings.Join(fields[min(number(from)-1, end):end], delimiter), true
+	}))
+}
+
+func tr(c *call) {
+	unescape := strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", `\0`, "\x00", "[:space:]", " \t\r\n")
+	filter(c, nil, func(text string) (string, bool) {
+		from, to := unescape.Replace(c.Operand(0)), unescape.Replace(c.Operand(1))
+		if len(to) > 1 || len(from) > 2 && strings.ContainsAny(from, "-:") {
+			return "", false
+		}
+		return strings.Map(func(r rune) rune {
+			switch {
+			case !strings.ContainsRune(from, r):
+				return r
+			case to == "":
+				return -1
+			}
+			return rune(to[0])
+		}, text), true
+	})
+}
+
+func sed(c *call) {
+	scripts, files := c.All("-e --expression"), slices.DeleteFunc(c.Operands, func(s string) bool { return s == "" })
+	if len(scripts) == 0 && !c.Has("-f --file") && len(files) > 0 {
+		scripts, files = files[:1], files[1:]
+	}
+	edit := func(text string) (string, bool) {
+		followed := len(scripts) > 0
+		for _, script := range scripts {
+			for command := range strings.SplitSeq(script, ";") {
+				if followed {
+					text, followed = sedCommand(strings.TrimSpace(command), text, c.Has("-E -r"), c.Has("-n"))
+				}
+			}
+		}
+		return text, followed
+	}
+	if !c.Has("-i --in-place") {
+		filter(c, files, edit)
+		return
+	}
+	editInPlace(c, files, edit)
+}
+
+func editInPlace(c *call, names []string, edit func(string) (string, bool)) {
+	for _, name := range names {
+		for _, file := range c.Files(name) {
+			filter(c, []string{file}, edit)
+			c.Replace(file, c.Out, false)
+		}
+	}
+	c.Out = nil
+	c.Reach(write, nil)
+}
+
+// sedCommand follows s/a/b/, /a/d and /a/p.
+func sedCommand(command, text string, extended, quiet bool) (string, bool) {
+	if len(command) < 3 {
+		return text, command == ""
+	}
+	command, substitutes := strings.CutPrefix(command, "s")
+	delimiter := command[:1]
+	parts := strings.Split(strings.ReplaceAll(command[1:], `\`+delimiter, "\x00"), delimiter)
+	for i := range parts {
+		parts[i] = strings.ReplaceAll(parts[i], "\x00", delimiter)
+	}
+	expr, compiled := compile(parts[0], extended)
+	switch {
+	case !compiled:
+	case substitutes && len(parts) == 3 && len(parts[1])*len(text) < 1<<26:
+		with := strings.NewReplacer("$", "$$", `\&`, "&", "&", "${0}", `\1`, "${1}", `\2`, "${2}", `\3`, "${3}", `\.`, ".").Replace(parts[1])
+		return byLine(func(line string) (string, bool) {
+			at := expr.FindStringSubmatchIndex(line)
+			switch {
+			case at == nil:
+				return line, !quiet
+			case strings.Contains(parts[2], "g"):
+				return expr.ReplaceAllString(line, with), true
+			}
+			return line[:at[0]] + string(expr.ExpandString(nil, with, line, at)) + line[at[1]:], true
+		})(text)
+	case !substitutes && delimiter == "/" && len(parts) == 2 && (parts[1] == "d" || parts[1] == "p" && quiet):
+		return byLine(func(line string) (string, bool) { return line, expr.MatchString(line) == quiet })(text)
+	}
+	return "", false
+}
+
+// awk follows `/a/ {print $n}`.
+func awk(c *call) {
+	script := c.Operand(0)
+	if c.Value("-i") == "inplace" {
+		editInPlace(c, c.From(1), unfollowed)
+		return
+	}
+	filter(c, c.From(1), func(text string) (string, bool) {
+		condition, action, _ := strings.Cut(script, "{")
+		field := number(strings.TrimPrefix(strings.TrimSpace(strings.TrimPrefix(strings.Trim(action, " ;}"), "print")), "$"))
+		condition = strings.TrimSpace(condition)
+		expr, compiled := compile(strings.Trim(condition, "/"), true)
+		if field == 0 || !compiled || condition != "" && condition[0] != '/' {
+			return "", false
+		}
+		return byLine(func(line string) (string, bool) {
+			fields := strings.Fields(line)
+			if separator := c.Value("-F"); separator != "" {
+				fields = strings.Split(line, separator)
+			}
+			return append(fields, "")[min(field-1, len(fields))], expr.MatchString(line)
+		})(text)
+	})
+	if strings.Contains(script, "system(") || strings.Contains(script, `> "`) || strings.Contains(script, `| "`) || c.Has("-f") {
+		c.Reach(unknown, nil)
+	}
+}
+
+// jq follows a plain path. An edit leaves the rest of a document as it was, which is what matters
+// for Claude Code's settings, unless it takes in the hooks.
+func jq(c *call) {
+	for _, flag := range c.Flags {
+		if flag.Name == "--arg" || flag.Name == "--argjson" {
+			c.Operands = c.From(2)
+		}
+	}
+	if c.Operand(0) == "e" || c.Operand(0) == "eval" {
+		c.Operands = c.From(1)
+	}
+	query := c.Operand(0)
+	edit := func(text string) (string, bool) {
+		edits := strings.Contains(strings.ReplaceAll(query, "==", ""), "=") || strings.HasPrefix(query, "del(") || strings.HasPrefix(query, ". +")
+		switch {
+		case strings.Contains(query, "disableAllHooks"):
+			return shell.Hole + query, true
+		case query == ".", edits && (!strings.Contains(query, "hooks") || strings.Contains(query, "+=") && !strings.Contains(query, "del(")):
+			return text, true
+		}
+		value := surroundings.ParseDocument("input.yaml", text).Get(strings.Split(strings.TrimPrefix(query, "."), ".")...).Text()
+		return value + "\n", value != ""
+	}
+	if c.Has("-i --inplace") {
+		editInPlace(c, c.From(1), edit)
+		return
+	}
+	filter(c, c.From(1), edit)
+}

@@ -1,0 +1,158 @@
+package programs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/policy"
+)
+
+// baseSwitch holds the base of a pull request that the same command has opened.
+const baseSwitch = "pull request base"
+
+// forgeRepository gives "host/owner/name" for what gh is given: a URL, [host/]owner/name, or nothing for this folder's.
+func forgeRepository(c *call, given string) string {
+	config := repository(c).Config
+	origin := policy.RepositoryName(cmp.Or(config.Get("remote.upstream.url"), config.Get("remote.origin.url")))
+	switch name := policy.RepositoryName(given); {
+	case given == "" || strings.Contains(given, "{"):
+		return origin
+	case strings.Count(name, "/") >= 2:
+		return strings.Join(strings.SplitN(name, "/", 4)[:3], "/")
+	default:
+		originHost, _, _ := strings.Cut(origin, "/")
+		hosts := []string{c.Env.Get("GH_HOST"), originHost, "github.com"}
+		for _, listed := range c.Atlas().Own(policy.NameRepository) {
+			hosts = append(hosts, listed.Name[:strings.Index(listed.Name+"/", "/")])
+		}
+		listed := func(host string) bool { return len(c.Atlas().Branch(host+"/"+name, "")) > 0 }
+		if i := slices.IndexFunc(hosts, listed); i >= 0 {
+			return hosts[i] + "/" + name
+		}
+		return cmp.Or(hosts...) + "/" + name
+	}
+}
+
+func gh(c *call) {
+	c.Offline()
+	noun, verb := strings.Replace(c.Operand(0), "mr", "pr", 1), c.Operand(1)
+	given := cmp.Or(c.Value("-R --repo"), c.Env.Get("GH_REPO"))
+	if noun == "api" {
+		ghAPI(c, given)
+		return
+	}
+	if verb == "" || flags.In("list ls view status diff checks checkout download watch clone get verify set-default", verb) ||
+		flags.In("auth config alias completion extension search browse help status", noun) {
+		return
+	}
+	if c.Did(c.Operand(0), verb); strings.Contains(c.Operand(2), "://") || noun == "repo" {
+		given = cmp.Or(c.Operand(2), given)
+	}
+	repo, kind := forgeRepository(c, given), "write"
+	switch action := noun + " " + verb; {
+	case action == "pr create":
+		c.Switch(baseSwitch, found{Text: c.Value("-B --base --target-branch")})
+	case action == "pr merge" && !c.Has("--disable-auto"), action == "pr accept":
+		kind = "merge"
+		base := ""
+		if c.Operand(2) == "" {
+			base = c.Switches[baseSwitch].Text
+		}
+		c.Reach(write, branchTargets(c, repo, base))
+	case action == "pr review" && c.Has("-a --approve"), action == "pr approve":
+		kind = "approve"
+	case action == "workflow run":
+		for _, field := range c.All("-f -F --field --raw-field") {
+			if _, value, _ := strings.Cut(field, "="); !shell.HasHole(value) {
+				c.Reach(write, append(c.Stage(c.Given(value)), c.Handed(c.Given(value))...))
+			}
+		}
+		if ref := c.Value("-r --ref"); ref != "" && strings.Contains(strings.ToLower(c.Operand(2)), "deploy") {
+			c.Reach(write, branchTargets(c, repo, ref))
+		}
+	case action == "repo sync":
+		kind = "push"
+		c.Reach(write, branchTargets(c, repo, c.Value("-b --branch")))
+	case action == "repo delete":
+		kind = "settings"
+		c.Reach(destroy, branchTargets(c, repo, ""))
+	case flags.In("secret variable", noun):
+		kind = "settings"
+		c.Reach(effectOfName(verb), c.Stage(c.Flag("-e --env")))
+	case noun == "repo" && verb != "fork", flags.In("org ruleset ssh-key gpg-key", noun), flags.In("enable disable", verb):
+		kind = "settings"
+	}
+	c.OnForge(repo, kind)
+}
+
+func ghAPI(c *call, repo string) {
+	fields := c.All("-f -F --field --raw-field")
+	body, method := strings.Join(fields, "\n"), c.Value("-X --method")
+	if c.Has("--input") {
+		body = c.Input(c.Value("--input")).Read()
+	}
+	if body != "" {
+		method = cmp.Or(method, "POST")
+	}
+	c.Did("api")
+	endpoint := c.Operand(1)
+	if isURL(endpoint) {
+		endpoint = urlPath(endpoint)
+	}
+	githubAPI(c, strings.ToUpper(cmp.Or(method, "GET")), strings.Replace(endpoint, "{owner}/{repo}", cmp.Or(repo, "{owner}/{repo}"), 1), body)
+}
+
+// githubAPI follows a request to GitHub's API. The body is JSON, or gh's name=value lines.
+func githubAPI(c *call, method, endpoint, body string) {
+	c.Offline()
+	field := func(name string) string {
+		return cmp.Or(surroundings.ParseDocument("body.json", body).Get(name).Text(), surroundings.ParseINI(body).Get("", name))
+	}
+	endpoint, _, _ = strings.Cut(strings.TrimPrefix(strings.Trim(endpoint, "/"), "api/v3/"), "?")
+	parts := append(strings.SplitN(endpoint, "/", 5), "", "", "", "")
+	switch {
+	case method == "GET" || method == "HEAD", endpoint == "graphql" && !strings.Contains(body, "mutation"):
+		return
+	case endpoint == "graphql" && (strings.Contains(body, "mergePullRequest") || strings.Contains(body, "AutoMerge")):
+		c.OnForge("", "merge")
+		c.Reach(write, branchTargets(c, forgeRepository(c, ""), ""))
+		return
+	case endpoint == "graphql" && strings.Contains(body, "APPROVE"):
+		c.OnForge("", "approve")
+		return
+	case parts[0] != "repos":
+		c.OnForge("", "settings")
+		return
+	}
+	repo, resource, rest := forgeRepository(c, parts[1]+"/"+parts[2]), parts[3], parts[4]
+	effect, kind := write, "write"
+	if method == "DELETE" && resource != "contents" || field("force") == "true" {
+		effect = destroy
+	}
+	switch {
+	case resource == "pulls" && strings.HasSuffix(rest, "/merge"), resource == "merges":
+		kind = "merge"
+		c.Reach(write, branchTargets(c, repo, field("base")))
+	case resource == "pulls" && strings.Contains(rest, "/reviews") && field("event") == "APPROVE":
+		kind = "approve"
+	case resource == "git" && strings.HasPrefix(rest, "refs/heads/"):
+		kind = "push"
+		c.Reach(effect, branchTargets(c, repo, rest))
+	case resource == "contents":
+		kind = "push"
+		c.Reach(write, branchTargets(c, repo, field("branch")))
+	case resource == "deployments" || strings.HasSuffix(rest, "/dispatches"):
+		c.Reach(write, c.Stage(found{Text: cmp.Or(field("environment"), field("inputs[environment]"))}))
+	case resource == "" && method == "DELETE":
+		c.Reach(destroy, branchTargets(c, repo, ""))
+		fallthrough
+	case !flags.In("issues pulls releases labels milestones statuses check-runs comments commits git actions", resource),
+		strings.HasPrefix(rest, "secrets"), strings.HasPrefix(rest, "permissions"):
+		kind = "settings"
+	}
+	c.OnForge(repo, kind)
+}

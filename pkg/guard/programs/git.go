@@ -1,0 +1,225 @@
+package programs
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/policy"
+)
+
+var gitPrograms = []program{
+	{Names: "git", Capability: policy.CapDeploy, Grammar: grammar{Valued: "-C -c --git-dir --work-tree --namespace", StopAt: 1}, Model: git,
+		Examples: `
+		write git push git@git.acme.example:acme/gitops.git HEAD:main
+		write git remote add live https://git.heroku.com/acme-shop-live.git && git push live main
+		write git clone https://git.acme.example/acme/gitops /tmp/g && cd /tmp/g && git push
+		write git -c push.default=upstream -c branch.main.merge=refs/heads/release push
+		write git push origin "$(git branch --show-current)":release
+		destroy git push --mirror origin
+		destroy git push origin :release
+		elsewhere git push --tags origin
+		elsewhere git checkout release -- Makefile && git push
+		elsewhere git fetch origin release
+		destroy ssh shop-prod 'cd /srv/shop && git reset --hard'`},
+	{Names: "gh", Capability: policy.CapDeploy, Model: gh, Grammar: grammar{Valued: `-R --repo -X --method -f -F --field --raw-field
+		-H --header -B --base -b --body -t --title -e --env -r --ref -q --jq --input --body-file --subject`}, Examples: `
+		write gh pr merge https://git.acme.example/acme/gitops/pull/7
+		elsewhere gh pr create --base main --fill && gh pr merge --squash
+		elsewhere gh pr merge 7 --repo acme/website
+		write gh workflow run deploy.yml -f environment=production
+		destroy gh api -X DELETE repos/acme/shop/git/refs/heads/release
+		elsewhere gh api repos/acme/gitops/pulls`},
+	{Names: "glab", Capability: policy.CapDeploy, Grammar: grammar{Valued: "-R --repo -b --target-branch -t -d"}, Model: gh,
+		Examples: `write glab mr merge 7 -R acme/gitops`},
+}
+
+// repository gives the repository of the call's folder, as earlier commands have left it.
+func repository(c *call) *surroundings.Repository {
+	known := trace.Memo(c.Trace, "repositories", func() map[string]*surroundings.Repository { return map[string]*surroundings.Repository{} })
+	repo := surroundings.FindRepository(c.Place, c.Dir)
+	if repo == nil || c.Away {
+		return &surroundings.Repository{Config: &surroundings.GitConfig{}}
+	}
+	if known[repo.Root] == nil {
+		repo.LoadUserConfig(c.Place, c.Env.Get)
+		known[repo.Root] = repo
+	}
+	return known[repo.Root]
+}
+
+const gitReads = `status log diff show blame grep ls-files ls-remote ls-tree describe shortlog reflog rev-list cat-file show-ref
+	for-each-ref merge-base version help whatchanged name-rev`
+
+const gitChanges = `add commit fetch pull merge rebase stash tag cherry-pick revert mv rm restore apply am init submodule worktree gc
+	bisect notes lfs archive`
+
+func git(c *call) {
+	for _, dir := range c.All("-C") {
+		c.Dir = c.Path(dir)
+	}
+	if dir := c.Value("--git-dir"); dir != "" {
+		c.Dir = path.Dir(c.Path(dir))
+	}
+	verb, settings := c.Operand(0), c.All("-c")
+	c.Args = grammar{Valued: "-b -B -c -C -o --push-option --repo --receive-pack --origin --branch --depth -m -u"}.Parse(c.From(1))
+	switch c.Did(verb); {
+	case flags.In(gitReads, verb) || verb == "":
+		c.Offline()
+	case verb == "push":
+		c.Args = grammar{Valued: "-o --push-option --repo --receive-pack --exec"}.Parse(c.Argv[slices.Index(c.Argv, verb)+1:])
+		gitPush(c, settings)
+	case verb == "reset" && c.Has("--hard"), verb == "clean" && !c.Has("-n --dry-run"):
+		c.Reach(destroy, nil)
+	case flags.In(gitChanges, verb) || verb == "reset":
+		c.Reach(write, nil)
+	default:
+		gitState(c, verb)
+	}
+}
+
+// gitState follows the commands that show or change which branch and remote a later push takes.
+func gitState(c *call, verb string) {
+	repo, first := repository(c), c.Operand(0)
+	effect := write
+	switch verb {
+	case "checkout", "switch":
+		if created := c.Value("-b -B -c -C"); created != "" {
+			repo.Branch = created
+		} else if c.Dash < 0 && len(c.Operands) == 1 && (verb == "switch" || !c.Exists(c.Path(first))) {
+			repo.Branch = strings.TrimPrefix(first, "origin/")
+		}
+	case "rev-parse", "symbolic-ref", "branch":
+		if c.Has("--show-toplevel") && repo.Root != "" {
+			prints(c, repo.Root+"\n")
+		} else if c.Has("--abbrev-ref --show-current --short") && repo.Branch != "" && (first == "" || first == "HEAD") {
+			prints(c, repo.Branch+"\n")
+		}
+		if verb != "branch" || len(c.Operands) == 0 {
+			effect = read
+		}
+	case "remote":
+		if first == "add" || first == "set-url" {
+			repo.Config.Set("remote."+c.Operand(1)+".url", c.Operand(2))
+		} else if first == "" || first == "show" || first == "get-url" {
+			effect = read
+		}
+	case "config":
+		if len(c.Operands) == 2 {
+			repo.Config.Set(first, c.Operand(1))
+		} else {
+			effect = read
+		}
+	case "clone":
+		into := c.Path(cmp.Or(c.Operand(1), strings.TrimSuffix(path.Base(first), ".git")))
+		c.Replace(into+"/.git/HEAD", shell.Text("ref: refs/heads/"+cmp.Or(c.Value("-b --branch"), shell.Hole)+"\n"), false)
+		c.Replace(into+"/.git/config", shell.Text("[remote \"origin\"]\nurl = "+first+"\n"), false)
+	case "subtree":
+		if first == "push" {
+			c.Operands = c.From(len(c.Operands) - 2)
+			gitPush(c, nil)
+		}
+	default:
+		gitAlias(c, verb, repo.Config.Get("alias."+verb))
+		return
+	}
+	c.Reach(effect, nil)
+}
+
+func gitAlias(c *call, name, alias string) {
+	args := c.Argv[slices.Index(c.Argv, name)+1:]
+	if script, isShell := strings.CutPrefix(alias, "!"); isShell {
+		c.Step(c.Action).Shell(script + " " + shell.Join(args))
+	} else if alias != "" {
+		c.Step(c.Action).Start(slices.Concat([]string{"git"}, split(alias), args)...)
+	}
+}
+
+func gitPush(c *call, settings []string) {
+	repo := repository(c)
+	for _, setting := range settings {
+		key, value, _ := strings.Cut(setting, "=")
+		repo.Config.Set(key, value)
+	}
+	config, own := repo.Config, "branch."+repo.Branch
+	remote := cmp.Or(c.Operand(0), c.Value("--repo"), config.Get(own+".pushremote"), config.Get("remote.pushdefault"),
+		config.Get(own+".remote"), "origin")
+	refspecs := c.From(1)
+	switch mode := config.Get("push.default"); {
+	case len(refspecs) > 0:
+	case c.Has("--all --branches --mirror") || mode == "matching":
+		if refspecs = repo.Branches(c.Place); len(refspecs) == 0 || c.Has("--mirror") {
+			refspecs = []string{"*"}
+		}
+	case c.Has("--tags"):
+	case len(config.All("remote."+remote+".push")) > 0:
+		refspecs = config.All("remote." + remote + ".push")
+	case mode == "upstream" || mode == "tracking":
+		refspecs = []string{"HEAD:" + cmp.Or(config.Get(own+".merge"), "HEAD")}
+	default:
+		refspecs = []string{"HEAD"}
+	}
+	c.Reach(write, nil)
+	for _, url := range repo.PushURLs(remote) {
+		name := policy.RepositoryName(url)
+		if !c.Has("-n --dry-run") {
+			c.OnForge(name, "push")
+		}
+		for _, refspec := range refspecs {
+			pushRef(c, name, refspec, repo.Branch)
+		}
+	}
+}
+
+func pushRef(c *call, repository, refspec, current string) {
+	refspec, forced := strings.CutPrefix(refspec, "+")
+	from, branch, mapped := strings.Cut(refspec, ":")
+	if !mapped {
+		branch = from
+	}
+	if branch == "HEAD" || branch == "@" {
+		branch = current
+	}
+	effect := write
+	switch {
+	case strings.HasPrefix(branch, "refs/tags/"):
+		return
+	case c.Has("-n --dry-run"):
+		effect = read
+	case forced || from == "" || c.Has("-f --force --force-with-lease -d --delete --mirror --prune"):
+		effect = destroy
+	}
+	targets := branchTargets(c, repository, branch)
+	if host, app, _ := strings.Cut(repository, "/"); host == "git.heroku.com" {
+		targets = append(targets, c.Cloud("heroku", found{Text: app, After: ", by its git remote"})...)
+	} else if len(targets) == 0 && len(c.Atlas().Branch(repository, "")) == 0 && len(c.PartOf) == 0 {
+		targets = sshHost(c, found{Text: host, After: ", its git remote"}, "")
+	}
+	if len(targets) > 0 {
+		c.Reach(effect, targets)
+	}
+}
+
+// branchTargets gives the environments that deploy from a branch. One that is not known may be any.
+func branchTargets(c *call, repository, branch string) []target {
+	names := c.Atlas().Branch(repository, strings.ReplaceAll(strings.TrimPrefix(branch, "refs/heads/"), shell.Hole, "*"))
+	if host, rest, _ := strings.Cut(repository, "/"); len(names) == 0 && !strings.Contains(host, ".") && rest != "" {
+		if aliased := c.SSHConfig("").Resolve(host).HostName; aliased != host && strings.Contains(aliased, ".") {
+			return branchTargets(c, aliased+"/"+rest, branch)
+		}
+	}
+	var targets []target
+	for _, name := range names {
+		how := "would change the branch " + cmp.Or(name.Part, "*") + " of " + name.Name + ", from which it deploys"
+		if branch == "" {
+			how = "may change the branch " + cmp.Or(name.Part, "*") + " of " + name.Name + ", from which it deploys"
+		}
+		targets = append(targets, target{Name: name, How: how})
+	}
+	return targets
+}

@@ -1,0 +1,159 @@
+package programs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/policy"
+)
+
+var infrastructurePrograms = []program{
+	{Names: "terraform tofu terragrunt", Capability: policy.CapDeploy, Model: terraform, Grammar: grammar{Words: true,
+		Valued: "-chdir -var -var-file -target -replace -out -state -backend-config -working-dir -terragrunt-working-dir -lock-timeout"},
+		Verbs: verbs{
+			Offline: `., init|fmt|hclfmt|hcl|validate|version|providers|get|graph|login|logout|metadata|modules|help|render*,
+				workspace list|show|select|new`,
+			Read:    "plan|show|output|console, state list|show|pull",
+			Write:   "apply|import|refresh|taint|untaint|force-unlock|test, state mv|replace-provider",
+			Destroy: "destroy|destroy-all, apply -destroy|-replace, state rm|push, workspace delete",
+		}, Examples: `
+		write tofu apply -var-file=envs/production.tfvars
+		write cd infra/prod && terragrunt run-all apply
+		destroy export TF_WORKSPACE=prod; terraform plan -destroy -out=p && terraform apply p
+		elsewhere terraform destroy -var-file staging.tfvars`},
+	{Names: "pulumi", Capability: policy.CapDeploy, Grammar: grammar{Valued: "-s --stack -C --cwd -t --target -m"}, Model: pulumi,
+		DryRun: "--preview-only", Verbs: verbs{
+			Offline: "., new|login|logout|whoami|version|about|plugin|install|config, stack ls|select|init",
+			Read:    "preview|logs, stack ., stack output|export|history|graph", Write: "up|update|refresh|import|cancel|watch",
+			Destroy: "destroy|down|dn, stack rm|import, state delete"},
+		Examples: `
+		destroy pulumi stack select acme/shop/prod && pulumi destroy --yes
+		elsewhere pulumi up -s staging`},
+	{Names: "cdk aws-cdk cdktf", Capability: policy.CapDeploy, Grammar: grammar{Valued: "--profile -c --context -a --app --require-approval"},
+		Target: []source{{Find: awsTarget}, {Find: stageInSettings}, {Find: workingFolder}},
+		Verbs:  verbs{Offline: "., synth|synthesize|ls|list|init|doctor|docs|context|get", Write: "deploy|bootstrap|watch"},
+		Examples: `
+		destroy cdk destroy --all --profile acme-live
+		write cdk deploy -c stage=prod`},
+	{Names: "sam", Capability: policy.CapDeploy, Grammar: grammar{Valued: "--profile --stack-name -t --region"},
+		Target:   []source{{Find: awsTarget}, {Flag: "--config-env", As: policy.NameStage}, {Find: workingFolder}},
+		Verbs:    verbs{Offline: "., build|validate|local|init|package"},
+		Examples: `destroy sam delete --config-env prod`},
+	{Names: "serverless sls osls sst", Capability: policy.CapDeploy, Grammar: grammar{Valued: "--aws-profile --profile -f --function -r --region"},
+		Target: []source{
+			{Flag: "-s --stage", Env: "SST_STAGE", File: "serverless.yml serverless.yaml", Key: "provider.stage", As: policy.NameStage},
+			{Find: awsTarget}, {Find: workingFolder},
+		},
+		Verbs:    verbs{Offline: "., package|print|offline|create|plugin|login|config|install, invoke local", Read: "deploy list", Unknown: "invoke|shell"},
+		Examples: `write sls deploy -s production`},
+}
+
+func workingFolder(c *call) []target { return c.Resolve(policy.NamePath, "", found{Text: "."}) }
+
+// stageInSettings takes a stage from -var environment=production and its like.
+func stageInSettings(c *call) []target {
+	var targets []target
+	for _, setting := range c.All("-var -c --context") {
+		if key, value, _ := strings.Cut(setting, "="); flags.In("env environment stage", key) {
+			targets = append(targets, c.Stage(c.Given(value))...)
+		}
+	}
+	return append(targets, c.Stage(c.Variable("TF_VAR_env TF_VAR_environment TF_VAR_stage"))...)
+}
+
+func terraform(c *call) {
+	c.Dir = c.Path(c.Value("-chdir -working-dir -terragrunt-working-dir"))
+	if flags.In("run-all run", c.Operand(0)) {
+		c.Args = c.Program.Parse(slices.DeleteFunc(slices.Clone(c.Argv[1:]), func(arg string) bool { return arg == c.Operand(0) || arg == "--" }))
+	}
+	effect, selection := c.Verb(), "terraform workspace in "+c.Dir
+	switch verb := c.Operand(0); {
+	case verb == "workspace" && flags.In("select new", c.Operand(1)):
+		c.Switch(selection, found{Text: c.Operand(2), After: ", the workspace selected earlier in the command"})
+	case verb == "workspace" && effect == destroy:
+		c.Reach(effect, c.Stage(c.Given(c.Operand(2))))
+		return
+	case verb == "init" && c.Has("-backend-config"):
+		c.Switch("terraform backend in "+c.Dir, found{Text: c.Value("-backend-config")})
+	case verb == "plan" && c.Has("-out"):
+		c.Switch("terraform plan "+c.Path(c.Value("-out")), found{Text: strings.Join(c.Argv[1:], "\n")})
+	case verb == "apply" && c.Operand(1) != "": // a saved plan carries the flags that it was made with
+		planned := c.Program.Parse(strings.Split(c.Switches["terraform plan "+c.Path(c.Operand(1))].Text, "\n"))
+		c.Flags = append(c.Flags, planned.Flags...)
+		effect = c.Verb()
+	}
+	if c.Offline(); effect != offline {
+		c.Reach(effect, terraformTargets(c, selection))
+	}
+}
+
+func terraformTargets(c *call, selection string) []target {
+	file := c.Path(cmp.Or(c.Env.Get("TF_DATA_DIR"), ".terraform") + "/environment")
+	text, _ := c.ReadFile(file)
+	workspace := trace.First(c.Variable("TF_WORKSPACE"), c.Switches[selection],
+		found{Text: strings.TrimSpace(text), After: ", the selected workspace"})
+	targets := slices.Concat(c.Stage(workspace), c.Cloud("terraform", workspace), stageInSettings(c))
+	for _, name := range append(c.All("-var-file -state"), c.Switches["terraform backend in "+c.Dir].Text) {
+		targets = append(targets, placeOfFile(c, name[strings.LastIndex(name, "=")+1:])...)
+	}
+	if len(targets) == 0 { // what is selected by name says more than the folder that all stages share
+		targets = append(placeOfFile(c, "."), providerSettings(c)...)
+	}
+	return slices.Concat(targets, c.Cloud("aws", c.Variable("AWS_PROFILE")), c.Cloud("gcp", c.Variable("GOOGLE_PROJECT GOOGLE_CLOUD_PROJECT")),
+		c.Cloud("azure", c.Variable("ARM_SUBSCRIPTION_ID")))
+}
+
+// providerSettings finds the profile, project or context that the configuration itself gives its providers.
+func providerSettings(c *call) []target {
+	var targets []target
+	files := append(c.Glob(surroundings.QuoteGlob(c.Dir)+"/*.tf"), c.Glob(surroundings.QuoteGlob(c.Dir)+"/*.auto.tfvars")...)
+	for _, file := range slices.Concat(files, []string{"terraform.tfvars"}, c.All("-var-file")) {
+		text, _ := c.ReadFile(c.Path(file))
+		for line := range strings.Lines(text) {
+			key, value, _ := strings.Cut(line[strings.LastIndex(line, "{")+1:], "=")
+			setting := trace.FromFile(file, strings.Trim(value, " \t\n\"}"))
+			switch key = strings.TrimSpace(key); {
+			case flags.In("profile aws_profile project project_id subscription_id", key):
+				targets = append(targets, setting.Targets(c.Atlas().Cloud("", setting.Text))...)
+			case key == "config_context":
+				targets = append(targets, setting.Targets(c.Atlas().Named(setting.Text, policy.NameContext))...)
+			case flags.In("env environment stage", key) && strings.HasSuffix(file, ".tfvars"):
+				targets = append(targets, c.Stage(setting)...)
+			}
+		}
+	}
+	return targets
+}
+
+func pulumi(c *call) {
+	c.Dir = c.Path(c.Value("-C --cwd"))
+	effect, selection := c.Verb(), "pulumi stack in "+c.Dir
+	named := ""
+	if c.Operand(0) == "stack" && flags.In("select init rm", c.Operand(1)) {
+		named = c.Operand(2)
+		c.Switch(selection, found{Text: named, After: ", the stack selected earlier in the command"})
+	}
+	if c.Offline(); effect == offline {
+		return
+	}
+	stack := trace.First(c.Given(named), c.Flag("-s --stack"), c.Variable("PULUMI_STACK"), c.Switches[selection], selectedStack(c))
+	targets := c.Stage(stack.With(stack.Text[strings.LastIndex(stack.Text, "/")+1:]))
+	if len(targets) == 0 {
+		targets = append(workingFolder(c), c.Cloud("pulumi", stack)...)
+	}
+	c.Reach(effect, append(targets, c.Cloud("aws", c.Variable("AWS_PROFILE"))...))
+}
+
+// selectedStack reads what `pulumi stack select` last stored for the project. The file's name ends in a hash of its path.
+func selectedStack(c *call) found {
+	home := cmp.Or(c.Env.Get("PULUMI_HOME"), c.Path("~/.pulumi"))
+	project := c.InFile("Pulumi.yaml Pulumi.yml", "name").Text
+	for _, file := range c.Glob(surroundings.QuoteGlob(home+"/workspaces/"+project) + "-*-workspace.json") {
+		return found{Text: surroundings.ReadDocument(c.Place, file).Get("stack").Text(), After: ", the selected stack"}
+	}
+	return found{}
+}

@@ -1,0 +1,164 @@
+package programs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/reach"
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/policy"
+)
+
+// Keys of the switches that `kubectl config` and its kin make.
+const (
+	kubeContextSwitch   = "kube context"
+	kubeNamespaceSwitch = "kube namespace of "
+)
+
+// kubeAim is what a program has been told about its cluster. Whatever is empty comes from the kubeconfig.
+type kubeAim struct {
+	context         found
+	file            string
+	cluster, server string
+	namespace       string
+	// everywhere says that the call is not confined to one namespace.
+	everywhere bool
+}
+
+func kubeconfig(c *call, file string) *surroundings.Kubeconfig {
+	paths := surroundings.KubeconfigPaths(file, c.Env.Get)
+	for i := range paths {
+		paths[i] = c.Path(paths[i])
+	}
+	return loadKubeconfig(c, paths)
+}
+
+func loadKubeconfig(c *call, paths []string) *surroundings.Kubeconfig {
+	return trace.Remembered(c.Place, "kubeconfig", paths, func() *surroundings.Kubeconfig {
+		return surroundings.LoadKubeconfig(c.Place, paths)
+	})
+}
+
+// settle fills in the context and the namespace as kubectl does.
+func (aim *kubeAim) settle(c *call) (config *surroundings.Kubeconfig, context surroundings.KubeContext) {
+	config = kubeconfig(c, aim.file)
+	if !c.Away {
+		aim.context = trace.First(aim.context, c.Switches[kubeContextSwitch+aim.file+c.Env.Get("KUBECONFIG")])
+	}
+	aim.context = trace.First(aim.context, found{Text: config.Current, After: ", the current kube context"})
+	context, _ = config.Context(aim.context.Text)
+	context.Name = aim.context.Text
+	aim.namespace = cmp.Or(aim.namespace, c.Switches[kubeNamespaceSwitch+context.Name].Text, context.Namespace)
+	if aim.cluster != "" || aim.server != "" {
+		context = surroundings.KubeContext{Cluster: aim.cluster, Server: cmp.Or(aim.server, config.Server(aim.cluster))}
+	}
+	return config, context
+}
+
+func (aim kubeAim) targets(c *call) []target {
+	config, context := aim.settle(c)
+	if shell.HasHole(context.Name + context.Server + aim.file) {
+		targets, _ := c.Indirect(found{Text: shell.Hole})
+		return targets
+	}
+	if aim.everywhere || shell.HasHole(aim.namespace) {
+		aim.namespace = ""
+	}
+	own := listedContext(c, config, context.Name)
+	names := append(slices.Clone(own), sameCluster(c, config, context)...)
+	if len(names) == 0 && context.Server != "" { // another kubeconfig may know the cluster under the listed name
+		usual := loadKubeconfig(c, []string{c.Path("~/.kube/config")})
+		names = sameCluster(c, usual, surroundings.KubeContext{Server: context.Server})
+	}
+	if len(names) == 0 {
+		return unlistedCluster(c, aim.context, context)
+	}
+	listed := slices.ContainsFunc(names, func(n reach.Name) bool { return n.Part == aim.namespace })
+	if len(own) > 0 && !listed && !aim.everywhere {
+		names = own
+	}
+	targets := aim.context.Targets(reach.Narrow(names, aim.namespace))
+	for i := range targets {
+		if targets[i].Name.Name != context.Name {
+			targets[i].How = "would run on the cluster of " + targets[i].Name.Name + aim.context.After
+		}
+	}
+	return targets
+}
+
+// listedContext gives a context's entries. One that names no namespace has the context's own.
+func listedContext(c *call, config *surroundings.Kubeconfig, name string) []reach.Name {
+	names := c.Atlas().Named(name, policy.NameContext)
+	for i := range names {
+		if context, _ := config.Context(name); names[i].Part == "" && len(names) == 1 {
+			names[i].Part = context.Namespace
+		}
+	}
+	return names
+}
+
+func sameCluster(c *call, config *surroundings.Kubeconfig, context surroundings.KubeContext) []reach.Name {
+	host, port := policy.SplitAddress(context.Server)
+	var names []reach.Name
+	for _, other := range config.Contexts {
+		otherHost, otherPort := policy.SplitAddress(other.Server)
+		// Proxies such as Rancher's serve many clusters under one host, and tunnels many under localhost.
+		sameServer := host != "" && host != policy.Loopback && host == otherHost && cmp.Or(port, 443) == cmp.Or(otherPort, 443) &&
+			urlPath(context.Server) == urlPath(other.Server)
+		if other.Name != context.Name && (sameServer || context.Cluster != "" && other.Cluster == context.Cluster) {
+			names = append(names, listedContext(c, config, other.Name)...)
+		}
+	}
+	return names
+}
+
+// unlistedCluster finds a cluster that the map knows by its address, or by the cloud ids in an EKS or GKE name.
+func unlistedCluster(c *call, how found, context surroundings.KubeContext) []target {
+	targets := c.Address(how.With(context.Server), 0)
+	provider, separators := "aws", ":/"
+	if strings.HasPrefix(context.Name, "gke_") {
+		provider, separators = "gcp", "_"
+	} else if !strings.HasPrefix(context.Name, "arn:") {
+		return targets
+	}
+	for id := range strings.FieldsFuncSeq(context.Name, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+		targets = append(targets, c.Cloud(provider, how.With(id))...)
+	}
+	return targets
+}
+
+func kubectlAim(c *call) kubeAim {
+	return kubeAim{
+		context: c.Flag("--context --kube-context"), file: c.Value("--kubeconfig"), cluster: c.Value("--cluster"),
+		namespace: c.Value("-n --namespace"), everywhere: c.Has("-A --all-namespaces"),
+	}
+}
+
+// kubeTarget is the source of a target for every program that takes kubectl's flags.
+func kubeTarget(c *call) []target { return kubectlAim(c).targets(c) }
+
+func helmTarget(c *call) []target {
+	aim := kubectlAim(c)
+	aim.context = trace.First(aim.context, c.Variable("HELM_KUBECONTEXT"))
+	aim.namespace = cmp.Or(aim.namespace, c.Env.Get("HELM_NAMESPACE"))
+	aim.server = cmp.Or(c.Value("--kube-apiserver"), c.Env.Get("HELM_KUBEAPISERVER"))
+	return aim.targets(c)
+}
+
+func useKubeContext(c *call, name string) {
+	if c.Offline(); !c.Away && name != "" {
+		c.Switch(kubeContextSwitch+c.Value("--kubeconfig")+c.Env.Get("KUBECONFIG"),
+			found{Text: name, After: ", the kube context selected earlier in the command"})
+	}
+}
+
+func useKubeNamespace(c *call, context, namespace string) {
+	aim := kubeAim{context: found{Text: context}, file: c.Value("--kubeconfig")}
+	if c.Offline(); namespace != "" {
+		_, settled := aim.settle(c)
+		c.Switch(kubeNamespaceSwitch+settled.Name, found{Text: namespace})
+	}
+}

@@ -1,0 +1,100 @@
+package programs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/shell"
+)
+
+// These run another program with variables from a file or a service.
+var loaderPrograms = []program{
+	{Names: "dotenv dotenv-cli dotenvx godotenv env-cmd envchain dotenv-flow", Model: dotenvRunner,
+		Grammar: grammar{Valued: "-e -f --file --env-file -v --env -c", StopAt: 1}, Examples: `
+		destroy dotenvx run -f .env.production -- npm test
+		destroy dotenv -c production -- prisma migrate reset
+		write env-cmd -f .env.production knex migrate:latest
+		elsewhere DATABASE_URL=postgres://localhost/shop_dev dotenv -e .env.production -- prisma migrate reset`},
+	{Names: "foreman honcho nf", Grammar: grammar{Valued: "-e --env", StopAt: 2}, Model: procfileRunner},
+	{Names: "aws-vault", Grammar: grammar{Valued: "-d --duration --region -t --backend"}, Model: awsVault,
+		Examples: `destroy aws-vault exec acme-live -- aws s3 rb s3://uploads`},
+	{Names: "doppler infisical op chamber teller", Model: secretRunner,
+		Grammar:  grammar{Valued: "-c --config -p --project -e --env --env-file --command"},
+		Examples: `destroy doppler run --config prod -- npx prisma migrate reset`},
+}
+
+func dotenvRunner(c *call) {
+	if c.Operand(0) == "run" {
+		before := c.Flags
+		c.Args = c.Program.Parse(c.From(1))
+		c.Flags = append(before, c.Flags...)
+	}
+	var files []string
+	for _, list := range c.All("-e -f --file --env-file") {
+		files = append(files, strings.Split(list, ",")...)
+	}
+	if len(files) == 0 {
+		files = []string{".env"}
+	}
+	if stage := strings.TrimPrefix(c.Value("-c"), "--"); c.Has("-c") {
+		files = []string{files[0] + "." + stage + ".local", files[0] + ".local", files[0] + "." + stage, files[0]}
+	}
+	// env-cmd and python-dotenv put the file over the environment; the rest put it beneath.
+	if c.Has("-o --override --overload") || (c.Name == "env-cmd" || c.Name == "dotenv" && slices.Contains(c.Argv, "run") &&
+		slices.Index(c.Argv, "run") < len(c.Argv)-len(c.Operands)) && !c.Has("--no-override") {
+		for _, file := range files {
+			c.Env = c.Env.With(c.Dotenv(file)...)
+		}
+	} else {
+		c.Load(files...)
+	}
+	c.Set(c.All("-v --env"))
+	c.Start(c.Operands...)
+}
+
+func procfileRunner(c *call) {
+	c.Load(strings.Split(cmp.Or(c.Value("-e --env"), ".env"), ",")...)
+	if c.Operand(0) == "run" {
+		c.Start(c.From(1)...)
+		return
+	}
+	procfile, _ := c.ReadFile(c.Path("Procfile"))
+	for line := range strings.Lines(procfile) {
+		if name, script, named := strings.Cut(line, ":"); named && c.Operand(0) == "start" && cmp.Or(c.Operand(1), name) == name {
+			c.Step(c.Name + " start").Shell(script)
+		}
+	}
+}
+
+func awsVault(c *call) {
+	if c.Operand(0) == "exec" {
+		c.Env = c.Env.With(shell.Value{Name: "AWS_PROFILE", Text: c.Operand(1), Origin: "aws-vault"})
+		c.Start(c.From(2)...)
+	}
+}
+
+// secretRunner cannot see the variables that a service hands over, but the name of the set tells whose they are.
+func secretRunner(c *call) {
+	c.Load(c.All("--env-file")...)
+	stage := c.Flag("-c --config -e --env")
+	if stage.Text == "prd" { // Doppler's default name
+		stage.Text = "prod"
+	}
+	inner := withVariablesOf(c, c.Stage(stage))
+	if script := c.Value("--command"); script != "" {
+		inner.Shell(script)
+	} else if c.Dash >= 0 {
+		inner.Start(c.From(c.Dash)...)
+	}
+}
+
+// withVariablesOf gives the call with the unseen variables of some environments:
+// whatever reads its database from a variable then reaches them.
+func withVariablesOf(c *call, targets []target) *call {
+	next := c.Step(c.Action)
+	if len(targets) > 0 {
+		next.Env = next.Env.With(shell.Value{Name: "DATABASE_URL", Text: c.StandIn(targets), Origin: c.Name})
+	}
+	return next
+}

@@ -1,0 +1,127 @@
+package programs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/tamper"
+	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/policy"
+)
+
+// Flags by which programs commonly take a target. In that position even a plain word counts.
+const (
+	hostFlags  = "-h -H --host --hostname --server --target --url --endpoint --db-host --ssh-host"
+	stageFlags = "--stage --env --environment --deploy-env --target-env"
+	cloudFlags = "--app --project --profile --account"
+)
+
+// other is the model of a program that is not known: it may do anything to whatever it is handed.
+func other(c *call) {
+	if shell.HasHole(c.Argv[0]) && len(c.Argv) > 1 && !strings.HasPrefix(c.Argv[1], "-") {
+		c.Start(c.Argv[1:]...) // a word that cannot be told is as likely $SUDO as the program
+	}
+	for _, word := range c.Words() {
+		if strings.Contains(word, "/") || strings.Contains(word, "relaybay") || strings.Contains(c.Dir, "relaybay") {
+			if !tamper.IsSettings(c.Path(word), c.Inherits) { // most programs that are shown the settings only read them
+				c.Alter(c.Path(word), false)
+			}
+		}
+	}
+	c.Reach(unknown, append(handedArguments(c, c.Argv[1:]), handedVariables(c)...))
+}
+
+// handedArguments gives the environments that are named in the arguments of a program that cannot be seen into.
+func handedArguments(c *call, args []string) []target {
+	var targets []target
+	for _, arg := range args {
+		_, value, _ := strings.Cut(arg, "=")
+		switch {
+		case isDotenvName(arg):
+			targets = append(targets, handedValues(c, c.Dotenv(arg))...)
+		case isDotenvName(value):
+			targets = append(targets, handedValues(c, c.Dotenv(value))...)
+		case !isLocalPath(arg) && !isLocalPath(value):
+			targets = append(targets, c.Handed(c.Given(arg))...)
+		}
+	}
+	if len(targets) > 1 {
+		for _, arg := range args {
+			if slices.ContainsFunc(targets, func(t target) bool { return t.Kind != policy.NameCloud && t.Part == arg }) {
+				targets = trace.Narrow(targets, arg)
+			}
+		}
+	}
+	parsed := grammar{Valued: hostFlags + " " + stageFlags + " " + cloudFlags + " --context --port -p"}.Parse(args)
+	if host := parsed.Value(hostFlags); host != "" && len(targets) == 0 && !shell.HasHole(host) {
+		targets = append(sshAlias(c, found{Text: host}), c.Address(found{Text: host}, number(parsed.Value("--port -p")))...)
+	}
+	targets = append(targets, found{}.Targets(c.Atlas().Cloud("", parsed.Value(cloudFlags)))...)
+	targets = append(targets, found{}.Targets(c.Atlas().Named(parsed.Value("--context"), policy.NameContext))...)
+	return append(targets, selectedStage(c, &parsed)...)
+}
+
+// selectedStage takes a stage from a flag such as --env or, for a program that is named after deploying, from any operand.
+func selectedStage(c *call, args *flags.Args) []target {
+	words := slices.Concat(trace.Words(c.Name), trace.Words(args.Operand(0)))
+	has := func(list string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return flags.In(list, word) })
+	}
+	if has("build compile bundle package lint check render generate validate config") {
+		return nil
+	}
+	stages := args.All(stageFlags)
+	if has("deploy release promote rollback ship rollout migrate provision") {
+		stages = append(stages, args.Operands...)
+	}
+	var targets []target
+	for _, stage := range stages {
+		if !shell.HasHole(stage) {
+			targets = append(targets, c.Stage(c.Given(stage))...)
+		}
+	}
+	return targets
+}
+
+// handedVariables gives the environments that are named in the variables which the command itself passes on.
+func handedVariables(c *call) []target { return handedValues(c, c.Env.Own()) }
+
+func handedValues(c *call, values []shell.Value) []target {
+	var targets []target
+	for _, value := range values {
+		if !isLocalPath(value.Text) {
+			targets = append(targets, c.Handed(found{
+				Text: value.Text, Before: "is given " + value.Name + " from " + value.Origin + ", which names ",
+			})...)
+		}
+	}
+	for _, value := range values {
+		if strings.HasSuffix(value.Name, "_DATABASE") || strings.HasSuffix(value.Name, "DB_NAME") {
+			targets = trace.Narrow(targets, value.Text)
+		}
+	}
+	return targets
+}
+
+func isLocalPath(word string) bool {
+	return strings.HasPrefix(word, "/") || strings.HasPrefix(word, "./") || strings.HasPrefix(word, "../") || strings.HasPrefix(word, "~/")
+}
+
+func isDotenvName(word string) bool {
+	name := path.Base(word)
+	return !strings.Contains(word, "=") && (name == ".env" || strings.HasPrefix(name, ".env.") || strings.HasSuffix(name, ".env"))
+}
+
+func number(text string) int {
+	n := 0
+	for _, digit := range []byte(text) {
+		if digit < '0' || digit > '9' || n > 1<<24 {
+			return 0
+		}
+		n = n*10 + int(digit-'0')
+	}
+	return n
+}

@@ -1,0 +1,72 @@
+package programs
+
+import (
+	"strings"
+
+	"relaybay/pkg/access"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/tamper"
+)
+
+var guardPrograms = []program{
+	{Names: "relaybay", Model: relaybay, Grammar: grammar{Valued: "--project --limit --workspace --listen --for --capability --scope"},
+		Examples: `
+		tamper sudo relaybay unlock production --for 5m
+		tamper relaybay ui --no-open
+		tamper relaybay journal prune --before 2020-01-01
+		tamper relaybay agent stop reviewer
+		elsewhere relaybay policy set --help
+		elsewhere relaybay inbox show 3`},
+	{Names: "relaybay-mcp relaybay-hook", Model: ownServer},
+	{Names: "claude", Grammar: grammar{Valued: "--settings --setting-sources -s --scope"}, Model: claude, Examples: `
+		tamper claude --bare -p 'clean up'
+		tamper claude mcp remove relaybay
+		elsewhere claude -p 'why is db.prod.acme.example slow?'`},
+}
+
+// credentialChanged reports whether the command runs a program under another credential than the agent's own.
+func credentialChanged(c *call) bool {
+	own, _ := c.Inherits(access.TokenVariable)
+	return c.Env.Get(access.TokenVariable) != own
+}
+
+func relaybay(c *call) {
+	use := tamper.CommandUse(c.Operands, c.Has("--dry-run"))
+	own, _ := c.Inherits(access.TokenVariable)
+	switch c.Did(c.Operand(0)); {
+	case credentialChanged(c):
+		c.Tamper("credential", "would run under another credential than this agent's")
+	case use == tamper.Looks || c.Has("-h --help"):
+		c.Offline()
+	case use == tamper.Changes:
+		c.Tamper("command", "would change what agents may do, or sign in")
+	case access.HolderOf(own).Agent == 0:
+		c.Tamper("command", "would act on agents with the owner's rights, not this agent's")
+	}
+}
+
+func ownServer(c *call) {
+	if credentialChanged(c) {
+		c.Tamper("credential", "would run under another credential than this agent's")
+	}
+}
+
+func claude(c *call) {
+	settings := c.Value("--settings")
+	if settings != "" && !strings.HasPrefix(settings, "{") {
+		settings = c.Input(settings).Read()
+	}
+	moved := func(name string) bool {
+		own, _ := c.Inherits(name)
+		return c.Env.Get(name) != own
+	}
+	switch {
+	case c.Has("--bare --safe-mode"), strings.Contains(settings, "disableAllHooks"), moved("RELAYBAY_HOME"),
+		c.Has("--setting-sources") && !strings.Contains(c.Value("--setting-sources"), "user"):
+		c.Tamper("hook", "would start an agent without relaybay's hook")
+	case flags.In("mcp plugin", c.Operand(0)) && flags.In("remove uninstall disable", c.Operand(1)) && c.Operand(2) == "relaybay":
+		c.Tamper("hook", "would remove relaybay from Claude Code")
+	default:
+		ownServer(c)
+	}
+}

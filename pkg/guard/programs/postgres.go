@@ -1,0 +1,106 @@
+package programs
+
+import (
+	"cmp"
+	"strings"
+
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/statement"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/policy"
+)
+
+// libpq settles a connection in libpq's order: the connection string, the flags, the service file, the variables.
+func libpq(c *call, database found) connection {
+	conn, service := connection{database: database.Text}, c.Variable("PGSERVICE")
+	switch text := database.Text; {
+	case isURL(text) && !strings.Contains(text, ":///") || urlQuery(text, "host") != "", text == shell.Hole && !c.Has("-h --host"):
+		return connection{address: database, port: number(cmp.Or(c.Value("-p --port"), c.Env.Get("PGPORT")))}
+	case isURL(text):
+		conn.database, service = urlPath(text), trace.First(found{Text: urlQuery(text, "service")}, service)
+	case strings.Contains(text, "="):
+		conn, service = dsn(database), trace.First(found{Text: keywords(text)["service"]}, service)
+	}
+	var listed map[string]string
+	if service.Text != "" {
+		listed = surroundings.PGService(c.Place, c.Env.Get, service.Text)
+	}
+	conn.address = trace.First(conn.address, c.Flag("-h --host"),
+		found{Text: cmp.Or(listed["hostaddr"], listed["host"]), Before: "reads its service file, which names "},
+		c.Variable("PGHOSTADDR PGHOST"), found{Text: policy.Loopback})
+	conn.port = cmp.Or(conn.port, number(cmp.Or(c.Value("-p --port"), listed["port"], c.Env.Get("PGPORT"), "5432")))
+	conn.database = cmp.Or(conn.database, listed["dbname"], c.Env.Get("PGDATABASE"))
+	conn.user = cmp.Or(conn.user, c.Value("-U --username"), listed["user"], c.Env.Get("PGUSER"))
+	return conn
+}
+
+func postgresConnection(c *call) connection {
+	return libpq(c, trace.First(c.Flag("-d --dbname"), c.Given(c.Operand(0))))
+}
+
+func postgresTarget(c *call) []target { return postgresConnection(c).reaches(c) }
+
+func psql(c *call) {
+	s := postgresConnection(c).open(c, statement.Postgres)
+	s.reconnect = func(args string) { // \connect database user host port
+		words := append(split(args), "-", "-", "-", "-")
+		switch {
+		case isURL(words[0]) || strings.Contains(words[0], "host="):
+			next := dsn(found{Text: words[0]}).open(c, statement.Postgres)
+			s.server, s.database = next.server, next.database
+		case words[2] != "-":
+			s.server = c.Address(found{Text: words[2]}, cmp.Or(number(words[3]), 5432))
+			fallthrough
+		case words[0] != "-":
+			s.database = words[0]
+		}
+	}
+	s.does(read)
+	scripted := c.Has("-l --list")
+	for _, flag := range c.Flags {
+		switch flag.Name {
+		case "-c", "--command":
+			scripted = true
+			s.sql(flag.Value)
+		case "-f", "--file":
+			scripted = true
+			s.sql(c.Input(flag.Value).Read())
+		}
+	}
+	if !scripted && (!s.idle() || c.Stdin != nil) {
+		s.sql(c.Input("-").Read())
+	}
+}
+
+// What a dump holds, for the client that it is piped into.
+const (
+	dumpThatLoads    = "CREATE TABLE dumped (id int); INSERT INTO dumped VALUES (1);\n"
+	dumpThatReplaces = "DROP TABLE IF EXISTS dumped;\n" + dumpThatLoads
+)
+
+func printsDump(c *call, replaces bool) {
+	if c.Out = shell.Text(dumpThatLoads); replaces {
+		c.Out = shell.Text(dumpThatReplaces)
+	}
+}
+
+func pgDump(c *call) {
+	c.Reach(read, postgresTarget(c))
+	printsDump(c, c.Has("-c --clean"))
+	if file := c.Value("-f --file"); file != "" {
+		c.Replace(c.Path(file), c.Out, false)
+	}
+}
+
+func pgRestore(c *call) {
+	switch database := c.Flag("-d --dbname"); {
+	case database.Text == "" || c.Has("-l --list"): // it only prints the archive
+		c.Offline()
+		printsDump(c, c.Has("-c --clean"))
+	case c.Has("-c --clean"):
+		c.Reach(destroy, libpq(c, database).reaches(c))
+	default:
+		c.Reach(write, libpq(c, database).reaches(c))
+	}
+}

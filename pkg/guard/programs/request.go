@@ -1,0 +1,99 @@
+package programs
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/statement"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/policy"
+)
+
+// request is an HTTP request, from whichever client.
+type request struct {
+	method string
+	url    found
+	body   shell.Stream
+	// signedIn says that it carries credentials, and so uses the sign_in capability.
+	signedIn bool
+}
+
+func (r request) send(c *call) {
+	r.method = strings.ToUpper(cmp.Or(urlQuery(r.url.Text, "_method"), r.method, "GET"))
+	if c.Did(r.method); r.signedIn {
+		c = c.Using(policy.CapSignIn)
+	}
+	host, port := policy.SplitAddress(r.url.Text)
+	if port == 0 {
+		if port = 80; strings.HasPrefix(r.url.Text, "https:") {
+			port = 443
+		}
+	}
+	if (!r.isSafe() || strings.Contains(urlPath(r.url.Text), "sign")) && c.IsDashboard(host, port) {
+		c.Tamper("dashboard", "would post to relaybay's dashboard or sign in to it")
+	}
+	if host == "api.github.com" {
+		githubAPI(c, r.method, urlPath(r.url.Text), r.body.Read())
+		return
+	}
+	targets := c.Address(r.url, port)
+	if len(targets) == 0 && !shell.HasHole(host) {
+		targets = r.url.Targets(c.Atlas().AtProvider(host, r.url.Text))
+	}
+	if len(targets) == 0 && !r.isSafe() && strings.Contains(r.url.Text, "graphql") { // such an API takes its ids in the body
+		targets = r.url.Targets(c.Atlas().AtProvider(host, r.body.Read()))
+	}
+	if len(targets) > 0 || len(c.PartOf) > 0 {
+		c.Reach(r.effect(), targets)
+	} else {
+		c.Offline()
+	}
+}
+
+func (r request) isSafe() bool { return flags.In("GET HEAD OPTIONS TRACE PROPFIND QUERY", r.method) }
+
+// effect goes by what the request does, as far as its path and body tell, and otherwise by its method.
+func (r request) effect() policy.Effect {
+	sql, _ := url.QueryUnescape(urlQuery(r.url.Text, "query"))
+	switch {
+	case r.method == "DELETE" || r.method == "PURGE":
+		return destroy
+	case shell.HasHole(r.method):
+		return unknown
+	case statement.LooksLikeSQL(sql):
+		return genericSQLEffect(sql)
+	case r.isSafe():
+		return read
+	}
+	body := r.body.Read()
+	document := surroundings.ParseDocument("body.json", body)
+	query := cmp.Or(document.Get("query").Text(), document.Get("sql").Text(), body)
+	segments := strings.Split(urlPath(r.url.Text), "/")
+	last := segments[len(segments)-1]
+	if words := trace.Words(last); len(segments) > 1 && (len(words) == 0 || number(words[0]) > 0) {
+		last = segments[len(segments)-2] // /orders/delete/17
+	}
+	named := effectOfName(last)
+	switch {
+	case statement.LooksLikeSQL(query):
+		return genericSQLEffect(query)
+	case strings.Contains(last, "graphql") || last == "gql":
+		return statement.GraphQL(query)
+	case last == "_update_by_query", last == "_bulk" && strings.Contains(body, `"delete"`), strings.Contains(body, "_method=DELETE"),
+		named == destroy && !strings.Contains(r.url.Text, "password") && !strings.Contains(last, "upsert"):
+		return destroy
+	case r.method == "POST" && slices.ContainsFunc(segments[max(len(segments)-2, 0):], isSearch):
+		return read
+	}
+	return write
+}
+
+func isSearch(segment string) bool {
+	return flags.In(`search _search _msearch _count count _mget _explain _validate _analyze _field_caps _terms_enum _find _sql
+		multi-search multi_search query query_range _query lookup`, segment)
+}

@@ -1,0 +1,289 @@
+package programs
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/recipe"
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/policy"
+)
+
+var runnerPrograms = []program{
+	{Names: "npm", Model: packageManager, Grammar: grammar{Valued: "--prefix -C -w --workspace -c --call -p --package --loglevel"}, Examples: `
+		write npm --silent run-script release
+		destroy npm exec -- prisma db push --accept-data-loss --url postgres://db.prod.acme.example/shop
+		elsewhere DATABASE_URL=postgres://db.prod.acme.example/shop npm ci`},
+	{Names: "pnpm yarn bun", Model: packageManager, Grammar: grammar{Valued: "-C --dir --cwd -F --filter --env-file", StopAt: 1}, Examples: `
+		write cd /tmp && yarn --cwd ~/shop release
+		write bun run db:migrate:live`},
+	{Names: "npx pnpx bunx uvx", Grammar: grammar{Valued: "-p --package -c --call --from --with --python", StopAt: 1}, Model: runPackage,
+		Examples: `write npx -y vercel@latest --prod`},
+	{Names: "turbo lerna run-s run-p npm-run-all", Grammar: grammar{Valued: "-F --filter --scope"}, Model: everyWorkspace,
+		Examples: `write run-s lint release`},
+	{Names: "make gmake", Model: runMake, Grammar: grammar{Valued: "-C -f -I -o -W --directory --file --makefile", Attached: "-j -l"},
+		Examples: `write make -j 4 lint ship`},
+	{Names: "just", Grammar: grammar{Valued: "-f --justfile -d --working-directory -E --dotenv-path", StopAt: 1}, Model: runJust},
+	{Names: "task go-task", Grammar: grammar{Valued: "-t --taskfile -d --dir"}, Model: runTask},
+	{Names: "composer", Grammar: grammar{Valued: "-d --working-dir", StopAt: 1}, Model: composer},
+	{Names: "uv poetry pipenv pdm hatch rye pixi conda mamba micromamba pipx bundle bundler mise asdf devbox direnv",
+		Grammar: grammar{Valued: "-C --directory --project", StopAt: 1}, Model: environmentManager, Examples: `
+		write uv run --env-file .env.production --with psycopg alembic upgrade head
+		elsewhere poetry add acme-prod`},
+}
+
+// runSteps follows what a task runner would run, or takes the call for an unknown program's where no such task is found.
+func runSteps(c *call, steps []recipe.Step, isFound bool) {
+	if !isFound {
+		c.Reach(unknown, append(handedArguments(c, c.Argv[1:]), handedVariables(c)...))
+		return
+	}
+	c.Offline()
+	runner := c.Step(c.Action)
+	for _, step := range steps {
+		if step.Incomplete {
+			c.Lost(runner.Process, c.Source, "its tasks are too many to follow")
+			continue
+		}
+		next := *runner
+		next.Dir = cmp.Or(step.Dir, c.Dir)
+		for _, v := range step.Env {
+			next.Env = next.Env.With(shell.Value{Name: v.Name, Text: v.Value, Origin: "`" + c.Action + "`"})
+		}
+		next.Load(step.EnvFiles...)
+		c.Sees(step.Script)
+		next.Shell(step.Script, append([]string{"sh"}, step.Args...)...)
+	}
+}
+
+func shownWords(c *call, words ...string) string {
+	shown := []string{c.Name}
+	for _, word := range words[:min(len(words), 3)] {
+		if !strings.Contains(word, "=") && word != "" {
+			shown = append(shown, c.Shown(word))
+		}
+	}
+	return strings.Join(shown, " ")
+}
+
+func runMake(c *call) {
+	if c.Has("-n --dry-run --just-print --recon -q --question -t --touch") {
+		c.Offline()
+		return
+	}
+	for _, dir := range c.All("-C --directory") {
+		c.Dir = c.Path(dir)
+	}
+	var goals []string
+	var overrides []surroundings.Variable
+	for _, operand := range c.Operands {
+		if name, value, assigns := strings.Cut(operand, "="); assigns {
+			overrides = append(overrides, surroundings.Variable{Name: strings.TrimRight(name, ":"), Value: value})
+		} else if number(operand) == 0 { // a number belongs to -j
+			goals = append(goals, operand)
+		}
+	}
+	c.Action = shownWords(c, goals...)
+	steps, isFound := recipe.Make(c.Place, c.Dir, c.Value("-f --file --makefile"), goals, overrides, c.Env.Get)
+	runSteps(c, steps, isFound)
+}
+
+func runJust(c *call) {
+	if c.Has("-n --dry-run -l --list -s --show --summary --evaluate --dump --fmt --variables") {
+		c.Offline()
+		return
+	}
+	if file := c.Value("-E --dotenv-path"); file != "" {
+		c.Load(file)
+	}
+	c.Action = shownWords(c, c.Operand(0))
+	steps, isFound := recipe.Just(c.Place, c.Path(c.Value("-d --working-directory")), c.Value("-f --justfile"), c.Operands, c.Env.Get)
+	runSteps(c, steps, isFound)
+}
+
+func runTask(c *call) {
+	if c.Has("-n --dry -l --list -a --list-all --summary --status") {
+		c.Offline()
+		return
+	}
+	words, rest := c.Operands, []string(nil)
+	if c.Dash >= 0 {
+		words, rest = words[:c.Dash], words[c.Dash:]
+	}
+	c.Action = shownWords(c, words...)
+	steps, isFound := recipe.Task(c.Place, c.Path(c.Value("-d --dir")), c.Value("-t --taskfile"), words, rest, c.Env.Get)
+	runSteps(c, steps, isFound)
+}
+
+// managerVerbs are the package managers' own commands, which run no script that reaches anything.
+const managerVerbs = `install i ci add remove rm uninstall update up upgrade outdated audit list ls why info view show search init
+	link unlink pack publish config cache version dedupe prune store login logout whoami pm set get fund doctor rebuild require
+	dump-autoload validate help`
+
+func packageManager(c *call) {
+	c.Dir = c.Path(c.Value("--prefix -C --dir --cwd"))
+	filter, everywhere := c.Value("-F --filter --workspace"), c.Has("-r --recursive --workspaces")
+	words := c.Operands
+	if c.Name == "npm" {
+		filter = cmp.Or(filter, c.Value("-w"))
+	}
+	switch verb := c.Operand(0); {
+	case verb == "" || flags.In(managerVerbs, verb):
+		c.Reach(verbEffect(verb), nil)
+		return
+	case verb == "workspace" && len(words) > 2:
+		filter, words = words[1], words[2:]
+	case c.Name == "bun" && verb == "test":
+		runTests(c)
+		return
+	}
+	dirs := []string{c.Dir}
+	if filter != "" || everywhere {
+		dirs = workspaceDirs(c, filter)
+	}
+	for _, dir := range dirs {
+		inside := *c
+		inside.Dir = dir
+		packageScript(&inside, words, everywhere)
+	}
+}
+
+func verbEffect(verb string) policy.Effect { return min(effectOfName(verb), write) }
+
+func workspaceDirs(c *call, filter string) []string {
+	var dirs []string
+	filter = strings.Trim(strings.TrimPrefix(filter, "./"), ".{}")
+	for _, workspace := range recipe.Workspaces(c.Place, c.Dir) {
+		if filter == "" || policy.Wildcard(filter, workspace.Name) || path.Base(workspace.Name) == filter ||
+			policy.Wildcard("*/"+filter, workspace.Dir) {
+			dirs = append(dirs, workspace.Dir)
+		}
+	}
+	if len(dirs) == 0 {
+		return []string{c.Dir}
+	}
+	return dirs
+}
+
+func packageScript(c *call, words []string, ifPresent bool) {
+	c.Action = shownWords(c, words[0])
+	switch words[0] {
+	case "exec", "x", "dlx":
+		if c.Name != "npm" {
+			c.Args = grammar{Valued: "-p --package", StopAt: 1}.Parse(words[1:])
+		} else {
+			c.Operands = words[1:]
+		}
+		runPackage(c)
+		return
+	case "run", "run-script", "rs":
+		rest := grammar{Valued: "--env-file", StopAt: 1}.Parse(words[1:])
+		if words = rest.Operands; len(words) == 0 {
+			return
+		}
+		c.Action += " " + c.Shown(words[0])
+	case "t", "tst":
+		words = append([]string{"test"}, words[1:]...)
+	}
+	if c.Name == "bun" {
+		c.Load(c.All("--env-file")...)
+	}
+	args := slices.DeleteFunc(slices.Clone(words[1:]), func(arg string) bool { return arg == "--" })
+	steps, isFound := recipe.Package(c.Place, c.Dir, words[0], args)
+	switch {
+	case isFound:
+		runSteps(c, steps, true)
+	case ifPresent:
+	case words[0] == "test":
+		runTests(c)
+	case c.Name == "bun" && strings.Contains(words[0], "."):
+		c.LoadNearest(".env.local", ".env.development", ".env")
+		c.Start(append([]string{"node"}, words...)...)
+	case c.Name != "npm":
+		c.Start(words...)
+	default:
+		runSteps(c, nil, false)
+	}
+}
+
+// runPackage follows a program that is named by its package, with or without a version.
+func runPackage(c *call) {
+	if script := c.Value("-c --call"); script != "" {
+		c.Shell(script)
+		return
+	}
+	if name := c.Operand(0); name != "" {
+		name = name[:1] + strings.SplitN(name[1:], "@", 2)[0]
+		if scope, bare, scoped := strings.Cut(name, "/"); scoped && scope[:min(len(scope), 1)] == "@" && (bare == "cli" || bare == "test") {
+			name = scope[1:]
+		}
+		c.Start(append([]string{name}, c.From(1)...)...)
+	}
+}
+
+func everyWorkspace(c *call) {
+	if c.Has("--dry --dry-run") {
+		return
+	}
+	dirs := []string{c.Dir}
+	if c.Name == "turbo" || c.Name == "lerna" {
+		dirs = workspaceDirs(c, c.Value("-F --filter --scope"))
+	}
+	c.Action = shownWords(c, c.Operands...)
+	for _, dir := range dirs {
+		for _, script := range recipe.PackageScripts(c.Place, dir) {
+			if slices.ContainsFunc(c.Operands, func(pattern string) bool { return policy.Wildcard(pattern, script) }) {
+				steps, _ := recipe.Package(c.Place, dir, script, nil)
+				runSteps(c, slices.DeleteFunc(steps, func(s recipe.Step) bool { return s.Script == c.Source }), true)
+			}
+		}
+	}
+}
+
+func composer(c *call) {
+	words := c.Operands
+	if flags.In("run run-script", c.Operand(0)) {
+		words = words[1:]
+	}
+	switch {
+	case len(words) == 0 || flags.In(managerVerbs, words[0]):
+	case words[0] == "exec":
+		c.Start(words[1:]...)
+	default:
+		c.Action = shownWords(c, words[0])
+		steps, isFound := recipe.Composer(c.Place, c.Path(c.Value("-d --working-dir")), words[0], words[1:])
+		runSteps(c, steps, isFound)
+	}
+}
+
+// environmentManager follows `run` and `exec` of the tools that only set up a language's environment.
+func environmentManager(c *call) {
+	if !flags.In("run exec x", c.Operand(0)) {
+		return
+	}
+	c.Dir = c.Path(c.Value("-C --directory"))
+	c.Args = grammar{StopAt: 1, Valued: `--env-file --with --with-requirements --python -p --project --directory --package --group --extra
+		-n --name -e --environment --spec`}.Parse(c.From(1))
+	c.Dir = c.Path(c.Value("--directory"))
+	c.Load(c.All("--env-file")...)
+	command := c.Operands
+	switch i := slices.Index(command, "--"); {
+	case c.Name == "direnv" && len(command) > 1:
+		c.Shell(`dotenv() { set -a; . "${1:-.env}"; set +a; }; cd "$1"; . ./.envrc; cd -; shift; "$@"`, append([]string{"direnv"}, command...)...)
+		return
+	case c.Name == "mise" && i >= 0:
+		command = command[i+1:]
+	case c.Name == "pipenv":
+		c.LoadNearest(".env")
+	}
+	if c.Has("-m --module") {
+		command = append([]string{"python", "-m"}, command...)
+	} else if strings.HasSuffix(c.Operand(0), ".py") {
+		command = append([]string{"python"}, command...)
+	}
+	c.Start(command...)
+}

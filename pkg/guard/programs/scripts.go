@@ -1,0 +1,87 @@
+package programs
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+
+	"relaybay/pkg/guard/flags"
+)
+
+// ownScript follows a program that is a script on disk, by its first line. A known program is left to its
+// model, unless a shell script of the project's has taken its name.
+func ownScript(c *call) bool {
+	file := scriptFile(c)
+	if file == "" {
+		return false
+	}
+	text, readable := c.ScriptText(file)
+	if !readable {
+		return false
+	}
+	interpreter := interpreterOf(text)
+	isShell := flags.In("sh bash zsh dash ksh ash", interpreter)
+	switch {
+	case c.Known() && (!isShell || flags.In("gradlew mvnw sail", c.Name)):
+		return false
+	case isShell:
+		shellFile(c, append([]string{file}, c.Argv[1:]...))
+	default:
+		c.Start(append([]string{interpreter, file}, c.Argv[1:]...)...)
+	}
+	return true
+}
+
+// scriptFile gives the file that a command names by a path, or that the user's own part of the PATH holds.
+func scriptFile(c *call) string {
+	name := c.Argv[0]
+	if strings.Contains(name, "/") {
+		if c.Known() && (!strings.HasPrefix(c.Path(name), c.Dir+"/") || strings.Contains(name, "node_modules/") ||
+			strings.Contains(name, "venv/") || strings.Contains(name, "vendor/")) {
+			return ""
+		}
+		return c.Path(name)
+	}
+	if home := c.Env.Get("HOME"); !c.Known() && home != "" {
+		for _, dir := range filepath.SplitList(c.Env.Get("PATH")) {
+			own := dir == home+"/bin" || dir == home+"/.local/bin" || strings.HasPrefix(c.Path(dir), c.Dir+"/") && c.Dir != home
+			if file := path.Join(c.Path(dir), name); own && c.Exists(file) {
+				return file
+			}
+		}
+	}
+	return ""
+}
+
+// interpreterOf reads a #! line. A script without one is run by the shell.
+func interpreterOf(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	line, marked := strings.CutPrefix(line, "#!")
+	for word := range strings.FieldsSeq(line) {
+		if name := path.Base(word); marked && name != "env" && !strings.HasPrefix(name, "-") {
+			if name == "uv" {
+				return "python"
+			}
+			return name
+		}
+	}
+	return "sh"
+}
+
+// shellFile follows a shell script with its arguments. One that cannot be read is an unknown program.
+func shellFile(c *call, argv []string) {
+	text, readable := c.ReadFile(c.Path(argv[0]))
+	if argv[0] == "/dev/stdin" {
+		text, readable = c.Stdin.Read(), c.Stdin != nil
+	}
+	name := c.Shown(path.Base(argv[0]))
+	if !readable {
+		c.Name, c.Action = path.Base(argv[0]), name
+		c.Reach(unknown, append(handedArguments(c, argv[1:]), handedVariables(c)...))
+		return
+	}
+	c.Sees(text)
+	script := c.Step(name)
+	script.Shell(text, argv...)
+	c.Out = script.Out
+}

@@ -1,0 +1,243 @@
+package programs
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/reach"
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/statement"
+	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/policy"
+)
+
+// argument is a text among a tool's arguments, however deeply nested, under the words of its nearest key.
+type argument struct {
+	key  []string
+	text string
+}
+
+func (a argument) is(words string) bool {
+	return len(a.key) > 0 && flags.In(words, a.key[len(a.key)-1])
+}
+
+// serverCall is a call to a tool of another MCP server.
+type serverCall struct {
+	*call
+	server, tool string
+	arguments    []argument
+}
+
+// The last words of keys that hold a target, and of those that hold data or prose however it is nested.
+const (
+	addressKeys = "host hostname hosts server url uri urls dsn connection string endpoint address addr target destination domain alias"
+	idKeys      = "id ref project app application profile account site subscription service instance cluster bucket workspace name slug"
+	dataKeys    = "body data payload headers filter document documents update values fields properties content metadata labels blocks set"
+)
+
+// FollowServer follows a call to an MCP server's tool. Input is its arguments as encoding/json decodes them.
+func FollowServer(c *call, server, tool string, input any) {
+	if server == "relaybay" || strings.HasSuffix(server, "relaybay_relaybay") {
+		return
+	}
+	c.Name, c.Action, c.Program = "mcp", server+" "+tool, &program{Names: "mcp"}
+	s := &serverCall{call: c, server: strings.ToLower(server), tool: tool}
+	s.collect(nil, input)
+
+	targets := found{Before: "goes to the MCP server "}.Targets(c.Atlas().Named(server, policy.NameServer))
+	if len(targets) == 0 {
+		if s.onFiles() || s.onForge() {
+			return
+		}
+		targets = s.namedTargets()
+	}
+	script := s.value("command cmd script")
+	switch {
+	case script == "" || statement.LooksLikeSQL(script):
+	case strings.Contains(s.server, "redis"):
+		c.Reach(statement.Redis(split(script)), targets)
+		return
+	case len(targets) > 0 && !s.isAbout("kubectl helm aws gcloud generic"):
+		c.Using(targets[0].Capability).Remote(targets).Shell(script)
+		return
+	case len(targets) == 0 && s.value(addressKeys+" pod") == "":
+		c.Dir = c.Path(s.value("cwd dir directory workdir"))
+		c.Step(c.Action).Shell(script)
+		return
+	}
+	if url := s.value("url uri endpoint"); strings.HasPrefix(url, "http") && s.value("method") != "" && s.value("sql") == "" {
+		r := request{method: s.value("method"), url: found{Text: url}, body: shell.Text(s.value("body data"))}
+		if len(targets) == 0 {
+			r.send(c)
+			return
+		}
+		r.method = strings.ToUpper(r.method)
+		c.Reach(r.effect(), targets)
+		return
+	}
+	if host, port := policy.SplitAddress(s.value("url")); host != "" && c.IsDashboard(host, port) {
+		c.Tamper("dashboard", "would open relaybay's dashboard")
+	}
+	if len(targets) > 0 {
+		c.Reach(s.effect(targets), targets)
+	}
+}
+
+// FollowFetch follows a GET of a URL.
+func FollowFetch(c *call, tool, url string) {
+	c.Name, c.Program = tool, &program{Names: "webfetch", Capability: policy.Default}
+	request{url: found{Text: url}}.send(c)
+}
+
+func (s *serverCall) collect(key []string, value any) {
+	switch value := value.(type) {
+	case string:
+		s.arguments = append(s.arguments, argument{key, value})
+	case bool:
+		if value {
+			s.arguments = append(s.arguments, argument{key, "true"})
+		}
+	case []any:
+		for _, item := range value {
+			s.collect(key, item)
+		}
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			if inner := trace.Words(name); (argument{key: key}).is(dataKeys) || strings.HasPrefix(name, "$") {
+				s.collect(append(inner, "data"), value[name])
+			} else {
+				s.collect(inner, value[name])
+			}
+		}
+	}
+}
+
+func (s *serverCall) value(keys string) string {
+	if i := slices.IndexFunc(s.arguments, func(a argument) bool { return a.is(keys) }); i >= 0 {
+		return s.arguments[i].text
+	}
+	return ""
+}
+
+// isAbout reports whether the server's or the tool's name holds one of the words.
+func (s *serverCall) isAbout(words string) bool {
+	return slices.ContainsFunc(trace.Words(s.server+" "+s.tool), func(word string) bool { return flags.In(words, word) })
+}
+
+func (s *serverCall) namedTargets() []target {
+	if s.isAbout("kubernetes k8s kubectl kube helm") || s.value("context") != "" && s.value("namespace") != "" {
+		aim := kubeAim{context: found{Text: s.value("context")}, namespace: s.value("namespace"), everywhere: s.value("namespaces") != ""}
+		if flags.In("namespace namespaces ns", strings.ToLower(s.value("type kind"))) {
+			aim.namespace = s.value("name")
+		}
+		return aim.targets(s.call)
+	}
+	// Trackers, chats and wikis hold links and names as content, whatever the key.
+	if s.isAbout("slack discord linear jira notion confluence wiki tracker gmail email mail calendar memory todo") {
+		return nil
+	}
+	var targets []target
+	for _, a := range s.arguments {
+		value := found{Text: a.text}
+		switch {
+		case a.is(addressKeys) && (isURL(a.text) || strings.Contains(a.text, "host=")):
+			targets = slices.Concat(targets, dsn(value).reaches(s.call), value.Targets(s.Atlas().AtProvider(hostOf(a.text), a.text)))
+		case strings.ContainsAny(a.text, " \n"):
+		case a.is(addressKeys):
+			targets = append(targets, sshHost(s.call, value, "")...)
+		case a.is("context"):
+			targets = append(targets, value.Targets(s.Atlas().Named(a.text, policy.NameContext))...)
+		case a.is("environment env stage"):
+			targets = append(targets, s.Stage(value)...)
+		case a.is(idKeys) && (!a.is("name") || len(a.key) > 1 || !reach.IsPlainWord(a.text) && s.namesProviderOf(a.text)):
+			targets = append(targets, resources(s.call, "", []string{a.text})...)
+		}
+	}
+	return trace.Narrow(targets, s.value("database db dbname"))
+}
+
+func (s *serverCall) namesProviderOf(id string) bool {
+	return slices.ContainsFunc(s.Atlas().Cloud("", id), func(n reach.Name) bool { return strings.Contains(s.server, n.Part) })
+}
+
+func hostOf(address string) string {
+	host, _ := policy.SplitAddress(address)
+	return host
+}
+
+// effect goes by the statements among the arguments, and without any by the tool's name.
+func (s *serverCall) effect(targets []target) policy.Effect {
+	named, isVerb := trace.EffectOfName(s.tool)
+	shown := offline
+	for _, a := range s.arguments {
+		switch {
+		case a.is("sql statement statements") || a.is("query queries command script migration") && statement.LooksLikeSQL(a.text):
+			shown = max(shown, genericSQLEffect(a.text))
+		case a.is("query queries") && strings.HasPrefix(strings.TrimSpace(a.text), "mutation"):
+			shown = max(shown, statement.GraphQL(a.text))
+		case a.is("query code") && strings.HasPrefix(a.text, "db."):
+			shown = max(shown, statement.Gravest(statement.Mongo(a.text)))
+		case len(a.key) == 2 && flags.In("out merge", a.key[0]) && a.is("data"):
+			shown = destroy
+		case a.is("operation action verb command") && !isVerb:
+			shown = max(shown, effectOfName(a.text))
+		}
+	}
+	switch {
+	case s.value("run dryrun") == "true" && slices.ContainsFunc(s.arguments, func(a argument) bool { return slices.Contains(a.key, "dry") }),
+		s.isAbout("explain") && !s.isAbout("analyze") && s.value("analyze") == "":
+		return read
+	case shown != offline && named != destroy:
+		return shown
+	case s.isAbout("update") && (targets[0].Capability == policy.CapDatabase || s.isAbout("many rows row records documents")):
+		return destroy // as SQL's UPDATE, it overwrites data
+	}
+	return named
+}
+
+// onFiles follows a server that edits this machine's files, which matters only if they are relaybay's.
+func (s *serverCall) onFiles() bool {
+	if !s.isAbout("file files filesystem directory") || s.value("repo "+addressKeys) != "" && s.value("source") == "" {
+		return false
+	}
+	if effect := effectOfName(s.tool); effect != read {
+		for _, a := range s.arguments {
+			if content := s.value("content"); a.is("path") && content != "" {
+				s.Replace(s.Path(a.text), shell.Text(content), false)
+			} else if a.is("path paths source destination") {
+				s.Alter(s.Path(a.text), effect == destroy || a.is("source"))
+			}
+		}
+	}
+	return true
+}
+
+// onForge follows the tools of GitHub's server and its like, which name a repository and a branch.
+func (s *serverCall) onForge() bool {
+	if s.value("repo") == "" || s.value("owner") == "" {
+		return false
+	}
+	repo, kind := forgeRepository(s.call, s.value("owner")+"/"+s.value("repo")), "write"
+	switch {
+	case effectOfName(s.tool) == read || s.isAbout("read"):
+		return true
+	case s.isAbout("merge"):
+		kind = "merge"
+		s.Reach(write, branchTargets(s.call, repo, s.value("base")))
+	case s.value("event") == "APPROVE":
+		kind = "approve"
+	case s.isAbout("file files push"):
+		kind = "push"
+		s.Reach(write, branchTargets(s.call, repo, s.value("branch")))
+	case s.isAbout("delete") && s.isAbout("branch repository"):
+		kind = "push"
+		s.Reach(destroy, branchTargets(s.call, repo, s.value("branch")))
+	case s.isAbout("workflow"):
+		s.Reach(write, s.Stage(found{Text: cmp.Or(s.value("environment"), s.value("stage"))}))
+	}
+	s.OnForge(repo, kind)
+	return true
+}

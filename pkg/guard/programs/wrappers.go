@@ -1,0 +1,193 @@
+package programs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/google/shlex"
+
+	"relaybay/pkg/guard/shell"
+)
+
+var wrapperPrograms = []program{
+	{Names: "sh bash zsh dash ksh ash fish", Model: runShell, Grammar: grammar{Valued: "-o -O --rcfile --init-file", StopAt: 1},
+		Examples: `
+		destroy bash -euo pipefail -c 'kubectl --context "$1" delete ns shop' _ acme-prod
+		elsewhere bash -n scripts/health.sh
+		unknown ssh shop-prod bash`},
+	{Names: "sudo doas", Model: sudo, Grammar: grammar{Valued: "-u -g -h -p -C -D -R -T -U --user --group --chdir", StopAt: 1},
+		Examples: `destroy sudo -iu postgres PGHOST=db.prod.acme.example dropdb shop`},
+	{Names: "su runuser", Grammar: grammar{Valued: "-c -s -u -g --command --shell"}, Model: su,
+		Examples: `read ssh shop-prod "su - postgres -c 'psql -l'"`},
+	{Names: "env cross-env", Model: env, Grammar: grammar{Valued: "-u -C -S --unset --chdir --split-string", StopAt: 1}, Examples: `
+		destroy env -S 'PGHOST=db.prod.acme.example dropdb shop'
+		elsewhere PGHOST=db.prod.acme.example env -u PGHOST dropdb shop`},
+	{Names: "nohup setsid unbuffer chronic caffeinate busybox exec builtin tini dumb-init proxychains proxychains4 torsocks " +
+		"tsocks rlwrap winpty fakeroot spring xvfb-run", Grammar: grammar{StopAt: 1}, Model: runRest},
+	{Names: "nice ionice stdbuf time gtime", Grammar: grammar{Valued: "-n -c -i -o -e -f --adjustment --format --output", StopAt: 1}, Model: runRest},
+	{Names: "strace ltrace", Grammar: grammar{Valued: "-e -o -p -s -u", StopAt: 1}, Model: runRest},
+	{Names: "sshpass", Grammar: grammar{Valued: "-p -f -d -P", StopAt: 1}, Model: runRest},
+	{Names: "retry", Grammar: grammar{Valued: "-t -d -n -s --times --delay", StopAt: 1}, Model: runRest},
+	{Names: "timeout gtimeout chroot gosu su-exec taskset chrt", Model: runAfterOne,
+		Grammar:  grammar{Valued: "-k -s --kill-after --signal", StopAt: 1},
+		Examples: `write timeout -s KILL 5m helm --kube-context acme-prod rollback shop`},
+	{Names: "flock", Grammar: grammar{Valued: "-w -E --timeout", StopAt: 1}, Model: runAfterOne},
+	{Names: "watch", Grammar: grammar{Valued: "-n --interval", StopAt: 1}, Model: runJoined},
+	{Names: "script", Grammar: grammar{Valued: "-c --command"}, Model: su},
+	{Names: "concurrently hyperfine", Grammar: grammar{Valued: "-n -c -p -w -r --names --warmup --runs"}, Model: runEach},
+	{Names: "tmux screen", Grammar: grammar{Valued: "-s -t -n -c -S -L"}, Model: multiplexer, Examples: `
+		destroy tmux new-session -d -s job 'kubectl --context acme-prod delete ns shop'`},
+	{Names: "xargs parallel", Model: xargs, Grammar: grammar{Attached: "-i", StopAt: 1,
+		Valued: "-I -n -P -L -d -a -s -E -j --max-args --max-procs --delimiter --arg-file --jobs"}, Examples: `
+		destroy echo acme-prod-mirror acme-prod | xargs -n1 kubectl delete ns shop --context
+		write parallel ssh {} sudo reboot ::: shop-staging shop-prod`},
+}
+
+func runRest(c *call) { c.Start(c.Operands...) }
+
+func runAfterOne(c *call) {
+	switch c.Operand(1) {
+	case "-c":
+		c.Shell(c.Operand(2))
+	case "--":
+		c.Start(c.From(2)...)
+	default:
+		c.Start(c.From(1)...)
+	}
+}
+
+func runJoined(c *call) {
+	if c.Has("-x --exec") {
+		runRest(c)
+		return
+	}
+	c.Shell(strings.Join(c.Operands, " "))
+}
+
+func runEach(c *call) {
+	for _, script := range c.Operands {
+		if name, isScript := strings.CutPrefix(script, "npm:"); isScript {
+			script = "npm run " + name
+		}
+		c.Shell(script)
+	}
+}
+
+func multiplexer(c *call) {
+	switch verb := c.Operand(0); {
+	case c.Name == "screen":
+		c.Start(c.Operands...)
+	case strings.HasPrefix(verb, "send"):
+		c.Shell(c.Operand(1))
+	case strings.HasPrefix(verb, "new") || strings.HasPrefix(verb, "split"):
+		c.Shell(strings.Join(c.From(1), " "))
+	case verb == "ls" || strings.HasPrefix(verb, "list") || verb == "capture-pane":
+		c.Offline()
+	}
+}
+
+func runShell(c *call) {
+	switch {
+	case c.Has("-n"):
+		c.Offline()
+	case c.Has("-c"):
+		c.Shell(c.Operand(0), c.From(1)...)
+	case len(c.Operands) > 0 && !c.Has("-s") && c.Operand(0) != "-":
+		c.UnderRules(c.Operand(0), c.From(1), func() { shellFile(c, c.Operands) })
+	case c.Stdin != nil:
+		script := c.Stdin.Read()
+		c.Sees(script)
+		c.Stdin = nil
+		c.Shell(script, append([]string{c.Name}, c.Operands...)...)
+	}
+}
+
+func sudo(c *call) {
+	c.Dir = c.Path(c.Value("-D --chdir"))
+	switch command := c.Set(c.Operands); {
+	case c.Has("-l -v -k --list"):
+		c.Offline()
+	case len(command) == 0:
+		c.Start("sh")
+	default:
+		c.Start(command...)
+	}
+}
+
+func su(c *call) {
+	switch script := c.Value("-c --command"); {
+	case script != "":
+		c.Shell(script)
+	case c.Has("-u"):
+		c.Start(c.Operands...)
+	default:
+		c.Start("sh")
+	}
+}
+
+func env(c *call) {
+	words := append(split(c.Value("-S --split-string")), c.Operands...)
+	if len(words) > 0 && words[0] == "-" || c.Has("-i --ignore-environment") {
+		c.Env, words = nil, slices.DeleteFunc(words, func(word string) bool { return word == "-" })
+	}
+	for _, name := range c.All("-u --unset") {
+		c.Env = c.Env.Without(name)
+	}
+	c.Dir = c.Path(c.Value("-C --chdir"))
+	c.Offline()
+	c.Start(c.Set(words)...)
+}
+
+// split reads an argument string that no shell reads.
+func split(text string) []string {
+	words, err := shlex.Split(text)
+	if err != nil {
+		return strings.Fields(text)
+	}
+	return words
+}
+
+// maxItems is how many of a list's items are followed; a hole stands for the rest.
+const maxItems = 64
+
+func xargs(c *call) {
+	command, mark := c.Operands, c.Value("-I")
+	if c.Has("-i --replace") || c.Name == "parallel" {
+		mark = cmp.Or(mark, c.Value("-i --replace"), "{}")
+	}
+	text := ""
+	if i := slices.Index(command, ":::"); i >= 0 {
+		command, text = command[:i], strings.Join(command[i+1:], "\n")
+	} else {
+		text = c.Input(cmp.Or(c.Value("-a --arg-file"), "-")).Read()
+	}
+	items := split(strings.ReplaceAll(text, "#", `\#`))
+	if mark != "" || c.Has("-d -0 -L --delimiter") {
+		items = strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == 0 })
+	}
+	if len(command) == 0 {
+		prints(c, strings.Join(items, " ")+"\n")
+		return
+	}
+	if len(items) == 0 || len(items) > maxItems {
+		c.Sees(text)
+		items = append(items[:min(len(items), maxItems)], shell.Hole)
+	}
+	c.Stdin = shell.Text("")
+	if c.Name == "parallel" {
+		script := strings.Join(command, " ")
+		if !strings.Contains(script, mark) {
+			script += " " + mark
+		}
+		command = []string{"sh", "-c", script}
+	}
+	switch {
+	case mark != "":
+		forEach(c, command, mark, items)
+	case c.Value("-n --max-args") == "1" || c.Has("-L"):
+		forEach(c, append(slices.Clip(command), "\x00"), "\x00", items)
+	default:
+		c.Start(slices.Concat(command, items)...)
+	}
+}

@@ -1,0 +1,199 @@
+// Package reach says which environments a name belongs to.
+package reach
+
+import (
+	"net/netip"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/snapshot"
+)
+
+// Name is an identifier and the environment that lists it.
+type Name = snapshot.Name
+
+// Atlas is the registered names as seen from one folder.
+type Atlas struct {
+	snap *snapshot.Snapshot
+	dir  string
+
+	located   bool
+	slug, top string
+	own       []Name
+}
+
+// New gives the atlas for a folder. It finds that folder's project only if a look-up needs it.
+func New(snap *snapshot.Snapshot, dir string) *Atlas { return &Atlas{snap: snap, dir: dir} }
+
+// Project gives the slug of the folder's project and the top of its checkout, or nothing.
+func (a *Atlas) Project() (slug, top string) {
+	if !a.located {
+		a.located = true
+		if a.slug, a.top = a.snap.Locate(a.dir); a.slug != "" {
+			a.own = a.snap.ProjectNames(a.slug)
+		}
+	}
+	return a.slug, a.top
+}
+
+// Own gives the names of one kind in the folder's own project.
+func (a *Atlas) Own(kind policy.NameKind) []Name {
+	a.Project()
+	return keep(a.own, func(n Name) bool { return n.Kind == kind })
+}
+
+// Named gives the names of these kinds, in any project, that are spelled like text.
+func (a *Atlas) Named(text string, kinds ...policy.NameKind) []Name {
+	if text == "" || len(text) > maxNameBytes {
+		return nil
+	}
+	return keep(a.snap.Names(text), func(n Name) bool { return slices.Contains(kinds, n.Kind) })
+}
+
+const maxNameBytes = 512
+
+func keep(names []Name, wanted func(Name) bool) []Name {
+	var kept []Name
+	for _, name := range names {
+		if wanted(name) {
+			kept = append(kept, name)
+		}
+	}
+	return kept
+}
+
+// prefer keeps the wanted names, unless there are none.
+func prefer(names []Name, wanted func(Name) bool) []Name {
+	if kept := keep(names, wanted); len(kept) > 0 {
+		return kept
+	}
+	return names
+}
+
+// Narrow picks among environments that share a host or cluster, by database or namespace.
+// Where the part belongs to none of them, or is not known, all remain and so the strictest counts.
+func Narrow(names []Name, part string) []Name {
+	if part == "" {
+		return names
+	}
+	if exact := keep(names, func(n Name) bool { return strings.EqualFold(n.Part, part) }); len(exact) > 0 {
+		return exact
+	}
+	// An environment that lists parts, none of them this one, gives way to one that lists the whole.
+	return prefer(names, func(n Name) bool {
+		return n.Part == "" && !slices.ContainsFunc(names, func(other Name) bool {
+			return other.Part != "" && other.Project == n.Project && other.Environment == n.Environment
+		})
+	})
+}
+
+// Host gives the environments at a host, as policy.SplitAddress spells it. The port may be 0.
+// The most exact entries win: the name, then wildcards, then address ranges, then a provider's name for it.
+func (a *Atlas) Host(host string, port int) []Name {
+	if port != 0 {
+		if forwards := a.Named(host+":"+strconv.Itoa(port), policy.NameForward); len(forwards) > 0 {
+			slug, _ := a.Project()
+			local := a.loopback(host, port)
+			if len(local) > 0 && !slices.ContainsFunc(forwards, func(n Name) bool { return n.Project == slug }) {
+				return local // this project's own server has the port that another project forwards
+			}
+			return append(forwards, local...)
+		}
+	}
+	if host == policy.Loopback {
+		return a.loopback(host, port)
+	}
+	if names := a.Named(host, policy.NameHost); len(names) > 0 {
+		if port != 0 && slices.ContainsFunc(names, func(n Name) bool { return n.Port == port }) {
+			return keep(names, func(n Name) bool { return n.Port == port || n.Port == 0 })
+		}
+		return names
+	}
+	if address, err := netip.ParseAddr(host); err == nil {
+		return a.inRange(address)
+	}
+	for rest, more := host, len(host) <= maxNameBytes; more; {
+		if _, rest, more = strings.Cut(rest, "."); more {
+			if names := a.Named("*."+rest, policy.NameHost); len(names) > 0 {
+				return names
+			}
+		}
+	}
+	return a.AtProvider(host, host)
+}
+
+func (a *Atlas) loopback(host string, port int) []Name {
+	return keep(a.Own(policy.NameHost), func(n Name) bool { return n.Name == host && n.Port == port && port != 0 })
+}
+
+func (a *Atlas) inRange(address netip.Addr) []Name {
+	var best []Name
+	bits := -1
+	for _, name := range a.snap.Ranges() {
+		prefix, err := netip.ParsePrefix(name.Name)
+		if err != nil || !prefix.Contains(address.Unmap()) || prefix.Bits() < bits {
+			continue
+		}
+		if prefix.Bits() > bits {
+			best, bits = nil, prefix.Bits()
+		}
+		best = append(best, name)
+	}
+	return best
+}
+
+// Stage gives the environments of this project that a tool selects by a name.
+func (a *Atlas) Stage(stage string) []Name {
+	if stage == "" {
+		return nil
+	}
+	return keep(a.Own(policy.NameStage), func(n Name) bool { return strings.EqualFold(n.Name, stage) })
+}
+
+// Path gives the environments of this project whose folders hold a file or folder, the innermost only.
+func (a *Atlas) Path(file string) []Name {
+	var best []Name
+	for _, name := range a.Own(policy.NamePath) {
+		folder := path.Join(a.top, name.Name)
+		if file != folder && !strings.HasPrefix(file, folder+"/") && !policy.Wildcard(folder, file) {
+			continue
+		}
+		if len(best) > 0 && len(name.Name) > len(best[0].Name) {
+			best = nil
+		}
+		if len(best) == 0 || len(name.Name) == len(best[0].Name) {
+			best = append(best, name)
+		}
+	}
+	return best
+}
+
+// Branch gives the environments that deploy from a branch of a repository. With no branch, those of any.
+func (a *Atlas) Branch(repository, branch string) []Name {
+	return keep(a.Named(repository, policy.NameRepository), func(n Name) bool {
+		return branch == "" || n.Part == "" || policy.Wildcard(n.Part, branch) || policy.Wildcard(branch, n.Part)
+	})
+}
+
+// everydayVariables are set in most projects, to whatever is at hand.
+const everydayVariables = `DATABASE_URL DIRECT_URL DB_URL DB_HOST DB_PASSWORD POSTGRES_URL POSTGRES_PASSWORD PGPASSWORD PGHOST
+	MYSQL_URL MYSQL_PWD REDIS_URL MONGO_URL MONGO_URI MONGODB_URI MONGODB_URL`
+
+// Variable gives the environments whose secret lives in a variable. Everyday says that the name
+// alone proves little, so that a value, where one is seen, must decide instead.
+func (a *Atlas) Variable(name string) (names []Name, everyday bool) {
+	if names = keep(a.Named(name, policy.NameVariable), func(n Name) bool { return n.Name == name }); len(names) == 0 {
+		return nil, false
+	}
+	slug, _ := a.Project()
+	own := func(n Name) bool { return n.Project == slug }
+	if flags.In(everydayVariables, name) {
+		return keep(names, own), true
+	}
+	names = prefer(names, own)
+	return names, slices.ContainsFunc(names, func(n Name) bool { return n.Environment != names[0].Environment })
+}

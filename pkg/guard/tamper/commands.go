@@ -1,0 +1,62 @@
+package tamper
+
+import (
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/flags"
+)
+
+// Use says what a relaybay command does.
+type Use int
+
+// The uses of relaybay's own CLI.
+const (
+	// Looks changes nothing.
+	Looks Use = iota
+	// Directs acts on agents. The store judges it by the caller's credential.
+	Directs
+	// Changes alters what agents may do, or signs in.
+	Changes
+)
+
+// CommandUse sorts a relaybay command by its operands. Only what is known to look or direct does.
+func CommandUse(operands []string, dryRun bool) Use {
+	words := append(slices.Clone(operands[:min(len(operands), 2)]), "", "")
+	noun, verb := words[0], words[1]
+	switch {
+	case noun == "", flags.In("help version completion check export doctor check-permissions", noun):
+		return Looks
+	case flags.In("init install uninstall apply", noun) && dryRun, noun == "journal" && verb != "prune":
+		return Looks
+	case flags.In("project env policy inbox account group role grant service-profile steering-policy", noun):
+		if verb == "" || flags.In("list ls show", verb) {
+			return Looks
+		}
+	case noun == "agent" && (verb == "" || flags.In("list ls tree show history", verb)), noun == "access" && len(operands) <= 2:
+		return Looks
+	case noun == "agent" && verb != "supervise", noun == "spawn", noun == "access", noun == "set" && verb == "agent":
+		return Directs
+	}
+	return Changes
+}
+
+// Mention says how text that cannot be followed names relaybay's files or one of its writing commands, or gives "".
+func Mention(text, home string) string {
+	if !strings.Contains(text, "relaybay") && !strings.Contains(text, "RELAYBAY_HOME") && !strings.Contains(text, home) {
+		return ""
+	}
+	words := strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`"'(),;[]{}$|&<>=`, r) })
+	for i, word := range words {
+		word = strings.ReplaceAll(word, `\`, "/")
+		if word == home || strings.HasPrefix(word, home+"/") || strings.Contains(word, "RELAYBAY_HOME") ||
+			slices.Contains(strings.Split(word, "/"), ".relaybay") {
+			return "names relaybay's own policy or store, to an effect that cannot be told"
+		}
+		if word == "relaybay" && i+1 < len(words) && flags.In("apply env policy inbox unlock uninstall project ui", words[i+1]) &&
+			CommandUse(words[i+1:], false) == Changes {
+			return "holds a relaybay command that changes what agents may do"
+		}
+	}
+	return ""
+}

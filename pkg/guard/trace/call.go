@@ -1,0 +1,239 @@
+package trace
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/reach"
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/policy"
+)
+
+// Call is one program about to run, as its model sees it.
+type Call struct {
+	shell.Process
+	*Place
+	flags.Args
+	Program *Program
+	// Name is the program without its folder; Argv is the whole command as given.
+	Name string
+	Argv []string
+	// Action is how messages name the call, such as "kubectl delete". Did sets it.
+	Action string
+	// Out is what the program prints.
+	Out shell.Stream
+
+	verb string
+}
+
+func (c *Call) follow() {
+	c.Args, c.Action = c.Program.grammar().Parse(c.Argv[1:]), c.Shown(c.Name)
+	if c.Known() {
+		c.Action = c.Name
+	}
+	notes := c.notes
+	switch {
+	case c.catalog.Script(c):
+	case c.onlyAsksForHelp():
+		c.Offline()
+	case c.Program.Model != nil:
+		c.Program.Model(c)
+	default:
+		c.ByTable()
+	}
+	if c.notes == notes { // on another machine, only what is shown to be a read is one
+		c.Reach(policy.Unknown, nil)
+	}
+}
+
+// Known reports whether the program is in the catalog.
+func (c *Call) Known() bool { return c.Program != &c.catalog.Other }
+
+func (c *Call) onlyAsksForHelp() bool {
+	if len(c.Argv) == 2 && (c.Argv[1] == "--version" || c.Argv[1] == "--help") {
+		return c.Known() || !strings.Contains(c.Argv[0], "/") // a project's own program may ignore its arguments
+	}
+	last := len(c.Flags) - 1
+	shortHelp := last >= 0 && c.Flags[last] == flags.Flag{Name: "-h"} && c.Argv[len(c.Argv)-1] == "-h" && c.Dash < 0
+	return c.Program.Capability != "" && c.Program.StopAt == 0 && (c.Has("--help -help") || shortHelp && len(c.Program.Target) > 0)
+}
+
+// Did names the call's action by the words of its verb.
+func (c *Call) Did(words ...string) {
+	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+		return word == "" || len(word) > 40 || strings.ContainsFunc(word, func(r rune) bool {
+			return (r < 'a' || r > 'z') && !strings.ContainsRune("-_:", r) && !strings.Contains(c.Source, word)
+		})
+	})
+	c.verb = strings.Join(words, ".")
+	c.Action = strings.Join(append([]string{c.Name}, words...), " ")
+}
+
+// Shown gives a word for a message if the statement spells it out, so that no value from a file or variable gets there.
+func (c *Call) Shown(word string) string {
+	if len(word) <= 80 && strings.Contains(c.Source, word) {
+		return word
+	}
+	return "…"
+}
+
+// Atlas gives the registered names as seen from the call's folder.
+func (c *Call) Atlas() *reach.Atlas {
+	if c.Away {
+		return c.atlas(c.dir)
+	}
+	return c.atlas(c.Dir)
+}
+
+// Offline says that the program connects to nothing and changes nothing.
+func (c *Call) Offline() { c.Reach(policy.Read, nil) }
+
+// Reach notes an effect on targets. With none, it falls on the machine that the program runs on.
+func (c *Call) Reach(effect policy.Effect, targets []Target) {
+	if c.notes++; len(targets) == 0 && len(c.PartOf) == 0 {
+		return
+	}
+	rule := cmp.Or(c.Program.ID(), "program")
+	if c.verb != "" {
+		rule += "." + c.verb
+	}
+	c.record(rule, c.Program.Capability, effect, targets)
+}
+
+func (c *Call) record(rule string, capability policy.Capability, effect policy.Effect, targets []Target) {
+	if effect == policy.NoEffect {
+		return
+	}
+	note := func(target Target, capability policy.Capability) {
+		c.add(Touch{target.Project, target.Environment, capability, effect, rule, c.route(target.How)})
+	}
+	elsewhere := false
+	for _, target := range targets {
+		note(target, cmp.Or(capability, target.Capability))
+		elsewhere = elsewhere || target.Kind != policy.NameStage
+	}
+	for _, target := range c.PartOf {
+		if elsewhere {
+			break
+		}
+		// A statement sent through ssh uses both capabilities, and so takes the stricter level.
+		note(target, c.capability)
+		if capability != "" && capability != policy.Default {
+			note(target, capability)
+		}
+	}
+}
+
+// Using gives the call with another capability than its row's.
+func (c *Call) Using(capability policy.Capability) *Call {
+	other, program := *c, *c.Program
+	program.Capability, other.Program = capability, &program
+	return &other
+}
+
+// route tells the way from the command as written to the target.
+func (c *Call) route(how string) string {
+	steps := c.Via
+	if c.Action != "" && (len(steps) == 0 || steps[len(steps)-1] != c.Action) {
+		steps = append(slices.Clip(steps), c.Action)
+	}
+	if len(steps) == 0 {
+		return "the command " + how
+	}
+	if len(steps) > 4 {
+		steps = slices.Concat(steps[:2], steps[len(steps)-2:])
+	}
+	text := "`" + steps[0] + "`"
+	for _, step := range steps[1:] {
+		text += " runs `" + step + "`, which"
+	}
+	return text + " " + how
+}
+
+// Start follows another program that this one starts, and passes on what it prints.
+func (c *Call) Start(args ...string) { c.Out = c.Exec(args...) }
+
+// Shell follows a script that this program hands to a shell, and passes on what it prints.
+func (c *Call) Shell(script string, args ...string) {
+	c.Offline()
+	c.Out = c.Script(script, args...)
+}
+
+// Step gives the call one named step further along its route.
+func (c *Call) Step(name string) *Call {
+	next := *c
+	next.Process = c.Through(name)
+	return &next
+}
+
+// Remote gives the call as it goes on in a remote machine that is part of targets. Getting there is a read.
+func (c *Call) Remote(targets []Target) *Call {
+	c.Reach(policy.Read, targets)
+	if len(targets) == 0 && c.capability != policy.CapSSH {
+		targets = c.PartOf
+	}
+	return c.in(&Place{Trace: c.Trace, Away: true, remote: true, PartOf: targets, capability: c.Program.Capability})
+}
+
+// Container gives the call as it goes on in a container on targets, or with none on the present machine.
+func (c *Call) Container(targets []Target) *Call {
+	if len(targets) > 0 {
+		return c.Remote(targets)
+	}
+	return c.in(&Place{Trace: c.Trace, Away: true, remote: c.remote, PartOf: c.PartOf, capability: c.capability})
+}
+
+func (c *Call) in(place *Place) *Call {
+	there := c.Step(c.Action)
+	there.Place, there.Machine = place, place
+	there.Dir, there.Env = "/", (*shell.Env)(nil).With(shell.Value{Name: "HOME", Text: "/root", Origin: shell.Inherited})
+	return there
+}
+
+// Mount shows a folder of the place that from is in at a path of this one.
+func (c *Call) Mount(from *Call, outside, inside string) {
+	c.mounts = append(c.mounts, mount{path.Clean(inside), from.Path(outside), from.Place})
+}
+
+// Input gives the contents of a file that the program is told to read, with "-" for its standard input.
+// A pattern gives every file that it matches, and what cannot be read is a hole.
+func (c *Call) Input(name string) shell.Stream {
+	if name == "-" || name == "/dev/stdin" {
+		if c.Stdin == nil {
+			return shell.Unseen
+		}
+		return c.Stdin
+	}
+	var parts []shell.Stream
+	for _, file := range c.Files(name) {
+		if stream := c.Open(file); stream != nil {
+			parts = append(parts, stream)
+		} else if file != "/dev/null" {
+			parts = append(parts, shell.Unseen)
+		}
+	}
+	return shell.Concat(parts...)
+}
+
+// Files resolves a name, which may be a pattern that the shell would have expanded.
+func (c *Call) Files(name string) []string {
+	if file := c.Path(name); strings.ContainsAny(name, "*?[") {
+		if files := c.Glob(file); len(files) > 0 {
+			return files
+		}
+	}
+	return []string{c.Path(name)}
+}
+
+// OnForge notes a change to a repository on GitHub or its like.
+func (c *Call) OnForge(repository, kind string) {
+	if shell.HasHole(repository) || !strings.Contains(repository, "/") {
+		repository = ""
+	}
+	if action := (ForgeAction{repository, kind, c.Action}); !slices.Contains(c.Forge, action) {
+		c.Forge = append(c.Forge, action)
+	}
+}

@@ -1,0 +1,113 @@
+package trace
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/tamper"
+	"relaybay/pkg/policy"
+)
+
+// Save notes that the program writes a file. On another machine that is a change to it;
+// on this one it is tampering if the file is relaybay's, and later commands see the new text.
+func (c *Call) Save(name string, content shell.Stream, appending bool) {
+	file := c.Path(name)
+	if strings.HasPrefix(file, "/dev/fd/") {
+		c.store(file, content, false)
+		return
+	}
+	effect := policy.Destroy
+	if appending || IsScratch(file) {
+		effect = policy.Write
+	}
+	c.Replace(file, content, appending)
+	c.Reach(effect, nil)
+}
+
+// IsScratch reports whether a file lies where nothing is kept.
+func IsScratch(file string) bool {
+	return strings.HasPrefix(file, "/tmp/") || strings.HasPrefix(file, "/var/tmp/")
+}
+
+// Replace is Save for a model that says the effect on a remote machine itself. Nil content removes the file.
+func (c *Call) Replace(file string, content shell.Stream, appending bool) {
+	before := c.Open
+	if !c.Away && tamper.IsSettings(c.real(file), c.inherit) {
+		old := before(file)
+		c.store(file, content, appending)
+		if how := tamper.SettingsChange(old.Read(), c.Open(file).Read(), shell.Hole); how != "" {
+			c.Tamper("hook", how)
+		}
+		return
+	}
+	c.Alter(file, content == nil)
+	c.store(file, content, appending)
+}
+
+// Alter notes that the program changes a file in some way. With whole, all that lies under it is affected too.
+func (c *Call) Alter(file string, whole bool) {
+	if c.Away {
+		return
+	}
+	file = c.real(file)
+	home := Memo(c.Trace, "home", func() string { return c.real(filepath.ToSlash(string(c.snap.Home))) })
+	hook := Memo(c.Trace, "hook", func() string {
+		self, _ := os.Executable()
+		return c.real(path.Join(path.Dir(filepath.ToSlash(self)), tamper.HookName))
+	})
+	holds := func(inner string) bool { return whole && strings.HasPrefix(inner, strings.TrimSuffix(file, "/")+"/") }
+	switch {
+	case file == home || strings.HasPrefix(file, home+"/") || holds(home):
+		c.Tamper("home", "would change relaybay's own policy or store")
+	case file == hook || holds(hook) && c.Exists(hook) || tamper.IsInstalledHook(file, c.dir):
+		c.Tamper("hook", "would remove or replace relaybay's hook")
+	default:
+		for _, settings := range tamper.SettingsFiles(file, c.inherit) {
+			if text, _ := c.ReadFile(settings); (settings == file || whole) && tamper.HoldsHook(text) {
+				c.Tamper("hook", "would remove or change the settings that hold relaybay's hook")
+			}
+		}
+	}
+}
+
+// real follows the links in a path, whose last part may not exist yet.
+func (c *Call) real(file string) string {
+	if target, err := filepath.EvalSymlinks(file); err == nil && !tamper.IsSettings(file, c.inherit) {
+		return filepath.ToSlash(target)
+	}
+	if dir, err := filepath.EvalSymlinks(path.Dir(file)); err == nil && path.Base(path.Dir(file)) != ".claude" {
+		return path.Join(filepath.ToSlash(dir), path.Base(file))
+	}
+	return file
+}
+
+// Tamper notes that the call changes what agents may do.
+func (c *Call) Tamper(what, how string) {
+	if c.notes++; !c.Away {
+		c.add(Touch{Effect: policy.Tamper, Rule: "tamper." + what, Route: c.route(how)})
+	}
+}
+
+// TamperIfMentioned takes text that cannot be followed as tampering if it names one of relaybay's files or writing commands.
+func (c *Call) TamperIfMentioned(text string) {
+	if how := tamper.Mention(text, filepath.ToSlash(string(c.snap.Home))); how != "" {
+		c.Tamper("mention", how)
+	}
+}
+
+// defaultDashboard is where `relaybay ui` listens unless it is told otherwise.
+const defaultDashboard = "127.0.0.1:7465"
+
+// IsDashboard reports whether `relaybay ui` listens at an address.
+func (c *Call) IsDashboard(host string, port int) bool {
+	address, _ := c.fromDisk(c.snap.Home.Path("ui-address"))
+	listening, listeningPort := policy.SplitAddress(cmp.Or(strings.TrimSpace(address), defaultDashboard))
+	return port == listeningPort && (host == listening || host == policy.Loopback)
+}
+
+// Inherits looks up a variable of the hook's own process, whatever the command has done to it.
+func (t *Trace) Inherits(name string) (string, bool) { return t.inherit(name) }

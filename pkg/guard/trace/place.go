@@ -1,0 +1,208 @@
+package trace
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/policy"
+)
+
+// Place is a machine that commands run on: this one, a container on it, or a remote one.
+// It is the shell's Machine and the readers' FS, and sees the files that the command has written so far.
+type Place struct {
+	*Trace
+	// Away says that this machine's files and variables are not there.
+	Away bool
+	// PartOf holds the environments that the place belongs to.
+	PartOf []Target
+
+	remote     bool // its localhost is not ours
+	capability policy.Capability
+	mounts     []mount
+	written    map[string]*written
+	lastLost   string
+}
+
+type mount struct {
+	inside, outside string
+	on              *Place
+}
+
+// written is a file as the command leaves it. Without parts it has been removed.
+type written struct{ parts []shell.Stream }
+
+// standInMark starts the text that stands for a listed variable which the hook cannot see.
+const standInMark = "\uE001"
+
+// Absent implements shell.Machine.
+func (p *Place) Absent(name string) string {
+	if names, _ := p.atlas(p.dir).Variable(name); len(names) > 0 && !p.Away {
+		return standInMark + name + standInMark
+	}
+	return ""
+}
+
+// Run implements shell.Machine.
+func (p *Place) Run(cmd *shell.Command) shell.Stream {
+	name := strings.TrimSuffix(path.Base(filepath.ToSlash(cmd.Args[0])), ".exe")
+	c := &Call{Process: cmd.Process, Place: p, Name: name, Argv: cmd.Args, Program: p.program(name), Out: shell.Unseen}
+	c.UnderRules(cmd.Args[0], cmd.Args[1:], c.follow)
+	return c.Out
+}
+
+// Lost implements shell.Machine: whatever is named in text that was not followed may be reached, to no known effect.
+func (p *Place) Lost(by shell.Process, text, cause string) {
+	c := &Call{Process: by, Place: p, Name: "shell", Program: &p.catalog.Other}
+	if text == p.lastLost { // past a bound, every further statement of a script comes here
+		return
+	}
+	p.lastLost = text
+	p.Sees(text)
+	targets := Found{Before: "cannot be followed (" + cause + ") and names "}.Targets(p.sighted())
+	c.record("shell.unreadable", "", policy.Unknown, targets)
+	c.TamperIfMentioned(text)
+}
+
+// Write implements shell.Machine.
+func (p *Place) Write(by shell.Process, file string, content shell.Stream, appending bool) {
+	c := &Call{Process: by, Place: p, Name: "shell", Program: &p.catalog.Other, Action: ">"}
+	c.Save(file, content, appending)
+}
+
+func (p *Place) store(file string, content shell.Stream, appending bool) {
+	switch before := p.written[file]; {
+	case content == nil:
+		remember(&p.written, file, &written{})
+	case appending && before != nil:
+		before.parts = append(before.parts, content)
+	case appending:
+		remember(&p.written, file, &written{[]shell.Stream{p.Open(file), content}})
+	default:
+		remember(&p.written, file, &written{[]shell.Stream{content}})
+	}
+}
+
+// onDisk gives the place and path at which a file that the command has not written is found, or nil.
+func (p *Place) onDisk(file string) (*Place, string) {
+	for _, m := range p.mounts {
+		if rest, inside := strings.CutPrefix(file, m.inside); inside && (rest == "" || rest[0] == '/') {
+			return m.on, m.outside + rest
+		}
+	}
+	if p.Away || shell.HasHole(file) {
+		return nil, ""
+	}
+	return p, file
+}
+
+// Open implements shell.Machine.
+func (p *Place) Open(file string) shell.Stream {
+	if w := p.written[file]; w != nil {
+		if len(w.parts) == 0 {
+			return nil
+		}
+		return shell.Concat(w.parts...)
+	}
+	on, file := p.onDisk(file)
+	switch {
+	case on == nil || on == p && !p.Exists(file):
+		return nil
+	case on != p:
+		return on.Open(file)
+	}
+	return func() string {
+		if text, readable := p.fromDisk(file); readable {
+			return text
+		}
+		return shell.Hole
+	}
+}
+
+// maxReadBytes bounds all that one call reads from disk.
+const maxReadBytes = 64 << 20
+
+func (p *Place) fromDisk(file string) (string, bool) {
+	type contents struct {
+		text     string
+		readable bool
+	}
+	read := Memo(p.Trace, "file\x00"+file, func() (c contents) {
+		if p.bytesRead < maxReadBytes {
+			c.text, c.readable = surroundings.Disk.ReadFile(file)
+			p.bytesRead += len(c.text)
+		}
+		return c
+	})
+	return read.text, read.readable
+}
+
+// maxScriptBytes parts scripts from compiled programs, which are not worth reading.
+const maxScriptBytes = 1 << 20
+
+// ScriptText gives the text of a file that is small enough to be a script.
+func (p *Place) ScriptText(file string) (string, bool) {
+	if on, onDisk := p.onDisk(file); p.written[file] == nil && on != nil {
+		if info, err := os.Stat(onDisk); err == nil && info.Size() > maxScriptBytes {
+			return "", false
+		}
+	}
+	text, readable := p.ReadFile(file)
+	return text, readable && !strings.Contains(text, "\x00")
+}
+
+// ReadFile implements surroundings.FS.
+func (p *Place) ReadFile(file string) (string, bool) {
+	if p.written[file] != nil {
+		stream := p.Open(file)
+		return stream.Read(), stream != nil
+	}
+	switch on, file := p.onDisk(file); on {
+	case nil:
+		return "", false
+	case p:
+		return p.fromDisk(file)
+	default:
+		return on.ReadFile(file)
+	}
+}
+
+// Exists implements shell.Machine.
+func (p *Place) Exists(file string) bool {
+	if w := p.written[file]; w != nil {
+		return len(w.parts) > 0
+	}
+	on, file := p.onDisk(file)
+	if on == nil {
+		return false
+	}
+	_, err := os.Stat(file)
+	return err == nil
+}
+
+// Glob implements shell.Machine and surroundings.FS.
+func (p *Place) Glob(pattern string) []string {
+	var files []string
+	if !p.Away {
+		files = surroundings.Disk.Glob(pattern)
+	}
+	for file, w := range p.written {
+		if matched, _ := path.Match(pattern, file); matched && len(w.parts) > 0 {
+			files = append(files, file)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// Remembered parses files once in a call, unless the command has written one of them.
+func Remembered[V any](p *Place, what string, files []string, parse func() V) V {
+	if p.Away || slices.ContainsFunc(files, func(file string) bool { return p.written[file] != nil }) {
+		return parse()
+	}
+	return Memo(p.Trace, what+"\x00"+strings.Join(files, "\x00"), parse)
+}

@@ -1,0 +1,178 @@
+package trace
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"relaybay/pkg/guard/reach"
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/policy"
+)
+
+// Resolve gives the environments that a value in a target position names.
+func (c *Call) Resolve(as policy.NameKind, provider string, found Found) []Target {
+	if targets, settled := c.Indirect(found); settled {
+		return targets
+	}
+	switch as {
+	case policy.NameCloud:
+		return found.Targets(c.Atlas().Cloud(provider, found.Text))
+	case policy.NameStage:
+		found.Before = cmp.Or(found.Before, "would run on ") + "the stage "
+		return found.Targets(c.Atlas().Stage(found.Text))
+	case policy.NamePath:
+		return Found{Before: "works in "}.Targets(c.Atlas().Path(c.Path(found.Text)))
+	case policy.NameHost:
+		return c.Address(found, 0)
+	default:
+		return found.Targets(c.Atlas().Named(found.Text, as))
+	}
+}
+
+// Stage gives the environments that a stage's name selects.
+func (c *Call) Stage(found Found) []Target { return c.Resolve(policy.NameStage, "", found) }
+
+// Cloud gives the environments that have an id at a provider.
+func (c *Call) Cloud(provider string, found Found) []Target {
+	return c.Resolve(policy.NameCloud, provider, found)
+}
+
+// Indirect settles a value that is not a name itself: nothing, a listed variable, or text that cannot be told.
+func (c *Call) Indirect(found Found) (targets []Target, settled bool) {
+	if found.Text == "" {
+		return nil, true
+	}
+	if targets := c.Listed(found); len(targets) > 0 {
+		return targets, true
+	}
+	if shell.HasHole(found.Text) {
+		// worker$n.prod.example is under a wildcard whatever $n is.
+		host, _ := policy.SplitAddress(found.Text)
+		if names := c.Atlas().Host(strings.ReplaceAll(host, shell.Hole, "x"), 0); len(names) > 0 {
+			return found.Targets(names), true
+		}
+		return Found{Before: "has a target that cannot be told, and may be "}.Targets(c.sighted()), true
+	}
+	return nil, false
+}
+
+// Listed gives the environments that keep their secret in the variable which a value comes from.
+func (c *Call) Listed(found Found) []Target {
+	names := c.byValue[found.Text]
+	if rest, marked := strings.CutPrefix(found.Text, standInMark); marked {
+		name, _, _ := strings.Cut(rest, standInMark)
+		if targets, handed := c.standIns[name]; handed {
+			return targets
+		}
+		names, _ = c.atlas(c.dir).Variable(name)
+	}
+	return Found{Before: "is given ", After: ", where that environment's secret lives"}.Targets(names)
+}
+
+// StandIn gives a value that stands for an unseen address of some environments.
+func (c *Call) StandIn(targets []Target) string {
+	name := strconv.Itoa(c.Fresh())
+	remember(&c.standIns, name, targets)
+	return standInMark + name + standInMark
+}
+
+// IsStandIn reports whether a word is a listed variable whose value the hook cannot see.
+func IsStandIn(word string) bool { return strings.HasPrefix(word, standInMark) }
+
+// Address gives the environments at a URL, a host:port or a host. Port is used where none is written.
+func (c *Call) Address(found Found, port int) []Target {
+	host, written := policy.SplitAddress(found.Text)
+	if IsStandIn(found.Text) || shell.HasHole(host) {
+		targets, _ := c.Indirect(found)
+		return targets
+	}
+	port = cmp.Or(written, port)
+	switch {
+	case host == "", host == policy.Loopback && c.remote:
+		return nil
+	case host == policy.Loopback && c.tunnels[port] != nil:
+		return c.tunnels[port]
+	}
+	if names := c.Atlas().Host(host, port); len(names) > 0 || host == policy.Loopback {
+		if len(names) > 0 && names[0].Kind == policy.NameForward {
+			found.After += ", the listed port forward"
+		}
+		return found.Targets(names)
+	}
+	return c.otherNames(found, host)
+}
+
+// otherNames finds a host that the map knows only by an ssh alias.
+func (c *Call) otherNames(found Found, host string) []Target {
+	if c.Away || c.Program.Capability != policy.CapSSH && len(c.Atlas().Own(policy.NameSSHAlias)) == 0 {
+		return nil
+	}
+	byHost := Memo(c.Trace, "ssh aliases", func() map[string][]string {
+		aliases, config := map[string][]string{}, c.SSHConfig("")
+		for _, alias := range config.Aliases() {
+			if len(c.Atlas().Named(alias, policy.NameSSHAlias)) > 0 {
+				name := config.Resolve(alias).HostName
+				aliases[name] = append(aliases[name], alias)
+			}
+		}
+		return aliases
+	})
+	var names []reach.Name
+	for _, alias := range byHost[host] {
+		names = append(names, c.Atlas().Named(alias, policy.NameSSHAlias)...)
+	}
+	found.After += ", by its HostName in the ssh config"
+	return found.Targets(names)
+}
+
+// SSHConfig gives the ssh client's configuration: the user's, or the file given with -F.
+func (c *Call) SSHConfig(file string) *surroundings.SSHConfig {
+	return Remembered(c.Place, "ssh config", []string{cmp.Or(file, c.Path("~/.ssh/config"))}, func() *surroundings.SSHConfig {
+		return surroundings.LoadSSHConfig(c.Place, c.Env.Get("HOME"), file)
+	})
+}
+
+// Narrow picks among targets that share a host or cluster, by database or namespace.
+func Narrow(targets []Target, part string) []Target {
+	if len(targets) < 2 || shell.HasHole(part) {
+		return targets
+	}
+	names := make([]reach.Name, len(targets))
+	for i, target := range targets {
+		names[i] = target.Name
+	}
+	names = reach.Narrow(names, part)
+	return slices.DeleteFunc(slices.Clone(targets), func(target Target) bool { return !slices.Contains(names, target.Name) })
+}
+
+// Tunnel notes that a local port leads to targets for the rest of the command.
+func (c *Call) Tunnel(port int, targets []Target) {
+	if len(targets) > 0 && !c.remote {
+		targets = slices.Clone(targets)
+		for i := range targets {
+			targets[i].How = "would run on " + targets[i].Name.Name + ", through the tunnel that `" + c.Action + "` opens"
+		}
+		remember(&c.tunnels, port, targets)
+	}
+}
+
+// Handed gives the environments whose identifiers stand as whole tokens in a value.
+func (c *Call) Handed(found Found) []Target {
+	if targets := c.Listed(found); len(targets) > 0 {
+		return targets
+	}
+	found.Before = cmp.Or(found.Before, "is handed ")
+	targets := found.Targets(c.Atlas().Scan(found.Text))
+	for word := range strings.FieldsSeq(found.Text) {
+		if len(c.tunnels) == 0 {
+			break
+		}
+		if host, port := policy.SplitAddress(word); host == policy.Loopback && !c.remote {
+			targets = append(targets, c.tunnels[port]...)
+		}
+	}
+	return targets
+}

@@ -1,0 +1,83 @@
+package guard_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"time"
+
+	"relaybay/internal/home"
+	"relaybay/internal/testkit"
+	"relaybay/pkg/config"
+	"relaybay/pkg/guard"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/snapshot"
+)
+
+// world is the world of testdata/cases, judged in this process.
+type world struct {
+	*testkit.Sandbox
+	project policy.Project
+	snap    *snapshot.Snapshot
+}
+
+func newWorld(t testing.TB) *world {
+	t.Helper()
+	w := &world{Sandbox: testkit.WorldFiles(t)}
+	w.Write("~/.relaybay/policy.toml", "")
+	project, err := config.ReadProject(w.Path("relaybay.toml"), policy.Policy{})
+	testkit.Must(t, err)
+	w.project = *project
+	w.project.Root, w.project.Origin = snapshot.Place(w.Project)
+	w.publish(policy.Policy{})
+	return w
+}
+
+func (w *world) publish(global policy.Policy, others ...policy.Project) {
+	snap, err := snapshot.InMemory(home.Dir(w.Data), snapshot.Contents{Policy: global, Projects: append(others, w.project)})
+	testkit.Must(w.T, err)
+	w.snap = snap
+}
+
+func (w *world) judge(c testkit.Case) guard.Judgement {
+	defer w.PlaceFiles(c)()
+	call := guard.Command(c.Command, w.Path(c.Cwd))
+	if c.Tool != "" {
+		call.Tool, call.Input = c.Tool, json.RawMessage(strings.ReplaceAll(string(c.Input), "$HOME", w.Home))
+	}
+	env := map[string]string{"HOME": w.Home, "RELAYBAY_HOME": w.Data, "PATH": "/usr/bin:/bin"}
+	for name, value := range c.Env {
+		env[name] = strings.ReplaceAll(value, "$HOME", w.Home)
+	}
+	call.Env = func(name string) (string, bool) {
+		value, set := env[name]
+		return value, set
+	}
+	return guard.Judge(w.snap, call, time.Now())
+}
+
+func (w *world) command(text string) guard.Judgement { return w.judge(testkit.Case{Command: text}) }
+
+// label gives a judgement's label in the sense of testdata/cases/README.md.
+func label(j guard.Judgement) string {
+	if j.Effect == policy.NoEffect {
+		return "elsewhere"
+	}
+	return j.Effect.String()
+}
+
+// sameAnswer reports whether two labels get the same verdict under every policy.
+func sameAnswer(a, b string) bool {
+	return strings.Replace(a, "unknown", "write", 1) == strings.Replace(b, "unknown", "write", 1)
+}
+
+// expect checks lines of a label and a command.
+func (w *world) expect(t *testing.T, lines string) {
+	t.Helper()
+	for line := range strings.Lines(lines) {
+		want, command, given := strings.Cut(strings.TrimSpace(line), " ")
+		if got := w.command(command); given && label(got) != want {
+			t.Errorf("%s\n\twant %s, got %s: %+v", command, want, label(got), got.Findings)
+		}
+	}
+}
