@@ -178,6 +178,9 @@ func (p *spawning) place() (err error) {
 	if p.parent == nil {
 		err = cmp.Or(p.require(access.AgentCreate, a.Workspace), err)
 	}
+	if a.Workspace == "" {
+		a.dir = cmp.Or(a.dir, p.Dir) // under a session that was opened outside any project
+	}
 	if err == nil && a.dir == "" {
 		if p.row("SELECT root FROM projects WHERE slug = ?", a.Workspace).Scan(&a.dir) != nil {
 			return p.missing("project", a.Workspace)
