@@ -95,7 +95,6 @@ func (f *finder) addAlias(app *sighting, host string) {
 }
 
 // addHosted notes a site whose platform deploys the default branch to production, and others to previews.
-// The site's id is no identifier of live, since previews share it.
 func (f *finder) addHosted(sc scope, platform string) {
 	sc.usual = platform + " deploys the default branch to production"
 	f.addBranch(sc, f.origin(), f.defaultBranch())
@@ -106,6 +105,8 @@ func (f *finder) readVercel(sc scope, doc surroundings.Document) {
 	if doc.Get("git", "deploymentEnabled").Text() != "false" {
 		f.addHosted(sc, "Vercel")
 	}
+	f.addCloud(sc, "vercel", doc.Get("projectId").Text())
+	f.addCloud(sc, "vercel", doc.Get("projectName").Text())
 	for _, alias := range doc.Get("alias").Texts() {
 		f.addSite(sc, alias)
 	}
@@ -114,6 +115,7 @@ func (f *finder) readVercel(sc scope, doc surroundings.Document) {
 
 func (f *finder) readNetlify(sc scope, doc surroundings.Document) {
 	f.addHosted(sc, "Netlify")
+	f.addCloud(sc, "netlify", doc.Get("siteId").Text())
 	for name, context := range doc.Get("context").Entries() {
 		if f.stageOf(name) != "" {
 			f.readTree(f.under(sc, name, bySetting), context.Get("environment"))
