@@ -72,7 +72,7 @@ func Find(p *policy.Project, name string) *policy.Environment {
 func CloseSignIn(before, after *policy.Project) {
 	for i := range after.Environments {
 		env := &after.Environments[i]
-		old := Successor(after, before, env)
+		old := Counterpart(after, before, env)
 		wasOn := old != nil && old.SignIn != nil && old.SignIn.Allowed != nil && old.SignInAllowed()
 		if wasOn && env.SignIn != nil && canonical(string(env.Kind)) == string(policy.Live) {
 			env.SignIn.Allowed = nil

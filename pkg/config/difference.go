@@ -51,23 +51,48 @@ func CompareProjects(before, after *policy.Project, global policy.Policy, others
 	changes := append([]Change{}, compare("", projectFacts(before), projectFacts(after))...)
 	var oldOrder, newOrder []string
 	for i := range before.Environments {
-		if old := &before.Environments[i]; Find(after, old.Name) == nil {
+		if old := &before.Environments[i]; Counterpart(before, after, old) == nil {
 			changes = append(changes, CompareEnvironments(old, nil)...)
 		} else {
-			oldOrder = append(oldOrder, strings.ToLower(old.Name))
+			oldOrder = append(oldOrder, old.Name)
 		}
 	}
 	for i := range after.Environments {
 		env := &after.Environments[i]
-		old := Find(before, env.Name)
+		old := Counterpart(after, before, env)
 		if changes = append(changes, CompareEnvironments(old, env)...); old != nil {
-			newOrder = append(newOrder, strings.ToLower(env.Name))
+			newOrder = append(newOrder, old.Name)
 		}
 	}
 	if !slices.Equal(oldOrder, newOrder) {
 		changes = append(changes, Change{Field: "order of environments", Before: inline(oldOrder), After: inline(newOrder)})
 	}
 	return Difference{changes, append([]string{}, projectLoosens(before, after, global, others)...)}
+}
+
+// Counterpart finds an environment of one version of a project in another version: by its name or,
+// if it was renamed, by its identifiers. No two environments have the same counterpart.
+func Counterpart(own, other *policy.Project, env *policy.Environment) *policy.Environment {
+	if found := Find(other, env.Name); found != nil {
+		return found
+	}
+	ids := env.Identifiers()
+	unmatched := func(in, from *policy.Project) *policy.Environment {
+		for i := range in.Environments {
+			if e := &in.Environments[i]; slices.Equal(e.Identifiers(), ids) && Find(from, e.Name) == nil {
+				return e
+			}
+		}
+		return nil
+	}
+	found := unmatched(other, own)
+	if found == nil {
+		return nil
+	}
+	if back := unmatched(own, other); back == nil || back.Name != env.Name {
+		return nil
+	}
+	return found
 }
 
 // CompareEnvironments lists what differs between two versions of an environment; nil stands for none.

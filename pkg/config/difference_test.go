@@ -50,6 +50,16 @@ func TestWhatLoosensLive(t *testing.T) {
 	}
 }
 
+func TestARenameIsOneChangeAndLoosensNothing(t *testing.T) {
+	const text = head + "level = 'ask'\nhosts = ['a.example']\n[[environment]]\nname = 'qa'\nkind = 'test'\nhosts = ['a.example']\n"
+	for _, name := range []string{"'prod'", "'qa'"} {
+		got := config.CompareProjects(project(t, text), project(t, strings.Replace(text, name, "'new'", 1)), policy.Policy{}, nil)
+		if len(got.Changes) != 1 || got.Changes[0].Field != "name" || len(got.Loosens) > 0 {
+			t.Errorf("renaming %s: %+v", name, got)
+		}
+	}
+}
+
 func TestRewritingAPolicyKeepsItsLayout(t *testing.T) {
 	const ruleA, ruleB = "[[rule]]\nid = 'a'\nprogram = 'a' # why\neffect = 'write'\n", "[[rule]]\nid = \"b\"\nprogram = \"b\"\neffect = \"write\"\n"
 	for _, c := range []struct{ before, after string }{

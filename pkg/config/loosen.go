@@ -30,30 +30,17 @@ func projectLoosens(before, after *policy.Project, global policy.Policy, others 
 	}
 	for i := range before.Environments {
 		if old := &before.Environments[i]; old.Kind == policy.Live {
-			loosens = append(loosens, liveLoosens(was, is, old, Successor(before, after, old))...)
+			loosens = append(loosens, liveLoosens(was, is, old, Counterpart(before, after, old))...)
 		}
 	}
 	for i := range after.Environments {
 		env := &after.Environments[i]
-		if old := Find(before, env.Name); env.Kind == policy.Live && (old == nil || old.Kind != policy.Live) {
+		if old := Counterpart(after, before, env); env.Kind == policy.Live && (old == nil || old.Kind != policy.Live) {
 			// What becomes live is measured against what live gets anyway.
 			loosens = append(loosens, levelLoosens(env.Name, was, is, &policy.Environment{Kind: policy.Live}, env)...)
 		}
 	}
 	return append(loosens, sharingLoosens(before, after, global, others)...)
-}
-
-// Successor finds what an environment has become: the one with its name, or the same one under a new name.
-func Successor(before, after *policy.Project, old *policy.Environment) *policy.Environment {
-	if env := Find(after, old.Name); env != nil {
-		return env
-	}
-	for i := range after.Environments {
-		if env := &after.Environments[i]; Find(before, env.Name) == nil && slices.Equal(env.Identifiers(), old.Identifiers()) {
-			return env
-		}
-	}
-	return nil
 }
 
 func liveLoosens(was, is policy.Layers, old, env *policy.Environment) []string {

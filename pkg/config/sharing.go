@@ -30,7 +30,7 @@ func newClaims(before, after *policy.Project) *claims {
 	for i := range after.Environments {
 		env := &after.Environments[i]
 		ids := env.Identifiers()
-		if old := Find(before, env.Name); old != nil {
+		if old := Counterpart(after, before, env); old != nil {
 			ids = without(ids, old.Identifiers())
 		}
 		for _, id := range ids {
@@ -70,12 +70,18 @@ func sharingLoosens(before, after *policy.Project, global policy.Policy, others 
 		theirs, sameProject := policy.Layers{Global: global, Project: project.Policy}, i == 0
 		for j := range project.Environments {
 			live := &project.Environments[j]
-			if live.Kind != policy.Live || sameProject && Find(after, live.Name) == nil {
+			if live.Kind != policy.Live {
+				continue
+			}
+			now := live
+			if sameProject {
+				now = Counterpart(before, after, live)
+			}
+			if now == nil {
 				continue
 			}
 			for _, c := range claimed.on(live, sameProject) {
-				itself := sameProject && strings.EqualFold(c.env.Name, live.Name)
-				if !itself && len(levelLoosens("", theirs, own, live, c.env)) > 0 {
+				if c.env != now && len(levelLoosens("", theirs, own, live, c.env)) > 0 {
 					loosens = append(loosens, fmt.Sprintf("%s %s: %s is now shared with %s, where agents may do more",
 						project.Slug, live.Name, describe(c.id), c.env.Name))
 				}

@@ -6,7 +6,6 @@ import (
 
 	"relaybay/pkg/access"
 	"relaybay/pkg/guard"
-	"relaybay/pkg/secrets"
 	"relaybay/pkg/snapshot"
 )
 
@@ -16,11 +15,6 @@ func (s *Session) Check(ctx context.Context, dir, command string) (guard.Judgeme
 	var judgement guard.Judgement
 	err := s.store.withSnapshot(ctx, func(snap *snapshot.Snapshot) {
 		judgement = guard.Judge(snap, guard.Command(command, dir), s.store.Now())
-		scanner, _ := secrets.New(snap.Layers(snap.ProjectAt(dir)).Secrets()) // nil has the built-in detectors
-		judgement.Reason = scanner.Mask(judgement.Reason)
-		for i := range judgement.Findings {
-			judgement.Findings[i].Route = scanner.Mask(judgement.Findings[i].Route)
-		}
 	})
 	err = cmp.Or(err, s.read(ctx, func(t *tx) error {
 		for _, finding := range judgement.Findings {

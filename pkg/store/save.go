@@ -48,7 +48,7 @@ func (t *tx) dropRemoved(before *Project, after *policy.Project) (map[*policy.En
 	plain := before.plain()
 	for i := range before.Environments {
 		old := &before.Environments[i]
-		if env := config.Successor(plain, after, &old.Environment); env != nil && stored[env] == nil {
+		if env := config.Counterpart(plain, after, &old.Environment); env != nil {
 			stored[env] = old
 		} else if err := t.exec("DELETE FROM environments WHERE id = ?", old.ID); err != nil {
 			return nil, err

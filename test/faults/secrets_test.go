@@ -5,6 +5,7 @@ package faults_test
 import (
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -76,7 +77,7 @@ func TestPlantedSecretsReachNoFileOrMessage(t *testing.T) {
 	s.SetPolicy("# " + token + "\nmode = " + token)
 	clean("the hook's reply", fmt.Sprint(s.Ask(deleteOnLive)))
 	cli("policy", "show")
-	s.SetPolicy("")
+	testkit.Must(t, os.Remove(data(s, "policy.toml")))
 
 	cli("journal", "--json")
 	if got := strings.Count(s.CLI("journal", "--json"), `"live.action"`); got != len(commands)+2 {
