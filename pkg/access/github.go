@@ -10,7 +10,7 @@ import (
 type GitHubLimits struct {
 	Role *Role `json:"role,omitempty"`
 	// Profile names the agent's service profile, and Repositories are the only ones that it may change:
-	// "host/owner/name", or "host/owner/*". A profile that lists none has no such restriction.
+	// "owner/name" or "owner/*", on any host unless one comes first. A profile that lists none has no such restriction.
 	Profile      string   `json:"profile,omitempty"`
 	Repositories []string `json:"repositories,omitempty"`
 }
@@ -23,7 +23,11 @@ func (l GitHubLimits) Refusal(p Permission, repository string) string {
 	}
 	allowed := func(pattern string) bool {
 		owner, wild := strings.CutSuffix(pattern, "/*")
-		return pattern == repository || wild && strings.HasPrefix(repository, owner+"/")
+		_, path, _ := strings.Cut(repository, "/")
+		if strings.Count(pattern, "/") > 1 {
+			path = repository
+		}
+		return pattern == path || wild && strings.HasPrefix(path, owner+"/")
 	}
 	if len(l.Repositories) == 0 || slices.ContainsFunc(l.Repositories, allowed) {
 		return ""

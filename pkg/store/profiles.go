@@ -15,7 +15,7 @@ import (
 type ServiceProfile struct {
 	Name    string          `json:"name"`
 	Secrets []ProfileSecret `json:"secrets"`
-	// Repositories are the only ones that its agents may change, as "host/owner/name" or "host/owner/*". None means any.
+	// Repositories are the only ones that its agents may change; see access.GitHubLimits.
 	Repositories []string `json:"repositories"`
 }
 
@@ -76,10 +76,9 @@ func (s *Session) SaveServiceProfile(ctx context.Context, profile ServiceProfile
 		repositories := []string{}
 		for _, text := range profile.Repositories {
 			repository := policy.RepositoryName(text)
-			if host, _, _ := strings.Cut(repository, "/"); strings.Count(repository, "/") == 1 && !strings.Contains(host, ".") {
-				repository = "github.com/" + repository
-			}
-			if err = cmp.Or(err, t.checkText("repository", text, maxTitle, "")); err == nil && strings.Count(repository, "/") < 2 {
+			owner, name, _ := strings.Cut(repository, "/")
+			incomplete := name == "" || strings.Contains(owner, ".") && !strings.Contains(name, "/")
+			if err = cmp.Or(err, t.checkText("repository", text, maxTitle, "")); err == nil && incomplete {
 				err = refuse("repository", "must be OWNER/NAME, OWNER/* or a repository's address")
 			}
 			repositories = append(repositories, repository)

@@ -22,6 +22,7 @@ func TestTheGitHubRoleAndTheProfilesRepositoriesBind(t *testing.T) {
 		"gh pr view 7":        "silent silent silent silent silent",
 		"git push origin fix": "silent silent silent deny deny",
 		"git push https://github.com/tools/lint.git fix":  "silent silent silent deny silent",
+		"git push https://gitlab.com/tools/lint.git fix":  "silent silent silent deny deny",
 		"gh pr create --fill -R acme/docs":                "silent silent silent deny silent",
 		"gh pr merge 7 -R acme/docs":                      "silent silent deny deny deny",
 		"gh pr review 7 --approve -R acme/docs":           "silent silent deny deny deny",
