@@ -1,0 +1,58 @@
+//go:build unix
+
+// Command bench times the programs in bin/ as whole processes, interleaved with what they are compared to,
+// and prints ratios of medians. Arguments choose sections: hook, scale, size, reads, journal, dashboard.
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+)
+
+var sections = []struct {
+	name string
+	run  func(*bench)
+}{
+	{"hook", hookCalls}, // first, since a child's peak memory counts this process's, which is still small
+	{"scale", hookAtScale},
+	{"size", hookOnLargeInputs},
+	{"reads", reads},
+	{"journal", journalPages},
+	{"dashboard", dashboardPages},
+}
+
+type bench struct {
+	bin, scratch, floor string
+	missed              int
+}
+
+func main() {
+	b := &bench{bin: must(filepath.Abs("bin")), scratch: must(os.MkdirTemp("", "relaybay-bench"))}
+	defer os.RemoveAll(b.scratch)
+	b.floor = filepath.Join(b.scratch, "floor")
+	build := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w", "-o", b.floor, "./bench/floor")
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	check(build.Run())
+
+	fmt.Printf("%-66s %10s %10s %8s  %s\n", "work", "median", "against", "ratio", "target")
+	for _, section := range sections {
+		if len(os.Args) == 1 || slices.Contains(os.Args[1:], section.name) {
+			section.run(b)
+		}
+	}
+	fmt.Printf("targets missed: %d\n", b.missed)
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
