@@ -1,0 +1,95 @@
+// Every page works without this file. It adds live updates, the theme switch and a few conveniences.
+"use strict";
+
+const root = document.documentElement;
+if (localStorage.theme) root.dataset.theme = localStorage.theme;
+
+const REFRESH_MS = 2000;
+const served = new Map();
+
+// A region marked data-live follows the server: its page is fetched again and the region swapped if it differs.
+// Each fetch is authorised like any other, so a viewer who loses access stops seeing news at once.
+async function refresh(address) {
+  const answer = await fetch(address, { headers: { "Relaybay-Refresh": "1" } });
+  if (answer.status === 401 || answer.status === 404) return location.assign(address);
+  if (!answer.ok) throw new Error(answer.statusText);
+  const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+  for (const region of document.querySelectorAll("[data-live]")) {
+    const fresh = page.getElementById(region.id);
+    if (!fresh || fresh.innerHTML === served.get(region.id) || inUse(region)) continue;
+    served.set(region.id, fresh.innerHTML);
+    const focused = region.contains(document.activeElement) && document.activeElement.getAttribute("href");
+    region.replaceChildren(...fresh.childNodes);
+    if (focused) region.querySelector(`a[href="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+  }
+}
+
+// A swap must not take away a selection or typed text, or move a button from under the pointer.
+function inUse(region) {
+  const selection = getSelection();
+  return (!selection.isCollapsed && selection.containsNode(region, true)) ||
+    region.querySelector("form:focus-within, form:hover, details[open]") ||
+    [...region.querySelectorAll("input, textarea")].some((input) => input.value !== input.defaultValue);
+}
+
+async function follow(address) {
+  const offline = document.getElementById("offline");
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+    if (document.hidden) continue;
+    offline.hidden = await refresh(address).then(() => true, () => false);
+  }
+}
+
+// data-when="access=selected" shows an element only while its form's field has that value.
+function reveal(form) {
+  for (const element of form.querySelectorAll("[data-when]")) {
+    const [name, value] = element.dataset.when.split("=");
+    element.hidden = form.elements[name].value !== value;
+  }
+}
+
+// In the spawn form, Access follows the roles until the person chooses it.
+function suggestAccess(form, changed) {
+  if (changed.name === "access") form.dataset.chosen = "yes";
+  if (form.dataset.chosen) return;
+  const broad = [...form.querySelectorAll("option:checked")].some((option) => option.dataset.hint === "broad");
+  form.elements.access.value = broad ? "private" : "shared";
+}
+
+document.addEventListener("DOMContentLoaded", () => {
+  for (const region of document.querySelectorAll("[data-live]")) served.set(region.id, region.innerHTML);
+  for (const form of document.forms) reveal(form);
+  document.querySelector("[aria-invalid]")?.focus();
+  if (document.body.dataset.follow) follow(document.body.dataset.follow);
+});
+
+document.addEventListener("change", ({ target }) => {
+  const form = target.form;
+  if (!form) return;
+  if (form.matches(".spawn")) suggestAccess(form, target);
+  if (target.matches("select")) target.classList.toggle("inherits", target.value === "");
+  reveal(form);
+});
+
+document.addEventListener("click", ({ target }) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
+  // Safari does not focus a tapped button, so a tap opens its tip by class.
+  for (const tip of document.querySelectorAll(".tip")) tip.classList.toggle("open", tip.contains(target));
+  if (target.closest("#theme")) {
+    const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    localStorage.theme = root.dataset.theme = dark ? "light" : "dark";
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  const search = document.querySelector("input[type=search]");
+  if (event.key === "/" && search && !event.target.matches("input, textarea, select")) {
+    event.preventDefault();
+    search.focus();
+  }
+  if (event.key === "Escape") {
+    for (const menu of document.querySelectorAll(".menu[open]")) menu.open = false;
+    for (const tip of document.querySelectorAll(".tip")) tip.classList.remove("open");
+  }
+});

@@ -1,0 +1,80 @@
+package view
+
+import (
+	"fmt"
+	"html/template"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+)
+
+// OldAfter is the age at which an entry is marked as one that may no longer be true.
+const OldAfter = 90 * 24 * time.Hour
+
+func functions() template.FuncMap {
+	return template.FuncMap{
+		"asset": assetURL, "path": Path, "clickable": clickable, "pack": pack,
+		"ago": ago, "left": left, "old": func(t time.Time) bool { return !t.IsZero() && time.Since(t) > OldAfter },
+		"number": func(n int) string { return humanize.Comma(int64(n)) }, "count": Count, "join": strings.Join,
+	}
+}
+
+// Path joins the segments of an address, escaping each.
+func Path(segments ...any) string {
+	var path strings.Builder
+	for _, segment := range segments {
+		path.WriteString("/" + url.PathEscape(fmt.Sprint(segment)))
+	}
+	return path.String()
+}
+
+// clickable reports whether text from an agent or a file may be a link.
+func clickable(text string) bool {
+	address, err := url.Parse(text)
+	return err == nil && address.Host != "" && (address.Scheme == "http" || address.Scheme == "https")
+}
+
+// pack names several values, since a template takes only one.
+func pack(pairs ...any) map[string]any {
+	named := map[string]any{}
+	for i := 0; i+1 < len(pairs); i += 2 {
+		named[fmt.Sprint(pairs[i])] = pairs[i+1]
+	}
+	return named
+}
+
+// Count gives "1 entry" or "3 entries".
+func Count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return humanize.Comma(int64(n)) + " " + many
+}
+
+func ago(t time.Time) string {
+	switch age := time.Since(t); {
+	case age < time.Minute:
+		return "just now"
+	case age < time.Hour:
+		return fmt.Sprintf("%d min ago", int(age.Minutes()))
+	case age < 24*time.Hour:
+		return fmt.Sprintf("%d h ago", int(age.Hours()))
+	case age < 30*24*time.Hour:
+		return Count(int(age.Hours()/24), "day", "days") + " ago"
+	}
+	return t.Local().Format("Jan 2, 2006")
+}
+
+// left gives the time until t, rounded up so that it never says zero while time remains.
+func left(t time.Time) string {
+	minutes := max(0, int((time.Until(t)+time.Minute-1)/time.Minute))
+	switch {
+	case minutes < 60:
+		return fmt.Sprintf("%d min left", minutes)
+	case minutes%60 == 0:
+		return fmt.Sprintf("%d h left", minutes/60)
+	}
+	return fmt.Sprintf("%d h %d min left", minutes/60, minutes%60)
+}
