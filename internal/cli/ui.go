@@ -1,5 +1,81 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"bufio"
+	"context"
+	"os"
+	"os/exec"
+	"os/signal"
+	"runtime"
+	"syscall"
 
-func (a *app) uiCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"relaybay/internal/web"
+	"relaybay/internal/web/gate"
+	"relaybay/pkg/access"
+	"relaybay/pkg/store"
+)
+
+func (a *app) uiCommands() []*cobra.Command {
+	var options web.Options
+	var noOpen bool
+	command := &cobra.Command{
+		Use: "ui", Short: "Open the dashboard",
+		Long: "Serves the dashboard until you stop it, and prints a link that signs you in once. Teammates sign in with\n" +
+			"their own tokens. Beyond loopback it needs TLS: a certificate, or a proxy that you declare.",
+		Example: `  relaybay ui
+  relaybay ui --listen 0.0.0.0:7465 --tls-cert cert.pem --tls-key key.pem --no-open
+  relaybay ui --proxy-url https://relaybay.example.com --no-open`,
+		Args: takes(0, 0),
+		RunE: a.run(func(ctx context.Context, s *store.Session, _ []string) error {
+			ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			options.Token = os.Getenv(access.TokenVariable)
+			server, err := web.Listen(ctx, s.Store(), options)
+			if err != nil {
+				return err
+			}
+			link := a.printLink(server)
+			if !noOpen {
+				go a.openBrowser(link)
+			}
+			if a.interactive() {
+				a.printf("Press Enter for a new link, or Ctrl-C to stop.\n")
+				go func() {
+					for lines := bufio.NewScanner(a.in); lines.Scan(); {
+						a.printLink(server)
+					}
+				}()
+			}
+			return server.Serve(ctx)
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&options.Listen, "listen", web.DefaultAddress, "the `address` to listen on; port 0 picks a free one")
+	flags.BoolVar(&noOpen, "no-open", false, "print the link without opening a browser")
+	flags.StringVar(&options.CertFile, "tls-cert", "", "serve TLS with the certificate in this PEM `file`")
+	flags.StringVar(&options.KeyFile, "tls-key", "", "the PEM `file` with the certificate's key")
+	flags.StringVar(&options.ProxyURL, "proxy-url", "", "the https `origin` at which a proxy serves the dashboard")
+	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
+	return []*cobra.Command{command}
+}
+
+func (a *app) printLink(server *web.Server) string {
+	link := server.NewLink()
+	a.printf("Sign in to the dashboard with this link. It works once, within %d minutes:\n  %s\n", int(gate.LinkLifetime.Minutes()), link)
+	return link
+}
+
+func (a *app) openBrowser(link string) {
+	opener := exec.Command("xdg-open", link)
+	switch runtime.GOOS {
+	case "darwin":
+		opener = exec.Command("open", link)
+	case "windows":
+		opener = exec.Command("rundll32", "url.dll,FileProtocolHandler", link)
+	}
+	if err := opener.Run(); err != nil {
+		a.warnf("could not open a browser (%v); open the link yourself", err)
+	}
+}

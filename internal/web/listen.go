@@ -23,6 +23,8 @@ type Options struct {
 	CertFile, KeyFile string
 	// ProxyURL declares that a proxy serves it at this https origin.
 	ProxyURL string
+	// Token is that of whoever runs the dashboard, as whom a link signs in. Empty means the OS user.
+	Token string
 }
 
 // listen opens the socket. Every refusal comes first, so plain HTTP is never open beyond loopback, even briefly.

@@ -1,9 +1,7 @@
 package form
 
 import (
-	"errors"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -25,71 +23,41 @@ type Choice struct {
 	Value, Label, Hint string
 }
 
-// Field is one input, tied to the variable that it edits.
+// Field is one input.
 type Field struct {
 	// Name is the key in the posted form. Where the value has a TOML key it is that key, so a refusal finds its field.
 	Name, Label, Hint, Placeholder string
 	Control                        Control
 	Choices                        []Choice
-	// Value is what the input shows; ticks have a line for each one ticked.
+	// Value is what the input shows. A list has a line for each item.
 	Value   string
 	Problem string
-
-	// When, as "name=value", shows the field only while another field has that value.
-	When string
+	// When and OffWhen, as "name=value", show or disable the field while another field has that value.
+	When, OffWhen string
+	// Patterns is set on a field that describes secrets, and so may look like one.
+	Patterns bool
 
 	Required, Disabled, Prose, Wide bool
-
-	store func(string) error
 }
 
 // Text edits one line.
-func Text[T ~string](name, label string, into *T) *Field {
-	return &Field{Name: name, Label: label, Control: Input, Value: string(*into), store: func(text string) error {
-		*into = T(text)
-		return nil
-	}}
+func Text(name, label, value string) *Field {
+	return &Field{Name: name, Label: label, Control: Input, Value: value}
 }
 
 // Paragraph edits prose.
-func Paragraph(name, label string, into *string) *Field {
-	field := Text(name, label, into)
-	field.Control, field.Prose, field.Wide = Area, true, true
-	return field
+func Paragraph(name, label, value string) *Field {
+	return &Field{Name: name, Label: label, Control: Area, Value: value, Prose: true, Wide: true}
 }
 
 // Lines edits a list, an item to a line.
-func Lines(name, label string, into *[]string) *Field {
-	return &Field{Name: name, Label: label, Control: Area, Value: strings.Join(*into, "\n"), store: func(text string) error {
-		*into = nil
-		for line := range strings.Lines(text) {
-			if line = strings.TrimSpace(line); line != "" {
-				*into = append(*into, line)
-			}
-		}
-		return nil
-	}}
-}
-
-// Number edits a whole number, where blank is zero.
-func Number[T int | int64](name, label string, into *T) *Field {
-	field := &Field{Name: name, Label: label, Control: Input, store: func(text string) error {
-		number, err := strconv.ParseInt(text, 10, 64)
-		if *into = T(number); err != nil && text != "" {
-			return errors.New("write a whole number, or leave it blank")
-		}
-		return nil
-	}}
-	if *into != 0 {
-		field.Value = strconv.FormatInt(int64(*into), 10)
-	}
-	return field
+func Lines(name, label string, items []string) *Field {
+	return &Field{Name: name, Label: label, Control: Area, Value: strings.Join(items, "\n")}
 }
 
 // Select edits one of a few values. A stored value that is not on offer is added, so that saving keeps it.
-func Select[T ~string](name, label string, into *T, choices []Choice) *Field {
-	field := Text(name, label, into)
-	field.Control, field.Choices = Menu, choices
+func Select[T ~string](name, label string, value T, choices []Choice) *Field {
+	field := &Field{Name: name, Label: label, Control: Menu, Value: string(value), Choices: choices}
 	if field.Value != "" && !slices.ContainsFunc(choices, func(c Choice) bool { return c.Value == field.Value }) {
 		field.Choices = append(slices.Clone(choices), Choice{Value: field.Value, Label: field.Value})
 	}
@@ -97,27 +65,24 @@ func Select[T ~string](name, label string, into *T, choices []Choice) *Field {
 }
 
 // Radio is a Select whose choices all stay in view, each with its hint.
-func Radio[T ~string](name, label string, into *T, choices []Choice) *Field {
-	field := Select(name, label, into, choices)
+func Radio[T ~string](name, label string, value T, choices ...Choice) *Field {
+	field := Select(name, label, value, choices)
 	field.Control, field.Wide = Cards, true
 	return field
 }
 
 // Check edits a flag.
-func Check(name, label string, into *bool) *Field {
-	field := &Field{Name: name, Label: label, Control: Checkbox, Wide: true, store: func(text string) error {
-		*into = text != ""
-		return nil
-	}}
-	if *into {
+func Check(name, label string, on bool) *Field {
+	field := &Field{Name: name, Label: label, Control: Checkbox, Wide: true}
+	if on {
 		field.Value = "on"
 	}
 	return field
 }
 
 // Several edits any number of a few values.
-func Several(name, label string, into *[]string, choices []Choice) *Field {
-	field := Lines(name, label, into)
+func Several(name, label string, ticked []string, choices []Choice) *Field {
+	field := Lines(name, label, ticked)
 	field.Control, field.Choices, field.Wide = Ticks, choices, true
 	return field
 }

@@ -1,5 +1,5 @@
-// Package form ties HTML inputs to Go variables, so that one list of fields shows a value, reads it back
-// and marks what the store refused. It judges nothing beyond whether a number is a number.
+// Package form describes HTML forms as lists of fields, so that one description shows a value,
+// reads it back and marks what the store refused. It judges nothing itself.
 package form
 
 import (
@@ -7,15 +7,22 @@ import (
 	"strings"
 )
 
-// Form is the fields of one page.
+// Form is a set of fields that are saved together.
 type Form struct {
 	Fields []*Field
+	// Version is that of the thing edited when the form was first shown, by which the store knows a stale form.
+	Version int64
 	// Problem is a refusal that belongs to no single field.
 	Problem string
+	// Stale is set when the form can only be loaded again.
+	Stale bool
 }
 
 // New makes a form.
 func New(fields ...*Field) *Form { return &Form{Fields: fields} }
+
+// Add appends fields.
+func (f *Form) Add(fields ...*Field) { f.Fields = append(f.Fields, fields...) }
 
 // Field finds a field by name, or gives nil.
 func (f *Form) Field(name string) *Field {
@@ -27,42 +34,60 @@ func (f *Form) Field(name string) *Field {
 	return nil
 }
 
-// Read stores what was posted in the fields' variables, and reports whether all of it could be stored.
-func (f *Form) Read(posted url.Values) bool {
-	ok := true
+// Read takes in what was posted.
+func (f *Form) Read(posted url.Values) {
 	for _, field := range f.Fields {
-		if field.Disabled {
-			continue
-		}
 		field.Value = strings.TrimSpace(strings.ReplaceAll(strings.Join(posted[field.Name], "\n"), "\r\n", "\n"))
-		if err := field.store(field.Value); err != nil {
-			field.Problem, ok = err.Error(), false
-		}
 	}
-	return ok
 }
 
-// Refuse marks the field that a path such as "production.database[0].secret.env" ends in,
-// or the form as a whole when there is none.
-func (f *Form) Refuse(path, problem string) {
+// Get gives a field's text.
+func (f *Form) Get(name string) string { return f.Field(name).Value }
+
+// List gives the items of a list, without blank ones.
+func (f *Form) List(name string) []string {
+	var items []string
+	for line := range strings.Lines(f.Get(name)) {
+		if line = strings.TrimSpace(line); line != "" {
+			items = append(items, line)
+		}
+	}
+	return items
+}
+
+// Words gives the items of a list that may also be set apart by commas or spaces.
+func (f *Form) Words(name string) []string {
+	return strings.Fields(strings.ReplaceAll(f.Get(name), ",", " "))
+}
+
+// Disable shows the form as one that cannot be changed, and says why under its first field.
+func (f *Form) Disable(why string) {
+	for _, field := range f.Fields {
+		field.Disabled = true
+	}
+	f.Fields[0].Hint = why
+}
+
+// Texts gives every field but the checkboxes, by name.
+func (f *Form) Texts() map[string]string {
+	texts := map[string]string{}
+	for _, field := range f.Fields {
+		if field.Control != Checkbox {
+			texts[field.Name] = field.Value
+		}
+	}
+	return texts
+}
+
+// At finds the field that a path such as "database[0].secret.env" or "hosts[2]" ends in, or gives nil.
+func (f *Form) At(path string) *Field {
 	if strings.HasSuffix(path, "]") {
-		path = path[:max(0, strings.LastIndexByte(path, '['))] // an item of a list belongs to the list's field
+		path = path[:max(0, strings.LastIndexByte(path, '['))]
 	}
 	for ; path != ""; _, path, _ = strings.Cut(path, ".") {
 		if field := f.Field(path); field != nil {
-			field.Problem = problem
-			return
+			return field
 		}
 	}
-	f.Problem = problem
-}
-
-// Refused reports whether anything is marked.
-func (f *Form) Refused() bool {
-	for _, field := range f.Fields {
-		if field.Problem != "" {
-			return true
-		}
-	}
-	return f.Problem != ""
+	return nil
 }

@@ -85,7 +85,7 @@ func (s *Session) Vouches(r *http.Request) bool {
 	return subtle.ConstantTimeCompare([]byte(r.PostFormValue(CSRFField)), []byte(s.CSRF)) == 1
 }
 
-// SignIn starts a session for the holder of a token, or of a redeemed link when the token is empty.
+// SignIn starts a session for the holder of a token, or for the OS user when it is empty.
 func (g *Gate) SignIn(w http.ResponseWriter, token string) {
 	http.SetCookie(w, g.cookie(g.Start(token), int(SessionLifetime.Seconds())))
 }

@@ -17,7 +17,7 @@ const (
 
 // Session is one signed-in browser.
 type Session struct {
-	// Token is what the visitor signed in with, and is empty for the holder of a sign-in link.
+	// Token is what the visitor signed in with, and is empty for the OS user.
 	// It is presented to the store on every request, so revoking it ends the session.
 	Token string
 	// CSRF must come back with every form.

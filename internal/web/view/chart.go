@@ -3,16 +3,10 @@ package view
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"relaybay/pkg/policy"
+	"relaybay/pkg/store"
 )
-
-// Day is the number of live actions on one day, indexed by verdict.
-type Day struct {
-	Date   time.Time
-	Counts [policy.Deny + 1]int
-}
 
 // Chart is a stacked bar for each day. Lengths are percentages, so it fits any width without scaling its text.
 type Chart struct {
@@ -41,7 +35,7 @@ type Segment struct {
 const barsPerLabel = 7
 
 // NewChart lays out days, oldest first.
-func NewChart(days []Day) Chart {
+func NewChart(days []store.Day) Chart {
 	chart := Chart{Totals: []Segment{{Verdict: policy.Pass}, {Verdict: policy.Warn}, {Verdict: policy.Ask}, {Verdict: policy.Deny}}}
 	busiest := 0
 	for _, day := range days {

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+
+	"relaybay/pkg/store"
 )
 
 // OldAfter is the age at which an entry is marked as one that may no longer be true.
@@ -15,7 +17,8 @@ const OldAfter = 90 * 24 * time.Hour
 
 func functions() template.FuncMap {
 	return template.FuncMap{
-		"asset": assetURL, "path": Path, "clickable": clickable, "pack": pack,
+		"asset": assetURL, "path": Path, "agent": AgentPath, "own": ownName,
+		"clickable": clickable, "pack": pack, "excerpt": excerpt, "topic": topic,
 		"ago": ago, "left": left, "old": func(t time.Time) bool { return !t.IsZero() && time.Since(t) > OldAfter },
 		"number": func(n int) string { return humanize.Comma(int64(n)) }, "count": Count, "join": strings.Join,
 	}
@@ -29,6 +32,12 @@ func Path(segments ...any) string {
 	}
 	return path.String()
 }
+
+// AgentPath is the address of an agent. The slashes in its slug stay, since some proxies would undo their escaping.
+func AgentPath(slug string) string { return "/agents" + strings.ReplaceAll(Path(slug), "%2F", "/") }
+
+// ownName leaves out of a slug what only repeats its parent's.
+func ownName(slug, parent string) string { return strings.TrimPrefix(slug, parent+"/") }
 
 // clickable reports whether text from an agent or a file may be a link.
 func clickable(text string) bool {
@@ -51,6 +60,25 @@ func Count(n int, one, many string) string {
 		return "1 " + one
 	}
 	return humanize.Comma(int64(n)) + " " + many
+}
+
+// excerptRunes is more than a table's cell shows, and keeps a page of huge commands small.
+const excerptRunes = 300
+
+func excerpt(text string) string {
+	if short := fmt.Sprintf("%.*s", excerptRunes, text); short != text {
+		return short + "…"
+	}
+	return text
+}
+
+// topic gives one word for an event that is not a live action.
+func topic(kind store.EventType) string {
+	subject, verb, _ := strings.Cut(string(kind), ".")
+	if subject == "environment" {
+		return verb
+	}
+	return subject
 }
 
 func ago(t time.Time) string {

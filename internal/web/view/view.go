@@ -4,9 +4,14 @@ package view
 import (
 	"bytes"
 	"embed"
+	"fmt"
 	"html/template"
 	"net/http"
 	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"relaybay/pkg/access"
 )
 
 // A file named _*.html holds parts that any page may use. Every other one is a page, and defines "content".
@@ -25,9 +30,17 @@ type Page struct {
 	Waiting int
 	// Notice says what the last form did.
 	Notice string
+	// Here is the page's own address, and Path is that without its query.
+	Here, Path string
 	// Follow is the address from which the page's live regions are refreshed.
 	Follow string
+	Viewer Viewer
 	Data   any
+}
+
+// Viewer says which controls are worth showing.
+type Viewer interface {
+	May(permission access.Permission, project string) bool
 }
 
 // parsed holds each page from its first use. Parsing at start-up would slow every other command of the program.
@@ -56,6 +69,20 @@ func Render(w http.ResponseWriter, status int, name string, page Page) error {
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
-	_, _ = html.WriteTo(w) // fails only when the browser has gone
+	_, _ = w.Write(reveal(html.Bytes())) // fails only when the browser has gone
 	return nil
+}
+
+// reveal spells out control characters. Escaping keeps an agent's text from being markup, but one of these
+// could still make a command read differently from what it runs.
+func reveal(html []byte) []byte {
+	hidden := func(r rune) bool {
+		return unicode.IsControl(r) && !unicode.IsSpace(r) || r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r)
+	}
+	shown := make([]byte, 0, len(html))
+	for at := bytes.IndexFunc(html, hidden); at >= 0; at = bytes.IndexFunc(html, hidden) {
+		r, size := utf8.DecodeRune(html[at:])
+		shown, html = fmt.Appendf(append(shown, html[:at]...), `\u%04x`, r), html[at+size:]
+	}
+	return append(shown, html...)
 }

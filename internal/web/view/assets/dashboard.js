@@ -4,6 +4,8 @@
 const root = document.documentElement;
 if (localStorage.theme) root.dataset.theme = localStorage.theme;
 
+root.classList.add("scripted");
+
 const REFRESH_MS = 2000;
 const served = new Map();
 
@@ -28,8 +30,8 @@ async function refresh(address) {
 function inUse(region) {
   const selection = getSelection();
   return (!selection.isCollapsed && selection.containsNode(region, true)) ||
-    region.querySelector("form:focus-within, form:hover, details[open]") ||
-    [...region.querySelectorAll("input, textarea")].some((input) => input.value !== input.defaultValue);
+    region.querySelector("input:focus, button:focus, button:hover, .decides:hover, details[open]") ||
+    [...region.querySelectorAll("input:not([type=hidden])")].some((input) => input.value !== "");
 }
 
 async function follow(address) {
@@ -41,20 +43,17 @@ async function follow(address) {
   }
 }
 
-// data-when="access=selected" shows an element only while its form's field has that value.
+// data-when="access=selected" shows an element, and data-off-when disables one, while that field has that value.
 function reveal(form) {
-  for (const element of form.querySelectorAll("[data-when]")) {
-    const [name, value] = element.dataset.when.split("=");
-    element.hidden = form.elements[name].value !== value;
+  const holds = (condition) => {
+    const [name, values] = condition.split("=");
+    return values.split(",").includes(form.elements[name].value);
+  };
+  for (const element of form.querySelectorAll("[data-when]")) element.hidden = !holds(element.dataset.when);
+  for (const flag of form.querySelectorAll("[data-off-when]")) {
+    flag.disabled = holds(flag.dataset.offWhen);
+    if (flag.disabled) flag.checked = false;
   }
-}
-
-// In the spawn form, Access follows the roles until the person chooses it.
-function suggestAccess(form, changed) {
-  if (changed.name === "access") form.dataset.chosen = "yes";
-  if (form.dataset.chosen) return;
-  const broad = [...form.querySelectorAll("option:checked")].some((option) => option.dataset.hint === "broad");
-  form.elements.access.value = broad ? "private" : "shared";
 }
 
 document.addEventListener("DOMContentLoaded", () => {
@@ -64,10 +63,10 @@ document.addEventListener("DOMContentLoaded", () => {
   if (document.body.dataset.follow) follow(document.body.dataset.follow);
 });
 
-document.addEventListener("change", ({ target }) => {
+document.addEventListener("input", ({ target }) => {
   const form = target.form;
   if (!form) return;
-  if (form.matches(".spawn")) suggestAccess(form, target);
+  form.classList.add("edited");
   if (target.matches("select")) target.classList.toggle("inherits", target.value === "");
   reveal(form);
 });
@@ -75,7 +74,7 @@ document.addEventListener("change", ({ target }) => {
 document.addEventListener("click", ({ target }) => {
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
   // Safari does not focus a tapped button, so a tap opens its tip by class.
-  for (const tip of document.querySelectorAll(".tip")) tip.classList.toggle("open", tip.contains(target));
+  for (const tip of document.querySelectorAll(".tip")) tip.classList.toggle("tapped", tip.contains(target));
   if (target.closest("#theme")) {
     const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
     localStorage.theme = root.dataset.theme = dark ? "light" : "dark";
@@ -90,6 +89,6 @@ document.addEventListener("keydown", (event) => {
   }
   if (event.key === "Escape") {
     for (const menu of document.querySelectorAll(".menu[open]")) menu.open = false;
-    for (const tip of document.querySelectorAll(".tip")) tip.classList.remove("open");
+    for (const tip of document.querySelectorAll(".tip")) tip.classList.remove("tapped");
   }
 });

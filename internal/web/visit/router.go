@@ -1,0 +1,96 @@
+package visit
+
+import (
+	"errors"
+	"net/http"
+
+	"relaybay/internal/web/gate"
+	"relaybay/internal/web/view"
+	"relaybay/pkg/store"
+)
+
+// Handler answers a visit. An error that it gives is shown as a page.
+type Handler func(*Visit) error
+
+// Router serves pages to those who have signed in, and the sign-in page to everyone else.
+type Router struct {
+	mux   *http.ServeMux
+	gate  *gate.Gate
+	store *store.Store
+	// linkToken is the token that a sign-in link stands for.
+	linkToken string
+}
+
+// NewRouter makes a router that has no pages yet.
+func NewRouter(g *gate.Gate, st *store.Store, linkToken string) *Router {
+	r := &Router{mux: http.NewServeMux(), gate: g, store: st, linkToken: linkToken}
+	r.mux.HandleFunc("GET /assets/{name}", view.ServeAsset)
+	r.mux.HandleFunc("GET /sign-in", r.signInByLink)
+	r.mux.HandleFunc("POST /sign-in", r.signInByToken)
+	r.Section("").Post("/sign-out", signOut)
+	r.mux.Handle("/", r.admit("", func(*Visit) error { return ErrNoPage }))
+	return r
+}
+
+// Handler gives the whole dashboard, behind its gate.
+func (r *Router) Handler() http.Handler { return r.gate.Protect(r.mux) }
+
+// Section holds the routes under one item of the sidebar.
+type Section struct {
+	router *Router
+	name   string
+}
+
+// Section starts the routes of a sidebar item.
+func (r *Router) Section(name string) Section { return Section{r, name} }
+
+// Get adds a page.
+func (s Section) Get(pattern string, handler Handler) {
+	s.router.mux.Handle("GET "+pattern, s.router.admit(s.name, handler))
+}
+
+// Post adds an action.
+func (s Section) Post(pattern string, handler Handler) {
+	s.router.mux.Handle("POST "+pattern, s.router.admit(s.name, handler))
+}
+
+// Form adds a page that posts to itself.
+func (s Section) Form(pattern string, handler Handler) {
+	s.Get(pattern, handler)
+	s.Post(pattern, handler)
+}
+
+// admit is the only way to a Handler.
+func (r *Router) admit(section string, handler Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, request *http.Request) {
+		session := r.gate.Session(request)
+		if session == nil {
+			askToSignIn(w, request, "")
+			return
+		}
+		v := &Visit{Request: request, Writer: w, gate: r.gate, session: session, section: section, status: http.StatusOK}
+		var err error
+		v.Store, v.Login, err = r.identify(request, session.Token)
+		switch {
+		case errors.Is(err, store.ErrBadToken):
+			r.gate.SignOut(w, session)
+			askToSignIn(w, request, "The token that you signed in with is no longer valid.")
+			return
+		case err != nil:
+		case v.Posted() && !session.Vouches(request):
+			err = errForged
+		default:
+			err = handler(v)
+		}
+		if err != nil {
+			v.fail(err)
+		}
+	}
+}
+
+// identify asks the store who holds a token. No token means the OS user.
+func (r *Router) identify(request *http.Request, token string) (*store.Session, string, error) {
+	session := r.store.As(store.Identity{Door: store.DoorDashboard, Token: token})
+	me, err := session.Me(request.Context())
+	return session, me.Name, err
+}
