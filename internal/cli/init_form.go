@@ -23,7 +23,11 @@ type initForm struct {
 	isFree func(slug string) bool
 }
 
-var errCancelled = errors.New("nothing was changed")
+var (
+	errCancelled = errors.New("nothing was changed")
+	// errNoAnswer ends a step that was left blank, and goes back to the question.
+	errNoAnswer = errors.New("no answer")
+)
 
 func (f *initForm) run() error {
 	steps := []struct {
@@ -51,11 +55,10 @@ func (f *initForm) run() error {
 		case steps[chosen].do == nil:
 			return errCancelled
 		}
-		// Leaving a step only goes back to the question.
 		switch err := steps[chosen].do(); {
 		case err == nil:
 			f.printGuess(f.guess)
-		case errors.Is(err, errCancelled):
+		case errors.Is(err, errNoAnswer):
 			f.printf("%v\n\n", dim.on("Left as it was."))
 		default:
 			return err
@@ -69,9 +72,7 @@ func (f *initForm) ask(fields ...huh.Field) error {
 	for _, field := range fields {
 		pages = append(pages, huh.NewGroup(field))
 	}
-	keys := huh.NewDefaultKeyMap()
-	keys.Quit.SetKeys("ctrl+c", "esc")
-	form := huh.NewForm(pages...).WithInput(f.in).WithOutput(f.out).WithKeyMap(keys).WithAccessible(os.Getenv("TERM") == "dumb")
+	form := huh.NewForm(pages...).WithInput(f.in).WithOutput(f.out).WithAccessible(os.Getenv("TERM") == "dumb")
 	err := form.WithTheme(huh.ThemeFunc(huh.ThemeBase16)).Run()
 	if errors.Is(err, huh.ErrUserAborted) {
 		return errCancelled
@@ -108,7 +109,7 @@ func (f *initForm) move() error {
 	var to string
 	pick := huh.NewMultiSelect[*discover.Guess]().Title("Which entries? Mark them with space, then press enter.")
 	if err := f.ask(pick.Options(options...).Value(&picked).Height(min(len(options), 16) + 2)); err != nil || len(picked) == 0 {
-		return cmp.Or(err, errCancelled)
+		return cmp.Or(err, errNoAnswer)
 	}
 	if err := f.ask(f.destination("Where do they belong?", &to, huh.NewOption("nowhere: leave them out", ""))); err != nil {
 		return err
@@ -131,15 +132,18 @@ func (f *initForm) add() error {
 	input := huh.NewInput().Title("Its name, with no password or key").Value(&name).Validate(func(text string) (err error) {
 		var entry policy.Environment
 		kind, key, _ := strings.Cut(field, ".")
-		if strings.TrimSpace(text) == "" {
-			return errors.New("type a name, or go back with esc")
+		if added = nil; strings.TrimSpace(text) == "" {
+			return nil
 		}
 		if err = config.SetEntry(&entry, kind, config.NewEntry, map[string]string{key: text}); err == nil {
 			added, err = discover.NewGuess(entry, f.global)
 		}
 		return firstProblem(err)
 	})
-	if err := f.ask(what, input, f.destination("Where does it belong?", &to)); err != nil {
+	if err := f.ask(what, input.Description("Leave it empty to go back.")); err != nil || added == nil {
+		return cmp.Or(err, errNoAnswer)
+	}
+	if err := f.ask(f.destination("Where does it belong?", &to)); err != nil {
 		return err
 	}
 	added.Environment, added.Sources = to, []string{"added by you"}
