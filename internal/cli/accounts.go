@@ -18,7 +18,9 @@ func (a *app) verb(use, short string, least, most int, work func(context.Context
 }
 
 // listVerb makes a noun's `list` from a method of the session.
-func listVerb[T any](a *app, short string, list func(*store.Session, context.Context) ([]T, error), header string, row func(T) []any) *cobra.Command {
+func listVerb[T any](a *app, short string, list func(*store.Session, context.Context) ([]T, error),
+	header string, row func(T) []any,
+) *cobra.Command {
 	command := a.verb("list", short, 0, 0, func(ctx context.Context, s *store.Session, _ []string) error {
 		items, err := list(s, ctx)
 		return printList(a, items, err, header, row)
@@ -43,33 +45,36 @@ func (a *app) accountCommand() *cobra.Command {
 		return a.done(s.AddAccount(ctx, args[0], gitHubID), "Added %v, who can do nothing yet. Next:\n"+
 			"  relaybay grant add "+access.RoleMember+" --user %s\n  relaybay account token %s", bold.on(args[0]), args[0], args[0])
 	})
-	set := a.verb("set LOGIN --github-id N", "Set an account's GitHub id", 1, 1, func(ctx context.Context, s *store.Session, args []string) error {
-		return a.done(s.SetGitHubID(ctx, args[0], gitHubID), "Saved.")
-	})
+	set := a.verb("set LOGIN --github-id N", "Set an account's GitHub id", 1, 1,
+		func(ctx context.Context, s *store.Session, args []string) error {
+			return a.done(s.SetGitHubID(ctx, args[0], gitHubID), "Saved.")
+		})
 	for _, command := range []*cobra.Command{add, set} {
 		command.Flags().Int64Var(&gitHubID, "github-id", 0, "the `number` by which GitHub knows the person (gh api user --jq .id)")
 	}
 	_ = set.MarkFlagRequired("github-id") // the flag has just been added
-	token := a.verb("token LOGIN", "Print a new token, this once", 1, 1, func(ctx context.Context, s *store.Session, args []string) error {
-		if revoke {
-			revoked, err := s.RevokeTokens(ctx, args[0])
-			return a.done(err, "Revoked %s of %v.", count(int(revoked), "token"), bold.on(args[0]))
-		}
-		token, err := s.NewToken(ctx, args[0])
-		return a.done(err, "%s", token)
-	})
+	token := a.verb("token LOGIN", "Print a new token, this once", 1, 1,
+		func(ctx context.Context, s *store.Session, args []string) error {
+			if revoke {
+				revoked, err := s.RevokeTokens(ctx, args[0])
+				return a.done(err, "Revoked %s of %v.", count(int(revoked), "token"), bold.on(args[0]))
+			}
+			token, err := s.NewToken(ctx, args[0])
+			return a.done(err, "%s", token)
+		})
 	token.Flags().BoolVar(&revoke, "revoke", false, "revoke all of the account's tokens instead")
 	return noun("account", "Manage the people who use this store",
-		listVerb(a, "List the accounts", (*store.Session).Accounts, "LOGIN\tGITHUB ID\tTOKENS\tGROUPS", func(account store.Account) []any {
-			login, gitHub := account.Login, ""
-			if account.OSUser {
-				login += " (OS user)"
-			}
-			if account.GitHubID != 0 {
-				gitHub = fmt.Sprint(account.GitHubID)
-			}
-			return []any{bold.on(login), gitHub, account.Tokens, strings.Join(account.Groups, ", ")}
-		}),
+		listVerb(a, "List the accounts", (*store.Session).Accounts, "LOGIN\tGITHUB ID\tTOKENS\tGROUPS",
+			func(account store.Account) []any {
+				login, gitHub := account.Login, ""
+				if account.OSUser {
+					login += " (OS user)"
+				}
+				if account.GitHubID != 0 {
+					gitHub = fmt.Sprint(account.GitHubID)
+				}
+				return []any{bold.on(login), gitHub, account.Tokens, strings.Join(account.Groups, ", ")}
+			}),
 		add, set, token,
 		a.verb("rename LOGIN NEW", "Change a login", 2, 2, func(ctx context.Context, s *store.Session, args []string) error {
 			return a.done(s.RenameAccount(ctx, args[0], args[1]), "Renamed %s to %v.", args[0], bold.on(args[1]))
@@ -79,9 +84,10 @@ func (a *app) accountCommand() *cobra.Command {
 
 func (a *app) groupCommand() *cobra.Command {
 	var users []string
-	add := a.verb("add NAME [LOGIN]...", "Add a group, or accounts to one", 1, -1, func(ctx context.Context, s *store.Session, args []string) error {
-		return a.done(s.AddToGroup(ctx, args[0], append(args[1:], users...)...), "Saved the group %v.", bold.on(args[0]))
-	})
+	add := a.verb("add NAME [LOGIN]...", "Add a group, or accounts to one", 1, -1,
+		func(ctx context.Context, s *store.Session, args []string) error {
+			return a.done(s.AddToGroup(ctx, args[0], append(args[1:], users...)...), "Saved the group %v.", bold.on(args[0]))
+		})
 	remove := a.verb("rm NAME [LOGIN]...", "Remove a group, or accounts from one", 1, -1,
 		func(ctx context.Context, s *store.Session, args []string) error {
 			if logins := append(args[1:], users...); len(logins) > 0 {
@@ -120,14 +126,15 @@ func (a *app) grantCommand() *cobra.Command {
 		grant.Role = args[0]
 		return a.done(s.AddGrant(ctx, grant), "Granted %s.", grant)
 	})
-	remove := a.verb("rm ID | ROLE"+holder, "Take a grant back", 1, 1, func(ctx context.Context, s *store.Session, args []string) error {
-		if grant.Holder() != "" {
-			grant.Role = args[0]
-		} else if _, err := fmt.Sscan(args[0], &grant.ID); err != nil {
-			return errors.New("name the grant by its id in `relaybay grant list`, or as it was added")
-		}
-		return a.done(s.RemoveGrant(ctx, grant), "Removed the grant.")
-	})
+	remove := a.verb("rm ID | ROLE"+holder, "Take a grant back", 1, 1,
+		func(ctx context.Context, s *store.Session, args []string) error {
+			if grant.Holder() != "" {
+				grant.Role = args[0]
+			} else if _, err := fmt.Sscan(args[0], &grant.ID); err != nil {
+				return errors.New("name the grant by its id in `relaybay grant list`, or as it was added")
+			}
+			return a.done(s.RemoveGrant(ctx, grant), "Removed the grant.")
+		})
 	for _, command := range []*cobra.Command{add, remove} {
 		command.Flags().StringVar(&grant.User, "user", "", "the account with this `login`")
 		command.Flags().StringVar(&grant.Group, "group", "", "the group with this `name`")

@@ -85,7 +85,8 @@ func (a *app) setAgentCommand() *cobra.Command {
 			return err
 		})
 	command.Long = "The keys are " + strings.Join(agentKeys, ", ") + ". users and groups are lists with commas."
-	command.Example = "  relaybay set agent flaky-test pull-request=acme/shop#412\n  relaybay set agent flaky-test access=selected users=ana,bo"
+	command.Example = "  relaybay set agent flaky-test pull-request=acme/shop#412\n" +
+		"  relaybay set agent flaky-test access=selected users=ana,bo"
 	return a.withJSON(command)
 }
 
@@ -132,7 +133,8 @@ func (a *app) checkPermissionsCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				permissions = append(permissions, slices.DeleteFunc(access.Permissions(), func(p access.Permission) bool { return !asked.Covers(p) })...)
+				permissions = append(permissions, slices.DeleteFunc(access.Permissions(),
+					func(p access.Permission) bool { return !asked.Covers(p) })...)
 			}
 			if workspace == "" {
 				if workspace, err = s.Locate(ctx, workingFolder()); err != nil {

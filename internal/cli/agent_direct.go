@@ -84,11 +84,13 @@ func (a *app) directingCommands() []*cobra.Command {
 				_, err := s.Sleep(ctx, slug)
 				return a.done(err, "%v is asleep from its next call.", bold.on(slug))
 			}),
-		a.onAgent("wake SLUG", "End an agent's sleep", 1, 1, func(ctx context.Context, s *store.Session, slug string, _ []string) error {
-			_, err := runner.Wake(ctx, s, slug)
-			return a.done(err, "%v is awake.", bold.on(slug))
-		}),
-		a.withJSON(a.onAgent("task SLUG [add TITLE | start N|TITLE | done N | rm N]", "Show or change an agent's tasks", 1, -1, a.task)),
+		a.onAgent("wake SLUG", "End an agent's sleep", 1, 1,
+			func(ctx context.Context, s *store.Session, slug string, _ []string) error {
+				_, err := runner.Wake(ctx, s, slug)
+				return a.done(err, "%v is awake.", bold.on(slug))
+			}),
+		a.withJSON(a.onAgent("task SLUG [add TITLE | start N|TITLE | done N | rm N]", "Show or change an agent's tasks", 1, -1,
+			a.task)),
 		a.onAgent("attach SLUG", "Resume an agent's session in this terminal", 1, 1,
 			func(ctx context.Context, s *store.Session, slug string, _ []string) error {
 				return runner.Attach(ctx, s, slug)

@@ -45,7 +45,7 @@ func (a *app) completeAgents(command *cobra.Command, args []string, _ string) ([
 	return slugs, cobra.ShellCompDirectiveNoFileComp
 }
 
-const agentsShown = 200
+const agentsShown = 100
 
 func (a *app) listAgentsCommand(verb, short string) *cobra.Command {
 	var filter store.AgentFilter
@@ -57,8 +57,8 @@ func (a *app) listAgentsCommand(verb, short string) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if total, _ := s.CountAgents(ctx, filter); total > len(agents) {
-				defer a.warnf("these are the newest %d of %d agents; --limit 0 lists all", len(agents), total)
+			if len(agents) > 0 && len(agents) == filter.Limit {
+				defer a.warnf("these are the newest %d; --limit 0 lists all", len(agents))
 			}
 			if len(agents) == 0 && !a.json {
 				a.printf("No agents. A Claude Code session shows here once it starts; `relaybay spawn` starts one.\n")

@@ -22,7 +22,8 @@ func (a *app) approvalItems(ctx context.Context, s *store.Session, filter store.
 		if command != v.Command {
 			command += " …"
 		}
-		items[i] = inboxItem{id, v.Project + " " + v.Environment, string(v.Status), v.Agent + " asks to run: " + command, v.AskedAt, approvalJSON(&v)}
+		items[i] = inboxItem{id, v.Project + " " + v.Environment, string(v.Status), v.Agent + " asks to run: " + command,
+			v.AskedAt, approvalJSON(&v)}
 	}
 	return items, err
 }

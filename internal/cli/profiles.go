@@ -61,7 +61,8 @@ func (a *app) steeringPolicyCommand() *cobra.Command {
 	add, set := a.addAndSet("steering policy", func(command *cobra.Command) {
 		command.Flags().StringVar((*string)(&policy.Least), "association", string(access.Nobody),
 			"the least `standing` in the repository that it admits: anyone, collaborator, member or nobody")
-		command.Flags().Int64SliceVar(&policy.GitHubIDs, "github-id", nil, "the `number` of a GitHub user to admit as well (repeatable)")
+		command.Flags().Int64SliceVar(&policy.GitHubIDs, "github-id", nil,
+			"the `number` of a GitHub user to admit as well (repeatable)")
 	}, func(ctx context.Context, s *store.Session, name string, replace bool) error {
 		policy.Name = name
 		return s.SaveSteeringPolicy(ctx, policy, replace)

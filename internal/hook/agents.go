@@ -36,10 +36,15 @@ func (r *request) direct() bool {
 	}
 	// Deny alone lets the turn go on, and ending the turn alone lets the call run.
 	text := "relaybay: agent " + r.self.Slug + " has been stopped. Do nothing further."
+	next := "/clear starts a new session."
 	if r.self.Halt == snapshot.Asleep {
 		text = "relaybay: agent " + r.self.Slug + " has been put to sleep. Do nothing until it is woken."
+		next = "`relaybay agent wake " + r.self.Slug + "` wakes it."
 	}
 	r.reply = reply{verdict: policy.Deny, reason: text, endTurn: text}
+	if !r.unattended() && r.Subagent == "" && !r.agent.Spawned {
+		r.reply.endTurn += " " + next // only the person sees this
+	}
 	return true
 }
 

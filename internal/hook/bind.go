@@ -31,7 +31,8 @@ func (r *request) bindToGitHubRole(judgement *guard.Judgement) {
 			continue
 		}
 		judgement.Verdict = policy.Deny
-		judgement.Reason = fmt.Sprintf("`%s` is refused: %s. Leave that step to a person, and say that it is needed.", action.Action, why)
+		judgement.Reason = fmt.Sprintf("`%s` is refused: %s. Leave that step to a person, and say that it is needed.",
+			action.Action, why)
 		if !slices.ContainsFunc(judgement.Findings, func(f guard.Finding) bool { return f.Journalled() }) {
 			event := r.report(spool.LiveAction, spool.AgentDetail{})
 			event.Tool, event.Command = r.Tool, guard.Masked(r.snap, event.Project, judgement.Subject)
@@ -61,7 +62,8 @@ func (r *request) askThroughInbox(judgement *guard.Judgement) {
 	if len(judgement.Findings) > 0 {
 		strictest = judgement.Findings[0]
 	}
-	event := r.report(spool.ApprovalAsked, spool.AgentDetail{Call: call, Reason: guard.Masked(r.snap, strictest.Project, judgement.Reason)})
+	event := r.report(spool.ApprovalAsked, spool.AgentDetail{Call: call,
+		Reason: guard.Masked(r.snap, strictest.Project, judgement.Reason)})
 	event.Project, event.Environment = strictest.Project, strictest.Environment
 	event.Tool, event.Command, event.Effect = r.Tool, guard.Masked(r.snap, event.Project, judgement.Subject), judgement.Effect
 	r.reply.inInbox = true

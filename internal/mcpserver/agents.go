@@ -54,7 +54,8 @@ func (s *service) agentTools() []server.ServerTool {
 	stop := newTool("agent_stop", "Stop an agent", "Stops an agent and those below it, and ends their processes.", false, slug)
 	stop.Annotations.DestructiveHint = new(true)
 	return []server.ServerTool{
-		handle(s, newTool("agent_list", "List agents", "Lists the agents that you may see, with their states and tasks in progress.", true,
+		handle(s, newTool("agent_list", "List agents",
+			"Lists the agents that you may see, with their states and tasks in progress.", true,
 			text("agent", "A slug, for that agent and those below it, with the end of its history.")), listAgents),
 		handle(s, newTool("agent_start", "Start an agent",
 			"Starts a separate Claude Code session in the background, under you unless told otherwise, and returns at once. "+

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"strings"
@@ -62,7 +63,8 @@ func runOnce(ctx context.Context, st *store.Store, agent int64) (ended bool, err
 		err = st.BeginRun(ctx, run)
 	}
 	if err != nil {
-		return false, errors.Join(err, st.RecordRun(ctx, run, store.HistoryEntry{Kind: store.HistoryError, Text: "cannot start: " + err.Error()}))
+		return false, errors.Join(err, st.RecordRun(ctx, run,
+			store.HistoryEntry{Kind: store.HistoryError, Text: "cannot start: " + err.Error()}))
 	}
 	if run.Prompt == "" {
 		return false, nil
@@ -72,7 +74,8 @@ func runOnce(ctx context.Context, st *store.Store, agent int64) (ended bool, err
 	// relaybay's own tools need no prompt: the store holds each call to the agent's runtime role.
 	cmd := client.command(running, "-p", "--allowedTools", "mcp__relaybay", "--output-format", "stream-json", "--verbose")
 	output := newTranscript(context.WithoutCancel(ctx), st, client)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(run.Prompt), output.stream(store.HistoryOutput), output.stream(store.HistoryError)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(run.Prompt), output.stream(store.HistoryOutput),
+		output.stream(store.HistoryError)
 	cmd.Cancel = func() error { return terminate(cmd.Process, true) }
 	failure := cmd.Run()
 
@@ -97,7 +100,7 @@ func Attach(ctx context.Context, s *store.Session, slug string) error {
 			return err
 		}
 		if lock = st.RunLock(run.Agent); !take(ctx, lock) {
-			return errors.New("agent " + run.Slug + " is running; `relaybay agent sleep " + run.Slug + "` ends its turn, and attaching wakes it")
+			return fmt.Errorf("agent %[1]s is running; `relaybay agent sleep %[1]s` ends its turn, and attaching wakes it", run.Slug)
 		}
 		return nil
 	})

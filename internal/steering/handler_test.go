@@ -14,7 +14,8 @@ func TestTheSignatureOfGitHubsExample(t *testing.T) {
 }
 
 func TestWhichDeliveriesSteer(t *testing.T) {
-	const pull, user = `{"html_url":"https://github.com/acme/shop/pull/2"}`, `"user":{"id":7,"login":"ana"},"author_association":"MEMBER"`
+	const pull, user = `{"html_url":"https://github.com/acme/shop/pull/2"}`,
+		`"user":{"id":7,"login":"ana"},"author_association":"MEMBER"`
 	for _, c := range []struct{ event, body, want string }{
 		{"issue_comment", `{"action":"created","issue":{"pull_request":` + pull + `},"comment":{"body":"rebase",` + user + `}}`, "rebase"},
 		{"issue_comment", `{"action":"edited","issue":{"pull_request":` + pull + `},"comment":{"body":"rebase",` + user + `}}`, ""},

@@ -32,7 +32,8 @@ func TestAStoreFromBeforeAccountsMigratesWithNothingLost(t *testing.T) {
 	testkit.Must(t, err)
 	old, err := sql.Open("sqlite", dir.Database())
 	testkit.Must(t, err)
-	copying := fmt.Sprintf("%s; PRAGMA user_version = 1; DELETE FROM store_state; ATTACH '%s' AS source;", script, current.dir.Database())
+	copying := fmt.Sprintf("%s; PRAGMA user_version = 1; DELETE FROM store_state; ATTACH '%s' AS source;", script,
+		current.dir.Database())
 	for table := range strings.FieldsSeq("store_state projects environments entries proposals journal_streams journal") {
 		copying += fmt.Sprintf("INSERT INTO %[1]s SELECT * FROM source.%[1]s;", table)
 	}

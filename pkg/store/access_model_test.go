@@ -49,7 +49,10 @@ func (a *modelAgent) within(other *modelAgent) bool {
 
 func (w *world) lists(role, permission string) bool {
 	family, _, _ := strings.Cut(permission, ".")
-	return slices.ContainsFunc(strings.Fields(w.roles[role]), func(p string) bool { return p == "*" || p == permission || p == family+".*" })
+	return slices.ContainsFunc(strings.Fields(w.roles[role]), func(p string) bool {
+		return p == "*" || p == permission ||
+			p == family+".*"
+	})
 }
 
 func (w *world) holds(v viewer, permission, workspace string) bool {
@@ -74,5 +77,6 @@ func (w *world) sees(v viewer, a *modelAgent) bool {
 }
 
 func (w *world) reads(v viewer, workspace string) bool {
-	return w.holds(v, "workspace.read", workspace) || v.agent != nil && v.agent.workspace == workspace && w.lists(v.agent.role, "workspace.read")
+	return w.holds(v, "workspace.read", workspace) || v.agent != nil && v.agent.workspace == workspace &&
+		w.lists(v.agent.role, "workspace.read")
 }

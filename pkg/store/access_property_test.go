@@ -47,7 +47,8 @@ func pick[T any](w *world, choices ...T) T { return choices[w.random.IntN(len(ch
 func (w *world) addPeople() {
 	ctx := w.t.Context()
 	for _, slug := range workspaces {
-		got(w.admin.Apply(ctx, &policy.Project{Slug: slug, Environments: []policy.Environment{{Name: "prod", Kind: policy.Test}}}, anyway))(w)
+		got(w.admin.Apply(ctx, &policy.Project{Slug: slug,
+			Environments: []policy.Environment{{Name: "prod", Kind: policy.Test}}}, anyway))(w)
 	}
 	for name, permissions := range customRole {
 		w.must(w.admin.AddRole(ctx, name, permissions))
@@ -67,7 +68,8 @@ func (w *world) addPeople() {
 // addAgent starts an agent, which makes a live action, asks for an approval and, if it may, files a proposal.
 func (w *world) addAgent(number int) {
 	ctx := w.t.Context()
-	a := &modelAgent{slug: fmt.Sprintf("agent%dx", number), role: pick(w, runtimes...), parent: pick(w, append(slices.Clone(w.agents), nil, nil)...)}
+	a := &modelAgent{slug: fmt.Sprintf("agent%dx", number), role: pick(w, runtimes...),
+		parent: pick(w, append(slices.Clone(w.agents), nil, nil)...)}
 	a.workspace, a.owner = pick(w, workspaces...), pick(w, logins...)
 	a.setting = pick(w, store.AccessSetting{Access: access.Shared}, store.AccessSetting{Access: access.Private},
 		store.AccessSetting{Access: access.Selected, Users: []string{pick(w, logins...)}},
@@ -116,7 +118,8 @@ func (w *world) check(v viewer, s *store.Session) {
 		decisions := got(s.CheckPermissions(ctx, a.slug, "", []access.Permission{access.AgentUse, access.AgentRead}))(w)
 		_, historyErr := s.History(ctx, a.slug, 0)
 		byAgent := got(s.Journal(ctx, store.Filter{Agent: a.slug}))(w)
-		found := []bool{decisions[0].Allowed, decisions[1].Allowed, historyErr == nil, strings.Contains(all, a.slug), len(byAgent.Events) > 0}
+		found := []bool{decisions[0].Allowed, decisions[1].Allowed, historyErr == nil, strings.Contains(all, a.slug),
+			len(byAgent.Events) > 0}
 		if want := []bool{w.uses(v, a), sees, sees, sees, reads}; !slices.Equal(found, want) {
 			w.t.Fatalf("%s %v on %+v: use, read, history, anywhere, journal are %v, want %v", v.login, v.agent, a, found, want)
 		}
@@ -147,7 +150,8 @@ func TestNoHiddenAgentShowsAndNoWorkspaceGrantGivesUse(t *testing.T) {
 	for seed := range uint64(16) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			w := &world{t: t, random: rand.New(rand.NewPCG(seed, seed)), roles: map[string]string{}, people: map[string]*store.Session{}}
+			w := &world{t: t, random: rand.New(rand.NewPCG(seed, seed)), roles: map[string]string{},
+				people: map[string]*store.Session{}}
 			w.st = got(store.Open(t.Context(), home.Dir(t.TempDir())))(w)
 			defer w.st.Close()
 			w.admin = w.st.As(store.Identity{Door: store.DoorCLI})

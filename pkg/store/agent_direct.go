@@ -53,7 +53,8 @@ func (t *tx) queue(a *agentRow, sender, text string, opening bool) error {
 		kind = HistoryPrompt
 	}
 	return cmp.Or(t.note(a.ID, kind, sender, text),
-		t.exec("INSERT INTO follow_ups (agent_id, claim, opening, sender, text) VALUES (?, ?, ?, ?, ?)", a.ID, rand.Text(), opening, sender, text))
+		t.exec("INSERT INTO follow_ups (agent_id, claim, opening, sender, text) VALUES (?, ?, ?, ?, ?)", a.ID, rand.Text(),
+			opening, sender, text))
 }
 
 // followUpText is what an agent reads.
@@ -86,7 +87,8 @@ func (s *Session) Wake(ctx context.Context, slug string) (*Agent, error) {
 
 func (t *tx) setHalt(a *agentRow, halt snapshot.Halt, summary string) error {
 	t.publish = true
-	return cmp.Or(t.exec("UPDATE agents SET halt = ? WHERE id = ?", string(halt), a.ID), t.note(a.ID, HistoryState, t.who.name, summary))
+	return cmp.Or(t.exec("UPDATE agents SET halt = ? WHERE id = ?", string(halt), a.ID),
+		t.note(a.ID, HistoryState, t.who.name, summary))
 }
 
 // Stop stops an agent and those below it, and gives their ids; see runner.Stop, which waits for their processes.
@@ -147,7 +149,8 @@ func (s *Session) Purge(ctx context.Context, slug string) (int, error) {
 		}
 		var own where
 		own.add(`journal.stream IN (SELECT id FROM journal_streams WHERE type IN (?, ?, ?, ?))
-			AND journal.agent_id IN (SELECT value FROM json_each(?))`, AgentSpawned, AgentChanged, AgentStopped, SteeringBlocked, toJSON(ids))
+			AND journal.agent_id IN (SELECT value FROM json_each(?))`, AgentSpawned, AgentChanged, AgentStopped,
+			SteeringBlocked, toJSON(ids))
 		_, err = t.deleteEvents(own)
 		t.publish = true
 		return cmp.Or(err, t.record(a.event(AgentPurged, t.who.name, "purged agent "+a.Slug)), t.forAgents(ids,

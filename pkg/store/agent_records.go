@@ -35,7 +35,8 @@ func (t *tx) snapshotRecords() (map[string][]byte, error) {
 		WHERE a.slug IS NOT NULL AND a.kind <> 'subagent' AND (a.kind = 'spawned' OR a.halt <> '' OR a.github_role <> ''
 			OR a.id IN (SELECT agent_id FROM tasks WHERE status = 'in_progress' UNION SELECT value FROM json_each(?)))
 		ORDER BY a.id`, []any{toJSON(ordered)}, func(s *session) []any {
-		return []any{&s.id, &s.session, &s.Slug, &s.Spawned, &s.Halt, &s.Task, &s.gitHubRole, &s.limits.Profile, jsonColumn{&s.limits.Repositories}}
+		return []any{&s.id, &s.session, &s.Slug, &s.Spawned, &s.Halt, &s.Task, &s.gitHubRole, &s.limits.Profile,
+			jsonColumn{&s.limits.Repositories}}
 	})
 	records, roles := map[string][]byte{}, map[string]*access.Role{"": nil}
 	for i := 0; i < len(sessions) && err == nil; i++ {
@@ -63,23 +64,26 @@ func (t *tx) orders() (map[int64]snapshot.Orders, error) {
 	}
 	return all, cmp.Or(
 		t.each(`SELECT `+hostID+`, a.subagent, f.claim, f.sender, f.text FROM follow_ups f CROSS JOIN agents a ON a.id = f.agent_id
-			WHERE f.claimed_at = 0 AND NOT f.opening AND NOT (a.kind = 'subagent' AND a.ended) ORDER BY f.id`, nil, func(rows *sql.Rows) error {
-			var f snapshot.FollowUp
-			var sender string
-			err := rows.Scan(&host, &f.Subagent, &f.Claim, &sender, &f.Text)
-			f.Text = followUpText(sender, f.Text)
-			return add(err, func(o *snapshot.Orders) { o.FollowUps = append(o.FollowUps, f) })
-		}),
+			WHERE f.claimed_at = 0 AND NOT f.opening AND NOT (a.kind = 'subagent' AND a.ended) ORDER BY f.id`, nil,
+			func(rows *sql.Rows) error {
+				var f snapshot.FollowUp
+				var sender string
+				err := rows.Scan(&host, &f.Subagent, &f.Claim, &sender, &f.Text)
+				f.Text = followUpText(sender, f.Text)
+				return add(err, func(o *snapshot.Orders) { o.FollowUps = append(o.FollowUps, f) })
+			}),
 		t.each(`SELECT `+hostID+`, v.claim, v.call, v.decided_by, v.ends_at FROM approvals v CROSS JOIN agents a ON a.id = v.agent_id
 			WHERE v.status = 'approved' AND v.ends_at > ? ORDER BY v.id`, []any{t.now.UnixMilli()}, func(rows *sql.Rows) error {
 			var v snapshot.Approval
 			err := rows.Scan(&host, &v.Claim, &v.Call, &v.By, timeColumn{&v.Until})
 			return add(err, func(o *snapshot.Orders) { o.Approvals = append(o.Approvals, v) })
 		}),
-		t.each(`SELECT a.parent_id, a.subagent, a.slug, a.halt, `+taskInProgress+` AS task FROM agents a
-			WHERE a.kind = 'subagent' AND a.slug IS NOT NULL AND NOT a.ended AND (a.halt <> '' OR task <> '')`, nil, func(rows *sql.Rows) error {
-			var s snapshot.Subagent
-			err := rows.Scan(&host, &s.ID, &s.Slug, &s.Halt, &s.Task)
-			return add(err, func(o *snapshot.Orders) { o.Subagents = append(o.Subagents, s) })
-		}))
+		t.each(`SELECT a.parent_id, a.subagent, a.slug, a.halt, `+taskInProgress+` AS task
+			FROM agents a JOIN agents host ON host.id = a.parent_id WHERE a.kind = 'subagent' AND a.slug IS NOT NULL
+			AND host.halt <> 'stopped' AND (a.halt <> '' OR task <> '' AND NOT a.ended)`, nil,
+			func(rows *sql.Rows) error {
+				var s snapshot.Subagent
+				err := rows.Scan(&host, &s.ID, &s.Slug, &s.Halt, &s.Task)
+				return add(err, func(o *snapshot.Orders) { o.Subagents = append(o.Subagents, s) })
+			}))
 }

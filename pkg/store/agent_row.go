@@ -43,25 +43,27 @@ const agentTables = "agents a JOIN agents top ON top.id = a.top_id"
 // agentRows loads the chosen agents that are not purged. A limit of 0 loads all.
 func (t *tx) agentRows(chosen where, order string, limit int) (agents []*agentRow, err error) {
 	chosen.add("a.slug IS NOT NULL")
-	err = t.each(`SELECT a.id, a.slug, coalesce(a.workspace, ''), a.owner_id, top.access,
+	err = t.eachPrepared(`SELECT a.id, a.slug, coalesce(a.workspace, ''), a.owner_id, top.access,
 		(SELECT json_group_array(account_id) FROM agent_people WHERE agent_id = top.id AND account_id IS NOT NULL),
 		(SELECT json_group_array(group_id) FROM agent_people WHERE agent_id = top.id AND group_id IS NOT NULL),
 		a.kind, a.parent_id, a.top_id, a.profile_id, a.lineage, a.role, a.github_role, a.steering_policy, a.pull_request,
 		a.session, a.subagent, a.launch_session, a.dir, a.resumable, a.ended, a.halt, a.created_at
-		FROM `+agentTables+" WHERE "+chosen.String()+" ORDER BY "+order+" LIMIT ?", append(chosen.args, orAll(limit)), func(rows *sql.Rows) error {
-		a := &agentRow{}
-		err := rows.Scan(&a.ID, &a.Slug, &a.Workspace, &a.Owner, &a.Access.Mode, jsonColumn{&a.Access.Accounts}, jsonColumn{&a.Access.Groups},
-			&a.kind, &a.parent, &a.top, &a.profile, &a.lineage, &a.role, &a.gitHubRole, &a.steeringPolicy, &a.pullRequest,
-			&a.session, &a.subagent, &a.launchSession, &a.dir, &a.resumable, &a.ended, &a.halt, timeColumn{&a.createdAt})
-		a.ServiceProfile = a.profile != 0
-		for part := range strings.SplitSeq(a.lineage, "/") {
-			if id, _ := strconv.ParseInt(part, 10, 64); id != 0 && id != a.ID {
-				a.Above = append(a.Above, id)
+		FROM `+agentTables+" WHERE "+chosen.String()+" ORDER BY "+order+" LIMIT "+strconv.Itoa(orAll(limit)),
+		chosen.args, func(rows *sql.Rows) error {
+			a := &agentRow{}
+			err := rows.Scan(&a.ID, &a.Slug, &a.Workspace, &a.Owner, &a.Access.Mode,
+				jsonColumn{&a.Access.Accounts}, jsonColumn{&a.Access.Groups},
+				&a.kind, &a.parent, &a.top, &a.profile, &a.lineage, &a.role, &a.gitHubRole, &a.steeringPolicy, &a.pullRequest,
+				&a.session, &a.subagent, &a.launchSession, &a.dir, &a.resumable, &a.ended, &a.halt, timeColumn{&a.createdAt})
+			a.ServiceProfile = a.profile != 0
+			for part := range strings.SplitSeq(a.lineage, "/") {
+				if id, _ := strconv.ParseInt(part, 10, 64); id != 0 && id != a.ID {
+					a.Above = append(a.Above, id)
+				}
 			}
-		}
-		agents = append(agents, a)
-		return err
-	})
+			agents = append(agents, a)
+			return err
+		})
 	return agents, err
 }
 
@@ -135,8 +137,11 @@ func (t *tx) insertAgent(a, parent *agentRow) (*agentRow, error) {
 	if parent != nil {
 		top = parent.top
 	}
-	if err = cmp.Or(err, t.exec("UPDATE agents SET top_id = ?, lineage = ? WHERE id = ?", top, fmt.Sprintf("%s%d/", lineage, id), id),
-		t.saveAccess(id, a.Access)); err != nil {
+	err = cmp.Or(err, t.exec("UPDATE agents SET top_id = ?, lineage = ? WHERE id = ?", top, fmt.Sprintf("%s%d/", lineage, id), id))
+	if err == nil && a.Access.Mode == access.Selected {
+		err = t.saveAccess(id, a.Access)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return t.agentWhere("a.id = ?", id)

@@ -132,7 +132,8 @@ func (s *Store) RecordRun(ctx context.Context, run *Run, entries ...HistoryEntry
 		for i := range entries {
 			entries[i].Text = scanner.Mask(cut(entries[i].Text, 4*maxHistoryEntry))
 		}
-		return cmp.Or(err, t.addHistory(a.ID, entries...), t.exec("UPDATE agents SET resumable = resumable OR ? WHERE id = ?", run.Resume, a.ID))
+		return cmp.Or(err, t.addHistory(a.ID, entries...),
+			t.exec("UPDATE agents SET resumable = resumable OR ? WHERE id = ?", run.Resume, a.ID))
 	})
 }
 

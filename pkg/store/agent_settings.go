@@ -23,7 +23,7 @@ type AgentSettings struct {
 // SetAgent is the one write that changes who may use an existing agent, so rules 9 to 11 bind every door (rule 12).
 func (s *Session) SetAgent(ctx context.Context, slug string, settings AgentSettings) (*Agent, error) {
 	permission := access.AgentAdminister
-	if settings.AccessSetting.unset() && settings.Role+settings.GitHubRole+settings.SteeringPolicy == "" {
+	if settings.noAccessChosen() && settings.Role+settings.GitHubRole+settings.SteeringPolicy == "" {
 		permission = access.AgentEdit
 	}
 	return s.changeAgent(ctx, permission, slug, func(t *tx, a *agentRow) error {
@@ -44,7 +44,8 @@ func (s *Session) SetAgent(ctx context.Context, slug string, settings AgentSetti
 			return nil
 		}
 		summary := "set " + strings.Join(changes, ", ")
-		return cmp.Or(t.saveSettings(a), t.note(a.ID, HistoryState, t.who.name, summary), t.record(a.event(AgentChanged, t.who.name, summary)))
+		return cmp.Or(t.saveSettings(a), t.note(a.ID, HistoryState, t.who.name, summary),
+			t.record(a.event(AgentChanged, t.who.name, summary)))
 	})
 }
 
@@ -55,7 +56,9 @@ func (t *tx) saveSettings(a *agentRow) error {
 			a.role, a.gitHubRole, a.ID, a.top))
 }
 
-func (s AccessSetting) unset() bool { return s.Access == "" && len(s.Users)+len(s.Groups) == 0 }
+func (s AccessSetting) noAccessChosen() bool {
+	return s.Access == "" && len(s.Users)+len(s.Groups) == 0
+}
 
 // resolve turns names into ids, which is how Access is stored (rule 13).
 func (t *tx) resolve(named AccessSetting) (setting access.Setting, err error) {
@@ -73,7 +76,7 @@ func (t *tx) resolve(named AccessSetting) (setting access.Setting, err error) {
 }
 
 func (t *tx) setAccess(a *agentRow, settings AgentSettings) (string, error) {
-	if settings.AccessSetting.unset() {
+	if settings.noAccessChosen() {
 		return "", nil
 	}
 	if a.parent != 0 {

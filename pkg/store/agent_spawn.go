@@ -143,7 +143,8 @@ func (p *spawning) findParent() (err error) {
 		return fmt.Errorf("a tree is at most %d agents deep; start it higher up", maxDepth)
 	}
 	return p.refuseIf(fmt.Errorf("the tree already has %d spawned agents; stop some first", maxTreeSize),
-		"SELECT 1 FROM agents WHERE top_id = ? AND kind = 'spawned' AND halt <> 'stopped' LIMIT 1 OFFSET ?", p.parent.top, maxTreeSize-1)
+		"SELECT 1 FROM agents WHERE top_id = ? AND kind = 'spawned' AND halt <> 'stopped' LIMIT 1 OFFSET ?", p.parent.top,
+		maxTreeSize-1)
 }
 
 // place settles the workspace, owner and folder.

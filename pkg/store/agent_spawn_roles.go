@@ -53,7 +53,7 @@ func (p *spawning) narrowDefaults(other *agentRow) error {
 }
 
 func (p *spawning) chooseAccess() (err error) {
-	a, chosen, from := p.agent, !p.AccessSetting.unset(), cmp.Or(p.old, p.parent)
+	a, chosen, from := p.agent, !p.noAccessChosen(), cmp.Or(p.old, p.parent)
 	if a.Access.Mode = p.roles.DefaultMode(); chosen { // rule 15
 		if a.Access, err = p.resolve(p.AccessSetting); err != nil {
 			return err

@@ -47,7 +47,8 @@ func (s *Session) EditTasks(ctx context.Context, slug string, edit func([]Task) 
 			if status != TaskPending && status != TaskInProgress && status != TaskDone {
 				return refuse("status", "must be %s, %s or %s", TaskPending, TaskInProgress, TaskDone)
 			}
-			err = cmp.Or(t.checkText("title", title, maxTitle, a.Workspace), t.exec("INSERT INTO tasks VALUES (?, ?, ?, ?)", a.ID, i, title, status))
+			err = cmp.Or(t.checkText("title", title, maxTitle, a.Workspace),
+				t.exec("INSERT INTO tasks VALUES (?, ?, ?, ?)", a.ID, i, title, status))
 		}
 		return err
 	})

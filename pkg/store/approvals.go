@@ -60,12 +60,13 @@ type Approval struct {
 func (t *tx) askApproval(a *agentRow, event *spool.Event, detail spool.AgentDetail) error {
 	var waiting, same int
 	if err := t.row("SELECT count(*), count(*) FILTER (WHERE call = ?) FROM approvals WHERE agent_id = ? AND status = 'waiting'",
-		detail.Call, a.ID).Scan(&waiting, &same); err != nil || same > 0 || waiting >= maxWaitingApprovals || a.halt == snapshot.Stopped {
+		detail.Call, a.ID).Scan(&waiting, &same); err != nil || same > 0 || waiting >= maxWaitingApprovals ||
+		a.halt == snapshot.Stopped {
 		return err
 	}
 	return cmp.Or(t.note(a.ID, HistoryState, "", "asked for approval of: "+event.Command),
-		t.exec(`INSERT INTO approvals (agent_id, project, environment, call, claim, tool, command, dir, effect, reason, task, status, asked_at)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'waiting', ?)`, a.ID, event.Project, event.Environment, detail.Call, rand.Text(),
+		t.exec(`INSERT INTO approvals (agent_id, project, environment, call, claim, tool, command, dir, effect, reason, task,
+			status, asked_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'waiting', ?)`, a.ID, event.Project, event.Environment, detail.Call, rand.Text(),
 			event.Tool, event.Command, event.Dir, event.Effect.String(), detail.Reason, event.Task, event.At.UnixMilli()))
 }
 
@@ -186,7 +187,8 @@ func (s *Session) decideApproval(ctx context.Context, id int64, kind EventType,
 			ends = v.Until.UnixMilli()
 		}
 		return cmp.Or(t.exec("UPDATE approvals SET status = ?, decided_at = ?, decided_by = ?, ends_at = ?, note = ? WHERE id = ?",
-			v.Status, t.now.UnixMilli(), v.DecidedBy, ends, v.Note, v.ID), t.queue(a, t.who.name, cut(text, maxFollowUp), false), t.record(event))
+			v.Status, t.now.UnixMilli(), v.DecidedBy, ends, v.Note, v.ID),
+			t.queue(a, t.who.name, cut(text, maxFollowUp), false), t.record(event))
 	})
 	return v, err
 }

@@ -131,16 +131,18 @@ func (t *tx) loadGrants(who *caller, profile int64) error {
 	if err := t.row("SELECT json_group_array(group_id) FROM ("+groups+")", who.Account).Scan(jsonColumn{&who.Groups}); err != nil {
 		return err
 	}
-	return t.each(`SELECT g.role, coalesce(r.permissions, '[]'), coalesce(g.workspace, '') FROM grants g LEFT JOIN roles r ON r.name = g.role
-		WHERE g.account_id = ?1 OR g.group_id IN (`+groups+`) OR g.profile_id = ?2`, []any{who.Account, profile}, func(rows *sql.Rows) error {
-		var grant access.Grant
-		err := rows.Scan(&grant.Role.Name, jsonColumn{&grant.Role.Permissions}, &grant.Workspace)
-		if builtIn, found := access.BuiltInRole(grant.Role.Name); found {
-			grant.Role = builtIn
-		}
-		who.Grants = append(who.Grants, grant)
-		return err
-	})
+	return t.each(`SELECT g.role, coalesce(r.permissions, '[]'), coalesce(g.workspace, '')
+		FROM grants g LEFT JOIN roles r ON r.name = g.role
+		WHERE g.account_id = ?1 OR g.group_id IN (`+groups+`) OR g.profile_id = ?2`, []any{who.Account, profile},
+		func(rows *sql.Rows) error {
+			var grant access.Grant
+			err := rows.Scan(&grant.Role.Name, jsonColumn{&grant.Role.Permissions}, &grant.Workspace)
+			if builtIn, found := access.BuiltInRole(grant.Role.Name); found {
+				grant.Role = builtIn
+			}
+			who.Grants = append(who.Grants, grant)
+			return err
+		})
 }
 
 // require refuses a caller who lacks a permission on a project, or on the tenant for "".
@@ -189,7 +191,9 @@ func (s *Session) Can(ctx context.Context, permission access.Permission, workspa
 }
 
 // CheckPermissions decides each permission on an agent, or else on a workspace, or else on the tenant.
-func (s *Session) CheckPermissions(ctx context.Context, agent, workspace string, permissions []access.Permission) ([]access.Decision, error) {
+func (s *Session) CheckPermissions(ctx context.Context, agent, workspace string,
+	permissions []access.Permission,
+) ([]access.Decision, error) {
 	decisions := []access.Decision{}
 	err := s.readAgents(ctx, func(t *tx) error {
 		request := access.Request{Workspace: plain(workspace)}

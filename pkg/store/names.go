@@ -113,7 +113,7 @@ func (t *tx) missing(noun, name string) error {
 }
 
 func (t *tx) exists(query string, args ...any) (found bool, err error) {
-	err = t.row("SELECT EXISTS ("+query+")", args...).Scan(&found)
+	err = t.eachPrepared("SELECT EXISTS ("+query+")", args, func(rows *sql.Rows) error { return rows.Scan(&found) })
 	return found, err
 }
 

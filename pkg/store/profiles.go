@@ -95,6 +95,7 @@ func (s *Session) RemoveServiceProfile(ctx context.Context, name string) error {
 	return s.administer(ctx, access.ServiceProfileManage, "removed the service profile "+plain(name), func(t *tx) error {
 		id, err := t.idOf(profileNames, name)
 		return cmp.Or(err, t.refuseIf(errors.New("the service profile still has agents; stop and purge them first"),
-			"SELECT 1 FROM agents WHERE slug IS NOT NULL AND profile_id = ?", id), t.exec("DELETE FROM service_profiles WHERE id = ?", id))
+			"SELECT 1 FROM agents WHERE slug IS NOT NULL AND profile_id = ?", id),
+			t.exec("DELETE FROM service_profiles WHERE id = ?", id))
 	})
 }

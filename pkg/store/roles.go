@@ -139,7 +139,8 @@ func (s *Session) AddGrant(ctx context.Context, grant Grant) error {
 		}
 		holders, holdersErr := t.holdersOf(g)
 		grants, grantsErr := t.grants()
-		if err = cmp.Or(err, holdersErr, grantsErr); err != nil || slices.ContainsFunc(grants, func(o Grant) bool { return o.plain() == g }) {
+		if err = cmp.Or(err, holdersErr, grantsErr); err != nil ||
+			slices.ContainsFunc(grants, func(o Grant) bool { return o.plain() == g }) {
 			return err
 		}
 		return cmp.Or(t.exec("INSERT INTO grants (account_id, group_id, profile_id, role, workspace) VALUES (?, ?, ?, ?, ?)",

@@ -60,7 +60,8 @@ func (s *Session) RemoveSteeringPolicy(ctx context.Context, name string) error {
 	return s.administer(ctx, access.SteeringPolicyManage, "removed the steering policy "+name, func(t *tx) error {
 		_, err := t.steeringPolicy(name)
 		inUse := errors.New("the steering policy is in use; first purge its agents or give them another")
-		return cmp.Or(err, notBuiltIn(name), t.refuseIf(inUse, "SELECT 1 FROM agents WHERE slug IS NOT NULL AND steering_policy = ?", name),
+		return cmp.Or(err, notBuiltIn(name), t.refuseIf(inUse,
+			"SELECT 1 FROM agents WHERE slug IS NOT NULL AND steering_policy = ?", name),
 			t.exec("DELETE FROM steering_policies WHERE name = ?", name))
 	})
 }

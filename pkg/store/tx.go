@@ -143,6 +143,23 @@ func (t *tx) each(query string, args []any, scan func(*sql.Rows) error) error {
 	if err != nil {
 		return err
 	}
+	return scanAll(rows, scan)
+}
+
+// eachPrepared is each for a query that one transaction runs many times.
+func (t *tx) eachPrepared(query string, args []any, scan func(*sql.Rows) error) error {
+	statement, err := t.prepared(query)
+	if err != nil {
+		return err
+	}
+	rows, err := statement.QueryContext(context.WithoutCancel(t.ctx), args...)
+	if err != nil {
+		return err
+	}
+	return scanAll(rows, scan)
+}
+
+func scanAll(rows *sql.Rows, scan func(*sql.Rows) error) error {
 	defer func() { _ = rows.Close() }()
 	for rows.Next() {
 		if err := scan(rows); err != nil {

@@ -68,7 +68,8 @@ func (t *tx) visibleRows(table string) where {
 		// It is shown no author: see Proposal.withoutHiddenAuthor.
 		seen += fmt.Sprintf(" OR a.owner_id = %d AND a.kind = '%s'", self.Owner, OpenedByHand)
 	}
-	visible.add(table+".agent_id = 0 OR EXISTS (SELECT 1 FROM "+agentTables+" WHERE a.id = "+table+".agent_id AND ("+seen+"))", agents.args...)
+	visible.add(table+".agent_id = 0 OR EXISTS (SELECT 1 FROM "+agentTables+" WHERE a.id = "+table+".agent_id AND ("+seen+"))",
+		agents.args...)
 	return visible
 }
 

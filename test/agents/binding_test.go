@@ -44,7 +44,8 @@ func TestDroppingOrSwappingTheCredentialIsTampering(t *testing.T) {
 	job := w.credential("job")
 	equal(t, "with its own credential", job.ask("relaybay agent send other hello").Answer, "silent")
 	for _, command := range []string{
-		"env -u RELAYBAY_TOKEN relaybay agent list", "unset RELAYBAY_TOKEN; relaybay agent stop other", "RELAYBAY_TOKEN=$OTHER relaybay access job me",
+		"env -u RELAYBAY_TOKEN relaybay agent list", "unset RELAYBAY_TOKEN; relaybay agent stop other",
+		"RELAYBAY_TOKEN=$OTHER relaybay access job me",
 	} {
 		equal(t, command, job.ask(command).Answer, "deny")
 	}
@@ -69,7 +70,8 @@ func TestAnApprovalLetsTheExactCallThroughOnce(t *testing.T) {
 	has(t, w.runs("job"), "follow-up from wes", "approved", liveDelete)
 
 	equal(t, "another call", job.ask(liveDelete+"-2").Answer, "deny")
-	equal(t, "another folder", job.Show(testkit.Case{Command: liveDelete, Cwd: "k8s", Env: map[string]string{"RELAYBAY_TOKEN": job.token}}).Answer, "deny")
+	equal(t, "another folder", job.Show(testkit.Case{Command: liveDelete, Cwd: "k8s",
+		Env: map[string]string{"RELAYBAY_TOKEN": job.token}}).Answer, "deny")
 	equal(t, "another agent", w.credential("other").ask(liveDelete).Answer, "deny")
 	answers := make([]string, 8)
 	var calls sync.WaitGroup

@@ -68,6 +68,9 @@ func TestSessionsAndSubagentsFormATree(t *testing.T) {
 	w.CLI("agent", "stop", sub)
 	equal(t, "the stopped subagent's call", inSubagent(call).Answer, "deny")
 	equal(t, "the session's call", w.Send(call).Stdout, "")
+	inSubagent(w.Event("SubagentStop"))
+	w.CLI("agent", "task", slug, "add", "anything that publishes")
+	equal(t, "the stopped subagent's call when it is continued", inSubagent(call).Answer, "deny")
 
 	w.Send(w.Event("SessionEnd"))
 	equal(t, "state", w.admin.agent(slug).State, store.Ended)
@@ -118,7 +121,8 @@ func TestAFollowUpArrivesOnceAmongParallelCalls(t *testing.T) {
 func TestJournalRowsNameTheTaskInProgress(t *testing.T) {
 	w := alone(t)
 	session := w.MCP("CLAUDE_CODE_SESSION_ID=" + testkit.SessionID)
-	session.Call("agent_tasks", args{"tasks": []args{{"title": "Read logs", "status": "done"}, {"title": "Fix pods", "status": "in_progress"}}})
+	session.Call("agent_tasks", args{"tasks": []args{{"title": "Read logs", "status": "done"},
+		{"title": "Fix pods", "status": "in_progress"}}})
 	w.Ask(liveDelete)
 	equal(t, "task", read[[]store.Event](w.admin, "journal")[0].Task, "Fix pods")
 	w.CLI("agent", "task", "session-"+testkit.SessionID[:8], "start", "Write up")

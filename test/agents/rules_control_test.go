@@ -102,7 +102,8 @@ func TestRule14BroadnessIsComputedFromWhatARoleGrants(t *testing.T) {
 	w.CLI("role", "add", "approver", "github.approve")
 	for flag, roles := range map[string]map[string]bool{
 		"--role": {
-			"relaybay-agent": false, "looker": false, "relaybay-director": true, "relaybay-unrestricted": true, "stopper": true, "wild": true,
+			"relaybay-agent": false, "looker": false, "relaybay-director": true, "relaybay-unrestricted": true,
+			"stopper": true, "wild": true,
 		},
 		"--github-role": {
 			"relaybay-read-only": false, "relaybay-coding-agent": false, "commenter": false,

@@ -47,7 +47,8 @@ func TestRule03AnActionNeedsUseAndItsOwnPermission(t *testing.T) {
 	vi := w.person("vi", "relaybay-viewer")
 	w.ana.spawn("job", "--access", "selected", "--user", "vi,bo")
 	vi.may("agent", "history", "job")
-	for _, action := range [][]string{{"send", "job", "hello"}, {"sleep", "job"}, {"wake", "job"}, {"task", "job", "add", "x"}, {"attach", "job"}} {
+	for _, action := range [][]string{{"send", "job", "hello"}, {"sleep", "job"}, {"wake", "job"}, {"task", "job", "add", "x"},
+		{"attach", "job"}} {
 		vi.mayNot(`permission "agent.edit" denied on agent job`, append([]string{"agent"}, action...)...)
 	}
 	vi.mayNot(`permission "agent.delete" denied on agent job`, "agent", "stop", "job")
@@ -158,6 +159,7 @@ func TestRule08UsingAnAgentGivesNoMoreThanItsRoles(t *testing.T) {
 	equal(t, "the default under it", w.bo.spawn("child", "--under", "reader").GitHubRole, access.RoleReadOnly)
 	w.bo.mayNot("github.push", "spawn", "pusher", "--under", "reader", "--github-role", "relaybay-coding-agent", "Begin.")
 	w.bo.mayNot("which reader does not", "spawn", "reader", "--force-new", "--role", "relaybay-unrestricted", "Begin.")
-	w.credential("reader").mcp().mayNot("which reader does not", "agent_start", args{"agent": "boss", "prompt": "x", "role": "relaybay-director"})
+	w.credential("reader").mcp().mayNot("which reader does not", "agent_start",
+		args{"agent": "boss", "prompt": "x", "role": "relaybay-director"})
 	w.ana.spawn("pusher", "--under", "reader", "--github-role", "relaybay-coding-agent")
 }

@@ -119,7 +119,8 @@ func TestAnAgentsChildOutlivesItAndItsSubagentIsStoppedAlone(t *testing.T) {
 	inChild, inSubagent, end := Bash("touch child").Held(), Bash("touch subagent").Held(), Bash("touch parent")
 	r.CLI("spawn", "job", r.Script("job",
 		Use("mcp__relaybay__agent_start", map[string]any{"agent": "child", "prompt": r.Script("child", inChild)}),
-		Use("Agent", map[string]any{"description": "look", "run_in_background": false, "subagent_type": "general-purpose", "prompt": r.Script("sub", inSubagent)}),
+		Use("Agent", map[string]any{"description": "look", "run_in_background": false, "subagent_type": "general-purpose",
+			"prompt": r.Script("sub", inSubagent)}),
 		end))
 	r.Await(inSubagent)
 	_, id, _ := strings.Cut(r.CLI("agent", "tree"), "job/")
