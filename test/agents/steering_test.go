@@ -120,8 +120,8 @@ func TestOnlySignedDeliveriesCountAndEachOnce(t *testing.T) {
 	has(t, hub.post("one", "application/json", body, webhookSecret), "200 dropped")
 	has(t, hub.post("replayed", "application/json", body, webhookSecret), "200 dropped")
 
-	form := url.Values{"payload": {comment(7, ownerID, "OWNER", `sh: echo "secret is [$RELAYBAY_GITHUB_WEBHOOK_SECRET]"`)}}.Encode()
+	form := url.Values{"payload": {comment(7, ownerID, "OWNER", `sh: echo "inherited $(env | grep -c WEBHOOK) of them"`)}}.Encode()
 	equal(t, "as a form", hub.post("two", "application/x-www-form-urlencoded", form, webhookSecret), "200 delivered")
-	w.eventually("the agent has answered", func() bool { return strings.Contains(w.CLI("agent", "history", "job"), "secret is []") })
+	w.eventually("the agent has answered", func() bool { return strings.Contains(w.CLI("agent", "history", "job"), "inherited 0 of them") })
 	equal(t, "deliveries", strings.Count(w.runs("job"), "please-rebase"), 1)
 }
