@@ -18,7 +18,7 @@ export CGO_ENABLED := 0
 .PHONY: build test test-client test-race lint demo demo-ui bench fuzz docs install dist clean
 
 build:
-	go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
+	go build -trimpath -buildvcs=false -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
 
 test: build
 	$(WITH_PROGRAMS) go test -trimpath ./...
@@ -48,9 +48,9 @@ bench: build
 
 # `go test -fuzz` takes one target at a time.
 fuzz:
-	@grep -ro --include='*_test.go' '^func Fuzz[[:alnum:]_]*' internal pkg | while IFS=: read -r file target; do \
+	@grep -ro --include='*_test.go' '^func Fuzz[[:alnum:]_]*' cmd internal pkg test | while IFS=: read -r file target; do \
 		echo "$$file: $${target#func }"; \
-		go test -trimpath -run '^$$' -fuzz "^$${target#func }\$$" -fuzztime $(FUZZTIME) "./$$(dirname "$$file")" || exit 1; \
+		go test -trimpath -run '^$$' -fuzz "^$${target#func }\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s "./$$(dirname "$$file")" || exit 1; \
 	done
 
 docs:

@@ -12,7 +12,7 @@ for target in ${TARGETS:-linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windo
   arch=${target#*/}
   name=relaybay_${version}_${os}_${arch}
   echo "$name"
-  GOOS=$os GOARCH=$arch go build -trimpath -ldflags "$ldflags" -o "dist/$name/" ./cmd/...
+  GOOS=$os GOARCH=$arch go build -trimpath -buildvcs=false -ldflags "$ldflags" -o "dist/$name/" ./cmd/...
   for file in README.md CHANGELOG.md LICENSE; do
     if [ -f "$file" ]; then cp "$file" "dist/$name/"; fi
   done

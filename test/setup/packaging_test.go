@@ -17,7 +17,7 @@ import (
 func build(t *testing.T, dir string, argv ...string) string {
 	t.Helper()
 	cmd := exec.Command(testkit.Need(t, argv[0]), argv[1:]...)
-	cmd.Dir = dir
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "MAKEFLAGS=") // not those of the make that runs this test
 	result := testkit.Finish(cmd)
 	if result.Status != 0 {
 		t.Fatalf("%s: %s%s", argv, result.Stdout, result.Stderr)
