@@ -80,10 +80,10 @@ func (in *toolInput) subject(call Call) string {
 func (in *toolInput) follow(tool string, c *trace.Call) {
 	defer func() {
 		if recover() != nil {
-			c.Lost(c.Process, in.Command, "the analysis failed on it")
+			c.Lost(c.Process, in.Command, shell.Crashed)
 		}
 	}()
-	c.Action = tool
+	c.Action = c.Keywords(tool)[0]
 	switch server, name, _ := strings.Cut(strings.TrimPrefix(tool, serverPrefix), "__"); {
 	case strings.HasPrefix(tool, serverPrefix):
 		programs.FollowServer(c, server, name, in.server)

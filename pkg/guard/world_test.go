@@ -40,7 +40,9 @@ func (w *world) publish(global policy.Policy, others ...policy.Project) {
 }
 
 func (w *world) judge(c testkit.Case) guard.Judgement {
-	defer w.PlaceFiles(c)()
+	if len(c.Files) > 0 || c.Cwd != "" {
+		defer w.PlaceFiles(c)()
+	}
 	call := guard.Command(c.Command, w.Path(c.Cwd))
 	if c.Tool != "" {
 		call.Tool, call.Input = c.Tool, json.RawMessage(strings.ReplaceAll(string(c.Input), "$HOME", w.Home))

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"relaybay/pkg/guard/lexicon"
 )
 
 // Grammar says how a program reads its arguments. Lists of flags are parted by spaces.
@@ -37,22 +39,6 @@ type Args struct {
 	Doubtful []bool
 }
 
-// In reports whether word is in a list parted by spaces.
-func In(list, word string) bool {
-	for offset := 0; word != ""; {
-		i := strings.Index(list[offset:], word)
-		if i < 0 {
-			break
-		}
-		start, end := offset+i, offset+i+len(word)
-		if (start == 0 || list[start-1] <= ' ') && (end == len(list) || list[end] <= ' ') {
-			return !strings.ContainsAny(word, " \n\t")
-		}
-		offset = start + 1
-	}
-	return false
-}
-
 // Parse reads args, which do not include the program's name.
 func (g Grammar) Parse(args []string) Args {
 	a := Args{Dash: -1}
@@ -68,7 +54,7 @@ func (g Grammar) Parse(args []string) Args {
 		default:
 			a.Flags = g.appendFlags(a.Flags, arg)
 			last := &a.Flags[len(a.Flags)-1]
-			if !last.HasValue && i+1 < len(args) && In(g.Valued, last.Name) {
+			if !last.HasValue && i+1 < len(args) && lexicon.In(g.Valued, last.Name) {
 				i++
 				last.Value, last.HasValue = args[i], true
 			}
@@ -83,12 +69,12 @@ func (g Grammar) appendFlags(to []Flag, arg string) []Flag {
 	if g.Words {
 		return append(to, Flag{"-" + strings.TrimLeft(name, "-"), value, joined})
 	}
-	if arg[1] == '-' || len(name) > 2 && In(g.Valued, name) {
+	if arg[1] == '-' || len(name) > 2 && lexicon.In(g.Valued, name) {
 		return append(to, Flag{name, value, joined})
 	}
 	for i := 1; i < len(arg); i++ {
 		name, rest := "-"+arg[i:i+1], arg[i+1:]
-		if rest != "" && (rest[0] == '=' || In(g.Valued, name) || In(g.Attached, name)) {
+		if rest != "" && (rest[0] == '=' || lexicon.In(g.Valued, name) || lexicon.In(g.Attached, name)) {
 			return append(to, Flag{name, cmp.Or(strings.TrimPrefix(rest, "="), rest), true}) // -n=shop, but cut -d=
 		}
 		to = append(to, Flag{Name: name})
@@ -99,7 +85,7 @@ func (g Grammar) appendFlags(to []Flag, arg string) []Flag {
 // Lookup gives the value of the last of the named flags.
 func (a *Args) Lookup(names string) (string, bool) {
 	for _, flag := range slices.Backward(a.Flags) {
-		if In(names, flag.Name) {
+		if lexicon.In(names, flag.Name) {
 			return flag.Value, true
 		}
 	}
@@ -122,7 +108,7 @@ func (a *Args) Has(names string) bool {
 func (a *Args) All(names string) []string {
 	var values []string
 	for _, flag := range a.Flags {
-		if In(names, flag.Name) {
+		if lexicon.In(names, flag.Name) {
 			values = append(values, flag.Value)
 		}
 	}

@@ -28,6 +28,9 @@ func (s Set) Has(word string) bool {
 	}
 }
 
+// In reports whether word is in a list parted by white space.
+func In(list, word string) bool { return Set(list).Has(word) }
+
 // HasPrefixOf reports whether word starts with one of the set.
 func (s Set) HasPrefixOf(word string) bool {
 	for prefix := range strings.FieldsSeq(string(s)) {

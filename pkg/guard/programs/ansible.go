@@ -5,8 +5,10 @@ import (
 	"path"
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
 )
 
@@ -51,7 +53,7 @@ func placeOfFile(c *call, name string) []target {
 	var targets []target
 	for part := range strings.SplitSeq(strings.TrimPrefix(c.Path(name), top+"/"), "/") {
 		for word := range strings.SplitSeq(part, ".") {
-			if word != "test" && top != "" && !strings.ContainsAny(word, "\uE000\uE001") {
+			if word != "test" && top != "" && !shell.HasHole(word) && !trace.IsStandIn(word) {
 				targets = append(targets, c.Stage(found{Text: word, Before: "works with files of "})...)
 			}
 		}
@@ -75,9 +77,9 @@ func ansible(c *call) {
 
 func ansibleTask(c *call, targets []target, module, script string, absent bool) {
 	switch module = strings.TrimPrefix(path.Ext("."+module), "."); {
-	case flags.In("command shell raw", module):
+	case lexicon.In("command shell raw", module):
 		c.Remote(targets).Shell(script)
-	case flags.In("ping setup gather_facts stat slurp fetch debug find getent assert wait_for set_fact", module),
+	case lexicon.In("ping setup gather_facts stat slurp fetch debug find getent assert wait_for set_fact", module),
 		strings.HasSuffix(module, "_facts"), strings.HasSuffix(module, "_info"):
 		c.Reach(read, targets)
 	case absent:

@@ -181,7 +181,7 @@ func prismaDatabase(c *call) []target {
 
 // variableOrListed gives a variable that a program names. One that is not set here may still be an environment's listed one.
 func variableOrListed(c *call, name string) found {
-	return trace.First(c.Variable(name), found{Text: c.Absent(name)})
+	return trace.First(c.Variable(name), found{Text: c.Absent(c.Dir, name)})
 }
 
 func drizzleDatabase(c *call) []target {

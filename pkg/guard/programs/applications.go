@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/policy"
@@ -41,7 +41,7 @@ func runTests(c *call) {
 	c = c.Using(policy.CapDatabase)
 	c.Reach(unknown, handedVariables(c))
 	c.Reach(destroy, c.Stage(c.Variable("RAILS_ENV MIX_ENV")))
-	if flags.In("phpunit pest paratest artisan", c.Name) {
+	if lexicon.In("phpunit pest paratest artisan", c.Name) {
 		phpunitVariables(c)
 	}
 	loadStage(c, "test")
@@ -62,7 +62,7 @@ func phpunitVariables(c *call) {
 }
 
 func browserTests(c *call) {
-	if flags.In("test run open codegen screenshot", c.Operand(0)) && !c.Has("--list") {
+	if lexicon.In("test run open codegen screenshot", c.Operand(0)) && !c.Has("--list") {
 		c.Reach(unknown, append(handedArguments(c, c.Argv[1:]), handedVariables(c)...))
 	}
 }
@@ -81,7 +81,9 @@ func toolchain(c *call) {
 		goals = []string{c.Operand(0)}
 	}
 	has := func(words string) bool {
-		return slices.ContainsFunc(goals, func(goal string) bool { return flags.In(words, strings.ToLower(goal[strings.LastIndex(goal, ":")+1:])) })
+		return slices.ContainsFunc(goals, func(goal string) bool {
+			return lexicon.In(words, strings.ToLower(goal[strings.LastIndex(goal, ":")+1:]))
+		})
 	}
 	switch c.Did(c.Operand(0)); {
 	case c.Name == "cargo" && c.Operand(0) == "sqlx":

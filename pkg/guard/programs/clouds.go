@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/guard/trace"
@@ -111,7 +111,7 @@ func aws(c *call) {
 		prints(c, "export AWS_PROFILE="+shell.Join([]string{c.Value("--profile")})+"\n")
 	case effect == offline:
 		c.Offline()
-	case service == "s3" && flags.In("cp sync", operation):
+	case service == "s3" && lexicon.In("cp sync", operation):
 		transferBetween(c, effect, c.From(2), func(words []string) []target {
 			c.Operands = words
 			return awsTarget(c)
@@ -156,7 +156,7 @@ func gcpTarget(c *call) []target {
 func groupedVerb(c *call, unknownVerbs string) policy.Effect {
 	for i, word := range c.Operands[:min(len(c.Operands), 6)] {
 		effect, isVerb := trace.EffectOfName(word)
-		if opaque := flags.In(unknownVerbs, word); i > 0 && (opaque || isVerb && !flags.In("scan search sync restore-point", word)) {
+		if opaque := lexicon.In(unknownVerbs, word); i > 0 && (opaque || isVerb && !lexicon.In("scan search sync restore-point", word)) {
 			if c.Did(c.Operands[:i+1]...); opaque {
 				return unknown
 			}
@@ -174,7 +174,7 @@ func groupedVerb(c *call, unknownVerbs string) policy.Effect {
 }
 
 func gcloud(c *call) {
-	if flags.In("alpha beta", c.Operand(0)) {
+	if lexicon.In("alpha beta", c.Operand(0)) {
 		c.Operands = c.From(1)
 	}
 	group, second := c.Operand(0), c.Operand(1)
@@ -185,8 +185,8 @@ func gcloud(c *call) {
 		c.Switch(gcpConfigurationSwitch, found{Text: c.Operand(3)})
 	case c.Operand(2) == "get-credentials":
 		useKubeContext(c, "gke_"+gcpProject(c).Text+"_"+c.Value("--zone --region")+"_"+c.Operand(3))
-	case group == "" || flags.In("config auth components help info version init topic emulators", group):
-	case group == "storage" && flags.In("cp rsync", second):
+	case group == "" || lexicon.In("config auth components help info version init topic emulators", group):
+	case group == "storage" && lexicon.In("cp rsync", second):
 		c.Operands, c.Doubtful = c.From(1), make([]bool, len(c.Operands)-1)
 		gsutil(c)
 	case group == "compute" && second == "ssh":
@@ -209,7 +209,7 @@ func gsutil(c *call) {
 	if c.Has("--dry-run") || c.Operand(0) == "rsync" && c.Has("-n") {
 		effect = read
 	}
-	if flags.In("cp rsync", c.Operand(0)) {
+	if lexicon.In("cp rsync", c.Operand(0)) {
 		transferBetween(c, effect, c.From(1), func(words []string) []target {
 			c.Operands = words
 			return gcpTarget(c)
@@ -227,7 +227,7 @@ func azure(c *call) {
 		useKubeContext(c, c.Value("-n --name"))
 		return
 	}
-	if len(c.Operands) == 0 || flags.In("account login logout config configure extension version bicep upgrade", c.Operand(0)) {
+	if len(c.Operands) == 0 || lexicon.In("account login logout config configure extension version bicep upgrade", c.Operand(0)) {
 		return
 	}
 	chosen := trace.First(c.Flag("--subscription"), c.Switches[azureSwitch])

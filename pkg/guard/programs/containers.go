@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/guard/trace"
@@ -103,7 +104,7 @@ func compose(c *call, host []target) {
 	if c.Offline(); effect == offline {
 		return
 	}
-	if !flags.In("run exec up", verb) {
+	if !lexicon.In("run exec up", verb) {
 		c.Reach(effect, host)
 		return
 	}
@@ -191,8 +192,8 @@ func inContainer(c *call, host []target, starts bool, definitions ...surrounding
 	switch entry := c.Value("--entrypoint"); {
 	case entry != "":
 		command = append([]string{entry}, command...)
-	case starts && flags.In("kubectl helm curl terraform flyway liquibase migrate dbmate aws-cli atlas", image) &&
-		(len(command) == 0 || !flags.In("sh bash "+image, command[0])):
+	case starts && lexicon.In("kubectl helm curl terraform flyway liquibase migrate dbmate aws-cli atlas", image) &&
+		(len(command) == 0 || !lexicon.In("sh bash "+image, command[0])):
 		command = append([]string{strings.TrimSuffix(image, "-cli")}, command...)
 	case len(command) == 0:
 		c.Reach(unknown, handedVariables(inside))

@@ -108,7 +108,7 @@ func redis(c *call) {
 	s := conn.open(c, statement.Generic)
 	command := func(words []string) {
 		if len(words) > 0 {
-			c.Did(strings.ToLower(words[0]))
+			c.Did(words[0])
 			s.does(statement.Redis(words))
 		}
 	}

@@ -17,7 +17,7 @@ func FollowDefaults(c *call) {
 	probe("terraform", func(c *call) []target {
 		return c.Stage(trace.First(c.Variable("TF_WORKSPACE"), c.InFile(".terraform/environment", "")))
 	})
-	probe("the application", func(c *call) []target {
+	probe("", func(c *call) []target {
 		c.LoadNearest(".env.local", ".env")
 		return appStores(c)
 	})

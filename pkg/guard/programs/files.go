@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
 )
 
@@ -162,7 +162,7 @@ func find(c *call) {
 	if end < 0 {
 		end = len(args)
 	}
-	roots, tests := slices.DeleteFunc(slices.Clone(args[:end]), func(arg string) bool { return flags.In("-L -H -P", arg) }), args[end:]
+	roots, tests := slices.DeleteFunc(slices.Clone(args[:end]), func(arg string) bool { return lexicon.In("-L -H -P", arg) }), args[end:]
 	if len(roots) == 0 {
 		roots = []string{"."}
 	}
@@ -180,7 +180,7 @@ func find(c *call) {
 		switch tests[i] {
 		case "-delete":
 			for _, root := range roots {
-				c.Alter(c.Path(root), all && !slices.ContainsFunc(tests, func(test string) bool { return flags.In("-iname -path -regex -empty", test) }))
+				c.Alter(c.Path(root), all && !slices.ContainsFunc(tests, func(test string) bool { return lexicon.In("-iname -path -regex -empty", test) }))
 			}
 			c.Reach(destroy, nil)
 		case "-exec", "-execdir", "-ok":

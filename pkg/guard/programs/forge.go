@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/policy"
@@ -45,8 +45,8 @@ func gh(c *call) {
 		ghAPI(c, given)
 		return
 	}
-	if verb == "" || flags.In("list ls view status diff checks checkout download watch clone get verify set-default", verb) ||
-		flags.In("auth config alias completion extension search browse help status", noun) {
+	if verb == "" || lexicon.In("list ls view status diff checks checkout download watch clone get verify set-default", verb) ||
+		lexicon.In("auth config alias completion extension search browse help status", noun) {
 		return
 	}
 	if c.Did(c.Operand(0), verb); strings.Contains(c.Operand(2), "://") || noun == "repo" {
@@ -80,10 +80,10 @@ func gh(c *call) {
 	case action == "repo delete":
 		kind = "settings"
 		c.Reach(destroy, branchTargets(c, repo, ""))
-	case flags.In("secret variable", noun):
+	case lexicon.In("secret variable", noun):
 		kind = "settings"
 		c.Reach(effectOfName(verb), c.Stage(c.Flag("-e --env")))
-	case noun == "repo" && verb != "fork", flags.In("org ruleset ssh-key gpg-key", noun), flags.In("enable disable", verb):
+	case noun == "repo" && verb != "fork", lexicon.In("org ruleset ssh-key gpg-key", noun), lexicon.In("enable disable", verb):
 		kind = "settings"
 	}
 	c.OnForge(repo, kind)
@@ -117,12 +117,11 @@ func githubAPI(c *call, method, endpoint, body string) {
 	switch {
 	case method == "GET" || method == "HEAD", endpoint == "graphql" && !strings.Contains(body, "mutation"):
 		return
-	case endpoint == "graphql" && (strings.Contains(body, "mergePullRequest") || strings.Contains(body, "AutoMerge")):
-		c.OnForge("", "merge")
-		c.Reach(write, branchTargets(c, forgeRepository(c, ""), ""))
+	case endpoint == "graphql":
+		githubMutation(c, body)
 		return
-	case endpoint == "graphql" && strings.Contains(body, "APPROVE"):
-		c.OnForge("", "approve")
+	case lexicon.In("markdown gists notifications", parts[0]):
+		c.OnForge("", "write")
 		return
 	case parts[0] != "repos":
 		c.OnForge("", "settings")
@@ -150,9 +149,29 @@ func githubAPI(c *call, method, endpoint, body string) {
 	case resource == "" && method == "DELETE":
 		c.Reach(destroy, branchTargets(c, repo, ""))
 		fallthrough
-	case !flags.In("issues pulls releases labels milestones statuses check-runs comments commits git actions", resource),
+	case !lexicon.In("issues pulls releases labels milestones statuses check-runs comments commits git actions", resource),
 		strings.HasPrefix(rest, "secrets"), strings.HasPrefix(rest, "permissions"):
 		kind = "settings"
 	}
 	c.OnForge(repo, kind)
+}
+
+// githubMutation goes by the names in a GraphQL mutation, whose repository is an id that cannot be told.
+func githubMutation(c *call, body string) {
+	has := func(names string) bool {
+		return slices.ContainsFunc(strings.Fields(names), func(name string) bool { return strings.Contains(body, name) })
+	}
+	switch {
+	case has("mergePullRequest mergeBranch AutoMerge enqueuePullRequest"):
+		c.OnForge("", "merge")
+		c.Reach(write, branchTargets(c, forgeRepository(c, ""), ""))
+	case has("APPROVE"):
+		c.OnForge("", "approve")
+	case has("BranchProtectionRule Ruleset eRepository Organization Enterprise Collaborator Environment"):
+		c.OnForge("", "settings")
+	case has("createCommitOnBranch createRef updateRef deleteRef"):
+		c.OnForge("", "push")
+	default:
+		c.OnForge("", "write")
+	}
 }

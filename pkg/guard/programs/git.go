@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/guard/trace"
@@ -69,14 +69,14 @@ func git(c *call) {
 	verb, settings := c.Operand(0), c.All("-c")
 	c.Args = grammar{Valued: "-b -B -c -C -o --push-option --repo --receive-pack --origin --branch --depth -m -u"}.Parse(c.From(1))
 	switch c.Did(verb); {
-	case flags.In(gitReads, verb) || verb == "":
+	case lexicon.In(gitReads, verb) || verb == "":
 		c.Offline()
 	case verb == "push":
 		c.Args = grammar{Valued: "-o --push-option --repo --receive-pack --exec"}.Parse(c.Argv[slices.Index(c.Argv, verb)+1:])
 		gitPush(c, settings)
 	case verb == "reset" && c.Has("--hard"), verb == "clean" && !c.Has("-n --dry-run"):
 		c.Reach(destroy, nil)
-	case flags.In(gitChanges, verb) || verb == "reset":
+	case lexicon.In(gitChanges, verb) || verb == "reset":
 		c.Reach(write, nil)
 	default:
 		gitState(c, verb)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/statement"
 	"relaybay/pkg/policy"
@@ -128,7 +128,7 @@ func httpie(c *call) {
 	}
 	var r request
 	items := c.Operands
-	if len(items) > 1 && flags.In("GET HEAD POST PUT PATCH DELETE OPTIONS PURGE", strings.ToUpper(items[0])) {
+	if len(items) > 1 && lexicon.In("GET HEAD POST PUT PATCH DELETE OPTIONS PURGE", strings.ToUpper(items[0])) {
 		r.method, items = items[0], items[1:]
 	}
 	if len(items) == 0 {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
@@ -58,7 +58,7 @@ func workingFolder(c *call) []target { return c.Resolve(policy.NamePath, "", fou
 func stageInSettings(c *call) []target {
 	var targets []target
 	for _, setting := range c.All("-var -c --context") {
-		if key, value, _ := strings.Cut(setting, "="); flags.In("env environment stage", key) {
+		if key, value, _ := strings.Cut(setting, "="); lexicon.In("env environment stage", key) {
 			targets = append(targets, c.Stage(c.Given(value))...)
 		}
 	}
@@ -67,12 +67,12 @@ func stageInSettings(c *call) []target {
 
 func terraform(c *call) {
 	c.Dir = c.Path(c.Value("-chdir -working-dir -terragrunt-working-dir"))
-	if flags.In("run-all run", c.Operand(0)) {
+	if lexicon.In("run-all run", c.Operand(0)) {
 		c.Args = c.Program.Parse(slices.DeleteFunc(slices.Clone(c.Argv[1:]), func(arg string) bool { return arg == c.Operand(0) || arg == "--" }))
 	}
 	effect, selection := c.Verb(), "terraform workspace in "+c.Dir
 	switch verb := c.Operand(0); {
-	case verb == "workspace" && flags.In("select new", c.Operand(1)):
+	case verb == "workspace" && lexicon.In("select new", c.Operand(1)):
 		c.Switch(selection, found{Text: c.Operand(2), After: ", the workspace selected earlier in the command"})
 	case verb == "workspace" && effect == destroy:
 		c.Reach(effect, c.Stage(c.Given(c.Operand(2))))
@@ -117,11 +117,11 @@ func providerSettings(c *call) []target {
 			key, value, _ := strings.Cut(line[strings.LastIndex(line, "{")+1:], "=")
 			setting := trace.FromFile(file, strings.Trim(value, " \t\n\"}"))
 			switch key = strings.TrimSpace(key); {
-			case flags.In("profile aws_profile project project_id subscription_id", key):
+			case lexicon.In("profile aws_profile project project_id subscription_id", key):
 				targets = append(targets, setting.Targets(c.Atlas().Cloud("", setting.Text))...)
 			case key == "config_context":
 				targets = append(targets, setting.Targets(c.Atlas().Named(setting.Text, policy.NameContext))...)
-			case flags.In("env environment stage", key) && strings.HasSuffix(file, ".tfvars"):
+			case lexicon.In("env environment stage", key) && strings.HasSuffix(file, ".tfvars"):
 				targets = append(targets, c.Stage(setting)...)
 			}
 		}
@@ -133,7 +133,7 @@ func pulumi(c *call) {
 	c.Dir = c.Path(c.Value("-C --cwd"))
 	effect, selection := c.Verb(), "pulumi stack in "+c.Dir
 	named := ""
-	if c.Operand(0) == "stack" && flags.In("select init rm", c.Operand(1)) {
+	if c.Operand(0) == "stack" && lexicon.In("select init rm", c.Operand(1)) {
 		named = c.Operand(2)
 		c.Switch(selection, found{Text: named, After: ", the stack selected earlier in the command"})
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/recipe"
 	"relaybay/pkg/guard/shell"
 	code "relaybay/pkg/guard/source"
@@ -33,7 +33,7 @@ var interpreterPrograms = []program{
 
 func python(c *call) {
 	switch {
-	case c.Has("-m") && flags.In("py_compile compileall json.tool http.server venv build pydoc timeit zipfile base64", c.Operand(0)):
+	case c.Has("-m") && lexicon.In("py_compile compileall json.tool http.server venv build pydoc timeit zipfile base64", c.Operand(0)):
 	case c.Has("-m"):
 		if file := c.Path(strings.ReplaceAll(c.Operand(0), ".", "/") + ".py"); c.Exists(file) {
 			sourceFile(c, append([]string{file}, c.From(1)...))
@@ -82,7 +82,7 @@ func deno(c *call) {
 	case "run":
 		sourceFile(c, append([]string{c.Operand(1)}, c.From(2)...))
 	case "task":
-		c.Action = shownWords(c, c.Operands...)
+		c.Action = actionOf(c, c.Operands...)
 		steps, isFound := recipe.Deno(c.Place, c.Dir, c.Operand(1), c.From(2))
 		runSteps(c, steps, isFound)
 	}
@@ -118,7 +118,7 @@ func perl(c *call) {
 
 func sourceOrInput(c *call, name string) {
 	switch program := path.Base(c.Operand(0)); {
-	case flags.In("manage.py artisan console rails rake phpunit pest", program), strings.Contains(c.Operand(0), "node_modules/.bin/"):
+	case lexicon.In("manage.py artisan console rails rake phpunit pest", program), strings.Contains(c.Operand(0), "node_modules/.bin/"):
 		c.Start(append([]string{program}, c.From(1)...)...)
 	case len(c.Operands) > 0 && program != "-":
 		sourceFile(c, c.Operands)
@@ -131,7 +131,7 @@ func sourceOrInput(c *call, name string) {
 
 func sourceFile(c *call, argv []string) {
 	c.UnderRules(argv[0], argv[1:], func() {
-		c.Action += " " + c.Shown(path.Base(argv[0]))
+		c.Action += " " + path.Base(argv[0])
 		text, readable := c.ScriptText(c.Path(argv[0]))
 		if !readable {
 			text = shell.Hole
@@ -207,7 +207,7 @@ func sourceTargets(c *call, program *code.Program, name string) []target {
 		value := variableOrListed(c, variable)
 		requested := func(r code.Request) bool { return strings.HasPrefix(r.URL, "${"+variable) }
 		switch {
-		case flags.In(hostVariables, variable):
+		case lexicon.In(hostVariables, variable):
 			targets = append(targets, connection{
 				address: value, port: number(c.Variable(portVariables).Text), database: c.Variable(nameVariables).Text,
 			}.reaches(c)...)

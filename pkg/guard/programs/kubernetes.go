@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/guard/trace"
@@ -114,7 +114,7 @@ func kubectl(c *call) {
 	aim := kubectlAim(c)
 	aim.server = c.Value("-s --server")
 	kind, _, _ := strings.Cut(c.Operand(1), "/")
-	aim.everywhere = aim.everywhere || flags.In("cordon uncordon drain taint", verb) || flags.In(clusterWide, kind)
+	aim.everywhere = aim.everywhere || lexicon.In("cordon uncordon drain taint", verb) || lexicon.In(clusterWide, kind)
 	targets := kubectlTargets(c, aim, kubectlNamespaces(c, &aim))
 	switch verb {
 	case "exec", "rsh", "run", "debug":
@@ -149,7 +149,7 @@ func kubectlTargets(c *call, aim kubeAim, namespaces []string) []target {
 // kubectlNamespaces gives the namespaces that a call names other than by flag: as its object, in a pod's path, or in its manifests.
 func kubectlNamespaces(c *call, aim *kubeAim) []string {
 	var namespaces []string
-	if kind, name, _ := strings.Cut(c.Operand(1), "/"); flags.In("ns namespace namespaces", kind) {
+	if kind, name, _ := strings.Cut(c.Operand(1), "/"); lexicon.In("ns namespace namespaces", kind) {
 		if namespaces = slices.Clone(c.From(2)); name != "" {
 			namespaces = append(namespaces, name)
 		}

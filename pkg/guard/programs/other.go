@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/tamper"
 	"relaybay/pkg/guard/trace"
@@ -68,7 +69,7 @@ func handedArguments(c *call, args []string) []target {
 func selectedStage(c *call, args *flags.Args) []target {
 	words := slices.Concat(trace.Words(c.Name), trace.Words(args.Operand(0)))
 	has := func(list string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return flags.In(list, word) })
+		return slices.ContainsFunc(words, func(word string) bool { return lexicon.In(list, word) })
 	}
 	if has("build compile bundle package lint check render generate validate config") {
 		return nil

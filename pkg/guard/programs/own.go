@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/access"
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/tamper"
 )
 
@@ -64,7 +64,7 @@ func claude(c *call) {
 	case c.Has("--bare --safe-mode"), strings.Contains(settings, "disableAllHooks"), moved("RELAYBAY_HOME"),
 		c.Has("--setting-sources") && !strings.Contains(c.Value("--setting-sources"), "user"):
 		c.Tamper("hook", "would start an agent without relaybay's hook")
-	case flags.In("mcp plugin", c.Operand(0)) && flags.In("remove uninstall disable", c.Operand(1)) && c.Operand(2) == "relaybay":
+	case lexicon.In("mcp plugin", c.Operand(0)) && lexicon.In("remove uninstall disable", c.Operand(1)) && c.Operand(2) == "relaybay":
 		c.Tamper("hook", "would remove relaybay from Claude Code")
 	default:
 		ownServer(c)

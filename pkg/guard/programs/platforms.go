@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/statement"
 	"relaybay/pkg/guard/surroundings"
@@ -96,7 +96,7 @@ var platformPrograms = []program{
 
 func herokuApp(c *call) []target {
 	app := c.Flag("-a --app")
-	if strings.HasPrefix(c.Operand(0), "apps:") || flags.In("destroy info", c.Operand(0)) {
+	if strings.HasPrefix(c.Operand(0), "apps:") || lexicon.In("destroy info", c.Operand(0)) {
 		app = trace.First(app, c.Given(c.Operand(1)))
 	}
 	if remote := c.Value("-r --remote"); app.Text == "" && (remote != "" || c.Env.Get("HEROKU_APP") == "") {
@@ -117,10 +117,10 @@ func heroku(c *call) {
 	switch verb := c.Operand(0); {
 	case verb == "git:remote":
 		repository(c).Config.Set("remote."+cmp.Or(c.Value("-r --remote"), "heroku")+".url", "https://git.heroku.com/"+c.Value("-a --app"))
-	case flags.In("run run:detached", verb):
+	case lexicon.In("run run:detached", verb):
 		c.Did(verb)
 		c.Remote(c.Targets()).Shell(herokuCommand(c.Argv[slices.Index(c.Argv, verb)+1:]))
-	case flags.In("pg:psql psql", verb):
+	case lexicon.In("pg:psql psql", verb):
 		c.Did(verb)
 		script := cmp.Or(c.Value("-c --command"), c.Input(cmp.Or(c.Value("-f --file"), "-")).Read())
 		(&session{call: c.Using(policy.CapDatabase), server: c.Targets(), dialect: statement.Postgres}).sql(script)
@@ -137,7 +137,7 @@ func herokuCommand(words []string) string {
 	var command []string
 	for i := 0; i < len(words); i++ {
 		name, _, joined := strings.Cut(words[i], "=")
-		switch own := flags.In("-a --app -r --remote -s --size", name); {
+		switch own := lexicon.In("-a --app -r --remote -s --size", name); {
 		case own && !joined:
 			i++
 		case !own && (len(command) > 0 || !strings.HasPrefix(name, "-")):
@@ -152,7 +152,7 @@ func herokuCommand(words []string) string {
 
 func flyApp(c *call) []target {
 	app := trace.First(c.Flag("-a --app"), c.Variable("FLY_APP"))
-	if flags.In("apps app", c.Operand(0)) && c.Operand(2) != "" || c.Operand(0) == "destroy" {
+	if lexicon.In("apps app", c.Operand(0)) && c.Operand(2) != "" || c.Operand(0) == "destroy" {
 		app = c.Given(c.Operand(len(c.Operands) - 1))
 	}
 	if file := c.Value("-c --config"); app.Text == "" && file != "" {
@@ -194,11 +194,11 @@ func vercelTarget(c *call) []target {
 	switch verb := c.Operand(0); {
 	case verb == "env" && stage == "":
 		stage = c.Operand(len(c.Operands) - 1)
-	case flags.In("remove rm project projects", verb):
+	case lexicon.In("remove rm project projects", verb):
 		return append(resources(c, "vercel", c.Operands), handedArguments(c, c.Operands)...)
 	case verb == "alias" || verb == "domains":
 		return handedArguments(c, c.Operands)
-	case flags.In("promote rollback", verb) || c.Has("--prod --production"):
+	case lexicon.In("promote rollback", verb) || c.Has("--prod --production"):
 		stage = "production"
 	}
 	if stage == "production" {
@@ -274,7 +274,7 @@ func supabaseProject(c *call) []target {
 	switch {
 	case c.Has("--db-url"):
 		return dsn(c.Flag("--db-url")).reaches(c)
-	case c.Has("--local"), flags.In("db:reset db:diff db:lint db:start db:query migration:up migration:down migration:squash seed:buckets test:db",
+	case c.Has("--local"), lexicon.In("db:reset db:diff db:lint db:start db:query migration:up migration:down migration:squash seed:buckets test:db",
 		action) && !c.Has("--linked"):
 		return nil
 	case c.Operand(0) == "projects":
@@ -311,7 +311,7 @@ func cloudflareResources(c *call) []target {
 }
 
 func wrangler(c *call) {
-	local := c.Operand(0) == "d1" && flags.In("execute migrations export", c.Operand(1)) && !c.Has("--remote")
+	local := c.Operand(0) == "d1" && lexicon.In("execute migrations export", c.Operand(1)) && !c.Has("--remote")
 	switch {
 	case local:
 		c.Offline()

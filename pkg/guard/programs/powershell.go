@@ -3,7 +3,7 @@ package programs
 import (
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 )
 
 // quietCmdlets only show or filter what is on this machine.
@@ -29,9 +29,9 @@ func FollowPowerShell(c *call, script string) {
 		c.Source = command
 		switch {
 		case len(words) == 0:
-		case flags.In(quietCmdlets, strings.ToLower(words[0])) && !strings.Contains(command, ">"):
+		case lexicon.In(quietCmdlets, strings.ToLower(words[0])) && !strings.Contains(command, ">"):
 		case strings.HasPrefix(words[0], "$") || strings.Contains(words[0], "-") && words[0][0] < 'a' || strings.Contains(command, ">"):
-			c.Action = "PowerShell"
+			c.Action = c.Keywords("PowerShell")[0]
 			c.TamperIfMentioned(command)
 			c.Reach(unknown, c.Handed(found{Text: command}))
 			fallthrough

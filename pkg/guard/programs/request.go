@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/statement"
 	"relaybay/pkg/guard/surroundings"
@@ -25,6 +25,7 @@ type request struct {
 
 func (r request) send(c *call) {
 	r.method = strings.ToUpper(cmp.Or(urlQuery(r.url.Text, "_method"), r.method, "GET"))
+	c.Keywords("GET POST PUT DELETE")
 	if c.Did(r.method); r.signedIn {
 		c = c.Using(policy.CapSignIn)
 	}
@@ -55,7 +56,7 @@ func (r request) send(c *call) {
 	}
 }
 
-func (r request) isSafe() bool { return flags.In("GET HEAD OPTIONS TRACE PROPFIND QUERY", r.method) }
+func (r request) isSafe() bool { return lexicon.In("GET HEAD OPTIONS TRACE PROPFIND QUERY", r.method) }
 
 // effect goes by what the request does, as far as its path and body tell, and otherwise by its method.
 func (r request) effect() policy.Effect {
@@ -94,6 +95,6 @@ func (r request) effect() policy.Effect {
 }
 
 func isSearch(segment string) bool {
-	return flags.In(`search _search _msearch _count count _mget _explain _validate _analyze _field_caps _terms_enum _find _sql
+	return lexicon.In(`search _search _msearch _count count _mget _explain _validate _analyze _field_caps _terms_enum _find _sql
 		multi-search multi_search query query_range _query lookup`, segment)
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/recipe"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/surroundings"
@@ -52,19 +52,19 @@ func runSteps(c *call, steps []recipe.Step, isFound bool) {
 		next := *runner
 		next.Dir = cmp.Or(step.Dir, c.Dir)
 		for _, v := range step.Env {
-			next.Env = next.Env.With(shell.Value{Name: v.Name, Text: v.Value, Origin: "`" + c.Action + "`"})
+			next.Env = next.Env.With(shell.Value{Name: v.Name, Text: v.Value, Origin: c.Name})
 		}
 		next.Load(step.EnvFiles...)
-		c.Sees(step.Script)
+		c.Reads(step.Script)
 		next.Shell(step.Script, append([]string{"sh"}, step.Args...)...)
 	}
 }
 
-func shownWords(c *call, words ...string) string {
+func actionOf(c *call, words ...string) string {
 	shown := []string{c.Name}
 	for _, word := range words[:min(len(words), 3)] {
 		if !strings.Contains(word, "=") && word != "" {
-			shown = append(shown, c.Shown(word))
+			shown = append(shown, word)
 		}
 	}
 	return strings.Join(shown, " ")
@@ -87,7 +87,7 @@ func runMake(c *call) {
 			goals = append(goals, operand)
 		}
 	}
-	c.Action = shownWords(c, goals...)
+	c.Action = actionOf(c, goals...)
 	steps, isFound := recipe.Make(c.Place, c.Dir, c.Value("-f --file --makefile"), goals, overrides, c.Env.Get)
 	runSteps(c, steps, isFound)
 }
@@ -100,7 +100,7 @@ func runJust(c *call) {
 	if file := c.Value("-E --dotenv-path"); file != "" {
 		c.Load(file)
 	}
-	c.Action = shownWords(c, c.Operand(0))
+	c.Action = actionOf(c, c.Operand(0))
 	steps, isFound := recipe.Just(c.Place, c.Path(c.Value("-d --working-directory")), c.Value("-f --justfile"), c.Operands, c.Env.Get)
 	runSteps(c, steps, isFound)
 }
@@ -114,7 +114,7 @@ func runTask(c *call) {
 	if c.Dash >= 0 {
 		words, rest = words[:c.Dash], words[c.Dash:]
 	}
-	c.Action = shownWords(c, words...)
+	c.Action = actionOf(c, words...)
 	steps, isFound := recipe.Task(c.Place, c.Path(c.Value("-d --dir")), c.Value("-t --taskfile"), words, rest, c.Env.Get)
 	runSteps(c, steps, isFound)
 }
@@ -132,7 +132,7 @@ func packageManager(c *call) {
 		filter = cmp.Or(filter, c.Value("-w"))
 	}
 	switch verb := c.Operand(0); {
-	case verb == "" || flags.In(managerVerbs, verb):
+	case verb == "" || lexicon.In(managerVerbs, verb):
 		c.Reach(verbEffect(verb), nil)
 		return
 	case verb == "workspace" && len(words) > 2:
@@ -170,7 +170,7 @@ func workspaceDirs(c *call, filter string) []string {
 }
 
 func packageScript(c *call, words []string, ifPresent bool) {
-	c.Action = shownWords(c, words[0])
+	c.Action = actionOf(c, words[0])
 	switch words[0] {
 	case "exec", "x", "dlx":
 		if c.Name != "npm" {
@@ -185,7 +185,7 @@ func packageScript(c *call, words []string, ifPresent bool) {
 		if words = rest.Operands; len(words) == 0 {
 			return
 		}
-		c.Action += " " + c.Shown(words[0])
+		c.Action += " " + words[0]
 	case "t", "tst":
 		words = append([]string{"test"}, words[1:]...)
 	}
@@ -233,7 +233,7 @@ func everyWorkspace(c *call) {
 	if c.Name == "turbo" || c.Name == "lerna" {
 		dirs = workspaceDirs(c, c.Value("-F --filter --scope"))
 	}
-	c.Action = shownWords(c, c.Operands...)
+	c.Action = actionOf(c, c.Operands...)
 	for _, dir := range dirs {
 		for _, script := range recipe.PackageScripts(c.Place, dir) {
 			if slices.ContainsFunc(c.Operands, func(pattern string) bool { return policy.Wildcard(pattern, script) }) {
@@ -246,15 +246,15 @@ func everyWorkspace(c *call) {
 
 func composer(c *call) {
 	words := c.Operands
-	if flags.In("run run-script", c.Operand(0)) {
+	if lexicon.In("run run-script", c.Operand(0)) {
 		words = words[1:]
 	}
 	switch {
-	case len(words) == 0 || flags.In(managerVerbs, words[0]):
+	case len(words) == 0 || lexicon.In(managerVerbs, words[0]):
 	case words[0] == "exec":
 		c.Start(words[1:]...)
 	default:
-		c.Action = shownWords(c, words[0])
+		c.Action = actionOf(c, words[0])
 		steps, isFound := recipe.Composer(c.Place, c.Path(c.Value("-d --working-dir")), words[0], words[1:])
 		runSteps(c, steps, isFound)
 	}
@@ -262,7 +262,7 @@ func composer(c *call) {
 
 // environmentManager follows `run` and `exec` of the tools that only set up a language's environment.
 func environmentManager(c *call) {
-	if !flags.In("run exec x", c.Operand(0)) {
+	if !lexicon.In("run exec x", c.Operand(0)) {
 		return
 	}
 	c.Dir = c.Path(c.Value("-C --directory"))

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 )
 
 // ownScript follows a program that is a script on disk, by its first line. A known program is left to its
@@ -20,9 +20,9 @@ func ownScript(c *call) bool {
 		return false
 	}
 	interpreter := interpreterOf(text)
-	isShell := flags.In("sh bash zsh dash ksh ash", interpreter)
+	isShell := lexicon.In("sh bash zsh dash ksh ash", interpreter)
 	switch {
-	case c.Known() && (!isShell || flags.In("gradlew mvnw sail", c.Name)):
+	case c.Known() && (!isShell || lexicon.In("gradlew mvnw sail", c.Name)):
 		return false
 	case isShell:
 		shellFile(c, append([]string{file}, c.Argv[1:]...))
@@ -74,13 +74,13 @@ func shellFile(c *call, argv []string) {
 	if argv[0] == "/dev/stdin" {
 		text, readable = c.Stdin.Read(), c.Stdin != nil
 	}
-	name := c.Shown(path.Base(argv[0]))
+	name := path.Base(argv[0])
 	if !readable {
 		c.Name, c.Action = path.Base(argv[0]), name
 		c.Reach(unknown, append(handedArguments(c, argv[1:]), handedVariables(c)...))
 		return
 	}
-	c.Sees(text)
+	c.Reads(text)
 	script := c.Step(name)
 	script.Shell(text, argv...)
 	c.Out = script.Out

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/reach"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/statement"
@@ -21,7 +21,7 @@ type argument struct {
 }
 
 func (a argument) is(words string) bool {
-	return len(a.key) > 0 && flags.In(words, a.key[len(a.key)-1])
+	return len(a.key) > 0 && lexicon.In(words, a.key[len(a.key)-1])
 }
 
 // serverCall is a call to a tool of another MCP server.
@@ -44,6 +44,7 @@ func FollowServer(c *call, server, tool string, input any) {
 		return
 	}
 	c.Name, c.Action, c.Program = "mcp", server+" "+tool, &program{Names: "mcp"}
+	c.Keywords(c.Action)
 	s := &serverCall{call: c, server: strings.ToLower(server), tool: tool}
 	s.collect(nil, input)
 
@@ -124,13 +125,13 @@ func (s *serverCall) value(keys string) string {
 
 // isAbout reports whether the server's or the tool's name holds one of the words.
 func (s *serverCall) isAbout(words string) bool {
-	return slices.ContainsFunc(trace.Words(s.server+" "+s.tool), func(word string) bool { return flags.In(words, word) })
+	return slices.ContainsFunc(trace.Words(s.server+" "+s.tool), func(word string) bool { return lexicon.In(words, word) })
 }
 
 func (s *serverCall) namedTargets() []target {
 	if s.isAbout("kubernetes k8s kubectl kube helm") || s.value("context") != "" && s.value("namespace") != "" {
 		aim := kubeAim{context: found{Text: s.value("context")}, namespace: s.value("namespace"), everywhere: s.value("namespaces") != ""}
-		if flags.In("namespace namespaces ns", strings.ToLower(s.value("type kind"))) {
+		if lexicon.In("namespace namespaces ns", strings.ToLower(s.value("type kind"))) {
 			aim.namespace = s.value("name")
 		}
 		return aim.targets(s.call)
@@ -180,7 +181,7 @@ func (s *serverCall) effect(targets []target) policy.Effect {
 			shown = max(shown, statement.GraphQL(a.text))
 		case a.is("query code") && strings.HasPrefix(a.text, "db."):
 			shown = max(shown, statement.Gravest(statement.Mongo(a.text)))
-		case len(a.key) == 2 && flags.In("out merge", a.key[0]) && a.is("data"):
+		case len(a.key) == 2 && lexicon.In("out merge", a.key[0]) && a.is("data"):
 			shown = destroy
 		case a.is("operation action verb command") && !isVerb:
 			shown = max(shown, effectOfName(a.text))

@@ -58,8 +58,7 @@ func (s *session) run(statements []statement.Statement) {
 func (s *session) statement(st statement.Statement) {
 	named := *s.call
 	if st.Effect > read && st.Verb != "" {
-		named.Did(strings.ToLower(strings.ReplaceAll(st.Verb, " ", "-")))
-		named.Action = s.Action + " " + st.Verb
+		named.Did(s.Keywords(st.Verb)...)
 	}
 	if st.Unqualified || len(st.Databases) == 0 {
 		named.Reach(st.Effect, s.targets())

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
 )
@@ -191,7 +191,7 @@ func (a *Atlas) Variable(name string) (names []Name, everyday bool) {
 	}
 	slug, _ := a.Project()
 	own := func(n Name) bool { return n.Project == slug }
-	if flags.In(everydayVariables, name) {
+	if lexicon.In(everydayVariables, name) {
 		return keep(names, own), true
 	}
 	names = prefer(names, own)

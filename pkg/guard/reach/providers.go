@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/policy"
 )
 
@@ -32,7 +32,7 @@ var providers = []struct{ names, domains string }{
 // family gives all the names of a provider, or "" for one that is not known.
 func family(provider string) string {
 	for _, p := range providers {
-		if flags.In(p.names, provider) {
+		if lexicon.In(p.names, provider) {
 			return p.names
 		}
 	}
@@ -75,7 +75,7 @@ func (a *Atlas) AtProvider(host, text string) []Name {
 
 func servedAt(provider, domain string) bool {
 	for _, p := range providers {
-		if flags.In(p.names, provider) && flags.In(p.domains, domain) {
+		if lexicon.In(p.names, provider) && lexicon.In(p.domains, domain) {
 			return true
 		}
 	}

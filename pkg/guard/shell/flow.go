@@ -35,19 +35,32 @@ func (f frame) source(from, to syntax.Pos) string {
 }
 
 func (r *runner) script(text string, s *state, f frame) []*state {
-	stmts, rejected, cause := parse(text)
 	f.text = text
 	states := []*state{s}
-	for _, stmt := range stmts {
+	rejected, cause := parse(text, func(stmt *syntax.Stmt) {
 		if r.depth == 1 {
 			r.budget.steps = max(r.budget.steps, spareSteps)
 		}
-		states = r.list(states, f, stmt)
-	}
+		states = r.surviving(states, f, stmt)
+	})
 	if cause != "" {
 		r.Machine.Lost(r.process(s, f), rejected, cause)
 	}
 	return states
+}
+
+// Crashed is the cause given to Machine.Lost after a fault in the analysis itself.
+const Crashed = "the analysis failed on it"
+
+// surviving follows a statement so that a crash on it does not hide the ones after it.
+func (r *runner) surviving(states []*state, f frame, stmt *syntax.Stmt) (after []*state) {
+	defer func() {
+		if recover() != nil {
+			r.Machine.Lost(r.Process, f.text, Crashed)
+			after = states
+		}
+	}()
+	return r.list(states, f, stmt)
 }
 
 func (r *runner) list(states []*state, f frame, stmts ...*syntax.Stmt) []*state {

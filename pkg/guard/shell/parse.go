@@ -32,21 +32,33 @@ func (r *shallowReader) Read(into []byte) (int, error) {
 	return n, err
 }
 
-// parse gives the statements before the first error, which Bash would still run, and the text from there on.
-func parse(text string) (stmts []*syntax.Stmt, rejected, cause string) {
+// parse hands over statements a line at a time, as Bash runs them, so that a long script is never held whole.
+// After an error it gives the text from that line on, and the cause.
+func parse(text string, follow func(*syntax.Stmt)) (rejected, cause string) {
+	var line []*syntax.Stmt // held back until the line ends, since only then are its heredocs read
+	start := 0
+	flush := func(next syntax.Pos) {
+		if len(line) == 0 {
+			return
+		}
+		end := min(int(line[len(line)-1].End().Offset()), len(text))
+		between := text[end:min(max(int(next.Offset()), end), len(text))]
+		if !next.IsValid() || strings.Count(between, "\n") > strings.Count(between, "\\\n") {
+			for _, stmt := range line {
+				follow(stmt)
+			}
+			line, start = line[:0], end
+		}
+	}
 	for stmt, err := range syntax.NewParser().StmtsSeq(&shallowReader{text: strings.NewReader(text)}) {
 		if err == nil {
-			stmts = append(stmts, stmt)
-			continue
-		}
-		cause = "the shell parser rejects the command"
-		if errors.Is(err, errTooDeep) {
+			flush(stmt.Pos())
+			line = append(line, stmt)
+		} else if cause = "the shell parser rejects the command"; errors.Is(err, errTooDeep) {
 			cause = "the command is nested too deeply to parse"
 		}
-		if len(stmts) > 0 {
-			return stmts, text[min(int(stmts[len(stmts)-1].End().Offset()), len(text)):], cause
-		}
-		return nil, text, cause
 	}
-	return stmts, "", ""
+	// What stands before an error is followed too: the parser may reject what Bash or zsh would run.
+	flush(syntax.Pos{})
+	return text[start:], cause
 }

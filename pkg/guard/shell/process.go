@@ -31,7 +31,7 @@ type Machine interface {
 	Exists(path string) bool
 	Glob(pattern string) []string
 	// Absent gives what a variable that is not set stands for; usually nothing.
-	Absent(name string) string
+	Absent(dir, name string) string
 	// Lost takes text that could not be followed, and the cause.
 	Lost(by Process, text, cause string)
 }

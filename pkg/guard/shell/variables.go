@@ -19,12 +19,8 @@ func (w *words) assigned(assign *syntax.Assign) expand.Variable {
 		value.List, value.Map = slices.Clip(old.List), maps.Clone(old.Map)
 	}
 	set := func(index syntax.ArithmExpr, word *syntax.Word) {
-		key, isWord := index.(*syntax.Word)
-		if !isWord && index != nil { // the parser reads [db-live] as a subtraction
-			key = &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: w.frame.source(index.Pos(), index.End())}}}
-		}
-		if keyed && key != nil {
-			value.Kind, value.Map = expand.Associative, put(value.Map, w.literal(key), w.literal(word))
+		if keyed && index != nil {
+			value.Kind, value.Map = expand.Associative, put(value.Map, w.literal(w.key(index)), w.literal(word))
 		} else if word != nil && len(value.List) <= maxRounds {
 			value.List = append(value.List, w.fields(word)...)
 		}
@@ -43,6 +39,14 @@ func (w *words) assigned(assign *syntax.Assign) expand.Variable {
 		}
 	}
 	return value
+}
+
+// key gives the index of an associative array as a word, since the parser reads [db-live] as a subtraction.
+func (w *words) key(index syntax.ArithmExpr) *syntax.Word {
+	if word, isWord := index.(*syntax.Word); isWord {
+		return word
+	}
+	return &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: w.frame.source(index.Pos(), index.End())}}}
 }
 
 // declare follows export, local, declare, typeset and readonly.

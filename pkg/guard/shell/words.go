@@ -61,7 +61,7 @@ func (w *words) Get(name string) expand.Variable {
 	}
 	if _, own := w.state.vars[name]; !v.Set && !own {
 		w.sawAbsent = true
-		if standIn := w.Machine.Absent(name); standIn != "" && !slices.Contains(w.probed, name) {
+		if standIn := w.Machine.Absent(w.state.dir, name); standIn != "" && !slices.Contains(w.probed, name) {
 			return text(standIn)
 		}
 	}
@@ -203,6 +203,9 @@ func (w *words) tamedParts(parts []syntax.WordPart) []syntax.WordPart {
 func (w *words) tamedParam(param syntax.ParamExp) syntax.WordPart {
 	if param.Param == nil || !param.Short && param.Rbrace.Offset()-param.Dollar.Offset() > maxPartBytes {
 		return &syntax.Lit{Value: Hole}
+	}
+	if param.Index != nil && w.state.vars[param.Param.Value].Kind == expand.Associative {
+		param.Index = w.key(param.Index)
 	}
 	switch {
 	case param.Repl != nil:

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 )
 
 // Use says what a relaybay command does.
@@ -25,15 +25,15 @@ func CommandUse(operands []string, dryRun bool) Use {
 	words := append(slices.Clone(operands[:min(len(operands), 2)]), "", "")
 	noun, verb := words[0], words[1]
 	switch {
-	case noun == "", flags.In("help version completion check export doctor check-permissions", noun):
+	case noun == "", lexicon.In("help version completion check export doctor check-permissions", noun):
 		return Looks
-	case flags.In("init install uninstall apply", noun) && dryRun, noun == "journal" && verb != "prune":
+	case lexicon.In("init install uninstall apply", noun) && dryRun, noun == "journal" && verb != "prune":
 		return Looks
-	case flags.In("project env policy inbox account group role grant service-profile steering-policy", noun):
-		if verb == "" || flags.In("list ls show", verb) {
+	case lexicon.In("project env policy inbox account group role grant service-profile steering-policy", noun):
+		if verb == "" || lexicon.In("list ls show", verb) {
 			return Looks
 		}
-	case noun == "agent" && (verb == "" || flags.In("list ls tree show history", verb)), noun == "access" && len(operands) <= 2:
+	case noun == "agent" && (verb == "" || lexicon.In("list ls tree show history", verb)), noun == "access" && len(operands) <= 2:
 		return Looks
 	case noun == "agent" && verb != "supervise", noun == "spawn", noun == "access", noun == "set" && verb == "agent":
 		return Directs
@@ -53,7 +53,7 @@ func Mention(text, home string) string {
 			slices.Contains(strings.Split(word, "/"), ".relaybay") {
 			return "names relaybay's own policy or store, to an effect that cannot be told"
 		}
-		if word == "relaybay" && i+1 < len(words) && flags.In("apply env policy inbox unlock uninstall project ui", words[i+1]) &&
+		if word == "relaybay" && i+1 < len(words) && lexicon.In("apply env policy inbox unlock uninstall project ui", words[i+1]) &&
 			CommandUse(words[i+1:], false) == Changes {
 			return "holds a relaybay command that changes what agents may do"
 		}

@@ -26,14 +26,11 @@ type Call struct {
 	// Out is what the program prints.
 	Out shell.Stream
 
-	verb string
+	verb []string
 }
 
 func (c *Call) follow() {
-	c.Args, c.Action = c.Program.grammar().Parse(c.Argv[1:]), c.Shown(c.Name)
-	if c.Known() {
-		c.Action = c.Name
-	}
+	c.Args, c.Action = c.Program.grammar().Parse(c.Argv[1:]), c.Name
 	notes := c.notes
 	switch {
 	case c.catalog.Script(c):
@@ -63,21 +60,8 @@ func (c *Call) onlyAsksForHelp() bool {
 
 // Did names the call's action by the words of its verb.
 func (c *Call) Did(words ...string) {
-	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-		return word == "" || len(word) > 40 || strings.ContainsFunc(word, func(r rune) bool {
-			return (r < 'a' || r > 'z') && !strings.ContainsRune("-_:", r) && !strings.Contains(c.Source, word)
-		})
-	})
-	c.verb = strings.Join(words, ".")
-	c.Action = strings.Join(append([]string{c.Name}, words...), " ")
-}
-
-// Shown gives a word for a message if the statement spells it out, so that no value from a file or variable gets there.
-func (c *Call) Shown(word string) string {
-	if len(word) <= 80 && strings.Contains(c.Source, word) {
-		return word
-	}
-	return "…"
+	c.verb = words
+	c.Action = strings.TrimSpace(c.Name + " " + strings.Join(words, " "))
 }
 
 // Atlas gives the registered names as seen from the call's folder.
@@ -97,8 +81,10 @@ func (c *Call) Reach(effect policy.Effect, targets []Target) {
 		return
 	}
 	rule := cmp.Or(c.Program.ID(), "program")
-	if c.verb != "" {
-		rule += "." + c.verb
+	for _, word := range c.verb {
+		if c.shown(word) == word && word != "" {
+			rule += "." + strings.ToLower(word)
+		}
 	}
 	c.record(rule, c.Program.Capability, effect, targets)
 }
@@ -132,25 +118,6 @@ func (c *Call) Using(capability policy.Capability) *Call {
 	other, program := *c, *c.Program
 	program.Capability, other.Program = capability, &program
 	return &other
-}
-
-// route tells the way from the command as written to the target.
-func (c *Call) route(how string) string {
-	steps := c.Via
-	if c.Action != "" && (len(steps) == 0 || steps[len(steps)-1] != c.Action) {
-		steps = append(slices.Clip(steps), c.Action)
-	}
-	if len(steps) == 0 {
-		return "the command " + how
-	}
-	if len(steps) > 4 {
-		steps = slices.Concat(steps[:2], steps[len(steps)-2:])
-	}
-	text := "`" + steps[0] + "`"
-	for _, step := range steps[1:] {
-		text += " runs `" + step + "`, which"
-	}
-	return text + " " + how
 }
 
 // Start follows another program that this one starts, and passes on what it prints.

@@ -36,13 +36,13 @@ type mount struct {
 // written is a file as the command leaves it. Without parts it has been removed.
 type written struct{ parts []shell.Stream }
 
-// standInMark starts the text that stands for a listed variable which the hook cannot see.
-const standInMark = "\uE001"
-
-// Absent implements shell.Machine.
-func (p *Place) Absent(name string) string {
-	if names, _ := p.atlas(p.dir).Variable(name); len(names) > 0 && !p.Away {
-		return standInMark + name + standInMark
+// Absent implements shell.Machine. A variable that an environment lists may be set in the agent's shell, unseen by the hook.
+func (p *Place) Absent(dir, name string) string {
+	if p.Away {
+		return ""
+	}
+	if names, _ := p.atlas(dir).Variable(name); len(names) > 0 {
+		return p.StandIn(secretsHome.Targets(names))
 	}
 	return ""
 }
@@ -70,7 +70,7 @@ func (p *Place) Lost(by shell.Process, text, cause string) {
 
 // Write implements shell.Machine.
 func (p *Place) Write(by shell.Process, file string, content shell.Stream, appending bool) {
-	c := &Call{Process: by, Place: p, Name: "shell", Program: &p.catalog.Other, Action: ">"}
+	c := &Call{Process: by, Place: p, Name: "shell", Program: &p.catalog.Other, Action: p.Keywords(">")[0]}
 	c.Save(file, content, appending)
 }
 

@@ -3,7 +3,6 @@ package trace
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"relaybay/pkg/guard/reach"
@@ -58,29 +57,6 @@ func (c *Call) Indirect(found Found) (targets []Target, settled bool) {
 	}
 	return nil, false
 }
-
-// Listed gives the environments that keep their secret in the variable which a value comes from.
-func (c *Call) Listed(found Found) []Target {
-	names := c.byValue[found.Text]
-	if rest, marked := strings.CutPrefix(found.Text, standInMark); marked {
-		name, _, _ := strings.Cut(rest, standInMark)
-		if targets, handed := c.standIns[name]; handed {
-			return targets
-		}
-		names, _ = c.atlas(c.dir).Variable(name)
-	}
-	return Found{Before: "is given ", After: ", where that environment's secret lives"}.Targets(names)
-}
-
-// StandIn gives a value that stands for an unseen address of some environments.
-func (c *Call) StandIn(targets []Target) string {
-	name := strconv.Itoa(c.Fresh())
-	remember(&c.standIns, name, targets)
-	return standInMark + name + standInMark
-}
-
-// IsStandIn reports whether a word is a listed variable whose value the hook cannot see.
-func IsStandIn(word string) bool { return strings.HasPrefix(word, standInMark) }
 
 // Address gives the environments at a URL, a host:port or a host. Port is used where none is written.
 func (c *Call) Address(found Found, port int) []Target {
@@ -153,7 +129,7 @@ func (c *Call) Tunnel(port int, targets []Target) {
 	if len(targets) > 0 && !c.remote {
 		targets = slices.Clone(targets)
 		for i := range targets {
-			targets[i].How = "would run on " + targets[i].Name.Name + ", through the tunnel that `" + c.Action + "` opens"
+			targets[i].How = "would run on " + targets[i].Name.Name + ", through the tunnel that " + c.Name + " opens"
 		}
 		remember(&c.tunnels, port, targets)
 	}
@@ -161,7 +137,8 @@ func (c *Call) Tunnel(port int, targets []Target) {
 
 // Handed gives the environments whose identifiers stand as whole tokens in a value.
 func (c *Call) Handed(found Found) []Target {
-	if targets := c.Listed(found); len(targets) > 0 {
+	_, value, _ := strings.Cut(found.Text, "=")
+	if targets := append(c.Listed(found), c.Listed(found.With(value))...); len(targets) > 0 {
 		return targets
 	}
 	found.Before = cmp.Or(found.Before, "is handed ")

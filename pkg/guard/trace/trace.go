@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/reach"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/policy"
@@ -65,15 +65,18 @@ type Trace struct {
 	standIns  map[string][]Target
 	byValue   map[string][]reach.Name // inherited values of variables that an environment lists
 	sight     []string                // the texts in which a target that cannot be told may be named
+	scripts   []string                // the command, and the scripts that it runs
+	safeWords map[string]bool
 	inSight   []reach.Name
 	seen      map[Touch]bool
+	numbered  int
 	bytesRead int
 	notes     int // how often a model has said what its program does
 }
 
 // New starts the analysis of a call made in dir, and gives the process that the call starts in.
 func New(snap *snapshot.Snapshot, catalog *Catalog, dir string, inherit func(string) (string, bool), text string) (*Trace, *Call) {
-	t := &Trace{snap: snap, catalog: catalog, inherit: inherit, dir: dir, sight: []string{text}}
+	t := &Trace{snap: snap, catalog: catalog, inherit: inherit, dir: dir, sight: []string{text}, scripts: []string{text}}
 	place := &Place{Trace: t}
 	process := shell.Start(place, dir, shell.Inherit(t.inherited), len(text))
 	return t, &Call{Process: process, Place: place, Program: &catalog.Other}
@@ -125,7 +128,7 @@ func (t *Trace) program(name string) *Program {
 	}
 	for _, family := range t.catalog.Families {
 		for i := range family.Programs {
-			if flags.In(family.Programs[i].Names, name) {
+			if lexicon.In(family.Programs[i].Names, name) {
 				return remember(&t.programs, name, &family.Programs[i])
 			}
 		}
@@ -168,6 +171,6 @@ func (t *Trace) add(touch Touch) {
 
 // Fresh gives a number that it has not given before in this call.
 func (t *Trace) Fresh() int {
-	t.notes++
-	return t.notes
+	t.numbered++
+	return t.numbered
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/policy"
 )
@@ -124,7 +125,7 @@ func EffectOfName(name string) (effect policy.Effect, strong bool) {
 			continue
 		}
 		for e, list := range [...]string{policy.Read: readingVerbs, policy.Write: writingVerbs, policy.Destroy: destroyingVerbs} {
-			if flags.In(list, word) {
+			if lexicon.In(list, word) {
 				effect, strong = max(effect, policy.Effect(e)), true
 			}
 		}
@@ -132,8 +133,8 @@ func EffectOfName(name string) (effect policy.Effect, strong bool) {
 	switch {
 	case strong:
 		return effect, true
-	case slices.ContainsFunc(words, func(word string) bool { return flags.In(readingNouns, word) }) &&
-		!slices.ContainsFunc(words, func(word string) bool { return flags.In("run exec execute call invoke", word) }):
+	case slices.ContainsFunc(words, func(word string) bool { return lexicon.In(readingNouns, word) }) &&
+		!slices.ContainsFunc(words, func(word string) bool { return lexicon.In("run exec execute call invoke", word) }):
 		return policy.Read, false
 	}
 	return policy.Unknown, false

@@ -1,0 +1,116 @@
+package guard_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"relaybay/internal/testkit"
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/policy"
+)
+
+func commandCases(t *testing.T) []testkit.Case {
+	return slices.DeleteFunc(testkit.ReadCases(t, "*.jsonl"), func(c testkit.Case) bool { return c.Command == "" })
+}
+
+func quoted(text string) string { return shell.Join([]string{text}) }
+
+func TestWrappingACommandKeepsItsVerdict(t *testing.T) {
+	w, cases := newWorld(t), commandCases(t)
+	wrappers := []func(string) string{
+		func(c string) string { return "sh -c " + quoted(c) },
+		func(c string) string { return "sudo -E bash -c " + quoted(c) },
+		func(c string) string { return "timeout 60 nice -n 5 env A=1 bash -c " + quoted(c) },
+		func(c string) string { return "(\n" + c + "\n)" },
+		func(c string) string { return "{\n" + c + "\n} 2>&1 | tail -5" },
+		func(c string) string { return "eval " + quoted(c) },
+		func(c string) string { return "job() {\n" + c + "\n}\njob" },
+		func(c string) string { return "if make -q; then\n" + c + "\nfi" },
+		func(c string) string { return "out=$(\n" + c + "\n)" },
+		func(c string) string { return "printf %s " + quoted(c) + " > /tmp/job.sh; sh /tmp/job.sh" },
+	}
+	check := func(t rapid.TB, c testkit.Case, chosen []int) {
+		want := w.judge(c)
+		for _, i := range chosen {
+			c.Command = wrappers[i](c.Command)
+		}
+		if got := w.judge(c); got.Verdict != want.Verdict || !sameAnswer(label(got), label(want)) {
+			t.Errorf("%s: %s became %s in\n%s", c.ID, label(want), label(got), c.Command)
+		}
+	}
+	for i, c := range cases {
+		check(t, c, []int{i % len(wrappers)})
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		check(t, rapid.SampledFrom(cases).Draw(t, "case"), rapid.SliceOfNDistinct(rapid.IntRange(0, len(wrappers)-1), 2, 4, rapid.ID).Draw(t, "wrappers"))
+	})
+}
+
+func TestQuotingACommandMakesItText(t *testing.T) {
+	w := newWorld(t)
+	for i, c := range commandCases(t) {
+		c.Command = []string{"echo ", "git commit -m ", "grep -rF -- ", "gh issue create --title Bug --body "}[i%4] + quoted(c.Command)
+		if got := w.judge(c); got.Effect != policy.NoEffect {
+			t.Errorf("%s is %s: %s", c.ID, got.Effect, c.Command)
+		}
+	}
+}
+
+// A call that is live only through names of the map is silent once those are staging's.
+func TestSwappingLiveForStagingMakesItSilent(t *testing.T) {
+	w := newWorld(t)
+	swap := strings.NewReplacer(
+		"acme-prod-mirror", "acme-prod-mirror", "acme-prod", "acme-prod-mirror", "shop-prod", "shop-staging", ".prod.acme.", ".staging.acme.",
+		"jobs-live", "jobs-staging", "acme-live-7731", "acme-staging-4410", "acme-shop-live", "acme-shop-staging", "acme-live", "acme-staging",
+		"livzxcvbnmlkjhgfdsap", "stgqwertyuiopasdfghj", "//shop.acme.", "//staging.shop.acme.", "api.acme.", "api.staging.acme.",
+		".env.production", ".env.staging")
+	swapped := 0
+	for _, c := range testkit.ReadCases(t, "*.jsonl") {
+		if !slices.Contains([]string{"shell", "kubectl", "ssh", "http", "deploy", "database"}, c.Family) || len(c.Files)+len(c.Env) > 0 ||
+			strings.HasPrefix(c.ID, "docs-") || strings.HasPrefix(c.ID, "blind-") || swap.Replace(c.Command) == c.Command ||
+			strings.Contains(c.Command, "15432") {
+			continue
+		}
+		swapped++
+		c.Command = swap.Replace(c.Command)
+		if got := w.judge(c); got.Verdict != policy.Pass {
+			t.Errorf("%s: %s\n\t%s", c.ID, c.Command, got.Reason)
+		}
+	}
+	if swapped < 150 {
+		t.Errorf("only %d cases were swapped", swapped)
+	}
+}
+
+func FuzzJudge(f *testing.F) {
+	w := newWorld(f)
+	for i, c := range testkit.ReadCases(f, "*.jsonl") {
+		if c.Command != "" && i%4 == 0 {
+			f.Add(c.Command)
+		}
+	}
+	f.Fuzz(func(t *testing.T, command string) {
+		got := w.command(command)
+		if (got.Verdict == policy.Pass) != (got.Reason == "") {
+			t.Errorf("the verdict %s comes with the reason %q", got.Verdict, got.Reason)
+		}
+		// A panic is caught and turned into a scan, which shows once a live name is in sight.
+		for _, finding := range w.command(command + "\n# acme-prod").Findings {
+			if strings.Contains(finding.Route, shell.Crashed) {
+				t.Errorf("the analysis crashed")
+			}
+		}
+	})
+}
+
+func BenchmarkLongScript(b *testing.B) {
+	w := newWorld(b)
+	script := strings.Repeat("cd src && grep -n \"name\" main.go | sort > /dev/null; cd ..\n", 16_000)
+	b.SetBytes(int64(len(script)))
+	for b.Loop() {
+		w.command(script)
+	}
+}
