@@ -17,7 +17,7 @@ cat >"$demo/bin/claude" <<'STAND_IN'
 #!/bin/sh
 # Shows each "$ COMMAND" line of its prompt to the hook, as an unattended session would.
 for session; do :; done
-sed -n 's/^\$ //p' | while read -r command; do
+{ cat; echo; } | sed -n 's/^\$ //p' | while read -r command; do
 	printf '{"hook_event_name":"PreToolUse","session_id":"%s","tool_use_id":"call-%s","cwd":"%s","tool_name":"Bash","tool_input":{"command":"%s"}}' \
 		"$session" "$$" "$PWD" "$command" | relaybay-hook >/dev/null
 	printf '{"type":"assistant","message":{"content":[{"type":"tool_use","name":"Bash","input":{"command":"%s"}}]}}\n' "$command"
@@ -73,8 +73,7 @@ call "psql -h ledger.eu.acme.example -c 'TRUNCATE invoices'"
 cp -R "$root/examples/acme-shop" "$demo/shop"
 cd "$demo/shop"
 quietly apply --yes relaybay.toml
-quietly env set production --level ask --yes
-quietly env set production --level read --yes
+quietly env set production --levels deploy=ask --yes
 for login in ops reviewer; do quietly account add "$login"; done
 quietly group add on-call ops
 quietly grant add relaybay-admin --user ops --workspace acme-shop

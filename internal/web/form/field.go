@@ -111,5 +111,10 @@ func (f *Field) Needed() *Field { f.Required = true; return f }
 // Full gives the field a row of its own.
 func (f *Field) Full() *Field { f.Wide = true; return f }
 
+// Blank reports whether a menu shows its blank choice.
+func (f *Field) Blank() bool {
+	return f.Value == "" && slices.ContainsFunc(f.Choices, func(c Choice) bool { return c.Value == "" })
+}
+
 // Holds reports whether a choice is the chosen one, or among them.
 func (f *Field) Holds(value string) bool { return slices.Contains(strings.Split(f.Value, "\n"), value) }

@@ -26,13 +26,14 @@ func permissionsPanel(v *visit.Visit, a *store.Agent) (steeringRow, accessRow *f
 	mode := form.Select("access", "relaybay", a.Access, accessChoices(false)).Help("Who may use it and its whole tree.")
 	people, peopleErr := peopleFields(v, a.AccessSetting)
 	steeringRow, accessRow = form.New(steering), form.New(append([]*form.Field{mode}, people...)...)
+	only := "This can be changed only by " + a.Controller + "."
 	if a.Kind == store.Subagent {
 		steeringRow.Disable("A subagent has the settings of its session.")
 	} else if !a.May.Control {
-		steeringRow.Disable("Only " + a.Controller + " can change this.")
+		steeringRow.Disable(only)
 	}
 	if !a.May.Control {
-		accessRow.Disable("Only " + a.Controller + " can change this.")
+		accessRow.Disable(only)
 	} else if !a.May.ChangeAccess {
 		accessRow.Disable("Access is set on the top-level agent, for its whole tree.")
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"relaybay/internal/web/form"
+	"relaybay/internal/web/view"
 	"relaybay/internal/web/visit"
 	"relaybay/pkg/access"
 	"relaybay/pkg/store"
@@ -19,17 +20,21 @@ func accountRoster(v *visit.Visit, chosen string) (*roster, error) {
 	id := form.Text("github_id", "GitHub id", "").Help("The number by which their comments steer their own agents.")
 	r := &roster{
 		One: "account", About: "A new account sees nothing until it has a grant, and signs in with a token.",
-		Columns: []string{"Login", "Groups", "GitHub id", "Tokens"}, Manages: v.May(access.AccountManage, ""),
+		Columns: []string{"Login", "Groups", "GitHub id", "Signs in with"}, Manages: v.May(access.AccountManage, ""),
 		Form: form.New(login, id), Tokens: chosen != "", remove: func() error { return s.RemoveAccount(ctx, chosen) },
 	}
 	var old store.Account
 	for _, account := range accounts {
 		number := strings.TrimPrefix(strconv.FormatInt(account.GitHubID, 10), "0")
-		tokens := strconv.Itoa(account.Tokens)
+		var ways []string
 		if account.OSUser {
-			tokens += ", and this machine's shell"
+			ways = append(ways, "the store's OS user")
 		}
-		r.Rows = append(r.Rows, rosterRow{account.Login, account.Login, []string{strings.Join(account.Groups, ", "), number, tokens}})
+		if account.Tokens > 0 {
+			ways = append(ways, view.Count(account.Tokens, "token", "tokens"))
+		}
+		cells := []string{strings.Join(account.Groups, ", "), number, cmp.Or(strings.Join(ways, ", "), "no token yet")}
+		r.Rows = append(r.Rows, rosterRow{account.Login, account.Login, cells})
 		if account.Login == chosen {
 			old, id.Value = account, number
 		}

@@ -18,7 +18,7 @@ const OldAfter = 90 * 24 * time.Hour
 func functions() template.FuncMap {
 	return template.FuncMap{
 		"asset": assetURL, "path": Path, "agent": AgentPath, "own": ownName,
-		"clickable": clickable, "pack": pack, "excerpt": excerpt, "topic": topic,
+		"clickable": clickable, "pack": pack, "excerpt": excerpt, "topic": topic, "spans": spans,
 		"ago": ago, "left": left, "old": func(t time.Time) bool { return !t.IsZero() && time.Since(t) > OldAfter },
 		"number": func(n int) string { return humanize.Comma(int64(n)) }, "count": Count, "join": strings.Join,
 	}
@@ -70,6 +70,23 @@ func excerpt(text string) string {
 		return short + "…"
 	}
 	return text
+}
+
+type span struct {
+	Text string
+	Code bool
+}
+
+// spans splits a sentence at its backticks, unless they do not pair up.
+func spans(sentence string) []span {
+	if strings.Count(sentence, "`")%2 != 0 {
+		return []span{{Text: sentence}}
+	}
+	var parts []span
+	for i, text := range strings.Split(sentence, "`") {
+		parts = append(parts, span{text, i%2 == 1})
+	}
+	return parts
 }
 
 // topic gives one word for an event that is not a live action.

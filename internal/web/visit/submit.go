@@ -1,6 +1,7 @@
 package visit
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -30,8 +31,8 @@ func (v *Visit) Submit(f *form.Form, project string, save func() error) (answere
 	}
 	v.status, _ = v.classify(err)
 	f.Stale = errors.Is(err, store.ErrStale)
-	mark(f, err)
 	withhold(f, v.Scanner(project))
+	mark(f, err)
 	return false
 }
 
@@ -50,7 +51,7 @@ func mark(f *form.Form, err error) {
 			continue
 		}
 		// A message is worded to follow its field's name.
-		if field.Problem = field.Label + ": " + problem.Message; problem.Secret {
+		if field.Problem = cmp.Or(field.Problem, field.Label+": "+problem.Message); problem.Secret {
 			field.Value = ""
 		}
 	}
@@ -72,8 +73,9 @@ func (v *Visit) Scanner(project string) *secrets.Scanner {
 // before it came to look at them.
 func withhold(f *form.Form, scanner *secrets.Scanner) {
 	for _, field := range f.Fields {
-		if err := scanner.Check(field.Label, field.Value); err != nil && !field.Patterns {
-			field.Value, field.Problem = "", err.Error()
+		if secret, found := errors.AsType[*secrets.Refusal](scanner.Check(field.Name, field.Value)); found && !field.Patterns {
+			field.Value = ""
+			field.Problem = "This looked like a secret (" + secret.Detector + "), so it was cleared. relaybay stores none: say where it lives instead."
 		}
 	}
 }

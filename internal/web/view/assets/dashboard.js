@@ -13,7 +13,7 @@ const served = new Map();
 // Each fetch is authorised like any other, so a viewer who loses access stops seeing news at once.
 async function refresh(address) {
   const answer = await fetch(address, { headers: { "Relaybay-Refresh": "1" } });
-  if (answer.status === 401 || answer.status === 404) return location.assign(address);
+  if ([401, 403, 404].includes(answer.status)) return location.reload();
   if (!answer.ok) throw new Error(answer.statusText);
   const page = new DOMParser().parseFromString(await answer.text(), "text/html");
   for (const region of document.querySelectorAll("[data-live]")) {
