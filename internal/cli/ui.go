@@ -3,11 +3,14 @@ package cli
 import (
 	"bufio"
 	"context"
+	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"os/signal"
 	"runtime"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -42,11 +45,7 @@ func (a *app) uiCommands() []*cobra.Command {
 			}
 			if a.interactive() {
 				a.printf("Press Enter for a new link, or Ctrl-C to stop.\n")
-				go func() {
-					for lines := bufio.NewScanner(a.in); lines.Scan(); {
-						a.printLink(server)
-					}
-				}()
+				go a.printLinksOnEnter(server)
 			}
 			return server.Serve(ctx)
 		}),
@@ -65,6 +64,20 @@ func (a *app) printLink(server *web.Server) string {
 	link := server.NewLink()
 	a.printf("Sign in to the dashboard with this link. It works once, within %d minutes:\n  %s\n", int(gate.LinkLifetime.Minutes()), link)
 	return link
+}
+
+func (a *app) printLinksOnEnter(server *web.Server) {
+	keepRunningInBackground()
+	for lines := bufio.NewReader(a.in); ; {
+		switch _, err := lines.ReadString('\n'); {
+		case err == nil:
+			a.printLink(server)
+		case errors.Is(err, io.EOF):
+			return
+		default:
+			time.Sleep(time.Second) // a background job cannot read its terminal until it is brought back
+		}
+	}
 }
 
 func (a *app) openBrowser(link string) {

@@ -3,6 +3,7 @@ package browser
 
 import (
 	"bufio"
+	"encoding/json"
 	"fmt"
 	"html"
 	"io"
@@ -11,12 +12,14 @@ import (
 	"net/url"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"relaybay/internal/testkit"
+	"relaybay/pkg/store"
 )
 
 const (
@@ -76,11 +79,15 @@ func serve(s *testkit.Sandbox, flags ...string) *dashboard {
 // settle waits until no spawned agent is still running, and so writing in the sandbox.
 func (d *dashboard) settle() {
 	d.T.Helper()
-	for deadline := time.Now().Add(time.Minute); strings.Contains(d.CLI("agent", "list", "--json"), `"working"`); {
-		if time.Sleep(25 * time.Millisecond); time.Now().After(deadline) {
-			d.T.Fatal("an agent is still working")
+	running := func(a store.Agent) bool { return a.Kind == store.Spawned && a.State == store.Working }
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(25 * time.Millisecond) {
+		var agents []store.Agent
+		testkit.Must(d.T, json.Unmarshal([]byte(d.CLI("agent", "list", "--json")), &agents))
+		if !slices.ContainsFunc(agents, running) {
+			return
 		}
 	}
+	d.T.Fatal("an agent is still working")
 }
 
 // judges checks what the next hook call makes of a command.

@@ -91,9 +91,9 @@ func TestLooseningLiveWantsAConfirmation(t *testing.T) {
 func TestSignInCannotBeOnForLive(t *testing.T) {
 	d := serve(world(t))
 	v, staging := d.owner(), shop+"/environments/staging"
-	v.post(staging, "name", "staging", "kind", "live", "sign_in.allowed", "on").is(http.StatusUnprocessableEntity).shows("can never be on")
+	v.post(shop+"/new-environment", "name", "europe", "kind", "live", "sign_in.allowed", "on").shows("can never be on")
 	v.post(production+"/sign_in/new", "sign_in.allowed", "on").is(http.StatusUnprocessableEntity)
-	v.post(staging, "name", "staging", "kind", "live").is(http.StatusOK)
+	v.post(staging, "name", "staging", "kind", "live", "sign_in.allowed", "on").is(http.StatusOK)
 	if shown := d.CLI("env", "show", "staging", "--json"); !strings.Contains(shown, `"sign_in_allowed": false`) {
 		t.Error(shown)
 	}

@@ -109,9 +109,6 @@ func signInFlag(env *policy.Environment) *form.Field {
 // setSignIn writes the flag only where the box differs from what the environment would have anyway.
 func setSignIn(env *policy.Environment, f *form.Form) error {
 	wanted := f.Get(signInField) != ""
-	if env.Kind == policy.Live && env.SignIn != nil && env.SignIn.Allowed != nil && *env.SignIn.Allowed {
-		env.SignIn.Allowed = nil // left from before it became live
-	}
 	if wanted == env.SignInAllowed() {
 		return nil
 	}
