@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"syscall"
 )
 
 var sections = []struct {
@@ -25,17 +26,22 @@ var sections = []struct {
 }
 
 type bench struct {
-	bin, scratch, floor string
-	missed              int
+	bin, scratch string
+	missed       int
 }
 
 func main() {
-	b := &bench{bin: must(filepath.Abs("bin")), scratch: must(os.MkdirTemp("", "relaybay-bench"))}
+	b := &bench{scratch: must(os.MkdirTemp("", "relaybay-bench"))}
 	defer os.RemoveAll(b.scratch)
-	b.floor = filepath.Join(b.scratch, "floor")
-	build := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w", "-o", b.floor, "./bench/floor")
+	built := filepath.Join(b.scratch, "built")
+	build := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w", "-o", built+"/", "./bench/floor")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 	check(build.Run())
+	// How a program's file was written changes what it costs to start, so all are copied into place alike.
+	b.bin = filepath.Join(b.scratch, "bin")
+	check(os.CopyFS(b.bin, os.DirFS("bin")))
+	check(os.CopyFS(b.bin, os.DirFS(built)))
+	syscall.Sync()
 
 	fmt.Printf("%-66s %10s %10s %8s  %s\n", "work", "median", "against", "ratio", "target")
 	for _, section := range sections {

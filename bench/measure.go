@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"time"
 )
@@ -20,8 +21,7 @@ func (b *bench) compare(rounds int, base func() time.Duration, works ...work) {
 	works = append(works, work{run: base})
 	times := make([][]time.Duration, len(works))
 	for round := -min(rounds, 3); round < rounds; round++ { // the first rounds only warm the caches
-		for i := range works {
-			i = (i + round + 3) % len(works) // nothing always runs after the same thing
+		for _, i := range rand.Perm(len(works)) { // nothing always runs after the same thing
 			if took := works[i].run(); round >= 0 {
 				times[i] = append(times[i], took)
 			}

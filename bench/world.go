@@ -43,10 +43,7 @@ func (w *world) write(name, text string) string {
 }
 
 func (w *world) command(program string, args ...string) *exec.Cmd {
-	if !filepath.IsAbs(program) {
-		program = filepath.Join(w.bin, program)
-	}
-	cmd := exec.Command(program, args...)
+	cmd := exec.Command(filepath.Join(w.bin, program), args...)
 	cmd.Dir, cmd.Env = w.project, []string{"HOME=" + w.home, "PATH=/usr/bin:/bin"}
 	return cmd
 }
@@ -84,7 +81,7 @@ func (w *world) hook(command, want string, env ...string) func() time.Duration {
 	}
 }
 
-func (w *world) empty() time.Duration { return timed(w.command(w.floor), w.call(ordinaryCall), "") }
+func (w *world) empty() time.Duration { return timed(w.command("floor"), w.call(ordinaryCall), "") }
 
 // addProjects registers more projects of five environments each.
 func (w *world) addProjects(count int) {

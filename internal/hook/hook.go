@@ -37,6 +37,7 @@ type request struct {
 // Main answers the event on standard input. It always leaves exit status 0,
 // since to Claude Code any other means something else than the reply says.
 func Main() {
+	reserveStack(false)
 	var answered sync.Once
 	watchdog := time.AfterFunc(deadline, func() {
 		answered.Do(func() {
