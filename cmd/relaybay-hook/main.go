@@ -1,5 +1,11 @@
 // Command relaybay-hook is run by Claude Code on every tool call. It reads the call on standard input
 // and answers on standard output, or stays silent.
+//
+// The settings below switch off start-up work that the runtime does for programs which live longer than this one.
+//
+//go:debug containermaxprocs=0
+//go:debug updatemaxprocs=0
+//go:debug decoratemappings=0
 package main
 
 import (

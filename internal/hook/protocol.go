@@ -7,6 +7,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"relaybay/pkg/policy"
 )
 
@@ -27,32 +29,48 @@ const (
 
 // input is what Claude Code sends.
 type input struct {
-	Event     string          `json:"hook_event_name"`
-	Session   string          `json:"session_id"`
-	Subagent  string          `json:"agent_id"`
-	AgentType string          `json:"agent_type"`
-	Dir       string          `json:"cwd"`
-	Tool      string          `json:"tool_name"`
-	ToolInput json.RawMessage `json:"tool_input"`
-	ToolUseID string          `json:"tool_use_id"`
-	Source    string          `json:"source"`
-
-	ToolResponse json.RawMessage `json:"tool_response"`
+	Event, Source                string
+	Session, Subagent, AgentType string
+	Dir, Tool, ToolUseID         string
+	ToolInput, ToolResponse      json.RawMessage
 }
 
 func readInput(from io.Reader) (input, error) {
-	var in input
 	data, err := io.ReadAll(io.LimitReader(from, maxInputBytes+1))
-	if err != nil {
-		return in, fmt.Errorf("its input cannot be read: %w", err)
+	switch {
+	case err != nil:
+		return input{}, fmt.Errorf("its input cannot be read: %w", err)
+	case len(data) > maxInputBytes:
+		return input{}, fmt.Errorf("it is larger than the limit of %d MB", maxInputBytes>>20)
+	case !json.Valid(data):
+		return input{}, errors.New("its input is not whole JSON")
 	}
-	if len(data) > maxInputBytes {
-		return in, fmt.Errorf("it is larger than the limit of %d MB", maxInputBytes>>20)
-	}
-	// A field of an unfamiliar type is left empty while the others are still read.
-	var mistyped *json.UnmarshalTypeError
-	if err := json.Unmarshal(data, &in); err != nil && !errors.As(err, &mistyped) {
-		return in, errors.New("its input is not whole JSON")
+	// Picking out the fields needs no reflection, which would be a fifth of the hook's own work.
+	// A field of an unfamiliar type is left empty.
+	var in input
+	for key, value := range gjson.ParseBytes(data).ForEach {
+		switch key.Str {
+		case "hook_event_name":
+			in.Event = value.Str
+		case "source":
+			in.Source = value.Str
+		case "session_id":
+			in.Session = value.Str
+		case "agent_id":
+			in.Subagent = value.Str
+		case "agent_type":
+			in.AgentType = value.Str
+		case "cwd":
+			in.Dir = value.Str
+		case "tool_name":
+			in.Tool = value.Str
+		case "tool_use_id":
+			in.ToolUseID = value.Str
+		case "tool_input":
+			in.ToolInput = json.RawMessage(value.Raw)
+		case "tool_response":
+			in.ToolResponse = json.RawMessage(value.Raw)
+		}
 	}
 	return in, nil
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"relaybay/pkg/guard/programs"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/trace"
@@ -24,14 +26,9 @@ func Judges(tool string) bool {
 
 // toolInput holds the arguments of every tool that is judged.
 type toolInput struct {
-	shellInput
+	Command string
 	file   fileInput
 	server any
-}
-
-// shellInput is kept apart from the rest because decoding costs by the field, and nearly every call is a command.
-type shellInput struct {
-	Command string `json:"command"`
 }
 
 type fileInput struct {
@@ -55,14 +52,16 @@ type edit struct {
 func readInput(call Call) (*toolInput, error) {
 	in := &toolInput{}
 	var err error
-	switch {
+	switch command := gjson.GetBytes(call.Input, "command"); {
 	case len(call.Input) == 0:
 	case strings.HasPrefix(call.Tool, serverPrefix):
 		err = json.Unmarshal(call.Input, &in.server)
+	case command.Type == gjson.String: // nearly every call, so it is read without reflection
+		in.Command = command.Str
+	case command.Exists():
+		err = errors.ErrUnsupported
 	default:
-		if err = json.Unmarshal(call.Input, &in.shellInput); err == nil && in.Command == "" {
-			err = json.Unmarshal(call.Input, &in.file)
-		}
+		err = json.Unmarshal(call.Input, &in.file)
 	}
 	if err != nil {
 		return nil, errors.New("its arguments are not in the form that Claude Code sends")

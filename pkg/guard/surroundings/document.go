@@ -81,7 +81,7 @@ func (d Document) Get(keys ...string) Document {
 	return d
 }
 
-// Keys gives the keys of a mapping in file order, its own before those merged in.
+// Keys gives the keys of a mapping in file order (sorted for TOML), its own before those merged in.
 func (d Document) Keys() []string {
 	var keys []string
 	for key := range d.Entries() {

@@ -1,14 +1,13 @@
 package surroundings
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/BurntSushi/toml"
+	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 	"go.yaml.in/yaml/v3"
 )
@@ -87,45 +86,26 @@ func jsonNode(value hujson.Value) *yaml.Node {
 	return node
 }
 
+// parseTOML does not use the library that reads relaybay's own files, which loads the time zone on every start of the hook.
 func parseTOML(text string) Document {
-	if text == "" || len(text) > maxTOMLSize || nestsTooDeep(text) {
-		return Document{}
-	}
 	var table map[string]any
-	meta, err := toml.Decode(text, &table)
-	if err != nil {
+	if text == "" || len(text) > maxTOMLSize || nestsTooDeep(text) || toml.Unmarshal([]byte(text), &table) != nil {
 		return Document{}
 	}
-	order := tomlOrder{}
-	for i, key := range slices.Backward(meta.Keys()) {
-		path := ""
-		for _, part := range key {
-			path += "\x00" + part
-			order[path] = i
-		}
-	}
-	return Document{node: order.node("", table)}
+	return Document{node: tomlNode(table)}
 }
 
-// tomlOrder holds where each key first stands in the file, since the decoder's maps forget it.
-type tomlOrder map[string]int
-
-func (o tomlOrder) node(path string, value any) *yaml.Node {
+func tomlNode(value any) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.SequenceNode}
 	switch v := value.(type) {
 	case map[string]any:
 		node.Kind = yaml.MappingNode
-		path += "\x00"
-		for _, key := range slices.SortedFunc(maps.Keys(v), func(a, b string) int { return cmp.Compare(o[path+a], o[path+b]) }) {
-			node.Content = append(node.Content, o.node("", key), o.node(path+key, v[key]))
-		}
-	case []map[string]any:
-		for _, item := range v {
-			node.Content = append(node.Content, o.node(path, item))
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			node.Content = append(node.Content, tomlNode(key), tomlNode(v[key]))
 		}
 	case []any:
 		for _, item := range v {
-			node.Content = append(node.Content, o.node(path, item))
+			node.Content = append(node.Content, tomlNode(item))
 		}
 	default:
 		node.Kind, node.Value = yaml.ScalarNode, fmt.Sprint(v)
