@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"time"
@@ -8,7 +9,10 @@ import (
 	"relaybay/pkg/policy"
 )
 
-const allProjects = "*"
+const (
+	allProjects = "*"
+	allAgents   = -1
+)
 
 // Day counts the live actions of one local day.
 type Day struct {
@@ -17,21 +21,27 @@ type Day struct {
 	Counts [policy.Deny + 1]int `json:"counts"`
 }
 
-type dayKey struct{ project, day, verdict string }
+type dayKey struct {
+	project      string
+	agent        int64
+	day, verdict string
+}
 
 func dayOf(at time.Time) string { return at.Local().Format(time.DateOnly) }
 
 // count notes live actions for saveCounts, which writes each day's total once per transaction.
-func (t *tx) count(project string, at time.Time, verdict string, actions int) {
+func (t *tx) count(project string, agent int64, at time.Time, verdict string, actions int) {
 	day := dayOf(at)
-	t.counts[dayKey{project, day, verdict}] += actions
-	t.counts[dayKey{allProjects, day, verdict}] += actions
+	t.counts[dayKey{project, agent, day, verdict}] += actions
+	t.counts[dayKey{project, allAgents, day, verdict}] += actions
+	t.counts[dayKey{allProjects, allAgents, day, verdict}] += actions
 }
 
 func (t *tx) saveCounts() error {
 	for key, actions := range t.counts {
-		if err := t.exec(`INSERT INTO journal_days VALUES (?, ?, ?, ?) ON CONFLICT (project, day, verdict)
-			DO UPDATE SET actions = journal_days.actions + excluded.actions`, key.project, key.day, key.verdict, actions); err != nil {
+		if err := t.exec(`INSERT INTO journal_days VALUES (?, ?, ?, ?, ?) ON CONFLICT (project, agent_id, day, verdict)
+			DO UPDATE SET actions = journal_days.actions + excluded.actions`,
+			key.project, key.agent, key.day, key.verdict, actions); err != nil {
 			return err
 		}
 	}
@@ -41,21 +51,19 @@ func (t *tx) saveCounts() error {
 // countRows counts the live actions among chosen rows of the journal.
 func (t *tx) countRows(chosen where, sign int) error {
 	chosen.add("s.type = ?", LiveAction)
-	return t.each("SELECT journal.project, journal.at, s.verdict FROM journal JOIN journal_streams s ON s.id = journal.stream WHERE "+
-		chosen.String(), chosen.args, func(rows *sql.Rows) error {
+	return t.each(`SELECT journal.project, journal.agent_id, journal.at, s.verdict
+		FROM journal JOIN journal_streams s ON s.id = journal.stream WHERE `+chosen.String(), chosen.args, func(rows *sql.Rows) error {
 		var project, verdict string
+		var agent int64
 		var at time.Time
-		err := rows.Scan(&project, timeColumn{&at}, &verdict)
-		t.count(project, at, verdict, sign)
+		err := rows.Scan(&project, &agent, timeColumn{&at}, &verdict)
+		t.count(project, agent, at, verdict, sign)
 		return err
 	})
 }
 
 // Days counts live actions by verdict for each of the last days, oldest first, in one project or in all for "".
 func (s *Session) Days(ctx context.Context, project string, count int) ([]Day, error) {
-	if project == "" {
-		project = allProjects
-	}
 	_ = s.store.TakeInSpool(ctx) // Journal reports why the spool cannot be taken in
 	var days []Day
 	err := s.read(ctx, func(t *tx) error {
@@ -65,7 +73,7 @@ func (s *Session) Days(ctx context.Context, project string, count int) ([]Day, e
 		for i := range count {
 			day := Day{Date: first.AddDate(0, 0, i)}
 			for verdict, name := range policy.VerdictNames {
-				day.Counts[verdict] = t.counts[dayKey{project, dayOf(day.Date), name}]
+				day.Counts[verdict] = t.counts[dayKey{day: dayOf(day.Date), verdict: name}]
 			}
 			days = append(days, day)
 		}
@@ -75,14 +83,19 @@ func (s *Session) Days(ctx context.Context, project string, count int) ([]Day, e
 }
 
 func (t *tx) loadCounts(project string, first time.Time) error {
-	// The totals include what some callers may not see, so theirs are counted from the rows.
-	if visible := t.visibleRows("journal"); len(visible.terms) > 0 {
-		visible.add("journal.at >= ?", first.UnixMilli())
-		return t.countRows(visible, 1)
+	chosen := t.visibleRows("journal_days")
+	if len(chosen.terms) == 0 {
+		chosen.add("project = ? AND agent_id = ?", cmp.Or(project, allProjects), allAgents)
+	} else {
+		// The totals include what this caller may not see, so theirs are summed agent by agent.
+		chosen.add("agent_id >= 0")
+		chosen.equal("project", project)
 	}
-	return t.each("SELECT day, verdict, actions FROM journal_days WHERE project = ? AND day >= ?", []any{project, dayOf(first)},
+	chosen.add("day >= ?", dayOf(first))
+	return t.each("SELECT day, verdict, sum(actions) FROM journal_days WHERE "+chosen.String()+" GROUP BY day, verdict", chosen.args,
 		func(rows *sql.Rows) error {
-			key, actions := dayKey{project: project}, 0
+			var key dayKey
+			var actions int
 			err := rows.Scan(&key.day, &key.verdict, &actions)
 			t.counts[key] = actions
 			return err

@@ -129,7 +129,7 @@ func (t *tx) record(e *Event) error {
 		return err
 	}
 	if e.Type == LiveAction {
-		t.count(e.Project, at, e.Verdict, 1)
+		t.count(e.Project, e.AgentID, at, e.Verdict, 1)
 	}
 	return nil
 }

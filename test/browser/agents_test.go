@@ -51,6 +51,8 @@ func TestRules4To7AWorkspaceAdminSeesAndStopsButDoesNotDirect(t *testing.T) {
 	author.spawn("quiet-plan", "access", "private").is(http.StatusOK)
 	admin.settle()
 	author.get("/inbox").shows("quiet-plan", "1 waiting")
+	author.get("/activity").shows("ask 1")
+	author.get(shop + "/activity").shows("ask 1")
 	for _, p := range reviewer.crawl() { // rule 6
 		p.lacks("quiet-plan", `class="count"`)
 	}

@@ -109,14 +109,16 @@ CREATE INDEX journal_by_call ON journal (tool_use_id) WHERE outcome = 'not run';
 
 CREATE VIRTUAL TABLE journal_search USING fts5 (text, content = '', contentless_delete = 1, tokenize = 'trigram');
 
--- Live actions per local day. The project '*' counts all projects.
+-- Live actions per local day. The agent -1 counts all agents, and with it the project '*' counts all projects.
 CREATE TABLE journal_days (
-    project TEXT   NOT NULL,
-    day     TEXT   NOT NULL,
-    verdict TEXT   NOT NULL,
-    actions BIGINT NOT NULL,
-    PRIMARY KEY (project, day, verdict)
+    project  TEXT   NOT NULL,
+    agent_id BIGINT NOT NULL,
+    day      TEXT   NOT NULL,
+    verdict  TEXT   NOT NULL,
+    actions  BIGINT NOT NULL,
+    PRIMARY KEY (project, agent_id, day, verdict)
 );
+CREATE INDEX journal_days_of_agents ON journal_days (day) WHERE agent_id >= 0;
 
 -- Batches of the spool that are in the journal already.
 CREATE TABLE spool_batches (
