@@ -2,6 +2,7 @@ package surroundings
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -47,9 +48,10 @@ func TestDocuments(t *testing.T) {
 	} {
 		d := ParseDocument(path, text)
 		z := d.Get("z")
-		expect(t, []any{d.Keys(), z.Keys(), z.Get("list").Texts(), z.Get("port").Text(), d.Get("z", "host").Text(), d.Get("no", "no").Exists()},
-			"[[base z] [list port host] [x y] 2 h false]")
+		expect(t, []any{d.Keys(), slices.Sorted(slices.Values(z.Keys())), z.Get("list").Texts(), z.Get("port").Text(), d.Get("z", "host").Text(), d.Get("no", "no").Exists()},
+			"[[base z] [host list port] [x y] 2 h false]")
 	}
+	expect(t, ParseDocument("a.yml", "z: 1\na: 2").Keys(), "[z a]")
 	for _, path := range []string{"a.json", "a.yml", "a.toml"} {
 		expect(t, ParseDocument(path, strings.Repeat("[", 500_000)).Exists(), "false")
 	}

@@ -1,0 +1,50 @@
+// Command listing writes the page of covered programs from the catalog.
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"relaybay/pkg/guard/programs"
+)
+
+func main() {
+	if err := os.WriteFile(os.Args[1], []byte(page()), 0o644); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func page() string {
+	var text strings.Builder
+	text.WriteString(`# Programs
+
+<!-- Written by "make docs" from the tables in pkg/guard/programs. -->
+
+The guard knows how each of these is aimed and what its verbs do. Any other program is judged by
+[what it is handed](guard.md#unknown-programs). The examples are set in the [sample world](../testdata/cases/README.md)
+and run as tests. A rule's id starts with the first name in its row.
+`)
+	for _, family := range programs.Catalog().Families {
+		fmt.Fprintf(&text, "\n## %s\n", family.Name)
+		var rows, others []string
+		for _, program := range family.Programs {
+			names := strings.Join(strings.Fields(program.Names), ", ")
+			if program.Capability == "" {
+				others = append(others, names)
+				continue
+			}
+			example, _, _ := strings.Cut(strings.TrimSpace(program.Examples), "\n")
+			label, command, _ := strings.Cut(example, " ")
+			rows = append(rows, fmt.Sprintf("| %s | %s | `%s` | %s |\n", names, program.Capability, strings.ReplaceAll(command, "|", `\|`), label))
+		}
+		if len(rows) > 0 {
+			text.WriteString("\n| program | capability | example | effect |\n|---|---|---|---|\n" + strings.Join(rows, ""))
+		}
+		if len(others) > 0 {
+			text.WriteString("\n" + strings.Join(others, ", ") + "\n")
+		}
+	}
+	return text.String()
+}
