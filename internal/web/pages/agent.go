@@ -11,7 +11,10 @@ import (
 	"relaybay/pkg/store"
 )
 
-const historyShown = 100
+const (
+	historyShown = 100
+	belowShown   = 200
+)
 
 type agentData struct {
 	*store.Agent
@@ -49,7 +52,7 @@ func agent(v *visit.Visit) error {
 		limit = store.MaxHistory
 	}
 	history, historyErr := v.Store.History(ctx, a.Slug, limit)
-	tree, treeErr := v.Store.Agents(ctx, store.AgentFilter{Under: a.Slug, Limit: agentsPerPage})
+	tree, treeErr := v.Store.Agents(ctx, store.AgentFilter{Under: a.Slug, Limit: belowShown})
 	if err := cmp.Or(historyErr, treeErr); err != nil {
 		return err
 	}
@@ -88,7 +91,7 @@ func (d *agentData) act(v *visit.Visit) (answered bool, err error) {
 			})
 		})
 	case "finish-task":
-		_, err = s.EditTasks(ctx, d.Slug, func(tasks []store.Task) ([]store.Task, error) { return finish(tasks, v.PostFormValue("task")) })
+		_, err = s.EditTasks(ctx, d.Slug, finish(v.PostFormValue("task")))
 	case "sleep":
 		_, err = s.Sleep(ctx, d.Slug)
 	case "wake":
@@ -116,9 +119,11 @@ func (d *agentData) act(v *visit.Visit) (answered bool, err error) {
 }
 
 // finish goes by title, since the agent may have reordered its list since the page was shown.
-func finish(tasks []store.Task, title string) ([]store.Task, error) {
-	if i := slices.IndexFunc(tasks, func(t store.Task) bool { return t.Title == title && t.Status != store.TaskDone }); i >= 0 {
-		tasks[i].Status = store.TaskDone
+func finish(title string) func([]store.Task) ([]store.Task, error) {
+	return func(tasks []store.Task) ([]store.Task, error) {
+		if i := slices.IndexFunc(tasks, func(t store.Task) bool { return t.Title == title && t.Status != store.TaskDone }); i >= 0 {
+			tasks[i].Status = store.TaskDone
+		}
+		return tasks, nil
 	}
-	return tasks, nil
 }

@@ -9,7 +9,7 @@ import (
 	"relaybay/pkg/store"
 )
 
-const agentsPerPage = 100
+const agentsPerPage = 50
 
 type agentsData struct {
 	// Project is nil, and Slug empty, for the agents of every project.

@@ -22,7 +22,8 @@ type inboxData struct {
 }
 
 func inbox(v *visit.Visit) error {
-	ctx, waiting, decided := v.Context(), store.ProposalFilter{Limit: waitingShown}, store.ProposalFilter{Decided: true, Limit: decidedShown}
+	ctx := v.Context()
+	waiting, decided := store.ProposalFilter{Limit: waitingShown}, store.ProposalFilter{Decided: true, Limit: decidedShown}
 	var data inboxData
 	var errs [4]error
 	data.Proposals, errs[0] = v.Store.Proposals(ctx, waiting)

@@ -45,7 +45,8 @@ func inPolicy(handler func(*visit.Visit, layer) error) visit.Handler {
 			return err
 		}
 		return handler(v, layer{
-			Own: global.Policy, All: policy.Layers{Global: global.Policy}, Version: global.Version, Problem: global.Problem, Address: "/policy",
+			Own: global.Policy, All: policy.Layers{Global: global.Policy}, Version: global.Version,
+			Problem: global.Problem, Address: "/policy",
 		})
 	}
 }
@@ -153,8 +154,9 @@ func guardForm(l layer) (*form.Form, []kindLevels) {
 			if own := l.Own.Levels[kind][policy.Default]; own != "" && capability != policy.Default {
 				below = own
 			}
-			row.Fields = append(row.Fields, form.Select(fmt.Sprintf("levels.%s.%s", kind, capability), fmt.Sprintf("%s %s", kind, capability),
-				l.Own.Levels[kind][capability], form.Choices("inherit: "+string(below), policy.Levels...)))
+			key, label := fmt.Sprintf("levels.%s.%s", kind, capability), fmt.Sprintf("%s %s", kind, capability)
+			row.Fields = append(row.Fields,
+				form.Select(key, label, l.Own.Levels[kind][capability], form.Choices("inherit: "+string(below), policy.Levels...)))
 		}
 		f.Add(row.Fields...)
 		rows = append(rows, row)

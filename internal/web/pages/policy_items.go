@@ -74,7 +74,8 @@ func editRule(v *visit.Visit, l layer) error {
 	return data.serve(v, func(p *policy.Policy) error {
 		rule := policy.Rule{
 			ID: f.Get("id"), Program: f.Get("program"), Pattern: f.Get("pattern"), Environment: f.Get("environment"),
-			Capability: policy.Capability(f.Get("capability")), Matches: f.List("matches"), Ignores: f.List("ignores"), Notes: f.Get("notes"),
+			Capability: policy.Capability(f.Get("capability")),
+			Matches:    f.List("matches"), Ignores: f.List("ignores"), Notes: f.Get("notes"),
 		}
 		err := config.SetField(&rule, "effect", f.Get("effect"))
 		replaceItem(v, &p.Rules, rule)
@@ -92,7 +93,8 @@ func removeRule(v *visit.Visit, l layer) error {
 func editDetector(v *visit.Visit, l layer) error {
 	detector, exists := itemAt(v, l.Own.Secrets.Detectors)
 	id := form.Text("id", "Id", detector.ID).Like("billing-key").Needed()
-	pattern := form.Text("pattern", "Pattern", detector.Pattern).Like("bk_[0-9a-f]{32}").Needed().Help("A regular expression in RE2 syntax.")
+	pattern := form.Text("pattern", "Pattern", detector.Pattern).Like("bk_[0-9a-f]{32}").Needed().
+		Help("A regular expression in RE2 syntax.")
 	pattern.Patterns = true
 	data := itemData{l, "detector", "What a detector matches is refused in the map and masked in the journal.", exists, l.form(id, pattern)}
 	return data.serve(v, func(p *policy.Policy) error {

@@ -55,11 +55,13 @@ func spawnForm(v *visit.Visit) (*form.Form, error) {
 	modes := append([]form.Choice{{Label: "By its roles", Hint: "Shared, or Private if one is broad"}}, accessChoices(true)...)
 	f := form.New(
 		form.Text("slug", "Name", "").Like("flaky-test").Needed(),
-		form.Select("workspace", "Project", v.Form.Get("workspace"), choicesOf("", projects, func(p *store.Project) string { return p.Slug })),
+		form.Select("workspace", "Project", v.Form.Get("workspace"),
+			choicesOf("", projects, func(p *store.Project) string { return p.Slug })),
 		form.Paragraph("prompt", "Prompt", "").Like("Find out why checkout_test fails one run in ten").Needed(),
 		form.Select("role", "Runtime role", access.RoleAgent, runtime).Help("What it may do in relaybay."),
 		form.Select("github-role", "GitHub role", access.RoleCodingAgent, gitHub).Help("What it may do on GitHub."),
-		form.Select("service-profile", "Owner", "", choicesOf(v.Login+" (you)", profiles, func(p store.ServiceProfile) string { return p.Name })).
+		form.Select("service-profile", "Owner", "",
+			choicesOf(v.Login+" (you)", profiles, func(p store.ServiceProfile) string { return p.Name })).
 			Help("A service profile brings its own secrets and repositories."),
 		form.Text("under", "Under the agent", v.Form.Get("under")).Help("It then has that tree's owner and Access."),
 		form.Radio("access", "Access", "", modes...),

@@ -70,7 +70,8 @@ func groupRoster(v *visit.Visit, chosen string) (*roster, error) {
 			old = group.Members
 		}
 	}
-	r.Form = namedForm(chosen, form.Several("members", "Members", old, choicesOf("", accounts, func(a store.Account) string { return a.Login })))
+	logins := choicesOf("", accounts, func(a store.Account) string { return a.Login })
+	r.Form = namedForm(chosen, form.Several("members", "Members", old, logins))
 	r.save = func() error {
 		members := r.Form.List("members")
 		if gone := slices.DeleteFunc(old, func(login string) bool { return slices.Contains(members, login) }); len(gone) > 0 {

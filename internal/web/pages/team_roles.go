@@ -62,7 +62,8 @@ func profileRoster(v *visit.Visit, chosen string) (*roster, error) {
 	}
 	var old store.ServiceProfile
 	for _, p := range profiles {
-		r.Rows = append(r.Rows, rosterRow{p.Name, p.Name, []string{strings.Join(p.Repositories, ", "), strings.Join(texts(p.Secrets), ", ")}})
+		cells := []string{strings.Join(p.Repositories, ", "), strings.Join(texts(p.Secrets), ", ")}
+		r.Rows = append(r.Rows, rosterRow{p.Name, p.Name, cells})
 		if p.Name == chosen {
 			old = p
 		}
@@ -94,13 +95,15 @@ func steeringRoster(v *visit.Visit, chosen string) (*roster, error) {
 	}
 	old := access.DefaultSteeringPolicy()
 	for _, p := range policies {
-		r.Rows = append(r.Rows, rosterRow{keyUnless(p.BuiltIn, p.Name), p.Name, []string{string(p.Least), strings.Join(texts(p.GitHubIDs), ", ")}})
+		cells := []string{string(p.Least), strings.Join(texts(p.GitHubIDs), ", ")}
+		r.Rows = append(r.Rows, rosterRow{keyUnless(p.BuiltIn, p.Name), p.Name, cells})
 		if p.Name == chosen {
 			old = p
 		}
 	}
 	r.Form = namedForm(chosen,
-		form.Select("association", "Least association", old.Least, form.Choices("", access.Nobody, access.Member, access.Collaborator, access.Anyone)),
+		form.Select("association", "Least association", old.Least,
+			form.Choices("", access.Nobody, access.Member, access.Collaborator, access.Anyone)),
 		form.Lines("github_ids", "GitHub ids", texts(old.GitHubIDs)).Help("Admitted whatever their association."))
 	r.save = func() error {
 		steering := access.SteeringPolicy{Name: nameIn(r.Form, chosen), Least: access.Association(r.Form.Get("association"))}

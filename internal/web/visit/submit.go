@@ -75,7 +75,8 @@ func withhold(f *form.Form, scanner *secrets.Scanner) {
 	for _, field := range f.Fields {
 		if secret, found := errors.AsType[*secrets.Refusal](scanner.Check(field.Name, field.Value)); found && !field.Patterns {
 			field.Value = ""
-			field.Problem = "This looked like a secret (" + secret.Detector + "), so it was cleared. relaybay stores none: say where it lives instead."
+			field.Problem = "This looked like a secret (" + secret.Detector + "), so it was cleared. " +
+				"relaybay stores none: say where it lives instead."
 		}
 	}
 }
