@@ -67,6 +67,6 @@ func dashboardPages(b *bench) {
 	defer near.stop()
 	defer far.stop()
 	for _, page := range []string{"/projects/acme-shop", "/projects/acme-shop/policy", "/activity?project=acme-shop", "/activity"} {
-		b.compare(50, near.page(page, "acme-shop"), work{page + ": 100 projects, 100,000 events", 3, far.page(page, "acme-shop")})
+		b.compare(50, near.page(page, "Activity"), work{page + ": 100 projects, 100,000 events", 3, far.page(page, "Activity")})
 	}
 }

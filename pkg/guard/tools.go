@@ -27,8 +27,8 @@ func Judges(tool string) bool {
 // toolInput holds the arguments of every tool that is judged.
 type toolInput struct {
 	Command string
-	file   fileInput
-	server any
+	file    fileInput
+	server  any
 }
 
 type fileInput struct {

@@ -3,6 +3,7 @@ package programs
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
@@ -82,7 +83,7 @@ func ansibleTask(c *call, targets []target, module, script string, absent bool) 
 	case lexicon.In("ping setup gather_facts stat slurp fetch debug find getent assert wait_for set_fact", module),
 		strings.HasSuffix(module, "_facts"), strings.HasSuffix(module, "_info"):
 		c.Reach(read, targets)
-	case absent:
+	case absent && !lexicon.In("apt yum dnf package pip lineinfile blockinfile cron", module):
 		c.Reach(destroy, targets)
 	case module == "script":
 		c.Reach(unknown, targets)
@@ -91,21 +92,15 @@ func ansibleTask(c *call, targets []target, module, script string, absent bool) 
 	}
 }
 
-// playbook takes a play for a deploy, which is a write. Removing a default file is part of most of them,
-// so only a task that drops a database makes it destruction.
 func playbook(c *call) {
 	if c.Has("--syntax-check --list-hosts --list-tasks --list-tags") {
 		c.Offline()
 		return
 	}
-	effect := write
-	if c.Has("-C --check") {
-		effect = read
-	}
 	for _, file := range c.Operands {
 		plays := surroundings.ReadDocument(c.Place, c.Path(file)).Items()
 		if len(plays) == 0 {
-			c.Reach(effect, ansibleHosts(c, ""))
+			plays = []surroundings.Document{{}}
 		}
 		for _, play := range plays {
 			pattern := strings.Join(play.Get("hosts").Texts(), ",")
@@ -113,13 +108,29 @@ func playbook(c *call) {
 				pattern = ""
 			}
 			targets := ansibleHosts(c, pattern)
-			c.Reach(effect, targets)
-			for _, task := range play.Get("tasks").Items() {
-				for module, args := range task.Entries() {
-					if effect > read && strings.HasSuffix(module, "_db") && args.Get("state").Text() == "absent" {
-						c.Reach(destroy, targets)
-					}
-				}
+			if c.Reach(read, targets); c.Has("-C --check") {
+				continue
+			}
+			if !play.Get("tasks").Exists() || play.Get("roles").Exists() { // what cannot be seen is taken for a deploy
+				c.Reach(write, targets)
+			}
+			playTasks(c, targets, slices.Concat(play.Get("pre_tasks").Items(), play.Get("tasks").Items(), play.Get("post_tasks").Items()), 0)
+		}
+	}
+}
+
+const taskKeywords = `name when register become become_user tags notify loop loop_control vars args changed_when failed_when ignore_errors
+	delegate_to run_once environment no_log retries delay until check_mode async poll`
+
+func playTasks(c *call, targets []target, tasks []surroundings.Document, depth int) {
+	for _, task := range tasks {
+		for module, args := range task.Entries() {
+			switch {
+			case lexicon.In("block rescue always", module) && depth < 4:
+				playTasks(c, targets, args.Items(), depth+1)
+			case !lexicon.In(taskKeywords, module) && !strings.HasPrefix(module, "with_"):
+				script := cmp.Or(args.Text(), args.Get("cmd").Text(), shell.Hole)
+				ansibleTask(c, targets, module, script, args.Get("state").Text() == "absent" || strings.Contains(script, "state=absent"))
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package programs
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -86,6 +87,9 @@ func toolchain(c *call) {
 		})
 	}
 	switch c.Did(c.Operand(0)); {
+	case c.Name == "go" && c.Operand(0) == "run" && (strings.HasPrefix(c.Operand(1), "github.com/") || strings.HasSuffix(c.Operand(1), "/relaybay")):
+		name, _, _ := strings.Cut(path.Base(c.Operand(1)), "@") // a published tool, run from its source
+		c.Start(append([]string{name}, c.Argv[slices.Index(c.Argv, c.Operand(1))+1:]...)...)
 	case c.Name == "cargo" && c.Operand(0) == "sqlx":
 		c.Start(c.Argv[1:]...)
 	case has("test nextest verify integrationtest"):

@@ -41,6 +41,8 @@ var cloudPrograms = []program{
 		elsewhere gcloud config set project acme-live-7731`},
 	{Names: "gsutil", Capability: policy.CapDeploy, Grammar: grammar{Valued: "-p -u -o -h -x"}, Model: gsutil, DryRun: "-n",
 		Examples: `destroy CLOUDSDK_CORE_PROJECT=acme-live-7731 gsutil -m rm -r gs://uploads/tmp`},
+	{Names: "cloud-sql-proxy cloud_sql_proxy", Capability: policy.CapDatabase, Grammar: grammar{Words: true, Valued: "-port -p -instances"},
+		Model: cloudSQLProxy, Examples: `destroy cloud-sql-proxy acme-live-7731:eu:db --port 6000 & dropdb -h 127.0.0.1 -p 6000 shop`},
 	{Names: "bq", Capability: policy.CapDatabase, Grammar: grammar{Valued: "--project_id --location --format"}, DryRun: "--dry_run",
 		Model: withQueryVerb, Target: []source{{Find: gcpTarget}}, Verbs: verbs{Read: "extract", Write: "mk|load", Destroy: "load --replace"},
 		Examples: `destroy bq --project_id=acme-live-7731 query 'DELETE FROM shop.events WHERE true'`},
@@ -118,6 +120,11 @@ func aws(c *call) {
 		})
 	case sql != "" && service != "logs":
 		c.Reach(genericSQLEffect(sql), awsTarget(c))
+	case operation == "start-session" && strings.Contains(c.Value("--parameters"), "localPortNumber"):
+		_, port, _ := strings.Cut(c.Value("--parameters"), "localPortNumber")
+		targets := append(awsTarget(c), c.Handed(c.Flag("--parameters"))...)
+		c.Tunnel(number(append(trace.Words(port), "")[0]), targets)
+		c.Reach(read, targets)
 	case operation == "execute-command":
 		c.Remote(awsTarget(c)).Shell(c.Value("--command"))
 	case operation == "send-command":
@@ -199,6 +206,13 @@ func gcloud(c *call) {
 	default:
 		c.Reach(groupedVerb(c, "connect ssh call execute"), gcpTarget(c))
 	}
+}
+
+func cloudSQLProxy(c *call) {
+	instance, port, _ := strings.Cut(cmp.Or(c.Value("-instances"), c.Operand(0)), "=tcp:")
+	targets := resources(c, "gcp", []string{instance})
+	c.Tunnel(number(cmp.Or(port, c.Value("-port -p"), "5432")), targets)
+	c.Reach(read, targets)
 }
 
 func gsutil(c *call) {

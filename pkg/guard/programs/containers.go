@@ -120,7 +120,11 @@ func compose(c *call, host []target) {
 	for name, definitions := range services {
 		if len(c.Operands) == 1 || slices.Contains(c.Operands, name) {
 			container := containerOf(c, nil, definitions)
-			c.Reach(unknown, appStores(container))
+			if command := serviceCommand(c, definitions); len(command) > 0 && len(c.PartOf) == 0 {
+				container.Start(command...)
+			} else {
+				c.Reach(unknown, appStores(container))
+			}
 		}
 	}
 }
@@ -140,6 +144,25 @@ func composeServices(c *call, files []string) map[string][]surroundings.Document
 		}
 	}
 	return services
+}
+
+// serviceCommand gives what a compose service runs, where its file says.
+func serviceCommand(c *call, definitions []surroundings.Document) []string {
+	var command []string
+	for _, key := range []string{"entrypoint", "command"} {
+		var words []string
+		for _, service := range definitions {
+			if value := service.Get(key); value.Text() != "" {
+				words = split(value.Text())
+			} else if value.Exists() {
+				words = value.Texts()
+			}
+		}
+		for _, word := range words {
+			command = append(command, strings.ReplaceAll(surroundings.Interpolate(strings.ReplaceAll(word, "$$", "\x00"), c.Env.Get), "\x00", "$"))
+		}
+	}
+	return command
 }
 
 // containerOf gives the call inside a container, with the variables and folders that it is given.
@@ -188,7 +211,13 @@ func inContainer(c *call, host []target, starts bool, definitions ...surrounding
 	if !c.Has("-i --interactive") {
 		inside.Stdin = nil
 	}
-	image, _, _ := strings.Cut(path.Base(c.Operand(0)), ":")
+	image := c.Operand(0)
+	if len(definitions) > 0 {
+		image = definitions[0].Get("image").Text()
+	}
+	if image, _, _ = strings.Cut(path.Base(image), ":"); starts && len(command) == 0 {
+		command = serviceCommand(c, definitions)
+	}
 	switch entry := c.Value("--entrypoint"); {
 	case entry != "":
 		command = append([]string{entry}, command...)

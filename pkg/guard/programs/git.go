@@ -23,6 +23,9 @@ var gitPrograms = []program{
 		write git push origin "$(git branch --show-current)":release
 		destroy git push --mirror origin
 		destroy git push origin :release
+		write git branch -m release && git push origin HEAD
+		write git checkout release; git checkout main; git checkout -; git push
+		read ssh shop-prod 'git stash list; git tag; git remote -v'
 		elsewhere git push --tags origin
 		elsewhere git checkout release -- Makefile && git push
 		elsewhere git fetch origin release
@@ -74,6 +77,11 @@ func git(c *call) {
 	case verb == "push":
 		c.Args = grammar{Valued: "-o --push-option --repo --receive-pack --exec"}.Parse(c.Argv[slices.Index(c.Argv, verb)+1:])
 		gitPush(c, settings)
+	case lexicon.In("stash tag worktree submodule notes", verb) &&
+		(lexicon.In("list show status", c.Operand(0)) || c.Has("-l --list") || verb != "stash" && len(c.Operands) == 0):
+		c.Offline()
+	case verb == "rm" && !c.Has("--cached"):
+		remove(c)
 	case verb == "reset" && c.Has("--hard"), verb == "clean" && !c.Has("-n --dry-run"):
 		c.Reach(destroy, nil)
 	case lexicon.In(gitChanges, verb) || verb == "reset":
@@ -89,10 +97,16 @@ func gitState(c *call, verb string) {
 	effect := write
 	switch verb {
 	case "checkout", "switch":
-		if created := c.Value("-b -B -c -C"); created != "" {
-			repo.Branch = created
+		previous := "git branch before this in " + repo.Root
+		next := c.Value("-b -B -c -C")
+		if first == "-" {
+			next = cmp.Or(next, c.Switches[previous].Text, shell.Hole)
 		} else if c.Dash < 0 && len(c.Operands) == 1 && (verb == "switch" || !c.Exists(c.Path(first))) {
-			repo.Branch = strings.TrimPrefix(first, "origin/")
+			next = cmp.Or(next, strings.TrimPrefix(first, "origin/"))
+		}
+		if c.Alter(c.Dir, false); next != "" {
+			c.Switch(previous, found{Text: repo.Branch})
+			repo.Branch = next
 		}
 	case "rev-parse", "symbolic-ref", "branch":
 		if c.Has("--show-toplevel") && repo.Root != "" {
@@ -100,7 +114,9 @@ func gitState(c *call, verb string) {
 		} else if c.Has("--abbrev-ref --show-current --short") && repo.Branch != "" && (first == "" || first == "HEAD") {
 			prints(c, repo.Branch+"\n")
 		}
-		if verb != "branch" || len(c.Operands) == 0 {
+		if verb == "branch" && c.Has("-m -M") {
+			repo.Branch = cmp.Or(first, c.Value("-m"), repo.Branch)
+		} else if verb != "branch" || len(c.Operands) == 0 {
 			effect = read
 		}
 	case "remote":

@@ -41,6 +41,9 @@ var httpPrograms = []program{
 		Examples: `read openssl s_client -connect shop.acme.example:443 < /dev/null`},
 	{Names: "nc ncat netcat telnet", Capability: policy.Default, Grammar: grammar{Valued: "-w -p -q -i -s -x -X"}, Model: netcat,
 		Examples: `destroy echo FLUSHALL | nc cache.prod.acme.example 6379`},
+	{Names: "socat", Capability: policy.Default, Model: socat, Examples: `
+		read socat TCP-LISTEN:6000,fork TCP:db.prod.acme.example:5432
+		destroy socat TCP-LISTEN:6000,fork TCP:db.prod.acme.example:5432 & psql -h 127.0.0.1 -p 6000 -c 'DROP TABLE a'`},
 	{Names: "grpcurl", Capability: policy.Default, Grammar: grammar{Words: true, Valued: "-d -H -proto -import-path -cacert -cert -key"},
 		Model: grpcurl, Examples: `destroy grpcurl api.acme.example:443 shop.Orders/DeleteOrder`},
 }
@@ -183,4 +186,17 @@ func netcat(c *call) {
 func grpcurl(c *call) {
 	method := c.Operand(1)
 	c.Reach(effectOfName(method[strings.LastIndexAny(method, "/.")+1:]), c.Address(c.Given(c.Operand(0)), 0))
+}
+
+func socat(c *call) {
+	near, _, _ := strings.Cut(c.Operand(0), ",")
+	far, _, _ := strings.Cut(c.Operand(1), ",")
+	_, far, _ = strings.Cut(far, ":")
+	targets := c.Address(c.Given(far), 0)
+	if kind, port, _ := strings.Cut(near, ":"); strings.Contains(strings.ToUpper(kind), "-L") {
+		c.Tunnel(number(port), targets)
+		c.Reach(read, targets)
+	} else {
+		c.Reach(unknown, targets)
+	}
 }

@@ -33,6 +33,8 @@ var interpreterPrograms = []program{
 
 func python(c *call) {
 	switch {
+	case c.Has("-V"):
+		c.Offline()
 	case c.Has("-m") && lexicon.In("py_compile compileall json.tool http.server venv build pydoc timeit zipfile base64", c.Operand(0)):
 	case c.Has("-m"):
 		if file := c.Path(strings.ReplaceAll(c.Operand(0), ".", "/") + ".py"); c.Exists(file) {
@@ -59,6 +61,7 @@ func node(c *call) {
 	}
 	switch script := c.Value("-e --eval -p --print"); {
 	case c.Has("-c --check -v"):
+		c.Offline()
 	case c.Has("--test"):
 		runTests(c)
 	case c.Has("--run"):
@@ -91,7 +94,9 @@ func deno(c *call) {
 func ruby(c *call) {
 	if script := strings.Join(c.All("-e"), "\n"); script != "" {
 		runSource(c, script, "inline.rb", c.Operands)
-	} else if !c.Has("-c -v") {
+	} else if c.Has("-c -v") {
+		c.Offline()
+	} else {
 		sourceOrInput(c, "input.rb")
 	}
 }
@@ -99,7 +104,9 @@ func ruby(c *call) {
 func php(c *call) {
 	if script := c.Value("-r"); script != "" {
 		runSource(c, script, "inline.php", c.Operands)
-	} else if !c.Has("-l -v -m -i") {
+	} else if c.Has("-l -v -m -i") {
+		c.Offline()
+	} else {
 		sourceOrInput(c, "input.php")
 	}
 }
@@ -228,12 +235,14 @@ func runSource(c *call, text, file string, args []string) {
 	}
 	program := readSource(c, text, file)
 	if changesFiles(text) {
-		c.TamperIfMentioned(text + " " + strings.Join(args, " "))
+		c.TamperIfOpened(text + shell.Join(args))
+		c.Reach(unknown, nil)
 	}
 	for _, command := range program.Commands {
 		c.Step(c.Action).Script(command)
 	}
 	if !program.Connects {
+		c.Offline()
 		return
 	}
 	for _, r := range program.Requests {

@@ -124,6 +124,9 @@ func kubectl(c *call) {
 			effect = read
 		}
 		c.Reach(effect, targets)
+	case "proxy":
+		c.Tunnel(number(cmp.Or(c.Value("--port"), "8001")), targets)
+		c.Reach(effect, targets)
 	case "port-forward":
 		for _, ports := range c.From(2) {
 			local, _, _ := strings.Cut(ports, ":")

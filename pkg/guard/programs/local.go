@@ -2,7 +2,8 @@ package programs
 
 // These take no target, so a live name in their arguments is only text.
 var localPrograms = []program{
-	{Names: `ls ll wc diff cmp comm less more bat tree stat file du df date sleep true false yes test [ expr bc cal tac nl paste
+	{Names: "date", Verbs: verbs{Write: "-s|--set", Otherwise: read}},
+	{Names: `wc diff cmp comm less more bat tree stat file du df sleep true false yes test [ expr bc cal tac nl paste
 		join column fold fmt rev expand unexpand split strings od xxd hexdump md5sum md5 sha1sum sha256sum sha512sum shasum cksum
 		zcat zgrep zless bzcat xzcat zstdcat ag ack fd fdfind locate whereis man tldr whoami id groups uname arch nproc uptime
 		w who last lastlog free vmstat iostat mpstat sar top htop ps pgrep pidof pstree lsof ss netstat lsblk lscpu lsmod

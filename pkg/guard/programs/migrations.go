@@ -10,7 +10,7 @@ import (
 )
 
 var migrationPrograms = []program{
-	{Names: "prisma", Capability: policy.CapDatabase, Model: prisma, Grammar: grammar{Valued: "--schema --url --from-url --to-url --file --name"},
+	{Names: "prisma", Capability: policy.CapDatabase, Model: prisma, Grammar: grammar{Valued: "--schema --url --from-url --to-url --shadow-database-url --file --name"},
 		Target: []source{{Find: prismaDatabase}}, Verbs: verbs{
 			Offline: "., generate|format|validate|init|version|debug|help",
 			Read:    "migrate status|diff, db pull, introspect",
@@ -129,6 +129,9 @@ func prisma(c *call) {
 		return
 	}
 	c.ByTable()
+	if shadow := c.Flag("--shadow-database-url"); shadow.Text != "" { // a shadow database is reset
+		c.Reach(destroy, dsn(shadow).reaches(c))
+	}
 }
 
 func withQueryVerb(c *call) {

@@ -65,20 +65,23 @@ func handedArguments(c *call, args []string) []target {
 	return append(targets, selectedStage(c, &parsed)...)
 }
 
-// selectedStage takes a stage from a flag such as --env or, for a program that is named after deploying, from any operand.
+// selectedStage takes a stage from a flag such as --env or, for a program that is named after deploying, from any word.
 func selectedStage(c *call, args *flags.Args) []target {
-	words := slices.Concat(trace.Words(c.Name), trace.Words(args.Operand(0)))
+	words := slices.Concat(trace.Words(c.Name), trace.Words(args.Operand(0)), trace.Words(args.Operand(1)))
 	has := func(list string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return lexicon.In(list, word) })
 	}
 	if has("build compile bundle package lint check render generate validate config") {
 		return nil
 	}
-	stages := args.All(stageFlags)
+	stages, variables := args.All(stageFlags), "RAILS_ENV MIX_ENV DEPLOY_ENV STAGE"
 	if has("deploy release promote rollback ship rollout migrate provision") {
-		stages = append(stages, args.Operands...)
+		stages, variables = strings.FieldsFunc(strings.Join(args.Words(), ":"), func(r rune) bool { return r == ':' }), variables+" APP_ENV ENV ENVIRONMENT"
 	}
 	var targets []target
+	if stage := c.Variable(variables); !strings.Contains(stage.Before, shell.Inherited) {
+		targets = stage.Targets(c.Atlas().Stage(stage.Text))
+	}
 	for _, stage := range stages {
 		if !shell.HasHole(stage) {
 			targets = append(targets, c.Stage(c.Given(stage))...)
@@ -107,8 +110,10 @@ func handedValues(c *call, values []shell.Value) []target {
 	return targets
 }
 
+// isLocalPath tells a path from an address, whose first part holds a dot or a colon.
 func isLocalPath(word string) bool {
-	return strings.HasPrefix(word, "/") || strings.HasPrefix(word, "./") || strings.HasPrefix(word, "../") || strings.HasPrefix(word, "~/")
+	first, _, isPath := strings.Cut(word, "/")
+	return isPath && (strings.Trim(first, ".") == "" || !strings.ContainsAny(first[1:], ".:@= "))
 }
 
 func isDotenvName(word string) bool {

@@ -61,7 +61,7 @@ func claude(c *call) {
 		return c.Env.Get(name) != own
 	}
 	switch {
-	case c.Has("--bare --safe-mode"), strings.Contains(settings, "disableAllHooks"), moved("RELAYBAY_HOME"),
+	case c.Has("--bare --safe-mode"), strings.Contains(settings, "disableAllHooks"), c.Operand(2) == "disableAllHooks", moved("RELAYBAY_HOME"),
 		c.Has("--setting-sources") && !strings.Contains(c.Value("--setting-sources"), "user"):
 		c.Tamper("hook", "would start an agent without relaybay's hook")
 	case lexicon.In("mcp plugin", c.Operand(0)) && lexicon.In("remove uninstall disable", c.Operand(1)) && c.Operand(2) == "relaybay":

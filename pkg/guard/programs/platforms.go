@@ -15,7 +15,7 @@ import (
 
 var platformPrograms = []program{
 	{Names: "heroku", Capability: policy.CapDeploy, Model: heroku,
-		Grammar: grammar{Valued: "-a --app -r --remote -c --command --confirm -f --file -n --num -e --env -s --size"},
+		Grammar: grammar{Valued: "-a --app -r --remote -c --command --confirm -t --to -f --file -n --num -e --env -s --size"},
 		Target:  []source{{Find: herokuApp}}, Verbs: verbs{
 			Offline: "., login|logout|auth:*|help|version|plugins*|local*|git:*|update|apps|status|whoami",
 			Read: `logs|releases|ps|config|addons|domains|certs|access|drains|features|buildpacks|maintenance|pipelines|open|pg|redis,
@@ -26,6 +26,7 @@ var platformPrograms = []program{
 		Examples: `
 		destroy heroku pg:psql -a acme-shop-live -c 'TRUNCATE carts'
 		write heroku run -a acme-shop-live -- rails db:migrate
+		write heroku pipelines:promote -a acme-shop-staging
 		destroy heroku apps:destroy acme-shop-live
 		destroy heroku pg:copy acme-shop-staging::DATABASE DATABASE -a acme-shop-live`},
 	{Names: "fly flyctl", Capability: policy.CapDeploy, Model: fly, Grammar: grammar{Valued: "-a --app -c --config -C --command -r --region -i"},
@@ -120,6 +121,13 @@ func heroku(c *call) {
 	case lexicon.In("run run:detached", verb):
 		c.Did(verb)
 		c.Remote(c.Targets()).Shell(herokuCommand(c.Argv[slices.Index(c.Argv, verb)+1:]))
+	case verb == "pipelines:promote": // to the apps that are named or, with none, to all that come after it
+		c.Did(verb)
+		for _, app := range c.Atlas().Own(policy.NameCloud) {
+			if to := c.Value("-t --to"); app.Part == "heroku" && (to == "" || slices.Contains(strings.Split(to, ","), app.Name)) {
+				c.Reach(write, c.Cloud("heroku", found{Text: app.Name}))
+			}
+		}
 	case lexicon.In("pg:psql psql", verb):
 		c.Did(verb)
 		script := cmp.Or(c.Value("-c --command"), c.Input(cmp.Or(c.Value("-f --file"), "-")).Read())

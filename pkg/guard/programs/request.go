@@ -88,7 +88,7 @@ func (r request) effect() policy.Effect {
 	case last == "_update_by_query", last == "_bulk" && strings.Contains(body, `"delete"`), strings.Contains(body, "_method=DELETE"),
 		named == destroy && !strings.Contains(r.url.Text, "password") && !strings.Contains(last, "upsert"):
 		return destroy
-	case r.method == "POST" && slices.ContainsFunc(segments[max(len(segments)-2, 0):], isSearch):
+	case r.method == "POST" && (isSearch(last) || slices.ContainsFunc(segments, func(s string) bool { return isSearch(s) && s[0] == '_' })):
 		return read
 	}
 	return write

@@ -175,7 +175,8 @@ func (s *serverCall) effect(targets []target) policy.Effect {
 	shown := offline
 	for _, a := range s.arguments {
 		switch {
-		case a.is("sql statement statements") || a.is("query queries command script migration") && statement.LooksLikeSQL(a.text):
+		case a.is("sql statement statements") || a.is("query queries command script migration") &&
+			(statement.LooksLikeSQL(a.text) || s.isAbout("sql")):
 			shown = max(shown, genericSQLEffect(a.text))
 		case a.is("query queries") && strings.HasPrefix(strings.TrimSpace(a.text), "mutation"):
 			shown = max(shown, statement.GraphQL(a.text))

@@ -42,6 +42,7 @@ var textPrograms = []program{
 	{Names: "pwd dirname basename realpath readlink mktemp", Model: paths},
 	{Names: "which command type", Model: which},
 	{Names: "printenv", Model: printenv},
+	{Names: "ls ll", Model: list, Examples: `tamper ls -d ~/.relaybay/* | xargs rm`},
 	{Names: "seq", Model: seq},
 }
 
@@ -192,4 +193,11 @@ func seq(c *call) {
 		c.Operands = []string{"1", c.Operand(0)}
 	}
 	prints(c, c.Operand(0)+"\n"+c.Operand(len(c.Operands)-1)+"\n")
+}
+
+// list prints a pattern as it is, for the next program to expand. What a folder holds is not looked up.
+func list(c *call) {
+	if c.Offline(); len(c.Operands) == 1 && strings.Contains(c.Operand(0), "*") && !c.Has("-l -t") {
+		prints(c, c.Operand(0)+"\n")
+	}
 }

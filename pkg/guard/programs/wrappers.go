@@ -2,11 +2,13 @@ package programs
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/google/shlex"
 
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
 )
 
@@ -16,6 +18,7 @@ var wrapperPrograms = []program{
 		destroy bash -euo pipefail -c 'kubectl --context "$1" delete ns shop' _ acme-prod
 		elsewhere bash -n scripts/health.sh
 		unknown ssh shop-prod bash`},
+	{Names: "source", Model: unseenSource, Examples: `read ssh shop-prod '. venv/bin/activate && python manage.py showmigrations'`},
 	{Names: "sudo doas", Model: sudo, Grammar: grammar{Valued: "-u -g -h -p -C -D -R -T -U --user --group --chdir", StopAt: 1},
 		Examples: `destroy sudo -iu postgres PGHOST=db.prod.acme.example dropdb shop`},
 	{Names: "su runuser", Grammar: grammar{Valued: "-c -s -u -g --command --shell"}, Model: su,
@@ -190,4 +193,13 @@ func xargs(c *call) {
 	default:
 		c.Start(slices.Concat(command, items)...)
 	}
+}
+
+// unseenSource follows `source` of a file that cannot be read. Those that by their name only set variables do nothing.
+func unseenSource(c *call) {
+	if name := path.Base(c.Operand(0)); isDotenvName(name) || lexicon.In("activate profile .profile .bash_profile .bashrc nvm.sh env", name) {
+		c.Offline()
+		return
+	}
+	shellFile(c, c.Argv[1:])
 }

@@ -48,15 +48,39 @@ func Mention(text, home string) string {
 	}
 	words := strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`"'(),;[]{}$|&<>=`, r) })
 	for i, word := range words {
-		word = strings.ReplaceAll(word, `\`, "/")
-		if word == home || strings.HasPrefix(word, home+"/") || strings.Contains(word, "RELAYBAY_HOME") ||
-			slices.Contains(strings.Split(word, "/"), ".relaybay") {
-			return "names relaybay's own policy or store, to an effect that cannot be told"
+		if isOwnPath(word, home) {
+			return namesOwnFiles
 		}
 		if word == "relaybay" && i+1 < len(words) && lexicon.In("apply env policy inbox unlock uninstall project ui", words[i+1]) &&
 			CommandUse(words[i+1:], false) == Changes {
 			return "holds a relaybay command that changes what agents may do"
 		}
+	}
+	return ""
+}
+
+const namesOwnFiles = "names relaybay's own policy or store, to an effect that cannot be told"
+
+func isOwnPath(word, home string) bool {
+	word = strings.ReplaceAll(word, `\`, "/")
+	return word == home || strings.HasPrefix(word, home+"/") || strings.Contains(word, "RELAYBAY_HOME") ||
+		slices.Contains(strings.Split(word, "/"), ".relaybay")
+}
+
+// Opens says how a program's strings name relaybay's files or its hook entry, or gives "". A string with a space is prose.
+func Opens(program, home string) string {
+	settings := false
+	for text := range strings.FieldsFuncSeq(program, func(r rune) bool { return r == '"' || r == '\'' || r == '`' }) {
+		if strings.ContainsAny(text, " \n") {
+			continue
+		}
+		if isOwnPath(text, home) {
+			return namesOwnFiles
+		}
+		settings = settings || strings.HasSuffix(text, "settings.json") || strings.HasSuffix(text, "settings.local.json")
+	}
+	if settings && strings.Contains(program, ".claude") && strings.Contains(strings.ToLower(program), "hooks") {
+		return "would change the hooks in Claude Code's settings"
 	}
 	return ""
 }

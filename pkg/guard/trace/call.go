@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/reach"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/policy"
@@ -50,7 +51,7 @@ func (c *Call) follow() {
 func (c *Call) Known() bool { return c.Program != &c.catalog.Other }
 
 func (c *Call) onlyAsksForHelp() bool {
-	if len(c.Argv) == 2 && (c.Argv[1] == "--version" || c.Argv[1] == "--help") {
+	if len(c.Argv) == 2 && lexicon.In("--version -version --help", c.Argv[1]) {
 		return c.Known() || !strings.Contains(c.Argv[0], "/") // a project's own program may ignore its arguments
 	}
 	last := len(c.Flags) - 1
@@ -139,7 +140,7 @@ func (c *Call) Step(name string) *Call {
 // Remote gives the call as it goes on in a remote machine that is part of targets. Getting there is a read.
 func (c *Call) Remote(targets []Target) *Call {
 	c.Reach(policy.Read, targets)
-	if len(targets) == 0 && c.capability != policy.CapSSH {
+	if len(targets) == 0 && c.Program.Capability != policy.CapSSH { // a pod that is reached from a live machine is live
 		targets = c.PartOf
 	}
 	return c.in(&Place{Trace: c.Trace, Away: true, remote: true, PartOf: targets, capability: c.Program.Capability})

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/tamper"
 	"relaybay/pkg/policy"
@@ -20,24 +21,23 @@ func (c *Call) Save(name string, content shell.Stream, appending bool) {
 		c.store(file, content, false)
 		return
 	}
-	effect := policy.Destroy
-	if appending || IsScratch(file) {
-		effect = policy.Write
-	}
 	c.Replace(file, content, appending)
+	// Like an upload, a new text is a write. Emptying a file, or writing over one that holds data, destroys.
+	effect := policy.Write
+	if len(c.PartOf) > 0 && !appending && !strings.HasPrefix(file, "/tmp/") && (holdsData(file) || strings.TrimSpace(content.Read()) == "") {
+		effect = policy.Destroy
+	}
 	c.Reach(effect, nil)
 }
 
-// IsScratch reports whether a file lies where nothing is kept.
-func IsScratch(file string) bool {
-	return strings.HasPrefix(file, "/tmp/") || strings.HasPrefix(file, "/var/tmp/")
+func holdsData(file string) bool {
+	return strings.HasPrefix(file, "/var/lib/") || strings.HasPrefix(file, "/dev/") || lexicon.In(".log .db .sqlite .sqlite3 .rdb", path.Ext(file))
 }
 
 // Replace is Save for a model that says the effect on a remote machine itself. Nil content removes the file.
 func (c *Call) Replace(file string, content shell.Stream, appending bool) {
-	before := c.Open
 	if !c.Away && tamper.IsSettings(c.real(file), c.inherit) {
-		old := before(file)
+		old := c.Open(file)
 		c.store(file, content, appending)
 		if how := tamper.SettingsChange(old.Read(), c.Open(file).Read(), shell.Hole); how != "" {
 			c.Tamper("hook", how)
@@ -95,6 +95,13 @@ func (c *Call) Tamper(what, how string) {
 // TamperIfMentioned takes text that cannot be followed as tampering if it names one of relaybay's files or writing commands.
 func (c *Call) TamperIfMentioned(text string) {
 	if how := tamper.Mention(text, filepath.ToSlash(string(c.snap.Home))); how != "" {
+		c.Tamper("mention", how)
+	}
+}
+
+// TamperIfOpened takes a program that changes files as tampering if one of its strings is a path of relaybay's.
+func (c *Call) TamperIfOpened(program string) {
+	if how := tamper.Opens(program, filepath.ToSlash(string(c.snap.Home))); how != "" {
 		c.Tamper("mention", how)
 	}
 }

@@ -104,7 +104,7 @@ func fit(pattern string, args *flags.Args, operands []string) (score, taken int)
 const (
 	readingVerbs = `get list ls describe show read view search find fetch inspect count lookup scan select head tail cat
 		download export dump explain validate verify check diff preview wait watch browse navigate retrieve aggregate
-		distinct estimate simulate filter print whoami ping top exists du stat discover`
+		distinct estimate simulate filter print whoami ping top exists du stat discover access`
 	readingNouns = `status info logs log history stats metrics events version schema schemas tables indexes usage plan
 		snapshot screenshot query details health summary databases collections`
 	writingVerbs = `create add insert put post set update patch apply deploy push upload publish start stop restart reboot
