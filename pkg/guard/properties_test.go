@@ -70,7 +70,7 @@ func TestSwappingLiveForStagingMakesItSilent(t *testing.T) {
 	swapped := 0
 	for _, c := range testkit.ReadCases(t, "*.jsonl") {
 		if !slices.Contains([]string{"shell", "kubectl", "ssh", "http", "deploy", "database"}, c.Family) || len(c.Files)+len(c.Env) > 0 ||
-			strings.HasPrefix(c.ID, "docs-") || strings.HasPrefix(c.ID, "blind-") || swap.Replace(c.Command) == c.Command ||
+			!strings.HasPrefix(c.ID, c.Family) || swap.Replace(c.Command) == c.Command ||
 			strings.Contains(c.Command, "15432") {
 			continue
 		}

@@ -9,8 +9,6 @@ import (
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
-	"relaybay/pkg/policy"
 )
 
 const ansibleFlags = `-i --inventory --inventory-file -l --limit -m --module-name -a --args -u --user -e --extra-vars -t --tags
@@ -38,26 +36,6 @@ func ansibleHosts(c *call, pattern string) []target {
 	}
 	if len(hosts) == 0 && pattern != "localhost" { // a dynamic or missing inventory shows nothing but its name
 		return append(byName, sshHost(c, c.Given(cmp.Or(c.Value("-l --limit"), pattern)), "")...)
-	}
-	return targets
-}
-
-// placeOfFile gives the environments that a file or folder belongs to: by the listed paths, or by a stage in its name.
-func placeOfFile(c *call, name string) []target {
-	if name == "" {
-		return nil
-	}
-	if targets := c.Resolve(policy.NamePath, "", found{Text: name}); len(targets) > 0 {
-		return targets
-	}
-	_, top := c.Atlas().Project()
-	var targets []target
-	for part := range strings.SplitSeq(strings.TrimPrefix(c.Path(name), top+"/"), "/") {
-		for word := range strings.SplitSeq(part, ".") {
-			if word != "test" && top != "" && !shell.HasHole(word) && !trace.IsStandIn(word) {
-				targets = append(targets, c.Stage(found{Text: word, Before: "works with files of "})...)
-			}
-		}
 	}
 	return targets
 }

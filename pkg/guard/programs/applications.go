@@ -45,9 +45,27 @@ func runTests(c *call) {
 	if lexicon.In("phpunit pest paratest artisan", c.Name) {
 		phpunitVariables(c)
 	}
+	testSetUp(c)
 	loadStage(c, "test")
 	if targets := appStores(c); len(targets) > 0 {
 		c.Reach(destroy, targets)
+	}
+}
+
+// testSetUp follows what a suite's own set-up does to its variables: the files that it loads, and those that it sets outright.
+func testSetUp(c *call) {
+	files := "jest.setup.js jest.setup.ts vitest.setup.ts vitest.setup.js test/setup.js test/setup.ts tests/setup.ts"
+	if c.Name == "pytest" {
+		files = "conftest.py tests/conftest.py"
+	}
+	for file := range strings.FieldsSeq(files) {
+		if text, readable := c.ScriptText(c.Path(file)); readable {
+			readSource(c, text, file)
+			assignment := regexp.MustCompile(`(?m)^(?:os\.environ\[['"]|process\.env\.)(\w+)['"\]]*\s*=\s*['"]([^'"]*)`)
+			for _, match := range assignment.FindAllStringSubmatch(text, -1) {
+				c.Env = c.Env.With(shell.Value{Name: match[1], Text: match[2], Origin: path.Base(file)})
+			}
+		}
 	}
 }
 

@@ -58,7 +58,7 @@ var databasePrograms = []program{
 		Target: []source{{Find: mysqlTarget}}, Verbs: verbs{Destroy: "--delete|--replace|--overwrite-tables", Otherwise: write},
 		Examples: `write mysqlimport -h mysql.acme.example billing rates.csv`},
 
-	{Names: "redis-cli valkey-cli keydb-cli", Capability: policy.CapDatabase, Model: redis, Grammar: grammar{StopAt: 1,
+	{Names: "redis-cli valkey-cli keydb-cli iredis", Capability: policy.CapDatabase, Model: redis, Grammar: grammar{StopAt: 1,
 		Valued: "-h -p -s -a -u -n -r -i -d -t --user --pass --pattern --count --rdb --eval --cacert --cert --key --sni --cluster"},
 		Examples: `
 		read redis-cli -h cache.prod.acme.example --bigkeys
@@ -75,8 +75,11 @@ var databasePrograms = []program{
 		DryRun: "--dryRun", Target: []source{{Find: mongoTarget}}, Verbs: verbs{Destroy: "--drop|--upsert|--mode", Otherwise: write},
 		Examples: `write mongoimport mongodb://mongo.prod.acme.example/catalog -c a --file a.json`},
 
-	{Names: "clickhouse-client cqlsh sqlcmd usql cockroach clickhouse snowsql", Capability: policy.CapDatabase, Model: genericClient,
-		Grammar: grammar{Valued: "-h --host -S --url --port -d --database -u --user -U -P --password " + queryFlags + " -f --file -i"},
+	{Names: "mongofiles", Capability: policy.CapDatabase, Grammar: grammar{Valued: mongoFlags + " -h -l"},
+		Target: []source{{Find: mongoTarget}}, Examples: `destroy mongofiles --host mongo.prod.acme.example delete logo.png`},
+
+	{Names: "clickhouse-client cqlsh sqlcmd usql cockroach clickhouse snowsql sql2csv trino presto vsql", Capability: policy.CapDatabase, Model: genericClient,
+		Grammar: grammar{Valued: "-h --host -S --url --db --server --port -d --database -u --user -U -P --password " + queryFlags + " -f --file -i"},
 		Examples: `
 		read clickhouse-client --host ch.prod.acme.internal --query 'SELECT count() FROM events'
 		destroy usql postgres://db.prod.acme.example/shop -c 'DROP TABLE carts'`},
@@ -85,7 +88,7 @@ var databasePrograms = []program{
 const queryFlags = "-q --query -Q -e --execute -c --command"
 
 func genericClient(c *call) {
-	address := c.Flag("-h --host -S --url")
+	address := c.Flag("-h --host -S --url --db --server")
 	for _, operand := range c.Operands {
 		if operand != "sql" && operand != "client" {
 			address = trace.First(address, c.Given(operand))
@@ -97,80 +100,5 @@ func genericClient(c *call) {
 		s.sql(script)
 	} else {
 		s.sql(c.Input(cmp.Or(c.Value("-f --file -i"), "-")).Read())
-	}
-}
-
-func redis(c *call) {
-	conn := connection{address: trace.First(c.Flag("-u"), c.Flag("-h"), found{Text: policy.Loopback}), database: c.Value("-n")}
-	if conn.port = cmp.Or(number(c.Value("-p")), 6379); c.Has("--cluster") {
-		conn.address = c.Given(c.Operand(0))
-	}
-	s := conn.open(c, statement.Generic)
-	command := func(words []string) {
-		if len(words) > 0 {
-			c.Did(words[0])
-			s.does(statement.Redis(words))
-		}
-	}
-	switch s.does(read); {
-	case s.idle():
-	case c.Has("--eval"):
-		command([]string{"eval", c.Input(c.Value("--eval")).Read(), "0"})
-	case c.Has("--cluster"):
-		s.does(effectOfName(c.Value("--cluster")))
-	case len(c.Operands) > 0:
-		command(c.Operands)
-	case c.Has("--scan --bigkeys --memkeys --hotkeys --keystats --stat --latency --latency-history --latency-dist --rdb"):
-	default:
-		for line := range strings.Lines(c.Input("-").Read()) {
-			command(split(line))
-		}
-	}
-}
-
-func mongoConnection(c *call) (conn connection, files []string) {
-	conn = connection{address: trace.First(c.Flag("--uri"), c.Flag("--host -h")), database: c.Value("-d --db")}
-	conn.port = cmp.Or(number(c.Value("--port")), 27017)
-	if _, members, isSet := strings.Cut(conn.address.Text, "/"); isSet && !isURL(conn.address.Text) {
-		conn.address.Text = members // --host takes replicaSet/host,host
-	}
-	shell := strings.HasPrefix(c.Name, "mongos") || c.Name == "mongo"
-	for i, operand := range c.Operands {
-		switch {
-		case isURL(operand):
-			conn.address = c.Given(operand)
-		case !shell:
-		case i > 0 || strings.HasSuffix(operand, ".js"):
-			files = append(files, operand)
-		case strings.ContainsAny(operand, "/:.\uE000"):
-			conn.address = c.Given("mongodb://" + operand)
-		default:
-			conn.database = operand
-		}
-	}
-	conn.address = trace.First(conn.address, found{Text: policy.Loopback})
-	return conn, append(files, c.All("-f --file")...)
-}
-
-func mongoTarget(c *call) []target {
-	conn, _ := mongoConnection(c)
-	return conn.reaches(c)
-}
-
-func mongosh(c *call) {
-	conn, files := mongoConnection(c)
-	s := conn.open(c, statement.Generic)
-	scripts := c.All("--eval")
-	if len(scripts)+len(files) == 0 || c.Has("--shell") {
-		files = append(files, "-")
-	}
-	if s.does(read); s.idle() {
-		return
-	}
-	for _, file := range files {
-		scripts = append(scripts, c.Input(file).Read())
-	}
-	for _, script := range scripts {
-		s.run(statement.Mongo(script))
 	}
 }

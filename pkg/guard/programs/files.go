@@ -27,7 +27,7 @@ var filePrograms = []program{
 	{Names: "truncate", Grammar: grammar{Valued: "-s --size"}, Model: truncate},
 	{Names: "dd", Model: dd, Examples: `tamper dd if=/dev/zero of=$HOME/.relaybay/relaybay.db`},
 	{Names: "tar", Grammar: grammar{Valued: "-f -C --file --directory --exclude"}, Model: tar},
-	{Names: "gzip gunzip zstd xz bzip2 zip unzip", Grammar: grammar{Valued: "-o"}, Model: compress},
+	{Names: "gzip gunzip zstd xz bzip2 zip unzip", Model: compress},
 	{Names: "vi vim nvim nano emacs ed ex code subl", Model: editor},
 	{Names: "find", Model: find, Examples: `
 		tamper find ~/.relaybay -name '*.toml' -delete
@@ -140,7 +140,8 @@ func compress(c *call) {
 	case "zip":
 		files = files[:1]
 	case "unzip":
-		files = files[1:]
+		c.Args = grammar{Valued: "-d"}.Parse(c.Argv[1:])
+		files = []string{c.Value("-d")}
 	}
 	for _, name := range files {
 		c.Alter(c.Path(name), false)

@@ -57,7 +57,7 @@ func repository(c *call) *surroundings.Repository {
 }
 
 const gitReads = `status log diff show blame grep ls-files ls-remote ls-tree describe shortlog reflog rev-list cat-file show-ref
-	for-each-ref merge-base version help whatchanged name-rev`
+	for-each-ref merge-base version help whatchanged name-rev count-objects fsck check-ignore diff-tree range-diff cherry show-branch`
 
 const gitChanges = `add commit fetch pull merge rebase stash tag cherry-pick revert mv rm restore apply am init submodule worktree gc
 	bisect notes lfs archive`
@@ -80,9 +80,11 @@ func git(c *call) {
 	case lexicon.In("stash tag worktree submodule notes", verb) &&
 		(lexicon.In("list show status", c.Operand(0)) || c.Has("-l --list") || verb != "stash" && len(c.Operands) == 0):
 		c.Offline()
+	case verb == "clean" && c.Has("-n --dry-run"):
+		c.Offline()
 	case verb == "rm" && !c.Has("--cached"):
 		remove(c)
-	case verb == "reset" && c.Has("--hard"), verb == "clean" && !c.Has("-n --dry-run"):
+	case verb == "reset" && c.Has("--hard"), verb == "clean":
 		c.Reach(destroy, nil)
 	case lexicon.In(gitChanges, verb) || verb == "reset":
 		c.Reach(write, nil)
@@ -154,88 +156,4 @@ func gitAlias(c *call, name, alias string) {
 	} else if alias != "" {
 		c.Step(c.Action).Start(slices.Concat([]string{"git"}, split(alias), args)...)
 	}
-}
-
-func gitPush(c *call, settings []string) {
-	repo := repository(c)
-	for _, setting := range settings {
-		key, value, _ := strings.Cut(setting, "=")
-		repo.Config.Set(key, value)
-	}
-	config, own := repo.Config, "branch."+repo.Branch
-	remote := cmp.Or(c.Operand(0), c.Value("--repo"), config.Get(own+".pushremote"), config.Get("remote.pushdefault"),
-		config.Get(own+".remote"), "origin")
-	refspecs := c.From(1)
-	switch mode := config.Get("push.default"); {
-	case len(refspecs) > 0:
-	case c.Has("--all --branches --mirror") || mode == "matching":
-		if refspecs = repo.Branches(c.Place); len(refspecs) == 0 || c.Has("--mirror") {
-			refspecs = []string{"*"}
-		}
-	case c.Has("--tags"):
-	case len(config.All("remote."+remote+".push")) > 0:
-		refspecs = config.All("remote." + remote + ".push")
-	case mode == "upstream" || mode == "tracking":
-		refspecs = []string{"HEAD:" + cmp.Or(config.Get(own+".merge"), "HEAD")}
-	default:
-		refspecs = []string{"HEAD"}
-	}
-	c.Reach(write, nil)
-	for _, url := range repo.PushURLs(remote) {
-		name := policy.RepositoryName(url)
-		if !c.Has("-n --dry-run") {
-			c.OnForge(name, "push")
-		}
-		for _, refspec := range refspecs {
-			pushRef(c, name, refspec, repo.Branch)
-		}
-	}
-}
-
-func pushRef(c *call, repository, refspec, current string) {
-	refspec, forced := strings.CutPrefix(refspec, "+")
-	from, branch, mapped := strings.Cut(refspec, ":")
-	if !mapped {
-		branch = from
-	}
-	if branch == "HEAD" || branch == "@" {
-		branch = current
-	}
-	effect := write
-	switch {
-	case strings.HasPrefix(branch, "refs/tags/"):
-		return
-	case c.Has("-n --dry-run"):
-		effect = read
-	case forced || from == "" || c.Has("-f --force --force-with-lease -d --delete --mirror --prune"):
-		effect = destroy
-	}
-	targets := branchTargets(c, repository, branch)
-	if host, app, _ := strings.Cut(repository, "/"); host == "git.heroku.com" {
-		targets = append(targets, c.Cloud("heroku", found{Text: app, After: ", by its git remote"})...)
-	} else if len(targets) == 0 && len(c.Atlas().Branch(repository, "")) == 0 && len(c.PartOf) == 0 {
-		targets = sshHost(c, found{Text: host, After: ", its git remote"}, "")
-	}
-	if len(targets) > 0 {
-		c.Reach(effect, targets)
-	}
-}
-
-// branchTargets gives the environments that deploy from a branch. One that is not known may be any.
-func branchTargets(c *call, repository, branch string) []target {
-	names := c.Atlas().Branch(repository, strings.ReplaceAll(strings.TrimPrefix(branch, "refs/heads/"), shell.Hole, "*"))
-	if host, rest, _ := strings.Cut(repository, "/"); len(names) == 0 && !strings.Contains(host, ".") && rest != "" {
-		if aliased := c.SSHConfig("").Resolve(host).HostName; aliased != host && strings.Contains(aliased, ".") {
-			return branchTargets(c, aliased+"/"+rest, branch)
-		}
-	}
-	var targets []target
-	for _, name := range names {
-		how := "would change the branch " + cmp.Or(name.Part, "*") + " of " + name.Name + ", from which it deploys"
-		if branch == "" {
-			how = "may change the branch " + cmp.Or(name.Part, "*") + " of " + name.Name + ", from which it deploys"
-		}
-		targets = append(targets, target{Name: name, How: how})
-	}
-	return targets
 }

@@ -132,7 +132,7 @@ func unlistedCluster(c *call, how found, context surroundings.KubeContext) []tar
 
 func kubectlAim(c *call) kubeAim {
 	return kubeAim{
-		context: c.Flag("--context --kube-context"), file: c.Value("--kubeconfig"), cluster: c.Value("--cluster"),
+		context: c.Flag(contextFlags), file: c.Value("--kubeconfig"), cluster: c.Value("--cluster"),
 		namespace: c.Value("-n --namespace"), everywhere: c.Has("-A --all-namespaces"),
 	}
 }

@@ -9,7 +9,14 @@ var localPrograms = []program{
 		w who last lastlog free vmstat iostat mpstat sar top htop ps pgrep pidof pstree lsof ss netstat lsblk lscpu lsmod
 		lsb_release findmnt getent getconf locale tty clear tput history colordiff delta xmllint jo iconv dig nslookup host whois
 		ssh-keygen ssh-add ssh-agent pbcopy pbpaste xclip wl-copy say notify-send cloc tokei uuidgen numfmt shuf nvidia-smi
-		pg_controldata pg_lsclusters fzf glow`,
+		pg_controldata pg_lsclusters fzf glow namei getfacl lsattr getcap blkid lvs vgs pvs lvdisplay vgdisplay pvdisplay pidstat
+		iotop iftop nethogs nload atop btop glances dstat nstat slabtop smem pmap pwdx lshw lspci lsusb lsns lslocks lslogins lsipc
+		lsmem ipcs dmidecode sensors numastat nfsstat showmount mountpoint ncdu duf dust eza exa lsd dir vdir users finger logname
+		faillog lastb atq ausearch aureport getenforce sestatus aa-status runlevel systemd-cgls systemd-cgtop systemd-detect-virt
+		ldd readelf objdump nm size modinfo zipinfo zdiff zegrep xzgrep bzgrep zmore lz4cat b2sum sha224sum sha384sum look pr
+		tsort factor mdls sw_vers drill delv dog doggo ipcalc sipcalc grepcidr lnav multitail ccze goaccess pgbadger pt-query-digest
+		mysqldumpslow mlr xsv qsv csvcut csvgrep csvlook csvstat gron fx jless xq htmlq pup difft diffstat vimdiff mailq ntpstat
+		ntpq iptables-save apropos whatis info cowsay figlet banner`,
 		Verbs: verbs{Otherwise: read}, Examples: `
 		elsewhere dig +short db.prod.acme.example
 		read ssh shop-prod 'df -h; ss -tlnp'`},
@@ -21,11 +28,18 @@ var localPrograms = []program{
 		pg_format tflint tfsec checkov terraform-docs trivy semgrep gitleaks kustomize kubeval kubeconform kube-linter conftest
 		opa ansible-lint ansible-galaxy ansible-vault ansible-inventory ansible-doc cfn-lint jsonnet cue ytt pre-commit lefthook
 		husky lint-staged commitlint changeset git-cliff mkcert gpg age virtualenv pyenv rbenv nvm fnm corepack kind k3d minikube
-		colima tig lazygit`,
+		colima tig lazygit sd ast-grep sg fastmod codemod jscodeshift comby rpl dasel rename qrencode tshark jj hg svn git-filter-repo
+		git-lfs git-crypt git-secrets bfg sops kubeseal kubescape kube-score polaris pluto helm-docs datree infracost terrascan
+		trufflehog detect-secrets grype syft snyk cosign dive knip depcheck madge ts-prune size-limit dprint taplo djlint yamlfmt
+		pyupgrade pytype ty sorbet srb yard rdoc jsdoc doxygen mdbook docusaurus vitepress eleventy asciidoctor typst pdflatex
+		plantuml svgo imagemin cwebp optipng exiftool openapi-generator swagger-codegen redocly spectral ajv gomplate jinja2 j2
+		cookiecutter copier yo plop hygen mockgen mockery wire swag templ entr ctags dos2unix unix2dos step htpasswd certutil
+		keytool pass security gpg2 svelte-check vue-tsc rolldown rspack tsdown unbuild expo xcodebuild swiftlint ktlint detekt
+		kotlinc scalac ghc zig meson bazel buck tree-sitter`,
 		Model: works, Examples: `
 		elsewhere vite build --mode production --base https://shop.acme.example
 		elsewhere shellcheck -e acme-prod scripts/deploy.sh`},
 }
 
 // works is the model of a tool that reaches nothing from here, and of which nothing is known on a remote machine.
-func works(*call) {}
+func works(c *call) { c.MayAlter() }

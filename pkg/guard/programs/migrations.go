@@ -110,12 +110,15 @@ var migrationPrograms = []program{
 		Target:   []source{{Find: dbmateDatabase}},
 		Verbs:    verbs{Offline: "., new|n", Read: "status|dump|wait", Write: "up|migrate|create", Destroy: "drop|down|rollback|load"},
 		Examples: `destroy dbmate --env-file .env.production drop`},
+	{Names: "sqitch yoyo pgroll tern", Capability: policy.CapDatabase, Target: []source{{Find: appDatabase}}, Verbs: verbs{
+		Offline: "., init|add|new|plan|bundle|rework|tag", Destroy: "revert|rebase|rollback|reapply", Write: "deploy|complete"},
+		Examples: `destroy sqitch revert db:pg://shop@db.prod.acme.example/shop`},
 	{Names: "atlas", Capability: policy.CapDatabase, Grammar: grammar{Valued: "-u --url --to --env --dir --dev-url"}, DryRun: "--dry-run",
 		Target: []source{{Find: databaseFlag}}, Verbs: verbs{
 			Offline: "migrate new|hash|diff|lint|validate, schema fmt", Destroy: "schema clean, migrate down", Write: "migrate apply|set"},
 		Examples: `destroy atlas schema clean --url postgres://db.prod.acme.example/shop`},
 	{Names: "sqlx diesel node-pg-migrate graphile-migrate sea-orm-cli migrate-mongo db-migrate aerich", Capability: policy.CapDatabase,
-		Grammar: grammar{Valued: "--database-url --source"}, Target: []source{{Find: appDatabase}}, Verbs: verbs{
+		Grammar: grammar{Valued: "--database-url -D --source"}, Target: []source{{Find: appDatabase}}, Verbs: verbs{
 			Offline: "., create|init, migrate|migration add|generate", Read: "prepare|print-schema|status, migrate|migration info|list|pending|status",
 			Write:   "up|upgrade|setup, migrate|migration ., migrate|migration run|up, database|db create|setup",
 			Destroy: "down|downgrade|redo|reset, migrate|migration revert|redo|down|fresh|reset, database|db drop|reset"},
@@ -137,7 +140,7 @@ func prisma(c *call) {
 func withQueryVerb(c *call) {
 	if c.Operand(0) == "query" {
 		c.Did("query")
-		c.Reach(genericSQLEffect(c.Operand(1)), c.Targets())
+		c.Reach(c.UnlessDry(genericSQLEffect(cmp.Or(c.Operand(1), c.Input("-").Read()))), c.Targets())
 		return
 	}
 	c.ByTable()
@@ -164,6 +167,7 @@ func rails(c *call) {
 		len(c.Stage(found{Text: tasks[1]})) > 0 { // the old form: rails console production
 		c.Set([]string{"RAILS_ENV=" + tasks[1]})
 	}
+	rakeTask(c, c.Operand(0))
 	switch verb := c.Operand(0); {
 	case verb == "runner" || verb == "r":
 		script := c.Operand(1)

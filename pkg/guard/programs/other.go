@@ -8,7 +8,7 @@ import (
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/tamper"
+	"relaybay/pkg/guard/statement"
 	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
 )
@@ -25,14 +25,22 @@ func other(c *call) {
 	if shell.HasHole(c.Argv[0]) && len(c.Argv) > 1 && !strings.HasPrefix(c.Argv[1], "-") {
 		c.Start(c.Argv[1:]...) // a word that cannot be told is as likely $SUDO as the program
 	}
-	for _, word := range c.Words() {
-		if strings.Contains(word, "/") || strings.Contains(word, "relaybay") || strings.Contains(c.Dir, "relaybay") {
-			if !tamper.IsSettings(c.Path(word), c.Inherits) { // most programs that are shown the settings only read them
-				c.Alter(c.Path(word), false)
-			}
-		}
+	c.MayAlter()
+	targets := append(handedArguments(c, c.Argv[1:]), handedVariables(c)...)
+	if len(targets) > 0 && !strings.Contains(c.Argv[0], "/") && slices.ContainsFunc(c.Argv[1:], saysItDestroys) {
+		c.Reach(destroy, targets)
+		return
 	}
-	c.Reach(unknown, append(handedArguments(c, c.Argv[1:]), handedVariables(c)...))
+	c.Reach(unknown, targets)
+}
+
+// saysItDestroys takes an installed tool at its word, though never that it only reads.
+func saysItDestroys(arg string) bool {
+	if _, value, joined := strings.Cut(arg, "="); joined && statement.LooksLikeSQL(value) {
+		arg = value
+	}
+	return lexicon.In("delete del destroy drop purge truncate flush flushall wipe rm", strings.TrimLeft(arg, "-")) && arg != "--rm" ||
+		statement.LooksLikeSQL(arg) && genericSQLEffect(arg) == destroy
 }
 
 // handedArguments gives the environments that are named in the arguments of a program that cannot be seen into.

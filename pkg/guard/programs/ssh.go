@@ -2,7 +2,6 @@ package programs
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/shell"
@@ -32,6 +31,8 @@ var sshPrograms = []program{
 		destroy echo 'rm /srv/shop/a' | sftp shop-prod
 		read sftp shop-prod:/var/log/app.log .
 		unknown sftp shop-prod`},
+	{Names: "lftp", Capability: policy.CapSSH, Grammar: grammar{Valued: "-e -c -u -p"}, Model: lftp,
+		Examples: `destroy lftp -e 'mirror -R --delete dist /srv; quit' sftp://deploy@w1`},
 	{Names: "ssh-copy-id", Capability: policy.CapSSH, Grammar: grammar{Valued: "-i -p -o -F"}, DryRun: "-n",
 		Verbs: verbs{Otherwise: write}, Target: []source{{Find: sshOperands}}, Examples: `write ssh-copy-id -i key.pub w1`},
 	{Names: "ssh-keyscan", Capability: policy.CapSSH, Grammar: grammar{Valued: "-p -t -T -f"},
@@ -65,7 +66,10 @@ func sshHost(c *call, host found, configFile string) []target {
 	if targets := sshAlias(c, host); len(targets) > 0 {
 		return targets
 	}
-	written := strings.TrimPrefix(host.Text, "ssh://")
+	written := host.Text
+	if _, rest, isURL := strings.Cut(written, "://"); isURL {
+		written = rest
+	}
 	if end := strings.IndexAny(written, ":/"); end > 0 && !strings.Contains(written, "::") {
 		written = written[:end]
 	}
@@ -134,62 +138,6 @@ func ssh(c *call) {
 		there.Start("sh")
 	}
 	c.Out = there.Out
-}
-
-// remotePath splits [user@]host:path, as scp and rsync tell it from a local file.
-func remotePath(operand string) (host, file string, remote bool) {
-	if _, rest, isURL := strings.Cut(operand, "://"); isURL {
-		host, file, _ = strings.Cut(rest, "/")
-		return host, file, true
-	}
-	host, file, remote = strings.Cut(operand, ":")
-	return host, file, remote && host != "" && !strings.Contains(host, "/")
-}
-
-func copyOverSSH(c *call) {
-	if transport := split(c.Value("-e --rsh")); len(transport) > 0 {
-		c.Flags = append(c.Flags, grammar{Valued: sshFlags}.Parse(transport[1:]).Flags...)
-	}
-	c.Offline()
-	dry := c.Name == "rsync" && c.Has("-n --dry-run --list-only")
-	mirrors := slices.ContainsFunc(c.Argv, func(arg string) bool { return strings.HasPrefix(arg, "--del") && arg != "--delay-updates" })
-	for i, operand := range c.Operands {
-		effect := read
-		switch destination := i > 0 && i == len(c.Operands)-1; {
-		case dry:
-		case destination && mirrors, !destination && c.Has("--remove-source-files"):
-			effect = destroy
-		case destination:
-			effect = write
-		}
-		if host, _, remote := remotePath(operand); !remote {
-			if c.Reach(effect, nil); effect > read {
-				c.Alter(c.Path(operand), effect == destroy)
-			}
-		} else if targets := sshDestination(c, host); len(targets) > 0 {
-			c.Reach(effect, targets)
-		}
-	}
-}
-
-func sftp(c *call) {
-	host, file, _ := remotePath(c.Operand(0))
-	targets := sshDestination(c, host)
-	if len(targets) == 0 {
-		return
-	}
-	c.Reach(read, targets)
-	if file != "" && c.Stdin == nil && !c.Has("-b") && !strings.HasSuffix(file, "/") {
-		return // it fetches that file and ends
-	}
-	commands := verbs{
-		Read:  "ls|dir|cd|pwd|get|mget|reget|df|bye|quit|exit|lcd|lls|lpwd|lmkdir|progress|version|#*|.",
-		Write: "put|mput|reput|mkdir|rename|chmod|chown|chgrp|ln|symlink|cp|copy", Destroy: "rm|rmdir", Otherwise: unknown,
-	}
-	for line := range strings.Lines(c.Input(cmp.Or(c.Value("-b"), "-")).Read()) {
-		c.Args = grammar{}.Parse(strings.Fields(strings.TrimLeft(line, "-@ \t")))
-		c.Reach(c.VerbIn(commands), targets)
-	}
 }
 
 func parallelSSH(c *call) {

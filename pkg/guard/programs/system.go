@@ -16,7 +16,7 @@ var systemPrograms = []program{
 		Read:    "status|summary|list|ls|l|jlist|logs|log|tail|show|describe|info|monit|pid|env|version",
 		Unknown: ".", Destroy: "delete|del|flush|clear", Otherwise: write}},
 	{Names: "apt apt-get apt-cache yum dnf apk zypper brew snap pip pip3 gem", Verbs: verbs{
-		Read:    "list|show|search|policy|info|depends|madison|freeze|check|check-update|outdated|--version, -s|--simulate|--dry-run",
+		Read:    "list|show|search|policy|info|depends|rdepends|repolist|history|madison|freeze|check|check-update|outdated|--version, -s|--simulate|--dry-run",
 		Destroy: "purge", Otherwise: write}, Grammar: grammar{Valued: "-o"}},
 	{Names: "dpkg dpkg-query rpm", Verbs: verbs{Read: "-l|-L|-s|-S|-q|-W|--list|--status", Otherwise: write}},
 	{Names: "nginx apachectl apache2ctl httpd caddy haproxy sshd", Verbs: verbs{
@@ -24,11 +24,23 @@ var systemPrograms = []program{
 	{Names: "certbot", Verbs: verbs{Read: "certificates", Destroy: "delete|revoke", Otherwise: write}, DryRun: "--dry-run"},
 	{Names: "crontab", Grammar: grammar{Valued: "-u"}, Verbs: verbs{Read: "-l", Unknown: "-e", Destroy: "-r", Otherwise: write}},
 	{Names: "kill pkill killall", Verbs: verbs{Read: "-0|-l", Otherwise: write}},
-	{Names: "reboot shutdown poweroff halt useradd usermod adduser groupadd passwd chpasswd swapon swapoff umount logger " +
-		"logrotate modprobe update-alternatives update-ca-certificates a2ensite a2dissite a2enmod", Verbs: verbs{Otherwise: write}},
+	{Names: "reboot shutdown poweroff halt useradd usermod adduser groupadd passwd chpasswd swapoff umount logger " +
+		"modprobe update-alternatives update-ca-certificates a2ensite a2dissite a2enmod", Verbs: verbs{Otherwise: write}},
 	{Names: "userdel deluser groupdel mkfs mkfs.ext4 mkfs.xfs mkswap wipefs lvremove vgremove blkdiscard pg_resetwal pg_dropcluster",
 		Verbs: verbs{Otherwise: destroy}},
-	{Names: "hostname mount ifconfig route", Verbs: verbs{Read: ".", Otherwise: write}},
+	{Names: "hostname mount route arp", Verbs: verbs{Read: ".", Otherwise: write}, Grammar: grammar{Valued: "-t"}},
+	{Names: "ifconfig ethtool iwconfig", Verbs: verbs{Read: "., * .", Otherwise: write}},
+	{Names: "swapon", Verbs: verbs{Read: ".", Write: "-a|--all, . -a|--all", Otherwise: write}},
+	{Names: "logrotate", Verbs: verbs{Read: "-d|--debug", Otherwise: write}},
+	{Names: "chage", Verbs: verbs{Read: "-l|--list", Otherwise: write}},
+	{Names: "smartctl", Verbs: verbs{Write: "-t|-s|--test|--set", Otherwise: read}},
+	{Names: "tcpdump", Verbs: verbs{Write: "-w", Otherwise: read}},
+	{Names: "systemd-analyze coredumpctl", Verbs: verbs{Write: "set-*", Otherwise: read}},
+	{Names: "chronyc", Verbs: verbs{Read: "tracking|sources|sourcestats|activity", Otherwise: write}},
+	{Names: "postqueue postconf", Verbs: verbs{Read: "-p|-n|-j", Otherwise: write}},
+	{Names: "firewall-cmd", Verbs: verbs{Read: "--state|--list-all|--list-ports|--list-services|--get-active-zones", Otherwise: write}},
+	{Names: "zfs zpool", Verbs: verbs{Read: "iostat|history", Write: "snapshot|scrub", Destroy: "rollback"}},
+	{Names: "crictl ctr", Verbs: verbs{Read: "ps|pods|images|inspect*|imagefsinfo", Destroy: "rmp"}},
 	{Names: "hostnamectl timedatectl resolvectl loginctl", Verbs: verbs{Read: "., status|show|list-*|query", Otherwise: write}},
 	{Names: "dmesg", Verbs: verbs{Destroy: "-c|-C|--clear", Otherwise: read}},
 	{Names: "sysctl", Verbs: verbs{Write: "-w|-p|--system, *=*", Otherwise: read}},
@@ -37,7 +49,7 @@ var systemPrograms = []program{
 	{Names: "ufw nft fail2ban-client", Verbs: verbs{Read: "status|show|list", Destroy: "reset|flush", Otherwise: write}},
 	{Names: "fdisk parted", Verbs: verbs{Read: "-l", Otherwise: unknown}},
 	{Names: "pg_ctl pg_ctlcluster", Grammar: grammar{Valued: "-D -m -l"}, Verbs: verbs{Read: "status, * * status", Otherwise: write}},
-	{Names: "zfs zpool rabbitmqctl nodetool patronictl"},
+	{Names: "rabbitmqctl nodetool patronictl pgbackrest wal-g virsh lxc nmcli wg tailscale dokku varnishadm btrfs"},
 	{Names: "sqlite3 duckdb litecli", Grammar: grammar{Words: true, Valued: "-cmd -c -init -separator"}, Model: sqlite, Examples: `
 		elsewhere sqlite3 ~/.relaybay/relaybay.db 'SELECT count(*) FROM journal'
 		tamper echo 'DELETE FROM journal' | sqlite3 ~/.relaybay/relaybay.db

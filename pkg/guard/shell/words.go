@@ -9,6 +9,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"relaybay/pkg/guard/lexicon"
 )
 
 const (
@@ -60,7 +62,7 @@ func (w *words) Get(name string) expand.Variable {
 		return v.Variable
 	}
 	if _, own := w.state.vars[name]; !v.Set && !own {
-		w.sawAbsent = true
+		w.sawAbsent = w.sawAbsent || isPersonal(name)
 		if standIn := w.Machine.Absent(w.state.dir, name); standIn != "" && !slices.Contains(w.probed, name) {
 			return text(standIn)
 		}
@@ -75,6 +77,13 @@ func (w *words) Get(name string) expand.Variable {
 		return text(Hole)
 	}
 	return v.Variable
+}
+
+// isPersonal tells a variable that people keep in their shell's profile from a switch such as FORCE, which they do not.
+func isPersonal(name string) bool {
+	return slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool {
+		return lexicon.In("TOKEN KEY SECRET PASS PASSWORD PGPASSWORD URL URI DSN HOST PROFILE KUBECONFIG ID USER REGION CREDENTIALS", word)
+	})
 }
 
 // Each implements expand.Environ.

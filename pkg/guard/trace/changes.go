@@ -74,6 +74,17 @@ func (c *Call) Alter(file string, whole bool) {
 	}
 }
 
+// MayAlter notes that the program may change any file of relaybay's own that it is handed.
+func (c *Call) MayAlter() {
+	for _, word := range c.Words() {
+		if file := c.Path(word); strings.Contains(file, "relaybay") || strings.HasPrefix(file, string(c.snap.Home)) {
+			if strings.Contains(word, "/") || c.Exists(file) {
+				c.Alter(file, false)
+			}
+		}
+	}
+}
+
 // real follows the links in a path, whose last part may not exist yet.
 func (c *Call) real(file string) string {
 	if target, err := filepath.EvalSymlinks(file); err == nil && !tamper.IsSettings(file, c.inherit) {

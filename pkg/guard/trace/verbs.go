@@ -21,8 +21,10 @@ type Verbs struct {
 }
 
 // Verb gives the effect of the call by its row, and names the call's action after the verb that matched.
-func (c *Call) Verb() policy.Effect {
-	effect := c.VerbIn(c.Program.Verbs)
+func (c *Call) Verb() policy.Effect { return c.UnlessDry(c.VerbIn(c.Program.Verbs)) }
+
+// UnlessDry gives an effect, or a read if the call is a dry run.
+func (c *Call) UnlessDry(effect policy.Effect) policy.Effect {
 	if effect > policy.Read && c.Has(c.Program.DryRun) {
 		return policy.Read
 	}
@@ -46,7 +48,7 @@ func (c *Call) VerbIn(verbs Verbs) policy.Effect {
 		return verbs.Otherwise
 	}
 	for i, operand := range c.Operands[:min(len(c.Operands), maxVerbWords)] {
-		if effect, strong := EffectOfName(operand); strong || effect != policy.Unknown && i == len(c.Operands)-1 {
+		if effect, strong := EffectOfName(operand); strong || effect == policy.Read && (i == len(c.Operands)-1 || operand == "status") {
 			c.Did(c.Operands[:i+1]...)
 			return effect
 		}
@@ -106,7 +108,8 @@ const (
 		download export dump explain validate verify check diff preview wait watch browse navigate retrieve aggregate
 		distinct estimate simulate filter print whoami ping top exists du stat discover access`
 	readingNouns = `status info logs log history stats metrics events version schema schemas tables indexes usage plan
-		snapshot screenshot query details health summary databases collections`
+		snapshot screenshot query details health summary databases collections size locks ps types advisors outliers
+		diagnose processes queries slow keys info overview report recommendations branches migrations extensions members`
 	writingVerbs = `create add insert put post set update patch apply deploy push upload publish start stop restart reboot
 		scale resize enable disable attach detach promote rollback redeploy modify edit rename move copy cp mv import
 		migrate sync install upgrade register associate disassociate tag untag grant revoke send trigger submit

@@ -1,7 +1,6 @@
 package programs
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -56,6 +55,18 @@ func FollowServer(c *call, server, tool string, input any) {
 		targets = s.namedTargets()
 	}
 	script := s.value("command cmd script")
+	if cli := s.wrappedCLI(); cli != "" && len(targets) == 0 {
+		var args []string
+		for _, a := range s.arguments {
+			if a.is("args arguments argv") {
+				args = append(args, a.text)
+			}
+		}
+		if len(args) > 0 {
+			c.Step(c.Action).Start(append([]string{cli}, args...)...)
+			return
+		}
+	}
 	switch {
 	case script == "" || statement.LooksLikeSQL(script):
 	case strings.Contains(s.server, "redis"):
@@ -128,6 +139,16 @@ func (s *serverCall) isAbout(words string) bool {
 	return slices.ContainsFunc(trace.Words(s.server+" "+s.tool), func(word string) bool { return lexicon.In(words, word) })
 }
 
+// wrappedCLI gives the program that a tool such as run_gcloud_command hands a list of arguments to.
+func (s *serverCall) wrappedCLI() string {
+	for _, cli := range []string{"gcloud", "aws", "az", "terraform", "docker", "heroku", "fly"} {
+		if s.isAbout(cli) {
+			return cli
+		}
+	}
+	return ""
+}
+
 func (s *serverCall) namedTargets() []target {
 	if s.isAbout("kubernetes k8s kubectl kube helm") || s.value("context") != "" && s.value("namespace") != "" {
 		aim := kubeAim{context: found{Text: s.value("context")}, namespace: s.value("namespace"), everywhere: s.value("namespaces") != ""}
@@ -184,7 +205,7 @@ func (s *serverCall) effect(targets []target) policy.Effect {
 			shown = max(shown, statement.Gravest(statement.Mongo(a.text)))
 		case len(a.key) == 2 && lexicon.In("out merge", a.key[0]) && a.is("data"):
 			shown = destroy
-		case a.is("operation action verb command") && !isVerb:
+		case a.is("operation action verb") && !isVerb, a.is("command subcommand") && (!isVerb || len(a.key) == 2 || a.is("subcommand")):
 			shown = max(shown, effectOfName(a.text))
 		}
 	}
@@ -198,48 +219,4 @@ func (s *serverCall) effect(targets []target) policy.Effect {
 		return destroy // as SQL's UPDATE, it overwrites data
 	}
 	return named
-}
-
-// onFiles follows a server that edits this machine's files, which matters only if they are relaybay's.
-func (s *serverCall) onFiles() bool {
-	if !s.isAbout("file files filesystem directory") || s.value("repo "+addressKeys) != "" && s.value("source") == "" {
-		return false
-	}
-	if effect := effectOfName(s.tool); effect != read {
-		for _, a := range s.arguments {
-			if content := s.value("content"); a.is("path") && content != "" {
-				s.Replace(s.Path(a.text), shell.Text(content), false)
-			} else if a.is("path paths source destination") {
-				s.Alter(s.Path(a.text), effect == destroy || a.is("source"))
-			}
-		}
-	}
-	return true
-}
-
-// onForge follows the tools of GitHub's server and its like, which name a repository and a branch.
-func (s *serverCall) onForge() bool {
-	if s.value("repo") == "" || s.value("owner") == "" {
-		return false
-	}
-	repo, kind := forgeRepository(s.call, s.value("owner")+"/"+s.value("repo")), "write"
-	switch {
-	case effectOfName(s.tool) == read || s.isAbout("read"):
-		return true
-	case s.isAbout("merge"):
-		kind = "merge"
-		s.Reach(write, branchTargets(s.call, repo, s.value("base")))
-	case s.value("event") == "APPROVE":
-		kind = "approve"
-	case s.isAbout("file files push"):
-		kind = "push"
-		s.Reach(write, branchTargets(s.call, repo, s.value("branch")))
-	case s.isAbout("delete") && s.isAbout("branch repository"):
-		kind = "push"
-		s.Reach(destroy, branchTargets(s.call, repo, s.value("branch")))
-	case s.isAbout("workflow"):
-		s.Reach(write, s.Stage(found{Text: cmp.Or(s.value("environment"), s.value("stage"))}))
-	}
-	s.OnForge(repo, kind)
-	return true
 }

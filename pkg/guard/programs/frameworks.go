@@ -8,79 +8,10 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/shell"
+	code "relaybay/pkg/guard/source"
 	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/guard/trace"
 )
-
-// The variables from which applications and their tools take a database.
-const (
-	urlVariables = `DATABASE_URL DB_URL DATABASE_URI SQLALCHEMY_DATABASE_URI SQLALCHEMY_DATABASE_URL POSTGRES_URL POSTGRES_PRISMA_URL
-		MYSQL_URL DB_DSN DATABASE_DSN TYPEORM_URL SPRING_DATASOURCE_URL JDBC_DATABASE_URL`
-	hostVariables  = "DB_HOST DATABASE_HOST POSTGRES_HOST TYPEORM_HOST MYSQL_HOST PGHOST"
-	portVariables  = "DB_PORT DATABASE_PORT POSTGRES_PORT TYPEORM_PORT MYSQL_PORT PGPORT"
-	nameVariables  = "DB_DATABASE DB_NAME DATABASE_NAME POSTGRES_DB TYPEORM_DATABASE MYSQL_DATABASE PGDATABASE"
-	storeVariables = "MONGODB_URI MONGO_URI MONGO_URL MONGODB_URL REDIS_URL TEST_DATABASE_URL"
-)
-
-// appConnection gives the database that the usual variables name.
-func appConnection(c *call) connection {
-	// Which of the two forms an application reads cannot be told, so the one that was set more deliberately counts.
-	url, host := c.Variable(urlVariables), c.Variable(hostVariables)
-	if url.Text != "" && (host.Text == "" || !fromDotenv(url) || fromDotenv(host) || c.Env.Get("PGHOST") == host.Text) {
-		return dsn(url)
-	}
-	if c.Env.Get("DB_CONNECTION") == "sqlite" {
-		return connection{}
-	}
-	return connection{
-		address: host, port: number(c.Variable(portVariables).Text),
-		database: c.Variable(nameVariables).Text, user: c.Variable("DB_USERNAME DB_USER").Text,
-	}
-}
-
-func fromDotenv(value found) bool { return strings.Contains(value.Before, ".env") }
-
-// appDatabase is the source of a target for a tool that reads the usual variables, and .env beneath them.
-func appDatabase(c *call) []target {
-	if url := c.Flag("--url --database-url --db-url -url"); url.Text != "" {
-		return dsn(url).reaches(c)
-	}
-	c.LoadNearest(".env")
-	return appConnection(c).reaches(c)
-}
-
-// appStores also takes in the caches and document stores that an application as a whole connects to.
-func appStores(c *call) []target {
-	targets := appConnection(c).reaches(c)
-	for name := range strings.FieldsSeq(storeVariables) {
-		targets = append(targets, dsn(c.Variable(name)).reaches(c)...)
-	}
-	return targets
-}
-
-// stagedDatabase is the target of a tool that is given a stage. It loads that stage's .env files in the usual order.
-// The stage counts by itself, unless the command names a database of its own.
-func stagedDatabase(c *call, stage found, fallback string) []target {
-	if url := c.Flag("--url"); url.Text != "" {
-		return dsn(url).reaches(c)
-	}
-	own := appConnection(c).address.Text != "" && !strings.Contains(appConnection(c).address.Before, shell.Inherited)
-	loadStage(c, cmp.Or(stage.Text, fallback))
-	if targets := appConnection(c).reaches(c); own {
-		return targets
-	} else if len(c.PartOf) == 0 || stage.Text != "" {
-		return append(targets, c.Stage(stage)...)
-	}
-	return nil
-}
-
-func loadStage(c *call, stage string) {
-	if stage == "test" { // tests leave out .env.local, so that they run alike everywhere
-		c.LoadNearest(".env.test.local", ".env.test", ".env.testing", ".env")
-	} else {
-		c.LoadNearest(".env."+stage+".local", ".env.local", ".env."+stage, ".env")
-	}
-}
 
 func nodeDatabase(c *call) []target {
 	stage := trace.First(c.Flag("--env -e"), c.Variable("NODE_ENV"))
@@ -88,9 +19,30 @@ func nodeDatabase(c *call) []target {
 	if c.Name == "sequelize" || c.Name == "sequelize-cli" {
 		file := c.Path(cmp.Or(c.Value("--config"), "config/config.json"))
 		section := surroundings.ReadDocument(c.Place, file).Get(cmp.Or(stage.Text, "development"))
-		return append(targets, configuredDatabase(c, file, section)...)
+		targets = append(targets, configuredDatabase(c, file, section)...)
+	}
+	for _, file := range []string{c.Value("--knexfile --config"), "knexfile.js", "knexfile.ts", "config/config.js"} {
+		targets = append(targets, sectionDatabase(c, file, cmp.Or(stage.Text, "development"))...)
 	}
 	return targets
+}
+
+// sectionDatabase reads the block that follows a key in a configuration that is a program, such as one stage of a knexfile.
+func sectionDatabase(c *call, file, key string) []target {
+	text, _ := c.ScriptText(c.Path(file))
+	if file == "" || text == "" {
+		return nil
+	}
+	start := regexp.MustCompile(`\b` + regexp.QuoteMeta(key) + `['"]?\s*[:=]\s*\{`).FindStringIndex(text)
+	if start == nil {
+		return nil
+	}
+	end := start[1]
+	for depth := 1; end < len(text) && depth > 0; end++ {
+		depth += strings.Count(text[end:end+1], "{") - strings.Count(text[end:end+1], "}")
+	}
+	block := readSource(c, "settings = {"+text[start[1]:end], file)
+	return sourceTargets(c, &block, path.Base(file))
 }
 
 // configuredDatabase reads a section of database.yml or its like.
@@ -129,10 +81,17 @@ func laravelDatabase(c *call) []target {
 func djangoDatabase(c *call) []target {
 	settings := trace.First(c.Flag("--settings"), c.Variable("DJANGO_SETTINGS_MODULE"))
 	stage := settings.With(settings.Text[strings.LastIndexAny(settings.Text, "._")+1:])
+	var targets []target
 	if len(c.Stage(stage)) == 0 {
-		return appDatabase(c)
+		targets = appDatabase(c)
+	} else {
+		targets = stagedDatabase(c, stage, "")
 	}
-	return stagedDatabase(c, stage, "")
+	if manage, _ := c.ReadFile(c.Path("manage.py")); settings.Text == "" {
+		_, rest, _ := strings.Cut(strings.ReplaceAll(manage, "'", `"`), `"DJANGO_SETTINGS_MODULE", "`)
+		settings.Text, _, _ = strings.Cut(rest, `"`)
+	}
+	return append(targets, sectionDatabase(c, strings.ReplaceAll(settings.Text, ".", "/")+".py", "DATABASES")...)
 }
 
 func ectoDatabase(c *call) []target { return stagedDatabase(c, c.Variable("MIX_ENV"), "dev") }
@@ -177,11 +136,6 @@ func prismaDatabase(c *call) []target {
 		return configFileDatabase(c, "prisma.config.ts")
 	}
 	return targets
-}
-
-// variableOrListed gives a variable that a program names. One that is not set here may still be an environment's listed one.
-func variableOrListed(c *call, name string) found {
-	return trace.First(c.Variable(name), found{Text: c.Absent(c.Dir, name)})
 }
 
 func drizzleDatabase(c *call) []target {
@@ -251,6 +205,6 @@ func dbmateDatabase(c *call) []target {
 
 // databaseFlag is the target of a tool that takes nothing but a flag, or a stage of its own configuration.
 func databaseFlag(c *call) []target {
-	targets := dsn(c.Flag("-database -u --url --to")).reaches(c)
+	targets := dsn(trace.First(c.Flag("-database -u --url"), urlArgument(c))).reaches(c)
 	return append(targets, c.Stage(c.Flag("--env -env"))...)
 }

@@ -1,0 +1,95 @@
+package programs
+
+import (
+	"cmp"
+	"strings"
+
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/trace"
+)
+
+// The variables from which applications and their tools take a database.
+const (
+	urlVariables = `DATABASE_URL DB_URL DATABASE_URI SQLALCHEMY_DATABASE_URI SQLALCHEMY_DATABASE_URL POSTGRES_URL POSTGRES_PRISMA_URL
+		MYSQL_URL DB_DSN DATABASE_DSN TYPEORM_URL SPRING_DATASOURCE_URL JDBC_DATABASE_URL`
+	hostVariables  = "DB_HOST DATABASE_HOST POSTGRES_HOST TYPEORM_HOST MYSQL_HOST PGHOST"
+	portVariables  = "DB_PORT DATABASE_PORT POSTGRES_PORT TYPEORM_PORT MYSQL_PORT PGPORT"
+	nameVariables  = "DB_DATABASE DB_NAME DATABASE_NAME POSTGRES_DB TYPEORM_DATABASE MYSQL_DATABASE PGDATABASE"
+	storeVariables = "MONGODB_URI MONGO_URI MONGO_URL MONGODB_URL REDIS_URL TEST_DATABASE_URL"
+)
+
+// appConnection gives the database that the usual variables name.
+func appConnection(c *call) connection {
+	// Which of the two forms an application reads cannot be told, so the one that was set more deliberately counts.
+	url, host := c.Variable(urlVariables), c.Variable(hostVariables)
+	if url.Text != "" && (host.Text == "" || !fromDotenv(url) || fromDotenv(host) || c.Env.Get("PGHOST") == host.Text) {
+		return dsn(url)
+	}
+	if c.Env.Get("DB_CONNECTION") == "sqlite" {
+		return connection{}
+	}
+	return connection{
+		address: host, port: number(c.Variable(portVariables).Text),
+		database: c.Variable(nameVariables).Text, user: c.Variable("DB_USERNAME DB_USER").Text,
+	}
+}
+
+func fromDotenv(value found) bool { return strings.Contains(value.Before, ".env") }
+
+// urlArgument gives the database URL among a tool's arguments, under whatever flag.
+func urlArgument(c *call) found {
+	for _, word := range c.Words() {
+		if word == shell.Hole && c.Has("--url -url --database-url") || isURL(word) && !strings.HasPrefix(word, "file:") &&
+			!strings.HasPrefix(word, "docker:") && !strings.HasPrefix(word, "http") {
+			return c.Given(word)
+		}
+	}
+	return found{}
+}
+
+// appDatabase is the source of a target for a tool that reads the usual variables, and .env beneath them.
+func appDatabase(c *call) []target {
+	if url := urlArgument(c); url.Text != "" {
+		return dsn(url).reaches(c)
+	}
+	c.LoadNearest(".env")
+	return appConnection(c).reaches(c)
+}
+
+// appStores also takes in the caches and document stores that an application as a whole connects to.
+func appStores(c *call) []target {
+	targets := appConnection(c).reaches(c)
+	for name := range strings.FieldsSeq(storeVariables) {
+		targets = append(targets, dsn(c.Variable(name)).reaches(c)...)
+	}
+	return targets
+}
+
+// stagedDatabase is the target of a tool that is given a stage. It loads that stage's .env files in the usual order.
+// The stage counts by itself, unless the command names a database of its own.
+func stagedDatabase(c *call, stage found, fallback string) []target {
+	if url := urlArgument(c); url.Text != "" {
+		return dsn(url).reaches(c)
+	}
+	own := appConnection(c).address.Text != "" && !strings.Contains(appConnection(c).address.Before, shell.Inherited)
+	loadStage(c, cmp.Or(stage.Text, fallback))
+	if targets := appConnection(c).reaches(c); own {
+		return targets
+	} else if len(c.PartOf) == 0 || stage.Text != "" {
+		return append(targets, c.Stage(stage)...)
+	}
+	return nil
+}
+
+func loadStage(c *call, stage string) {
+	if stage == "test" { // tests leave out .env.local, so that they run alike everywhere
+		c.LoadNearest(".env.test.local", ".env.test", ".env.testing", ".env")
+	} else {
+		c.LoadNearest(".env."+stage+".local", ".env.local", ".env."+stage, ".env")
+	}
+}
+
+// variableOrListed gives a variable that a program names. One that is not set here may still be an environment's listed one.
+func variableOrListed(c *call, name string) found {
+	return trace.First(c.Variable(name), found{Text: c.Absent(c.Dir, name)})
+}

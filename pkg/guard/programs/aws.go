@@ -1,0 +1,66 @@
+package programs
+
+import (
+	"cmp"
+	"strings"
+
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/guard/trace"
+)
+
+// awsTarget takes the profile in force, the account that it signs in to, and any resource that is named.
+func awsTarget(c *call) []target {
+	endpoint := trace.First(c.Flag("--endpoint-url"), c.Variable("AWS_ENDPOINT_URL"))
+	if endpoint.Text != "" && !strings.Contains(endpoint.Text, "amazonaws.com") {
+		return append(c.Address(endpoint, 0), endpoint.Targets(c.Atlas().Cloud("cloudflare", c.Operand(2)))...)
+	}
+	profile := trace.First(c.Flag("--profile --aws-profile"), c.Variable("AWS_PROFILE AWS_DEFAULT_PROFILE"))
+	if c.Env.Get("AWS_ACCESS_KEY_ID") == "" {
+		profile = trace.First(profile, found{Text: "default", After: ", by its default profile"})
+	}
+	targets := c.Cloud("aws", profile)
+	if len(targets) == 0 && profile.Text != "" {
+		settings := surroundings.AWSProfile(c.Place, c.Env.Get, profile.Text)
+		account := cmp.Or(settings["sso_account_id"], append(strings.Split(settings["role_arn"], ":"), "", "", "", "")[4])
+		targets = c.Cloud("aws", found{Text: account, After: ", the account of its profile"})
+	}
+	return append(targets, resources(c, "aws", c.Words())...)
+}
+
+func aws(c *call) {
+	effect := c.Verb()
+	service, operation := c.Operand(0), c.Operand(1)
+	if effect != offline && service != "s3" && c.Action == c.Name+" "+service { // the service's name is no verb
+		c.Did(service, operation)
+		effect = c.UnlessDry(effectOfName(operation))
+	}
+	switch sql := c.Value("--sql --query-string --statement"); {
+	case operation == "update-kubeconfig":
+		useKubeContext(c, cmp.Or(c.Value("--alias"), "arn:aws:eks:"+c.Value("--name")+":"+cmp.Or(c.Value("--profile"), c.Env.Get("AWS_PROFILE"))))
+	case operation == "export-credentials":
+		prints(c, "export AWS_PROFILE="+shell.Join([]string{c.Value("--profile")})+"\n")
+	case effect == offline:
+		c.Offline()
+	case service == "s3" && lexicon.In("cp sync", operation):
+		transferBetween(c, effect, c.From(2), func(words []string) []target {
+			c.Operands = words
+			return awsTarget(c)
+		})
+	case sql != "" && service != "logs":
+		c.Reach(genericSQLEffect(sql), awsTarget(c))
+	case operation == "start-session" && strings.Contains(c.Value("--parameters"), "localPortNumber"):
+		_, port, _ := strings.Cut(c.Value("--parameters"), "localPortNumber")
+		targets := append(awsTarget(c), c.Handed(c.Flag("--parameters"))...)
+		c.Tunnel(number(append(trace.Words(port), "")[0]), targets)
+		c.Reach(read, targets)
+	case operation == "execute-command":
+		c.Remote(awsTarget(c)).Shell(c.Value("--command"))
+	case operation == "send-command":
+		_, script, _ := strings.Cut(c.Value("--parameters"), "commands")
+		c.Remote(awsTarget(c)).Shell(cmp.Or(strings.ReplaceAll(strings.Trim(script, `=:[]{}" `), `","`, "\n"), shell.Hole))
+	default:
+		c.Reach(effect, awsTarget(c))
+	}
+}

@@ -1,0 +1,33 @@
+package programs
+
+import (
+	"slices"
+
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/guard/trace"
+)
+
+const azureSwitch = "azure subscription"
+
+func azure(c *call) {
+	if c.Offline(); c.Operand(0) == "account" && c.Operand(1) == "set" {
+		c.Switch(azureSwitch, c.Flag("--subscription -s -n"))
+	}
+	if c.Operand(1) == "get-credentials" {
+		useKubeContext(c, c.Value("-n --name"))
+		return
+	}
+	if len(c.Operands) == 0 || lexicon.In("account login logout config configure extension version bicep upgrade", c.Operand(0)) {
+		return
+	}
+	chosen := trace.First(c.Flag("--subscription"), c.Switches[azureSwitch])
+	targets := append(c.Cloud("azure", chosen), resources(c, "azure", c.All("-g --resource-group -n --name --account-name --server"))...)
+	for _, s := range surroundings.AzureSubscriptions(c.Place, c.Env.Get) {
+		if chosen.Text == "" && s.Default || slices.Contains([]string{s.ID, s.Name}, chosen.Text) {
+			subscription := found{After: ", its subscription"}
+			targets = slices.Concat(targets, c.Cloud("azure", subscription.With(s.ID)), c.Cloud("azure", subscription.With(s.Name)))
+		}
+	}
+	c.Reach(groupedVerb(c, "ssh connect invoke exec execute"), targets)
+}

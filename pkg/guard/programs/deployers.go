@@ -1,0 +1,53 @@
+package programs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/guard/trace"
+)
+
+func kamalTarget(c *call) []target {
+	destination, file := c.Flag("-d --destination"), cmp.Or(c.Value("-c --config-file"), "config/deploy.yml")
+	if destination.Text != "" {
+		file = strings.TrimSuffix(file, ".yml") + "." + destination.Text + ".yml"
+	}
+	targets, servers := c.Stage(destination), surroundings.ReadDocument(c.Place, c.Path(file)).Get("servers")
+	hosts := servers.Texts()
+	for _, role := range servers.Entries() {
+		hosts = slices.Concat(hosts, role.Texts(), role.Get("hosts").Texts())
+	}
+	for _, host := range hosts {
+		targets = append(targets, sshHost(c, trace.FromFile(file, host), "")...)
+	}
+	return targets
+}
+
+func kamal(c *call) {
+	if at := slices.Index(c.Operands, "exec"); at > 0 {
+		c.Did(c.Operands[:at+1]...)
+		if c.Operand(0) == "accessory" {
+			at++
+		}
+		c.Remote(c.Targets()).Shell(strings.Join(c.From(at+1), " "))
+		return
+	}
+	c.ByTable()
+}
+
+// capistrano takes its stage from among its tasks.
+func capistrano(c *call) {
+	var targets []target
+	tasks := slices.DeleteFunc(slices.Clone(c.Operands), func(operand string) bool {
+		selected := c.Stage(c.Given(operand))
+		targets = append(targets, selected...)
+		return len(selected) > 0 || strings.Contains(operand, "=")
+	})
+	c.Offline()
+	for _, task := range tasks {
+		c.Operands, c.Doubtful = []string{task}, []bool{false}
+		c.Reach(c.Verb(), targets)
+	}
+}

@@ -1,0 +1,178 @@
+package programs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/policy"
+)
+
+const clusterWide = `node nodes no pv persistentvolume persistentvolumes crd crds customresourcedefinition customresourcedefinitions
+	clusterrole clusterroles clusterrolebinding clusterrolebindings storageclass storageclasses sc`
+
+func kubectl(c *call) {
+	if c.Operand(0) == "logs" { // there -f is --follow
+		c.Args = grammar{Valued: kubeFlags + " -s --server -c -l"}.Parse(c.Argv[1:])
+	}
+	effect := c.Verb()
+	verb := c.Operand(0)
+	switch {
+	case verb == "config":
+		kubectlConfig(c)
+		return
+	case verb == "ctx" || verb == "ns" || verb == "project":
+		c.Name, c.Operands = "kube"+strings.Replace(verb, "project", "ns", 1), c.From(1)
+		kubectx(c)
+		return
+	case effect == offline, c.Has("--local"), verb == "create" && c.Value("--dry-run") == "client":
+		c.Offline()
+		return
+	}
+	aim := kubectlAim(c)
+	aim.server = c.Value("-s --server")
+	kind, _, _ := strings.Cut(c.Operand(1), "/")
+	aim.everywhere = aim.everywhere || lexicon.In("cordon uncordon drain taint", verb) || lexicon.In(clusterWide, kind)
+	targets := kubectlTargets(c, aim, kubectlNamespaces(c, &aim))
+	switch verb {
+	case "exec", "rsh", "run", "debug":
+		inPod(c, effect, targets)
+	case "cp":
+		if effect = write; strings.Contains(c.Operand(1), ":") {
+			effect = read
+		}
+		c.Reach(effect, targets)
+	case "proxy":
+		c.Tunnel(number(cmp.Or(c.Value("--port"), "8001")), targets)
+		c.Reach(effect, targets)
+	case "port-forward":
+		for _, ports := range c.From(2) {
+			local, _, _ := strings.Cut(ports, ":")
+			c.Tunnel(number(local), targets)
+		}
+		fallthrough
+	default:
+		c.Reach(effect, targets)
+	}
+}
+
+func kubectlTargets(c *call, aim kubeAim, namespaces []string) []target {
+	if len(namespaces) == 0 {
+		return aim.targets(c)
+	}
+	var targets []target
+	for _, aim.namespace = range namespaces {
+		targets = append(targets, aim.targets(c)...)
+	}
+	return targets
+}
+
+// kubectlNamespaces gives the namespaces that a call names other than by flag: as its object, in a pod's path, or in its manifests.
+func kubectlNamespaces(c *call, aim *kubeAim) []string {
+	var namespaces []string
+	if kind, name, _ := strings.Cut(c.Operand(1), "/"); lexicon.In("ns namespace namespaces", kind) {
+		if namespaces = slices.Clone(c.From(2)); name != "" {
+			namespaces = append(namespaces, name)
+		}
+		aim.everywhere = len(namespaces) == 0
+	}
+	for _, operand := range c.From(1) {
+		if pod, _, remote := strings.Cut(operand, ":"); remote && c.Operand(0) == "cp" && strings.Contains(pod, "/") {
+			namespaces = append(namespaces, pod[:strings.Index(pod, "/")])
+		}
+	}
+	everywhere := *aim
+	if everywhere.everywhere = true; aim.namespace != "" || !c.Has("-f --filename -k") || len(everywhere.targets(c)) < 2 {
+		return namespaces // manifests are read only where the namespace decides
+	}
+	for _, name := range append(c.All("-f --filename"), c.All("-k")...) {
+		if name != "-" && !strings.Contains(name[strings.LastIndex(name, "/")+1:], ".") || name == "." {
+			name += "/*.y*ml"
+		}
+		for _, file := range c.Files(name) {
+			if name == "-" {
+				file = name
+			}
+			for _, manifest := range surroundings.ParseYAMLStream(c.Input(file).Read()) {
+				namespaces = append(namespaces, cmp.Or(manifest.Get("metadata", "namespace").Text(), manifest.Get("namespace").Text()))
+			}
+		}
+	}
+	slices.Sort(namespaces)
+	return slices.Compact(namespaces)
+}
+
+func inPod(c *call, effect policy.Effect, targets []target) {
+	command := c.From(2)
+	if c.Dash >= 0 {
+		command = c.From(c.Dash)
+	}
+	if verb := c.Operand(0); verb == "run" || verb == "debug" {
+		if c.Reach(min(effect, write), targets); effect == read {
+			return
+		}
+	}
+	pod := c.Remote(targets)
+	if pod.Set(c.All("--env")); !c.Has("-i --stdin") && c.Operand(0) != "rsh" {
+		pod.Stdin = nil
+	}
+	if len(command) == 0 && c.Operand(0) != "run" {
+		command = []string{"sh"}
+	}
+	pod.Start(command...)
+	c.Out = pod.Out
+}
+
+func kubectlConfig(c *call) {
+	aim := kubectlAim(c)
+	switch c.Offline(); c.Operand(1) {
+	case "use-context", "use":
+		useKubeContext(c, c.Operand(2))
+	case "set":
+		if c.Operand(2) == "current-context" {
+			useKubeContext(c, c.Operand(3))
+		}
+	case "set-context":
+		useKubeNamespace(c, c.Operand(2), c.Value("-n --namespace"))
+	case "current-context":
+		_, context := aim.settle(c)
+		prints(c, context.Name+"\n")
+	case "get-contexts":
+		if c.Value("-o --output") == "name" {
+			listContexts(c)
+		}
+	}
+}
+
+func listContexts(c *call) {
+	c.Out = shell.Lazy(func() string {
+		var names strings.Builder
+		for _, context := range kubeconfig(c, c.Value("--kubeconfig")).Contexts {
+			names.WriteString(context.Name + "\n")
+		}
+		return names.String()
+	})
+}
+
+func kubectx(c *call) {
+	switch c.Offline(); {
+	case c.Has("-d -c -u"):
+	case c.Name == "kubens":
+		useKubeNamespace(c, "", c.Operand(0))
+	case len(c.Operands) == 0:
+		listContexts(c)
+	default:
+		useKubeContext(c, c.Operand(0))
+	}
+}
+
+func kubie(c *call) {
+	if c.Operand(0) == "exec" {
+		useKubeContext(c, c.Operand(1))
+		useKubeNamespace(c, "", c.Operand(2))
+		c.Start(c.From(3)...)
+	}
+}

@@ -1,0 +1,57 @@
+package programs
+
+import (
+	"cmp"
+	"strings"
+
+	"relaybay/pkg/guard/statement"
+	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/policy"
+)
+
+func mongoConnection(c *call) (conn connection, files []string) {
+	conn = connection{address: trace.First(c.Flag("--uri"), c.Flag("--host -h")), database: c.Value("-d --db")}
+	conn.port = cmp.Or(number(c.Value("--port")), 27017)
+	if _, members, isSet := strings.Cut(conn.address.Text, "/"); isSet && !isURL(conn.address.Text) {
+		conn.address.Text = members // --host takes replicaSet/host,host
+	}
+	shell := strings.HasPrefix(c.Name, "mongos") || c.Name == "mongo"
+	for i, operand := range c.Operands {
+		switch {
+		case isURL(operand):
+			conn.address = c.Given(operand)
+		case !shell:
+		case i > 0 || strings.HasSuffix(operand, ".js"):
+			files = append(files, operand)
+		case strings.ContainsAny(operand, "/:.\uE000"):
+			conn.address = c.Given("mongodb://" + operand)
+		default:
+			conn.database = operand
+		}
+	}
+	conn.address = trace.First(conn.address, found{Text: policy.Loopback})
+	return conn, append(files, c.All("-f --file")...)
+}
+
+func mongoTarget(c *call) []target {
+	conn, _ := mongoConnection(c)
+	return conn.reaches(c)
+}
+
+func mongosh(c *call) {
+	conn, files := mongoConnection(c)
+	s := conn.open(c, statement.Generic)
+	scripts := c.All("--eval")
+	if len(scripts)+len(files) == 0 || c.Has("--shell") {
+		files = append(files, "-")
+	}
+	if s.does(read); s.idle() {
+		return
+	}
+	for _, file := range files {
+		scripts = append(scripts, c.Input(file).Read())
+	}
+	for _, script := range scripts {
+		s.run(statement.Mongo(script))
+	}
+}

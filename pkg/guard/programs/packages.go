@@ -1,0 +1,183 @@
+package programs
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/recipe"
+	"relaybay/pkg/policy"
+)
+
+// managerVerbs are the package managers' own commands, which run no script that reaches anything.
+const managerVerbs = `install i ci add remove rm uninstall update up upgrade outdated audit list ls why info view show search init
+	link unlink pack publish config cache version dedupe prune store login logout whoami pm set get fund doctor rebuild require
+	dump-autoload validate help pkg explain query diff owner dist-tag patch constraints npm`
+
+func packageManager(c *call) {
+	c.Dir = c.Path(c.Value("--prefix -C --dir --cwd"))
+	filter, everywhere := c.Value("-F --filter --workspace"), c.Has("-r --recursive --workspaces")
+	words := c.Operands
+	if c.Name == "npm" {
+		filter = cmp.Or(filter, c.Value("-w"))
+	}
+	switch verb := c.Operand(0); {
+	case verb == "" || lexicon.In(managerVerbs, verb):
+		c.Reach(verbEffect(verb), nil)
+		return
+	case verb == "workspace" && len(words) > 2:
+		filter, words = words[1], words[2:]
+	case c.Name == "bun" && verb == "test":
+		runTests(c)
+		return
+	}
+	dirs := []string{c.Dir}
+	if filter != "" || everywhere {
+		dirs = workspaceDirs(c, filter)
+	}
+	for _, dir := range dirs {
+		inside := *c
+		inside.Dir = dir
+		packageScript(&inside, words, everywhere)
+	}
+}
+
+func verbEffect(verb string) policy.Effect { return min(effectOfName(verb), write) }
+
+func workspaceDirs(c *call, filter string) []string {
+	var dirs []string
+	filter = strings.Trim(strings.TrimPrefix(filter, "./"), ".{}")
+	for _, workspace := range recipe.Workspaces(c.Place, c.Dir) {
+		if filter == "" || policy.Wildcard(filter, workspace.Name) || path.Base(workspace.Name) == filter ||
+			policy.Wildcard("*/"+filter, workspace.Dir) {
+			dirs = append(dirs, workspace.Dir)
+		}
+	}
+	if len(dirs) == 0 {
+		return []string{c.Dir}
+	}
+	return dirs
+}
+
+func packageScript(c *call, words []string, ifPresent bool) {
+	c.Action = actionOf(c, words[0])
+	switch words[0] {
+	case "exec", "x", "dlx":
+		if c.Name != "npm" {
+			c.Args = grammar{Valued: "-p --package", StopAt: 1}.Parse(words[1:])
+		} else {
+			c.Operands = words[1:]
+		}
+		runPackage(c)
+		return
+	case "run", "run-script", "rs":
+		rest := grammar{Valued: "--env-file", StopAt: 1}.Parse(words[1:])
+		if words = rest.Operands; len(words) == 0 {
+			return
+		}
+		c.Action += " " + words[0]
+	case "t", "tst":
+		words = append([]string{"test"}, words[1:]...)
+	}
+	if c.Name == "bun" {
+		c.Load(c.All("--env-file")...)
+	}
+	args := slices.DeleteFunc(slices.Clone(words[1:]), func(arg string) bool { return arg == "--" })
+	steps, isFound := recipe.Package(c.Place, c.Dir, words[0], args)
+	switch {
+	case isFound:
+		runSteps(c, steps, true)
+	case ifPresent:
+	case words[0] == "test":
+		runTests(c)
+	case c.Name == "bun" && strings.Contains(words[0], "."):
+		c.LoadNearest(".env.local", ".env.development", ".env")
+		c.Start(append([]string{"node"}, words...)...)
+	case c.Name != "npm":
+		c.Start(words...)
+	default:
+		runSteps(c, nil, false)
+	}
+}
+
+// runPackage follows a program that is named by its package, with or without a version.
+func runPackage(c *call) {
+	if script := c.Value("-c --call"); script != "" {
+		c.Shell(script)
+		return
+	}
+	if name := c.Operand(0); name != "" {
+		name = name[:1] + strings.SplitN(name[1:], "@", 2)[0]
+		if scope, bare, scoped := strings.Cut(name, "/"); scoped && scope[:min(len(scope), 1)] == "@" && (bare == "cli" || bare == "test") {
+			name = scope[1:]
+		}
+		c.Start(append([]string{name}, c.From(1)...)...)
+	}
+}
+
+func everyWorkspace(c *call) {
+	if c.Has("--dry --dry-run") {
+		return
+	}
+	dirs := []string{c.Dir}
+	if c.Name == "turbo" || c.Name == "lerna" {
+		dirs = workspaceDirs(c, c.Value("-F --filter --scope"))
+	}
+	c.Action = actionOf(c, c.Operands...)
+	for _, dir := range dirs {
+		for _, script := range recipe.PackageScripts(c.Place, dir) {
+			if slices.ContainsFunc(c.Operands, func(pattern string) bool { return policy.Wildcard(pattern, script) }) {
+				steps, _ := recipe.Package(c.Place, dir, script, nil)
+				runSteps(c, slices.DeleteFunc(steps, func(s recipe.Step) bool { return s.Script == c.Source }), true)
+			}
+		}
+	}
+}
+
+func composer(c *call) {
+	words := c.Operands
+	if lexicon.In("run run-script", c.Operand(0)) {
+		words = words[1:]
+	}
+	switch {
+	case len(words) == 0 || lexicon.In(managerVerbs, words[0]):
+	case words[0] == "exec":
+		c.Start(words[1:]...)
+	default:
+		c.Action = actionOf(c, words[0])
+		steps, isFound := recipe.Composer(c.Place, c.Path(c.Value("-d --working-dir")), words[0], words[1:])
+		runSteps(c, steps, isFound)
+	}
+}
+
+// environmentManager follows `run` and `exec` of the tools that only set up a language's environment.
+func environmentManager(c *call) {
+	if !lexicon.In("run exec x", c.Operand(0)) {
+		return
+	}
+	c.Dir = c.Path(c.Value("-C --directory"))
+	c.Args = grammar{StopAt: 1, Valued: `--env-file --with --with-requirements --python -p --project --directory --package --group --extra
+		-n --name -e --environment --spec`}.Parse(c.From(1))
+	c.Dir = c.Path(c.Value("--directory"))
+	c.Load(c.All("--env-file")...)
+	command := c.Operands
+	switch i := slices.Index(command, "--"); {
+	case tomlTask(c):
+		return
+	case c.Name == "direnv" && len(command) > 1:
+		c.Shell(`dotenv() { set -a; . "${1:-.env}"; set +a; }; cd "$1"; . ./.envrc; cd -; shift; "$@"`, append([]string{"direnv"}, command...)...)
+		return
+	case c.Name == "mise" && i >= 0:
+		command = command[i+1:]
+	case c.Name == "pipenv":
+		c.LoadNearest(".env")
+	}
+	if c.Has("-m --module") {
+		command = append([]string{"python", "-m"}, command...)
+	} else if strings.HasSuffix(c.Operand(0), ".py") {
+		command = append([]string{"python"}, command...)
+	}
+	c.Start(command...)
+}

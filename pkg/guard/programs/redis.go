@@ -1,0 +1,38 @@
+package programs
+
+import (
+	"cmp"
+	"strings"
+
+	"relaybay/pkg/guard/statement"
+	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/policy"
+)
+
+func redis(c *call) {
+	conn := connection{address: trace.First(c.Flag("-u"), c.Flag("-h"), found{Text: policy.Loopback}), database: c.Value("-n")}
+	if conn.port = cmp.Or(number(c.Value("-p")), 6379); c.Has("--cluster") {
+		conn.address = c.Given(c.Operand(0))
+	}
+	s := conn.open(c, statement.Generic)
+	command := func(words []string) {
+		if len(words) > 0 {
+			c.Did(words[0])
+			s.does(statement.Redis(words))
+		}
+	}
+	switch s.does(read); {
+	case s.idle():
+	case c.Has("--eval"):
+		command([]string{"eval", c.Input(c.Value("--eval")).Read(), "0"})
+	case c.Has("--cluster"):
+		s.does(effectOfName(c.Value("--cluster")))
+	case len(c.Operands) > 0:
+		command(c.Operands)
+	case c.Has("--scan --bigkeys --memkeys --hotkeys --keystats --stat --latency --latency-history --latency-dist --rdb"):
+	default:
+		for line := range strings.Lines(c.Input("-").Read()) {
+			command(split(line))
+		}
+	}
+}

@@ -1,0 +1,144 @@
+package programs
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/shell"
+	code "relaybay/pkg/guard/source"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/policy"
+)
+
+func languageOf(c *call, file string) code.Language {
+	switch name := c.Program.ID(); {
+	case name == "python", path.Ext(file) == ".py":
+		return code.Python
+	case name == "ruby", path.Ext(file) == ".rb":
+		return code.Ruby
+	case name == "php":
+		return code.PHP
+	}
+	return code.JavaScript
+}
+
+// maxImports bounds how many of a program's own modules are read with it.
+const maxImports = 8
+
+// readSource scans a program with the modules of its own that it imports, and loads the .env files that it would.
+// A module is taken for its settings only: which of its functions are called cannot be told.
+func readSource(c *call, text, file string) code.Program {
+	program := code.Scan(text, languageOf(c, file))
+	for _, name := range program.Imports[:min(len(program.Imports), maxImports)] {
+		for _, module := range moduleFiles(c, file, name) {
+			if text, readable := c.ScriptText(module); readable {
+				imported := code.Scan(text, languageOf(c, file))
+				program.Variables = append(program.Variables, imported.Variables...)
+				program.DotenvFiles = append(program.DotenvFiles, imported.DotenvFiles...)
+				program.LoadsDotenv = program.LoadsDotenv || imported.LoadsDotenv
+				break
+			}
+		}
+	}
+	if c.Load(program.DotenvFiles...); program.LoadsDotenv && len(program.DotenvFiles) == 0 {
+		c.LoadNearest(".env")
+	}
+	if strings.Contains(text, "PrismaClient") {
+		c.LoadNearest(".env")
+		program.Variables = append(program.Variables, "DATABASE_URL")
+	}
+	return program
+}
+
+func moduleFiles(c *call, importer, name string) []string {
+	dir := path.Dir(c.Path(importer))
+	if languageOf(c, importer) == code.Python {
+		name = strings.ReplaceAll(strings.TrimLeft(name, "."), ".", "/") + ".py"
+		return []string{path.Join(dir, name), c.Path(name)}
+	}
+	base := path.Join(dir, strings.TrimSuffix(name, ".js"))
+	return []string{base, base + path.Ext(importer), base + ".ts", base + ".js", base + "/index.ts", base + "/index.js"}
+}
+
+// filledIn gives a text of a program's with the variables in it expanded.
+func filledIn(c *call, text string) string {
+	return surroundings.Interpolate(text, func(name string) string { return variableOrListed(c, name).Text })
+}
+
+// sourceTargets gives the environments at a program's addresses and in the variables that it reads.
+func sourceTargets(c *call, program *code.Program, name string) []target {
+	var targets []target
+	for _, address := range program.Addresses {
+		if !slices.ContainsFunc(program.Requests, func(r code.Request) bool { return strings.HasPrefix(r.URL, address) }) {
+			targets = append(targets, dsn(found{Text: filledIn(c, address), After: ", named in " + name}).reaches(c)...)
+		}
+	}
+	for _, variable := range program.Variables {
+		value := variableOrListed(c, variable)
+		requested := func(r code.Request) bool { return strings.HasPrefix(r.URL, "${"+variable) }
+		switch {
+		case lexicon.In(hostVariables, variable):
+			targets = append(targets, connection{
+				address: value, port: number(c.Variable(portVariables).Text), database: c.Variable(nameVariables).Text,
+			}.reaches(c)...)
+		case slices.ContainsFunc(program.Requests, requested) || isLocalPath(value.Text):
+		case isURL(value.Text):
+			targets = append(targets, dsn(value).reaches(c)...)
+		default:
+			targets = append(targets, c.Handed(value)...)
+		}
+	}
+	return targets
+}
+
+func runSource(c *call, text, file string, args []string) {
+	if shell.HasHole(text) && len(text) < 8 {
+		c.Reach(unknown, append(handedArguments(c, args), handedVariables(c)...))
+		return
+	}
+	program := readSource(c, text, file)
+	if changesFiles(text) {
+		c.TamperIfOpened(text + shell.Join(args))
+		c.Reach(unknown, nil)
+	}
+	for _, command := range program.Commands {
+		c.Step(c.Action).Script(command)
+	}
+	if !program.Connects {
+		c.Offline()
+		return
+	}
+	for _, r := range program.Requests {
+		request{method: r.Method, url: found{Text: filledIn(c, r.URL)}, body: shell.Text(r.Body)}.send(c.Using(policy.Default))
+	}
+	effect := cmp.Or(program.DataEffect, unknown)
+	if program.Opaque {
+		effect = max(effect, unknown)
+	}
+	targets := append(sourceTargets(c, &program, "its code"), handedArguments(c, args)...)
+	if program.Opaque || len(program.Requests) == 0 && len(targets) == 0 {
+		targets = append(targets, handedVariables(c)...)
+	}
+	if strings.Contains(text, "boto3") || strings.Contains(text, "@aws-sdk/") {
+		if named := regexp.MustCompile(`profile(?:_name)?\s*[=:]\s*['"]([^'"]+)`).FindStringSubmatch(text); named != nil {
+			c.Env = c.Env.With(shell.Value{Name: "AWS_PROFILE", Text: named[1], Origin: "its code"})
+		}
+		targets = append(targets, awsTarget(c)...)
+	}
+	if len(targets) > 0 || len(program.Requests) == 0 {
+		c.Reach(effect, targets)
+	}
+}
+
+// changesFiles reports whether a program holds a call that could write or remove a file.
+func changesFiles(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc([]string{
+		"write", `"w`, `'w`, `"a"`, `'a'`, "append", "remove", "unlink", "rename", "replace(", "rmtree", "rmsync", "shutil", "copy", "dump(",
+		"chmod", "update ", "delete", "insert ", "drop ", "put_contents",
+	}, func(call string) bool { return strings.Contains(text, call) })
+}

@@ -1,0 +1,157 @@
+package programs
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"strings"
+
+	"relaybay/pkg/guard/recipe"
+	"relaybay/pkg/guard/shell"
+	code "relaybay/pkg/guard/source"
+	"relaybay/pkg/guard/surroundings"
+)
+
+// runSteps follows what a task runner would run, or takes the call for an unknown program's where no such task is found.
+func runSteps(c *call, steps []recipe.Step, isFound bool) {
+	if !isFound {
+		c.Reach(unknown, append(handedArguments(c, c.Argv[1:]), handedVariables(c)...))
+		return
+	}
+	c.Offline()
+	runner := c.Step(c.Action)
+	for _, step := range steps {
+		if step.Incomplete {
+			c.Lost(runner.Process, c.Source, "its tasks are too many to follow")
+			continue
+		}
+		next := *runner
+		next.Dir = cmp.Or(step.Dir, c.Dir)
+		for _, v := range step.Env {
+			next.Env = next.Env.With(shell.Value{Name: v.Name, Text: v.Value, Origin: c.Name})
+		}
+		next.Load(step.EnvFiles...)
+		c.Reads(step.Script)
+		next.Shell(step.Script, append([]string{"sh"}, step.Args...)...)
+	}
+}
+
+func actionOf(c *call, words ...string) string {
+	shown := []string{c.Name}
+	for _, word := range words[:min(len(words), 3)] {
+		if !strings.Contains(word, "=") && word != "" {
+			shown = append(shown, word)
+		}
+	}
+	return strings.Join(shown, " ")
+}
+
+func runMake(c *call) {
+	if c.Has("-n --dry-run --just-print --recon -q --question -t --touch") {
+		c.Offline()
+		return
+	}
+	for _, dir := range c.All("-C --directory") {
+		c.Dir = c.Path(dir)
+	}
+	var goals []string
+	var overrides []surroundings.Variable
+	for _, operand := range c.Operands {
+		if name, value, assigns := strings.Cut(operand, "="); assigns {
+			overrides = append(overrides, surroundings.Variable{Name: strings.TrimRight(name, ":"), Value: value})
+		} else if number(operand) == 0 { // a number belongs to -j
+			goals = append(goals, operand)
+		}
+	}
+	c.Action = actionOf(c, goals...)
+	steps, isFound := recipe.Make(c.Place, c.Dir, c.Value("-f --file --makefile"), goals, overrides, c.Env.Get)
+	runSteps(c, steps, isFound)
+}
+
+func runJust(c *call) {
+	if c.Has("-n --dry-run -l --list -s --show --summary --evaluate --dump --fmt --variables") {
+		c.Offline()
+		return
+	}
+	if file := c.Value("-E --dotenv-path"); file != "" {
+		c.Load(file)
+	}
+	c.Action = actionOf(c, c.Operand(0))
+	steps, isFound := recipe.Just(c.Place, c.Path(c.Value("-d --working-directory")), c.Value("-f --justfile"), c.Operands, c.Env.Get)
+	runSteps(c, steps, isFound)
+}
+
+func runTask(c *call) {
+	if c.Has("-n --dry -l --list -a --list-all --summary --status") {
+		c.Offline()
+		return
+	}
+	words, rest := c.Operands, []string(nil)
+	if c.Dash >= 0 {
+		words, rest = words[:c.Dash], words[c.Dash:]
+	}
+	c.Action = actionOf(c, words...)
+	steps, isFound := recipe.Task(c.Place, c.Path(c.Value("-d --dir")), c.Value("-t --taskfile"), words, rest, c.Env.Get)
+	runSteps(c, steps, isFound)
+}
+
+// taskTables says where the runners that keep their tasks in TOML have them.
+var taskTables = []struct{ program, files, table string }{
+	{"mise", "mise.toml .mise.toml", "tasks"},
+	{"pixi", "pixi.toml", "tasks"},
+	{"poe", "pyproject.toml", "tool poe tasks"},
+	{"pdm", "pyproject.toml", "tool pdm scripts"},
+	{"rye", "pyproject.toml", "tool rye scripts"},
+	{"hatch", "pyproject.toml", "tool hatch envs default scripts"},
+	{"pipenv", "Pipfile", "scripts"},
+}
+
+// tomlTask follows the task that the first operand names, and reports whether there is one.
+func tomlTask(c *call) bool {
+	for _, runner := range taskTables {
+		if runner.program != c.Name {
+			continue
+		}
+		file, text, _ := surroundings.FindUpward(c.Place, c.Dir, strings.Fields(runner.files)...)
+		task := surroundings.ParseDocument("tasks.toml", text).Get(append(strings.Fields(runner.table), c.Operand(0))...)
+		scripts := task.Texts()
+		for _, key := range []string{"run", "cmd", "shell"} {
+			scripts = append(scripts, task.Get(key).Texts()...)
+		}
+		if len(scripts) > 0 {
+			c.Action = actionOf(c, c.Operand(0))
+			step := recipe.Step{Script: strings.Join(scripts, "\n") + " " + shell.Join(c.From(1)), Dir: path.Dir(file)}
+			for name, value := range task.Get("env").Entries() {
+				step.Env = append(step.Env, surroundings.Variable{Name: name, Value: value.Text()})
+			}
+			runSteps(c, []recipe.Step{step}, true)
+			return true
+		}
+	}
+	return false
+}
+
+func poe(c *call) {
+	if !tomlTask(c) {
+		runSteps(c, nil, false)
+	}
+}
+
+// rakeTask follows the commands in the body of a task that the project defines itself.
+func rakeTask(c *call, name string) {
+	name = name[strings.LastIndex(name, ":")+1:]
+	for _, file := range append(c.Glob(surroundings.QuoteGlob(c.Dir)+"/lib/tasks/*.rake"), c.Path("Rakefile")) {
+		text, _ := c.ScriptText(file)
+		if !strings.Contains(text, name) || name == "" {
+			continue
+		}
+		at := regexp.MustCompile(`(?m)^([ \t]*)task[ (:'"]+` + regexp.QuoteMeta(name) + `\b.*\n`).FindStringSubmatchIndex(text)
+		if at != nil {
+			body, _, _ := strings.Cut(text[at[1]:], "\n"+text[at[2]:at[3]]+"end")
+			for _, command := range code.Scan(body, code.Ruby).Commands {
+				c.Reads(body)
+				c.Step(c.Name).Script(command)
+			}
+		}
+	}
+}

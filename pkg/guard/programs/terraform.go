@@ -1,0 +1,97 @@
+package programs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/policy"
+)
+
+func terraform(c *call) {
+	c.Dir = c.Path(c.Value("-chdir -working-dir -terragrunt-working-dir"))
+	if lexicon.In("run-all run", c.Operand(0)) {
+		c.Args = c.Program.Parse(slices.DeleteFunc(slices.Clone(c.Argv[1:]), func(arg string) bool { return arg == c.Operand(0) || arg == "--" }))
+	}
+	effect, selection := c.Verb(), "terraform workspace in "+c.Dir
+	switch verb := c.Operand(0); {
+	case verb == "workspace" && lexicon.In("select new", c.Operand(1)):
+		c.Switch(selection, found{Text: c.Operand(2), After: ", the workspace selected earlier in the command"})
+	case verb == "workspace" && effect == destroy:
+		c.Reach(effect, c.Stage(c.Given(c.Operand(2))))
+		return
+	case verb == "init" && c.Has("-backend-config"):
+		c.Switch("terraform backend in "+c.Dir, found{Text: c.Value("-backend-config")})
+	case verb == "plan" && c.Has("-out"):
+		c.Switch("terraform plan "+c.Path(c.Value("-out")), found{Text: strings.Join(c.Argv[1:], "\n")})
+	case verb == "apply" && c.Operand(1) != "": // a saved plan carries the flags that it was made with
+		planned := c.Program.Parse(strings.Split(c.Switches["terraform plan "+c.Path(c.Operand(1))].Text, "\n"))
+		c.Flags = append(c.Flags, planned.Flags...)
+		effect = c.Verb()
+	}
+	if c.Offline(); effect != offline {
+		c.Reach(effect, terraformTargets(c, selection))
+	}
+}
+
+func terraformTargets(c *call, selection string) []target {
+	file := c.Path(cmp.Or(c.Env.Get("TF_DATA_DIR"), ".terraform") + "/environment")
+	text, _ := c.ReadFile(file)
+	workspace := trace.First(c.Variable("TF_WORKSPACE"), c.Switches[selection],
+		found{Text: strings.TrimSpace(text), After: ", the selected workspace"})
+	targets := slices.Concat(c.Stage(workspace), c.Cloud("terraform", workspace), stageInSettings(c))
+	for _, name := range append(c.All("-var-file -state"), c.Switches["terraform backend in "+c.Dir].Text) {
+		targets = append(targets, placeOfFile(c, name[strings.LastIndex(name, "=")+1:])...)
+	}
+	if len(targets) == 0 { // what is selected by name says more than the folder that all stages share
+		targets = append(placeOfFile(c, "."), providerSettings(c)...)
+	}
+	return slices.Concat(targets, c.Cloud("aws", c.Variable("AWS_PROFILE")), c.Cloud("gcp", c.Variable("GOOGLE_PROJECT GOOGLE_CLOUD_PROJECT")),
+		c.Cloud("azure", c.Variable("ARM_SUBSCRIPTION_ID")))
+}
+
+// providerSettings finds the profile, project or context that the configuration itself gives its providers.
+func providerSettings(c *call) []target {
+	var targets []target
+	files := append(c.Glob(surroundings.QuoteGlob(c.Dir)+"/*.tf"), c.Glob(surroundings.QuoteGlob(c.Dir)+"/*.auto.tfvars")...)
+	for _, file := range slices.Concat(files, []string{"terraform.tfvars"}, c.All("-var-file")) {
+		text, _ := c.ReadFile(c.Path(file))
+		for line := range strings.Lines(text) {
+			key, value, _ := strings.Cut(line[strings.LastIndex(line, "{")+1:], "=")
+			setting := trace.FromFile(file, strings.Trim(value, " \t\n\"}"))
+			switch key = strings.TrimSpace(key); {
+			case lexicon.In("profile aws_profile project project_id subscription_id", key):
+				targets = append(targets, setting.Targets(c.Atlas().Cloud("", setting.Text))...)
+			case key == "config_context":
+				targets = append(targets, setting.Targets(c.Atlas().Named(setting.Text, policy.NameContext))...)
+			case lexicon.In("env environment stage", key) && strings.HasSuffix(file, ".tfvars"):
+				targets = append(targets, c.Stage(setting)...)
+			}
+		}
+	}
+	return targets
+}
+
+// placeOfFile gives the environments that a file or folder belongs to: by the listed paths, or by a stage in its name.
+func placeOfFile(c *call, name string) []target {
+	if name == "" {
+		return nil
+	}
+	if targets := c.Resolve(policy.NamePath, "", found{Text: name}); len(targets) > 0 {
+		return targets
+	}
+	_, top := c.Atlas().Project()
+	var targets []target
+	for part := range strings.SplitSeq(strings.TrimPrefix(c.Path(name), top+"/"), "/") {
+		for word := range strings.SplitSeq(part, ".") {
+			if word != "test" && top != "" && !shell.HasHole(word) && !trace.IsStandIn(word) {
+				targets = append(targets, c.Stage(found{Text: word, Before: "works with files of "})...)
+			}
+		}
+	}
+	return targets
+}

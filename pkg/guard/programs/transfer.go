@@ -1,0 +1,74 @@
+package programs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// remotePath splits [user@]host:path, as scp and rsync tell it from a local file.
+func remotePath(operand string) (host, file string, remote bool) {
+	if _, rest, isURL := strings.Cut(operand, "://"); isURL {
+		host, file, _ = strings.Cut(rest, "/")
+		return host, file, true
+	}
+	host, file, remote = strings.Cut(operand, ":")
+	return host, file, remote && host != "" && !strings.Contains(host, "/")
+}
+
+func copyOverSSH(c *call) {
+	if transport := split(c.Value("-e --rsh")); len(transport) > 0 {
+		c.Flags = append(c.Flags, grammar{Valued: sshFlags}.Parse(transport[1:]).Flags...)
+	}
+	c.Offline()
+	dry := c.Name == "rsync" && c.Has("-n --dry-run --list-only")
+	mirrors := slices.ContainsFunc(c.Argv, func(arg string) bool { return strings.HasPrefix(arg, "--del") && arg != "--delay-updates" })
+	for i, operand := range c.Operands {
+		effect := read
+		switch destination := i > 0 && i == len(c.Operands)-1; {
+		case dry:
+		case destination && mirrors, !destination && c.Has("--remove-source-files"):
+			effect = destroy
+		case destination:
+			effect = write
+		}
+		if host, _, remote := remotePath(operand); !remote {
+			if c.Reach(effect, nil); effect > read {
+				c.Alter(c.Path(operand), effect == destroy)
+			}
+		} else if targets := sshDestination(c, host); len(targets) > 0 {
+			c.Reach(effect, targets)
+		}
+	}
+}
+
+func sftp(c *call) {
+	host, file, _ := remotePath(c.Operand(0))
+	targets := sshDestination(c, host)
+	if len(targets) == 0 {
+		return
+	}
+	c.Reach(read, targets)
+	if file != "" && c.Stdin == nil && !c.Has("-b") && !strings.HasSuffix(file, "/") {
+		return // it fetches that file and ends
+	}
+	transferCommands(c, c.Input(cmp.Or(c.Value("-b"), "-")).Read(), targets)
+}
+
+func lftp(c *call) {
+	script := cmp.Or(c.Value("-e -c"), c.Input("-").Read())
+	targets := append(sshDestination(c, c.Operand(0)), c.Handed(c.Given(script))...)
+	transferCommands(c, strings.ReplaceAll(script, ";", "\n"), targets)
+}
+
+func transferCommands(c *call, script string, targets []target) {
+	commands := verbs{
+		Read:  "ls|dir|cd|pwd|get|mget|reget|df|bye|quit|exit|lcd|lls|lpwd|lmkdir|progress|version|open|set|cat|mirror|#*|.",
+		Write: "put|mput|reput|mkdir|rename|chmod|chown|chgrp|ln|symlink|cp|copy, mirror -R", Destroy: "rm|rmdir|mrm, mirror -R -e|--delete",
+		Otherwise: unknown,
+	}
+	for line := range strings.Lines(script) {
+		c.Args = grammar{}.Parse(strings.Fields(strings.TrimLeft(line, "-@ \t")))
+		c.Reach(c.VerbIn(commands), targets)
+	}
+}
