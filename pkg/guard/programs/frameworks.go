@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/shell"
-	code "relaybay/pkg/guard/source"
 	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/guard/trace"
 )
