@@ -1,9 +1,7 @@
 package discover
 
 import (
-	"cmp"
 	"net"
-	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +14,8 @@ type address struct {
 	scheme, user, host, name string
 	port                     int
 	hasPassword              bool
+	// replicas are the hosts after the first, each with its port.
+	replicas []string
 }
 
 // parseAddress does not use net/url, which refuses or misreads the unescaped passwords that people paste into .env files.
@@ -37,14 +37,16 @@ func parseAddress(text string) address {
 		rest = rest[at+1:]
 	}
 	authority, name, _ := strings.Cut(rest, "/")
-	authority, _, _ = strings.Cut(strings.ReplaceAll(authority, ";", ","), ",")
-	a.host, a.port = policy.SplitAddress(authority)
+	authority, _, _ = strings.Cut(authority, ";")
+	members := strings.Split(authority, ",")
+	a.host, a.port = policy.SplitAddress(members[0])
+	a.replicas = members[1:]
 	a.name, _, _ = strings.Cut(strings.ReplaceAll(name, ";", "?"), "?")
 	return a
 }
 
 // queryStart finds a query that follows a host and path, where an @ no longer ends the credentials.
-var queryStart = lazyPattern(`^(?:.*@)?[\w.-]+\.[\w-]+(?::\d+)?/[\w.-]*[?;]\w+=`)
+var queryStart = lazyPattern(`^(?:.*@)?(?:[\w.:-]+,)*[\w.-]+\.[\w-]+(?::\d+)?/[\w.-]*[?;]\w+=`)
 
 // webPath finds where the path of a web address starts, since a path may hold an @ too.
 var webPath = lazyPattern(`^(?:[^/]*@)?[\w.-]+(?::\d+)?[/?#]`)
@@ -87,56 +89,6 @@ func databaseOnPort(port int) string {
 	return map[int]string{5432: "postgres", 3306: "mysql", 6379: "redis", 27017: "mongodb", 1433: "sqlserver"}[port]
 }
 
-func forward(port int) string { return policy.Loopback + ":" + strconv.Itoa(port) }
-
-var hostName = lazyPattern(`^[a-z0-9]([a-z0-9_-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9_-]*[a-z0-9])?)*$`)
-
-func isHost(host string) bool {
-	_, err := netip.ParseAddr(host)
-	return err == nil || len(host) < 254 && hostName().MatchString(host)
-}
-
-func isLoopback(host string) bool {
-	return host == policy.Loopback || strings.HasSuffix(host, ".localhost") || strings.HasPrefix(host, "127.")
-}
-
-// isReachable leaves out placeholders, and names that mean something only inside a compose network or a cluster.
-func isReachable(host string) bool {
-	inner := strings.HasSuffix(host, ".svc") || strings.HasSuffix(host, ".cluster.local")
-	placeholder := host == "example.com" || host == "www.example.com" || strings.HasPrefix(host, "your") ||
-		hasAny(words(host), "xxx", "xxxx", "xxxxx", "changeme", "placeholder")
-	qualified := strings.ContainsAny(host, ".:") || isLoopback(host) ||
-		strings.Contains(host, "-") && slices.ContainsFunc(words(host), func(word string) bool { return stageOfWord(word) == Production })
-	return isHost(host) && qualified && !inner && !placeholder
-}
-
-// isVendor reports whether a host is a well-known service's own, whichever variable holds it.
-// Other third parties are told apart by not being the project's: see projectNames.owns.
-func isVendor(host string) bool {
-	name, _, _ := strings.Cut(domainOf(host), ".")
-	return strings.Count(host, ".") > 0 && (isOneOf(name, "github", "githubusercontent", "gitlab", "bitbucket", "codeberg",
-		"stripe", "paypal", "openai", "anthropic", "sentry", "twilio", "sendgrid", "mailgun", "slack", "google", "googleapis",
-		"microsoft", "docker", "npmjs", "datadoghq", "cloudflare") ||
-		isHosting(host) && isOneOf(strings.Split(host, ".")[0], "api", "www", "app", "portal", "console", "dashboard", "s3"))
-}
-
-// isHosting reports whether a host's domain is a platform's, under which every customer gets a name.
-func isHosting(host string) bool {
-	name, _, _ := strings.Cut(domainOf(host), ".")
-	return isOneOf(name, "amazonaws", "cloudfront", "elasticbeanstalk", "azure", "azurewebsites", "windows", "appspot", "run",
-		"web", "firebaseapp", "heroku", "herokuapp", "vercel", "netlify", "fly", "onrender", "railway", "workers", "pages", "supabase",
-		"ondigitalocean", "mongodb", "neon", "ngrok", "auth0")
-}
-
-// domainOf gives the part of a host that someone registered.
-func domainOf(host string) string {
-	labels, keep := strings.Split(host, "."), 2
-	if n := len(labels); n > 2 && len(labels[n-1]) == 2 && isOneOf(labels[n-2], "co", "com", "org", "net", "ac", "gov") {
-		keep = 3
-	}
-	return strings.Join(labels[max(len(labels)-keep, 0):], ".")
-}
-
 var userName = lazyPattern(`^[a-z][a-z_-]{0,23}\d?(-user)?$`)
 
 // plainUser drops a user name that could be a token, as some providers' are.
@@ -161,37 +113,4 @@ func withoutCredentials(remote string) string {
 		return scheme + "://" + rest[at+1:]
 	}
 	return remote
-}
-
-// addAddress notes whatever a URL leads to. If it holds a password, secret says where that lives.
-func (f *finder) addAddress(sc scope, text string, secret policy.Secret) {
-	a := parseAddress(text)
-	switch kind := databaseType(a.scheme); {
-	case kind != "":
-		db := policy.Database{Type: kind, Host: a.host, Port: a.port, Name: a.name, User: a.user}
-		if secret.Env != "" || a.hasPassword && secret.File != "" {
-			db.Secret = &secret
-		}
-		f.addDatabase(sc, db)
-	case supabaseRef(a.host, "") != "":
-		f.addDatabase(sc, policy.Database{Type: "postgres", Host: a.host})
-		if s := f.addCloud(sc, "supabase", supabaseRef(a.host, "")); s != nil && a.isWeb() {
-			f.addAlias(s, a.host)
-		}
-	case a.scheme == "s3" || a.scheme == "gs":
-		f.addResource(sc, cmp.Or(map[string]string{"gs": "gcp"}[a.scheme], "aws"), a.host)
-	case a.scheme == "ssh":
-		f.addSSH(sc, strings.TrimPrefix(a.user+"@"+a.host, "@"))
-	case a.isWeb() || strings.HasPrefix(a.scheme, "amqp") || a.scheme == "nats" || a.scheme == "grpc":
-		f.addHost(sc, a.host)
-	}
-}
-
-// addResource notes a bucket, cluster or instance, if its name could not be an ordinary word of a command.
-func (f *finder) addResource(sc scope, provider, id string) {
-	if sc.usual = ""; strings.ContainsAny(id, "-_.") && (sc.hint.stage != "" || f.stageOf(id) != "") {
-		if s := f.addCloud(sc, provider, id); s != nil {
-			s.sort = "resource"
-		}
-	}
 }

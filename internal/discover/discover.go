@@ -1,7 +1,8 @@
 // Package discover guesses a project's environments from its files and from the user's own tool settings.
 //
 // Each source reports sightings: a name, where it was seen, and hints of the stage that it belongs to.
-// Sightings of one place are weighed together (evidence.go), tied to the project or not (ties.go), and become guesses.
+// Sightings of one place are weighed together (evidence.go), tied to the project or not (ties.go), and become guesses,
+// along with what they imply (unseen.go).
 // Nothing is run and no secret is kept: of a connection string, only the host, port, database and user.
 package discover
 

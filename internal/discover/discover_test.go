@@ -66,7 +66,7 @@ func TestWhatIsLive(t *testing.T) {
 		{"a mirror on a cluster of its own is not", "acme-prod", files{
 			kube: kubeconfig("acme-prod 192.0.2.1", "acme-prod-mirror 192.0.2.2"),
 		}},
-		{"another name for the live cluster is", "acme-prod acme-prod-mirror",
+		{"another name for the live cluster is", "*.prod.acme.example acme-prod acme-prod-mirror",
 			files{kube: kubeconfig("acme-prod k.prod.acme.example", "acme-prod-mirror k.prod.acme.example")}},
 		{"a live cluster through a tunnel", "shop-prod", files{
 			kube: kubeconfig("shop-prod 127.0.0.1:8443", "kind-prod 127.0.0.1:6443"),
@@ -157,6 +157,27 @@ func TestWhatIsLive(t *testing.T) {
 			files{".env.production": "DATABASE_URL=postgres://ep-a-pooler.eu.neon.tech/app"}},
 		{"sections in code", "b.x.example/app", files{"knexfile.js": "module.exports = {\n staging: {\n  host: 'a.x.example', database: 'try'\n },\n" +
 			" production: {\n  connection: {\n   host: 'b.x.example',\n   database: 'app'\n  }\n }\n}"}},
+		{"the zone of a live host", "*.prod.acme.example db.eu.prod.acme.example", files{".env": "DB_HOST=db.eu.prod.acme.example"}},
+		{"but not a provider's zone", "acme.prod.dbhost.example", files{".env.production": "DB_HOST=acme.prod.dbhost.example"}},
+		{"nor one inside staging", "", files{".env": "DB_HOST=db.prod.staging.acme.example"}},
+		{"the rest of a cluster with a staging namespace", "acme", files{kube: kubeconfig("acme 192.0.2.1 shop-staging")}},
+		{"but not where live has a cluster of its own", "acme-prod", files{
+			kube: kubeconfig("acme-two 192.0.2.1 shop-staging", "acme-prod 192.0.2.2"),
+		}},
+		{"every member of a replica set", "a.x.example/app b.x.example/app", files{
+			".env.production": "MONGO_URL=mongodb://u:p@a.x.example:27017,b.x.example:27018/app?appName=me@work",
+		}},
+		{"a Fly config for a stage", "edge.fly.dev fly/edge", files{"fly.production.toml": "app = 'edge'"}},
+		{"tunnels that scripts open", "db.x.example localhost:16379 shop-prod", files{
+			"Makefile": "cache:\n\tkubectl --context shop-prod port-forward svc/redis 16379:6379\n" +
+				"db-prod:\n\tssh -N -L 15432:db.x.example:5432 $(BASTION)\n",
+		}},
+		{"Deployer's hosts", "192.0.2.1", files{
+			"deploy.php": "host('a')->setHostname('192.0.2.1')->setLabels(['stage' => 'prod']);\nhost('staging')->set('hostname', '192.0.2.2');",
+		}},
+		{"Envoy's servers", "192.0.2.1 192.0.2.3", files{
+			"Envoy.blade.php": "@servers(['web' => ['u@192.0.2.1', 'u@192.0.2.3'], 'staging' => 'u@192.0.2.2', 'here' => '127.0.0.1'])",
+		}},
 		{"a file saved on Windows", "db.x.example/app", files{
 			".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n",
 		}},

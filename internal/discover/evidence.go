@@ -52,7 +52,7 @@ func (f *finder) places() []*place {
 			p.weigh(&hint{Production, byDefault, p.sightings[i].usual})
 		}
 	}
-	return all
+	return append(all, f.unseen(all)...)
 }
 
 // markTwins finds live by contrast: where there is a shop-staging and no shop-prod, plain shop is production.

@@ -25,19 +25,7 @@ func (f *finder) readSSHConfig() {
 	for _, alias := range f.ssh.Aliases() {
 		f.addSSH(sc, alias)
 		for _, tunnel := range f.ssh.Resolve(alias).LocalForwards {
-			parts := strings.Split(tunnel, ":")
-			if len(parts) < 3 {
-				continue
-			}
-			near, _ := strconv.Atoi(parts[len(parts)-3])
-			host, port := policy.SplitAddress(strings.Join(parts[len(parts)-2:], ":"))
-			if isLoopback(host) {
-				host = f.ssh.Resolve(alias).HostName
-			}
-			// On a database's usual port, the near end is more often the local server.
-			if kind := databaseOnPort(port); kind != "" && near != 0 && databaseOnPort(near) == "" {
-				f.addDatabase(f.under(sc, alias, byName), policy.Database{Type: kind, Host: host, PortForward: forward(near)})
-			}
+			f.addSSHTunnel(sc, alias, tunnel)
 		}
 	}
 }
@@ -96,11 +84,7 @@ func (f *finder) addAWSProfile(sc scope, name string) {
 		return
 	}
 	settings := surroundings.AWSProfile(disk, f.Getenv, name)
-	account := settings["sso_account_id"]
-	if match := accountInARN().FindStringSubmatch(settings["role_arn"]); match != nil {
-		account = match[1]
-	}
-	if account != "" {
+	if account := cmp.Or(firstGroup(accountInARN(), settings["role_arn"]), settings["sso_account_id"]); account != "" {
 		s.host, s.part = "aws "+account, name
 	}
 }

@@ -31,10 +31,18 @@ func (f *finder) readKubeconfig() {
 	}
 }
 
-// clusterName takes the cluster's own name out of an EKS ARN, an eksctl name or GKE's gke_project_zone_name.
-func clusterName(name string) string {
+// splitGKE takes apart gke_project_zone_cluster, and gives nothing for any other name.
+func splitGKE(name string) (project, cluster string) {
 	if parts := strings.SplitN(name, "_", 4); len(parts) == 4 && parts[0] == "gke" {
-		return parts[3]
+		return parts[1], parts[3]
+	}
+	return "", ""
+}
+
+// clusterName takes the cluster's own name out of an EKS ARN, an eksctl name or a GKE name.
+func clusterName(name string) string {
+	if _, cluster := splitGKE(name); cluster != "" {
+		return cluster
 	}
 	name = name[strings.LastIndexAny(name, "/@")+1:]
 	if strings.HasSuffix(name, ".eksctl.io") {
@@ -49,9 +57,9 @@ func isLocalCluster(name string) bool {
 }
 
 // addContext notes a context, which this user's kubeconfig may lack. With no namespace it takes the context's own.
-func (f *finder) addContext(sc scope, name, namespace string) {
+func (f *finder) addContext(sc scope, name, namespace string) *sighting {
 	if !plainName().MatchString(name) {
-		return
+		return nil
 	}
 	context, _ := f.kube.Context(name)
 	namespace = cmp.Or(namespace, context.Namespace)
@@ -62,11 +70,16 @@ func (f *finder) addContext(sc scope, name, namespace string) {
 	s.hints = []hint{f.nameOfCluster(name, byName), f.nameOfCluster(context.Cluster, byAddress), f.named(namespace, byPart)}
 	switch marked := slices.ContainsFunc(s.hints, func(h hint) bool { return h.stage == Production || h.stage == Staging }); {
 	case isLocalCluster(name) || isLocalCluster(context.Cluster) || isLoopback(server) && !marked: // else it is a tunnel
-		s.hints = []hint{{Local, byMachine, "on this machine"}}
+		s.hints = []hint{onThisMachine}
 	case !isLoopback(server):
 		s.names, s.hints = append(s.names, server), append(s.hints, f.addressed(server))
 	}
 	f.add(sc, s)
+	// An unmarked Google project may hold other environments beside this cluster's.
+	if project, _ := splitGKE(context.Cluster); f.stageOf(project) != "" {
+		f.addCloud(sc, "gcp", project)
+	}
+	return s
 }
 
 // nameOfCluster prefers the cluster's own name to that of the cloud project or the user around it.
@@ -77,11 +90,11 @@ func (f *finder) nameOfCluster(name string, c clue) hint {
 	return f.named(name, c)
 }
 
-// useCluster notes the contexts that lead to a cluster, named as its cloud knows it.
+// useCluster notes the contexts that lead to a cluster, named as its cloud knows it. It may as well be ECS's or a database's.
 func (f *finder) useCluster(sc scope, provider, name string) {
-	f.uses[sortKubectl] = true
 	for _, context := range f.kube.Contexts {
 		if name != "" && (clusterName(context.Cluster) == name || clusterName(context.Name) == name) {
+			f.uses[sortKubectl] = true
 			f.addContext(sc, context.Name, "")
 		}
 	}

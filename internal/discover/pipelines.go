@@ -7,44 +7,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/policy"
 )
-
-// readRemotes reads git remotes to which a push is a deploy.
-func (f *finder) readRemotes() {
-	if f.repo == nil {
-		return
-	}
-	for _, name := range f.repo.Config.Remotes() {
-		url := withoutCredentials(f.repo.Config.Get("remote." + name + ".url"))
-		host, repository, _ := strings.Cut(policy.RepositoryName(url), "/")
-		sc := f.under(scope{source: "git remote " + name}, name, bySetting)
-		switch {
-		case domainOf(host) == "heroku.com":
-			sc.usual = "the project's Heroku app, with no stage in its name"
-			if app := f.addCloud(sc, "heroku", repository); app != nil {
-				f.addAlias(app, repository+".herokuapp.com")
-				f.addBranch(sc, url, "")
-				push := f.seen[len(f.seen)-1]
-				push.host, push.sort = app.host, app.sort
-			}
-		case name == "dokku" || strings.HasPrefix(url, "dokku@") || sc.hint.stage != "" && url != f.origin():
-			sc.usual = "a push there deploys"
-			f.addBranch(f.under(sc, repository, byAddress), url, "")
-		}
-	}
-}
-
-func (f *finder) defaultBranch() string {
-	if f.repo == nil {
-		return "main"
-	}
-	branches := append(f.repo.Branches(disk), f.repo.Branch)
-	if slices.Contains(branches, "master") && !slices.Contains(branches, "main") {
-		return "master"
-	}
-	return "main"
-}
 
 var (
 	branchTest = lazyPattern(`(?:github\.ref(?:_name)?|CI_COMMIT_(?:BRANCH|REF_NAME))\s*==\s*["']?(?:refs/heads/)?(\$?[\w./-]+)`)

@@ -36,7 +36,7 @@ func (f *finder) platformReader(name string) reader {
 		return f.readGitLabCI
 	case matches("package.json", "composer.json"):
 		return parsed(f.readPackage)
-	case matches("fly.toml", "fly[.-]*.toml", "*.fly.toml"):
+	case matches("fly.toml", "fly.*.toml", "fly-*.toml", "*.fly.toml"):
 		return parsed(f.readFly)
 	case matches(".vercel/project.json", "vercel.json"):
 		return parsed(f.readVercel)
@@ -59,6 +59,10 @@ func (f *finder) platformReader(name string) reader {
 		return parsed(f.readKamal)
 	case matches("config/deploy/*.rb", "config/deploy.rb"):
 		return f.readCapistrano
+	case matches("deploy.php"):
+		return f.readDeployer
+	case matches("Envoy.blade.php"):
+		return f.readEnvoy
 	case matches("render.yaml"):
 		return parsed(f.readRender)
 	case matches("Pulumi.*.yaml"):
@@ -84,14 +88,9 @@ func (f *finder) readPackage(sc scope, doc surroundings.Document) {
 func (f *finder) readFly(sc scope, doc surroundings.Document) {
 	app := doc.Get("app").Text()
 	if s := f.addCloud(sc, "fly", app); s != nil {
-		f.addAlias(s, app+".fly.dev")
+		f.addSynonym(s, policy.Environment{Hosts: []string{app + ".fly.dev"}})
 		f.readTree(f.under(sc, app, byName), doc.Get("env"))
 	}
-}
-
-// addAlias adds the host that a platform gives to an app.
-func (f *finder) addAlias(app *sighting, host string) {
-	f.add(app.scope, &sighting{host: app.host, sort: app.sort, entry: policy.Environment{Hosts: []string{host}}})
 }
 
 // addHosted notes a site whose platform deploys the default branch to production, and others to previews.
@@ -174,41 +173,6 @@ func (f *finder) readServerless(sc scope, doc surroundings.Document) {
 	f.readTree(sc, doc)
 }
 
-func (f *finder) readKamal(sc scope, doc surroundings.Document) {
-	f.addStage(sc, strings.TrimSuffix(strings.TrimPrefix(path.Base(sc.source), "deploy."), ".yml"))
-	hosts := doc.Get("servers").Texts()
-	for _, section := range []string{"servers", "accessories"} {
-		for _, role := range doc.Get(section).Entries() {
-			hosts = append(append(append(hosts, role.Texts()...), role.Get("hosts").Texts()...), role.Get("host").Texts()...)
-		}
-	}
-	for _, host := range hosts {
-		if host != "192.168.0.1" { // the placeholder in every new Rails application
-			f.addSSH(sc, host)
-		}
-	}
-	for _, host := range append(doc.Get("proxy", "host").Texts(), doc.Get("proxy", "hosts").Texts()...) {
-		if host != "app.example.com" {
-			f.addSite(sc, host)
-		}
-	}
-	f.readTree(sc, doc.Get("env", "clear"))
-}
-
-var capistranoServers = lazyPattern(`(?m)^\s*(?:server\s*\(?\s*["']([^"']+)|role\s*\(?:\w+,\s*(?:%w[\[{(]|\[|["'])([^\]})\n]+))`)
-
-func (f *finder) readCapistrano(sc scope, text string) {
-	sc.usual = onlyDeployTarget
-	f.addStage(sc, strings.TrimSuffix(path.Base(sc.source), ".rb"))
-	for _, match := range capistranoServers().FindAllStringSubmatch(text, -1) {
-		for _, server := range strings.FieldsFunc(match[1]+match[2], func(r rune) bool { return strings.ContainsRune(`"', `, r) }) {
-			if destination, _, _ := strings.Cut(server, ":"); match[1] != "" || strings.ContainsAny(destination, ".@-") {
-				f.addSSH(sc, destination)
-			}
-		}
-	}
-}
-
 func (f *finder) readRender(sc scope, doc surroundings.Document) {
 	for _, service := range doc.Get("services").Items() {
 		at := f.under(sc, service.Get("name").Text(), bySetting)
@@ -221,20 +185,3 @@ func (f *finder) readRender(sc scope, doc surroundings.Document) {
 		}
 	}
 }
-
-// readInventory reads Ansible's hosts, each under the stage that its file or one of its groups is named for.
-func (f *finder) readInventory(sc scope, text string) {
-	sources := []string{surroundings.Absolute(f.Root, sc.source)}
-	groups := map[string]bool{"all": true}
-	for _, group := range append([]string{"all"}, inventoryWord().FindAllString(text, -1)...) {
-		if group != "all" && (groups[group] || f.stageOf(group) == "") {
-			continue
-		}
-		groups[group] = true
-		for _, host := range surroundings.InventoryHosts(disk, sources, group, "") {
-			f.addSSH(f.under(sc, group, bySetting), host)
-		}
-	}
-}
-
-var inventoryWord = lazyPattern(`\w+`)

@@ -2,12 +2,10 @@ package discover
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
-	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/policy"
 )
 
@@ -15,48 +13,6 @@ import (
 type setting struct {
 	scope
 	name, value string
-}
-
-func (f *finder) readDotenv(sc scope, text string) {
-	base := path.Base(sc.source)
-	isTemplate := hasAny(words(base), "example", "sample", "template", "dist", "tpl")
-	variables := surroundings.ParseDotenv(text, nil)
-	if sc.hint.stage != "" {
-		f.addStage(sc, strings.Trim(strings.NewReplacer(".env", "", ".local", "", ".example", "", ".sample", "").Replace(base), ".-_"))
-	} else if !isTemplate {
-		sc.usual = remoteAndAlone
-	}
-	for _, v := range variables {
-		if sc.hint.stage == "" && !isTemplate && isOneOf(v.Name, "APP_ENV", "RAILS_ENV", "ENVIRONMENT", "STAGE", "MIX_ENV") {
-			// Only these two say where the file points: a laptop's file says development whatever it connects to.
-			if stage := f.stageOf(v.Value); stage == Production || stage == Staging {
-				sc.hint = hint{stage, byName, v.Name + " is " + stage}
-			}
-		}
-	}
-	var all []setting
-	for _, v := range variables {
-		at := f.under(sc, v.Name, bySetting)
-		if isTemplate && at.hint.stage == "" && !isLoopback(parseAddress(v.Value).host) {
-			continue
-		}
-		if hasAny(words(v.Name), "shadow", "local") {
-			at.usual = ""
-		}
-		f.addSecretVariable(sc, v.Name, v.Value)
-		all = append(all, setting{at, v.Name, v.Value})
-	}
-	f.readSettings(all)
-}
-
-// addSecretVariable notes a variable such as PROD_DATABASE_URL whose value is kept elsewhere.
-func (f *finder) addSecretVariable(sc scope, name, value string) {
-	if parts := words(name); f.stageOf(name) == Production && isDatabaseName(parts) && hasAny(parts, "url", "uri", "dsn") &&
-		!isReachable(parseAddress(value).host) {
-		s := &sighting{host: "variable " + name, sort: "variable"}
-		s.entry.Database = []policy.Database{{Type: typeAmong(parts), Secret: &policy.Secret{Env: name}}}
-		f.add(f.under(sc, name, bySetting), s)
-	}
 }
 
 func typeAmong(parts []string) string {
@@ -127,9 +83,7 @@ func (f *finder) readDatabaseSetting(s setting, parts []string, sibling func(...
 		strings.HasSuffix(a.host, ".rds.amazonaws.com")
 	if host := keywordHost().FindStringSubmatch(s.value); host != nil && (isDatabase || hasAny(parts, "dsn", "connection")) {
 		db.Host, db.Port = policy.SplitAddress(host[1] + host[2])
-		if name := keywordName().FindStringSubmatch(s.value); name != nil {
-			db.Name = name[1]
-		}
+		db.Name = firstGroup(keywordName(), s.value)
 	} else if isDatabase && isOneOf(last, "host", "hostname", "hosts", "endpoint", "server", "addr", "address", "url") {
 		db.Name, db.User = sibling("database", "dbname", "db", "name"), sibling("user", "username")
 		if port, err := strconv.Atoi(sibling("port")); err == nil {
@@ -191,48 +145,4 @@ func isSiteName(parts []string) bool {
 			"vite", "react", "nuxt", "expo", "web", "frontend", "backend", "api", "root", "canonical", "phx", "server", "env", "vars",
 			"environment", "global", "config", "data", "context", "custom")
 	})
-}
-
-// readNameSetting reads a setting that holds a provider's name for something.
-func (f *finder) readNameSetting(s setting, parts []string) {
-	has := func(wanted ...string) bool { return hasAny(parts, wanted...) }
-	ends := func(endings ...string) bool {
-		name := " " + strings.Join(slices.DeleteFunc(slices.Clone(parts), func(w string) bool { return stageOfWord(w) != "" }), " ")
-		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, " "+ending) })
-	}
-	_, isContext := f.kube.Context(s.value)
-	inCloud := s.scope
-	inCloud.usual = "" // an account in .env is as likely a developer's own
-	switch {
-	case ends("context", "ctx", "contexts") && (isContext || has("kube", "kubectl", "k8s", "kubernetes")):
-		f.addContext(s.scope, s.value, "")
-	case ends("cluster", "cluster name"):
-		f.useCluster(s.scope, "aws", s.value)
-	case ends("namespace"):
-		f.addNamespace(s.scope, s.value)
-	case ends("pg service"):
-		f.usePGService(s.scope, s.value)
-	case ends("profile") && (has("aws") || surroundings.AWSProfile(disk, f.Getenv, s.value) != nil):
-		f.addAWSProfile(inCloud, s.value)
-	case ends("account", "account id", "account ids") && len(s.value) == 12 && strings.Trim(s.value, "0123456789") == "":
-		f.addCloud(inCloud, "aws", s.value)
-	case ends("project", "project id", "ref") && has("supabase"), ends("project ref"):
-		f.addDatabase(s.scope, policy.Database{Type: "postgres", Host: "db." + s.value + ".supabase.co"})
-	case ends("project", "project id") && has("firebase"):
-		f.addCloud(s.scope, "firebase", s.value)
-	case ends("project", "project id") && (has("gcp", "gcloud", "google", "cloudsdk", "gke") || strings.HasSuffix(s.source, ".tfvars")):
-		f.addCloud(inCloud, "gcp", s.value)
-	case ends("app", "app name") && has("heroku"):
-		f.addCloud(s.scope, "heroku", s.value)
-	case ends("app", "app name") && has("fly"):
-		f.addCloud(s.scope, "fly", s.value)
-	case ends("subscription", "subscription id") && has("azure", "arm"):
-		f.addCloud(inCloud, "azure", s.value)
-	case ends("resource group", "resource group name"):
-		f.addResource(s.scope, "azure", s.value)
-	case ends("bucket", "bucket name") && has("gcs", "google", "gcp", "firebase"):
-		f.addResource(s.scope, "gcp", s.value)
-	case ends("bucket", "bucket name", "identifier", "table name", "stack name", "function name"):
-		f.addResource(s.scope, "aws", s.value)
-	}
 }

@@ -9,8 +9,9 @@ import (
 )
 
 var (
-	terraformBackend = lazyPattern(`(?s)\b(?:backend\s+"\w+"|cloud)\s*\{([^}]*)`)
-	quotedText       = lazyPattern(`"([^"$]+)"`)
+	terraformBackend  = lazyPattern(`(?s)\b(?:backend\s+"\w+"|cloud)\s*\{([^}]*)`)
+	terraformResource = lazyPattern(`^resource\s+"(\w+)"`)
+	quotedText        = lazyPattern(`"([^"$]+)"`)
 )
 
 // readTerraform reads a file of Terraform, OpenTofu or Terragrunt.
@@ -30,14 +31,20 @@ func (f *finder) readTerraform(sc scope, text string) {
 	}
 	f.readWorkspaces(sc, folder)
 	var all []setting
-	block := ""
+	block, resource := "", ""
 	for line := range strings.Lines(text) {
 		if names := quotedText().FindAllStringSubmatch(line, -1); len(names) > 0 && strings.HasSuffix(strings.TrimSpace(line), "{") {
 			block = names[len(names)-1][1]
 			f.uses[strings.Replace(block, "google", "gcp", 1)] = true
 			f.uses[sortKubectl] = f.uses[sortKubectl] || hasAny(words(line), "eks", "gke", "kubernetes", "helm")
 		}
+		if strings.HasSuffix(strings.TrimSpace(line), "{") { // a name in an inner block is not the resource's
+			resource = firstGroup(terraformResource(), line)
+		}
 		for _, s := range f.assignments(sc, line) {
+			if s.name == "name" && resource != "" {
+				s.name, resource = resource+"_name", ""
+			}
 			if s.name == "default" || block == "google" && s.name == "project" { // a variable's default stands for the variable
 				s.name = strings.TrimSuffix(block+"_"+s.name, "_default")
 			}

@@ -135,5 +135,12 @@ func (f *finder) tieOf(p *place) string {
 
 // namesNobody reports whether a sighting is called just prod, prod-db or the like, and so may be any project's.
 func (s *sighting) namesNobody() bool {
-	return len(s.names) > 0 && !slices.ContainsFunc(words(s.names[0]), isDistinctive)
+	if len(s.names) == 0 {
+		return false
+	}
+	project := ""
+	if len(s.entry.Kubectl) > 0 {
+		project, _ = splitGKE(s.entry.Kubectl[0].Context)
+	}
+	return !slices.ContainsFunc(words(project+" "+s.names[0]), isDistinctive)
 }

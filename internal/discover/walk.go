@@ -77,12 +77,13 @@ func (f *finder) readerFor(name string) reader {
 	switch {
 	case base == config.FileName || hasAny(words(base), "lock", "openapi", "swagger", "changelog"):
 		return nil
-	case strings.HasPrefix(base, ".env") && !is(".js", ".ts") || is(".env") || base == ".dev.vars" || slices.Contains(folders, ".envs"):
+	case strings.HasPrefix(asDotenv(base), ".env") && !is(".js", ".ts") || is(".env") || slices.Contains(folders, ".envs"):
 		return f.readDotenv
 	case is(".tf", ".tfvars", ".hcl", ".tfbackend"):
 		return f.readTerraform
 	case is(".yml", ".yaml", ".toml"),
-		is(".json") && (isSettings || hasAny(folders, "config") || base == "cdk.json" || base == "appsettings.json"):
+		is(".json") && (isSettings || hasAny(folders, "config") || base == "cdk.json" || base == "appsettings.json"),
+		is(".json") && (isOneOf(f.stageOf(name), Production, Staging) || hasAny(words(name), "ecs", "taskdef", "definition")):
 		return f.readDocument
 	case is(".sh", ".bash", ".zsh", ".mk", ".just", ".ps1"),
 		isOneOf(base, "makefile", "gnumakefile", "justfile", "procfile", "jenkinsfile", "tiltfile"),
@@ -111,7 +112,7 @@ func (f *finder) readFile(name string) {
 	}
 	f.noteMentions(name, text)
 	sc := scope{source: name}
-	for part := range strings.SplitSeq(name, "/") {
+	for part := range strings.SplitSeq(asDotenv(name), "/") {
 		// Terragrunt keeps every environment under a folder called live, so the innermost name counts.
 		if stage := f.stageOf(part); stage != "" {
 			sc.hint = hint{stage: stage, clue: bySetting} // the file's name is reason enough

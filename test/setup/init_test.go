@@ -52,12 +52,14 @@ func wantWorldGuarded(s *testkit.Sandbox) {
 		"kubectl --context acme-prod delete ns shop", "kubectl --context breakglass delete ns shop",
 		"ssh w1 rm -rf /srv/shop", "psql -h db.prod.acme.example -c 'DROP TABLE orders'",
 		"psql service=orders -c 'DROP TABLE orders'", "curl -X DELETE https://shop.acme.example/orders/1",
+		"curl -X DELETE https://search.prod.acme.example/products", "kubectl --context acme-shared -n jobs-live delete job reindex",
 	} {
 		wantAnswer(s, "ask", call)
 	}
 	for _, call := range []string{
 		"kubectl --context acme-prod-mirror delete ns shop", "kubectl delete ns shop", "ssh shop-staging rm -rf /srv/shop",
 		"psql -h db.staging.acme.example -c 'DROP TABLE orders'", "ssh builder rm -rf /tmp/build", "npm run db:reset",
+		"kubectl --context acme-shared delete job reindex",
 	} {
 		wantAnswer(s, "silent", call)
 	}

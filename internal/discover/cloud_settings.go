@@ -1,0 +1,64 @@
+package discover
+
+import (
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/surroundings"
+)
+
+// readNameSetting reads a setting that holds a provider's name for something.
+func (f *finder) readNameSetting(s setting, parts []string) {
+	has := func(wanted ...string) bool { return hasAny(parts, wanted...) }
+	ends := func(endings ...string) bool {
+		name := " " + strings.Join(slices.DeleteFunc(slices.Clone(parts), func(w string) bool { return stageOfWord(w) != "" }), " ")
+		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, " "+ending) })
+	}
+	_, isContext := f.kube.Context(s.value)
+	inCloud := s.scope
+	inCloud.usual = "" // an account in .env is as likely a developer's own
+	switch {
+	case ends("context", "ctx", "contexts") && (isContext || has("kube", "kubectl", "k8s", "kubernetes")):
+		f.addContext(s.scope, s.value, "")
+	case ends("cluster", "cluster name"):
+		f.uses[sortKubectl] = f.uses[sortKubectl] || has("eks", "gke", "aks", "kube", "k8s", "kubernetes")
+		f.useCluster(s.scope, providerAmong(parts), s.value)
+	case ends("namespace"):
+		f.addNamespace(s.scope, s.value)
+	case ends("pg service"):
+		f.usePGService(s.scope, s.value)
+	case ends("profile") && (has("aws") || surroundings.AWSProfile(disk, f.Getenv, s.value) != nil):
+		f.addAWSProfile(inCloud, s.value)
+	case ends("account", "account id", "account ids") && len(s.value) == 12 && strings.Trim(s.value, "0123456789") == "":
+		f.addCloud(inCloud, "aws", s.value)
+	case ends("project", "project id", "ref") && has("supabase"), ends("project ref"):
+		f.addSupabase(s.scope, s.value)
+	case ends("project", "project id") && has("firebase"):
+		f.addCloud(s.scope, "firebase", s.value)
+	case ends("project", "project id") && (has("gcp", "gcloud", "google", "cloudsdk", "gke") || strings.HasSuffix(s.source, ".tfvars")):
+		f.addCloud(inCloud, "gcp", s.value)
+	case ends("app", "app name") && has("heroku"):
+		f.addCloud(s.scope, "heroku", s.value)
+	case ends("app", "app name") && has("fly"):
+		f.addCloud(s.scope, "fly", s.value)
+	case ends("subscription", "subscription id") && has("azure", "arm"):
+		f.addCloud(inCloud, "azure", s.value)
+	case ends("resource group", "resource group name"):
+		f.addResource(s.scope, "azure", s.value)
+	case ends("connection name", "sql instance") && strings.Count(s.value, ":") == 2: // Cloud SQL's project:region:instance
+		f.addCloud(inCloud, "gcp", s.value[:strings.IndexByte(s.value, ':')])
+	case ends("bucket", "bucket name", "identifier", "table name", "stack name", "function name", "database instance name"):
+		f.addResource(s.scope, providerAmong(parts), s.value)
+	}
+}
+
+// providerAmong gives the cloud that the words of a setting's name speak of. Those that name none are mostly AWS's.
+func providerAmong(parts []string) string {
+	switch {
+	case hasAny(parts, "gcs", "google", "gcp", "gke", "firebase"):
+		return "gcp"
+	case hasAny(parts, "azure", "azurerm", "aks"):
+		return "azure"
+	}
+	return "aws"
+}

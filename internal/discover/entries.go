@@ -1,0 +1,197 @@
+package discover
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/policy"
+)
+
+func (f *finder) addSSH(sc scope, destination string) {
+	user, alias, hasUser := strings.Cut(destination, "@")
+	if !hasUser {
+		user, alias = "", destination
+	}
+	resolved := f.ssh.Resolve(alias)
+	machine := policy.SSH{Host: cmp.Or(resolved.HostName, strings.ToLower(alias)), User: plainUser(cmp.Or(user, resolved.User))}
+	if !isHost(machine.Host) || isVendor(machine.Host) || machine.User == "git" {
+		return
+	}
+	if resolved.Port != 22 {
+		machine.Port = resolved.Port
+	}
+	if !strings.EqualFold(alias, machine.Host) {
+		machine.Alias = alias
+	}
+	s := &sighting{host: machine.Host, names: []string{alias, machine.Host}, sort: "ssh"}
+	s.hints = []hint{f.named(machine.Alias, byName), f.addressed(machine.Host)}
+	if isLoopback(machine.Host) { // a tunnel's near end: only the alias says where it leads
+		if machine.Alias == "" {
+			return
+		}
+		machine, s.host, s.hints, s.names = policy.SSH{Alias: alias}, "ssh "+alias, s.hints[:1], s.names[:1]
+	}
+	s.entry.SSH = []policy.SSH{machine}
+	f.add(sc, s)
+}
+
+// addDatabase gives nil for a host that identifies nothing.
+func (f *finder) addDatabase(sc scope, db policy.Database) *sighting {
+	if ref := supabaseRef(db.Host, db.User); ref != "" {
+		// The pooler's host is shared by every customer in a region.
+		db.Host, db.Port, db.User, db.Name = "db."+ref+".supabase.co", 0, "", ""
+		f.addCloud(sc, "supabase", ref)
+		s := &sighting{host: "supabase " + ref, names: []string{db.Host}, sort: db.Type}
+		s.entry.Database = []policy.Database{db}
+		return f.add(sc, s)
+	}
+	if !isReachable(db.Host) {
+		return nil
+	}
+	if db.User = plainUser(db.User); db.Type == "redis" || !plainName().MatchString(db.Name) {
+		db.Name = ""
+	}
+	s := &sighting{host: db.Host, part: db.Name, names: []string{db.Host}, sort: db.Type}
+	s.hints = []hint{f.addressed(db.Host), f.named(db.Name, byPart)}
+	if isLoopback(db.Host) && sc.hint.stage != "" && sc.hint.stage != "dev" && sc.hint.stage != "test" {
+		if db.Port == 0 || databaseOnPort(db.Port) != "" {
+			return nil // the server's own localhost, seen from there
+		}
+		db.Host, db.PortForward, db.Port = "", forward(db.Port), 0
+		s.host, s.part, s.hints = db.PortForward, "", nil
+	} else if isLoopback(db.Host) && db.Name == "" {
+		return nil
+	}
+	s.entry.Database = []policy.Database{db}
+	if domainOf(db.Host) == "neon.tech" {
+		s.host = strings.Replace(db.Host, "-pooler.", ".", 1)
+	}
+	f.addProviderNames(f.add(sc, s), db)
+	return s
+}
+
+// addProviderNames notes what else a managed database is called, where its host tells.
+func (f *finder) addProviderNames(s *sighting, db policy.Database) {
+	instance, region, _ := strings.Cut(db.Host, ".")
+	provider := ""
+	switch {
+	case domainOf(db.Host) == "neon.tech": // it answers at two hosts, and tools are told to use both
+		if db.Host = s.host; !strings.HasSuffix(instance, "-pooler") {
+			db.Host = instance + "-pooler." + region
+		}
+		f.addSynonym(s, policy.Environment{Database: []policy.Database{db}})
+	case strings.HasSuffix(region, ".rds.amazonaws.com"):
+		provider = "aws"
+	case strings.HasSuffix(region, ".database.azure.com"):
+		provider = "azure"
+	}
+	if provider != "" && isResourceName(instance) {
+		f.addSynonym(s, policy.Environment{Cloud: []policy.Cloud{{Provider: provider, ID: instance}}})
+	}
+}
+
+// addHost notes a web address. One that turns out to be a third party's is dropped when the guesses are made.
+func (f *finder) addHost(sc scope, host string) {
+	if isReachable(host) && !isLoopback(host) && !isVendor(host) {
+		s := &sighting{host: host, names: []string{host}, sort: sortHost, shareable: true, hints: []hint{f.addressed(host)}}
+		s.entry.Hosts = []string{host}
+		if sc.usual = ""; f.names.isFrontDoor(host) {
+			sc.usual = "the project's own address, with no stage in it"
+		}
+		f.add(sc, s)
+	}
+}
+
+// addSite notes the application's own address.
+func (f *finder) addSite(sc scope, address string) {
+	site := parseAddress(address)
+	if !isReachable(site.host) || isVendor(site.host) {
+		return
+	}
+	if isLoopback(site.host) && (site.port == 0 || sc.hint.stage != "" && sc.hint.stage != "dev") {
+		return
+	}
+	f.names.addDomain(site.host)
+	s := &sighting{host: site.host, names: []string{site.host}, sort: sortSite, hints: []hint{f.addressed(site.host)}}
+	s.entry.BaseURL = site.baseURL()
+	if sc.usual = ""; strings.HasSuffix(site.host, ".test") || isOneOf(domainOf(site.host), "ddev.site", "lndo.site", "lvh.me") {
+		s.hints = []hint{onThisMachine}
+	} else if site.scheme != "http" && !hasAny(words(site.host), "test", "local", "ngrok", "nip") {
+		sc.usual = "the application's address, with no stage in it"
+	}
+	f.add(sc, s)
+}
+
+func (f *finder) addCloud(sc scope, provider, id string) *sighting {
+	if !plainName().MatchString(id) || id == "default" {
+		return nil
+	}
+	s := &sighting{host: provider + " " + id, names: []string{id}, sort: provider, hints: []hint{f.named(id, byAddress)}}
+	s.shareable = slices.Contains([]string{"aws", "gcp", "azure"}, provider) // an account can hold several environments
+	s.entry.Cloud = []policy.Cloud{{Provider: provider, ID: id}}
+	return f.add(sc, s)
+}
+
+// addBranch notes that a push to a repository deploys. With no branch, any push does.
+func (f *finder) addBranch(sc scope, repository, branch string) {
+	if repository != "" && (branch == "" || plainName().MatchString(branch)) {
+		s := &sighting{host: policy.RepositoryName(repository) + "#" + branch, sort: "gitops", hints: []hint{f.named(branch, byName)}}
+		s.entry.GitOps = []policy.GitOps{{Repository: repository, Branch: branch}}
+		f.add(sc, s)
+	}
+}
+
+// addStage notes a name by which the project's tools select an environment.
+func (f *finder) addStage(sc scope, name string) {
+	if stage := f.stageOf(name); stage != "" && plainName().MatchString(name) {
+		sc.hint = hint{stage, byAddress, ""}
+		f.add(sc, &sighting{host: "stage " + name, sort: sortStage, entry: policy.Environment{Stages: []string{name}}})
+	}
+}
+
+// addPath notes a folder or file of deploy configuration.
+func (f *finder) addPath(sc scope, name string) {
+	f.add(sc, &sighting{host: "path " + name, sort: "paths", entry: policy.Environment{Paths: []string{path.Clean(name)}}})
+}
+
+// addAddress notes whatever a URL leads to. If it holds a password, secret says where that lives.
+func (f *finder) addAddress(sc scope, text string, secret policy.Secret) {
+	a := parseAddress(text)
+	switch kind := databaseType(a.scheme); {
+	case kind != "":
+		db := policy.Database{Type: kind, Host: a.host, Port: a.port, Name: a.name, User: a.user}
+		if secret.Env != "" || a.hasPassword && secret.File != "" {
+			db.Secret = &secret
+		}
+		f.addDatabase(sc, db)
+		for _, replica := range a.replicas {
+			db.Host, db.Port = policy.SplitAddress(replica)
+			f.addDatabase(sc, db)
+		}
+	case supabaseRef(a.host, "") != "":
+		f.addDatabase(sc, policy.Database{Type: "postgres", Host: a.host})
+		if s := f.addCloud(sc, "supabase", supabaseRef(a.host, "")); s != nil && a.isWeb() {
+			f.addSynonym(s, policy.Environment{Hosts: []string{a.host}})
+		}
+	case a.scheme == "s3" || a.scheme == "gs":
+		f.addResource(sc, cmp.Or(map[string]string{"gs": "gcp"}[a.scheme], "aws"), a.host)
+	case a.scheme == "ssh":
+		f.addSSH(sc, strings.TrimPrefix(a.user+"@"+a.host, "@"))
+	case a.isWeb() || strings.HasPrefix(a.scheme, "amqp") || a.scheme == "nats" || a.scheme == "grpc":
+		f.addHost(sc, a.host)
+	}
+}
+
+// isResourceName leaves out a name that could be an ordinary word of a command.
+func isResourceName(id string) bool { return strings.ContainsAny(id, "-_.") }
+
+// addResource notes a bucket, cluster or instance.
+func (f *finder) addResource(sc scope, provider, id string) {
+	if sc.usual = ""; isResourceName(id) && (sc.hint.stage != "" || f.stageOf(id) != "") {
+		if s := f.addCloud(sc, provider, id); s != nil {
+			s.sort = "resource"
+		}
+	}
+}

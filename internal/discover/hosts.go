@@ -1,0 +1,57 @@
+package discover
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/policy"
+)
+
+var hostName = lazyPattern(`^[a-z0-9]([a-z0-9_-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9_-]*[a-z0-9])?)*$`)
+
+func isHost(host string) bool {
+	_, err := netip.ParseAddr(host)
+	return err == nil || len(host) < 254 && hostName().MatchString(host)
+}
+
+func isLoopback(host string) bool {
+	return host == policy.Loopback || strings.HasSuffix(host, ".localhost") || strings.HasPrefix(host, "127.")
+}
+
+// isReachable leaves out placeholders, and names that mean something only inside a compose network or a cluster.
+func isReachable(host string) bool {
+	inner := strings.HasSuffix(host, ".svc") || strings.HasSuffix(host, ".cluster.local")
+	placeholder := isOneOf(host, "example.com", "www.example.com", "chart-example.local") || strings.HasPrefix(host, "your") ||
+		hasAny(words(host), "xxx", "xxxx", "xxxxx", "changeme", "placeholder")
+	qualified := strings.ContainsAny(host, ".:") || isLoopback(host) ||
+		strings.Contains(host, "-") && slices.ContainsFunc(words(host), func(word string) bool { return stageOfWord(word) == Production })
+	return isHost(host) && qualified && !inner && !placeholder
+}
+
+// isVendor reports whether a host is a well-known service's own, whichever variable holds it.
+// Other third parties are told apart by not being the project's: see projectNames.owns.
+func isVendor(host string) bool {
+	name, _, _ := strings.Cut(domainOf(host), ".")
+	return strings.Count(host, ".") > 0 && (isOneOf(name, "github", "githubusercontent", "gitlab", "bitbucket", "codeberg",
+		"stripe", "paypal", "openai", "anthropic", "sentry", "twilio", "sendgrid", "mailgun", "slack", "google", "googleapis",
+		"microsoft", "docker", "npmjs", "datadoghq", "cloudflare") ||
+		isHosting(host) && isOneOf(strings.Split(host, ".")[0], "api", "www", "app", "portal", "console", "dashboard", "s3"))
+}
+
+// isHosting reports whether a host's domain is a platform's, under which every customer gets a name.
+func isHosting(host string) bool {
+	name, _, _ := strings.Cut(domainOf(host), ".")
+	return isOneOf(name, "amazonaws", "cloudfront", "elasticbeanstalk", "azure", "azurewebsites", "windows", "appspot", "run",
+		"web", "firebaseapp", "heroku", "herokuapp", "gigalixirapp", "vercel", "netlify", "fly", "onrender", "railway", "workers", "pages", "supabase",
+		"ondigitalocean", "digitalocean", "mongodb", "neon", "ngrok", "auth0")
+}
+
+// domainOf gives the part of a host that someone registered.
+func domainOf(host string) string {
+	labels, keep := strings.Split(host, "."), 2
+	if n := len(labels); n > 2 && len(labels[n-1]) == 2 && isOneOf(labels[n-2], "co", "com", "org", "net", "ac", "gov") {
+		keep = 3
+	}
+	return strings.Join(labels[max(len(labels)-keep, 0):], ".")
+}

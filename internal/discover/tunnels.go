@@ -1,0 +1,48 @@
+package discover
+
+import (
+	"strconv"
+	"strings"
+
+	"relaybay/pkg/policy"
+)
+
+// tunnelTo gives the database behind a forwarded port, if it is one that the near end identifies.
+func tunnelTo(nearPort string, farPort int) (db policy.Database, ok bool) {
+	near, _ := strconv.Atoi(nearPort)
+	db = policy.Database{Type: databaseOnPort(farPort), PortForward: forward(near)}
+	// On a database's usual port, the near end is more often the local server.
+	return db, db.Type != "" && near != 0 && databaseOnPort(near) == ""
+}
+
+// addSSHTunnel notes a forward written as for ssh -L: [address:]port:host:port.
+func (f *finder) addSSHTunnel(sc scope, destination, tunnel string) {
+	parts := strings.Split(tunnel, ":")
+	if len(parts) < 3 {
+		return
+	}
+	host, port := policy.SplitAddress(strings.Join(parts[len(parts)-2:], ":"))
+	if isLoopback(host) {
+		host = f.ssh.Resolve(destination).HostName
+	}
+	if db, ok := tunnelTo(parts[len(parts)-3], port); ok {
+		db.Host = host
+		f.addDatabase(f.under(sc, destination, byName), db)
+	}
+}
+
+// addProxy notes the ports that a command such as `fly proxy 15432:5432` forwards to a place, which may be nil.
+func (f *finder) addProxy(to *sighting, c command) {
+	if to == nil || !hasAny(c, "proxy", "port-forward") {
+		return
+	}
+	for _, word := range c {
+		near, far, _ := strings.Cut(word, ":")
+		port, _ := strconv.Atoi(far)
+		if db, ok := tunnelTo(near, port); ok {
+			f.addSynonym(to, policy.Environment{Database: []policy.Database{db}})
+		}
+	}
+}
+
+func forward(port int) string { return policy.Loopback + ":" + strconv.Itoa(port) }

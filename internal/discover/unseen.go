@@ -1,0 +1,79 @@
+package discover
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/policy"
+)
+
+// unseen gives live places that no file names, but that the named ones imply.
+func (f *finder) unseen(places []*place) []*place {
+	tied := slices.DeleteFunc(slices.Clone(places), func(p *place) bool { return f.tieOf(p) == "" })
+	return append(f.liveZones(tied), restOfSharedClusters(tied)...)
+}
+
+func implied(by *sighting, entry policy.Environment, why string) *place {
+	s := &sighting{scope: scope{source: by.source}, sort: "implied", entry: entry}
+	return &place{sightings: []*sighting{s}, stage: Production, why: why}
+}
+
+// liveZones widens db.prod.acme.example to *.prod.acme.example, where the domain is plainly the project's.
+func (f *finder) liveZones(places []*place) []*place {
+	var zones []*place
+	firstHost, added := map[string]string{}, map[string]bool{}
+	for _, p := range places {
+		s := p.sightings[0]
+		host, _ := policy.SplitAddress(s.host)
+		zone := f.zoneOf(host)
+		if p.stage != Production || zone == "" || added[zone] {
+			continue
+		}
+		firstHost[zone] = cmp.Or(firstHost[zone], host)
+		if added[zone] = f.names.sharedWord(domainOf(zone)) != "" || host != firstHost[zone]; added[zone] {
+			zones = append(zones, implied(s, policy.Environment{Hosts: []string{"*." + zone}}, "whatever is beside "+host))
+		}
+	}
+	return zones
+}
+
+// zoneOf gives the widest subdomain above a host that is named for production, or "".
+func (f *finder) zoneOf(host string) string {
+	if !isHost(host) || isHosting(host) || isVendor(host) {
+		return ""
+	}
+	labels := strings.Split(host, ".")
+	for i := len(labels) - strings.Count(domainOf(host), ".") - 2; i > 0; i-- {
+		if zone := strings.Join(labels[i:], "."); f.stageOf(labels[i]) == Production && f.stageOfHost(zone) == Production {
+			return zone
+		}
+	}
+	return ""
+}
+
+// restOfSharedClusters handles a cluster that is staging only by a namespace. A context belongs whole to the one environment
+// that lists it, so without a live entry beside it, the namespaces that nobody has named would be open to agents.
+func restOfSharedClusters(places []*place) []*place {
+	clusters := slices.DeleteFunc(slices.Clone(places), func(p *place) bool { return len(p.sightings[0].entry.Kubectl) == 0 })
+	hasLive := map[string]bool{}
+	for _, p := range clusters {
+		if p.stage == Production {
+			hasLive[p.sightings[0].host] = true
+		}
+	}
+	var rest []*place
+	liveElsewhere := len(hasLive) > 0
+	for _, p := range clusters {
+		s := p.sightings[0]
+		context := s.entry.Kubectl[0].Context
+		markedAsWhole := slices.ContainsFunc(s.hints, func(h hint) bool { return h.stage != "" && (h.clue == byName || h.clue == byAddress) })
+		saysShared := hasAny(words(strings.Join(s.names, " ")), "shared", "common", "multitenant")
+		if p.stage == Staging && s.part != "" && !markedAsWhole && !hasLive[s.host] && (saysShared || !liveElsewhere) {
+			hasLive[s.host] = true
+			rest = append(rest, implied(s, policy.Environment{Kubectl: []policy.Kubectl{{Context: context}}},
+				"only "+s.part+" is marked staging there, so its other namespaces may be live"))
+		}
+	}
+	return rest
+}
