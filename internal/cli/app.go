@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"bufio"
 	"context"
-	"errors"
 	"io"
 	"os"
 	"strings"
@@ -12,7 +10,6 @@ import (
 	"golang.org/x/term"
 
 	"relaybay/internal/home"
-	"relaybay/pkg/config"
 	"relaybay/pkg/store"
 )
 
@@ -90,11 +87,6 @@ func (a *app) project(ctx context.Context, s *store.Session) (*store.Project, er
 	return s.Choose(ctx, a.slug, workingFolder())
 }
 
-func workingFolder() string {
-	dir, _ := os.Getwd() // a folder that is gone belongs to no project
-	return dir
-}
-
 func (a *app) warnOfPolicy(problem string) {
 	if problem != "" {
 		a.warnf("policy.toml is not in force, so the last good policy holds: %s", strings.ReplaceAll(problem, "\n", "; "))
@@ -120,79 +112,4 @@ func (a *app) withProject(command *cobra.Command, without string) *cobra.Command
 
 func (a *app) inProject(command *cobra.Command) *cobra.Command {
 	return a.withProject(command, "the project of this folder")
-}
-
-// confirm asks a yes-or-no question. --yes answers it; with neither that nor a terminal, it is an error.
-func (a *app) confirm(question string) error {
-	if a.yes {
-		return nil
-	}
-	if !a.interactive() {
-		return errors.New("nothing was changed: this needs a confirmation, and there is no terminal to ask on; repeat it with --yes")
-	}
-	a.printf("%s [y/N] ", question)
-	answer, _ := bufio.NewReader(a.in).ReadString('\n') // no answer is a no
-	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
-		return errors.New("nothing was changed")
-	}
-	return nil
-}
-
-// change makes a change and shows its difference. One that loosens live is shown first, and needs a confirmation.
-func (a *app) change(attempt func(store.Options) (config.Difference, error)) (changed bool, err error) {
-	var options store.Options
-	if a.yes {
-		options.Confirm = store.ConfirmAll
-	}
-	difference, err := attempt(options)
-	if refusal, loosens := errors.AsType[*store.LoosensError](err); loosens {
-		a.printDifference(refusal.Difference)
-		if err := a.confirm("Loosen live like this?"); err != nil {
-			return false, err
-		}
-		_, err = attempt(store.Options{Confirm: store.ConfirmOnly(refusal.Loosens)})
-		return err == nil, err
-	}
-	if err == nil {
-		a.printDifference(difference)
-	}
-	return err == nil && len(difference.Changes) > 0, err
-}
-
-// save is change for a command that has nothing more to say than that it is done.
-func (a *app) save(attempt func(store.Options) (config.Difference, error)) error {
-	changed, err := a.change(attempt)
-	if changed {
-		a.printf("Saved. It holds from the next call.\n")
-	}
-	return err
-}
-
-func (a *app) completeProjects(command *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-	var slugs []string
-	if s, err := a.session(command.Context()); err == nil {
-		projects, _ := s.Projects(command.Context(), "", 0)
-		for _, project := range projects {
-			slugs = append(slugs, project.Slug)
-		}
-	}
-	return slugs, cobra.ShellCompDirectiveNoFileComp
-}
-
-func (a *app) completeEnvironments(command *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-	if s, err := a.session(command.Context()); err == nil && len(args) == 0 {
-		if project, err := a.project(command.Context(), s); err == nil {
-			return config.EnvironmentNames(project.Map()), cobra.ShellCompDirectiveNoFileComp
-		}
-	}
-	return nil, cobra.ShellCompDirectiveNoFileComp
-}
-
-// offer completes a flag from a fixed list.
-func offer[T ~string](command *cobra.Command, flag string, choices []T) {
-	words := make([]string, len(choices))
-	for i, choice := range choices {
-		words[i] = string(choice)
-	}
-	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
 }

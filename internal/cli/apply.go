@@ -15,6 +15,7 @@ import (
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
 	"relaybay/pkg/store"
+	"relaybay/pkg/textfile"
 )
 
 func (a *app) applyCommand() *cobra.Command {
@@ -27,7 +28,8 @@ func (a *app) applyCommand() *cobra.Command {
 		Example: "  relaybay apply relaybay.toml\n  relaybay apply --dry-run\n  relaybay apply --yes relaybay.toml",
 		Args:    takes(0, 1),
 		RunE: a.run(func(ctx context.Context, s *store.Session, args []string) error {
-			project, err := a.readProject(ctx, s, append(args, config.FileName)[0])
+			nearest, _ := nearestProjectFile()
+			project, err := a.readProject(ctx, s, append(args, nearest)[0])
 			if err != nil {
 				return err
 			}
@@ -49,6 +51,9 @@ func (a *app) readProject(ctx context.Context, s *store.Session, path string) (*
 	project, err := config.ReadProject(path, global.Policy)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no %s; `relaybay init` writes one", path)
+	}
+	if errors.Is(err, textfile.ErrNotRegular) {
+		return nil, fmt.Errorf("%w; give the path of a %s", err, config.FileName)
 	}
 	if err != nil {
 		return nil, err

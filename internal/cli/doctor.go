@@ -12,8 +12,9 @@ import (
 
 func (a *app) doctorCommand() *cobra.Command {
 	return a.withJSON(&cobra.Command{
-		Use:   "doctor",
-		Short: "Prove that the guard is on, or say how to mend it",
+		SuggestFor: []string{"status"},
+		Use:        "doctor",
+		Short:      "Prove that the guard is on, or say how to mend it",
 		Long: "Runs the installed hook on a sample call, talks to the installed server, and looks for what would keep\n" +
 			"the guard from working. The sample is never executed. Exits with status 1 when the guard is not in force.",
 		Example: "  relaybay doctor\n  relaybay doctor --json",

@@ -15,7 +15,6 @@ import (
 	"relaybay/internal/discover"
 	"relaybay/internal/doctor"
 	"relaybay/pkg/config"
-	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
 	"relaybay/pkg/store"
@@ -52,21 +51,15 @@ func (a *app) initCommand() *cobra.Command {
 
 // register applies the nearest relaybay.toml in the checkout, or makes one.
 func (a *app) register(ctx context.Context, s *store.Session, dryRun bool) error {
-	root := checkout()
-	for dir := range surroundings.Upward(workingFolder()) {
-		path := filepath.Join(dir, config.FileName)
-		if _, err := os.Lstat(path); err == nil {
-			project, err := a.readProject(ctx, s, path)
-			if err != nil {
-				return err
-			}
-			a.printf("Using %s\n", path)
-			return a.apply(ctx, s, project, store.Options{DryRun: dryRun})
+	if path, found := nearestProjectFile(); found {
+		project, err := a.readProject(ctx, s, path)
+		if err != nil {
+			return err
 		}
-		if dir == root {
-			break
-		}
+		a.printf("Using %s\n", path)
+		return a.apply(ctx, s, project, store.Options{DryRun: dryRun})
 	}
+	root := checkout()
 	project, err := a.newMap(ctx, s, root, dryRun)
 	if err != nil {
 		return err

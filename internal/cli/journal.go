@@ -33,8 +33,6 @@ func (a *app) journalCommand() *cobra.Command {
 	command.RunE = a.run(func(ctx context.Context, s *store.Session, _ []string) error { return a.journal(ctx, s, &o) })
 	flags := command.Flags()
 	flags.StringVarP(&o.filter.Environment, "env", "e", "", "only this `environment`")
-	flags.StringVar(&o.filter.Environment, "environment", "", "")
-	_ = flags.MarkHidden("environment") // the flag has just been added
 	flags.StringVar(&o.filter.Verdict, "verdict", "", "only this `verdict`: pass, warn, ask or deny")
 	flags.StringVar(&o.filter.Effect, "effect", "", "only this `effect`: read, write, unknown, destroy or tamper")
 	flags.StringVar((*string)(&o.filter.Type), "type", "", "only this `type` of event, such as live.action or map.change")
@@ -88,6 +86,9 @@ func (a *app) journal(ctx context.Context, s *store.Session, o *journalOptions) 
 		}
 		events, filter.BeforeID, latest = append(events, page.Events...), page.Next, cmp.Or(latest, page.Latest)
 	}
+	if len(events) == 0 {
+		a.warnOfUnknownNames(ctx, s, filter)
+	}
 	switch {
 	case o.follow:
 		filter.BeforeID, filter.AfterID, filter.Limit = 0, latest, store.MaxPage
@@ -104,6 +105,23 @@ func (a *app) journal(ctx context.Context, s *store.Session, o *journalOptions) 
 	}
 	a.table("TIME\tWHERE\tWHO\tEFFECT\tVERDICT\tOUTCOME\tWHAT", rows)
 	return nil
+}
+
+// warnOfUnknownNames keeps a typo from passing for a quiet journal. It is no error: the journal outlives projects.
+func (a *app) warnOfUnknownNames(ctx context.Context, s *store.Session, filter store.Filter) {
+	projects, _ := s.Projects(ctx, "", 0) // with none, there is nothing to suggest
+	var slugs, environments []string
+	for _, project := range projects {
+		slugs = append(slugs, project.Slug)
+		environments = append(environments, config.EnvironmentNames(project.Map())...)
+	}
+	warn := func(what, name string, known []string) {
+		if name != "" && len(known) > 0 && !slices.ContainsFunc(known, func(k string) bool { return strings.EqualFold(k, name) }) {
+			a.warnf("no %s of that name is registered; %s", what, config.Suggest(name, slices.Compact(slices.Sorted(slices.Values(known)))))
+		}
+	}
+	warn("project", filter.Project, slugs)
+	warn("environment", filter.Environment, environments)
 }
 
 const followInterval = 300 * time.Millisecond

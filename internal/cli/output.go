@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
-	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
 )
 
@@ -162,33 +160,6 @@ func (a *app) fields(labelsAndValues ...any) {
 	}
 	a.table("", rows)
 }
-
-func (a *app) printDifference(difference config.Difference) {
-	if len(difference.Changes) == 0 {
-		a.printf("Nothing to change.\n")
-	}
-	environment := ""
-	for _, change := range difference.Changes {
-		indent := "  "
-		if change.Environment == "" {
-			indent = ""
-		} else if change.Environment != environment {
-			a.printf("%v\n", bold.on(change.Environment))
-		}
-		environment, change.Environment = change.Environment, ""
-		line := change.String()
-		a.printf("%s%v\n", indent, map[byte]style{'+': green, '-': red, '~': yellow}[line[0]].on(line))
-	}
-	if len(difference.Loosens) > 0 {
-		a.printf("\n%v\n", red.on("This loosens live:"))
-		for _, loosening := range difference.Loosens {
-			a.printf("  ! %s\n", loosening)
-		}
-	}
-}
-
-// moment gives a time as people read it, in the local zone.
-func moment(at time.Time) string { return at.Local().Format("2006-01-02 15:04") }
 
 func count(n int, noun string) string {
 	if n == 1 {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,23 +19,7 @@ func (a *app) policyCommand() *cobra.Command {
 			Use: "show", Short: "Show the policy in force here, and the layer that each value comes from",
 			Args: takes(0, 0), RunE: a.run(a.showPolicy),
 		}, "the project of this folder, if any")),
-		a.withYes(a.withProject(&cobra.Command{
-			Use:   "set KEY VALUE...",
-			Short: "Set a value in policy.toml, or in a project's policy",
-			Long: "Sets a value in policy.toml, keeping its comments and layout. An empty value clears it.\n" +
-				"Several values replace a list. Rules and detectors are written in the file itself, or in the dashboard.",
-			Example: `  relaybay policy set guard.mode block
-  relaybay policy set levels.live.database none --project acme-shop
-  relaybay policy set guard.disable_rules kubectl.exec ssh.shell
-  relaybay policy set guard.mode ""`,
-			Args: takes(2, -1), RunE: a.run(a.setPolicy),
-			ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-				if len(args) > 0 {
-					return nil, cobra.ShellCompDirectiveNoFileComp
-				}
-				return config.PolicyKeys(), cobra.ShellCompDirectiveNoFileComp
-			},
-		}, "policy.toml, for every project")))
+		a.policySetCommand())
 }
 
 type effectivePolicy struct {
@@ -118,22 +101,4 @@ func (a *app) printPolicy(p *effectivePolicy) {
 			strings.Join(append([]string{program}, words...), " "), cmp.Or(rule.Environment, "whatever it reaches"))})
 	}
 	a.table("KEY\tVALUE\tFROM", rows)
-}
-
-func (a *app) setPolicy(ctx context.Context, s *store.Session, args []string) error {
-	key, values := strings.ToLower(args[0]), args[1:]
-	if key != "secrets.excuse" { // a regular expression may hold a comma
-		values = strings.Split(strings.Join(values, ","), ",")
-	}
-	var value any = values[0]
-	if strings.HasPrefix(key, "secrets.") || strings.HasSuffix(key, "rules") || len(values) > 1 {
-		value = slices.DeleteFunc(values, func(text string) bool { return text == "" })
-	}
-	set := func(p *policy.Policy) error { return config.SetField(p, key, value) }
-	return a.save(func(options store.Options) (config.Difference, error) {
-		if a.slug == "" {
-			return s.EditPolicy(ctx, options, set)
-		}
-		return s.Edit(ctx, a.slug, options, func(p *policy.Project) error { return set(&p.Policy) })
-	})
 }

@@ -1,4 +1,5 @@
-// Package cli is the `relaybay` command. Each file holds one noun; what they share is in app.go and output.go.
+// Package cli is the `relaybay` command. Each file holds one noun; what they share is in app.go,
+// usage.go, confirm.go, completion.go and output.go.
 package cli
 
 import (
@@ -68,41 +69,16 @@ func (a *app) rootCommand() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	section("Setting up", a.setupCommands()...)
+	section("Setting up", a.initCommand(), a.doctorCommand(), a.installCommand(), a.uninstallCommand())
 	section("The map", a.applyCommand(), a.exportCommand(), a.projectCommand(), a.envCommand(), a.policyCommand())
 	section("Day to day", append(a.uiCommands(),
 		a.checkCommand(), a.journalCommand(), a.inboxCommand(), a.unlockCommand(), a.lockCommand(), a.backupCommand())...)
 	section("Agents and access", a.agentCommands()...)
-	root.AddCommand(a.syncCommand())
+	root.AddCommand(a.syncCommand(), &cobra.Command{
+		Use: "version", Short: "Print the version", Args: takes(0, 0),
+		Run: func(*cobra.Command, []string) { a.printf("relaybay %s\n", root.Version) },
+	})
+	root.SetGlobalNormalizationFunc(flagName)
+	root.SetFlagErrorFunc(suggestFlag)
 	return root
-}
-
-// noun groups verbs under a name, and refuses a verb that it does not have.
-func noun(name, short string, verbs ...*cobra.Command) *cobra.Command {
-	command := &cobra.Command{
-		Use: name, Short: short,
-		Args: func(command *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return nil
-			}
-			var names []string
-			for _, verb := range command.Commands() {
-				names = append(names, verb.Name())
-			}
-			return fmt.Errorf("%s has no such command; %s", command.CommandPath(), config.Suggest(args[0], names))
-		},
-		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
-	}
-	command.AddCommand(verbs...)
-	return command
-}
-
-// takes checks the number of arguments, and shows the command's shape when it is wrong. Most of -1 is no limit.
-func takes(least, most int) cobra.PositionalArgs {
-	return func(command *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
-			return fmt.Errorf("wrong number of arguments; the form is `%s`", command.UseLine())
-		}
-		return nil
-	}
 }

@@ -2,27 +2,26 @@ package config
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
 // Suggest tells a person what to write instead of a wrong word, without repeating the word.
 func Suggest[T ~string](word string, choices []T) string {
-	names := make([]string, len(choices))
-	for i, choice := range choices {
-		names[i] = string(choice)
-	}
+	names := names(choices)
 	advice := "use " + strings.Join(names, "")
 	if last := len(names) - 1; last > 0 {
 		advice = "use " + strings.Join(names[:last], ", ") + " or " + names[last]
 	}
-	if near := nearest(strings.ToLower(word), names); near != "" {
+	if near := Nearest(word, names); near != "" {
 		return fmt.Sprintf("did you mean %q? (%s)", near, advice)
 	}
 	return advice
 }
 
-func nearest(word string, names []string) string {
-	if word == "" || len(word) > maxName {
+// Nearest gives the name that a wrong word most likely means, or "".
+func Nearest(word string, names []string) string {
+	if word = strings.ToLower(word); word == "" || len(word) > maxName {
 		return ""
 	}
 	best, fewest := "", min(3, len(word)/2+1)
@@ -32,13 +31,16 @@ func nearest(word string, names []string) string {
 		}
 	}
 	for _, name := range names {
-		related := strings.HasPrefix(word, name) || strings.HasPrefix(name, word) || strings.HasSuffix(name, word)
+		related := strings.HasPrefix(word, name) || strings.HasPrefix(name, word) || strings.HasSuffix(name, word) ||
+			slices.Equal(letters(word), letters(name))
 		if name == usualMeaning(word) || best == "" && related && len(word) > 2 {
 			best = name
 		}
 	}
 	return best
 }
+
+func letters(word string) []byte { return slices.Sorted(slices.Values([]byte(word))) }
 
 // usualMeaning knows the wrong words that no spelling distance would find.
 func usualMeaning(word string) string {
@@ -53,6 +55,12 @@ func usualMeaning(word string) string {
 		return "full"
 	case "deny", "enforce":
 		return "block"
+	case "get", "view", "describe":
+		return "show"
+	case "delete", "remove":
+		return "rm"
+	case "approve":
+		return "accept"
 	case "db":
 		return "database"
 	case "kube", "k8s", "kubernetes":
