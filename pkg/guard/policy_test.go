@@ -2,6 +2,7 @@ package guard_test
 
 import (
 	"encoding/json"
+	"os"
 	"strings"
 	"testing"
 
@@ -113,4 +114,19 @@ func TestPowerShell(t *testing.T) {
 			t.Errorf("%s: want %s, got %s", command, want, got)
 		}
 	}
+}
+
+func TestTamperingThroughLinks(t *testing.T) {
+	w := newWorld(t)
+	w.Write("~/dotfiles/claude.json", `{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"relaybay-hook"}]}]}}`)
+	w.Write("~/.claude/CLAUDE.md", "")
+	testkit.Must(t, os.Symlink(w.Path("~/dotfiles/claude.json"), w.Path("~/.claude/settings.json")))
+	testkit.Must(t, os.Symlink(w.Data, w.Path("data")))
+	w.expect(t, `
+		tamper echo {} > ~/dotfiles/claude.json
+		tamper rm ~/dotfiles/claude.json
+		tamper rm -r ~/.claude
+		tamper echo >> data/policy.toml
+		elsewhere jq '.model = "x"' ~/dotfiles/claude.json | sponge ~/dotfiles/claude.json
+		elsewhere echo {} > ~/dotfiles/other.json`)
 }

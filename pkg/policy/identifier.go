@@ -130,7 +130,7 @@ func SplitAddress(address string) (host string, port int) {
 // RepositoryName gives "host/owner/name" for any spelling of a git remote.
 func RepositoryName(remote string) string {
 	remote = strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(remote), "/"), ".git")
-	authority, path := "", remote
+	var authority, path string
 	if _, rest, isURL := strings.Cut(remote, "://"); isURL {
 		authority, path, _ = strings.Cut(rest, "/")
 	} else if before, after, scpLike := strings.Cut(remote, ":"); scpLike && !strings.Contains(before, "/") {

@@ -57,6 +57,13 @@ func supabase(c *call) {
 }
 
 func cloudflareResources(c *call) []target {
+	words := c.Words()
+	for i := range words {
+		words[i], _, _ = strings.Cut(words[i], "/") // an object is bucket/key
+	}
+	if named := resources(c, "cloudflare", words); len(named) > 0 {
+		return named // a bucket or database that is named is the target, whichever worker binds it
+	}
 	file, text, _ := surroundings.FindUpward(c.Place, c.Dir, "wrangler.toml", "wrangler.jsonc", "wrangler.json")
 	worker := surroundings.ParseDocument(file, text)
 	if stage := cmp.Or(c.Value("-e --env"), c.Env.Get("CLOUDFLARE_ENV")); stage != "" {
@@ -67,11 +74,7 @@ func cloudflareResources(c *call) []target {
 		pattern := strings.TrimLeft(cmp.Or(route.Text(), route.Get("pattern").Text()), "*.")
 		targets = append(targets, c.Address(trace.FromFile(file, pattern), 0)...)
 	}
-	words := c.Words()
-	for i := range words {
-		words[i], _, _ = strings.Cut(words[i], "/") // an object is bucket/key
-	}
-	return append(targets, resources(c, "cloudflare", words)...)
+	return targets
 }
 
 func wrangler(c *call) {

@@ -122,9 +122,10 @@ func gitState(c *call, verb string) {
 			effect = read
 		}
 	case "remote":
-		if first == "add" || first == "set-url" {
+		switch first {
+		case "add", "set-url":
 			repo.Config.Set("remote."+c.Operand(1)+".url", c.Operand(2))
-		} else if first == "" || first == "show" || first == "get-url" {
+		case "", "show", "get-url":
 			effect = read
 		}
 	case "config":

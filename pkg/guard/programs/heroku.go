@@ -74,3 +74,10 @@ func herokuCommand(words []string) string {
 	}
 	return cmp.Or(shell.Join(command), "sh")
 }
+
+// appOfRemote is the target of Heroku's look-alikes: the app that is named, or that of the git remote called after the platform.
+func appOfRemote(c *call) []target {
+	remote := policy.RepositoryName(repository(c).Config.Get("remote." + c.Name + ".url"))
+	linked := found{Text: remote[strings.LastIndex(remote, "/")+1:], After: ", by its git remote"}
+	return c.Cloud(c.Name, trace.First(c.Flag("-a --app --app_name"), linked))
+}

@@ -17,7 +17,7 @@ import (
 const (
 	hostFlags  = "-h -H --host --hostname --server --target --url --endpoint --db-host --ssh-host"
 	stageFlags = "--stage --env --environment --deploy-env --target-env"
-	cloudFlags = "--app --project --profile --account"
+	cloudFlags = "-a --app --project --profile --account"
 )
 
 // other is the model of a program that is not known: it may do anything to whatever it is handed.

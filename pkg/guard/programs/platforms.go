@@ -18,6 +18,10 @@ var platformPrograms = []program{
 		write heroku pipelines:promote -a acme-shop-staging
 		destroy heroku apps:destroy acme-shop-live
 		destroy heroku pg:copy acme-shop-staging::DATABASE DATABASE -a acme-shop-live`},
+	{Names: "gigalixir scalingo clever", Capability: policy.CapDeploy, Grammar: grammar{Valued: "-a --app --app_name"},
+		Target: []source{{Find: appOfRemote}}, Verbs: verbs{
+			Offline: "., login|logout|help|version|apps|account*", Read: "config|env|ps|pg|releases|domains|pg:backups", Unknown: "run|*console|*ssh|*psql"},
+		Examples: `elsewhere gigalixir pg:destroy -a scratch`},
 	{Names: "fly flyctl", Capability: policy.CapDeploy, Model: fly, Grammar: grammar{Valued: "-a --app -c --config -C --command -r --region -i"},
 		Target: []source{{Find: flyApp}}, Verbs: verbs{
 			Offline: "., auth|version|help|docs|orgs|platform|doctor, config validate, apps list, deploy --build-only",

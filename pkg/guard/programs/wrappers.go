@@ -159,7 +159,7 @@ func xargs(c *call) {
 	if c.Has("-i --replace") || c.Name == "parallel" {
 		mark = cmp.Or(mark, c.Value("-i --replace"), "{}")
 	}
-	text := ""
+	var text string
 	if i := slices.Index(command, ":::"); i >= 0 {
 		command, text = command[:i], strings.Join(command[i+1:], "\n")
 	} else {

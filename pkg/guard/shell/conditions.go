@@ -39,14 +39,14 @@ func (w *words) test(expr syntax.TestExpr, depth int) status {
 	case *syntax.BinaryTest:
 		left, _ := expr.X.(*syntax.Word)
 		right, _ := expr.Y.(*syntax.Word)
-		switch op := expr.Op.String(); {
-		case op == "&&":
+		switch op := expr.Op.String(); op {
+		case "&&":
 			return w.test(expr.X, depth).and(w.test(expr.Y, depth))
-		case op == "||":
+		case "||":
 			return w.test(expr.X, depth).or(w.test(expr.Y, depth))
-		case op == "==" || op == "=":
+		case "==", "=":
 			return w.matches(w.literal(left), right)
-		case op == "!=":
+		case "!=":
 			return w.matches(w.literal(left), right).not()
 		default:
 			return binary(w.literal(left), op, w.literal(right))

@@ -2,6 +2,7 @@
 package tamper
 
 import (
+	"cmp"
 	"encoding/json"
 	"path"
 	"path/filepath"
@@ -18,6 +19,13 @@ type Lookup func(name string) (string, bool)
 func isConfigDir(dir string, env Lookup) bool {
 	configured, _ := env("CLAUDE_CONFIG_DIR")
 	return path.Base(dir) == ".claude" || configured != "" && dir == path.Clean(filepath.ToSlash(configured))
+}
+
+// UserSettings gives the file that `relaybay install` writes by default.
+func UserSettings(env Lookup) string {
+	configured, _ := env("CLAUDE_CONFIG_DIR")
+	home, _ := env("HOME")
+	return path.Join(filepath.ToSlash(cmp.Or(configured, home+"/.claude")), "settings.json")
 }
 
 // IsSettings reports whether Claude Code reads hooks from a file.

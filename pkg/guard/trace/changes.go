@@ -85,15 +85,25 @@ func (c *Call) MayAlter() {
 	}
 }
 
-// real follows the links in a path, whose last part may not exist yet.
+// real follows the links in a path, whose last part may not exist yet. Claude Code's settings keep the name by which
+// it reads them, even where that is a link into a folder of dotfiles.
 func (c *Call) real(file string) string {
-	if target, err := filepath.EvalSymlinks(file); err == nil && !tamper.IsSettings(file, c.inherit) {
-		return filepath.ToSlash(target)
+	if tamper.IsSettings(file, c.inherit) || path.Base(file) == ".claude" {
+		return file
 	}
-	if dir, err := filepath.EvalSymlinks(path.Dir(file)); err == nil && path.Base(path.Dir(file)) != ".claude" {
-		return path.Join(filepath.ToSlash(dir), path.Base(file))
+	target, err := filepath.EvalSymlinks(file)
+	if err != nil {
+		if target, err = filepath.EvalSymlinks(path.Dir(file)); err != nil {
+			return file
+		}
+		target = filepath.Join(target, path.Base(file))
 	}
-	return file
+	if settings := tamper.UserSettings(c.inherit); path.Ext(file) == ".json" {
+		if linked, err := filepath.EvalSymlinks(settings); err == nil && linked == target {
+			return settings
+		}
+	}
+	return filepath.ToSlash(target)
 }
 
 // Tamper notes that the call changes what agents may do.
