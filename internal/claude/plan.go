@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"relaybay/internal/home"
+	"relaybay/pkg/textfile"
 )
 
 // receiptsFile, in relaybay's folder, holds a receipt for each file that install has changed.
@@ -164,7 +165,7 @@ func (c *Change) write() error {
 		return err
 	}
 	if !c.remove {
-		return replaceFile(c.file.target(), c.after)
+		return textfile.Replace(c.file.target(), c.after)
 	}
 	err := os.Remove(c.file.target())
 	if c.receipt.MadeFolder {
@@ -178,25 +179,5 @@ func (p *Plan) saveReceipts() error {
 	if err != nil {
 		return err
 	}
-	return replaceFile(p.data.Path(receiptsFile), text)
-}
-
-// replaceFile keeps an existing file's permissions. A new file, and a new folder for it, are private.
-func replaceFile(path string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(content)
-	if info, missing := os.Stat(path); missing == nil {
-		err = errors.Join(err, draft.Chmod(info.Mode().Perm()))
-	}
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
+	return textfile.Replace(p.data.Path(receiptsFile), text)
 }

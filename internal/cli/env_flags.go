@@ -89,6 +89,10 @@ func parseEntry(kind, text string) any {
 		"cloud": "id", "mcp": "server", "link": "url", "sign_in": "allowed",
 	}
 	values, key := map[string]string{}, main[kind]
+	// Only an alias leads the guard to the machine's other names.
+	if bare, _, _ := strings.Cut(text, ","); kind == "ssh" && !strings.ContainsAny(bare, ".:@") {
+		key = "alias"
+	}
 	for part := range strings.SplitSeq(text, ",") {
 		name, value, found := strings.Cut(part, "=")
 		if found && strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz_.- ") == "" {

@@ -72,7 +72,7 @@ func restOfSharedClusters(places []*place) []*place {
 		if p.stage == Staging && s.part != "" && !markedAsWhole && !hasLive[s.host] && (saysShared || !liveElsewhere) {
 			hasLive[s.host] = true
 			rest = append(rest, implied(s, policy.Environment{Kubectl: []policy.Kubectl{{Context: context}}},
-				"only "+s.part+" is marked staging there, so its other namespaces may be live"))
+				"its other namespaces may be live"))
 		}
 	}
 	return rest

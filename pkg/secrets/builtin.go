@@ -74,7 +74,7 @@ var builtIn = []*detector{
 		pattern: `(?i)` + passwordName + `\\?["']?[ \t]*:[ \t]*(?:\\"([^"\n]*?)\\"|"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)')`},
 	{id: "named-secret", finds: "a value given to a name such as token, secret or api_key", keywords: nameKeywords,
 		with: "=|:", evidence: byHint,
-		pattern: `(?i)(?:(?:` + passwordName + `|` + keyName + `|\bpass|(?-i:_KEY))\\?["']?\]?[ \t]*(?:=>|:=|=|:[ \t])|` +
+		pattern: `(?i)(?:(?:` + passwordName + `|` + keyName + `|\bpass|\bpw|(?-i:_KEY))\\?["']?\]?[ \t]*(?:=>|:=|=|:[ \t])|` +
 			`(?:` + passwordName + `|[_-]` + keyName + `|api-?key):|` + keyName + `\\?["']:)[ \t]*` + word},
 	{id: "password-flag", finds: "`--password X`, `--token X` and their kin", keywords: "-pass|-pw|-secret |-token |-key |-apikey ", evidence: byHint,
 		pattern: `(?i)(?:^|\s)-[\w-]*(?:` + passwordName + `|` + keyName + `)` + gap + `(?:-|` + word + `)`},
@@ -99,6 +99,8 @@ var builtIn = []*detector{
 	{id: "sql-password", finds: "`PASSWORD 'X'` and `IDENTIFIED BY 'X'`", keywords: "password|identified", with: `'|"`, evidence: byPlace,
 		pattern: `(?i)(?:\bpassword(?: +for +\S+ *=| *\(|\s)|\bidentified\s+(?:with\s+\w+\s+)?(?:by|as))\s*` +
 			`(?:'\\''([^']*)|'"'"'([^']*)|\\?'((?:[^'\s]|'')(?:[^'\n]|'')*)'|\\?"([^"\s]+)")`},
+	{id: "login-pair", finds: "\"login admin / X\"", keywords: "log|sign|cred", with: " / ", evidence: byHint,
+		pattern: `(?i)\b(?:log ?in|sign[ -]?in|credentials|creds)(?: (?:as|with|is|are))?:? +[\w.@+-]+ / ` + word},
 	{id: "prose", finds: "\"the password is X\"", keywords: "password |passphrase |token |secret |key ",
 		with: " is | was |password ", evidence: byHint,
 		pattern: `(?i)\b(?:(?:password|passphrase|token|secret|api key)(?: (?:for|of|on|to)(?: \S+){1,4}?)? (?:is|was)(?: now)?:? +` + word +

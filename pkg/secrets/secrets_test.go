@@ -42,7 +42,7 @@ var samples = map[string]struct{ hits, misses []string }{
 		`db_password = "§"`, `ssh h "DB_PASS=\"§\" run"`, "PASSWORD=a&§"},
 		[]string{"PGPASSWORD=$PW psql", `PGPASSWORD="$(cat f)" psql`, "PGPASSFILE=~/.pgpass", "PWD=/srv", "password=<yours>", "bypass=1"}},
 	"password-field": {[]string{`{"password":"§"}`, `-d "{\"password\": \"§\"}"`}, []string{`{"password": "${PW}"}`, `password: ""`}},
-	"named-secret": {[]string{"GITHUB_TOKEN=§", "X-Api-Key: §", "X-Api-Key:§", `{"client_secret":"§"}`, "password: §", "AWS_SECRET_ACCESS_KEY=¶", "APP_KEY=§"},
+	"named-secret": {[]string{"GITHUB_TOKEN=§", "X-Api-Key: §", "X-Api-Key:§", `{"client_secret":"§"}`, "password: §", "pw: §", "AWS_SECRET_ACCESS_KEY=¶", "APP_KEY=§"},
 		[]string{"password: ask the owner", "secret: shop-db-credentials", "secret=prod/shop/db", "token: LIVE_API_TOKEN", "max_tokens=100",
 			"arn:aws:secretsmanager:eu-west-1:123456789012:secret:shop-AbC123", "SSH_KEY=~/.ssh/id_ed25519", "secret = { env = \"DB_URL\" }"}},
 	"password-flag":  {[]string{"mongosh --password §", "vercel --token §"}, []string{"docker login --password-stdin", "psql --password -h db"}},
@@ -55,6 +55,7 @@ var samples = map[string]struct{ hits, misses []string }{
 	"secret-literal": {[]string{"kubectl create secret generic a --from-literal=b=§", "gh secret set A --body §"}, []string{"--from-literal=mode=fast"}},
 	"sql-password": {[]string{"ALTER ROLE a PASSWORD '§'", "CREATE USER a IDENTIFIED BY '§'", `psql -c 'alter role a password '\''§'\'''`},
 		[]string{"ALTER ROLE a PASSWORD NULL", "grep 'password' a 'b'"}},
+	"login-pair": {[]string{"login admin / §", "Sign in as qa@shop.example / §"}, []string{"login with SSO / Okta", "grep login src/App2x.tsx"}},
 	"prose": {[]string{"the password is §", "The password for staging is §.", "log in with password §"},
 		[]string{"The password is in 1Password.", "the token is rotated monthly", "The password is kept under shop/prod"}},
 }

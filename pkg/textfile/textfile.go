@@ -1,4 +1,4 @@
-// Package textfile reads text files as people save them, and never waits on something that is not a file.
+// Package textfile reads text files as people save them, never waiting on something that is not a file, and replaces them whole.
 package textfile
 
 import (
