@@ -61,7 +61,7 @@ func suggestFlag(command *cobra.Command, err error) error {
 	var names []string
 	command.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
 	if near := config.Nearest(unknown.GetSpecifiedName(), names); near != "" {
-		return fmt.Errorf("%w; did you mean --%s?", err, near) //nolint:staticcheck // it is a question
+		return fmt.Errorf("%w; did you mean --%s?", err, near)
 	}
 	return err
 }
