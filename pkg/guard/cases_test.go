@@ -34,4 +34,12 @@ func TestEachProgramsExamples(t *testing.T) {
 			w.expect(t, program.Examples)
 		}
 	}
+	// Past some number of programs in one command, the catalog is searched another way.
+	for others := range 40 {
+		before := ""
+		for i := range others {
+			before += strings.Repeat("z", i+1) + "; "
+		}
+		w.expect(t, "destroy "+before+"psql-16 -h w1.prod.acme.internal -c 'DROP TABLE a'")
+	}
 }

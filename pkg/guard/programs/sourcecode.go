@@ -72,20 +72,28 @@ func filledIn(c *call, text string) string {
 // sourceTargets gives the environments at a program's addresses and in the variables that it reads.
 func sourceTargets(c *call, program *code.Program, name string) []target {
 	var targets []target
+	var urls []string
+	for _, r := range program.Requests {
+		urls = append(urls, r.URL)
+	}
+	slices.Sort(urls)
+	requested := func(start string) bool { // then each request is judged by its own method
+		i, _ := slices.BinarySearch(urls, start)
+		return i < len(urls) && strings.HasPrefix(urls[i], start)
+	}
 	for _, address := range program.Addresses {
-		if !slices.ContainsFunc(program.Requests, func(r code.Request) bool { return strings.HasPrefix(r.URL, address) }) {
+		if !requested(address) {
 			targets = append(targets, dsn(found{Text: filledIn(c, address), After: ", named in " + name}).reaches(c)...)
 		}
 	}
 	for _, variable := range program.Variables {
 		value := variableOrListed(c, variable)
-		requested := func(r code.Request) bool { return strings.HasPrefix(r.URL, "${"+variable) }
 		switch {
 		case lexicon.In(hostVariables, variable):
 			targets = append(targets, connection{
 				address: value, port: number(c.Variable(portVariables).Text), database: c.Variable(nameVariables).Text,
 			}.reaches(c)...)
-		case slices.ContainsFunc(program.Requests, requested) || isLocalPath(value.Text):
+		case requested("${"+variable) || isLocalPath(value.Text):
 		case isURL(value.Text):
 			targets = append(targets, dsn(value).reaches(c)...)
 		default:

@@ -87,7 +87,7 @@ func (e *Env) Own() []Value {
 	var own []Value
 	for layer := e; layer != nil; layer = layer.parent {
 		for name, v := range layer.vars {
-			if !v.Exported {
+			if !v.Exported || len(v.Str) < 2 {
 				continue
 			}
 			if value, set := e.Lookup(name); set && value.Origin != Inherited {

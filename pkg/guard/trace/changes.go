@@ -36,7 +36,7 @@ func holdsData(file string) bool {
 
 // Replace is Save for a model that says the effect on a remote machine itself. Nil content removes the file.
 func (c *Call) Replace(file string, content shell.Stream, appending bool) {
-	if !c.Away && tamper.IsSettings(c.real(file), c.inherit) {
+	if !c.Away && path.Ext(file) == ".json" && tamper.IsSettings(c.real(file), c.inherit) {
 		old := c.Open(file)
 		c.store(file, content, appending)
 		if how := tamper.SettingsChange(old.Read(), c.Open(file).Read(), shell.Hole); how != "" {
@@ -44,7 +44,9 @@ func (c *Call) Replace(file string, content shell.Stream, appending bool) {
 		}
 		return
 	}
-	c.Alter(file, content == nil)
+	if c.written[file] == nil || content == nil { // the first write has been looked at
+		c.Alter(file, content == nil)
+	}
 	c.store(file, content, appending)
 }
 
@@ -91,19 +93,23 @@ func (c *Call) real(file string) string {
 	if tamper.IsSettings(file, c.inherit) || path.Base(file) == ".claude" {
 		return file
 	}
-	target, err := filepath.EvalSymlinks(file)
-	if err != nil {
-		if target, err = filepath.EvalSymlinks(path.Dir(file)); err != nil {
-			return file
-		}
-		target = filepath.Join(target, path.Base(file))
+	target := path.Join(Memo(c.Trace, "folder\x00"+path.Dir(file), func() string { return followed(path.Dir(file)) }), path.Base(file))
+	if info, err := os.Lstat(target); err == nil && info.Mode()&os.ModeSymlink != 0 {
+		target = followed(target)
 	}
-	if settings := tamper.UserSettings(c.inherit); path.Ext(file) == ".json" {
-		if linked, err := filepath.EvalSymlinks(settings); err == nil && linked == target {
+	if path.Ext(file) == ".json" {
+		if settings := tamper.UserSettings(c.inherit); target == Memo(c.Trace, "settings", func() string { return followed(settings) }) {
 			return settings
 		}
 	}
-	return filepath.ToSlash(target)
+	return target
+}
+
+func followed(file string) string {
+	if target, err := filepath.EvalSymlinks(file); err == nil {
+		return filepath.ToSlash(target)
+	}
+	return file
 }
 
 // Tamper notes that the call changes what agents may do.

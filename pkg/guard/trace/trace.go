@@ -69,6 +69,7 @@ type Trace struct {
 	safeWords map[string]bool
 	inSight   []reach.Name
 	seen      map[Touch]bool
+	searches  int
 	numbered  int
 	bytesRead int
 	notes     int // how often a model has said what its program does
@@ -122,20 +123,31 @@ func (t *Trace) atlas(dir string) *reach.Atlas {
 	return remember(&t.atlases, dir, reach.New(t.snap, dir))
 }
 
+// maxSearches is how many names are looked for row by row. For more, indexing the whole catalog is cheaper.
+const maxSearches = 32
+
 func (t *Trace) program(name string) *Program {
 	if program, known := t.programs[name]; known {
 		return program
 	}
+	t.searches++
 	for _, family := range t.catalog.Families {
-		for i := range family.Programs {
-			if lexicon.In(family.Programs[i].Names, name) {
-				return remember(&t.programs, name, &family.Programs[i])
+		for i := 0; i < len(family.Programs) && t.searches <= maxSearches; i++ {
+			if program := &family.Programs[i]; t.searches == maxSearches {
+				for each := range strings.FieldsSeq(program.Names) {
+					remember(&t.programs, each, program)
+				}
+			} else if lexicon.In(program.Names, name) {
+				return remember(&t.programs, name, program)
 			}
 		}
 	}
+	if program, indexed := t.programs[name]; indexed {
+		return program
+	}
 	// python3.12, psql-16 and pg_dump16 are the programs without their versions.
 	if bare := strings.TrimRight(name, "0123456789.-"); bare != name && bare != "" {
-		return remember(&t.programs, name, t.program(bare))
+		return t.program(bare)
 	}
 	return remember(&t.programs, name, &t.catalog.Other)
 }
