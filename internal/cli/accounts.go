@@ -40,7 +40,7 @@ func (a *app) removeVerb(argument, short string, remove func(*store.Session, con
 
 func (a *app) accountCommand() *cobra.Command {
 	var gitHubID int64
-	var revoke bool
+	var revoke, list bool
 	add := a.verb("add LOGIN", "Add an account", 1, 1, func(ctx context.Context, s *store.Session, args []string) error {
 		return a.done(s.AddAccount(ctx, args[0], gitHubID), "Added %v, who can do nothing yet. Next:\n"+
 			"  relaybay grant add "+access.RoleMember+" --user %s\n  relaybay account token %s", bold.on(args[0]), args[0], args[0])
@@ -53,16 +53,26 @@ func (a *app) accountCommand() *cobra.Command {
 		command.Flags().Int64Var(&gitHubID, "github-id", 0, "the `number` by which GitHub knows the person (gh api user --jq .id)")
 	}
 	_ = set.MarkFlagRequired("github-id") // the flag has just been added
-	token := a.verb("token LOGIN", "Print a new token, this once", 1, 1,
+	token := a.verb("token LOGIN [--list | --revoke [ENDING]]", "Print a new token, this once", 1, 2,
 		func(ctx context.Context, s *store.Session, args []string) error {
-			if revoke {
-				revoked, err := s.RevokeTokens(ctx, args[0])
+			switch {
+			case len(args) > 1 && !revoke:
+				return errors.New("a token's ending goes with --revoke only")
+			case len(args) > 1 && args[1] == "": // as from an unset variable, which must not come to mean all
+				return errors.New("the token's ending is empty; --list shows the endings")
+			case list:
+				tokens, err := s.Tokens(ctx, args[0])
+				return printList(a, tokens, err, "ENDING\tMADE", func(t store.Token) []any { return []any{t.Ending, moment(t.CreatedAt)} })
+			case revoke:
+				revoked, err := s.RevokeTokens(ctx, args[0], strings.Join(args[1:], ""))
 				return a.done(err, "Revoked %s of %v.", count(int(revoked), "token"), bold.on(args[0]))
 			}
 			token, err := s.NewToken(ctx, args[0])
 			return a.done(err, "%s", token)
 		})
-	token.Flags().BoolVar(&revoke, "revoke", false, "revoke all of the account's tokens instead")
+	token.Flags().BoolVar(&revoke, "revoke", false, "revoke the token with this ending, or else all of the account's")
+	token.Flags().BoolVar(&list, "list", false, "list the account's tokens by their endings")
+	token.MarkFlagsMutuallyExclusive("list", "revoke")
 	return noun("account", "Manage the people who use this store",
 		listVerb(a, "List the accounts", (*store.Session).Accounts, "LOGIN\tGITHUB ID\tTOKENS\tGROUPS",
 			func(account store.Account) []any {
@@ -75,7 +85,7 @@ func (a *app) accountCommand() *cobra.Command {
 				}
 				return []any{bold.on(login), gitHub, account.Tokens, strings.Join(account.Groups, ", ")}
 			}),
-		add, set, token,
+		add, set, a.withJSON(token),
 		a.verb("rename LOGIN NEW", "Change a login", 2, 2, func(ctx context.Context, s *store.Session, args []string) error {
 			return a.done(s.RenameAccount(ctx, args[0], args[1]), "Renamed %s to %v.", args[0], bold.on(args[1]))
 		}),

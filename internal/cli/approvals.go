@@ -56,7 +56,11 @@ func (a *app) approval(ctx context.Context, s *store.Session, verb, item, option
 		if err != nil {
 			return err
 		}
-		return a.done(nil, "Approved. Until %s, %v may make this call once:\n  %s", moment(v.Until), bold.on(v.Agent), v.Command)
+		a.printf("Approved. Until %s, %v may make this call once:\n  %s\n", moment(v.Until), bold.on(v.Agent), v.Command)
+		if next := v.NextStep(); next != "" {
+			a.printf("%s\n", next)
+		}
+		return nil
 	case "reject":
 		_, err := runner.Refuse(ctx, s, id, option)
 		return a.done(err, "Rejected request a%d.", id)

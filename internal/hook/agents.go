@@ -2,7 +2,6 @@ package hook
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"os"
 	"strings"
@@ -29,6 +28,9 @@ type directed struct {
 func (r *request) direct() bool {
 	r.findAgent()
 	if !r.snap.Empty {
+		if r.holder.Agent != 0 && r.agent == nil {
+			return r.refusePurged()
+		}
 		r.register()
 	}
 	if r.Event != preToolUse || r.self.Halt == "" {
@@ -48,6 +50,15 @@ func (r *request) direct() bool {
 	return true
 }
 
+// refusePurged keeps a client that has outlived its agent from going on with no role to bind it.
+func (r *request) refusePurged() bool {
+	const text = "relaybay: the agent whose credential is in " + access.TokenVariable + " has been purged. Do nothing further."
+	if r.Event == preToolUse {
+		r.reply = reply{verdict: policy.Deny, reason: text, endTurn: text}
+	}
+	return true
+}
+
 // findAgent is the one look-up that an ordinary call pays for.
 func (r *request) findAgent() {
 	r.directed = directed{holder: access.HolderOf(os.Getenv(access.TokenVariable))}
@@ -59,10 +70,10 @@ func (r *request) findAgent() {
 		return
 	}
 	r.orders = r.agent.Orders()
-	r.self = snapshot.Subagent{Slug: r.agent.Slug, Halt: r.agent.Halt, Task: r.agent.Task}
+	r.self = snapshot.Subagent{Slug: r.agent.Slug, Halt: r.agent.Halt}
 	for _, sub := range r.orders.Subagents {
 		if sub.ID == r.Subagent {
-			r.self = snapshot.Subagent{Slug: sub.Slug, Halt: cmp.Or(sub.Halt, r.self.Halt), Task: cmp.Or(sub.Task, r.self.Task)}
+			r.self = sub
 		}
 	}
 }
@@ -139,9 +150,8 @@ func (r *request) report(kind spool.Type, detail spool.AgentDetail) *spool.Event
 	return &r.events[len(r.events)-1]
 }
 
-// attribute names the agent and its task in an event.
+// attribute says in an event whose token the session has.
 func (r *request) attribute(event *spool.Event) {
-	event.Agent, event.Task = r.self.Slug, r.self.Task
 	if r.holder != (access.Holder{}) {
 		*event = event.WithDetail(event.Type, spool.AgentDetail{Account: r.holder.Account, Agent: r.holder.Agent})
 	}

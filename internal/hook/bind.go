@@ -2,12 +2,13 @@ package hook
 
 import (
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"hash/fnv"
 	"os"
 	"slices"
+	"strings"
 
-	"relaybay/pkg/access"
 	"relaybay/pkg/guard"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/spool"
@@ -15,30 +16,14 @@ import (
 
 // bind holds a judgement to the agent's roles and approvals, before it is answered and journalled.
 func (r *request) bind(judgement *guard.Judgement) {
-	if r.agent != nil && len(judgement.GitHub) > 0 {
-		r.bindToGitHubRole(judgement)
+	journalled := func(f guard.Finding) bool { return f.Journalled() }
+	if why := judgement.HoldToRole(r.agent); why != "" && !slices.ContainsFunc(judgement.Findings, journalled) {
+		event := r.report(spool.LiveAction, spool.AgentDetail{})
+		event.Tool, event.Command = r.Tool, guard.Masked(r.snap, event.Project, judgement.Subject)
+		event.Effect, event.Verdict, event.Route, event.Rule = policy.Write, policy.Deny, why, "github.role"
 	}
 	if judgement.Verdict == policy.Ask && r.unattended() && r.snap.Err() == nil {
 		r.askThroughInbox(judgement)
-	}
-}
-
-func (r *request) bindToGitHubRole(judgement *guard.Judgement) {
-	limits := r.agent.GitHub()
-	for _, action := range judgement.GitHub {
-		why := limits.Refusal(access.Permission("github."+action.Kind), action.Repository)
-		if why == "" {
-			continue
-		}
-		judgement.Verdict = policy.Deny
-		judgement.Reason = fmt.Sprintf("`%s` is refused: %s. Leave that step to a person, and say that it is needed.",
-			action.Action, why)
-		if !slices.ContainsFunc(judgement.Findings, func(f guard.Finding) bool { return f.Journalled() }) {
-			event := r.report(spool.LiveAction, spool.AgentDetail{})
-			event.Tool, event.Command = r.Tool, guard.Masked(r.snap, event.Project, judgement.Subject)
-			event.Effect, event.Verdict, event.Route, event.Rule = policy.Write, policy.Deny, why, "github.role"
-		}
-		return
 	}
 }
 
@@ -72,7 +57,15 @@ func (r *request) askThroughInbox(judgement *guard.Judgement) {
 // fingerprint tells one exact call from any other: the same text that has come to mean another target is another call.
 func (r *request) fingerprint(judgement *guard.Judgement) string {
 	h := fnv.New128a()
-	fmt.Fprintf(h, "%q %q %q", r.Tool, r.Dir, judgement.Subject)
+	var arguments map[string]json.RawMessage
+	_ = json.Unmarshal(r.ToolInput, &arguments) // the guard has just read it
+	if !strings.HasPrefix(r.Tool, "mcp__") {
+		// A model words these anew each time, and they do not change what the call does.
+		for _, name := range []string{"description", "prompt", "timeout", "timeout_ms", "run_in_background"} {
+			delete(arguments, name)
+		}
+	}
+	fmt.Fprintf(h, "%q %q %q", r.Tool, r.Dir, arguments) // fmt sorts the keys
 	for _, finding := range judgement.Findings {
 		fmt.Fprintf(h, " %q %q %d", finding.Project, finding.Environment, finding.Effect)
 	}

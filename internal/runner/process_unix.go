@@ -3,6 +3,8 @@
 package runner
 
 import (
+	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"syscall"
@@ -33,5 +35,20 @@ func terminate(client *os.Process, wholeGroup bool) error {
 func killGroup() {
 	if leadsSession() {
 		_ = unix.Kill(-os.Getpid(), unix.SIGKILL) // the caller exits either way
+	}
+}
+
+// tether has the supervisor's group end if the supervisor dies without calling release, as when it is killed outright.
+// A shell in the group waits on a pipe, which the system closes with the supervisor.
+func tether() (release func()) {
+	script := fmt.Sprintf("trap '' TERM; read -r _ || { kill -s TERM 0; command -p sleep %.0f; kill -s KILL 0; }", grace.Seconds())
+	keeper := exec.Command("/bin/sh", "-c", script) //nolint:noctx // it must outlive the supervisor
+	pipe, err := keeper.StdinPipe()
+	if err != nil || !leadsSession() || keeper.Start() != nil {
+		return func() {}
+	}
+	return func() {
+		_, _ = io.WriteString(pipe, "\n") // it fails only if the shell has gone already
+		_ = keeper.Wait()
 	}
 }

@@ -17,3 +17,5 @@ func detach(cmd *exec.Cmd) {
 func terminate(client *os.Process, _ bool) error { return client.Kill() }
 
 func killGroup() {}
+
+func tether() (release func()) { return func() {} }

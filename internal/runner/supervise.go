@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"os/signal"
 	"strings"
 	"syscall"
@@ -18,12 +16,16 @@ import (
 
 const runEnded = "the run ended"
 
+// errGivenBack ends a supervisor whose client could not start, which would otherwise try the same prompt for ever.
+var errGivenBack = errors.New("the prompt waits again")
+
 // Supervise runs an agent's client for as long as follow-ups wait for it, and ends it when the agent is stopped.
 // It is the body of the hidden command `relaybay agent supervise`.
 func Supervise(ctx context.Context, st *store.Store, agent int64) error {
 	// The supervisor is in the group that it signals, and has the client's end to record after that.
 	ctx, stopListening := signal.NotifyContext(ctx, syscall.SIGTERM)
 	defer stopListening()
+	defer tether()()
 	for {
 		// Work that arrives while the lock is held finds no new supervisor, so look again after each release.
 		if run, err := st.NextRun(ctx, agent); run == nil {
@@ -36,6 +38,9 @@ func Supervise(ctx context.Context, st *store.Store, agent int64) error {
 		ended, err := runOnce(ctx, st, agent)
 		if ended {
 			killGroup()
+		}
+		if errors.Is(err, errGivenBack) {
+			return lock.Unlock()
 		}
 		if err = errors.Join(err, lock.Unlock()); ended || err != nil {
 			return err
@@ -78,6 +83,7 @@ func runOnce(ctx context.Context, st *store.Store, agent int64) (ended bool, err
 		output.stream(store.HistoryError)
 	cmd.Cancel = func() error { return terminate(cmd.Process, true) }
 	failure := cmd.Run()
+	output.flush()
 
 	last := store.HistoryEntry{Kind: store.HistoryState, Text: runEnded}
 	if ended = running.Err() != nil || st.Revoked(ctx, run); ended {
@@ -85,40 +91,11 @@ func runOnce(ctx context.Context, st *store.Store, agent int64) (ended bool, err
 	} else if cmd.ProcessState == nil || !cmd.ProcessState.Success() {
 		last = store.HistoryEntry{Kind: store.HistoryError, Text: "claude failed: " + failure.Error()}
 	}
+	if last.Kind == store.HistoryError && !output.heard {
+		last.Text += "; what it was told is kept, so mend that and send it a follow-up"
+		err = cmp.Or(st.GiveBack(ctx, run), errGivenBack)
+	}
 	_ = output.close(last) // with the store unwritable there is nobody to tell
 	_ = st.TakeInSpool(context.WithoutCancel(ctx))
-	return ended, nil
-}
-
-// Attach resumes an agent's session in this terminal, with the agent's own credential, until the person leaves it.
-func Attach(ctx context.Context, s *store.Session, slug string) error {
-	st := s.Store()
-	var client *client
-	var lock *flock.Flock
-	run, err := s.Attach(ctx, slug, func(run *store.Run) (err error) {
-		if client, err = newClient(run); err != nil {
-			return err
-		}
-		if lock = st.RunLock(run.Agent); !take(ctx, lock) {
-			return fmt.Errorf("agent %[1]s is running; `relaybay agent sleep %[1]s` ends its turn, and attaching wakes it", run.Slug)
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	// Ctrl-C is for the client, which shares the terminal.
-	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, os.Interrupt)
-	defer signal.Stop(interrupts)
-	ctx = context.WithoutCancel(ctx)
-	running, cancel := untilStopped(ctx, st, run)
-	defer cancel()
-	cmd := client.command(running)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
-	cmd.Cancel = func() error { return terminate(cmd.Process, false) }
-	if err = cmd.Run(); running.Err() != nil {
-		err = errors.New("agent " + run.Slug + " has been stopped")
-	}
-	return cmp.Or(err, lock.Unlock(), resume(ctx, st, run.Agent))
+	return ended, err
 }

@@ -36,6 +36,8 @@ type transcript struct {
 	plain bool
 	// said is what the agent last said, which the result repeats.
 	said string
+	// heard says that the client got as far as its prompt. One that cannot start prints only errors and a result.
+	heard bool
 }
 
 func newTranscript(ctx context.Context, st *store.Store, c *client) *transcript {
@@ -102,6 +104,7 @@ func (t *transcript) take(kind store.HistoryKind, line []byte) {
 	}
 	var m message
 	_ = json.Unmarshal(line, &m) // a field of an unfamiliar shape is left empty, and the rest is still read
+	t.heard = t.heard || kind == store.HistoryOutput && m.Type != "result"
 	switch m.Type {
 	case "":
 		t.addPlain(kind, string(line))
@@ -177,11 +180,15 @@ func (t *transcript) save() error {
 	return err
 }
 
-// close saves what is left, and a last entry that says how the run ended.
-func (t *transcript) close(last store.HistoryEntry) error {
+// flush takes the last lines of a client that has ended, which may lack their newlines.
+func (t *transcript) flush() {
 	for _, stream := range t.streams {
 		stream.flush()
 	}
+}
+
+// close saves what is left, and a last entry that says how the run ended.
+func (t *transcript) close(last store.HistoryEntry) error {
 	t.saver.Stop()
 	t.mu.Lock()
 	t.client.run.Resume = t.client.run.Resume || last.Text == runEnded

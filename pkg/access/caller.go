@@ -1,7 +1,7 @@
 package access
 
 import (
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 )
@@ -48,7 +48,7 @@ func ParseMode(text string) (Mode, error) {
 	case "me":
 		return Private, nil
 	}
-	return "", fmt.Errorf("unknown Access %q: use shared, me or selected", text)
+	return "", errors.New("unknown Access: use shared, me or selected")
 }
 
 // Setting is the Access of a tree. People are named by id, so a reused login inherits nothing (rule 13).

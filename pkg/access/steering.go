@@ -25,7 +25,7 @@ func ParseAssociation(text string) (Association, error) {
 	case Anyone, Collaborator, Member, Nobody:
 		return a, nil
 	}
-	return "", fmt.Errorf("unknown association %q: use anyone, collaborator, member or nobody", text)
+	return "", errors.New("unknown association: use anyone, collaborator, member or nobody")
 }
 
 // OwnerOnly names the default steering policy.

@@ -9,12 +9,11 @@ import (
 	"relaybay/pkg/access"
 )
 
-// Agent is what the hook enforces or reports for one session. A session with nothing of the kind has no record.
+// Agent is what the hook enforces or delivers for one session. A session with nothing of the kind has no record.
 type Agent struct {
 	Slug    string
 	Spawned bool
 	Halt    Halt
-	Task    string
 
 	// The rest is JSON, which a plain working agent's call never decodes.
 	gitHub, orders string
@@ -52,11 +51,10 @@ type Approval struct {
 	Until time.Time
 }
 
-// Subagent is a subagent that is halted or has a task of its own. ID is Claude Code's agent_id.
+// Subagent is a subagent that is halted. ID is Claude Code's agent_id.
 type Subagent struct {
 	ID, Slug string
-	Halt     Halt   `json:",omitempty"`
-	Task     string `json:",omitempty"`
+	Halt     Halt
 }
 
 // SessionKey is the key of a session's record in Contents.Records.
@@ -74,7 +72,7 @@ func (a Agent) Record(gitHub access.GitHubLimits, orders Orders) []byte {
 		}
 		return string(data)
 	}
-	fields := []string{a.Slug, strconv.FormatBool(a.Spawned), string(a.Halt), compact(gitHub), compact(orders), a.Task}
+	fields := []string{a.Slug, strconv.FormatBool(a.Spawned), string(a.Halt), compact(gitHub), compact(orders)}
 	return []byte(strings.Join(fields, "\n"))
 }
 
@@ -84,12 +82,12 @@ func (s *Snapshot) Agent(key string) *Agent {
 	if record == nil {
 		return nil
 	}
-	f := strings.SplitN(string(record), "\n", 6)
-	if len(f) != 6 {
+	f := strings.SplitN(string(record), "\n", 5)
+	if len(f) != 5 {
 		s.err = ErrDamaged
 		return nil
 	}
-	return &Agent{Slug: f[0], Spawned: f[1] == "true", Halt: Halt(f[2]), gitHub: f[3], orders: f[4], Task: f[5], snap: s}
+	return &Agent{Slug: f[0], Spawned: f[1] == "true", Halt: Halt(f[2]), gitHub: f[3], orders: f[4], snap: s}
 }
 
 // GitHub gives what binds the agent on GitHub.

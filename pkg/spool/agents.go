@@ -73,6 +73,11 @@ func Claim(dir home.Dir, key string) (bool, error) {
 	return true, file.Close()
 }
 
+// Unclaim gives back a claim whose holder could do nothing with it.
+func Unclaim(dir home.Dir, key string) error {
+	return os.Remove(filepath.Join(dir.Path(claimsFolder), key))
+}
+
 // IsClaimed reports whether someone has claimed a key.
 func IsClaimed(dir home.Dir, key string) bool {
 	_, err := os.Lstat(filepath.Join(dir.Path(claimsFolder), key))

@@ -28,13 +28,10 @@ type Event struct {
 	Session   string    `json:"session,omitempty"`
 	Subagent  string    `json:"subagent,omitempty"`
 	AgentType string    `json:"agent_type,omitempty"`
-	// Agent is the slug of the agent, where the snapshot knows one for the session or its credential.
-	Agent     string `json:"agent,omitempty"`
-	Task      string `json:"task,omitempty"`
-	ToolUseID string `json:"tool_use_id,omitempty"`
-	Tool      string `json:"tool,omitempty"`
-	Command   string `json:"command,omitempty"`
-	Dir       string `json:"dir,omitempty"`
+	ToolUseID string    `json:"tool_use_id,omitempty"`
+	Tool      string    `json:"tool,omitempty"`
+	Command   string    `json:"command,omitempty"`
+	Dir       string    `json:"dir,omitempty"`
 
 	// Project and Environment are empty for tampering outside any project.
 	Project     string            `json:"project,omitempty"`

@@ -3,8 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os/user"
@@ -48,8 +46,12 @@ func (s *Session) administer(ctx context.Context, permission access.Permission, 
 		if err := work(t); err != nil {
 			return err
 		}
-		return t.record(&Event{Type: TenantChanged, By: t.who.name, Summary: summary})
+		return t.recordTenantChange("", summary)
 	})
+}
+
+func (t *tx) recordTenantChange(workspace, summary string) error {
+	return t.record(&Event{Type: TenantChanged, Project: workspace, By: t.who.name, Summary: summary})
 }
 
 // Accounts lists the accounts, by login.
@@ -121,46 +123,4 @@ func (s *Session) RemoveAccount(ctx context.Context, login string) error {
 		_, err = t.stopAgents(owned)
 		return cmp.Or(err, t.exec("DELETE FROM accounts WHERE id = ?", id))
 	})
-}
-
-// NewToken makes a token for an account. Only its hash is stored, so it can never be shown again.
-func (s *Session) NewToken(ctx context.Context, login string) (token string, err error) {
-	err = s.changeTokens(ctx, login, "made a token for ", func(t *tx, account int64) error {
-		token, err = t.newToken(access.Holder{Account: account})
-		return err
-	})
-	return token, err
-}
-
-// RevokeTokens revokes all of an account's tokens, and gives their number.
-func (s *Session) RevokeTokens(ctx context.Context, login string) (revoked int64, err error) {
-	err = s.changeTokens(ctx, login, "revoked the tokens of ", func(t *tx, account int64) error {
-		revoked, err = t.change("DELETE FROM tokens WHERE account_id = ?", account)
-		return err
-	})
-	return revoked, err
-}
-
-// changeTokens lets people manage their own tokens, and holders of account.manage anyone's.
-func (s *Session) changeTokens(ctx context.Context, login, summary string, work func(t *tx, account int64) error) error {
-	return s.write(ctx, func(t *tx) error {
-		id, err := t.idOf(accountNames, login)
-		if t.who.Agent != nil || id != t.who.Account {
-			err = cmp.Or(t.require(access.AccountManage, ""), err)
-		}
-		if err != nil {
-			return err
-		}
-		return cmp.Or(work(t, id), t.record(&Event{Type: TenantChanged, By: t.who.name, Summary: summary + plain(login)}))
-	})
-}
-
-func (t *tx) newToken(holder access.Holder) (string, error) {
-	token := holder.Token(rand.Text())
-	return token, t.exec("INSERT INTO tokens VALUES (?, ?, ?)", hashOf(token), orNull(holder.Account), orNull(holder.Agent))
-}
-
-// hashOf needs no salt or stretching: a token has 128 random bits.
-func hashOf(token string) string {
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.TrimSpace(token))))
 }

@@ -3,10 +3,8 @@ package store
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"fmt"
 	"os"
-	"strings"
 
 	"relaybay/pkg/access"
 	"relaybay/pkg/snapshot"
@@ -18,12 +16,6 @@ const (
 	AgentPurged  EventType = "agent.purge"
 )
 
-const (
-	// maxFollowUp leaves room for the sender in what Claude Code shows a model whole.
-	maxFollowUp  = 8000
-	maxFollowUps = 100
-)
-
 // directable refuses an agent that can never act on a direction.
 func (a *agentRow) directable() error {
 	switch {
@@ -33,33 +25,6 @@ func (a *agentRow) directable() error {
 		return fmt.Errorf("agent %s is stopped; `relaybay spawn %s --resurrect PROMPT` brings it back", a.Slug, a.Slug)
 	}
 	return nil
-}
-
-// Send leaves a follow-up for an agent; see runner.Send, which also resumes an idle one.
-func (s *Session) Send(ctx context.Context, slug, text string) (*Agent, error) {
-	return s.changeAgent(ctx, access.AgentEdit, slug, func(t *tx, a *agentRow) error {
-		return cmp.Or(a.directable(), t.checkText("text", text, maxFollowUp, a.Workspace),
-			t.refuseIf(fmt.Errorf("%d follow-ups already wait for %s; let it catch up first", maxFollowUps, a.Slug),
-				"SELECT 1 FROM follow_ups WHERE agent_id = ? AND claimed_at = 0 LIMIT 1 OFFSET ?", a.ID, maxFollowUps-1),
-			t.queue(a, t.who.name, strings.TrimSpace(text), false))
-	})
-}
-
-// queue leaves text for an agent. It must already be free of secrets.
-func (t *tx) queue(a *agentRow, sender, text string, opening bool) error {
-	t.publish = true
-	kind := HistoryFollowUp
-	if opening {
-		kind = HistoryPrompt
-	}
-	return cmp.Or(t.note(a.ID, kind, sender, text),
-		t.exec("INSERT INTO follow_ups (agent_id, claim, opening, sender, text) VALUES (?, ?, ?, ?, ?)", a.ID, rand.Text(),
-			opening, sender, text))
-}
-
-// followUpText is what an agent reads.
-func followUpText(sender, text string) string {
-	return "relaybay: follow-up from " + sender + ":\n" + text
 }
 
 // Sleep has an agent do nothing, from its next call until it is woken.

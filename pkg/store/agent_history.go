@@ -48,7 +48,7 @@ func (s *Session) History(ctx context.Context, slug string, limit int) (entries 
 		}
 		entries, err = collect(t, "SELECT id, at, kind, author, text FROM history WHERE agent_id = ? ORDER BY id DESC LIMIT ?",
 			[]any{a.ID, orAll(limit)}, func(e *HistoryEntry) []any { return []any{&e.ID, timeColumn{&e.At}, &e.Kind, &e.By, &e.Text} })
-		return err
+		return cmp.Or(err, withoutHiddenSenders(t, entries, func(e *HistoryEntry) *string { return &e.By }))
 	})
 	slices.Reverse(entries)
 	return entries, err

@@ -2,59 +2,25 @@ package store
 
 import (
 	"cmp"
-	"database/sql"
-	"errors"
 	"fmt"
-	"time"
 
 	"relaybay/pkg/access"
 	"relaybay/pkg/spool"
 )
 
-// takeEvent takes in one event of the spool. It has no caller, and must not fail on an event that it cannot use.
-func (t *tx) takeEvent(event *spool.Event) error {
-	detail := event.AgentDetail()
-	switch event.Type {
-	case spool.Ran, spool.Failed:
-		return t.recordOutcome(event)
-	case spool.Claimed:
-		return t.settleClaim(detail.Claim, event.At)
-	case spool.LiveAction, spool.Started, spool.Ended, spool.ApprovalAsked, spool.PullRequestOpened:
-	default:
-		return nil
-	}
-	session, agent, err := t.agentsOf(event, detail)
-	switch {
-	case err != nil:
-		return err
-	case event.Type == spool.LiveAction:
-		action := liveAction(event)
-		if agent != nil {
-			action.AgentID, action.Agent = agent.ID, agent.Slug
-		}
-		return t.record(action)
-	case agent == nil:
-		return nil
-	case event.Type == spool.Started:
-		return t.started(agent, event, detail)
-	case event.Type == spool.Ended:
-		// A spawned agent outlives its client: only its subagents end with that.
-		return t.exec(`UPDATE agents SET ended = TRUE WHERE top_id = ?2
-			AND (id = ?1 AND kind <> 'spawned' OR parent_id = ?1 AND kind = 'subagent')`, agent.ID, agent.top)
-	case event.Type == spool.ApprovalAsked:
-		return t.askApproval(agent, event, detail)
-	}
-	return cmp.Or(t.exec("UPDATE agents SET pull_request = ? WHERE id = ?", detail.PullRequest, session.ID),
-		t.note(session.ID, HistoryState, "", "opened "+detail.PullRequest))
+// source is where an event comes from: a session, the subagent in it or else the session again, and the task in progress.
+type source struct {
+	session, agent *agentRow
+	task           string
 }
 
-// agentsOf gives the session that an event comes from, and the subagent in it or else the session again.
-// It registers those that are new, so that no live action is ever shown without its agent's Access.
-func (t *tx) agentsOf(event *spool.Event, detail spool.AgentDetail) (session, agent *agentRow, err error) {
+// sourceOf registers the agents that are new, so that no live action is ever shown without its agent's Access.
+func (t *tx) sourceOf(event *spool.Event, detail spool.AgentDetail) (from source, err error) {
 	key := agentKey{detail.Agent, event.Session, event.Subagent}
 	if known, found := t.agents[key]; found {
-		return known[0], known[1], nil
+		return known, nil
 	}
+	var session, agent *agentRow
 	if detail.Agent != 0 {
 		session, err = t.agentWhere("a.id = ?", detail.Agent)
 	}
@@ -70,10 +36,11 @@ func (t *tx) agentsOf(event *spool.Event, detail spool.AgentDetail) (session, ag
 			agent, err = t.registerSubagent(session, event)
 		}
 	}
-	if agent != nil {
-		t.agents[key] = [2]*agentRow{session, agent}
+	if from = (source{session: session, agent: agent}); agent != nil && err == nil {
+		from.task, err = t.taskInProgress(session, agent)
+		t.agents[key] = from
 	}
-	return session, agent, err
+	return from, err
 }
 
 // agentKey is what an event says of where it comes from. One intake sees the same few many times.
@@ -148,36 +115,4 @@ func (t *tx) started(a *agentRow, event *spool.Event, detail spool.AgentDetail) 
 	return t.exec(`UPDATE agents SET ended = FALSE, client = ?, launch_session = ?, dir = coalesce(nullif(dir, ''), ?),
 		workspace = coalesce(workspace, (SELECT slug FROM projects WHERE slug = ?)) WHERE id = ?`,
 		detail.Client, launch, event.Dir, event.Project, a.ID)
-}
-
-// settleClaim notes that a follow-up was delivered or an approval used, and takes it out of the snapshot.
-func (t *tx) settleClaim(claim string, at time.Time) error {
-	t.publish = true
-	var agent int64
-	var opening bool
-	entry := HistoryEntry{At: at, Kind: HistoryDelivered}
-	err := t.row("UPDATE follow_ups SET claimed_at = ? WHERE claim = ? AND claimed_at = 0 RETURNING agent_id, opening, sender",
-		t.now.UnixMilli(), claim).Scan(&agent, &opening, &entry.Text)
-	entry.Text = "the follow-up from " + entry.Text
-	if errors.Is(err, sql.ErrNoRows) {
-		err = t.row("UPDATE approvals SET status = 'used' WHERE claim = ? AND status <> 'used' RETURNING agent_id, command", claim).
-			Scan(&agent, &entry.Text)
-		entry.Kind, entry.Text = HistoryState, "made the approved call: "+entry.Text
-	}
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil
-	}
-	if err == nil && !opening {
-		err = t.addHistory(agent, entry)
-	}
-	return cmp.Or(err, t.forgetClaims())
-}
-
-func (t *tx) forgetClaims() error {
-	spool.ForgetClaims(t.store.home, t.now, func(claim string, since time.Time) bool {
-		offered, err := t.exists(`SELECT 1 FROM follow_ups WHERE claim = ?1 AND (claimed_at = 0 OR claimed_at > ?2)
-			UNION ALL SELECT 1 FROM approvals WHERE claim = ?1 AND ends_at > ?2`, claim, since.UnixMilli())
-		return offered || err != nil
-	})
-	return t.exec("DELETE FROM follow_ups WHERE claimed_at BETWEEN 1 AND ?", t.now.AddDate(0, 0, -1).UnixMilli())
 }

@@ -11,9 +11,7 @@ import (
 // hostID is the session that an agent a runs in: itself, or for a subagent its parent.
 const hostID = "CASE a.kind WHEN 'subagent' THEN a.parent_id ELSE a.id END"
 
-const taskInProgress = "coalesce((SELECT title FROM tasks WHERE agent_id = a.id AND status = 'in_progress' ORDER BY position LIMIT 1), '')"
-
-// snapshotRecords gives a record for each session that the hook has something to enforce or report for.
+// snapshotRecords gives a record for each session that the hook has something to enforce or deliver for.
 // Any other session's call looks its key up and misses.
 func (t *tx) snapshotRecords() (map[string][]byte, error) {
 	orders, err := t.orders()
@@ -30,12 +28,14 @@ func (t *tx) snapshotRecords() (map[string][]byte, error) {
 	for id := range orders {
 		ordered = append(ordered, id)
 	}
-	sessions, err := collect(t, `SELECT a.id, a.session, a.slug, a.kind = 'spawned', a.halt, `+taskInProgress+`, a.github_role,
+	sessions, err := collect(t, `SELECT a.id, a.session, a.slug, a.kind = 'spawned', a.halt, a.github_role,
 		coalesce(p.name, ''), coalesce(p.repositories, '[]') FROM agents a LEFT JOIN service_profiles p ON p.id = a.profile_id
-		WHERE a.slug IS NOT NULL AND a.kind <> 'subagent' AND (a.kind = 'spawned' OR a.halt <> '' OR a.github_role <> ''
-			OR a.id IN (SELECT agent_id FROM tasks WHERE status = 'in_progress' UNION SELECT value FROM json_each(?)))
+		WHERE a.slug IS NOT NULL AND a.id IN (
+			SELECT id FROM agents INDEXED BY agents_bound
+				WHERE slug IS NOT NULL AND kind <> 'subagent' AND (kind = 'spawned' OR halt <> '' OR github_role <> '')
+			UNION ALL SELECT DISTINCT agent_id FROM tokens UNION ALL SELECT value FROM json_each(?))
 		ORDER BY a.id`, []any{toJSON(ordered)}, func(s *session) []any {
-		return []any{&s.id, &s.session, &s.Slug, &s.Spawned, &s.Halt, &s.Task, &s.gitHubRole, &s.limits.Profile,
+		return []any{&s.id, &s.session, &s.Slug, &s.Spawned, &s.Halt, &s.gitHubRole, &s.limits.Profile,
 			jsonColumn{&s.limits.Repositories}}
 	})
 	records, roles := map[string][]byte{}, map[string]*access.Role{"": nil}
@@ -78,12 +78,12 @@ func (t *tx) orders() (map[int64]snapshot.Orders, error) {
 			err := rows.Scan(&host, &v.Claim, &v.Call, &v.By, timeColumn{&v.Until})
 			return add(err, func(o *snapshot.Orders) { o.Approvals = append(o.Approvals, v) })
 		}),
-		t.each(`SELECT a.parent_id, a.subagent, a.slug, a.halt, `+taskInProgress+` AS task
-			FROM agents a JOIN agents host ON host.id = a.parent_id WHERE a.kind = 'subagent' AND a.slug IS NOT NULL
-			AND host.halt <> 'stopped' AND (a.halt <> '' OR task <> '' AND NOT a.ended)`, nil,
+		t.each(`SELECT a.parent_id, a.subagent, a.slug, a.halt
+			FROM agents a INDEXED BY agents_halted CROSS JOIN agents host ON host.id = a.parent_id
+			WHERE a.slug IS NOT NULL AND a.kind = 'subagent' AND a.halt <> '' AND host.halt <> 'stopped'`, nil,
 			func(rows *sql.Rows) error {
 				var s snapshot.Subagent
-				err := rows.Scan(&host, &s.ID, &s.Slug, &s.Halt, &s.Task)
+				err := rows.Scan(&host, &s.ID, &s.Slug, &s.Halt)
 				return add(err, func(o *snapshot.Orders) { o.Subagents = append(o.Subagents, s) })
 			}))
 }

@@ -3,6 +3,8 @@ package store
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,7 +14,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"relaybay/pkg/access"
-	"relaybay/pkg/snapshot"
 	"relaybay/pkg/spool"
 )
 
@@ -43,6 +44,9 @@ type Run struct {
 	Secrets []ProfileSecret
 	// Token is the agent's credential, and Prompt what waited for it. They are set once the run has begun.
 	Token, Prompt string
+
+	// claims are those of the follow-ups in Prompt.
+	claims []string
 }
 
 // NextRun gives the run that a spawned agent's waiting follow-ups call for, or nil.
@@ -71,26 +75,10 @@ func (t *tx) runOf(a *agentRow) (*Run, error) {
 		t.row("SELECT coalesce(max(secrets), '[]') FROM service_profiles WHERE id = ?", a.profile).Scan(jsonColumn{&run.Secrets}))
 }
 
-func (t *tx) waitingFollowUps(agent int64) ([]snapshot.FollowUp, error) {
-	type row struct {
-		claim, sender, text string
-		opening             bool
-	}
-	rows, err := collect(t, "SELECT claim, sender, text, opening FROM follow_ups WHERE agent_id = ? AND claimed_at = 0 ORDER BY id",
-		[]any{agent}, func(r *row) []any { return []any{&r.claim, &r.sender, &r.text, &r.opening} })
-	waiting := make([]snapshot.FollowUp, len(rows))
-	for i, r := range rows {
-		if waiting[i] = (snapshot.FollowUp{Claim: r.claim, Text: r.text}); !r.opening {
-			waiting[i].Text = followUpText(r.sender, r.text)
-		}
-	}
-	return waiting, err
-}
-
 // BeginRun claims what waits for the agent as the run's prompt, and gives the run a credential.
 // The prompt stays empty if nothing waits any more.
 func (s *Store) BeginRun(ctx context.Context, run *Run) error {
-	return s.write(ctx, func(t *tx) error {
+	err := s.write(ctx, func(t *tx) error {
 		a, err := t.agentWhere("a.id = ? AND a.halt = ''", run.Agent)
 		if a == nil {
 			return err
@@ -100,12 +88,27 @@ func (s *Store) BeginRun(ctx context.Context, run *Run) error {
 		for i := 0; i < len(waiting) && err == nil; i++ {
 			var won bool
 			if won, err = spool.Claim(s.home, waiting[i].Claim); won {
-				texts = append(texts, waiting[i].Text)
+				texts, run.claims = append(texts, waiting[i].Text), append(run.claims, waiting[i].Claim)
 			}
 			err = cmp.Or(err, t.settleClaim(waiting[i].Claim, t.now))
 		}
 		if run.Prompt = strings.Join(texts, "\n\n"); err == nil && run.Prompt != "" {
 			run.Token, err = t.newToken(access.Holder{Agent: a.ID})
+		}
+		return cmp.Or(err, t.forgetClaims())
+	})
+	for i := 0; i < len(run.claims) && err != nil; i++ {
+		err = errors.Join(err, spool.Unclaim(s.home, run.claims[i]))
+	}
+	return err
+}
+
+// GiveBack has a run's prompt wait again, for a client that failed before it took the prompt in.
+func (s *Store) GiveBack(ctx context.Context, run *Run) error {
+	return s.write(ctx, func(t *tx) (err error) {
+		t.publish = true
+		for _, claim := range run.claims {
+			err = cmp.Or(err, t.exec("UPDATE follow_ups SET claim = ?, claimed_at = 0 WHERE claim = ?", rand.Text(), claim))
 		}
 		return err
 	})

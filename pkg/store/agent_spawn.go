@@ -97,6 +97,8 @@ func (p *spawning) findOld() (err error) {
 		return p.missing("agent", p.Slug)
 	case p.old == nil:
 		return nil
+	case !p.ForceNew && !p.Resurrect && p.requireOn(access.AgentEdit, p.old) != nil:
+		return refuse("slug", "%s is taken; choose another", p.Slug)
 	case !p.ForceNew && !p.Resurrect:
 		return refuse("slug", "%s is taken; choose another, or replace that agent with --force-new or --resurrect", p.Slug)
 	}

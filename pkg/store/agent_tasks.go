@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"strings"
 
 	"relaybay/pkg/access"
@@ -40,7 +41,6 @@ func (s *Session) EditTasks(ctx context.Context, slug string, edit func([]Task) 
 		if err == nil && len(tasks) > maxTasks {
 			err = refuse("tasks", "are more than %d; drop those that are done", maxTasks)
 		}
-		t.publish = true
 		err = cmp.Or(err, t.exec("DELETE FROM tasks WHERE agent_id = ?", a.ID))
 		for i := 0; i < len(tasks) && err == nil; i++ {
 			title, status := strings.Join(strings.Fields(tasks[i].Title), " "), cmp.Or(tasks[i].Status, TaskPending)
@@ -52,4 +52,12 @@ func (s *Session) EditTasks(ctx context.Context, slug string, edit func([]Task) 
 		}
 		return err
 	})
+}
+
+// taskInProgress gives the title of a subagent's own task, or else its session's. Every change takes in the spool first,
+// so at intake it is the task that was in progress when the call was made.
+func (t *tx) taskInProgress(session, agent *agentRow) (title string, err error) {
+	err = t.eachPrepared(`SELECT title FROM tasks WHERE agent_id IN (?, ?) AND status = 'in_progress'
+		ORDER BY agent_id DESC, position LIMIT 1`, []any{session.ID, agent.ID}, func(rows *sql.Rows) error { return rows.Scan(&title) })
+	return title, err
 }

@@ -145,7 +145,7 @@ func (t *tx) chooseAgents(filter AgentFilter) (where, error) {
 		subtree := top.subtree()
 		chosen.add(subtree.String(), subtree.args...)
 	}
-	return chosen, nil
+	return chosen, t.checkWorkspace(filter.Workspace)
 }
 
 // Agents lists agents as trees: the newest tree first, and each agent followed by those below it.

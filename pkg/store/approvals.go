@@ -36,6 +36,9 @@ const (
 // maxWaitingApprovals keeps one agent from burying the Inbox. Its further calls are refused all the same.
 const maxWaitingApprovals = 50
 
+// waitingSince gives the time of asking before which a request has expired undecided: its reasons will not hold any more.
+func (t *tx) waitingSince() int64 { return t.now.AddDate(0, 0, -7).UnixMilli() }
+
 // Approval is a call that met "ask" with nobody there. Approving lets that exact call through once.
 type Approval struct {
 	ID          int64     `json:"id"`
@@ -55,28 +58,40 @@ type Approval struct {
 	DecidedBy   string    `json:"decided_by,omitempty"`
 	Until       time.Time `json:"until,omitzero"`
 	Note        string    `json:"note,omitempty"`
+	// EndedSession is set when the call came from a `claude -p` that has ended, which relaybay does not resume.
+	EndedSession string `json:"ended_session,omitempty"`
 }
 
-func (t *tx) askApproval(a *agentRow, event *spool.Event, detail spool.AgentDetail) error {
+// NextStep says what a person must do for an approved call to be made, or is empty.
+func (v *Approval) NextStep() string {
+	if v.EndedSession == "" {
+		return ""
+	}
+	return "Its session has ended. To have it go on, run in its folder: claude -p --resume " + v.EndedSession + ` "Carry on."`
+}
+
+func (t *tx) askApproval(from source, event *spool.Event, detail spool.AgentDetail) error {
+	a := from.agent
 	var waiting, same int
-	if err := t.row("SELECT count(*), count(*) FILTER (WHERE call = ?) FROM approvals WHERE agent_id = ? AND status = 'waiting'",
-		detail.Call, a.ID).Scan(&waiting, &same); err != nil || same > 0 || waiting >= maxWaitingApprovals ||
-		a.halt == snapshot.Stopped {
+	if err := t.row(`SELECT count(*), count(*) FILTER (WHERE call = ?) FROM approvals INDEXED BY approvals_by_agent
+		WHERE agent_id = ? AND status = 'waiting' AND asked_at > ?`, detail.Call, a.ID, t.waitingSince()).
+		Scan(&waiting, &same); err != nil || same > 0 || waiting >= maxWaitingApprovals || a.halt == snapshot.Stopped {
 		return err
 	}
 	return cmp.Or(t.note(a.ID, HistoryState, "", "asked for approval of: "+event.Command),
 		t.exec(`INSERT INTO approvals (agent_id, project, environment, call, claim, tool, command, dir, effect, reason, task,
-			status, asked_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'waiting', ?)`, a.ID, event.Project, event.Environment, detail.Call, rand.Text(),
-			event.Tool, event.Command, event.Dir, event.Effect.String(), detail.Reason, event.Task, event.At.UnixMilli()))
+			status, asked_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'waiting', ?)`,
+			a.ID, event.Project, event.Environment, detail.Call, rand.Text(),
+			event.Tool, event.Command, event.Dir, event.Effect.String(), detail.Reason, from.task, event.At.UnixMilli()))
 }
 
 func (t *tx) chooseApprovals(filter ProposalFilter) where {
 	chosen := t.visibleRows("approvals")
 	chosen.equal("approvals.project", plain(filter.Project))
 	if filter.Decided && !filter.All {
-		chosen.add("approvals.status <> 'waiting'")
+		chosen.add("approvals.status <> 'waiting' OR approvals.asked_at <= ?", t.waitingSince())
 	} else if !filter.All {
-		chosen.add("approvals.status = 'waiting'")
+		chosen.add("approvals.status = 'waiting' AND approvals.asked_at > ?", t.waitingSince())
 	}
 	return chosen
 }
@@ -119,12 +134,16 @@ func (t *tx) approval(id int64) (*Approval, error) {
 }
 
 func (t *tx) approvals(chosen where, limit int) ([]Approval, error) {
-	return collect(t, `SELECT id, CASE WHEN status = 'approved' AND ends_at <= ? THEN 'expired' ELSE status END, project, environment,
+	return collect(t, `SELECT id,
+		CASE WHEN status = 'approved' AND ends_at <= ? OR status = 'waiting' AND asked_at <= ? THEN 'expired' ELSE status END,
+		coalesce((SELECT host.session FROM agents a JOIN agents host ON host.id = `+hostID+`
+			WHERE a.id = agent_id AND host.kind = 'session' AND host.ended), ''), project, environment,
 		agent_id, (SELECT slug FROM agents WHERE id = agent_id), task, tool, command, dir, effect, reason, asked_at,
 		decided_at, decided_by, ends_at, note FROM approvals WHERE `+chosen.String()+" ORDER BY id DESC LIMIT ?",
-		append(append([]any{t.now.UnixMilli()}, chosen.args...), orAll(limit)), func(v *Approval) []any {
-			return []any{&v.ID, &v.Status, &v.Project, &v.Environment, &v.AgentID, &v.Agent, &v.Task, &v.Tool, &v.Command, &v.Dir,
-				&v.Effect, &v.Reason, timeColumn{&v.AskedAt}, timeColumn{&v.DecidedAt}, &v.DecidedBy, timeColumn{&v.Until}, &v.Note}
+		append(append([]any{t.now.UnixMilli(), t.waitingSince()}, chosen.args...), orAll(limit)), func(v *Approval) []any {
+			return []any{&v.ID, &v.Status, &v.EndedSession, &v.Project, &v.Environment, &v.AgentID, &v.Agent, &v.Task,
+				&v.Tool, &v.Command, &v.Dir, &v.Effect, &v.Reason, timeColumn{&v.AskedAt},
+				timeColumn{&v.DecidedAt}, &v.DecidedBy, timeColumn{&v.Until}, &v.Note}
 		})
 }
 

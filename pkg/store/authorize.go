@@ -50,6 +50,9 @@ func (s *Store) AsProcess(door Door) *Session {
 // Store gives the store that the session belongs to.
 func (s *Session) Store() *Store { return s.store }
 
+// agentMark starts an agent's name wherever a person's login would stand. No login holds a space.
+const agentMark = "agent "
+
 // caller is an Identity, looked up.
 type caller struct {
 	access.Caller
@@ -120,7 +123,7 @@ func (t *tx) agentCaller(agent *agentRow) (*caller, error) {
 	if err != nil {
 		return nil, err
 	}
-	who := &caller{name: strings.TrimSpace("agent " + agent.Slug), author: agent.author(), agent: agent}
+	who := &caller{name: strings.TrimSpace(agentMark + agent.Slug), author: agent.author(), agent: agent}
 	who.Account, who.Agent = agent.Owner, &access.Credential{ID: agent.ID, Workspace: agent.Workspace, Role: role}
 	return who, t.loadGrants(who, agent.profile)
 }
@@ -207,7 +210,7 @@ func (s *Session) CheckPermissions(ctx context.Context, agent, workspace string,
 		for _, request.Permission = range permissions {
 			decisions = append(decisions, access.Authorize(&t.who.Caller, request))
 		}
-		return nil
+		return t.checkWorkspace(workspace)
 	})
 	return decisions, err
 }

@@ -9,24 +9,27 @@ import (
 	"relaybay/pkg/snapshot"
 )
 
-// Check gives the judgement that the hook would give a command run in a folder. Nothing is run or journalled.
+// Check gives the judgement that the hook would give the caller's command, run in a folder. Nothing is run or journalled.
 // To try a command in a project, pass its Root.
 func (s *Session) Check(ctx context.Context, dir, command string) (guard.Judgement, error) {
 	var judgement guard.Judgement
-	err := s.store.withSnapshot(ctx, func(snap *snapshot.Snapshot) {
-		judgement = guard.Judge(snap, guard.Command(command, dir), s.store.Now())
-	})
-	err = cmp.Or(err, s.read(ctx, func(t *tx) error {
-		for _, finding := range judgement.Findings {
-			if finding.Project == "" {
-				continue
-			}
-			if err := t.require(access.WorkspaceRead, finding.Project); err != nil {
-				return err
-			}
-		}
+	var who *caller
+	err := s.read(ctx, func(t *tx) error {
+		who = t.who
 		return nil
-	}))
+	})
+	if err != nil {
+		return judgement, err
+	}
+	err = s.store.withSnapshot(ctx, func(snap *snapshot.Snapshot) {
+		judgement = guard.Judge(snap, guard.Command(command, dir), s.store.Now())
+		judgement.HoldToRole(snap.Agent(snapshot.AgentKey(who.author.AgentID)))
+	})
+	for _, finding := range judgement.Findings {
+		if finding.Project != "" {
+			err = cmp.Or(err, access.Authorize(&who.Caller, access.Request{Permission: access.WorkspaceRead, Workspace: finding.Project}).Err())
+		}
+	}
 	if err != nil {
 		return guard.Judgement{}, err
 	}

@@ -70,7 +70,7 @@ func keepPlace(before *Project, after *policy.Project, move bool) error {
 // Edit changes anything in a project but its slug and place. IfVersion is the project's.
 func (s *Session) Edit(ctx context.Context, slug string, options Options, edit func(*policy.Project) error) (config.Difference, error) {
 	return s.edit(ctx, slug, options, func(before *Project, after *policy.Project) error {
-		return cmp.Or(options.fresh(before.Slug, before.Version), edit(after))
+		return cmp.Or(options.Fresh(before.Slug, before.Version), edit(after))
 	})
 }
 
@@ -126,7 +126,7 @@ func (s *Session) RemoveProject(ctx context.Context, slug string, options Option
 		if err != nil {
 			return err
 		}
-		if err := cmp.Or(t.require(access.WorkspaceDelete, before.Slug), options.fresh(before.Slug, before.Version)); err != nil {
+		if err := cmp.Or(t.require(access.WorkspaceDelete, before.Slug), options.Fresh(before.Slug, before.Version)); err != nil {
 			return err
 		}
 		if difference = config.CompareProjects(before.plain(), nil, before.Layers.Global, nil); options.DryRun {
@@ -153,7 +153,7 @@ func (s *Session) editAt(ctx context.Context, slug, name string, options Options
 			return err
 		}
 		position = env.Position
-		return cmp.Or(options.fresh(env.Name, env.Version), edit(after, position))
+		return cmp.Or(options.Fresh(env.Name, env.Version), edit(after, position))
 	})
 	return difference, within(err, position)
 }
@@ -178,7 +178,8 @@ func (s *Session) edit(ctx context.Context, slug string, options Options,
 	return difference, err
 }
 
-func (o Options) fresh(name string, version int64) error {
+// Fresh refuses a change to what has come to have another version than IfVersion.
+func (o Options) Fresh(name string, version int64) error {
 	if o.IfVersion != 0 && o.IfVersion != version {
 		return stale("%s has changed since you loaded it, so nothing was saved; load it again", name)
 	}

@@ -85,8 +85,8 @@ func (e *Event) Text() string { return cmp.Or(e.Command, e.Summary) }
 func liveAction(e *spool.Event) *Event {
 	event := &Event{
 		At: e.At, Type: LiveAction, Project: e.Project, Environment: e.Environment,
-		Author:    Author{Agent: e.Agent, Session: e.Session, Subagent: e.Subagent},
-		AgentType: e.AgentType, Task: e.Task, ToolUseID: e.ToolUseID, Tool: e.Tool, Command: e.Command, Dir: e.Dir,
+		Author:    Author{Session: e.Session, Subagent: e.Subagent},
+		AgentType: e.AgentType, ToolUseID: e.ToolUseID, Tool: e.Tool, Command: e.Command, Dir: e.Dir,
 		Capability: e.Capability, Effect: e.Effect.String(), Verdict: e.Verdict.String(), Outcome: NotRun,
 		Route: e.Route, Rule: e.Rule, Level: e.Level, Layer: e.Layer,
 	}

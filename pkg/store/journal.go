@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 )
 
 // Filter chooses events. Empty fields choose all.
@@ -43,7 +42,7 @@ type Page struct {
 	Behind string
 }
 
-// Journal gives a page of events. Its cost does not depend on the size of the journal.
+// Journal gives a page of events.
 func (s *Session) Journal(ctx context.Context, filter Filter) (*Page, error) {
 	page := &Page{}
 	if err := s.store.TakeInSpool(ctx); err != nil {
@@ -51,16 +50,13 @@ func (s *Session) Journal(ctx context.Context, filter Filter) (*Page, error) {
 	}
 	limit := min(cmp.Or(max(filter.Limit, 0), 50), MaxPage)
 	err := s.read(ctx, func(t *tx) (err error) {
-		ids, args := t.chooseEvents(filter)
-		order := "journal.at DESC, journal.id DESC"
-		if filter.AfterID != 0 {
-			order = "journal.id"
-		} else if searchQuery(filter) != "" {
-			order = "journal.id DESC"
+		query, err := t.chooseEvents(filter, limit)
+		if err != nil {
+			return err
 		}
 		var chosen where
-		chosen.add("journal.id IN ("+ids+" LIMIT ?)", append(args, limit+1)...)
-		if page.Events, err = t.events(chosen, order); err != nil {
+		chosen.add("journal.id IN ("+query.selecting("journal.id", limit+1)+")", query.args...)
+		if page.Events, err = t.events(chosen, strings.Replace(query.order, searchID, "journal.id", 1)); err != nil {
 			return err
 		}
 		if len(page.Events) > limit {
@@ -76,54 +72,6 @@ func (s *Session) Journal(ctx context.Context, filter Filter) (*Page, error) {
 		return t.row("SELECT coalesce(max(id), -1) FROM journal").Scan(&page.Latest)
 	})
 	return page, err
-}
-
-// chooseEvents gives a query for the ids of a filter's events, by the index that reaches them soonest.
-func (t *tx) chooseEvents(f Filter) (query string, args []any) {
-	chosen := t.visibleRows("journal")
-	var streams where
-	streams.equal("project", strings.ToLower(f.Project))
-	streams.equal("lower(environment)", strings.ToLower(f.Environment))
-	streams.equal("type", string(f.Type))
-	streams.equal("verdict", f.Verdict)
-	streams.equal("effect", f.Effect)
-	from, order := "journal INDEXED BY journal_by_time", "journal.at DESC, journal.id DESC"
-	if len(streams.terms) > 0 {
-		from = "journal INDEXED BY journal_by_stream"
-		chosen.add("journal.stream IN (SELECT id FROM journal_streams WHERE "+streams.String()+")", streams.args...)
-	}
-	if chosen.equal("journal.agent", f.Agent); f.Agent != "" {
-		from = "journal INDEXED BY journal_by_agent"
-	}
-	if !f.Since.IsZero() {
-		chosen.add("journal.at >= ?", f.Since.UnixMilli())
-	}
-	if !f.Until.IsZero() {
-		chosen.add("journal.at < ?", f.Until.UnixMilli())
-	}
-	for word := range strings.FieldsSeq(f.Search) {
-		if utf8.RuneCountInString(word) < shortestIndexed {
-			chosen.add("instr(lower(coalesce(journal.body ->> 'command', journal.body ->> 'summary')), lower(?)) > 0", word)
-		}
-	}
-	id := "journal.id"
-	if search := searchQuery(f); search != "" {
-		id = "journal_search.rowid"
-		from, order = "journal_search CROSS JOIN journal NOT INDEXED", id+" DESC"
-		chosen.add("journal_search MATCH ? AND journal.id = journal_search.rowid", search)
-		if f.BeforeID != 0 {
-			chosen.add(id+" < ?", f.BeforeID)
-		}
-	} else if f.AfterID != 0 {
-		from = "journal NOT INDEXED"
-	} else if f.BeforeID != 0 {
-		chosen.add("(journal.at, journal.id) < (SELECT at, id FROM journal last WHERE id = ?)", f.BeforeID)
-	}
-	if f.AfterID != 0 {
-		order = id
-		chosen.add(id+" > ?", f.AfterID)
-	}
-	return "SELECT journal.id FROM " + from + " WHERE " + chosen.String() + " ORDER BY " + order, chosen.args
 }
 
 // Event gives one event.
@@ -155,5 +103,5 @@ func (t *tx) events(chosen where, order string) ([]Event, error) {
 			events = append(events, e)
 			return err
 		})
-	return events, err
+	return events, cmp.Or(err, withoutHiddenSenders(t, events, func(e *Event) *string { return &e.By }))
 }

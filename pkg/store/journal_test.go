@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"relaybay/internal/testkit"
+	"relaybay/pkg/access"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/spool"
 	"relaybay/pkg/store"
@@ -60,7 +62,7 @@ func TestEveryFilterPagesThroughExactlyItsEvents(t *testing.T) {
 		one := func(choices ...string) string { return rapid.SampledFrom(append(choices, "", "")).Draw(t, "choice") }
 		f := store.Filter{
 			Project: one("acme-shop"), Environment: one("eu"), Verdict: one("pass", "deny"), Effect: one("read"), Type: store.LiveAction,
-			Search: one("drop table", "KUBE", "rm", `"DROP`, "0% w1", "NOT *"), Limit: rapid.IntRange(5, 60).Draw(t, "limit"),
+			Search: one("drop table", "KUBE", "rm", `"DROP`, "0% w1", "NOT *", "zq", "%", `"`, "-C", "w"), Limit: rapid.IntRange(5, 60).Draw(t, "limit"),
 			Since: s.now.Add(-time.Duration(rapid.IntRange(0, 200).Draw(t, "since")) * time.Hour), Until: s.now.Add(-time.Hour),
 			AfterID: rapid.Int64Range(-1, 0).Draw(t, "forwards"),
 		}
@@ -123,6 +125,46 @@ func TestOutcomesReachTheirOwnCall(t *testing.T) {
 		got = append(got, e.Outcome)
 	}
 	if want := []store.Outcome{store.Blocked, store.Failed, store.NotRun, store.Ran}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAShortWordIsFoundHoweverManyWaysItGoesOn(t *testing.T) {
+	s := openShop(t)
+	events := []spool.Event{{Command: "echo 删除"}, {Command: "ssh w1 ЯД"}}
+	for i := range 100 {
+		events = append(events, spool.Event{Command: fmt.Sprintf("echo #%02d", i)})
+	}
+	for i := range events {
+		events[i].Type, events[i].At = spool.LiveAction, s.now
+	}
+	s.must(spool.Append(s.dir, events...))
+	for word, want := range map[string]int{"#": 100, "#7": 10, "#x": 0, "删除": 1, "除": 1, "яд": 1, "echo #": 100} {
+		if got := len(s.all(t, store.Filter{Search: word})); got != want {
+			t.Errorf("%q: got %d events, want %d", word, got, want)
+		}
+	}
+}
+
+func TestATeammatePagesThroughTheirFewEventsAmongManyHidden(t *testing.T) {
+	s, ctx := openShop(t), t.Context()
+	testkit.Must(t, cmp.Or(s.AddAccount(ctx, "ana", 0), s.AddGrant(ctx, store.Grant{Role: access.RoleViewer, User: "ana"})))
+	token, err := s.NewToken(ctx, "ana")
+	testkit.Must(t, err)
+	var want []string
+	for i := range 300 {
+		event := spool.Event{Type: spool.LiveAction, At: s.now.Add(time.Duration(i/2) * time.Second), Project: "acme-shop",
+			Session: "hidden", ToolUseID: fmt.Sprint(i)}
+		if i%25 < 2 {
+			event.Session = fmt.Sprint("hers-", i%3)
+			event, want = event.WithDetail(spool.LiveAction, spool.AgentDetail{Account: access.HolderOf(token).Account}),
+				append(want, event.ToolUseID)
+		}
+		s.must(spool.Append(s.dir, event))
+	}
+	slices.Reverse(want)
+	s.Session = s.Store().As(store.Identity{Door: store.DoorCLI, Token: token})
+	if got := s.all(t, store.Filter{Type: store.LiveAction, Limit: 5}); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"relaybay/pkg/access"
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/secrets"
@@ -29,7 +30,8 @@ func (t *tx) checkName(field, name string) error {
 	if name == "" || len(name) > maxName || strings.Trim(name, nameCharacters) != "" || strings.ContainsAny(name[:1], ".-@") {
 		return refuse(field, "must be 1 to %d letters, digits or . _ - @, and start with a letter or digit", maxName)
 	}
-	return t.checkText(field, name, maxName, "")
+	// Names are kept in lower case, which would disguise a key that is all capitals and lose nothing of it.
+	return cmp.Or(t.checkText(field, name, maxName, ""), t.checkText(field, strings.ToUpper(name), maxName, ""))
 }
 
 // asName makes a name out of text that came from another program.
@@ -86,6 +88,7 @@ var (
 	accountNames = named{"account", "accounts", "login"}
 	groupNames   = named{"group", "account_groups", "name"}
 	profileNames = named{"service-profile", "service_profiles", "name"}
+	projectNames = named{"project", "projects", "slug"}
 )
 
 func (t *tx) idOf(of named, name string) (id int64, err error) {
@@ -94,6 +97,14 @@ func (t *tx) idOf(of named, name string) (id int64, err error) {
 		return 0, t.missing(of.noun, name)
 	}
 	return id, err
+}
+
+// checkWorkspace refuses a mistyped workspace. Only a caller who sees every project learns which ones there are.
+func (t *tx) checkWorkspace(slug string) (err error) {
+	if plain(slug) != "" && t.who.Holds(access.WorkspaceRead, "") {
+		_, err = t.idOf(projectNames, slug)
+	}
+	return err
 }
 
 func (t *tx) idsOf(of named, names []string) (ids []int64, err error) {

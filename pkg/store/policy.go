@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -113,11 +114,9 @@ func (s *Session) EditPolicy(ctx context.Context, options Options, edit func(*po
 			return err
 		case global.Problem != "":
 			return fmt.Errorf("policy.toml must be mended by hand first; until then the last good policy holds:\n%s", global.Problem)
-		case options.IfVersion != 0 && options.IfVersion != global.Version:
-			return stale("the policy has changed since you loaded it, so nothing was saved; load it again")
 		}
 		after := config.Clone(&global.Policy)
-		if err := edit(after); err != nil {
+		if err := cmp.Or(options.Fresh("the policy", global.Version), edit(after)); err != nil {
 			return err
 		}
 		if err := config.CheckPolicy(after); err != nil {

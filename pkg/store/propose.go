@@ -92,8 +92,10 @@ func (s *Session) Accept(ctx context.Context, id int64, confirm Confirm) (*Propo
 			return err
 		}
 		p.basis.Difference = p.Difference
-		return cmp.Or(t.save(project, after, fmt.Sprintf("%s, from proposal %d", t.who.name, p.ID)),
-			t.record(p.event(ProposalAccepted, t.who.name, "accepted", p.Reason)))
+		// Whoever reads the map sees it change, so this row holds nothing of an agent that may be hidden from them.
+		event := changeEvent(ProposalAccepted, p.Project, t.who.name, p.Difference)
+		event.Summary = fmt.Sprintf("accepted proposal %d: %s", p.ID, event.Summary)
+		return cmp.Or(t.save(project, after, fmt.Sprintf("%s, from proposal %d", t.who.name, p.ID)), t.record(event))
 	})
 }
 

@@ -36,11 +36,10 @@ func (s *Session) Prune(ctx context.Context, before time.Time, options Options) 
 			if more = deleted == pruneBatch; more || total == 0 || err != nil {
 				return err
 			}
-			// A batch's id matters only until its file is gone, which is the next intake at the latest.
-			return cmp.Or(t.exec("DELETE FROM spool_batches WHERE taken_at < ?", t.now.AddDate(0, -1, 0).UnixMilli()), t.record(&Event{
+			return t.record(&Event{
 				Type: JournalPruned, By: t.who.name,
 				Summary: fmt.Sprintf("pruned %d events from before %s", total, before.Format("2006-01-02 15:04 MST")),
-			}))
+			})
 		})
 	}
 	return total, err

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"relaybay/pkg/snapshot"
-	"relaybay/pkg/spool"
 )
 
 // commitAndPublish stages the snapshot before the commit and publishes it after. A crash in between
@@ -92,24 +91,6 @@ func (s *Store) Sync(ctx context.Context) error {
 		return err
 	}
 	return s.TakeInSpool(ctx)
-}
-
-// TakeInSpool moves what the hook has spooled into the journal, exactly once. Reads of the journal do it themselves.
-func (s *Store) TakeInSpool(ctx context.Context) error {
-	return spool.Drain(s.home, func(batch string, events []spool.Event) error {
-		return s.write(ctx, func(t *tx) error {
-			fresh, err := t.change("INSERT INTO spool_batches VALUES (?, ?) ON CONFLICT DO NOTHING", batch, t.now.UnixMilli())
-			if err != nil || fresh == 0 {
-				return err
-			}
-			for i := range events {
-				if err := t.takeEvent(&events[i]); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	})
 }
 
 // withSnapshot runs use on the published snapshot, and again on a rebuilt one if that proves stale or damaged.

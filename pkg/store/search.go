@@ -1,17 +1,25 @@
 package store
 
 import (
+	"database/sql"
 	"hash/fnv"
 	"strings"
 	"unicode/utf8"
 )
 
-// shortestIndexed is the length of the pieces in the search index. A shorter word is looked for row by row.
-const shortestIndexed = 3
+const (
+	// pieceLength is the length of the pieces in the search index.
+	pieceLength = 3
+	// maxPieces is the most pieces that stand in for a shorter word. One that starts more is common enough to find row by row.
+	maxPieces = 64
+)
 
 // searchText gives what the index holds for an event.
 func searchText(e *Event) string {
-	parts := []string{e.Command, e.Summary, e.Task, e.Route, e.Environment, e.By}
+	parts := []string{e.Command, e.Summary, e.Task, e.Route, e.Environment}
+	if !strings.HasPrefix(e.By, agentMark) { // a sender may be hidden from those who see the row
+		parts = append(parts, e.By)
+	}
 	for _, change := range e.Changes {
 		parts = append(parts, change.String())
 	}
@@ -19,18 +27,53 @@ func searchText(e *Event) string {
 	return strings.Join(append(parts, strings.Join(facets(own), "")), "\n")
 }
 
-// searchQuery gives the FTS query for a filter, or "" where the index cannot help. No word is read as FTS syntax.
-func searchQuery(f Filter) string {
-	var phrases []string
+// search adds a filter's words to a query, and reports whether that reads the search index. No word is read as FTS syntax.
+func (t *tx) search(q *eventQuery, f Filter) (indexed bool, err error) {
+	var terms []string
 	for word := range strings.FieldsSeq(strings.ReplaceAll(f.Search, "\x00", " ")) {
-		if utf8.RuneCountInString(word) >= shortestIndexed {
-			phrases = append(phrases, strings.ReplaceAll(word, `"`, `""`))
+		pieces := []string{word}
+		if utf8.RuneCountInString(word) < pieceLength {
+			if pieces, err = t.piecesStarting(strings.ToLower(word)); err != nil {
+				return false, err
+			}
+		}
+		if len(pieces) > maxPieces {
+			q.add(`instr(lower(concat_ws(' ', journal.body ->> 'command', journal.body ->> 'summary', journal.body ->> 'task',
+				journal.body ->> 'route')), lower(?)) > 0`, word)
+		} else {
+			terms = append(terms, joined(pieces, " OR "))
 		}
 	}
-	if len(phrases) == 0 {
-		return ""
+	if len(terms) == 0 {
+		return false, nil
 	}
-	return `"` + strings.Join(append(phrases, facets(f)...), `" "`) + `"`
+	if values := facets(f); len(values) > 0 {
+		terms = append(terms, joined(values, " AND "))
+	}
+	q.add("journal_search MATCH ? AND journal.id = "+searchID, strings.Join(terms, " AND "))
+	return true, nil
+}
+
+// joined gives texts as FTS phrases. With none it gives the empty phrase, which matches nothing.
+func joined(texts []string, operator string) string {
+	for i, text := range texts {
+		texts[i] = strings.ReplaceAll(text, `"`, `""`)
+	}
+	return `("` + strings.Join(texts, `"`+operator+`"`) + `")`
+}
+
+// piecesStarting gives the index's pieces that start with a short word, up to one more than maxPieces.
+func (t *tx) piecesStarting(word string) (pieces []string, err error) {
+	for from := word; len(pieces) <= maxPieces; {
+		piece := ""
+		err = t.eachPrepared("SELECT term FROM journal_pieces WHERE term >= ? LIMIT 1", []any{from},
+			func(rows *sql.Rows) error { return rows.Scan(&piece) })
+		if err != nil || !strings.HasPrefix(piece, word) {
+			break
+		}
+		pieces, from = append(pieces, piece), piece+" " // with > the table would walk every use of this piece
+	}
+	return pieces, err
 }
 
 // facets spells each of a filter's values as one indexed piece of private-use characters, so that

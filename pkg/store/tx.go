@@ -26,7 +26,7 @@ type tx struct {
 	statements map[string]*sql.Stmt
 	streams    map[streamKey]int64
 	counts     map[dayKey]int
-	agents     map[agentKey][2]*agentRow
+	agents     map[agentKey]source
 }
 
 // read runs work on a consistent view of the store, as the session's caller.
@@ -84,7 +84,7 @@ func (s *Store) transact(ctx context.Context, options *sql.TxOptions, work func(
 	return s.explain(work(&tx{
 		ctx: ctx, sql: begun, store: s, now: s.Now().Truncate(time.Millisecond),
 		statements: map[string]*sql.Stmt{}, streams: map[streamKey]int64{}, counts: map[dayKey]int{},
-		agents: map[agentKey][2]*agentRow{}, writes: options == nil,
+		agents: map[agentKey]source{}, writes: options == nil,
 	}))
 }
 

@@ -2,12 +2,16 @@ package store
 
 import (
 	"fmt"
+	"strings"
 
 	"relaybay/pkg/access"
 )
 
 // The conditions here say in SQL what access.Authorize says of reading, so that counts and pages leak nothing.
 // A property test holds the two together.
+
+// hiddenAgent stands for the name of an agent that the caller may not see.
+const hiddenAgent = "an agent"
 
 // holding gives the conditions under which the caller holds a permission on the workspace named in a column.
 func (t *tx) holding(permission access.Permission, column string) (holds where) {
@@ -76,6 +80,29 @@ func (t *tx) visibleRows(table string) where {
 // withoutHiddenAuthor blanks the agent behind a proposal that visibleRows lets through although that agent is hidden.
 func (p *Proposal) withoutHiddenAuthor(who *caller) {
 	if self := who.agent; self != nil && self.kind == OpenedByHand && p.AgentID != self.ID {
-		p.Author, p.FiledBy = Author{}, "an agent"
+		p.Author, p.FiledBy = Author{}, hiddenAgent
 	}
+}
+
+// withoutHiddenSenders blanks the names of agents that the caller may not see, where they acted on one that the caller does see.
+func withoutHiddenSenders[T any](t *tx, items []T, by func(*T) *string) error {
+	if len(t.visibleAgents().terms) == 0 {
+		return nil
+	}
+	seen := map[string]bool{}
+	for i := range items {
+		name := by(&items[i])
+		slug, isAgent := strings.CutPrefix(*name, agentMark)
+		if _, known := seen[slug]; isAgent && !known {
+			sender, err := t.agentWhere("a.slug = ?", slug)
+			if err != nil {
+				return err
+			}
+			seen[slug] = sender != nil && t.requireOn(access.AgentRead, sender) == nil
+		}
+		if isAgent && !seen[slug] {
+			*name = hiddenAgent
+		}
+	}
+	return nil
 }

@@ -36,6 +36,8 @@ func TestTheGitHubRoleAndTheProfilesRepositoriesBind(t *testing.T) {
 		equal(t, command, strings.Join(got, " "), want)
 	}
 	has(t, w.CLI("journal", "--json", "--agent", "coder"), "gh pr merge 7", "does not have github.merge")
+	has(t, w.credential("coder").mcp().Call("command_check", args{"command": "gh pr merge 7"}), `"deny"`, "github.merge")
+	has(t, w.credential("free").mcp().Call("command_check", args{"command": "gh pr merge 7 -R acme/docs"}), `"pass"`)
 }
 
 func TestDroppingOrSwappingTheCredentialIsTampering(t *testing.T) {
@@ -99,4 +101,17 @@ func TestAnApprovalEndsAndARefusalIsTold(t *testing.T) {
 	w.CLI("inbox", "accept", "a3")
 	w.CLI("policy", "set", "guard.mode", "block")
 	equal(t, "an approval does not outweigh a deny", w.admin.ask(liveDelete, unattended).Answer, "deny")
+}
+
+func TestAnApprovalCoversEveryArgumentThatMatters(t *testing.T) {
+	w := alone(t)
+	call := func(more args) string {
+		more["command"] = liveDelete
+		return w.Send(w.ToolCall(testkit.Case{Command: liveDelete}).With("tool_input", more), "CLAUDE_CODE_SESSION_ATTENDED=0").Answer
+	}
+	call(args{"description": "Delete it"})
+	w.Send(w.Event("SessionEnd"))
+	has(t, w.CLI("inbox", "accept", "a1"), "claude -p --resume "+testkit.SessionID)
+	equal(t, "outside the sandbox", call(args{"dangerouslyDisableSandbox": true}), "deny")
+	equal(t, "in other words", call(args{"description": "Delete the namespace", "timeout": 5000}), "allow")
 }

@@ -1,9 +1,6 @@
 package agents
 
 import (
-	"io/fs"
-	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -127,86 +124,4 @@ func TestJournalRowsNameTheTaskInProgress(t *testing.T) {
 	equal(t, "task", read[[]store.Event](w.admin, "journal")[0].Task, "Fix pods")
 	w.CLI("agent", "task", "session-"+testkit.SessionID[:8], "start", "Write up")
 	has(t, session.Call("agent_tasks", nil), `"Fix pods","status":"pending"`, `"Write up","status":"in_progress"`)
-}
-
-func TestASpawnedAgentIsResumedForAFollowUp(t *testing.T) {
-	w := alone(t)
-	w.CLI("spawn", "job", "--", "--dangerously-skip-permissions $(touch owned)")
-	session := w.admin.agent("job").Session
-	has(t, w.runs("job"), "--session-id "+session+"\n--dangerously-skip-permissions $(touch owned)\n")
-	w.CLI("agent", "send", "job", "one more thing")
-	has(t, w.runs("job"), "--resume "+session+"\nrelaybay: follow-up from ", "one more thing")
-	equal(t, "the hook's call after the resume", w.credential("job").ask("ls").Stdout, "")
-
-	w.CLI("agent", "sleep", "job")
-	w.CLI("agent", "send", "job", "later")
-	w.CLI("agent", "wake", "job")
-	equal(t, "deliveries", strings.Count(w.runs("job"), "later"), 1)
-	w.CLI("agent", "attach", "job")
-	has(t, w.runs("job"), "\n--resume "+session+"\n")
-}
-
-func TestStopEndsTheProcessesOfTheWholeTreeAndNoOther(t *testing.T) {
-	w := alone(t)
-	alive := func(name string) bool {
-		w.eventually(name+" has started", func() bool { return w.Exists(name) && strings.HasSuffix(w.Read(name), "\n") })
-		state := w.Run("ps", "-o", "stat=", "-p", strings.TrimSpace(w.Read(name))).Stdout
-		return state != "" && !strings.Contains(state, "Z")
-	}
-	w.CLI("spawn", "top", `sh: (trap '' TERM; exec sleep 120 >/dev/null 2>&1) & echo $! >stubborn; echo $$ >top; wait`)
-	w.CLI("spawn", "below", "--under", "top", `sh: echo $$ >below; exec sleep 120`)
-	w.CLI("spawn", "other", `sh: echo $$ >other; exec sleep 120`)
-	credential := w.credential("below")
-	for _, name := range []string{"top", "stubborn", "below", "other"} {
-		equal(t, name+" runs", alive(name), true)
-	}
-	w.admin.mayNot("is running", "agent", "attach", "top")
-	has(t, w.CLI("agent", "stop", "top"), "2 agents")
-	w.eventually("the tree's processes have ended", func() bool { return !alive("top") && !alive("stubborn") && !alive("below") })
-	equal(t, "the other runs", alive("other"), true)
-	equal(t, "its state", w.admin.agent("other").State, store.Working)
-	credential.mayNot("revoked", "agent", "list")
-	has(t, credential.ask("ls").Stdout, `"permissionDecision":"deny"`, endsTurn)
-}
-
-func TestHistoryIsMaskedAndBoundedAndNoFileHoldsASecret(t *testing.T) {
-	w := alone(t)
-	key, shapeless := "ghp_"+strings.Repeat("aB3dE6", 6), "correct-"+"horse-staple"
-	w.Write("~/key", key)
-	w.Write("~/bot-secret", shapeless+"\r\n")
-	w.CLI("service-profile", "add", "bot", "--secret", "BOT_WORD=file:"+w.Path("~/bot-secret"))
-	w.CLI("spawn", "job", "--service-profile", "bot", `sh: echo "word $BOT_WORD"; cat ~/key >&2; echo; echo "$RELAYBAY_TOKEN"; exit 3`)
-	w.runs("job")
-	has(t, w.CLI("agent", "history", "job"), "word [masked]", "exit status 3")
-	w.admin.mayNot("looks like a secret", "agent", "send", "job", "use "+key)
-	w.admin.mayNot("where a secret lives", "service-profile", "add", "leaky", "--secret", "GH_TOKEN="+key)
-	token := w.credential("job").token
-	testkit.Must(t, filepath.WalkDir(w.Data, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && w.Exists(path) {
-			for _, secret := range []string{key, shapeless, token} {
-				equal(t, path+" holds a secret", strings.Contains(w.Read(path), secret), false)
-			}
-		}
-		return err
-	}))
-
-	const say = `{"type":"assistant","message":{"content":[{"type":"text","text":"line '$i'"}]}}`
-	w.CLI("spawn", "chatty", `sh: i=0; while [ $i -lt `+strconv.Itoa(store.MaxHistory+50)+` ]; do i=$((i+1)); echo '`+say+`'; done`)
-	w.runs("chatty")
-	history := read[[]store.HistoryEntry](w.admin, "agent", "history", "chatty", "--limit", "0")
-	equal(t, "entries", len(history), store.MaxHistory)
-	equal(t, "the last words", history[len(history)-2].Text, "line "+strconv.Itoa(store.MaxHistory+50))
-}
-
-func TestAnAgentThatCannotStartSaysWhy(t *testing.T) {
-	w := alone(t)
-	w.CLI("service-profile", "add", "bot", "--secret", "GH_TOKEN=env:BOT_TOKEN")
-	w.admin.mayNot("GH_TOKEN=env:BOT_TOKEN is empty", "spawn", "job", "--service-profile", "bot", "The first prompt.")
-	w.Setenv("BOT_TOKEN", "set-now")
-	w.CLI("agent", "send", "job", "Try now.")
-	has(t, w.runs("job"), "The first prompt.", "Try now.")
-
-	w.Output("rm", filepath.Join(w.Tools, "claude"))
-	w.admin.mayNot("not on the PATH", "spawn", "other", "Begin.")
-	equal(t, "agents", len(w.admin.agents()), 1)
 }

@@ -117,6 +117,28 @@ func TestRule06AHiddenAgentIsAbsentEverywhere(t *testing.T) {
 	}
 }
 
+func TestRule06AHiddenAgentIsNotNamedWhereItActsOnOthers(t *testing.T) {
+	w := team(t)
+	w.ana.spawn("hidden-boss", "--role", "relaybay-director")
+	boss := w.credential("hidden-boss").mcp()
+	boss.Call("agent_start", args{"agent": "worker", "prompt": "Begin.", "top_level": true})
+	boss.Call("agent_send", args{"agent": "worker", "text": "Carry on."})
+	has(t, w.runs("worker"), "follow-up from agent hidden-boss")
+	boss.Call("agent_stop", args{"agent": "worker"})
+	for _, view := range [][]string{{"agent", "history", "worker"}, {"journal"}, {"journal", "--json"}} {
+		has(t, w.ana.may(view...), "agent hidden-boss")
+		has(t, w.bo.may(view...), "an agent")
+		lacks(t, w.bo.may(view...), "hidden-")
+	}
+	equal(t, "a search for it", w.bo.may("journal", "--json", "--search", "hidden"), "[]\n")
+
+	// Its accepted proposal changes the map, which is everyone's to see.
+	boss.Call("environment_propose", args{"environment": "staging", "change": args{"notes": "reset nightly"}, "reason": "hidden-reason"})
+	w.CLI("inbox", "accept", "1")
+	has(t, w.bo.may("journal", "--json"), "accepted proposal 1", "reset nightly")
+	lacks(t, w.bo.may("journal", "--json"), "hidden-")
+}
+
 func TestRule07ARefusalNamesWhatWasAskedFor(t *testing.T) {
 	w := team(t)
 	w.ana.spawn("job", "--access", "me")

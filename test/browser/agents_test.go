@@ -148,6 +148,11 @@ func TestTeamPages(t *testing.T) {
 	admin.post("/team/accounts", "login", "ops", "github_id", "42").shows("ops 42 no token yet")
 	token := regexp.MustCompile(`rbt_\w+`).FindString(admin.post("/team/accounts/ops", "do", "new-token").body)
 	admin.get("/team/accounts/ops").lacks(token)
+	spare := regexp.MustCompile(`rbt_\w+`).FindString(admin.post("/team/accounts/ops", "do", "new-token").body)
+	elsewhere, ending := d.holder(spare), spare[len(spare)-6:]
+	elsewhere.get("/team/accounts/ops").shows("…" + ending)
+	admin.post("/team/accounts/ops", "ending", ending).shows("Revoked 1 token")
+	elsewhere.get("/").is(http.StatusUnauthorized)
 	ops := d.holder(token)
 	ops.get("/").shows("No project is open to you")
 	ops.post("/team/grants", "holder", "user ops", "role", "relaybay-admin").is(http.StatusForbidden)
@@ -168,4 +173,20 @@ func TestTeamPages(t *testing.T) {
 		admin.get("/team/" + item).is(http.StatusNotFound)
 	}
 	ops.get("/").is(http.StatusUnauthorized)
+}
+
+func TestAStaleFormPutsNobodyBack(t *testing.T) {
+	admin, author, reviewer, _ := team(t)
+	author.spawn("lead", "access", "selected", "more", "reviewer").shows("Started")
+	_, row, _ := strings.Cut(author.get("/agents/lead").body, `id="access-row"`)
+	old := []string{"do", "access", "access", "selected", "named", "reviewer", "version", page{t: t, body: row}.field("version")}
+	author.post("/agents/lead", old...).shows("Saved Access")
+	author.setAccess("lead", "private", "").shows("Saved Access")
+	author.post("/agents/lead", old...).is(http.StatusConflict).shows("has changed since you loaded it")
+	reviewer.get("/agents").lacks("lead")
+
+	admin.CLI("group", "add", "on-call", "reviewer")
+	old = []string{"members", "reviewer", "version", admin.get("/team/groups/on-call").field("version")}
+	admin.CLI("group", "rm", "on-call", "reviewer")
+	admin.post("/team/groups/on-call", old...).is(http.StatusConflict)
 }

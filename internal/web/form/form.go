@@ -3,6 +3,7 @@
 package form
 
 import (
+	"hash/fnv"
 	"net/url"
 	"strings"
 )
@@ -16,10 +17,22 @@ type Form struct {
 	Problem string
 	// Stale is set when the form can only be loaded again.
 	Stale bool
+	// Pinned is set when Version comes from Pin.
+	Pinned bool
 }
 
 // New makes a form.
 func New(fields ...*Field) *Form { return &Form{Fields: fields} }
+
+// Pin gives the form a version made of the values that it shows, for editing what has no version in the store.
+func (f *Form) Pin() *Form {
+	hash := fnv.New32a()
+	for _, field := range f.Fields {
+		_, _ = hash.Write([]byte(field.Value + "\x00")) // a hash never fails to write
+	}
+	f.Version, f.Pinned = int64(hash.Sum32())+1, true
+	return f
+}
 
 // Add appends fields.
 func (f *Form) Add(fields ...*Field) { f.Fields = append(f.Fields, fields...) }

@@ -48,8 +48,11 @@ func rejectProposal(v *visit.Visit) error {
 }
 
 func approveCall(v *visit.Visit) error {
-	_, err := runner.Approve(v.Context(), v.Store, v.Number("id"), time.Duration(v.Field("minutes"))*time.Minute)
-	return v.DoneUnless(err, "Approved. The agent is told that it may make that exact call once.", v.Back())
+	approval, err := runner.Approve(v.Context(), v.Store, v.Number("id"), time.Duration(v.Field("minutes"))*time.Minute)
+	if err != nil {
+		return err
+	}
+	return v.Done("Approved. "+cmp.Or(approval.NextStep(), "The agent is told that it may make that exact call once."), v.Back())
 }
 
 func refuseCall(v *visit.Visit) error {

@@ -25,7 +25,7 @@ func permissionsPanel(v *visit.Visit, a *store.Agent) (steeringRow, accessRow *f
 	steering := form.Select("steering", "GitHub", a.SteeringPolicy, choices).Help("Whose pull request comments steer it.")
 	mode := form.Select("access", "relaybay", a.Access, accessChoices(false)).Help("Who may use it and its whole tree.")
 	people, peopleErr := peopleFields(v, a.AccessSetting)
-	steeringRow, accessRow = form.New(steering), form.New(append([]*form.Field{mode}, people...)...)
+	steeringRow, accessRow = form.New(steering).Pin(), form.New(append([]*form.Field{mode}, people...)...).Pin()
 	only := "This can be changed only by " + a.Controller + "."
 	if a.Kind == store.Subagent {
 		steeringRow.Disable("A subagent has the settings of its session.")

@@ -8,6 +8,7 @@ import (
 	"relaybay/internal/web/view"
 	"relaybay/internal/web/visit"
 	"relaybay/pkg/config"
+	"relaybay/pkg/store"
 )
 
 // roster is one list of the Team page, with the form that adds to it or edits its chosen item.
@@ -51,6 +52,8 @@ type teamData struct {
 	Chosen *rosterRow
 	// Token is one that has just been made, and is never shown again.
 	Token string
+	// Held lists the chosen account's tokens.
+	Held []store.Token
 }
 
 func team(v *visit.Visit) error {
@@ -69,7 +72,9 @@ func team(v *visit.Visit) error {
 		if row < 0 {
 			return visit.ErrNoPage
 		}
-		data.Chosen = &data.Rows[row]
+		if data.Chosen = &data.Rows[row]; data.Form != nil {
+			data.Form.Pin()
+		}
 	}
 	list := view.Path("team", data.Tab.Key)
 	switch do := v.PostFormValue("do"); {
@@ -86,11 +91,14 @@ func team(v *visit.Visit) error {
 		if data.roster, err = data.Tab.load(v, chosen); err != nil {
 			return err
 		}
-	case do == "revoke-tokens" && data.Tokens:
-		revoked, err := v.Store.RevokeTokens(v.Context(), chosen)
+	case (do == "revoke-tokens" || v.PostForm.Has("ending")) && data.Tokens:
+		revoked, err := v.Store.RevokeTokens(v.Context(), chosen, v.PostFormValue("ending"))
 		return v.DoneUnless(err, "Revoked "+view.Count(int(revoked), "token", "tokens")+". Sessions signed in that way have ended.", list)
 	case data.Form != nil && v.Submit(data.Form, "", func() error { return v.DoneUnless(data.save(), "Saved the "+data.One+".", list) }):
 		return nil
+	}
+	if data.Tokens {
+		data.Held, _ = v.Store.Tokens(v.Context(), chosen) // anyone may look at an account, but not at its tokens
 	}
 	return v.Show("team", data.Tab.Title, data)
 }

@@ -20,8 +20,15 @@ func (v *Visit) Submit(f *form.Form, project string, save func() error) (answere
 		return false
 	}
 	f.Read(v.PostForm)
+	current := f.Version
 	f.Version = v.Field("version") // so that a stale form stays stale
-	err := save()
+	var err error
+	if f.Pinned {
+		err = v.Options().Fresh("this", current)
+	}
+	if err == nil {
+		err = save()
+	}
 	if _, unconfirmed := errors.AsType[*store.LoosensError](err); unconfirmed {
 		v.fail(err)
 		return true

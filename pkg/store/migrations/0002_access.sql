@@ -84,6 +84,11 @@ CREATE INDEX agents_by_session ON agents (session, subagent);
 CREATE INDEX agents_by_launch ON agents (launch_session);
 CREATE INDEX agents_by_client ON agents (client);
 CREATE INDEX agents_by_pull_request ON agents (pull_request);
+-- Sessions that have come and gone are most of the table. These leave them out of publishing and of the usual listing.
+CREATE INDEX agents_bound ON agents (id)
+    WHERE slug IS NOT NULL AND kind <> 'subagent' AND (kind = 'spawned' OR halt <> '' OR github_role <> '');
+CREATE INDEX agents_halted ON agents (id) WHERE slug IS NOT NULL AND kind = 'subagent' AND halt <> '';
+CREATE INDEX agents_active ON agents (top_id) WHERE NOT ended AND halt <> 'stopped';
 
 -- Who Selected Access names: an account or a group.
 CREATE TABLE agent_people (
@@ -93,13 +98,16 @@ CREATE TABLE agent_people (
 );
 CREATE INDEX agent_people_by_agent ON agent_people (agent_id);
 
--- A token belongs to an account or to an agent. Only its SHA-256 is kept.
+-- A token belongs to an account or to an agent. Only its SHA-256 is kept, and the ending that tells it from others.
 CREATE TABLE tokens (
     hash       TEXT PRIMARY KEY,
     account_id BIGINT REFERENCES accounts ON DELETE CASCADE,
-    agent_id   BIGINT REFERENCES agents
+    agent_id   BIGINT REFERENCES agents,
+    ending     TEXT   NOT NULL,
+    created_at BIGINT NOT NULL
 );
 CREATE INDEX tokens_by_agent ON tokens (agent_id);
+CREATE INDEX tokens_by_account ON tokens (account_id);
 
 CREATE TABLE tasks (
     agent_id BIGINT  NOT NULL REFERENCES agents,
@@ -152,7 +160,7 @@ CREATE TABLE approvals (
     ends_at     BIGINT NOT NULL DEFAULT 0,
     note        TEXT   NOT NULL DEFAULT ''
 );
-CREATE INDEX approvals_by_status ON approvals (status, id);
+CREATE INDEX approvals_by_status ON approvals (status, asked_at);
 CREATE INDEX approvals_by_agent ON approvals (agent_id);
 
 -- GitHub's deliveries that have been acted on, by id and by the digest of the body.
