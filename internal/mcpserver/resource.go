@@ -85,7 +85,8 @@ func (s *service) readEnvironments(ctx context.Context, request mcp.ReadResource
 	}
 	full := environmentMap{project.Slug, project.Name, project.Mode, []environmentDetail{}}
 	for _, env := range project.Environments {
-		detail := environmentDetail{env.Name, env.Kind, env.BaseURL, env.Notes, env.Effective, env.MaySignIn, env.Unlocks, env.Stamp, []accessEntry{}}
+		detail := environmentDetail{env.Name, env.Kind, env.BaseURL, env.Notes, env.Effective, env.MaySignIn, env.Unlocks,
+			env.Stamp, []accessEntry{}}
 		for _, entry := range env.Entries {
 			detail.Access = append(detail.Access, accessEntry{entry.Kind, entry.Value, entry.Stamp})
 		}

@@ -89,7 +89,8 @@ func (s *service) snapshot(ctx context.Context, session *store.Session, args sna
 		})
 	}
 	for _, p := range proposals {
-		result.Proposals = append(result.Proposals, proposalSummary{p.ID, p.Environment, shorten(p.Reason), p.Status, shorten(p.Note), p.DecidedAt})
+		result.Proposals = append(result.Proposals, proposalSummary{p.ID, p.Environment, shorten(p.Reason), p.Status,
+			shorten(p.Note), p.DecidedAt})
 	}
 	return result, nil
 }

@@ -130,6 +130,14 @@ func (s *Session) readAgents(ctx context.Context, work func(*tx) error) error {
 	return s.read(ctx, work)
 }
 
+// tables is agentTables, read by the index that leaves out the most.
+func (f AgentFilter) tables() string {
+	if f.Active {
+		return strings.Replace(agentTables, " JOIN", " INDEXED BY agents_active CROSS JOIN", 1)
+	}
+	return agentTables
+}
+
 func (t *tx) chooseAgents(filter AgentFilter) (where, error) {
 	chosen := t.visibleAgents()
 	chosen.add("a.slug IS NOT NULL")
@@ -157,7 +165,7 @@ func (s *Session) Agents(ctx context.Context, filter AgentFilter) (agents []*Age
 		}
 		const order = "a.top_id DESC, a.lineage"
 		var page where
-		page.add("a.id IN (SELECT a.id FROM "+agentTables+" WHERE "+chosen.String()+" ORDER BY "+order+" LIMIT ? OFFSET ?)",
+		page.add("a.id IN (SELECT a.id FROM "+filter.tables()+" WHERE "+chosen.String()+" ORDER BY "+order+" LIMIT ? OFFSET ?)",
 			append(chosen.args, orAll(filter.Limit), filter.Offset)...)
 		rows, err := t.agentRows(page, order, 0)
 		agents = make([]*Agent, len(rows))
@@ -173,7 +181,7 @@ func (s *Session) Agents(ctx context.Context, filter AgentFilter) (agents []*Age
 func (s *Session) CountAgents(ctx context.Context, filter AgentFilter) (count int, err error) {
 	err = s.readAgents(ctx, func(t *tx) error {
 		chosen, err := t.chooseAgents(filter)
-		return cmp.Or(err, t.row("SELECT count(*) FROM "+agentTables+" WHERE "+chosen.String(), chosen.args...).Scan(&count))
+		return cmp.Or(err, t.row("SELECT count(*) FROM "+filter.tables()+" WHERE "+chosen.String(), chosen.args...).Scan(&count))
 	})
 	return count, err
 }

@@ -26,41 +26,12 @@ func (s *Session) Check(ctx context.Context, dir, command string) (guard.Judgeme
 		judgement.HoldToRole(snap.Agent(snapshot.AgentKey(who.author.AgentID)))
 	})
 	for _, finding := range judgement.Findings {
-		if finding.Project != "" {
-			err = cmp.Or(err, access.Authorize(&who.Caller, access.Request{Permission: access.WorkspaceRead, Workspace: finding.Project}).Err())
+		if reading := (access.Request{Permission: access.WorkspaceRead, Workspace: finding.Project}); finding.Project != "" {
+			err = cmp.Or(err, access.Authorize(&who.Caller, reading).Err())
 		}
 	}
 	if err != nil {
 		return guard.Judgement{}, err
 	}
 	return judgement, nil
-}
-
-// Locate gives the slug of the project that a folder belongs to, or "".
-func (s *Session) Locate(ctx context.Context, dir string) (slug string, err error) {
-	err = s.store.withSnapshot(ctx, func(snap *snapshot.Snapshot) { slug, _ = snap.Locate(dir) })
-	return slug, err
-}
-
-// Choose gives the project that a caller means: the named one, else the folder's, else the only one that they can see.
-func (s *Session) Choose(ctx context.Context, slug, dir string) (*Project, error) {
-	if slug == "" {
-		var err error
-		if slug, err = s.Locate(ctx, dir); err != nil {
-			return nil, err
-		}
-	}
-	if slug != "" {
-		return s.Project(ctx, slug)
-	}
-	projects, err := s.Projects(ctx, "", 2)
-	switch {
-	case err != nil:
-		return nil, err
-	case len(projects) == 0:
-		return nil, notFound("no project is registered; a person registers one with `relaybay init` or `relaybay apply relaybay.toml`")
-	case len(projects) > 1:
-		return nil, notFound("this folder belongs to no registered project; name one, such as %s or %s", projects[0].Slug, projects[1].Slug)
-	}
-	return s.Project(ctx, projects[0].Slug)
 }

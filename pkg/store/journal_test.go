@@ -70,7 +70,8 @@ func TestEveryFilterPagesThroughExactlyItsEvents(t *testing.T) {
 		for _, e := range events {
 			is := func(wanted, value string) bool { return wanted == "" || wanted == value }
 			lacks := func(word string) bool { return !strings.Contains(strings.ToLower(e.Command), strings.ToLower(word)) }
-			if is(f.Project, e.Project) && is(f.Environment, e.Environment) && is(f.Verdict, e.Verdict.String()) && is(f.Effect, e.Effect.String()) &&
+			if is(f.Project, e.Project) && is(f.Environment, e.Environment) && is(f.Verdict, e.Verdict.String()) && is(f.Effect,
+				e.Effect.String()) &&
 				!e.At.Before(f.Since) && e.At.Before(f.Until) && !slices.ContainsFunc(strings.Fields(f.Search), lacks) {
 				want = append(want, e.ToolUseID)
 			}

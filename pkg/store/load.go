@@ -23,7 +23,8 @@ func (t *tx) load(chosen where, order string, withEntries bool) ([]*Project, err
 	err := t.each(`SELECT p.id, p.slug, p.name, p.root, p.origin, p.policy, p.version, p.changed_at, p.changed_by
 		FROM projects p WHERE `+chosen.String()+" ORDER BY "+order, chosen.args, func(rows *sql.Rows) error {
 		p := &Project{Environments: []Environment{}}
-		err := rows.Scan(&p.id, &p.Slug, &p.Name, &p.Root, &p.Origin, jsonColumn{&p.Policy}, &p.Version, timeColumn{&p.ChangedAt}, &p.ChangedBy)
+		err := rows.Scan(&p.id, &p.Slug, &p.Name, &p.Root, &p.Origin, jsonColumn{&p.Policy}, &p.Version,
+			timeColumn{&p.ChangedAt}, &p.ChangedBy)
 		projects, byID[p.id] = append(projects, p), p
 		return err
 	})

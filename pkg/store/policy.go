@@ -17,6 +17,7 @@ import (
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
+	"relaybay/pkg/textfile"
 )
 
 // GlobalPolicy is the policy in force for every project.
@@ -76,7 +77,7 @@ const unrecordedPolicy = "policy.unrecorded"
 // noteUnrecorded keeps that file true to the policy that is being published. The caller holds the snapshot's lock.
 func (g *GlobalPolicy) noteUnrecorded(dir home.Dir) {
 	if g.edited() {
-		_ = replaceFile(dir.Path(unrecordedPolicy), []byte(toJSON(g.Policy))) // it matters only if the file breaks next
+		_ = textfile.Replace(dir.Path(unrecordedPolicy), []byte(toJSON(g.Policy))) // it matters only if the file breaks next
 	} else {
 		_ = os.Remove(dir.Path(unrecordedPolicy)) // it is rarely there
 	}
@@ -152,24 +153,11 @@ func (g *GlobalPolicy) saveAround(dir home.Dir, commit func() error) error {
 	if bytes.Contains(old, []byte("\r\n")) {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
-	if err := replaceFile(path, []byte(text)); err != nil {
+	if err := textfile.Replace(path, []byte(text)); err != nil {
 		return fmt.Errorf("cannot save policy.toml: %w", err)
 	}
 	if err := commit(); err != nil {
-		return errors.Join(err, replaceFile(path, old))
+		return errors.Join(err, textfile.Replace(path, old))
 	}
 	return nil
-}
-
-// replaceFile never leaves half a file. Its callers hold the snapshot's lock, so one temporary name serves.
-func replaceFile(path string, data []byte) error {
-	file, err := os.OpenFile(path+".next", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return os.Rename(file.Name(), path)
 }

@@ -1,11 +1,9 @@
 package store
 
 import (
-	"context"
 	"strings"
 	"time"
 
-	"relaybay/pkg/access"
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
 )
@@ -92,85 +90,6 @@ func (p *Project) find(name string) *Environment {
 	for i := range p.Environments {
 		if strings.EqualFold(p.Environments[i].Name, strings.TrimSpace(name)) {
 			return &p.Environments[i]
-		}
-	}
-	return nil
-}
-
-// Project gives one project.
-func (s *Session) Project(ctx context.Context, slug string) (project *Project, err error) {
-	err = s.read(ctx, func(t *tx) error {
-		project, err = t.project(slug)
-		return err
-	})
-	return project, err
-}
-
-// Projects lists the projects that the caller may see, by slug, starting after a slug. A limit of 0 lists all.
-// Their environments come without access entries.
-func (s *Session) Projects(ctx context.Context, after string, limit int) (projects []*Project, err error) {
-	err = s.read(ctx, func(t *tx) error {
-		page := t.visibleProjects("slug")
-		page.add("slug > ?", after)
-		var chosen where
-		chosen.add("p.id IN (SELECT id FROM projects WHERE "+page.String()+" ORDER BY slug LIMIT ?)", append(page.args, orAll(limit))...)
-		if projects, err = t.load(chosen, "p.slug", false); err != nil {
-			return err
-		}
-		return t.settle(projects...)
-	})
-	return projects, err
-}
-
-// CountProjects counts the projects that the caller may see.
-func (s *Session) CountProjects(ctx context.Context) (count int, err error) {
-	err = s.read(ctx, func(t *tx) error {
-		visible := t.visibleProjects("slug")
-		return t.row("SELECT count(*) FROM projects WHERE "+visible.String(), visible.args...).Scan(&count)
-	})
-	return count, err
-}
-
-func orAll(limit int) int {
-	if limit <= 0 {
-		return 1<<31 - 1
-	}
-	return limit
-}
-
-// project loads a project that the caller may read.
-func (t *tx) project(slug string) (*Project, error) {
-	slug = strings.ToLower(strings.TrimSpace(slug))
-	chosen := t.visibleProjects("p.slug")
-	chosen.add("p.slug = ?", slug)
-	projects, err := t.load(chosen, "p.id", true)
-	if err != nil {
-		return nil, err
-	}
-	if len(projects) == 0 {
-		return nil, notFound("no project of that name is registered; `relaybay project list` shows those that are")
-	}
-	if err := t.require(access.WorkspaceRead, slug); err != nil {
-		return nil, err
-	}
-	return projects[0], t.settle(projects[0])
-}
-
-// settle works out the effective settings.
-func (t *tx) settle(projects ...*Project) error {
-	global, err := t.global()
-	if err != nil {
-		return err
-	}
-	for _, p := range projects {
-		p.Layers = policy.Layers{Global: global.Policy, Project: p.Policy}
-		p.Mode, p.PolicyProblem = p.Layers.Mode(), global.Problem
-		for i := range p.Environments {
-			env := &p.Environments[i]
-			env.MaySignIn, env.Effective = env.SignInAllowed(), map[policy.Capability]policy.Setting[policy.Level]{}
-			for _, capability := range config.LevelKeys() {
-				env.Effective[capability] = p.Layers.Level(&env.Environment, capability, t.now)
-			}
 		}
 	}
 	return nil

@@ -48,7 +48,8 @@ func TestExportThenApplyChangesNothing(t *testing.T) {
 	s, ctx := openShop(t), t.Context()
 	rapid.Check(t, func(t *rapid.T) {
 		project := &policy.Project{Slug: "acme-shop", Name: rapid.StringN(0, 12, -1).Draw(t, "name")}
-		project.Policy.Guard = policy.Guard{Mode: rapid.SampledFrom(policy.Modes).Draw(t, "mode"), ConfirmDestroy: rapid.Ptr(rapid.Bool(), true).Draw(t, "confirm")}
+		project.Policy.Guard = policy.Guard{Mode: rapid.SampledFrom(policy.Modes).Draw(t, "mode"),
+			ConfirmDestroy: rapid.Ptr(rapid.Bool(), true).Draw(t, "confirm")}
 		project.Policy.Rules = []policy.Rule{{ID: "r", Program: "p", Effect: policy.Effect(rapid.IntRange(1, 4).Draw(t, "effect"))}}
 		for _, name := range rapid.SliceOfDistinct(rapid.SampledFrom([]string{"a", "b", "c", "é"}), rapid.ID).Draw(t, "names") {
 			project.Environments = append(project.Environments, drawEnvironment(t, name))

@@ -66,7 +66,7 @@ type ProposalFilter struct {
 
 func (t *tx) chooseProposals(filter ProposalFilter) where {
 	chosen := t.visibleRows("proposals")
-	chosen.equal("proposals.project", strings.ToLower(filter.Project))
+	chosen.equal("proposals.project", plain(filter.Project))
 	if !filter.All {
 		chosen.add("proposals.waiting = ?", !filter.Decided)
 	}

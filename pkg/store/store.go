@@ -5,7 +5,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,12 +15,8 @@ import (
 	"time"
 
 	"relaybay/internal/home"
-	"relaybay/pkg/access"
 	"relaybay/pkg/snapshot"
 )
-
-//go:embed migrations/*.sql
-var migrations embed.FS
 
 // Store is an open relaybay.db. It is safe for concurrent use, and beside other processes.
 type Store struct {
@@ -100,78 +95,4 @@ func (s *Store) lockSnapshot(ctx context.Context) (*snapshot.Writer, error) {
 	ctx, cancel := context.WithTimeout(ctx, max(s.patience, snapshotPatience))
 	defer cancel()
 	return snapshot.Lock(ctx, s.home)
-}
-
-func migrationFiles() []string {
-	files, _ := fs.Glob(migrations, "migrations/*.sql") // the pattern is well formed
-	return files
-}
-
-const schemaQuery = "PRAGMA user_version"
-
-// schema reads how many migrations the database has had, and refuses one that has had more than this release knows.
-func (s *Store) schema(row *sql.Row) (version int, err error) {
-	if err = row.Scan(&version); err == nil && version > len(migrationFiles()) {
-		err = fmt.Errorf("%s was %w (schema %d; this one knows %d) and was left untouched; upgrade relaybay and start it again",
-			s.home.Database(), ErrNewer, version, len(migrationFiles()))
-	}
-	return version, err
-}
-
-func (s *Store) migrate(ctx context.Context) error {
-	files := migrationFiles()
-	var version int
-	current := func() (done bool, err error) {
-		version, err = s.schema(s.db.QueryRowContext(ctx, schemaQuery))
-		return version == len(files), err
-	}
-	if done, err := current(); done || err != nil {
-		return err
-	}
-	// SQLite does not wait for its lock when it changes journal mode, so first starts take turns here.
-	lock, err := s.lockSnapshot(ctx)
-	if err != nil {
-		return err
-	}
-	defer lock.Release()
-	if done, err := current(); done || err != nil {
-		return err
-	}
-	if _, err := s.db.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
-		return err
-	}
-	t, err := s.db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = t.Rollback() }()
-	for _, file := range files[version:] {
-		script, _ := migrations.ReadFile(file) // Glob has just found it
-		if _, err := t.ExecContext(ctx, string(script)); err != nil {
-			return fmt.Errorf("%s: %w", file, err)
-		}
-	}
-	if _, err := t.ExecContext(ctx, "UPDATE accounts SET login = ? WHERE login = ''", osLogin()); err != nil {
-		return err
-	}
-	if _, err := t.ExecContext(ctx, fmt.Sprintf("PRAGMA user_version = %d", len(files))); err != nil {
-		return err
-	}
-	return t.Commit()
-}
-
-// Backup writes a consistent copy of the database, with everything spooled so far, to a new file.
-func (s *Session) Backup(ctx context.Context, path string) error {
-	if err := s.read(ctx, func(t *tx) error { return t.require(access.TenantAdminister, "") }); err != nil {
-		return err
-	}
-	_ = s.store.Sync(ctx) // a store that cannot be written is the one most in need of a copy
-	if err := createPrivate(path, os.O_EXCL); err != nil {
-		return fmt.Errorf("cannot write the backup: %w; name a new file", err)
-	}
-	absolute, _ := filepath.Abs(path) // the file has just been made there
-	if _, err := s.store.db.ExecContext(ctx, "VACUUM INTO ?", absolute); err != nil {
-		return errors.Join(fmt.Errorf("cannot write the backup: %w", err), os.Remove(path))
-	}
-	return nil
 }

@@ -72,7 +72,8 @@ func TestOnlyWhatChangedGetsANewStamp(t *testing.T) {
 	s.must(s.Apply(t.Context(), edited, store.Options{}))
 
 	after := s.project()
-	if moved, old := after.Environments[0], before.Environments[1]; moved.ID != old.ID || moved.Version != old.Version || moved.Stamp != old.Stamp {
+	if moved, old := after.Environments[0], before.Environments[1]; moved.ID != old.ID || moved.Version != old.Version ||
+		moved.Stamp != old.Stamp {
 		t.Errorf("an environment that only moved was stamped: %+v", moved.Stamp)
 	}
 	for _, entry := range after.Environments[2].Entries {
@@ -116,7 +117,8 @@ func TestProblemsNameTheFormsField(t *testing.T) {
 	_, err := openShop(t).EditEnvironment(t.Context(), "acme-shop", "production", anyway, func(env *policy.Environment) error {
 		return config.SetEntry(env, "database", 1, map[string]string{"secret.env": "ghp_" + strings.Repeat("aB3x", 9)})
 	})
-	if problems, _ := errors.AsType[config.Problems](err); len(problems) != 1 || problems[0].Field != "database[1].secret.env" || !problems[0].Secret {
+	if problems, _ := errors.AsType[config.Problems](err); len(problems) != 1 ||
+		problems[0].Field != "database[1].secret.env" || !problems[0].Secret {
 		t.Errorf("got %v", err)
 	}
 }

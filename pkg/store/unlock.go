@@ -6,7 +6,6 @@ import (
 	"database/sql"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"relaybay/pkg/access"
@@ -21,7 +20,7 @@ const MaxUnlock = 24 * time.Hour
 // Asking for it is the person's confirmation. It ends by the clock, with no process running.
 func (s *Session) Unlock(ctx context.Context, slug, name string, capability policy.Capability, span time.Duration) (policy.Unlock, error) {
 	var unlock policy.Unlock
-	capability = cmp.Or(policy.Capability(strings.ToLower(strings.TrimSpace(string(capability)))), policy.Default)
+	capability = cmp.Or(policy.Capability(plain(string(capability))), policy.Default)
 	if !slices.Contains(config.LevelKeys(), capability) {
 		return unlock, config.Problems{{Field: "capability", Message: "is not a capability; " + config.Suggest(string(capability), policy.Capabilities)}}
 	}

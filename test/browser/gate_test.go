@@ -125,7 +125,8 @@ func TestBeyondLoopbackNeedsTLS(t *testing.T) {
 		"--listen 127.0.0.1:0 --tls-cert none --tls-key none":      "PEM",
 		"--listen 7465": "HOST:PORT",
 	} {
-		if result := s.Run("relaybay", strings.Fields("ui --no-open "+flags)...); result.Status != 1 || !strings.Contains(result.Stderr, want) {
+		if result := s.Run("relaybay", strings.Fields("ui --no-open "+flags)...); result.Status != 1 ||
+			!strings.Contains(result.Stderr, want) {
 			t.Errorf("%s: %+v", flags, result)
 		}
 	}

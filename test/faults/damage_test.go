@@ -44,7 +44,8 @@ func TestABrokenPolicyLeavesTheLastGoodOne(t *testing.T) {
 	s := testkit.World(t)
 	s.SetPolicy("[guard]\nmode = 'block'\n")
 	judged(s, changeOnLive, "deny")
-	for _, broken := range []string{"[guard\n", "[guard]\nmode = 'of'\n", "[guards]\nmode = 'off'\n", "\x00\x01", strings.Repeat("#", 2<<20)} {
+	for _, broken := range []string{"[guard\n", "[guard]\nmode = 'of'\n", "[guards]\nmode = 'off'\n", "\x00\x01",
+		strings.Repeat("#", 2<<20)} {
 		s.SetPolicy(broken)
 		holds(t, judged(s, changeOnLive, "deny").SystemMessage, "policy.toml")
 		testkit.Must(t, os.Remove(data(s, "snapshot")))

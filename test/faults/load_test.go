@@ -52,7 +52,8 @@ func TestAThousandCallsBesideEveryOtherProgram(t *testing.T) {
 		return apply()
 	})
 	keepDoing(func() error {
-		_, err := server.Try("environment_propose", map[string]any{"environment": "production", "change": map[string]any{"notes": "n"}, "reason": "r"})
+		_, err := server.Try("environment_propose", map[string]any{"environment": "production",
+			"change": map[string]any{"notes": "n"}, "reason": "r"})
 		return err
 	})
 	keepDoing(activity)

@@ -79,7 +79,7 @@ CREATE TABLE agents (
     created_at      BIGINT  NOT NULL
 );
 CREATE INDEX agents_by_tree ON agents (top_id);
-CREATE INDEX agents_by_workspace ON agents (workspace);
+CREATE INDEX agents_by_workspace ON agents (workspace, top_id);
 CREATE INDEX agents_by_session ON agents (session, subagent);
 CREATE INDEX agents_by_launch ON agents (launch_session);
 CREATE INDEX agents_by_client ON agents (client);

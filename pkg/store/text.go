@@ -1,0 +1,51 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"strings"
+
+	"relaybay/pkg/config"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/secrets"
+)
+
+// scanner has the secret detectors in force in a workspace, or in the tenant for "".
+func (t *tx) scanner(workspace string) (*secrets.Scanner, error) {
+	global, err := t.global()
+	if err != nil {
+		return nil, err
+	}
+	layers := policy.Layers{Global: global.Policy}
+	err = t.row("SELECT policy FROM projects WHERE slug = ?", workspace).Scan(jsonColumn{&layers.Project})
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return nil, err
+	}
+	return secrets.New(layers.Secrets())
+}
+
+// checkText refuses text that is empty, too long or holds a secret.
+func (t *tx) checkText(field, text string, limit int, workspace string) error {
+	scanner, err := t.scanner(workspace)
+	switch {
+	case err != nil:
+		return err
+	case strings.TrimSpace(text) == "":
+		return refuse(field, "is empty")
+	case len(text) > limit:
+		return refuse(field, "is longer than %d bytes; put it in a file, and name the file instead", limit)
+	}
+	if refusal, found := errors.AsType[*secrets.Refusal](scanner.Check(field, text)); found {
+		return config.Problems{{Field: field, Secret: true,
+			Message: "looks like a secret (" + refusal.Detector + "), and relaybay stores none; say where it lives instead"}}
+	}
+	return nil
+}
+
+// cut shortens text to about a number of bytes.
+func cut(text string, limit int) string {
+	if len(text) <= limit {
+		return strings.ToValidUTF8(text, "")
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}
