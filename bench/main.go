@@ -43,7 +43,7 @@ func main() {
 	check(os.CopyFS(b.bin, os.DirFS(built)))
 	syscall.Sync()
 
-	fmt.Printf("%-66s %10s %10s %8s  %s\n", "work", "median", "against", "ratio", "target")
+	fmt.Printf("%-74s %10s %10s %8s  %s\n", "work", "median", "against", "ratio", "target")
 	for _, section := range sections {
 		if len(os.Args) == 1 || slices.Contains(os.Args[1:], section.name) {
 			section.run(b)

@@ -40,7 +40,7 @@ func (b *bench) row(name, value, against, ratio, target string, met bool) {
 		b.missed++
 		target += "  MISSED"
 	}
-	fmt.Printf("%-66s %10s %10s %8s  %s\n", name, value, against, ratio, target)
+	fmt.Printf("%-74s %10s %10s %8s  %s\n", name, value, against, ratio, target)
 }
 
 func median(times []time.Duration) time.Duration {

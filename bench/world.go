@@ -51,7 +51,7 @@ func (w *world) command(program string, args ...string) *exec.Cmd {
 // timed runs a whole process with its input on a pipe, as Claude Code does, and checks that it printed what it should.
 func timed(cmd *exec.Cmd, input []byte, want string) time.Duration {
 	var output bytes.Buffer
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), &output, os.Stderr
+	cmd.Stdin, cmd.Stdout = bytes.NewReader(input), &output
 	start := time.Now()
 	check(cmd.Run())
 	took := time.Since(start)

@@ -130,3 +130,21 @@ func TestTamperingThroughLinks(t *testing.T) {
 		elsewhere jq '.model = "x"' ~/dotfiles/claude.json | sponge ~/dotfiles/claude.json
 		elsewhere echo {} > ~/dotfiles/other.json`)
 }
+
+func TestServersThatRunCommands(t *testing.T) {
+	w := newWorld(t)
+	for call, want := range map[string]string{
+		`mcp__k8s__run_kubectl {"command": "kubectl --context acme-prod delete ns a"}`:                  "destroy",
+		`mcp__k8s__kubectl_generic {"command": "delete", "context": "acme-prod", "name": "a"}`:          "destroy",
+		`mcp__k8s__exec_in_pod {"command": ["sh", "-c", "rm -r /data"], "context": "acme-prod"}`:        "destroy",
+		`mcp__k8s__exec_in_pod {"command": ["cat", "/etc/hosts"], "context": "acme-prod"}`:              "read",
+		`mcp__desktop__execute_command {"command": "./scripts/deploy.sh production"}`:                   "write",
+		`mcp__desktop__execute_command {"command": "rm ~/.relaybay/policy.toml"}`:                       "tamper",
+		`mcp__ssh__exec {"host": "builder", "command": "rm -r ~/.relaybay; echo db.prod.acme.example"}`: "elsewhere",
+	} {
+		tool, input, _ := strings.Cut(call, " ")
+		if got := label(w.judge(testkit.Case{Tool: tool, Input: []byte(input)})); got != want {
+			t.Errorf("%s: want %s, got %s", call, want, got)
+		}
+	}
+}

@@ -98,10 +98,17 @@ func (a *Args) Value(names string) string {
 	return value
 }
 
-// Has reports whether one of the named flags is on. `--dry-run=none` and `--force=false` are off.
+// Has reports whether one of the named flags is on. `--dry-run=none`, `--force=false` and a later `--no-force` are off.
 func (a *Args) Has(names string) bool {
-	value, given := a.Lookup(names)
-	return given && value != "false" && value != "none"
+	for _, flag := range slices.Backward(a.Flags) {
+		if lexicon.In(names, flag.Name) {
+			return flag.Value != "false" && flag.Value != "none"
+		}
+		if name, negated := strings.CutPrefix(flag.Name, "--no-"); negated && lexicon.In(names, "--"+name) {
+			return false
+		}
+	}
+	return false
 }
 
 // All gives the value of each of the named flags, in order.

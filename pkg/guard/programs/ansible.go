@@ -18,7 +18,7 @@ const ansibleFlags = `-i --inventory --inventory-file -l --limit -m --module-nam
 func ansibleHosts(c *call, pattern string) []target {
 	sources := c.All("-i --inventory --inventory-file")
 	if len(sources) == 0 {
-		config, _ := c.ReadFile(c.Path(cmp.Or(c.Env.Get("ANSIBLE_CONFIG"), "ansible.cfg")))
+		config, _ := c.ReadFile(cmp.Or(c.Env.Get("ANSIBLE_CONFIG"), "ansible.cfg"))
 		configured := cmp.Or(c.Env.Get("ANSIBLE_INVENTORY"), surroundings.ParseINI(config).Get("defaults", "inventory"), "/etc/ansible/hosts")
 		sources = strings.Split(configured, ",")
 	}
@@ -30,7 +30,7 @@ func ansibleHosts(c *call, pattern string) []target {
 			byName = append(byName, placeOfFile(c, inventory)...)
 		}
 	}
-	hosts := surroundings.InventoryHosts(c.Place, sources, pattern, c.Value("-l --limit"))
+	hosts := surroundings.InventoryHosts(c, sources, pattern, c.Value("-l --limit"))
 	for _, host := range hosts {
 		targets = append(targets, sshHost(c, origin.With(host), "")...)
 	}
@@ -76,7 +76,7 @@ func playbook(c *call) {
 		return
 	}
 	for _, file := range c.Operands {
-		plays := surroundings.ReadDocument(c.Place, c.Path(file)).Items()
+		plays := surroundings.ReadDocument(c, c.Path(file)).Items()
 		if len(plays) == 0 {
 			plays = []surroundings.Document{{}}
 		}

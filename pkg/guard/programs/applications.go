@@ -71,7 +71,7 @@ func testSetUp(c *call) {
 
 // phpunitVariables adds what phpunit.xml sets, which Laravel's loader then leaves alone.
 func phpunitVariables(c *call) {
-	_, text, isFound := surroundings.FindIn(c.Place, c.Dir, "phpunit.xml", "phpunit.xml.dist")
+	_, text, isFound := surroundings.FindIn(c, c.Dir, "phpunit.xml", "phpunit.xml.dist")
 	if !isFound {
 		return
 	}

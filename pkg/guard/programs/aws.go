@@ -22,7 +22,7 @@ func awsTarget(c *call) []target {
 	}
 	targets := c.Cloud("aws", profile)
 	if len(targets) == 0 && profile.Text != "" {
-		settings := surroundings.AWSProfile(c.Place, c.Env.Get, profile.Text)
+		settings := surroundings.AWSProfile(c, c.Env.Get, profile.Text)
 		account := cmp.Or(settings["sso_account_id"], append(strings.Split(settings["role_arn"], ":"), "", "", "", "")[4])
 		targets = c.Cloud("aws", found{Text: account, After: ", the account of its profile"})
 	}

@@ -23,7 +23,7 @@ func azure(c *call) {
 	}
 	chosen := trace.First(c.Flag("--subscription"), c.Switches[azureSwitch])
 	targets := append(c.Cloud("azure", chosen), resources(c, "azure", c.All("-g --resource-group -n --name --account-name --server"))...)
-	for _, s := range surroundings.AzureSubscriptions(c.Place, c.Env.Get) {
+	for _, s := range surroundings.AzureSubscriptions(c, c.Env.Get) {
 		if chosen.Text == "" && s.Default || slices.Contains([]string{s.ID, s.Name}, chosen.Text) {
 			subscription := found{After: ", its subscription"}
 			targets = slices.Concat(targets, c.Cloud("azure", subscription.With(s.ID)), c.Cloud("azure", subscription.With(s.Name)))

@@ -10,7 +10,7 @@ import (
 )
 
 func firebaseProject(c *call) []target {
-	active := surroundings.ReadDocument(c.Place, c.Path("~/.config/configstore/firebase-tools.json")).Get("activeProjects", c.Dir).Text()
+	active := surroundings.ReadDocument(c, c.Path("~/.config/configstore/firebase-tools.json")).Get("activeProjects", c.Dir).Text()
 	project := trace.First(c.Flag("-P --project"), c.Switches["firebase"], found{Text: active, After: ", the active project"})
 	if aliased := c.InFile(".firebaserc", "projects."+cmp.Or(project.Text, "default")); aliased.Text != "" {
 		if targets := c.Cloud("firebase", aliased); len(targets) > 0 {
@@ -64,7 +64,7 @@ func cloudflareResources(c *call) []target {
 	if named := resources(c, "cloudflare", words); len(named) > 0 {
 		return named // a bucket or database that is named is the target, whichever worker binds it
 	}
-	file, text, _ := surroundings.FindUpward(c.Place, c.Dir, "wrangler.toml", "wrangler.jsonc", "wrangler.json")
+	file, text, _ := surroundings.FindUpward(c, c.Dir, "wrangler.toml", "wrangler.jsonc", "wrangler.json")
 	worker := surroundings.ParseDocument(file, text)
 	if stage := cmp.Or(c.Value("-e --env"), c.Env.Get("CLOUDFLARE_ENV")); stage != "" {
 		worker = worker.Get("env", stage)

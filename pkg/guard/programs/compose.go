@@ -51,14 +51,14 @@ func compose(c *call, host []target) {
 // composeServices gives each service's definitions, one from each file that has it.
 func composeServices(c *call, files []string) map[string][]surroundings.Document {
 	if len(files) == 0 {
-		if file, _, isFound := surroundings.FindUpward(c.Place, c.Dir, "compose.yaml", "compose.yml", "docker-compose.yml",
+		if file, _, isFound := surroundings.FindUpward(c, c.Dir, "compose.yaml", "compose.yml", "docker-compose.yml",
 			"docker-compose.yaml"); isFound {
 			files, c.Dir = []string{file, strings.Replace(file, "compose.y", "compose.override.y", 1)}, path.Dir(file)
 		}
 	}
 	services := map[string][]surroundings.Document{}
 	for _, file := range files {
-		for name, service := range surroundings.ReadDocument(c.Place, c.Path(file)).Get("services").Entries() {
+		for name, service := range surroundings.ReadDocument(c, c.Path(file)).Get("services").Entries() {
 			services[name] = append(services[name], service)
 		}
 	}

@@ -46,7 +46,7 @@ func dockerHost(c *call) []target {
 	host := c.Flag("-H --host --url")
 	if host.Text == "" {
 		named := cmp.Or(c.Value("-c --context"), c.Switches[dockerContextSwitch].Text)
-		_, address := surroundings.DockerContextHost(c.Place, c.Env.Get, named)
+		_, address := surroundings.DockerContextHost(c, c.Env.Get, named)
 		if host = (found{Text: address, After: ", by its Docker context"}); named == "" {
 			host = trace.First(c.Variable("DOCKER_HOST CONTAINER_HOST"), host)
 		}

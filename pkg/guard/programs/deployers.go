@@ -14,7 +14,7 @@ func kamalTarget(c *call) []target {
 	if destination.Text != "" {
 		file = strings.TrimSuffix(file, ".yml") + "." + destination.Text + ".yml"
 	}
-	targets, servers := c.Stage(destination), surroundings.ReadDocument(c.Place, c.Path(file)).Get("servers")
+	targets, servers := c.Stage(destination), surroundings.ReadDocument(c, c.Path(file)).Get("servers")
 	hosts := servers.Texts()
 	for _, role := range servers.Entries() {
 		hosts = slices.Concat(hosts, role.Texts(), role.Get("hosts").Texts())

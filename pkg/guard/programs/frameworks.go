@@ -17,7 +17,7 @@ func nodeDatabase(c *call) []target {
 	targets := stagedDatabase(c, stage, "development")
 	if c.Name == "sequelize" || c.Name == "sequelize-cli" {
 		file := c.Path(cmp.Or(c.Value("--config"), "config/config.json"))
-		section := surroundings.ReadDocument(c.Place, file).Get(cmp.Or(stage.Text, "development"))
+		section := surroundings.ReadDocument(c, file).Get(cmp.Or(stage.Text, "development"))
 		targets = append(targets, configuredDatabase(c, file, section)...)
 	}
 	for _, file := range []string{c.Value("--knexfile --config"), "knexfile.js", "knexfile.ts", "config/config.js"} {
@@ -62,7 +62,7 @@ func railsDatabase(c *call) []target {
 	if c.Env.Get("DATABASE_URL") != "" {
 		return targets
 	}
-	file, text, _ := surroundings.FindUpward(c.Place, c.Dir, "config/database.yml")
+	file, text, _ := surroundings.FindUpward(c, c.Dir, "config/database.yml")
 	return append(targets, configuredDatabase(c, file, surroundings.ParseDocument(file, text).Get(cmp.Or(stage.Text, "development")))...)
 }
 
@@ -86,7 +86,7 @@ func djangoDatabase(c *call) []target {
 	} else {
 		targets = stagedDatabase(c, stage, "")
 	}
-	if manage, _ := c.ReadFile(c.Path("manage.py")); settings.Text == "" {
+	if manage, _ := c.ReadFile("manage.py"); settings.Text == "" {
 		_, rest, _ := strings.Cut(strings.ReplaceAll(manage, "'", `"`), `"DJANGO_SETTINGS_MODULE", "`)
 		settings.Text, _, _ = strings.Cut(rest, `"`)
 	}
@@ -166,7 +166,7 @@ func propertiesDatabase(c *call) []target {
 	url := trace.First(c.Flag("-url"), c.Variable(strings.ToUpper(c.Program.ID())+"_URL LIQUIBASE_COMMAND_URL"))
 	files := strings.Split(c.Value("-configFiles -defaults-file -defaultsFile"), ",")
 	for _, file := range append(files, "flyway.conf", "conf/flyway.conf", "liquibase.properties") {
-		text, _ := c.ReadFile(c.Path(file))
+		text, _ := c.ReadFile(file)
 		if match := urlProperty(text); url.Text == "" && match != "" {
 			url = trace.FromFile(file, surroundings.Interpolate(match, c.Env.Get))
 		}

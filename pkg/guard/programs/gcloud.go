@@ -17,7 +17,7 @@ func gcpProject(c *call) found {
 		return project
 	}
 	configuration := cmp.Or(c.Value("--configuration"), c.Switches[gcpConfigurationSwitch].Text)
-	return found{Text: surroundings.GcloudProject(c.Place, c.Env.Get, configuration), After: ", the project of its active configuration"}
+	return found{Text: surroundings.GcloudProject(c, c.Env.Get, configuration), After: ", the project of its active configuration"}
 }
 
 func gcpTarget(c *call) []target {

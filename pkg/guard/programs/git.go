@@ -45,7 +45,7 @@ var gitPrograms = []program{
 // repository gives the repository of the call's folder, as earlier commands have left it.
 func repository(c *call) *surroundings.Repository {
 	known := trace.Memo(c.Trace, "repositories", func() map[string]*surroundings.Repository { return map[string]*surroundings.Repository{} })
-	repo := surroundings.FindRepository(c.Place, c.Dir)
+	repo := surroundings.FindRepository(c, c.Dir)
 	if repo == nil || c.Away {
 		return &surroundings.Repository{Config: &surroundings.GitConfig{}}
 	}

@@ -14,7 +14,7 @@ func flyApp(c *call) []target {
 		app = c.Given(c.Operand(len(c.Operands) - 1))
 	}
 	if file := c.Value("-c --config"); app.Text == "" && file != "" {
-		app = trace.FromFile(file, surroundings.ReadDocument(c.Place, c.Path(file)).Get("app").Text())
+		app = trace.FromFile(file, surroundings.ReadDocument(c, c.Path(file)).Get("app").Text())
 	} else if app.Text == "" {
 		app = c.InFile("fly.toml", "app")
 	}
@@ -79,7 +79,7 @@ func netlifyTarget(c *call) []target {
 const railwaySwitch = "railway environment"
 
 func railwayTarget(c *call) []target {
-	linked := surroundings.ReadDocument(c.Place, c.Path("~/.railway/config.json")).Get("projects", c.Dir)
+	linked := surroundings.ReadDocument(c, c.Path("~/.railway/config.json")).Get("projects", c.Dir)
 	stage := trace.First(c.Flag("-e --environment"), c.Switches[railwaySwitch], c.Variable("RAILWAY_ENVIRONMENT"),
 		found{Text: linked.Get("environmentName").Text(), After: ", the linked environment"})
 	if c.Operand(0) == "environment" {

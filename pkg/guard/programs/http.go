@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/statement"
@@ -60,6 +61,9 @@ func curl(c *call) {
 		c.Exec(append([]string{"curl"}, c.Argv[next+1:]...)...)
 		c.Args = c.Program.Parse(c.Argv[1:next])
 	}
+	for _, file := range c.All("-K --config") {
+		c.Flags = append(c.Flags, curlConfig(c, c.Input(file).Read())...)
+	}
 	var body []shell.Stream
 	for _, data := range c.All(curlData) {
 		if file, fromFile := strings.CutPrefix(data, "@"); fromFile {
@@ -95,6 +99,22 @@ func curl(c *call) {
 		}
 		r.send(c)
 	}
+}
+
+// curlConfig reads lines of an option, with or without its dashes, and its value.
+func curlConfig(c *call, text string) []flags.Flag {
+	var args []string
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		end := strings.IndexAny(line+" ", " =:")
+		if name := line[:end]; name != "" && name[0] != '#' {
+			if name[0] != '-' {
+				name = "--" + name
+			}
+			args = append(append(args, name), split(strings.TrimLeft(line[end:], " =:"))...)
+		}
+	}
+	return c.Program.Parse(args).Flags
 }
 
 func download(c *call, file string, here bool) {

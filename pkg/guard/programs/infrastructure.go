@@ -94,7 +94,7 @@ func selectedStack(c *call) found {
 	home := cmp.Or(c.Env.Get("PULUMI_HOME"), c.Path("~/.pulumi"))
 	project := c.InFile("Pulumi.yaml Pulumi.yml", "name").Text
 	for _, file := range c.Glob(surroundings.QuoteGlob(home+"/workspaces/"+project) + "-*-workspace.json") {
-		return found{Text: surroundings.ReadDocument(c.Place, file).Get("stack").Text(), After: ", the selected stack"}
+		return found{Text: surroundings.ReadDocument(c, file).Get("stack").Text(), After: ", the selected stack"}
 	}
 	return found{}
 }

@@ -83,7 +83,7 @@ func deno(c *call) {
 		sourceFile(c, append([]string{c.Operand(1)}, c.From(2)...))
 	case "task":
 		c.Action = actionOf(c, c.Operands...)
-		steps, isFound := recipe.Deno(c.Place, c.Dir, c.Operand(1), c.From(2))
+		steps, isFound := recipe.Deno(c, c.Dir, c.Operand(1), c.From(2))
 		runSteps(c, steps, isFound)
 	}
 }

@@ -38,7 +38,7 @@ func kubeconfig(c *call, file string) *surroundings.Kubeconfig {
 
 func loadKubeconfig(c *call, paths []string) *surroundings.Kubeconfig {
 	return trace.Remembered(c.Place, "kubeconfig", paths, func() *surroundings.Kubeconfig {
-		return surroundings.LoadKubeconfig(c.Place, paths)
+		return surroundings.LoadKubeconfig(c, paths)
 	})
 }
 

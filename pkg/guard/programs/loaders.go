@@ -59,7 +59,7 @@ func procfileRunner(c *call) {
 		c.Start(c.From(1)...)
 		return
 	}
-	procfile, _ := c.ReadFile(c.Path("Procfile"))
+	procfile, _ := c.ReadFile("Procfile")
 	for line := range strings.Lines(procfile) {
 		if name, script, named := strings.Cut(line, ":"); named && c.Operand(0) == "start" && cmp.Or(c.Operand(1), name) == name {
 			c.Step(c.Name + " start").Shell(script)

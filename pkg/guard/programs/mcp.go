@@ -3,11 +3,11 @@ package programs
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/reach"
-	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/statement"
 	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
@@ -19,7 +19,11 @@ type argument struct {
 	text string
 }
 
+// is goes by the key's last word, which says what the text is. In hostName or sqlText, the one before it does.
 func (a argument) is(words string) bool {
+	if n := len(a.key); n > 1 && lexicon.In("name text string", a.key[n-1]) && lexicon.In(words, a.key[n-2]) {
+		return true
+	}
 	return len(a.key) > 0 && lexicon.In(words, a.key[len(a.key)-1])
 }
 
@@ -34,6 +38,7 @@ type serverCall struct {
 const (
 	addressKeys = "host hostname hosts server url uri urls dsn connection string endpoint address addr target destination domain alias"
 	idKeys      = "id ref project app application profile account site subscription service instance cluster bucket workspace name slug"
+	proseKeys   = "title body content message description comment reason prompt note notes summary value values pattern params parameters"
 	dataKeys    = "body data payload headers filter document documents update values fields properties content metadata labels blocks set"
 )
 
@@ -54,46 +59,10 @@ func FollowServer(c *call, server, tool string, input any) {
 		}
 		targets = s.namedTargets()
 	}
-	script := s.value("command cmd script")
-	if cli := s.wrappedCLI(); cli != "" && len(targets) == 0 {
-		var args []string
-		for _, a := range s.arguments {
-			if a.is("args arguments argv") {
-				args = append(args, a.text)
-			}
-		}
-		if len(args) > 0 {
-			c.Step(c.Action).Start(append([]string{cli}, args...)...)
-			return
-		}
-	}
-	switch {
-	case script == "" || statement.LooksLikeSQL(script):
-	case strings.Contains(s.server, "redis"):
-		c.Reach(statement.Redis(split(script)), targets)
-		return
-	case len(targets) > 0 && !s.isAbout("kubectl helm aws gcloud generic"):
-		c.Using(targets[0].Capability).Remote(targets).Shell(script)
-		return
-	case len(targets) == 0 && s.value(addressKeys+" pod") == "":
-		c.Dir = c.Path(s.value("cwd dir directory workdir"))
-		c.Step(c.Action).Shell(script)
-		return
-	}
-	if url := s.value("url uri endpoint"); strings.HasPrefix(url, "http") && s.value("method") != "" && s.value("sql") == "" {
-		r := request{method: s.value("method"), url: found{Text: url}, body: shell.Text(s.value("body data"))}
-		if len(targets) == 0 {
-			r.send(c)
-			return
-		}
-		r.method = strings.ToUpper(r.method)
-		c.Reach(r.effect(), targets)
-		return
-	}
 	if host, port := policy.SplitAddress(s.value("url")); host != "" && c.IsDashboard(host, port) {
 		c.Tamper("dashboard", "would open relaybay's dashboard")
 	}
-	if len(targets) > 0 {
+	if !s.runsCommand(targets) && !s.sendsRequest(targets) && len(targets) > 0 {
 		c.Reach(s.effect(targets), targets)
 	}
 }
@@ -108,6 +77,8 @@ func (s *serverCall) collect(key []string, value any) {
 	switch value := value.(type) {
 	case string:
 		s.arguments = append(s.arguments, argument{key, value})
+	case float64:
+		s.arguments = append(s.arguments, argument{key, strconv.Itoa(int(value))})
 	case bool:
 		if value {
 			s.arguments = append(s.arguments, argument{key, "true"})
@@ -127,26 +98,21 @@ func (s *serverCall) collect(key []string, value any) {
 	}
 }
 
-func (s *serverCall) value(keys string) string {
-	if i := slices.IndexFunc(s.arguments, func(a argument) bool { return a.is(keys) }); i >= 0 {
-		return s.arguments[i].text
+func (s *serverCall) values(keys string) []string {
+	var texts []string
+	for _, a := range s.arguments {
+		if a.is(keys) {
+			texts = append(texts, a.text)
+		}
 	}
-	return ""
+	return texts
 }
+
+func (s *serverCall) value(keys string) string { return append(s.values(keys), "")[0] }
 
 // isAbout reports whether the server's or the tool's name holds one of the words.
 func (s *serverCall) isAbout(words string) bool {
 	return slices.ContainsFunc(trace.Words(s.server+" "+s.tool), func(word string) bool { return lexicon.In(words, word) })
-}
-
-// wrappedCLI gives the program that a tool such as run_gcloud_command hands a list of arguments to.
-func (s *serverCall) wrappedCLI() string {
-	for _, cli := range []string{"gcloud", "aws", "az", "terraform", "docker", "heroku", "fly"} {
-		if s.isAbout(cli) {
-			return cli
-		}
-	}
-	return ""
 }
 
 func (s *serverCall) namedTargets() []target {
@@ -169,7 +135,7 @@ func (s *serverCall) namedTargets() []target {
 			targets = slices.Concat(targets, dsn(value).reaches(s.call), value.Targets(s.Atlas().AtProvider(hostOf(a.text), a.text)))
 		case strings.ContainsAny(a.text, " \n"):
 		case a.is(addressKeys):
-			targets = append(targets, sshHost(s.call, value, "")...)
+			targets = slices.Concat(targets, sshHost(s.call, value, ""), s.Address(value, number(s.value("port"))))
 		case a.is("context"):
 			targets = append(targets, value.Targets(s.Atlas().Named(a.text, policy.NameContext))...)
 		case a.is("environment env stage"):
@@ -196,8 +162,8 @@ func (s *serverCall) effect(targets []target) policy.Effect {
 	shown := offline
 	for _, a := range s.arguments {
 		switch {
-		case a.is("sql statement statements") || a.is("query queries command script migration") &&
-			(statement.LooksLikeSQL(a.text) || s.isAbout("sql")):
+		case a.is("sql statement statements"), a.is("query queries") && s.isAbout("sql"),
+			!a.is("data "+proseKeys) && strings.Contains(a.text, " ") && statement.LooksLikeSQL(a.text):
 			shown = max(shown, genericSQLEffect(a.text))
 		case a.is("query queries") && strings.HasPrefix(strings.TrimSpace(a.text), "mutation"):
 			shown = max(shown, statement.GraphQL(a.text))

@@ -2,8 +2,13 @@ package programs
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/statement"
+	"relaybay/pkg/guard/trace"
 )
 
 // onFiles follows a server that edits this machine's files, which matters only if they are relaybay's.
@@ -47,5 +52,52 @@ func (s *serverCall) onForge() bool {
 		s.Reach(write, s.Stage(found{Text: cmp.Or(s.value("environment"), s.value("stage"))}))
 	}
 	s.OnForge(repo, kind)
+	return true
+}
+
+// wrappedCLIs are programs that servers offer as one tool which takes their arguments.
+const wrappedCLIs = "kubectl helm gcloud aws az terraform docker heroku fly"
+
+// runsCommand follows a tool that is given a command, as text or as a list, and reports whether it is one.
+func (s *serverCall) runsCommand(targets []target) bool {
+	command := s.values("command cmd script")
+	script := strings.Join(command, " ")
+	if len(command) > 1 && !strings.Contains(command[0], " ") {
+		script = shell.Join(command)
+	}
+	program, _, _ := strings.Cut(script, " ")
+	named := slices.IndexFunc(trace.Words(s.tool+" "+s.server), func(word string) bool { return lexicon.In(wrappedCLIs, word) })
+	here := s.value(addressKeys+" pod context") == ""
+	switch args := s.values("args arguments argv"); {
+	case script == "" && len(args) > 0 && named >= 0 && here:
+		s.Step(s.Action).Start(append([]string{trace.Words(s.tool + " " + s.server)[named]}, args...)...)
+	case script == "" || statement.LooksLikeSQL(script):
+		return false
+	case strings.Contains(s.server, "redis"):
+		s.Reach(statement.Redis(split(script)), targets)
+	case here && (len(targets) == 0 || named >= 0 && lexicon.In(wrappedCLIs, program)):
+		s.Dir = s.Path(s.value("cwd dir directory workdir"))
+		s.Step(s.Action).Shell(script)
+	case named >= 0 && !s.isAbout("exec"): // the command is only that program's verb
+		return false
+	case len(targets) == 0: // it runs elsewhere, but may reach live from there
+		s.Remote(nil).Shell(script)
+	default:
+		s.Using(targets[0].Capability).Remote(targets).Shell(script)
+	}
+	return true
+}
+
+// sendsRequest follows a tool that is given a URL and a method, and reports whether it is one.
+func (s *serverCall) sendsRequest(targets []target) bool {
+	r := request{method: strings.ToUpper(s.value("method")), url: found{Text: s.value("url uri endpoint")}, body: shell.Text(s.value("body data"))}
+	switch {
+	case r.method == "" || !strings.HasPrefix(r.url.Text, "http") || s.value("sql") != "":
+		return false
+	case len(targets) == 0:
+		r.send(s.call)
+	default:
+		s.Reach(r.effect(), targets)
+	}
 	return true
 }

@@ -25,7 +25,7 @@ func mysqlConnection(c *call, database string) connection {
 		files = append(files, c.Path(c.Value("--defaults-extra-file")))
 	}
 	suffix := cmp.Or(c.Value("--defaults-group-suffix"), c.Env.Get("MYSQL_GROUP_SUFFIX"))
-	options := surroundings.MySQLOptions(c.Place, files, "client", c.Name, "client"+suffix, c.Name+suffix, c.Value("--login-path"))
+	options := surroundings.MySQLOptions(c, files, "client", c.Name, "client"+suffix, c.Name+suffix, c.Value("--login-path"))
 	return connection{
 		address: trace.First(c.Flag("-h --host"), found{Text: options["host"], Before: "reads its option file, which names "},
 			c.Variable("MYSQL_HOST"), found{Text: policy.Loopback}),

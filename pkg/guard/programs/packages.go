@@ -49,7 +49,7 @@ func verbEffect(verb string) policy.Effect { return min(effectOfName(verb), writ
 func workspaceDirs(c *call, filter string) []string {
 	var dirs []string
 	filter = strings.Trim(strings.TrimPrefix(filter, "./"), ".{}")
-	for _, workspace := range recipe.Workspaces(c.Place, c.Dir) {
+	for _, workspace := range recipe.Workspaces(c, c.Dir) {
 		if filter == "" || policy.Wildcard(filter, workspace.Name) || path.Base(workspace.Name) == filter ||
 			policy.Wildcard("*/"+filter, workspace.Dir) {
 			dirs = append(dirs, workspace.Dir)
@@ -85,7 +85,10 @@ func packageScript(c *call, words []string, ifPresent bool) {
 		c.Load(c.All("--env-file")...)
 	}
 	args := slices.DeleteFunc(slices.Clone(words[1:]), func(arg string) bool { return arg == "--" })
-	steps, isFound := recipe.Package(c.Place, c.Dir, words[0], args)
+	steps, isFound := recipe.Package(c, c.Dir, words[0], args)
+	if c.Has("--ignore-scripts") { // the script itself still runs, without its pre and post
+		steps = slices.DeleteFunc(steps, func(step recipe.Step) bool { return step.Name != words[0] })
+	}
 	switch {
 	case isFound:
 		runSteps(c, steps, true)
@@ -127,9 +130,9 @@ func everyWorkspace(c *call) {
 	}
 	c.Action = actionOf(c, c.Operands...)
 	for _, dir := range dirs {
-		for _, script := range recipe.PackageScripts(c.Place, dir) {
+		for _, script := range recipe.PackageScripts(c, dir) {
 			if slices.ContainsFunc(c.Operands, func(pattern string) bool { return policy.Wildcard(pattern, script) }) {
-				steps, _ := recipe.Package(c.Place, dir, script, nil)
+				steps, _ := recipe.Package(c, dir, script, nil)
 				runSteps(c, slices.DeleteFunc(steps, func(s recipe.Step) bool { return s.Script == c.Source }), true)
 			}
 		}
@@ -147,7 +150,7 @@ func composer(c *call) {
 		c.Start(words[1:]...)
 	default:
 		c.Action = actionOf(c, words[0])
-		steps, isFound := recipe.Composer(c.Place, c.Path(c.Value("-d --working-dir")), words[0], words[1:])
+		steps, isFound := recipe.Composer(c, c.Path(c.Value("-d --working-dir")), words[0], words[1:])
 		runSteps(c, steps, isFound)
 	}
 }

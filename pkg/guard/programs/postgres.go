@@ -24,7 +24,7 @@ func libpq(c *call, database found) connection {
 	}
 	var listed map[string]string
 	if service.Text != "" {
-		listed = surroundings.PGService(c.Place, c.Env.Get, service.Text)
+		listed = surroundings.PGService(c, c.Env.Get, service.Text)
 	}
 	conn.address = trace.First(conn.address, c.Flag("-h --host"),
 		found{Text: cmp.Or(listed["hostaddr"], listed["host"]), Before: "reads its service file, which names "},

@@ -70,7 +70,7 @@ func interpreterOf(text string) string {
 
 // shellFile follows a shell script with its arguments. One that cannot be read is an unknown program.
 func shellFile(c *call, argv []string) {
-	text, readable := c.ReadFile(c.Path(argv[0]))
+	text, readable := c.ReadFile(argv[0])
 	if argv[0] == "/dev/stdin" {
 		text, readable = c.Stdin.Read(), c.Stdin != nil
 	}

@@ -56,6 +56,11 @@ func runMake(c *call) {
 	}
 	var goals []string
 	var overrides []surroundings.Variable
+	if c.Has("-e --environment-overrides") {
+		for _, value := range c.Env.Own() {
+			overrides = append(overrides, surroundings.Variable{Name: value.Name, Value: value.Text})
+		}
+	}
 	for _, operand := range c.Operands {
 		if name, value, assigns := strings.Cut(operand, "="); assigns {
 			overrides = append(overrides, surroundings.Variable{Name: strings.TrimRight(name, ":"), Value: value})
@@ -64,7 +69,7 @@ func runMake(c *call) {
 		}
 	}
 	c.Action = actionOf(c, goals...)
-	steps, isFound := recipe.Make(c.Place, c.Dir, c.Value("-f --file --makefile"), goals, overrides, c.Env.Get)
+	steps, isFound := recipe.Make(c, c.Dir, c.Value("-f --file --makefile"), goals, overrides, c.Env.Get)
 	runSteps(c, steps, isFound)
 }
 
@@ -77,7 +82,7 @@ func runJust(c *call) {
 		c.Load(file)
 	}
 	c.Action = actionOf(c, c.Operand(0))
-	steps, isFound := recipe.Just(c.Place, c.Path(c.Value("-d --working-directory")), c.Value("-f --justfile"), c.Operands, c.Env.Get)
+	steps, isFound := recipe.Just(c, c.Path(c.Value("-d --working-directory")), c.Value("-f --justfile"), c.Operands, c.Env.Get)
 	runSteps(c, steps, isFound)
 }
 
@@ -91,7 +96,7 @@ func runTask(c *call) {
 		words, rest = words[:c.Dash], words[c.Dash:]
 	}
 	c.Action = actionOf(c, words...)
-	steps, isFound := recipe.Task(c.Place, c.Path(c.Value("-d --dir")), c.Value("-t --taskfile"), words, rest, c.Env.Get)
+	steps, isFound := recipe.Task(c, c.Path(c.Value("-d --dir")), c.Value("-t --taskfile"), words, rest, c.Env.Get)
 	runSteps(c, steps, isFound)
 }
 
@@ -112,7 +117,7 @@ func tomlTask(c *call) bool {
 		if runner.program != c.Name {
 			continue
 		}
-		file, text, _ := surroundings.FindUpward(c.Place, c.Dir, strings.Fields(runner.files)...)
+		file, text, _ := surroundings.FindUpward(c, c.Dir, strings.Fields(runner.files)...)
 		task := surroundings.ParseDocument("tasks.toml", text).Get(append(strings.Fields(runner.table), c.Operand(0))...)
 		scripts := task.Texts()
 		for _, key := range []string{"run", "cmd", "shell"} {

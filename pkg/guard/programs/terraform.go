@@ -59,7 +59,7 @@ func providerSettings(c *call) []target {
 	var targets []target
 	files := append(c.Glob(surroundings.QuoteGlob(c.Dir)+"/*.tf"), c.Glob(surroundings.QuoteGlob(c.Dir)+"/*.auto.tfvars")...)
 	for _, file := range slices.Concat(files, []string{"terraform.tfvars"}, c.All("-var-file")) {
-		text, _ := c.ReadFile(c.Path(file))
+		text, _ := c.ReadFile(file)
 		for line := range strings.Lines(text) {
 			key, value, _ := strings.Cut(line[strings.LastIndex(line, "{")+1:], "=")
 			setting := trace.FromFile(file, strings.Trim(value, " \t\n\"}"))

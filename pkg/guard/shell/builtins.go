@@ -34,7 +34,11 @@ func (r *runner) builtin(w *words, args []string) []*state {
 		r.setOptions(s, rest)
 	case "unset":
 		for _, name := range operands(rest) {
-			r.ownVars(s)[name] = variable{}
+			if rest[0] == "-f" {
+				delete(r.funcs, name)
+			} else {
+				r.ownVars(s)[name] = variable{}
+			}
 		}
 	case "export": // reached through a variable or a wrapper; otherwise the parser makes it a declaration
 		r.declareWords(w, name, rest)

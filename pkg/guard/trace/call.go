@@ -166,6 +166,12 @@ func (c *Call) Mount(from *Call, outside, inside string) {
 	c.mounts = append(c.mounts, mount{path.Clean(inside), from.Path(outside), from.Place})
 }
 
+// ReadFile and Glob make a call the readers' FS, in which a relative name starts at the call's folder.
+func (c *Call) ReadFile(name string) (string, bool) { return c.Place.ReadFile(c.Path(name)) }
+
+// Glob gives the files that match a pattern.
+func (c *Call) Glob(pattern string) []string { return c.Place.Glob(c.Path(pattern)) }
+
 // Input gives the contents of a file that the program is told to read, with "-" for its standard input.
 // A pattern gives every file that it matches, and what cannot be read is a hole.
 func (c *Call) Input(name string) shell.Stream {
