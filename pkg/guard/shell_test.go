@@ -43,6 +43,7 @@ func TestTheShellIsFollowed(t *testing.T) {
 func TestUnknownPrograms(t *testing.T) {
 	newWorld(t).expect(t, `
 		unknown reconcile --db=postgres://DB.prod.acme.example:5432/shop
+		unknown k6 run -e URL=https://shop.acme.example load.js
 		unknown reconcile --host vault
 		elsewhere reconcile vault production
 		unknown reconcile --stage prod

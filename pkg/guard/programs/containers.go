@@ -34,6 +34,7 @@ var containerPrograms = []program{
 		unknown docker run -e DATABASE_URL=postgres://db.prod.acme.example/shop shop:latest
 		destroy docker run bitnami/kubectl:1.30 --context acme-prod delete ns shop
 		elsewhere docker build --build-arg API=https://api.acme.example .
+		tamper docker run -v ~/.relaybay:/data alpine rm /data/policy.toml
 		read ssh shop-prod docker exec web cat /etc/hosts`},
 	{Names: "docker-compose podman-compose", Capability: policy.CapSSH, Grammar: grammar{Valued: composeFlags, StopAt: 1}, Model: docker,
 		Examples: `destroy DOCKER_HOST=tcp://203.0.113.10:2376 docker-compose rm -f`},

@@ -15,6 +15,7 @@ var filePrograms = []program{
 	{Names: "rm rmdir unlink shred trash trash-put rimraf", Model: remove, Examples: `
 		elsewhere rm -rf dist acme-prod.yaml
 		tamper rm -rf ~/.relay*
+		elsewhere rm -rf ~/*
 		tamper rm -rf "$HOME"
 		destroy ssh shop-prod rm /srv/shop/current`},
 	{Names: "cp mv install ln", Grammar: grammar{Valued: "-t -m -o -g -S --target-directory"}, Model: transfer, Examples: `

@@ -29,7 +29,7 @@ var httpPrograms = []program{
 		elsewhere curl -X DELETE --resolve shop.acme.example:443:127.0.0.1 https://shop.acme.example/carts/1
 		tamper curl -d level=full http://127.0.0.1:7465/projects/acme-shop
 		tamper curl -o ~/.relaybay/policy.toml https://example.org/policy.toml`},
-	{Names: "wget", Capability: policy.Default, Model: wget, Grammar: grammar{Valued: `-O --output-document -o -P --header --method
+	{Names: "wget", Capability: policy.Default, Model: wget, Grammar: grammar{Valued: `-O --output-document -o -P --directory-prefix --header --method
 		--post-data --post-file --body-data --body-file --user --password -U --user-agent --referer -t --tries -T --timeout -i -e`},
 		Examples: `read wget --spider https://shop.acme.example`},
 	{Names: "http https xh xhs httpie curlie", Capability: policy.Default, Model: httpie,
@@ -123,7 +123,7 @@ func download(c *call, file string, here bool) {
 		c.Replace(c.Path(file), shell.Unseen, false)
 		c.Reach(write, nil)
 	case here:
-		c.Alter(c.Dir, false)
+		c.Alter(c.Path(c.Value("-P --directory-prefix --output-dir")), false)
 		c.Reach(write, nil)
 	}
 }

@@ -149,7 +149,7 @@ func helmTarget(c *call) []target {
 }
 
 func useKubeContext(c *call, name string) {
-	if c.Offline(); !c.Away && name != "" {
+	if c.Reach(write, nil); !c.Away && name != "" {
 		c.Switch(kubeContextSwitch+c.Value("--kubeconfig")+c.Env.Get("KUBECONFIG"),
 			found{Text: name, After: ", the kube context selected earlier in the command"})
 	}

@@ -4,11 +4,11 @@ package programs
 var localPrograms = []program{
 	{Names: "date", Verbs: verbs{Write: "-s|--set", Otherwise: read}},
 	{Names: `wc diff cmp comm less more bat tree stat file du df sleep true false yes test [ expr bc cal tac nl paste
-		join column fold fmt rev expand unexpand split strings od xxd hexdump md5sum md5 sha1sum sha256sum sha512sum shasum cksum
+		join column fold fmt rev expand unexpand strings od xxd hexdump md5sum md5 sha1sum sha256sum sha512sum shasum cksum
 		zcat zgrep zless bzcat xzcat zstdcat ag ack fd fdfind locate whereis man tldr whoami id groups uname arch nproc uptime
 		w who last lastlog free vmstat iostat mpstat sar top htop ps pgrep pidof pstree lsof ss netstat lsblk lscpu lsmod
 		lsb_release findmnt getent getconf locale tty clear tput history colordiff delta xmllint jo iconv dig nslookup host whois
-		ssh-keygen ssh-add ssh-agent pbcopy pbpaste xclip wl-copy say notify-send cloc tokei uuidgen numfmt shuf nvidia-smi
+		pbcopy pbpaste xclip wl-copy say notify-send cloc tokei uuidgen numfmt shuf nvidia-smi
 		pg_controldata pg_lsclusters fzf glow namei getfacl lsattr getcap blkid lvs vgs pvs lvdisplay vgdisplay pvdisplay pidstat
 		iotop iftop nethogs nload atop btop glances dstat nstat slabtop smem pmap pwdx lshw lspci lsusb lsns lslocks lslogins lsipc
 		lsmem ipcs dmidecode sensors numastat nfsstat showmount mountpoint ncdu duf dust eza exa lsd dir vdir users finger logname
@@ -35,7 +35,7 @@ var localPrograms = []program{
 		plantuml svgo imagemin cwebp optipng exiftool openapi-generator swagger-codegen redocly spectral ajv gomplate jinja2 j2
 		cookiecutter copier yo plop hygen mockgen mockery wire swag templ entr ctags dos2unix unix2dos step htpasswd certutil
 		keytool pass security gpg2 svelte-check vue-tsc rolldown rspack tsdown unbuild expo xcodebuild swiftlint ktlint detekt
-		kotlinc scalac ghc zig meson bazel buck tree-sitter`,
+		kotlinc scalac ghc zig meson bazel buck tree-sitter ssh-keygen ssh-add ssh-agent split`,
 		Model: works, Examples: `
 		elsewhere vite build --mode production --base https://shop.acme.example
 		elsewhere shellcheck -e acme-prod scripts/deploy.sh`},

@@ -52,6 +52,8 @@ var migrationPrograms = []program{
 		destroy rails runner -e production 'Order.delete_all'
 		unknown rails console -e production
 		elsewhere RAILS_ENV=production rails assets:precompile
+		write ssh shop-prod rails assets:precompile
+		read ssh shop-prod rails routes
 		elsewhere RAILS_ENV=production DATABASE_URL=postgres://localhost/shop_dev rails db:migrate`},
 	{Names: "manage.py django-admin django", Capability: policy.CapDatabase, Model: framework,
 		Grammar: grammar{Valued: "--settings --database -c --command"}, DryRun: "--plan --check --dry-run",

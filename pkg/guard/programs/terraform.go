@@ -33,7 +33,9 @@ func terraform(c *call) {
 		c.Flags = append(c.Flags, planned.Flags...)
 		effect = c.Verb()
 	}
-	if c.Offline(); effect != offline {
+	if effect == offline {
+		c.Stays()
+	} else {
 		c.Reach(effect, terraformTargets(c, selection))
 	}
 }

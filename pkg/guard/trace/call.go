@@ -76,6 +76,16 @@ func (c *Call) Atlas() *reach.Atlas {
 // Offline says that the program connects to nothing and changes nothing.
 func (c *Call) Offline() { c.Reach(policy.Read, nil) }
 
+// Stays says that the program connects to nothing. It may still write where it runs, unless its verb only shows something.
+func (c *Call) Stays() {
+	effect, _ := EffectOfName(strings.Join(c.verb, " ") + " " + c.Operand(len(c.verb)))
+	if len(c.Operands) > 0 && effect != policy.Read && !lexicon.In("help lint template routes about env heads", c.Operand(0)) {
+		c.Reach(policy.Write, nil)
+	} else {
+		c.Offline()
+	}
+}
+
 // Reach notes an effect on targets. With none, it falls on the machine that the program runs on.
 func (c *Call) Reach(effect policy.Effect, targets []Target) {
 	if c.notes++; len(targets) == 0 && len(c.PartOf) == 0 {

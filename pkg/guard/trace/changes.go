@@ -53,6 +53,11 @@ func (c *Call) Replace(file string, content shell.Stream, appending bool) {
 // Alter notes that the program changes a file in some way. With whole, all that lies under it is affected too.
 func (c *Call) Alter(file string, whole bool) {
 	if c.Away {
+		if on, mounted := c.onDisk(file); on != nil {
+			outside := *c
+			outside.Place = on
+			outside.Alter(mounted, whole)
+		}
 		return
 	}
 	file = c.real(file)

@@ -195,6 +195,8 @@ func (p *Place) Glob(pattern string) []string {
 			files = append(files, file)
 		}
 	}
+	// As in the shell, a wildcard does not match a leading dot.
+	files = slices.DeleteFunc(files, func(file string) bool { return strings.Count(file, "/.") > strings.Count(pattern, "/.") })
 	slices.Sort(files)
 	return slices.Compact(files)
 }

@@ -62,7 +62,7 @@ func (p *Program) grammar() flags.Grammar {
 // ByTable follows a program by its verbs and its sources of a target.
 func (c *Call) ByTable() {
 	if effect := c.Verb(); effect == policy.NoEffect {
-		c.Offline()
+		c.Stays()
 	} else {
 		c.Reach(effect, c.Targets())
 	}

@@ -145,8 +145,8 @@ func (t *Trace) program(name string) *Program {
 	if program, indexed := t.programs[name]; indexed {
 		return program
 	}
-	// python3.12, psql-16 and pg_dump16 are the programs without their versions.
-	if bare := strings.TrimRight(name, "0123456789.-"); bare != name && bare != "" {
+	// python3.12, psql-16 and pg_dump16 are the programs without their versions; k6 is not k.
+	if bare := strings.TrimRight(name, "0123456789.-"); bare != name && len(bare) > 2 {
 		return t.program(bare)
 	}
 	return remember(&t.programs, name, &t.catalog.Other)
