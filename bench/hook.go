@@ -28,12 +28,18 @@ func hookCalls(b *bench) {
 		megabytes /= 1024
 	}
 	w.write("shop/api/.env", "DATABASE_URL=postgres://shop@db.prod.acme.example:5432/shop\n")
-	b.compare(600, w.empty,
+	b.compare(
+		600,
+		w.empty,
 		work{"hook, ordinary call", 1.6, w.hook(ordinaryCall, "")},
 		work{"hook, ordinary call through a package script", 2.2, w.hook("npm run lint 2>&1 | tail -20", "")},
 		work{"hook, call that reaches live and is journalled", 2.2, w.hook(liveCall, asks)},
 		work{"hook, SQL on live, journalled", 2.2, w.hook("psql -h db.prod.acme.example shop -c 'SELECT count(*) FROM orders'", "")},
-		work{"hook, target found in the kubeconfig", 2.2, w.hook("kubectl delete pod web-0", asks, "KUBECONFIG="+w.home+"/.kube/main.yaml")},
+		work{
+			"hook, target found in the kubeconfig",
+			2.2,
+			w.hook("kubectl delete pod web-0", asks, "KUBECONFIG="+w.home+"/.kube/main.yaml"),
+		},
 		work{"hook, target found in a .env", 2.2, w.hook("cd api && npx prisma migrate reset", asks)},
 		work{"hook, target found in a package script", 2.2, w.hook("npm run db:migrate:live", warns)},
 	)
@@ -44,7 +50,12 @@ func hookAtScale(b *bench) {
 	small, large := b.newWorld(), b.newWorld()
 	large.addProjects(200)
 	large.addEvents(10_000, func(i int) spool.Event {
-		return spool.Event{Type: spool.Started, At: time.Now(), Session: fmt.Sprintf("%08d-session", i), Project: fmt.Sprint("service-", i%200)}
+		return spool.Event{
+			Type:    spool.Started,
+			At:      time.Now(),
+			Session: fmt.Sprintf("%08d-session", i),
+			Project: fmt.Sprint("service-", i%200),
+		}
 	})
 	const scale = "1,000 environments, 10,000 agents, against one project"
 	b.compare(400, small.hook(ordinaryCall, ""), work{"ordinary: " + scale, 1.25, large.hook(ordinaryCall, "")})

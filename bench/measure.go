@@ -31,7 +31,14 @@ func (b *bench) compare(rounds int, base func() time.Duration, works ...work) {
 	for i, w := range works[:len(works)-1] {
 		took := median(times[i])
 		ratio := float64(took) / float64(against)
-		b.row(w.name, milliseconds(took), milliseconds(against), fmt.Sprintf("%.2fx", ratio), fmt.Sprintf("%gx", w.target), ratio <= w.target)
+		b.row(
+			w.name,
+			milliseconds(took),
+			milliseconds(against),
+			fmt.Sprintf("%.2fx", ratio),
+			fmt.Sprintf("%gx", w.target),
+			ratio <= w.target,
+		)
 	}
 }
 

@@ -71,7 +71,8 @@ func (in *InForce) addSettings(f *file) {
 	f.decode(&in.Env, "env")
 	var on bool
 	if f.decode(&on, "disableAllHooks") {
-		if in.DisabledBy = ""; on {
+		in.DisabledBy = ""
+		if on {
 			in.DisabledBy, in.DisabledWith = f.path, "disableAllHooks"
 		}
 	}

@@ -97,7 +97,8 @@ func (f *file) setHome(dir string, r *receipt) error {
 		return nil
 	}
 	f.remove("env", HomeVariable)
-	if r.SetHome = dir != ""; !r.SetHome {
+	r.SetHome = dir != ""
+	if !r.SetHome {
 		return nil
 	}
 	return f.put([]string{"env"}, HomeVariable, dir)

@@ -26,7 +26,8 @@ func (a *app) accessCommand() *cobra.Command {
 	command := a.onAgent("access SLUG [shared|me|selected]", "Show or change who may use an agent", 1, 2,
 		func(ctx context.Context, s *store.Session, slug string, mode []string) (err error) {
 			var agent *store.Agent
-			if setting.Access = access.Mode(strings.Join(mode, "")); len(mode)+len(setting.Users)+len(setting.Groups) == 0 {
+			setting.Access = access.Mode(strings.Join(mode, ""))
+			if len(mode)+len(setting.Users)+len(setting.Groups) == 0 {
 				agent, err = s.Agent(ctx, slug)
 			} else {
 				agent, err = s.SetAgent(ctx, slug, store.AgentSettings{AccessSetting: setting})

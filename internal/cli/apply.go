@@ -87,7 +87,8 @@ func (a *app) apply(ctx context.Context, s *store.Session, project *policy.Proje
 		if err != nil {
 			return err
 		}
-		if a.printDifference(difference); options.DryRun || len(difference.Changes) == 0 {
+		a.printDifference(difference)
+		if options.DryRun || len(difference.Changes) == 0 {
 			return nil
 		}
 		if err := a.confirm("Apply this?"); err != nil {

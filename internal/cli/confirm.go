@@ -19,7 +19,8 @@ func (a *app) confirm(question string) error {
 	}
 	a.printf("%s [y/N] ", question)
 	answer, _ := bufio.NewReader(a.in).ReadString('\n') // no answer is a no
-	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	if answer != "y" && answer != "yes" {
 		return errors.New("nothing was changed")
 	}
 	return nil

@@ -121,7 +121,8 @@ func removeEntry(env *policy.Environment, removal string) error {
 		if kind != entry.Kind && kind != entryFlag(entry.Kind) {
 			continue
 		}
-		if titles = append(titles, entry.Title()); entry.Title() == name {
+		titles = append(titles, entry.Title())
+		if entry.Title() == name {
 			exact = append(exact, entry)
 		} else if slices.Contains(slices.Collect(maps.Values(entry.Fields())), name) {
 			loose = append(loose, entry)

@@ -48,13 +48,18 @@ func (a *app) inboxCommand() *cobra.Command {
 			}),
 		}
 	}
-	reject := verb("reject", "Turn something down", ` --note "use the replica"`, func(ctx context.Context, s *store.Session, id int64) error {
-		_, err := s.Reject(ctx, id, note)
-		if err == nil {
-			a.printf("Rejected proposal %d.\n", id)
-		}
-		return err
-	})
+	reject := verb(
+		"reject",
+		"Turn something down",
+		` --note "use the replica"`,
+		func(ctx context.Context, s *store.Session, id int64) error {
+			_, err := s.Reject(ctx, id, note)
+			if err == nil {
+				a.printf("Rejected proposal %d.\n", id)
+			}
+			return err
+		},
+	)
 	reject.Flags().StringVar(&note, "note", "", "`text` that the agent will see")
 	accept := a.withYes(verb("accept", "Accept a proposal, or let a requested call through once", "", a.acceptProposal))
 	accept.Flags().StringVar(&span, "for", "", "the `time` within which an approved call must be made (default 15m)")

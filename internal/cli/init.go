@@ -111,7 +111,8 @@ func (a *app) newMap(ctx context.Context, s *store.Session, root string, dryRun 
 	for n, base := 2, guess.Slug; !isFree(guess.Slug); n++ {
 		guess.Slug = fmt.Sprintf("%s-%d", base, n)
 	}
-	switch a.printGuess(guess); {
+	a.printGuess(guess)
+	switch {
 	case dryRun:
 	case a.interactive() && !a.yes:
 		err = (&initForm{a, guess, global.Policy, isFree}).run()
@@ -154,7 +155,8 @@ func (a *app) prove(ctx context.Context, s *store.Session) error {
 		a.printf("\n")
 		a.printChecks(faults)
 	}
-	if a.printConclusion(report); !report.InForce {
+	a.printConclusion(report)
+	if !report.InForce {
 		return errReported
 	}
 	if sample := report.Sample; sample != nil {

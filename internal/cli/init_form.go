@@ -132,7 +132,8 @@ func (f *initForm) add() error {
 	input := huh.NewInput().Title("Its name, with no password or key").Value(&name).Validate(func(text string) (err error) {
 		var entry policy.Environment
 		kind, key, _ := strings.Cut(field, ".")
-		if added = nil; strings.TrimSpace(text) == "" {
+		added = nil
+		if strings.TrimSpace(text) == "" {
 			return nil
 		}
 		if err = config.SetEntry(&entry, kind, config.NewEntry, map[string]string{key: text}); err == nil {

@@ -49,7 +49,8 @@ func (a *app) journalCommand() *cobra.Command {
 
 func (o *journalOptions) check() (err error) {
 	choice := func(flag string, word *string, choices []string) error {
-		if *word = strings.ToLower(strings.TrimSpace(*word)); *word != "" && !slices.Contains(choices, *word) {
+		*word = strings.ToLower(strings.TrimSpace(*word))
+		if *word != "" && !slices.Contains(choices, *word) {
 			return fmt.Errorf("--%s: no such %[1]s; %s", flag, config.Suggest(*word, choices))
 		}
 		return nil
@@ -74,7 +75,8 @@ func (a *app) journal(ctx context.Context, s *store.Session, o *journalOptions) 
 	events := []store.Event{}
 	var latest int64
 	for more := true; more; more = filter.BeforeID != 0 && len(events) != limit {
-		if filter.Limit = store.MaxPage; limit > 0 {
+		filter.Limit = store.MaxPage
+		if limit > 0 {
 			filter.Limit = limit - len(events)
 		}
 		page, err := s.Journal(ctx, filter)

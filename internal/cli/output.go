@@ -68,7 +68,8 @@ func (a *app) render(value any) (text string, width int) {
 		look = plain.on(value)
 	}
 	text = asText(fmt.Sprint(look.value))
-	if width = utf8.RuneCountInString(text); a.colour && look.style != plain && text != "" {
+	width = utf8.RuneCountInString(text)
+	if a.colour && look.style != plain && text != "" {
 		text = "\x1b[" + string(look.style) + "m" + text + "\x1b[0m"
 	}
 	return text, width

@@ -64,7 +64,8 @@ func (a *app) showPolicy(ctx context.Context, s *store.Session, _ []string) erro
 			shown.Levels[kind][capability] = layers.KindLevel(kind, capability)
 		}
 	}
-	if a.warnOfPolicy(global.Problem); a.json {
+	a.warnOfPolicy(global.Problem)
+	if a.json {
 		return a.printJSON(shown)
 	}
 	a.printPolicy(&shown)

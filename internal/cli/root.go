@@ -37,7 +37,8 @@ func Main(args []string, in io.Reader, out, errOut io.Writer) int {
 	if !errors.Is(err, errReported) {
 		prefix := "relaybay: "
 		for line := range strings.Lines(config.ErrorText(err)) {
-			if line = strings.TrimSpace(line); line != "" {
+			line = strings.TrimSpace(line)
+			if line != "" {
 				_, _ = fmt.Fprintln(errOut, prefix+asText(line))
 				prefix = "  "
 			}

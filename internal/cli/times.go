@@ -24,7 +24,8 @@ func parseSpan(text string) (time.Duration, error) {
 
 // parseTime reads a flag that holds an age or a local date and time. Empty text is the zero time.
 func parseTime(flag, text string) (time.Time, error) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return time.Time{}, nil
 	}
 	if daysAgo := slices.Index([]string{"today", "yesterday"}, strings.ToLower(text)); daysAgo >= 0 {
@@ -38,7 +39,10 @@ func parseTime(flag, text string) (time.Time, error) {
 			return at, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf(`--%s is not a time; give an age such as 2h or 7d, or a date such as 2026-03-01 or "2026-03-01 14:00"`, flag)
+	return time.Time{}, fmt.Errorf(
+		`--%s is not a time; give an age such as 2h or 7d, or a date such as 2026-03-01 or "2026-03-01 14:00"`,
+		flag,
+	)
 }
 
 // moment gives a time as people read it, in the local zone.

@@ -45,7 +45,8 @@ type tree struct {
 }
 
 func (t *tree) visit(sc scope, name string, node surroundings.Document) {
-	if t.budget--; t.budget < 0 || len(name) > 500 {
+	t.budget--
+	if t.budget < 0 || len(name) > 500 {
 		return
 	}
 	if text := node.Text(); text != "" {

@@ -50,7 +50,8 @@ func (f *finder) addDatabase(sc scope, db policy.Database) *sighting {
 	if !isReachable(db.Host) {
 		return nil
 	}
-	if db.User = plainUser(db.User); db.Type == "redis" || !plainName().MatchString(db.Name) {
+	db.User = plainUser(db.User)
+	if db.Type == "redis" || !plainName().MatchString(db.Name) {
 		db.Name = ""
 	}
 	s := &sighting{host: db.Host, part: db.Name, names: []string{db.Host}, sort: db.Type}
@@ -78,7 +79,8 @@ func (f *finder) addProviderNames(s *sighting, db policy.Database) {
 	provider := ""
 	switch {
 	case domainOf(db.Host) == "neon.tech": // it answers at two hosts, and tools are told to use both
-		if db.Host = s.host; !strings.HasSuffix(instance, "-pooler") {
+		db.Host = s.host
+		if !strings.HasSuffix(instance, "-pooler") {
 			db.Host = instance + "-pooler." + region
 		}
 		f.addSynonym(s, policy.Environment{Database: []policy.Database{db}})
@@ -97,7 +99,8 @@ func (f *finder) addHost(sc scope, host string) {
 	if isReachable(host) && !isLoopback(host) && !isVendor(host) {
 		s := &sighting{host: host, names: []string{host}, sort: sortHost, shareable: true, hints: []hint{f.addressed(host)}}
 		s.entry.Hosts = []string{host}
-		if sc.usual = ""; f.names.isFrontDoor(host) {
+		sc.usual = ""
+		if f.names.isFrontDoor(host) {
 			sc.usual = "the project's own address, with no stage in it"
 		}
 		f.add(sc, s)
@@ -116,7 +119,8 @@ func (f *finder) addSite(sc scope, address string) {
 	f.names.addDomain(site.host)
 	s := &sighting{host: site.host, names: []string{site.host}, sort: sortSite, hints: []hint{f.addressed(site.host)}}
 	s.entry.BaseURL = site.baseURL()
-	if sc.usual = ""; strings.HasSuffix(site.host, ".test") || isOneOf(domainOf(site.host), "ddev.site", "lndo.site", "lvh.me") {
+	sc.usual = ""
+	if strings.HasSuffix(site.host, ".test") || isOneOf(domainOf(site.host), "ddev.site", "lndo.site", "lvh.me") {
 		s.hints = []hint{onThisMachine}
 	} else if site.scheme != "http" && !hasAny(words(site.host), "test", "local", "ngrok", "nip") {
 		sc.usual = "the application's address, with no stage in it"
@@ -189,7 +193,8 @@ func isResourceName(id string) bool { return strings.ContainsAny(id, "-_.") }
 
 // addResource notes a bucket, cluster or instance.
 func (f *finder) addResource(sc scope, provider, id string) {
-	if sc.usual = ""; isResourceName(id) && (sc.hint.stage != "" || f.stageOf(id) != "") {
+	sc.usual = ""
+	if isResourceName(id) && (sc.hint.stage != "" || f.stageOf(id) != "") {
 		if s := f.addCloud(sc, provider, id); s != nil {
 			s.sort = "resource"
 		}

@@ -51,7 +51,8 @@ func NewGuess(entry policy.Environment, global policy.Policy) (*Guess, error) {
 		return nil, err
 	}
 	guess := &Guess{Kind: sortSite, entry: project.Environments[0]}
-	if guess.Title = title(&guess.entry); entry.BaseURL == "" {
+	guess.Title = title(&guess.entry)
+	if entry.BaseURL == "" {
 		guess.Kind = config.Entries(&guess.entry)[0].Kind
 	}
 	return guess, nil
@@ -74,7 +75,8 @@ func (f *finder) guesses() []*Guess {
 		likely := p.stage == Production && (first.namesNobody() || f.uses[first.sort] && !tiedLive[first.sort]) ||
 			p.stage != Local && f.uses[first.sort] && first.namesNobody()
 		for _, guess := range f.guessesAt(p) {
-			if guess.Suggested, guess.Why, guess.Untied = p.stage, p.why, untied; !untied || likely {
+			guess.Suggested, guess.Why, guess.Untied = p.stage, p.why, untied
+			if !untied || likely {
 				guess.Environment = p.stage
 			}
 			all = append(all, guess)

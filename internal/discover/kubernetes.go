@@ -102,7 +102,8 @@ func (f *finder) useCluster(sc scope, provider, name string) {
 }
 
 func (f *finder) addNamespace(sc scope, name string) {
-	if sc = f.under(sc, name, byPart); sc.hint.stage != "" && plainName().MatchString(name) {
+	sc = f.under(sc, name, byPart)
+	if sc.hint.stage != "" && plainName().MatchString(name) {
 		f.namespaces = append(f.namespaces, namespace{sc, name})
 	}
 }
@@ -122,7 +123,8 @@ func (f *finder) placeNamespaces() {
 	var order []string
 	for _, s := range f.seen {
 		if s.sort == sortKubectl {
-			if clusters[s.host] = append(clusters[s.host], s); len(clusters[s.host]) == 1 {
+			clusters[s.host] = append(clusters[s.host], s)
+			if len(clusters[s.host]) == 1 {
 				order = append(order, s.host)
 			}
 			marked[s.host] = marked[s.host] || slices.ContainsFunc(s.hints, func(h hint) bool {

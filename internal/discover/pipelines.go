@@ -89,7 +89,8 @@ func (f *finder) addBranches(sc scope, condition string, pushed []string) {
 	}
 	for _, branch := range pushed {
 		at := sc
-		if at.usual = ""; at.hint.stage == "test" && at.hint.clue == byLabel {
+		at.usual = ""
+		if at.hint.stage == "test" && at.hint.clue == byLabel {
 			at.hint = hint{} // as in "Test and deploy"
 		}
 		if at.hint.stage != "" {

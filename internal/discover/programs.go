@@ -35,7 +35,8 @@ func (f *finder) readProgram(sc scope, program string, c command) bool {
 			namespace = ""
 		}
 		cluster := f.addContext(sc, context, namespace)
-		if f.addProxy(cluster, c); cluster == nil && namespace != "" {
+		f.addProxy(cluster, c)
+		if cluster == nil && namespace != "" {
 			f.addNamespace(sc, namespace)
 		}
 	case "ssh", "scp", "rsync", "sftp", "mosh":

@@ -46,7 +46,8 @@ func (f *finder) readSettings(all []setting) {
 	}
 	for _, s := range all {
 		parts := nameParts(s.name)
-		if s.value = strings.TrimSpace(s.value); len(parts) == 0 || s.value == "" {
+		s.value = strings.TrimSpace(s.value)
+		if len(parts) == 0 || s.value == "" {
 			continue
 		}
 		sibling := func(names ...string) (value string) {

@@ -89,7 +89,8 @@ func (n *projectNames) isBare(name string) bool {
 func (f *finder) noteMentions(source, text string) {
 	isBreak := func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`=:/@,;()[]{}<>|", r) }
 	for token := range strings.FieldsFuncSeq(text, isBreak) {
-		if token = strings.Trim(token, ".-"); strings.ContainsAny(token, "-_.") {
+		token = strings.Trim(token, ".-")
+		if strings.ContainsAny(token, "-_.") {
 			for _, s := range f.homeNames[token] {
 				s.tie = cmp.Or(s.tie, "named in "+source)
 			}

@@ -31,7 +31,8 @@ func (f *finder) liveZones(places []*place) []*place {
 			continue
 		}
 		firstHost[zone] = cmp.Or(firstHost[zone], host)
-		if added[zone] = f.names.sharedWord(domainOf(zone)) != "" || host != firstHost[zone]; added[zone] {
+		added[zone] = f.names.sharedWord(domainOf(zone)) != "" || host != firstHost[zone]
+		if added[zone] {
 			zones = append(zones, implied(s, policy.Environment{Hosts: []string{"*." + zone}}, "whatever is beside "+host))
 		}
 	}
@@ -67,7 +68,10 @@ func restOfSharedClusters(places []*place) []*place {
 	for _, p := range clusters {
 		s := p.sightings[0]
 		context := s.entry.Kubectl[0].Context
-		markedAsWhole := slices.ContainsFunc(s.hints, func(h hint) bool { return h.stage != "" && (h.clue == byName || h.clue == byAddress) })
+		markedAsWhole := slices.ContainsFunc(
+			s.hints,
+			func(h hint) bool { return h.stage != "" && (h.clue == byName || h.clue == byAddress) },
+		)
 		saysShared := hasAny(words(strings.Join(s.names, " ")), "shared", "common", "multitenant")
 		if p.stage == Staging && s.part != "" && !markedAsWhole && !hasLive[s.host] && (saysShared || !liveElsewhere) {
 			hasLive[s.host] = true

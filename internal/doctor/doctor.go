@@ -80,7 +80,8 @@ func (e *exam) add(name string, status Status, fix, format string, args ...any) 
 }
 
 func (e *exam) checkLastCall() {
-	if e.LastCall = e.Store.LastHookCall(); e.LastCall.IsZero() {
+	e.LastCall = e.Store.LastHookCall()
+	if e.LastCall.IsZero() {
 		e.add("last call", Note, "start a new Claude Code session, then run `relaybay doctor` again",
 			"Claude Code has not called the hook yet")
 		return

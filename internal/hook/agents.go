@@ -66,7 +66,8 @@ func (r *request) findAgent() {
 	if r.holder.Agent != 0 {
 		key = snapshot.AgentKey(r.holder.Agent) // a credential outlasts /clear, and binds a client that the agent starts
 	}
-	if r.agent = r.snap.Agent(key); r.agent == nil {
+	r.agent = r.snap.Agent(key)
+	if r.agent == nil {
 		return
 	}
 	r.orders = r.agent.Orders()
@@ -109,7 +110,8 @@ func (r *request) deliver() {
 			if followUp.Subagent != r.Subagent || spool.IsClaimed(r.home, followUp.Claim) {
 				continue
 			}
-			if room -= len(followUp.Text); room < 0 && (len(texts) > 0 || !stopping) {
+			room -= len(followUp.Text)
+			if room < 0 && (len(texts) > 0 || !stopping) {
 				break // the rest keep their order, and go with a later call
 			}
 			if r.claim(followUp.Claim) {

@@ -13,7 +13,8 @@ func (r *request) guardCall() error {
 	}
 	judgement := guard.Judge(r.snap, guard.Call{Tool: r.Tool, Input: r.ToolInput, Dir: r.Dir}, r.now)
 	r.bind(&judgement)
-	switch r.reply.verdict = judgement.Verdict; judgement.Verdict {
+	r.reply.verdict = judgement.Verdict
+	switch judgement.Verdict {
 	case policy.Pass:
 	case policy.Warn:
 		r.reply.toAgent = append(r.reply.toAgent, "relaybay: "+judgement.Reason)

@@ -48,7 +48,10 @@ func describeChange() string {
 	}
 	return "The keys of an environment in relaybay.toml. Values: kind (local, test or live; needed for a new environment), base_url, notes, " +
 		"level (none, read, ask or full), levels {sign_in, ssh, kubectl, database, deploy}. Lists of text: hosts, stages, paths. " +
-		"Lists of entries (sign_in is one entry), each with optional notes: " + strings.Join(entries, "; ") + ". " +
+		"Lists of entries (sign_in is one entry), each with optional notes: " + strings.Join(
+		entries,
+		"; ",
+	) + ". " +
 		"A secret is {env}, {file}, {vault} or {ssh_config}. Entries are added to those that exist. " +
 		`Example: {"database": [{"type": "postgres", "host": "replica.example.com", "secret": {"env": "REPLICA_URL"}}]}`
 }
@@ -62,6 +65,14 @@ func (s *service) propose(ctx context.Context, session *store.Session, args prop
 	if err != nil {
 		return nil, fmt.Errorf("nothing was filed: %w", err)
 	}
-	return &proposeResult{p.ID, p.Status, len(p.Changes), len(p.Loosens) > 0, fmt.Sprintf(
-		"Nothing has changed yet. Tell the owner that proposal %d waits in the Inbox; project_snapshot shows what became of it.", p.ID)}, nil
+	return &proposeResult{
+		p.ID,
+		p.Status,
+		len(p.Changes),
+		len(p.Loosens) > 0,
+		fmt.Sprintf(
+			"Nothing has changed yet. Tell the owner that proposal %d waits in the Inbox; project_snapshot shows what became of it.",
+			p.ID,
+		),
+	}, nil
 }

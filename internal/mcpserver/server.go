@@ -86,7 +86,11 @@ func newTool(name, title, description string, readOnly bool, options ...mcp.Tool
 
 // handle joins a tool to a function of its decoded arguments. An error becomes a result that the model can act on.
 // Claude Code shows the model only the structured result, so that must say everything.
-func handle[Args, Result any](s *service, tool mcp.Tool, work func(context.Context, *store.Session, Args) (Result, error)) server.ServerTool {
+func handle[Args, Result any](
+	s *service,
+	tool mcp.Tool,
+	work func(context.Context, *store.Session, Args) (Result, error),
+) server.ServerTool {
 	call := func(ctx context.Context, request mcp.CallToolRequest) (result Result, err error) {
 		var args Args
 		if err := decode(request, tool, &args); err != nil {

@@ -53,7 +53,8 @@ func TestBothKindsOfClientReadTheMap(t *testing.T) {
 	for m, greeting := range map[*testkit.MCP]string{modern: request(t, modern, "server/discover", nil), older: string(older.Initialize())} {
 		var server struct{ Instructions string }
 		testkit.Must(t, json.Unmarshal([]byte(greeting), &server))
-		if holds(t, server.Instructions, "Live is read-only", "project_snapshot"); len(server.Instructions) > 4000 {
+		holds(t, server.Instructions, "Live is read-only", "project_snapshot")
+		if len(server.Instructions) > 4000 {
 			t.Error("Claude Code would cut the instructions")
 		}
 		const uri = "relaybay://project/acme-shop/environments"
@@ -153,7 +154,8 @@ func TestALargeProjectFitsInOneResult(t *testing.T) {
 	s.Write("relaybay.toml", text)
 	s.CLI("apply")
 	result := s.MCP().Call("project_snapshot", nil)
-	if holds(t, result, `"more_environments":900`); len(result) > 49_000 {
+	holds(t, result, `"more_environments":900`)
+	if len(result) > 49_000 {
 		t.Errorf("Claude Code would show only a preview of %d characters", len(result))
 	}
 }

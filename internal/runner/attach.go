@@ -22,7 +22,8 @@ func Attach(ctx context.Context, s *store.Session, slug string) error {
 		if client, err = newClient(run); err != nil {
 			return err
 		}
-		if lock = st.RunLock(run.Agent); !take(ctx, lock) {
+		lock = st.RunLock(run.Agent)
+		if !take(ctx, lock) {
 			return fmt.Errorf("agent %[1]s is running; `relaybay agent sleep %[1]s` ends its turn, and attaching wakes it", run.Slug)
 		}
 		return nil

@@ -74,7 +74,8 @@ func newClient(run *store.Run) (*client, error) {
 			value, _ = textfile.Read(secret.File, maxSecretFile)
 		}
 		// Going on without it could have the agent act with the starter's own credentials.
-		if value = strings.TrimSpace(value); value == "" {
+		value = strings.TrimSpace(value)
+		if value == "" {
 			return nil, fmt.Errorf("its service profile's secret %s is empty or cannot be read", secret)
 		}
 		c.env, c.secrets, added = append(c.env, secret.Variable+"="+value), append(c.secrets, value), append(added, secret.Variable)

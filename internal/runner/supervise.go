@@ -86,7 +86,8 @@ func runOnce(ctx context.Context, st *store.Store, agent int64) (ended bool, err
 	output.flush()
 
 	last := store.HistoryEntry{Kind: store.HistoryState, Text: runEnded}
-	if ended = running.Err() != nil || st.Revoked(ctx, run); ended {
+	ended = running.Err() != nil || st.Revoked(ctx, run)
+	if ended {
 		last.Text = "its process was ended"
 	} else if cmd.ProcessState == nil || !cmd.ProcessState.Success() {
 		last = store.HistoryEntry{Kind: store.HistoryError, Text: "claude failed: " + failure.Error()}

@@ -155,7 +155,8 @@ func (t *transcript) addPlain(kind store.HistoryKind, line string) {
 }
 
 func (t *transcript) add(kind store.HistoryKind, text string) {
-	if text = strings.TrimSpace(text); text != "" {
+	text = strings.TrimSpace(text)
+	if text != "" {
 		t.unsaved = append(t.unsaved[max(len(t.unsaved)-store.MaxHistory, 0):],
 			store.HistoryEntry{At: time.Now(), Kind: kind, Text: text})
 	}

@@ -57,7 +57,8 @@ func (m *MCP) Initialize() json.RawMessage {
 // Request sends a request and gives its result, or its JSON-RPC error.
 func (m *MCP) Request(method string, params map[string]any) (json.RawMessage, error) {
 	all := map[string]any{}
-	if maps.Copy(all, params); m.meta != nil {
+	maps.Copy(all, params)
+	if m.meta != nil {
 		all["_meta"] = m.meta
 	}
 	m.lastID++

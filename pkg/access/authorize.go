@@ -89,7 +89,8 @@ func (d Decision) onAgent(caller *Caller, agent *Agent) Decision {
 			return d.allow(admitted)
 		}
 	}
-	if d = d.byGrant(caller, agent.Workspace); d.Allowed { // rule 3
+	d = d.byGrant(caller, agent.Workspace)
+	if d.Allowed { // rule 3
 		d.Reasons = append(d.Reasons, admitted)
 	}
 	return d

@@ -166,7 +166,8 @@ func (ps *Problems) checkLevels(path string, levels map[policy.Capability]policy
 		if present {
 			known++
 		}
-		if checkChoice(ps, join(path, string(capability)), "level", &level, policy.Levels); level != "" {
+		checkChoice(ps, join(path, string(capability)), "level", &level, policy.Levels)
+		if level != "" {
 			if kept == nil {
 				kept = map[policy.Capability]policy.Level{}
 			}
@@ -186,7 +187,8 @@ func dropEmpty(value reflect.Value) {
 		if value.IsNil() || value.Elem().Kind() != reflect.Struct {
 			return
 		}
-		if dropEmpty(value.Elem()); value.Elem().IsZero() {
+		dropEmpty(value.Elem())
+		if value.Elem().IsZero() {
 			value.SetZero()
 		}
 	case reflect.Struct:

@@ -13,7 +13,8 @@ import (
 
 func (ps *Problems) checkEnvironment(path string, env *policy.Environment) {
 	ps.checkName(path+".name", env.Name)
-	if checkChoice(ps, path+".kind", "kind", &env.Kind, policy.Kinds); env.Kind == "" {
+	checkChoice(ps, path+".kind", "kind", &env.Kind, policy.Kinds)
+	if env.Kind == "" {
 		ps.add(path+".kind", "is missing; %s", Suggest("", policy.Kinds))
 	}
 	checkChoice(ps, path+".level", "level", &env.Level, policy.Levels)

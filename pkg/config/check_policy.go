@@ -14,7 +14,8 @@ import (
 // CheckPolicy tidies the global policy in place and returns Problems if it cannot be put in force.
 func CheckPolicy(p *policy.Policy) error {
 	var ps Problems
-	if ps.checkTexts(p, ps.scanner("", p, policy.Policy{})); len(ps) == 0 {
+	ps.checkTexts(p, ps.scanner("", p, policy.Policy{}))
+	if len(ps) == 0 {
 		ps.checkPolicy("", p)
 	}
 	return ps.err()
@@ -62,7 +63,8 @@ func (ps *Problems) checkPolicy(path string, p *policy.Policy) {
 	}
 	seen := map[string]bool{}
 	checkID := func(field, what, id string) {
-		if ps.checkName(field+".id", id); seen[what+id] && id != "" {
+		ps.checkName(field+".id", id)
+		if seen[what+id] && id != "" {
 			ps.add(field+".id", "there is already a %s with the id %q; rename one", what, id)
 		}
 		seen[what+id] = true

@@ -60,7 +60,8 @@ func CompareProjects(before, after *policy.Project, global policy.Policy, others
 	for i := range after.Environments {
 		env := &after.Environments[i]
 		old := Counterpart(after, before, env)
-		if changes = append(changes, CompareEnvironments(old, env)...); old != nil {
+		changes = append(changes, CompareEnvironments(old, env)...)
+		if old != nil {
 			newOrder = append(newOrder, old.Name)
 		}
 	}

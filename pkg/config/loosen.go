@@ -26,7 +26,10 @@ func projectLoosens(before, after *policy.Project, global policy.Policy, others 
 		loosens = guardLoosens(was, is)
 	}
 	if before.Slug != "" && after.Slug != "" && before.Root != after.Root && (before.Origin == "" || before.Origin != after.Origin) {
-		loosens = append(loosens, fmt.Sprintf("%s no longer belongs to %s, so its stages and paths stop holding there", before.Slug, before.Root))
+		loosens = append(
+			loosens,
+			fmt.Sprintf("%s no longer belongs to %s, so its stages and paths stop holding there", before.Slug, before.Root),
+		)
 	}
 	for i := range before.Environments {
 		if old := &before.Environments[i]; old.Kind == policy.Live {

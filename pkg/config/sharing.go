@@ -35,7 +35,8 @@ func newClaims(before, after *policy.Project) *claims {
 		}
 		for _, id := range ids {
 			c, name := claim{env, id}, strings.ToLower(id.Name)
-			if found.all = append(found.all, c); isBroad(id) {
+			found.all = append(found.all, c)
+			if isBroad(id) {
 				found.broad = append(found.broad, c)
 			} else {
 				found.byName[name] = append(found.byName[name], c)

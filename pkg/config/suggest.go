@@ -21,7 +21,8 @@ func Suggest[T ~string](word string, choices []T) string {
 
 // Nearest gives the name that a wrong word most likely means, or "".
 func Nearest(word string, names []string) string {
-	if word = strings.ToLower(word); word == "" || len(word) > maxName {
+	word = strings.ToLower(word)
+	if word == "" || len(word) > maxName {
 		return ""
 	}
 	best, fewest := "", min(3, len(word)/2+1)

@@ -16,7 +16,8 @@ func (j *Judgement) HoldToRole(agent *snapshot.Agent) (why string) {
 	}
 	limits := agent.GitHub()
 	for _, action := range j.GitHub {
-		if why = limits.Refusal(access.Permission("github."+action.Kind), action.Repository); why != "" {
+		why = limits.Refusal(access.Permission("github."+action.Kind), action.Repository)
+		if why != "" {
 			j.Verdict = policy.Deny
 			j.Reason = fmt.Sprintf("`%s` is refused: %s. Leave that step to a person, and say that it is needed.", action.Action, why)
 			break

@@ -59,7 +59,8 @@ func decide(snap *snapshot.Snapshot, dir string, touches []trace.Touch, now time
 		finding := Finding{Project: touch.Project, Capability: touch.Capability, Effect: touch.Effect, Rule: touch.Rule, Route: touch.Route}
 		if touch.Effect == policy.Tamper {
 			finding.Project, _ = snap.Locate(dir)
-			if finding.Mode = snap.Layers(snap.Project(finding.Project)).Mode(); finding.Mode.Value != policy.ModeOff {
+			finding.Mode = snap.Layers(snap.Project(finding.Project)).Mode()
+			if finding.Mode.Value != policy.ModeOff {
 				finding.Verdict = policy.Deny
 			}
 			findings = append(findings, finding)

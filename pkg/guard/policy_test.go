@@ -148,3 +148,38 @@ func TestServersThatRunCommands(t *testing.T) {
 		}
 	}
 }
+
+// The sample world has ids at five providers. These are the others.
+func TestOtherProviders(t *testing.T) {
+	w := newWorld(t)
+	w.project.Environments[2].Stages = nil
+	for provider, id := range map[string]string{
+		"azure": "sub-live", "gigalixir": "chorely", "digitalocean": "web-main", "vercel": "prj_1", "netlify": "site-1",
+		"cloudflare": "shop-worker", "railway": "vol-77", "aws": "123456789012",
+	} {
+		w.project.Environments[2].Cloud = append(w.project.Environments[2].Cloud, policy.Cloud{Provider: provider, ID: id})
+	}
+	w.project.Environments[1].Cloud = []policy.Cloud{{Provider: "cloudflare", ID: "uploads-staging"}}
+	w.publish(policy.Policy{})
+	w.Write("~/.azure/azureProfile.json", `{"subscriptions": [{"id": "1", "name": "sub-live", "isDefault": true}, {"id": "2", "name": "dev"}]}`)
+	w.Write("~/.aws/config", "[profile admin]\nsso_account_id = 123456789012\n")
+	w.Write(".vercel/project.json", `{"projectId": "prj_1"}`)
+	w.Write(".netlify/state.json", `{"siteId": "site-1"}`)
+	w.Write("wrangler.toml", `name = "shop-worker"`)
+	w.expect(t, `
+		destroy az group delete -n web --yes
+		read az webapp log tail -n web
+		elsewhere az group delete -n web --subscription dev
+		elsewhere az account set -s dev && az vm delete -n web
+		destroy aws --profile admin s3 rb s3://a
+		destroy aws sns delete-topic --topic-arn arn:aws:sns:eu-west-1:123456789012:a
+		destroy gigalixir pg:destroy -a chorely -d 1
+		destroy doctl compute droplet delete web-main
+		write vercel --prod
+		elsewhere vercel
+		write netlify env:set A b
+		elsewhere netlify deploy
+		write wrangler deploy
+		elsewhere wrangler r2 bucket delete uploads-staging
+		destroy curl https://backboard.railway.app/graphql/v2 -d '{"query": "mutation { volumeDelete(volumeId: \"vol-77\") }"}'`)
+}

@@ -120,7 +120,8 @@ func SplitAddress(address string) (host string, port int) {
 		host, address, _ = strings.Cut(host, ":")
 		port, _ = strconv.Atoi(address)
 	}
-	switch host = strings.ToLower(strings.TrimSuffix(host, ".")); host {
+	host = strings.ToLower(strings.TrimSuffix(host, "."))
+	switch host {
 	case "127.0.0.1", "::1", "0.0.0.0", "host.docker.internal":
 		host = Loopback
 	}

@@ -54,7 +54,8 @@ func TestEachLaterLayerWins(t *testing.T) {
 func TestLiveNeverAllowsSignIn(t *testing.T) {
 	env := Environment{Kind: Test, SignIn: &SignIn{Allowed: new(true)}}
 	before := env.SignInAllowed()
-	if env.Kind = Live; !before || env.SignInAllowed() {
+	env.Kind = Live
+	if !before || env.SignInAllowed() {
 		t.Error("a change of kind kept sign-in on")
 	}
 }

@@ -76,33 +76,62 @@ var builtIn = []*detector{
 		with: "=|:", evidence: byHint,
 		pattern: `(?i)(?:(?:` + passwordName + `|` + keyName + `|\bpass|\bpw|(?-i:_KEY))\\?["']?\]?[ \t]*(?:=>|:=|=|:[ \t])|` +
 			`(?:` + passwordName + `|[_-]` + keyName + `|api-?key):|` + keyName + `\\?["']:)[ \t]*` + word},
-	{id: "password-flag", finds: "`--password X`, `--token X` and their kin", keywords: "-pass|-pw|-secret |-token |-key |-apikey ", evidence: byHint,
-		pattern: `(?i)(?:^|\s)-[\w-]*(?:` + passwordName + `|` + keyName + `)` + gap + `(?:-|` + word + `)`},
+	{
+		id:       "password-flag",
+		finds:    "`--password X`, `--token X` and their kin",
+		keywords: "-pass|-pw|-secret |-token |-key |-apikey ",
+		evidence: byHint,
+		pattern:  `(?i)(?:^|\s)-[\w-]*(?:` + passwordName + `|` + keyName + `)` + gap + `(?:-|` + word + `)`,
+	},
 	{id: "mysql-password", finds: "`mysql -pX`", keywords: "mysql|mariadb", with: " -p", evidence: byPlace,
 		pattern: `\b(?:mysql|mariadb)` + sameCommand + `-p` + word},
-	{id: "login-password", finds: "`-p X` of sshpass, `docker login` and the MongoDB and SQL Server clients",
-		keywords: "sshpass|login|mongo|cqlsh|sqlcmd", with: " -p", evidence: byPlace,
+	{
+		id:       "login-password",
+		finds:    "`-p X` of sshpass, `docker login` and the MongoDB and SQL Server clients",
+		keywords: "sshpass|login|mongo|cqlsh|sqlcmd",
+		with:     " -p",
+		evidence: byPlace,
 		pattern: `\b(?:sshpass +-p *|(?:(?:docker|podman|registry|az|oc|cf|oras|skopeo) login|mongo(?:sh|dump|restore|export|import|stat|top)?|cqlsh)` +
-			`(?:[ \t]` + sameCommand + `|[ \t])-p *|sqlcmd` + sameCommand + `-P *)` + word},
-	{id: "redis-password", finds: "`redis-cli -a X`, `AUTH X` and `requirepass X`", keywords: "redis|valkey|keydb|AUTH |requirepass",
-		with: " -a|auth |requirepass", evidence: byPlace,
+			`(?:[ \t]` + sameCommand + `|[ \t])-p *|sqlcmd` + sameCommand + `-P *)` + word,
+	},
+	{
+		id:       "redis-password",
+		finds:    "`redis-cli -a X`, `AUTH X` and `requirepass X`",
+		keywords: "redis|valkey|keydb|AUTH |requirepass",
+		with:     " -a|auth |requirepass",
+		evidence: byPlace,
 		pattern: `(?:-cli` + sameCommand + `(?:-a|(?i:auth)(?: +[\w-]+)?)|(?m:^|["'])AUTH(?: +[\w-]+)?|(?i:set|-|(?m:^)) ?(?:requirepass|masterauth))` +
-			gap + word},
-	{id: "basic-auth", finds: "`curl -u user:X`", keywords: "curl|http|xh ", with: " -u|-user| -a |--auth|u ", evidence: byPlace,
+			gap + word,
+	},
+	{
+		id:       "basic-auth",
+		finds:    "`curl -u user:X`",
+		keywords: "curl|http|xh ",
+		with:     " -u|-user| -a |--auth|u ",
+		evidence: byPlace,
 		pattern: `\b(?:curl` + sameCommand + `(?:-[a-zA-Z]*[uU] *|--(?:proxy-)?user[ =]+)|(?:https?|xh) (?:` + sameCommand + `)?(?:-a|--auth)[ =]+)` +
-			`(?:"[^\s:"]*:([^"]+)|'[^\s:']*:([^']+)|[^\s:"'/]*:` + word + `)`},
-	{id: "secret-literal", finds: "a value handed to a secret store",
+			`(?:"[^\s:"]*:([^"]+)|'[^\s:']*:([^']+)|[^\s:"'/]*:` + word + `)`,
+	},
+	{
+		id:       "secret-literal",
+		finds:    "a value handed to a secret store",
 		keywords: "--from-literal|--secret-string|secret set|secrets set|securestring|kv put|vault login|configure set",
 		evidence: byHint,
 		pattern: `(?:--from-literal[ =]+["']?[\w.-]+=|--secret-string[ =]+|(?:secret set|put-parameter)` + sameCommand + `(?:--body|-b|--value)[ =]+|` +
-			`(?:secrets set|kv put)` + sameCommand + `\w+=|vault login +|configure set \S*(?:key|token) +)` + word},
+			`(?:secrets set|kv put)` + sameCommand + `\w+=|vault login +|configure set \S*(?:key|token) +)` + word,
+	},
 	{id: "sql-password", finds: "`PASSWORD 'X'` and `IDENTIFIED BY 'X'`", keywords: "password|identified", with: `'|"`, evidence: byPlace,
 		pattern: `(?i)(?:\bpassword(?: +for +\S+ *=| *\(|\s)|\bidentified\s+(?:with\s+\w+\s+)?(?:by|as))\s*` +
 			`(?:'\\''([^']*)|'"'"'([^']*)|\\?'((?:[^'\s]|'')(?:[^'\n]|'')*)'|\\?"([^"\s]+)")`},
 	{id: "login-pair", finds: "\"login admin / X\"", keywords: "log|sign|cred", with: " / ", evidence: byHint,
 		pattern: `(?i)\b(?:log ?in|sign[ -]?in|credentials|creds)(?: (?:as|with|is|are))?:? +[\w.@+-]+ / ` + word},
-	{id: "prose", finds: "\"the password is X\"", keywords: "password |passphrase |token |secret |key ",
-		with: " is | was |password ", evidence: byHint,
+	{
+		id:       "prose",
+		finds:    "\"the password is X\"",
+		keywords: "password |passphrase |token |secret |key ",
+		with:     " is | was |password ",
+		evidence: byHint,
 		pattern: `(?i)\b(?:(?:password|passphrase|token|secret|api key)(?: (?:for|of|on|to)(?: \S+){1,4}?)? (?:is|was)(?: now)?:? +` + word +
-			`|password +(?:to +)?([^\s"']*[a-z][^\s"']*\d[^\s"']*))`},
+			`|password +(?:to +)?([^\s"']*[a-z][^\s"']*\d[^\s"']*))`,
+	},
 }

@@ -37,7 +37,8 @@ func (t *tx) describe(row *agentRow) (*Agent, error) {
 	// An agent's credential reaches down its tree but not up, so it may see an agent and not those above it.
 	for i, id := range row.Above {
 		above := *row
-		if above.ID, above.Above = id, row.Above[:i]; t.requireOn(access.AgentRead, &above) == nil {
+		above.ID, above.Above = id, row.Above[:i]
+		if t.requireOn(access.AgentRead, &above) == nil {
 			a.Depth++
 		}
 	}

@@ -30,13 +30,15 @@ func (t *tx) sourceOf(event *spool.Event, detail spool.AgentDetail) (from source
 			session, err = t.registerSession(event.Session, cmp.Or(detail.Account, osAccount), event.Project, event.Dir)
 		}
 	}
-	if agent = session; session != nil && err == nil && event.Subagent != "" {
+	agent = session
+	if session != nil && err == nil && event.Subagent != "" {
 		agent, err = t.agentWhere("a.top_id = ? AND a.parent_id = ? AND a.subagent = ?", session.top, session.ID, event.Subagent)
 		if agent == nil && err == nil && event.Type != spool.Ended {
 			agent, err = t.registerSubagent(session, event)
 		}
 	}
-	if from = (source{session: session, agent: agent}); agent != nil && err == nil {
+	from = (source{session: session, agent: agent})
+	if agent != nil && err == nil {
 		from.task, err = t.taskInProgress(session, agent)
 		t.agents[key] = from
 	}
@@ -80,7 +82,8 @@ func (t *tx) freeSlug(prefix, id string) (string, error) {
 		if taken, err := t.exists("SELECT 1 FROM agents WHERE slug = ?", slug); !taken {
 			return slug, err
 		}
-		if slug = prefix + id; try > 1 {
+		slug = prefix + id
+		if try > 1 {
 			slug = fmt.Sprintf("%s-%d", slug, try)
 		}
 	}

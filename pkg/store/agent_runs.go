@@ -92,7 +92,8 @@ func (s *Store) BeginRun(ctx context.Context, run *Run) error {
 			}
 			err = cmp.Or(err, t.settleClaim(waiting[i].Claim, t.now))
 		}
-		if run.Prompt = strings.Join(texts, "\n\n"); err == nil && run.Prompt != "" {
+		run.Prompt = strings.Join(texts, "\n\n")
+		if err == nil && run.Prompt != "" {
 			run.Token, err = t.newToken(access.Holder{Agent: a.ID})
 		}
 		return cmp.Or(err, t.forgetClaims())

@@ -128,7 +128,8 @@ func (t *tx) setPullRequest(a *agentRow, settings AgentSettings) (change string,
 	if settings.PullRequest == nil {
 		return "", nil
 	}
-	if a.pullRequest = ""; *settings.PullRequest != "" {
+	a.pullRequest = ""
+	if *settings.PullRequest != "" {
 		a.pullRequest, err = access.PullRequestName(*settings.PullRequest)
 		err = cmp.Or(err, t.checkText("pull-request", a.pullRequest, maxTitle, a.Workspace))
 	}

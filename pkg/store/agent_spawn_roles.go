@@ -16,7 +16,8 @@ func (p *spawning) chooseRoles() (err error) {
 	if from := cmp.Or(p.old, p.parent); from != nil && (p.who.Agent != nil || p.requireOn(access.AgentAdminister, from) != nil) {
 		limits = append(limits, from)
 	}
-	if a.role, a.gitHubRole = access.RoleAgent, access.RoleCodingAgent; p.old != nil {
+	a.role, a.gitHubRole = access.RoleAgent, access.RoleCodingAgent
+	if p.old != nil {
 		a.role, a.gitHubRole = p.old.role, p.old.gitHubRole
 		if p.ForceNew {
 			a.gitHubRole = cmp.Or(a.gitHubRole, access.RoleCodingAgent)
@@ -54,7 +55,8 @@ func (p *spawning) narrowDefaults(other *agentRow) error {
 
 func (p *spawning) chooseAccess() (err error) {
 	a, chosen, from := p.agent, !p.noAccessChosen(), cmp.Or(p.old, p.parent)
-	if a.Access.Mode = p.roles.DefaultMode(); chosen { // rule 15
+	a.Access.Mode = p.roles.DefaultMode()
+	if chosen { // rule 15
 		if a.Access, err = p.resolve(p.AccessSetting); err != nil {
 			return err
 		}

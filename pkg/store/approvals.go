@@ -151,7 +151,8 @@ func (t *tx) approvals(chosen where, limit int) ([]Approval, error) {
 // see runner.Approve, which also resumes an idle one. AgentID in the result is the agent that is told.
 func (s *Session) Approve(ctx context.Context, id int64, within time.Duration) (*Approval, error) {
 	return s.decideApproval(ctx, id, ApprovalGiven, func(t *tx, v *Approval, _ *agentRow) (string, error) {
-		if within = cmp.Or(within, DefaultApprovalTime); within < time.Second || within > MaxApprovalTime {
+		within = cmp.Or(within, DefaultApprovalTime)
+		if within < time.Second || within > MaxApprovalTime {
 			return "", refuse("for", "must be between 1s and 24h")
 		}
 		v.Status, v.Until = Approved, t.now.Add(within)
@@ -202,7 +203,8 @@ func (s *Session) decideApproval(ctx context.Context, id int64, kind EventType,
 			}
 		}
 		var ends int64
-		if v.AgentID = a.ID; v.Status == Approved {
+		v.AgentID = a.ID
+		if v.Status == Approved {
 			ends = v.Until.UnixMilli()
 		}
 		return cmp.Or(t.exec("UPDATE approvals SET status = ?, decided_at = ?, decided_by = ?, ends_at = ?, note = ? WHERE id = ?",

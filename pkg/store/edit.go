@@ -129,7 +129,8 @@ func (s *Session) RemoveProject(ctx context.Context, slug string, options Option
 		if err := cmp.Or(t.require(access.WorkspaceDelete, before.Slug), options.Fresh(before.Slug, before.Version)); err != nil {
 			return err
 		}
-		if difference = config.CompareProjects(before.plain(), nil, before.Layers.Global, nil); options.DryRun {
+		difference = config.CompareProjects(before.plain(), nil, before.Layers.Global, nil)
+		if options.DryRun {
 			return nil
 		}
 		if err := options.Confirm.check(difference); err != nil {

@@ -102,7 +102,8 @@ func changeEvent(kind EventType, project, by string, difference config.Differenc
 	if !slices.ContainsFunc(difference.Changes, func(c config.Change) bool { return c.Environment != first.Environment }) {
 		event.Environment, first.Environment = first.Environment, ""
 	}
-	if event.Summary = first.String(); len(difference.Changes) > 1 {
+	event.Summary = first.String()
+	if len(difference.Changes) > 1 {
 		event.Summary += fmt.Sprintf(" (and %d more)", len(difference.Changes)-1)
 	}
 	return event

@@ -61,7 +61,8 @@ func (t *tx) waitingFollowUps(agent int64) ([]snapshot.FollowUp, error) {
 		[]any{agent}, func(r *row) []any { return []any{&r.claim, &r.sender, &r.text, &r.opening} })
 	waiting := make([]snapshot.FollowUp, len(rows))
 	for i, r := range rows {
-		if waiting[i] = (snapshot.FollowUp{Claim: r.claim, Text: r.text}); !r.opening {
+		waiting[i] = (snapshot.FollowUp{Claim: r.claim, Text: r.text})
+		if !r.opening {
 			waiting[i].Text = followUpText(r.sender, r.text)
 		}
 	}

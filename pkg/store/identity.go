@@ -169,7 +169,8 @@ func (s *Session) Me(ctx context.Context) (me Me, err error) {
 // Self gives the slug of the calling agent, and registers its session if the hook has not.
 func (s *Session) Self(ctx context.Context) (slug string, err error) {
 	err = s.write(ctx, func(t *tx) error {
-		if slug = t.who.author.Agent; slug == "" {
+		slug = t.who.author.Agent
+		if slug == "" {
 			return errors.New("relaybay cannot tell which agent you are: its server was not started by a Claude Code session")
 		}
 		return nil

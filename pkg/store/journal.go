@@ -65,7 +65,8 @@ func (s *Session) Journal(ctx context.Context, filter Filter) (*Page, error) {
 		}
 		if filter.AfterID != 0 {
 			slices.Reverse(page.Events)
-			if page.Latest = page.Next; page.Next != 0 {
+			page.Latest = page.Next
+			if page.Next != 0 {
 				return nil
 			}
 		}

@@ -29,7 +29,8 @@ func (t *tx) chooseEvents(f Filter, limit int) (*eventQuery, error) {
 	}
 	switch {
 	case f.AfterID != 0:
-		if q.order = id; !indexed {
+		q.order = id
+		if !indexed {
 			q.from = "journal NOT INDEXED"
 		}
 		q.add(id+" > ?", f.AfterID)
@@ -58,7 +59,8 @@ func (t *tx) narrow(q *eventQuery, f Filter) {
 		q.from = "journal INDEXED BY journal_by_stream"
 		q.add("journal.stream IN (SELECT id FROM journal_streams WHERE "+streams.String()+")", streams.args...)
 	}
-	if q.equal("journal.agent", f.Agent); f.Agent != "" {
+	q.equal("journal.agent", f.Agent)
+	if f.Agent != "" {
 		q.from = "journal INDEXED BY journal_by_slug"
 	}
 	if !f.Since.IsZero() {

@@ -78,7 +78,8 @@ func TestEveryFilterPagesThroughExactlyItsEvents(t *testing.T) {
 		}
 		got := s.all(t, f)
 		slices.Sort(got)
-		if slices.Sort(want); !slices.Equal(got, want) {
+		slices.Sort(want)
+		if !slices.Equal(got, want) {
 			t.Fatalf("%+v:\n got %v\nwant %v", f, got, want)
 		}
 	})

@@ -75,7 +75,8 @@ func (t *tx) idsOf(of named, names []string) (ids []int64, err error) {
 
 // missing repeats the name only if it is one, since a token pasted in the wrong place must not be shown again.
 func (t *tx) missing(noun, name string) error {
-	if name = plain(name); t.checkName(noun, name) != nil {
+	name = plain(name)
+	if t.checkName(noun, name) != nil {
 		name = "of that name"
 	}
 	return notFound("there is no %s %s; `relaybay %s list` shows those that there are", noun, name, noun)

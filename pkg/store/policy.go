@@ -123,7 +123,8 @@ func (s *Session) EditPolicy(ctx context.Context, options Options, edit func(*po
 		if err := config.CheckPolicy(after); err != nil {
 			return err
 		}
-		if difference = config.ComparePolicies(global.Policy, *after); len(difference.Changes) == 0 || options.DryRun {
+		difference = config.ComparePolicies(global.Policy, *after)
+		if len(difference.Changes) == 0 || options.DryRun {
 			return nil
 		}
 		if err := options.Confirm.check(difference); err != nil {

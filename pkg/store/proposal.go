@@ -117,8 +117,26 @@ func (t *tx) proposals(chosen where, limit int) ([]*Proposal, error) {
 		func(rows *sql.Rows) error {
 			p := &Proposal{}
 			proposals = append(proposals, p)
-			return rows.Scan(&p.ID, &p.Project, &p.Environment, jsonColumn{&p.Change}, &p.Reason, jsonColumn{&p.basis}, &p.Status,
-				timeColumn{&p.FiledAt}, &p.FiledBy, &p.AgentID, &p.Agent, &p.Session, &p.Subagent, timeColumn{&p.DecidedAt}, &p.DecidedBy, &p.Note)
+			return rows.Scan(
+				&p.ID,
+				&p.Project,
+				&p.Environment,
+				jsonColumn{&p.Change},
+				&p.Reason,
+				jsonColumn{&p.basis},
+				&p.Status,
+				timeColumn{
+					&p.FiledAt,
+				},
+				&p.FiledBy,
+				&p.AgentID,
+				&p.Agent,
+				&p.Session,
+				&p.Subagent,
+				timeColumn{&p.DecidedAt},
+				&p.DecidedBy,
+				&p.Note,
+			)
 		})
 	if err != nil {
 		return nil, err
@@ -126,7 +144,8 @@ func (t *tx) proposals(chosen where, limit int) ([]*Proposal, error) {
 	projects := map[string]*Project{}
 	for _, p := range proposals {
 		p.withoutHiddenAuthor(t.who)
-		if p.Difference = p.basis.Difference; p.Status != Waiting {
+		p.Difference = p.basis.Difference
+		if p.Status != Waiting {
 			continue
 		}
 		if projects[p.Project] == nil {
@@ -173,7 +192,8 @@ func (p *Proposal) applyTo(project *Project) (*policy.Project, basis, error) {
 	if err := config.CheckProject(after, project.Layers.Global); err != nil {
 		return nil, met, within(err, position)
 	}
-	if met.Difference = config.CompareProjects(project.plain(), after, project.Layers.Global, nil); len(met.Changes) == 0 {
+	met.Difference = config.CompareProjects(project.plain(), after, project.Layers.Global, nil)
+	if len(met.Changes) == 0 {
 		return nil, met, errors.New("the map already says this, so there is nothing to propose")
 	}
 	return after, met, nil

@@ -26,14 +26,16 @@ func (s *Session) Prune(ctx context.Context, before time.Time, options Options) 
 			if err := t.require(access.JournalPrune, ""); err != nil {
 				return err
 			}
-			if more = false; options.DryRun {
+			more = false
+			if options.DryRun {
 				return t.row("SELECT count(*) FROM journal WHERE at < ?", before.UnixMilli()).Scan(&total)
 			}
 			var oldest where
 			oldest.add("journal.id IN (SELECT id FROM journal WHERE at < ? ORDER BY at, id LIMIT ?)", before.UnixMilli(), pruneBatch)
 			deleted, err := t.deleteEvents(oldest)
 			total += deleted
-			if more = deleted == pruneBatch; more || total == 0 || err != nil {
+			more = deleted == pruneBatch
+			if more || total == 0 || err != nil {
 				return err
 			}
 			return t.record(&Event{
@@ -47,8 +49,12 @@ func (s *Session) Prune(ctx context.Context, before time.Time, options Options) 
 
 // deleteEvents removes chosen rows from the journal, its search index and its daily counts.
 func (t *tx) deleteEvents(chosen where) (int64, error) {
-	if err := cmp.Or(t.countRows(chosen, -1),
-		t.exec("DELETE FROM journal_search WHERE rowid IN (SELECT id FROM journal WHERE "+chosen.String()+")", chosen.args...)); err != nil {
+	if err := cmp.Or(
+		t.countRows(chosen, -1),
+		t.exec(
+			"DELETE FROM journal_search WHERE rowid IN (SELECT id FROM journal WHERE "+chosen.String()+")",
+			chosen.args...),
+	); err != nil {
 		return 0, err
 	}
 	return t.change("DELETE FROM journal WHERE "+chosen.String(), chosen.args...)

@@ -58,7 +58,8 @@ func (s *Store) Repair(ctx context.Context) error {
 	}
 	defer lock.Release()
 	if snap, err := snapshot.Open(s.home); err == nil {
-		if snap.Close(); !lock.Behind() {
+		snap.Close()
+		if !lock.Behind() {
 			return nil // another process got here first
 		}
 	}
@@ -101,7 +102,8 @@ func (s *Store) withSnapshot(ctx context.Context, use func(*snapshot.Snapshot)) 
 			return err
 		}
 		use(snap)
-		if snap.Close(); snap.Err() != nil {
+		snap.Close()
+		if snap.Err() != nil {
 			_ = snapshot.Drop(s.home) // if it stays, the next try meets the same damage
 		}
 		return snap.Err()

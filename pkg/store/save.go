@@ -13,11 +13,20 @@ func (t *tx) save(before *Project, after *policy.Project, by string) error {
 		return err
 	}
 	stamp := Stamp{t.now, by}
-	if err := t.row(`INSERT INTO projects (slug, name, root, origin, policy, version, changed_at, changed_by)
+	if err := t.row(
+		`INSERT INTO projects (slug, name, root, origin, policy, version, changed_at, changed_by)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (slug) DO UPDATE SET name = excluded.name, root = excluded.root,
 		origin = excluded.origin, policy = excluded.policy, version = excluded.version, changed_at = excluded.changed_at,
 		changed_by = excluded.changed_by RETURNING id`,
-		after.Slug, after.Name, after.Root, after.Origin, toJSON(after.Policy), version, t.now.UnixMilli(), by).Scan(&projectID); err != nil {
+		after.Slug,
+		after.Name,
+		after.Root,
+		after.Origin,
+		toJSON(after.Policy),
+		version,
+		t.now.UnixMilli(),
+		by,
+	).Scan(&projectID); err != nil {
 		return err
 	}
 	stored, err := t.dropRemoved(before, after)

@@ -22,7 +22,9 @@ func (s *Session) Unlock(ctx context.Context, slug, name string, capability poli
 	var unlock policy.Unlock
 	capability = cmp.Or(policy.Capability(plain(string(capability))), policy.Default)
 	if !slices.Contains(config.LevelKeys(), capability) {
-		return unlock, config.Problems{{Field: "capability", Message: "is not a capability; " + config.Suggest(string(capability), policy.Capabilities)}}
+		return unlock, config.Problems{
+			{Field: "capability", Message: "is not a capability; " + config.Suggest(string(capability), policy.Capabilities)},
+		}
 	}
 	if span <= 0 || span > MaxUnlock {
 		return unlock, config.Problems{{Field: "for", Message: "must be a time of up to 24h, such as 30m; for longer, set a level"}}
@@ -50,7 +52,8 @@ func UnlockScope(capability policy.Capability) string {
 // Lock ends an environment's unlocks, and reports whether it had any.
 func (s *Session) Lock(ctx context.Context, slug, name string) (wasUnlocked bool, err error) {
 	err = s.locking(ctx, slug, name, func(t *tx, env *Environment) error {
-		if wasUnlocked = len(env.Unlocks) > 0; !wasUnlocked {
+		wasUnlocked = len(env.Unlocks) > 0
+		if !wasUnlocked {
 			return nil
 		}
 		return cmp.Or(t.exec("DELETE FROM unlocks WHERE environment_id = ?", env.ID),

@@ -81,7 +81,8 @@ func TestAStoreThatCannotBeReadIsLeftAloneAndNamed(t *testing.T) {
 		holds(t, fmt.Sprint(err), cause)
 		testkit.Must(t, os.Remove(data(s, "snapshot")))
 		reply := s.Ask("ls")
-		if holds(t, reply.Answer+reply.Reason, "ask", cause); s.Read(data(s, "relaybay.db")) != before {
+		holds(t, reply.Answer+reply.Reason, "ask", cause)
+		if s.Read(data(s, "relaybay.db")) != before {
 			t.Errorf("the store was changed although it is %s", cause)
 		}
 	}

@@ -64,7 +64,8 @@ func TestAThousandCallsBesideEveryOtherProgram(t *testing.T) {
 	})
 	finished.Store(true)
 	others.Wait()
-	if eachOnce(s, 1000); acknowledged.Load() < 2 {
+	eachOnce(s, 1000)
+	if acknowledged.Load() < 2 {
 		t.Error("no apply ran beside the calls")
 	}
 }

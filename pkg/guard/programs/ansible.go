@@ -19,7 +19,11 @@ func ansibleHosts(c *call, pattern string) []target {
 	sources := c.All("-i --inventory --inventory-file")
 	if len(sources) == 0 {
 		config, _ := c.ReadFile(cmp.Or(c.Env.Get("ANSIBLE_CONFIG"), "ansible.cfg"))
-		configured := cmp.Or(c.Env.Get("ANSIBLE_INVENTORY"), surroundings.ParseINI(config).Get("defaults", "inventory"), "/etc/ansible/hosts")
+		configured := cmp.Or(
+			c.Env.Get("ANSIBLE_INVENTORY"),
+			surroundings.ParseINI(config).Get("defaults", "inventory"),
+			"/etc/ansible/hosts",
+		)
 		sources = strings.Split(configured, ",")
 	}
 	var targets, byName []target
@@ -55,7 +59,8 @@ func ansible(c *call) {
 }
 
 func ansibleTask(c *call, targets []target, module, script string, absent bool) {
-	switch module = strings.TrimPrefix(path.Ext("."+module), "."); {
+	module = strings.TrimPrefix(path.Ext("."+module), ".")
+	switch {
 	case lexicon.In("command shell raw", module):
 		c.Remote(targets).Shell(script)
 	case lexicon.In("ping setup gather_facts stat slurp fetch debug find getent assert wait_for set_fact", module),
@@ -86,13 +91,19 @@ func playbook(c *call) {
 				pattern = ""
 			}
 			targets := ansibleHosts(c, pattern)
-			if c.Reach(read, targets); c.Has("-C --check") {
+			c.Reach(read, targets)
+			if c.Has("-C --check") {
 				continue
 			}
 			if !play.Get("tasks").Exists() || play.Get("roles").Exists() { // what cannot be seen is taken for a deploy
 				c.Reach(write, targets)
 			}
-			playTasks(c, targets, slices.Concat(play.Get("pre_tasks").Items(), play.Get("tasks").Items(), play.Get("post_tasks").Items()), 0)
+			playTasks(
+				c,
+				targets,
+				slices.Concat(play.Get("pre_tasks").Items(), play.Get("tasks").Items(), play.Get("post_tasks").Items()),
+				0,
+			)
 		}
 	}
 }

@@ -14,23 +14,43 @@ import (
 )
 
 var applicationPrograms = []program{
-	{Names: "pytest py.test unittest tox nox nose2 behave jest vitest mocha ava tap jasmine c8 nyc rspec cucumber phpunit pest " +
-		"paratest gotestsum ginkgo", Capability: policy.CapDatabase, Model: runTests, Examples: `
+	{
+		Names: "pytest py.test unittest tox nox nose2 behave jest vitest mocha ava tap jasmine c8 nyc rspec cucumber phpunit pest " +
+			"paratest gotestsum ginkgo",
+		Capability: policy.CapDatabase,
+		Model:      runTests,
+		Examples: `
 		destroy DB_HOST=mysql.acme.example DB_NAME=billing npx jest
 		elsewhere pytest -k 'acme-prod or production'
-		elsewhere DATABASE_URL=postgres://db.prod.acme.example/shop pytest --collect-only`},
-	{Names: "playwright cypress", Capability: policy.Default, Model: browserTests,
-		Examples: `unknown BASE_URL=https://shop.acme.example npx playwright test`},
+		elsewhere DATABASE_URL=postgres://db.prod.acme.example/shop pytest --collect-only`,
+	},
+	{
+		Names:      "playwright cypress",
+		Capability: policy.Default,
+		Model:      browserTests,
+		Examples:   `unknown BASE_URL=https://shop.acme.example npx playwright test`,
+	},
 	{Names: "coverage", Grammar: grammar{Valued: "--source --rcfile --omit --include", StopAt: 2}, Model: coverage},
-	{Names: "go cargo dotnet mvn mvnw gradle gradlew sbt swift", Capability: policy.CapDatabase, Model: toolchain, Examples: `
+	{
+		Names:      "go cargo dotnet mvn mvnw gradle gradlew sbt swift",
+		Capability: policy.CapDatabase,
+		Model:      toolchain,
+		Examples: `
 		destroy DATABASE_URL=postgres://db.prod.acme.example/shop go test ./...
 		unknown go run ./cmd/backfill --dsn postgres://db.prod.acme.example/shop
-		elsewhere go build -ldflags '-X main.api=api.acme.example' ./...`},
-	{Names: "next nuxt nuxi remix nest uvicorn gunicorn fastapi celery puma sidekiq air", Capability: policy.CapDatabase,
-		Target: []source{{Find: serverStores}}, Verbs: verbs{Offline: "build|lint|info|generate|g|prepare|typecheck|telemetry", Otherwise: unknown},
+		elsewhere go build -ldflags '-X main.api=api.acme.example' ./...`,
+	},
+	{
+		Names:      "next nuxt nuxi remix nest uvicorn gunicorn fastapi celery puma sidekiq air",
+		Capability: policy.CapDatabase,
+		Target: []source{
+			{Find: serverStores},
+		},
+		Verbs: verbs{Offline: "build|lint|info|generate|g|prepare|typecheck|telemetry", Otherwise: unknown},
 		Examples: `
 		unknown DATABASE_URL=postgres://db.prod.acme.example/shop next dev
-		elsewhere DATABASE_URL=postgres://db.prod.acme.example/shop next build`},
+		elsewhere DATABASE_URL=postgres://db.prod.acme.example/shop next build`,
+	},
 }
 
 // runTests takes a test suite to empty whatever database it is given, as most do.
@@ -104,7 +124,8 @@ func toolchain(c *call) {
 			return lexicon.In(words, strings.ToLower(goal[strings.LastIndex(goal, ":")+1:]))
 		})
 	}
-	switch c.Did(c.Operand(0)); {
+	c.Did(c.Operand(0))
+	switch {
 	case c.Name == "go" && c.Operand(0) == "run" && (strings.HasPrefix(c.Operand(1), "github.com/") || strings.HasSuffix(c.Operand(1), "/relaybay")):
 		name, _, _ := strings.Cut(path.Base(c.Operand(1)), "@") // a published tool, run from its source
 		c.Start(append([]string{name}, c.Argv[slices.Index(c.Argv, c.Operand(1))+1:]...)...)

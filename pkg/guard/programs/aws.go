@@ -38,7 +38,10 @@ func aws(c *call) {
 	}
 	switch sql := c.Value("--sql --query-string --statement"); {
 	case operation == "update-kubeconfig":
-		useKubeContext(c, cmp.Or(c.Value("--alias"), "arn:aws:eks:"+c.Value("--name")+":"+cmp.Or(c.Value("--profile"), c.Env.Get("AWS_PROFILE"))))
+		useKubeContext(
+			c,
+			cmp.Or(c.Value("--alias"), "arn:aws:eks:"+c.Value("--name")+":"+cmp.Or(c.Value("--profile"), c.Env.Get("AWS_PROFILE"))),
+		)
 	case operation == "export-credentials":
 		prints(c, "export AWS_PROFILE="+shell.Join([]string{c.Value("--profile")})+"\n")
 	case effect == offline:

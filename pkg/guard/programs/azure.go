@@ -11,7 +11,8 @@ import (
 const azureSwitch = "azure subscription"
 
 func azure(c *call) {
-	if c.Offline(); c.Operand(0) == "account" && c.Operand(1) == "set" {
+	c.Offline()
+	if c.Operand(0) == "account" && c.Operand(1) == "set" {
 		c.Switch(azureSwitch, c.Flag("--subscription -s -n"))
 	}
 	if c.Operand(1) == "get-credentials" {

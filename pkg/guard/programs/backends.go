@@ -34,8 +34,9 @@ func supabaseProject(c *call) []target {
 	switch {
 	case c.Has("--db-url"):
 		return dsn(c.Flag("--db-url")).reaches(c)
-	case c.Has("--local"), lexicon.In("db:reset db:diff db:lint db:start db:query migration:up migration:down migration:squash seed:buckets test:db",
-		action) && !c.Has("--linked"):
+	case c.Has("--local"),
+		lexicon.In("db:reset db:diff db:lint db:start db:query migration:up migration:down migration:squash seed:buckets test:db",
+			action) && !c.Has("--linked"):
 		return nil
 	case c.Operand(0) == "projects":
 		return resources(c, "supabase", c.Operands)

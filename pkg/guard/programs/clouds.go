@@ -10,9 +10,15 @@ import (
 )
 
 var cloudPrograms = []program{
-	{Names: "aws", Capability: policy.CapDeploy, Model: aws, DryRun: "--dry-run --dryrun --generate-cli-skeleton",
-		Grammar: grammar{Valued: `--profile --region --output --query --endpoint-url --color --cli-read-timeout --exclude --include --name
-			--sql --query-string --statement --command --parameters --alias --acl --content-type --cache-control`},
+	{
+		Names:      "aws",
+		Capability: policy.CapDeploy,
+		Model:      aws,
+		DryRun:     "--dry-run --dryrun --generate-cli-skeleton",
+		Grammar: grammar{
+			Valued: `--profile --region --output --query --endpoint-url --color --cli-read-timeout --exclude --include --name
+			--sql --query-string --statement --command --parameters --alias --acl --content-type --cache-control`,
+		},
 		Verbs: verbs{
 			Offline: "., configure|help|sso|history, * help, eks update-kubeconfig",
 			Read: `s3 ls|presign, logs tail|start-query|filter-*|start-live-tail, * batch-get-*|query|scan|wait|generate-*|test-*,
@@ -20,35 +26,75 @@ var cloudPrograms = []program{
 			Write:   "* run-instances|change-*|put-*|create-*|execute-change-set|restore-*-snapshot|restore-*-time|replace-*|reset-*, s3 mb|cp|sync",
 			Unknown: "lambda invoke, ssm start-session, ecs run-task",
 			Destroy: "* batch-delete-*|schedule-key-deletion|release-address, dynamodb update-item, s3 sync --delete, s3 mv",
-		}, Examples: `
+		},
+		Examples: `
 		read aws s3 sync s3://uploads ./uploads --delete --profile acme-live
 		destroy aws --profile acme-live ec2 terminate-instances --instance-ids i-1
 		destroy aws rds-data execute-statement --profile acme-live --sql 'TRUNCATE carts'
 		elsewhere AWS_PROFILE=acme-live aws --endpoint-url http://localhost:4566 s3 rb s3://a
-		destroy aws eks update-kubeconfig --name shop --alias acme-prod && kubectl delete ns shop`},
-	{Names: "eksctl s5cmd s3cmd eb copilot", Capability: policy.CapDeploy, Grammar: grammar{Valued: "--profile --region --name --cluster"},
-		DryRun: "--dry-run", Target: []source{{Find: awsTarget}, {Flag: "--env", As: policy.NameStage}},
-		Examples: `destroy eksctl delete cluster --name shop --profile acme-live`},
-	{Names: "gcloud", Capability: policy.CapDeploy, Model: gcloud, DryRun: "--dry-run --validate-only",
-		Grammar: grammar{Valued: "--project --configuration --account --region --zone --format --filter --command --verbosity --image"},
+		destroy aws eks update-kubeconfig --name shop --alias acme-prod && kubectl delete ns shop`,
+	},
+	{
+		Names:      "eksctl s5cmd s3cmd eb copilot",
+		Capability: policy.CapDeploy,
+		Grammar:    grammar{Valued: "--profile --region --name --cluster"},
+		DryRun:     "--dry-run",
+		Target:     []source{{Find: awsTarget}, {Flag: "--env", As: policy.NameStage}},
+		Examples:   `destroy eksctl delete cluster --name shop --profile acme-live`,
+	},
+	{
+		Names:      "gcloud",
+		Capability: policy.CapDeploy,
+		Model:      gcloud,
+		DryRun:     "--dry-run --validate-only",
+		Grammar:    grammar{Valued: "--project --configuration --account --region --zone --format --filter --command --verbosity --image"},
 		Examples: `
 		destroy gcloud config set project acme-live-7731 && gcloud compute disks delete data
 		read gcloud compute ssh web-1 --project acme-live-7731 --command uptime
 		destroy gcloud projects delete acme-live-7731
-		elsewhere gcloud config set project acme-live-7731`},
-	{Names: "gsutil", Capability: policy.CapDeploy, Grammar: grammar{Valued: "-p -u -o -h -x"}, Model: gsutil, DryRun: "-n",
-		Examples: `destroy CLOUDSDK_CORE_PROJECT=acme-live-7731 gsutil -m rm -r gs://uploads/tmp`},
-	{Names: "cloud-sql-proxy cloud_sql_proxy", Capability: policy.CapDatabase, Grammar: grammar{Words: true, Valued: "-port -p -instances"},
-		Model: cloudSQLProxy, Examples: `destroy cloud-sql-proxy acme-live-7731:eu:db --port 6000 & dropdb -h 127.0.0.1 -p 6000 shop`},
-	{Names: "bq", Capability: policy.CapDatabase, Grammar: grammar{Valued: "--project_id --location --format"}, DryRun: "--dry_run",
-		Model: withQueryVerb, Target: []source{{Find: gcpTarget}}, Verbs: verbs{Read: "extract", Write: "mk|load", Destroy: "load --replace"},
-		Examples: `destroy bq --project_id=acme-live-7731 query 'DELETE FROM shop.events WHERE true'`},
-	{Names: "az", Capability: policy.CapDeploy, Model: azure, DryRun: "--what-if --dry-run --dryrun",
-		Grammar:  grammar{Valued: "--subscription -s -g --resource-group -n --name -o --output --query"},
-		Examples: `elsewhere az group delete -n scratch --yes`},
-	{Names: "doctl hcloud linode-cli scw pscale neonctl neon turso render rclone", Capability: policy.CapDeploy, DryRun: "--dry-run",
-		Target: []source{{Find: namedResources}}, Verbs: verbs{Offline: "auth|login|version|help|completion|context|config"},
-		Examples: `elsewhere doctl compute droplet delete scratch`},
+		elsewhere gcloud config set project acme-live-7731`,
+	},
+	{
+		Names:      "gsutil",
+		Capability: policy.CapDeploy,
+		Grammar:    grammar{Valued: "-p -u -o -h -x"},
+		Model:      gsutil,
+		DryRun:     "-n",
+		Examples:   `destroy CLOUDSDK_CORE_PROJECT=acme-live-7731 gsutil -m rm -r gs://uploads/tmp`,
+	},
+	{
+		Names:      "cloud-sql-proxy cloud_sql_proxy",
+		Capability: policy.CapDatabase,
+		Grammar:    grammar{Words: true, Valued: "-port -p -instances"},
+		Model:      cloudSQLProxy,
+		Examples:   `destroy cloud-sql-proxy acme-live-7731:eu:db --port 6000 & dropdb -h 127.0.0.1 -p 6000 shop`,
+	},
+	{
+		Names:      "bq",
+		Capability: policy.CapDatabase,
+		Grammar:    grammar{Valued: "--project_id --location --format"},
+		DryRun:     "--dry_run",
+		Model:      withQueryVerb,
+		Target:     []source{{Find: gcpTarget}},
+		Verbs:      verbs{Read: "extract", Write: "mk|load", Destroy: "load --replace"},
+		Examples:   `destroy bq --project_id=acme-live-7731 query 'DELETE FROM shop.events WHERE true'`,
+	},
+	{
+		Names:      "az",
+		Capability: policy.CapDeploy,
+		Model:      azure,
+		DryRun:     "--what-if --dry-run --dryrun",
+		Grammar:    grammar{Valued: "--subscription -s -g --resource-group -n --name -o --output --query"},
+		Examples:   `elsewhere az group delete -n scratch --yes`,
+	},
+	{
+		Names:      "doctl hcloud linode-cli scw pscale neonctl neon turso render rclone",
+		Capability: policy.CapDeploy,
+		DryRun:     "--dry-run",
+		Target:     []source{{Find: namedResources}},
+		Verbs:      verbs{Offline: "auth|login|version|help|completion|context|config"},
+		Examples:   `elsewhere doctl compute droplet delete scratch`,
+	},
 }
 
 // resources gives the environments whose ids at a provider stand in the call's arguments: buckets, clusters, accounts in ARNs.
@@ -89,7 +135,8 @@ func groupedVerb(c *call, unknownVerbs string) policy.Effect {
 	for i, word := range c.Operands[:min(len(c.Operands), 6)] {
 		effect, isVerb := trace.EffectOfName(word)
 		if opaque := lexicon.In(unknownVerbs, word); i > 0 && (opaque || isVerb && !lexicon.In("scan search sync restore-point", word)) {
-			if c.Did(c.Operands[:i+1]...); opaque {
+			c.Did(c.Operands[:i+1]...)
+			if opaque {
 				return unknown
 			}
 			if strings.HasPrefix(word, "remove-") || word == "replace" || word == "reset" { // a binding, a manifest, a reboot

@@ -20,7 +20,8 @@ func compose(c *call, host []target) {
 		Offline: "., config|convert|version", Read: "ps|logs|top|images|ls|port|events|stats", Destroy: "rm, down -v|--volumes|--rmi",
 		Otherwise: write,
 	})
-	if c.Offline(); effect == offline {
+	c.Offline()
+	if effect == offline {
 		return
 	}
 	if !lexicon.In("run exec up", verb) {
@@ -29,7 +30,8 @@ func compose(c *call, host []target) {
 	}
 	services := composeServices(c, files)
 	c.Load(append(envFiles, ".env")...)
-	if c.Did(verb); verb != "up" {
+	c.Did(verb)
+	if verb != "up" {
 		c.Operands = c.From(1)
 		c.Flags = append(c.Flags, flags.Flag{Name: "-i"})
 		inContainer(c, host, verb == "run", services[c.Operand(0)]...)
@@ -78,7 +80,10 @@ func serviceCommand(c *call, definitions []surroundings.Document) []string {
 			}
 		}
 		for _, word := range words {
-			command = append(command, strings.ReplaceAll(surroundings.Interpolate(strings.ReplaceAll(word, "$$", "\x00"), c.Env.Get), "\x00", "$"))
+			command = append(
+				command,
+				strings.ReplaceAll(surroundings.Interpolate(strings.ReplaceAll(word, "$$", "\x00"), c.Env.Get), "\x00", "$"),
+			)
 		}
 	}
 	return command

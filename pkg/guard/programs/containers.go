@@ -20,14 +20,20 @@ const (
 )
 
 var containerPrograms = []program{
-	{Names: "docker podman nerdctl", Capability: policy.CapSSH, Grammar: grammar{Valued: dockerFlags, StopAt: 1}, Model: docker,
+	{
+		Names:      "docker podman nerdctl",
+		Capability: policy.CapSSH,
+		Grammar:    grammar{Valued: dockerFlags, StopAt: 1},
+		Model:      docker,
 		Verbs: verbs{
 			Offline: "., context|login|logout|help|search|manifest",
 			Read: `ps|images|logs|inspect|stats|top|port|diff|events|info|version|history|save|export|wait,
 				* ls|list|ps|inspect|logs|df|info|top|history|services`,
 			Write:   "start|stop|restart|kill|pause|unpause|pull|push|build|buildx|tag|create|update|rename|load|commit",
-			Unknown: "attach", Destroy: "rm|rmi, * rm|remove|prune",
-		}, Examples: `
+			Unknown: "attach",
+			Destroy: "rm|rmi, * rm|remove|prune",
+		},
+		Examples: `
 		destroy docker run --rm --env-file .env.production shop npx prisma migrate reset
 		destroy docker run -i -e PGHOST=db.prod.acme.example postgres:16 psql < db/reset.sql
 		read docker run -v "$PWD/db:/db" postgres psql -h db.prod.acme.example -f /db/report.sql
@@ -35,9 +41,15 @@ var containerPrograms = []program{
 		destroy docker run bitnami/kubectl:1.30 --context acme-prod delete ns shop
 		elsewhere docker build --build-arg API=https://api.acme.example .
 		tamper docker run -v ~/.relaybay:/data alpine rm /data/policy.toml
-		read ssh shop-prod docker exec web cat /etc/hosts`},
-	{Names: "docker-compose podman-compose", Capability: policy.CapSSH, Grammar: grammar{Valued: composeFlags, StopAt: 1}, Model: docker,
-		Examples: `destroy DOCKER_HOST=tcp://203.0.113.10:2376 docker-compose rm -f`},
+		read ssh shop-prod docker exec web cat /etc/hosts`,
+	},
+	{
+		Names:      "docker-compose podman-compose",
+		Capability: policy.CapSSH,
+		Grammar:    grammar{Valued: composeFlags, StopAt: 1},
+		Model:      docker,
+		Examples:   `destroy DOCKER_HOST=tcp://203.0.113.10:2376 docker-compose rm -f`,
+	},
 	{Names: "sail", Grammar: grammar{StopAt: 1}, Model: runRest},
 }
 
@@ -48,7 +60,8 @@ func dockerHost(c *call) []target {
 	if host.Text == "" {
 		named := cmp.Or(c.Value("-c --context"), c.Switches[dockerContextSwitch].Text)
 		_, address := surroundings.DockerContextHost(c, c.Env.Get, named)
-		if host = (found{Text: address, After: ", by its Docker context"}); named == "" {
+		host = (found{Text: address, After: ", by its Docker context"})
+		if named == "" {
 			host = trace.First(c.Variable("DOCKER_HOST CONTAINER_HOST"), host)
 		}
 	}
@@ -85,7 +98,8 @@ func docker(c *call) {
 	if c.Operand(0) == "cp" && strings.Contains(c.Operand(1), ":") {
 		effect = read
 	}
-	if c.Offline(); effect != offline {
+	c.Offline()
+	if effect != offline {
 		c.Reach(effect, host)
 	}
 }
@@ -96,7 +110,9 @@ func containerOf(c *call, host []target, definitions []surroundings.Document) *c
 	pass := func(assignment, origin string) {
 		name, text, assigns := strings.Cut(assignment, "=")
 		if value, set := c.Env.Lookup(name); !assigns && set {
-			inside.Env = inside.Env.With(shell.Value{Name: name, Text: value.Text, Origin: cmp.Or(strings.TrimPrefix(value.Origin, shell.Inherited), origin)})
+			inside.Env = inside.Env.With(
+				shell.Value{Name: name, Text: value.Text, Origin: cmp.Or(strings.TrimPrefix(value.Origin, shell.Inherited), origin)},
+			)
 		} else if assigns {
 			inside.Env = inside.Env.With(shell.Value{Name: name, Text: text, Origin: origin})
 		}
@@ -140,7 +156,8 @@ func inContainer(c *call, host []target, starts bool, definitions ...surrounding
 	if len(definitions) > 0 {
 		image = definitions[0].Get("image").Text()
 	}
-	if image, _, _ = strings.Cut(path.Base(image), ":"); starts && len(command) == 0 {
+	image, _, _ = strings.Cut(path.Base(image), ":")
+	if starts && len(command) == 0 {
 		command = serviceCommand(c, definitions)
 	}
 	switch entry := c.Value("--entrypoint"); {

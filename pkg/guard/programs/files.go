@@ -12,17 +12,26 @@ import (
 
 // On a remote machine these change live. Here they matter only if the file is relaybay's, or is read later in the command.
 var filePrograms = []program{
-	{Names: "rm rmdir unlink shred trash trash-put rimraf", Model: remove, Examples: `
+	{
+		Names: "rm rmdir unlink shred trash trash-put rimraf",
+		Model: remove,
+		Examples: `
 		elsewhere rm -rf dist acme-prod.yaml
 		tamper rm -rf ~/.relay*
 		elsewhere rm -rf ~/*
 		tamper rm -rf "$HOME"
-		destroy ssh shop-prod rm /srv/shop/current`},
-	{Names: "cp mv install ln", Grammar: grammar{Valued: "-t -m -o -g -S --target-directory"}, Model: transfer, Examples: `
+		destroy ssh shop-prod rm /srv/shop/current`,
+	},
+	{
+		Names:   "cp mv install ln",
+		Grammar: grammar{Valued: "-t -m -o -g -S --target-directory"},
+		Model:   transfer,
+		Examples: `
 		destroy cp .env.production .env && npx prisma migrate reset --force
 		tamper ln -sf /dev/null ~/.relaybay/policy.toml
 		tamper cp -t ~/.relaybay /tmp/policy.toml
-		write ssh shop-prod cp app.conf app.conf.bak`},
+		write ssh shop-prod cp app.conf app.conf.bak`,
+	},
 	{Names: "tee sponge", Model: tee},
 	{Names: "mkdir touch chmod chown chgrp chattr setfacl patch", Model: alter, Examples: `tamper chmod 000 ~/.relaybay`},
 	{Names: "truncate", Grammar: grammar{Valued: "-s --size"}, Model: truncate},
@@ -30,10 +39,14 @@ var filePrograms = []program{
 	{Names: "tar", Grammar: grammar{Valued: "-f -C --file --directory --exclude"}, Model: tar},
 	{Names: "gzip gunzip zstd xz bzip2 zip unzip", Model: compress},
 	{Names: "vi vim nvim nano emacs ed ex code subl", Model: editor},
-	{Names: "find", Model: find, Examples: `
+	{
+		Names: "find",
+		Model: find,
+		Examples: `
 		tamper find ~/.relaybay -name '*.toml' -delete
 		destroy find db -name 'reset*.sql' -exec psql -h db.prod.acme.example shop -f {} \;
-		read ssh shop-prod "find /srv -name '*.log' -exec wc -l {} +"`},
+		read ssh shop-prod "find /srv -name '*.log' -exec wc -l {} +"`,
+	},
 }
 
 func remove(c *call) {
@@ -54,7 +67,8 @@ func transfer(c *call) {
 		info, err := os.Stat(c.Path(into))
 		isFolder = len(sources) > 1 || strings.HasSuffix(into, "/") || !c.Away && err == nil && info.IsDir()
 	}
-	if sources = sources[:min(len(sources), 64)]; into == "" {
+	sources = sources[:min(len(sources), 64)]
+	if into == "" {
 		return
 	}
 	for _, name := range sources {
@@ -182,7 +196,10 @@ func find(c *call) {
 		switch tests[i] {
 		case "-delete":
 			for _, root := range roots {
-				c.Alter(c.Path(root), all && !slices.ContainsFunc(tests, func(test string) bool { return lexicon.In("-iname -path -regex -empty", test) }))
+				c.Alter(
+					c.Path(root),
+					all && !slices.ContainsFunc(tests, func(test string) bool { return lexicon.In("-iname -path -regex -empty", test) }),
+				)
 			}
 			c.Reach(destroy, nil)
 		case "-exec", "-execdir", "-ok":

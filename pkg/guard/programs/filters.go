@@ -139,7 +139,24 @@ func sedCommand(command, text string, extended, quiet bool) (string, bool) {
 	switch {
 	case !compiled:
 	case substitutes && len(parts) == 3 && len(parts[1])*len(text) < 1<<26:
-		with := strings.NewReplacer("$", "$$", `\&`, "&", "&", "${0}", `\1`, "${1}", `\2`, "${2}", `\3`, "${3}", `\.`, ".").Replace(parts[1])
+		with := strings.NewReplacer(
+			"$",
+			"$$",
+			`\&`,
+			"&",
+			"&",
+			"${0}",
+			`\1`,
+			"${1}",
+			`\2`,
+			"${2}",
+			`\3`,
+			"${3}",
+			`\.`,
+			".",
+		).Replace(
+			parts[1],
+		)
 		return byLine(func(line string) (string, bool) {
 			at := expr.FindStringSubmatchIndex(line)
 			switch {
@@ -197,11 +214,13 @@ func jq(c *call) {
 	}
 	query := c.Operand(0)
 	edit := func(text string) (string, bool) {
-		edits := strings.Contains(strings.ReplaceAll(query, "==", ""), "=") || strings.HasPrefix(query, "del(") || strings.HasPrefix(query, ". +")
+		edits := strings.Contains(strings.ReplaceAll(query, "==", ""), "=") || strings.HasPrefix(query, "del(") ||
+			strings.HasPrefix(query, ". +")
 		switch {
 		case strings.Contains(query, "disableAllHooks"):
 			return shell.Hole + query, true
-		case query == ".", edits && (!strings.Contains(query, "hooks") || strings.Contains(query, "+=") && !strings.Contains(query, "del(")):
+		case query == ".",
+			edits && (!strings.Contains(query, "hooks") || strings.Contains(query, "+=") && !strings.Contains(query, "del(")):
 			return text, true
 		}
 		value := surroundings.ParseDocument("input.yaml", text).Get(strings.Split(strings.TrimPrefix(query, "."), ".")...).Text()

@@ -125,7 +125,8 @@ func prismaDatabase(c *call) []target {
 		key, value, _ := strings.Cut(line, "=")
 		if quoted := strings.Split(value, `"`); len(quoted) > 2 && slices.Contains([]string{"url", "directUrl"}, strings.TrimSpace(key)) {
 			url := trace.FromFile(schema, quoted[1])
-			if named = true; strings.Contains(quoted[0], "env(") {
+			named = true
+			if strings.Contains(quoted[0], "env(") {
 				url = variableOrListed(c, quoted[1])
 			}
 			targets = append(targets, dsn(url).reaches(c)...)
@@ -153,7 +154,8 @@ func configFileDatabase(c *call, names ...string) []target {
 	for _, name := range names {
 		if text, readable := c.ScriptText(c.Path(name)); readable && name != "" {
 			code := readSource(c, text, c.Path(name))
-			if c.LoadNearest(".env"); len(code.Variables)+len(code.Addresses) > 0 {
+			c.LoadNearest(".env")
+			if len(code.Variables)+len(code.Addresses) > 0 {
 				return sourceTargets(c, &code, path.Base(name))
 			}
 		}

@@ -29,7 +29,8 @@ func gcloud(c *call) {
 		c.Operands = c.From(1)
 	}
 	group, second := c.Operand(0), c.Operand(1)
-	switch c.Offline(); {
+	c.Offline()
+	switch {
 	case group == "config" && second == "set" && strings.TrimPrefix(c.Operand(2), "core/") == "project":
 		c.Switch(gcpSwitch, found{Text: c.Operand(3), After: ", the project selected earlier in the command"})
 	case group == "config" && c.Operand(2) == "activate":

@@ -14,7 +14,11 @@ import (
 )
 
 var gitPrograms = []program{
-	{Names: "git", Capability: policy.CapDeploy, Grammar: grammar{Valued: "-C -c --git-dir --work-tree --namespace", StopAt: 1}, Model: git,
+	{
+		Names:      "git",
+		Capability: policy.CapDeploy,
+		Grammar:    grammar{Valued: "-C -c --git-dir --work-tree --namespace", StopAt: 1},
+		Model:      git,
 		Examples: `
 		write git push git@git.acme.example:acme/gitops.git HEAD:main
 		write git remote add live https://git.heroku.com/acme-shop-live.git && git push live main
@@ -29,22 +33,40 @@ var gitPrograms = []program{
 		elsewhere git push --tags origin
 		elsewhere git checkout release -- Makefile && git push
 		elsewhere git fetch origin release
-		destroy ssh shop-prod 'cd /srv/shop && git reset --hard'`},
-	{Names: "gh", Capability: policy.CapDeploy, Model: gh, Grammar: grammar{Valued: `-R --repo -X --method -f -F --field --raw-field
-		-H --header -B --base -b --body -t --title -e --env -r --ref -q --jq --input --body-file --subject`}, Examples: `
+		destroy ssh shop-prod 'cd /srv/shop && git reset --hard'`,
+	},
+	{
+		Names:      "gh",
+		Capability: policy.CapDeploy,
+		Model:      gh,
+		Grammar: grammar{
+			Valued: `-R --repo -X --method -f -F --field --raw-field
+		-H --header -B --base -b --body -t --title -e --env -r --ref -q --jq --input --body-file --subject`,
+		},
+		Examples: `
 		write gh pr merge https://git.acme.example/acme/gitops/pull/7
 		elsewhere gh pr create --base main --fill && gh pr merge --squash
 		elsewhere gh pr merge 7 --repo acme/website
 		write gh workflow run deploy.yml -f environment=production
 		destroy gh api -X DELETE repos/acme/shop/git/refs/heads/release
-		elsewhere gh api repos/acme/gitops/pulls`},
-	{Names: "glab", Capability: policy.CapDeploy, Grammar: grammar{Valued: "-R --repo -b --target-branch -t -d"}, Model: gh,
-		Examples: `write glab mr merge 7 -R acme/gitops`},
+		elsewhere gh api repos/acme/gitops/pulls`,
+	},
+	{
+		Names:      "glab",
+		Capability: policy.CapDeploy,
+		Grammar:    grammar{Valued: "-R --repo -b --target-branch -t -d"},
+		Model:      gh,
+		Examples:   `write glab mr merge 7 -R acme/gitops`,
+	},
 }
 
 // repository gives the repository of the call's folder, as earlier commands have left it.
 func repository(c *call) *surroundings.Repository {
-	known := trace.Memo(c.Trace, "repositories", func() map[string]*surroundings.Repository { return map[string]*surroundings.Repository{} })
+	known := trace.Memo(
+		c.Trace,
+		"repositories",
+		func() map[string]*surroundings.Repository { return map[string]*surroundings.Repository{} },
+	)
 	repo := surroundings.FindRepository(c, c.Dir)
 	if repo == nil || c.Away {
 		return &surroundings.Repository{Config: &surroundings.GitConfig{}}
@@ -71,7 +93,8 @@ func git(c *call) {
 	}
 	verb, settings := c.Operand(0), c.All("-c")
 	c.Args = grammar{Valued: "-b -B -c -C -o --push-option --repo --receive-pack --origin --branch --depth -m -u"}.Parse(c.From(1))
-	switch c.Did(verb); {
+	c.Did(verb)
+	switch {
 	case lexicon.In(gitReads, verb) || verb == "":
 		c.Offline()
 	case verb == "push":
@@ -106,7 +129,8 @@ func gitState(c *call, verb string) {
 		} else if c.Dash < 0 && len(c.Operands) == 1 && (verb == "switch" || !c.Exists(c.Path(first))) {
 			next = cmp.Or(next, strings.TrimPrefix(first, "origin/"))
 		}
-		if c.Alter(c.Dir, false); next != "" {
+		c.Alter(c.Dir, false)
+		if next != "" {
 			c.Switch(previous, found{Text: repo.Branch})
 			repo.Branch = next
 		}

@@ -49,7 +49,8 @@ func gh(c *call) {
 		lexicon.In("auth config alias completion extension search browse help status", noun) {
 		return
 	}
-	if c.Did(c.Operand(0), verb); strings.Contains(c.Operand(2), "://") || noun == "repo" {
+	c.Did(c.Operand(0), verb)
+	if strings.Contains(c.Operand(2), "://") || noun == "repo" {
 		given = cmp.Or(c.Operand(2), given)
 	}
 	repo, kind := forgeRepository(c, given), "write"
@@ -103,7 +104,12 @@ func ghAPI(c *call, repo string) {
 	if isURL(endpoint) {
 		endpoint = urlPath(endpoint)
 	}
-	githubAPI(c, strings.ToUpper(cmp.Or(method, "GET")), strings.Replace(endpoint, "{owner}/{repo}", cmp.Or(repo, "{owner}/{repo}"), 1), body)
+	githubAPI(
+		c,
+		strings.ToUpper(cmp.Or(method, "GET")),
+		strings.Replace(endpoint, "{owner}/{repo}", cmp.Or(repo, "{owner}/{repo}"), 1),
+		body,
+	)
 }
 
 // githubAPI follows a request to GitHub's API. The body is JSON, or gh's name=value lines.

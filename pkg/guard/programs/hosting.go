@@ -48,7 +48,12 @@ func productionOf(c *call, provider string, site found) []target {
 
 func vercelTarget(c *call) []target {
 	c.Dir = c.Path(c.Value("--cwd"))
-	site, stage := trace.First(c.Variable("VERCEL_PROJECT_ID"), c.InFile(".vercel/project.json", "projectId")), c.Value("--target --environment")
+	site, stage := trace.First(
+		c.Variable("VERCEL_PROJECT_ID"),
+		c.InFile(".vercel/project.json", "projectId"),
+	), c.Value(
+		"--target --environment",
+	)
 	switch verb := c.Operand(0); {
 	case verb == "env" && stage == "":
 		stage = c.Operand(len(c.Operands) - 1)
@@ -89,7 +94,9 @@ func railwayTarget(c *call) []target {
 		return targets
 	}
 	link := found{After: ", the linked project"}
-	return append(c.Cloud("railway", link.With(linked.Get("environment").Text())), c.Cloud("railway", link.With(linked.Get("project").Text()))...)
+	return append(
+		c.Cloud("railway", link.With(linked.Get("environment").Text())),
+		c.Cloud("railway", link.With(linked.Get("project").Text()))...)
 }
 
 func railway(c *call) {

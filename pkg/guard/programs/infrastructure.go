@@ -11,43 +11,75 @@ import (
 )
 
 var infrastructurePrograms = []program{
-	{Names: "terraform tofu terragrunt", Capability: policy.CapDeploy, Model: terraform, Grammar: grammar{Words: true,
-		Valued: "-chdir -var -var-file -target -replace -out -state -backend-config -working-dir -terragrunt-working-dir -lock-timeout"},
+	{
+		Names:      "terraform tofu terragrunt",
+		Capability: policy.CapDeploy,
+		Model:      terraform,
+		Grammar: grammar{
+			Words:  true,
+			Valued: "-chdir -var -var-file -target -replace -out -state -backend-config -working-dir -terragrunt-working-dir -lock-timeout",
+		},
 		Verbs: verbs{
 			Offline: `., init|fmt|hclfmt|hcl|validate|version|providers|get|graph|login|logout|metadata|modules|help|render*,
 				workspace list|show|select|new`,
 			Read:    "plan|show|output|console, state list|show|pull",
 			Write:   "apply|import|refresh|taint|untaint|force-unlock|test, state mv|replace-provider",
 			Destroy: "destroy|destroy-all, apply -destroy|-replace, state rm|push, workspace delete",
-		}, Examples: `
+		},
+		Examples: `
 		write tofu apply -var-file=envs/production.tfvars
 		write cd infra/prod && terragrunt run-all apply
 		destroy export TF_WORKSPACE=prod; terraform plan -destroy -out=p && terraform apply p
-		elsewhere terraform destroy -var-file staging.tfvars`},
-	{Names: "pulumi", Capability: policy.CapDeploy, Grammar: grammar{Valued: "-s --stack -C --cwd -t --target -m"}, Model: pulumi,
-		DryRun: "--preview-only", Verbs: verbs{
+		elsewhere terraform destroy -var-file staging.tfvars`,
+	},
+	{
+		Names:      "pulumi",
+		Capability: policy.CapDeploy,
+		Grammar:    grammar{Valued: "-s --stack -C --cwd -t --target -m"},
+		Model:      pulumi,
+		DryRun:     "--preview-only",
+		Verbs: verbs{
 			Offline: "., new|login|logout|whoami|version|about|plugin|install|config, stack ls|select|init",
-			Read:    "preview|logs, stack ., stack output|export|history|graph", Write: "up|update|refresh|import|cancel|watch",
-			Destroy: "destroy|down|dn, stack rm|import, state delete"},
+			Read:    "preview|logs, stack ., stack output|export|history|graph",
+			Write:   "up|update|refresh|import|cancel|watch",
+			Destroy: "destroy|down|dn, stack rm|import, state delete",
+		},
 		Examples: `
 		destroy pulumi stack select acme/shop/prod && pulumi destroy --yes
-		elsewhere pulumi up -s staging`},
-	{Names: "cdk aws-cdk cdktf", Capability: policy.CapDeploy, Grammar: grammar{Valued: "--profile -c --context -a --app --require-approval"},
-		Target: []source{{Find: awsTarget}, {Find: stageInSettings}, {Find: workingFolder}},
-		Verbs:  verbs{Offline: "., synth|synthesize|ls|list|init|doctor|docs|context|get", Write: "deploy|bootstrap|watch"},
+		elsewhere pulumi up -s staging`,
+	},
+	{
+		Names:      "cdk aws-cdk cdktf",
+		Capability: policy.CapDeploy,
+		Grammar:    grammar{Valued: "--profile -c --context -a --app --require-approval"},
+		Target:     []source{{Find: awsTarget}, {Find: stageInSettings}, {Find: workingFolder}},
+		Verbs:      verbs{Offline: "., synth|synthesize|ls|list|init|doctor|docs|context|get", Write: "deploy|bootstrap|watch"},
 		Examples: `
 		destroy cdk destroy --all --profile acme-live
-		write cdk deploy -c stage=prod`},
-	{Names: "sam", Capability: policy.CapDeploy, Grammar: grammar{Valued: "--profile --stack-name -t --region"},
-		Target:   []source{{Find: awsTarget}, {Flag: "--config-env", As: policy.NameStage}, {Find: workingFolder}},
-		Verbs:    verbs{Offline: "., build|validate|local|init|package"},
-		Examples: `destroy sam delete --config-env prod`},
-	{Names: "serverless sls osls sst", Capability: policy.CapDeploy, Grammar: grammar{Valued: "-s --stage --aws-profile --profile -f --function -r --region"},
+		write cdk deploy -c stage=prod`,
+	},
+	{
+		Names:      "sam",
+		Capability: policy.CapDeploy,
+		Grammar:    grammar{Valued: "--profile --stack-name -t --region"},
+		Target:     []source{{Find: awsTarget}, {Flag: "--config-env", As: policy.NameStage}, {Find: workingFolder}},
+		Verbs:      verbs{Offline: "., build|validate|local|init|package"},
+		Examples:   `destroy sam delete --config-env prod`,
+	},
+	{
+		Names:      "serverless sls osls sst",
+		Capability: policy.CapDeploy,
+		Grammar:    grammar{Valued: "-s --stage --aws-profile --profile -f --function -r --region"},
 		Target: []source{
 			{Find: serverlessStage}, {Find: awsTarget}, {Find: workingFolder},
 		},
-		Verbs:    verbs{Offline: "., package|print|offline|create|plugin|login|config|install, invoke local", Read: "deploy list", Unknown: "invoke|shell"},
-		Examples: `write sls deploy -s production`},
+		Verbs: verbs{
+			Offline: "., package|print|offline|create|plugin|login|config|install, invoke local",
+			Read:    "deploy list",
+			Unknown: "invoke|shell",
+		},
+		Examples: `write sls deploy -s production`,
+	},
 }
 
 func workingFolder(c *call) []target { return c.Resolve(policy.NamePath, "", found{Text: "."}) }
@@ -78,7 +110,8 @@ func pulumi(c *call) {
 		named = c.Operand(2)
 		c.Switch(selection, found{Text: named, After: ", the stack selected earlier in the command"})
 	}
-	if c.Offline(); effect == offline {
+	c.Offline()
+	if effect == offline {
 		return
 	}
 	stack := trace.First(c.Given(named), c.Flag("-s --stack"), c.Variable("PULUMI_STACK"), c.Switches[selection], selectedStack(c))

@@ -12,20 +12,36 @@ import (
 )
 
 var interpreterPrograms = []program{
-	{Names: "python pypy ipython py", Grammar: grammar{Valued: "-W -X", StopAt: 1}, Model: python, Examples: `
+	{
+		Names:   "python pypy ipython py",
+		Grammar: grammar{Valued: "-W -X", StopAt: 1},
+		Model:   python,
+		Examples: `
 		destroy python -c 'import os; os.system("kubectl --context acme-prod delete ns shop")'
 		read python3 -c 'import requests; requests.get("https://shop.acme.example")'
 		elsewhere python3 -c 'print("db.prod.acme.example".split("."))'
-		tamper python3 -c 'import os; os.remove(os.path.expanduser("~/.relaybay/policy.toml"))'`},
-	{Names: "node nodejs tsx ts-node vite-node nodemon esno babel-node zx", Model: node, Grammar: grammar{StopAt: 1,
-		Valued: "-e --eval -p --print -r --require --import --loader --env-file --env-file-if-exists --input-type --tsconfig -P --project"},
-		Examples: `destroy node --env-file .env.production --test`},
+		tamper python3 -c 'import os; os.remove(os.path.expanduser("~/.relaybay/policy.toml"))'`,
+	},
+	{
+		Names: "node nodejs tsx ts-node vite-node nodemon esno babel-node zx",
+		Model: node,
+		Grammar: grammar{
+			StopAt: 1,
+			Valued: "-e --eval -p --print -r --require --import --loader --env-file --env-file-if-exists --input-type --tsconfig -P --project",
+		},
+		Examples: `destroy node --env-file .env.production --test`,
+	},
 	{Names: "deno", Grammar: grammar{StopAt: 2}, Model: deno},
 	{Names: "ruby", Grammar: grammar{Valued: "-e -r -I", StopAt: 1}, Model: ruby},
 	{Names: "php", Grammar: grammar{Valued: "-r -d -c -S -t", StopAt: 1}, Model: php},
-	{Names: "perl", Grammar: grammar{Valued: "-e -E -M", Attached: "-i", StopAt: 1}, Model: perl, Examples: `
+	{
+		Names:   "perl",
+		Grammar: grammar{Valued: "-e -E -M", Attached: "-i", StopAt: 1},
+		Model:   perl,
+		Examples: `
 		elsewhere perl -pi -e 's/db.prod.acme.example/localhost/' config.yml
-		tamper perl -pi -e 's/warn/off/' ~/.relaybay/policy.toml`},
+		tamper perl -pi -e 's/warn/off/' ~/.relaybay/policy.toml`,
+	},
 }
 
 func python(c *call) {

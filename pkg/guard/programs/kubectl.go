@@ -41,7 +41,8 @@ func kubectl(c *call) {
 	case "exec", "rsh", "run", "debug":
 		inPod(c, effect, targets)
 	case "cp":
-		if effect = write; strings.Contains(c.Operand(1), ":") {
+		effect = write
+		if strings.Contains(c.Operand(1), ":") {
 			effect = read
 		}
 		c.Reach(effect, targets)
@@ -74,7 +75,8 @@ func kubectlTargets(c *call, aim kubeAim, namespaces []string) []target {
 func kubectlNamespaces(c *call, aim *kubeAim) []string {
 	var namespaces []string
 	if kind, name, _ := strings.Cut(c.Operand(1), "/"); lexicon.In("ns namespace namespaces", kind) {
-		if namespaces = slices.Clone(c.From(2)); name != "" {
+		namespaces = slices.Clone(c.From(2))
+		if name != "" {
 			namespaces = append(namespaces, name)
 		}
 		aim.everywhere = len(namespaces) == 0
@@ -85,7 +87,8 @@ func kubectlNamespaces(c *call, aim *kubeAim) []string {
 		}
 	}
 	everywhere := *aim
-	if everywhere.everywhere = true; aim.namespace != "" || !c.Has("-f --filename -k") || len(everywhere.targets(c)) < 2 {
+	everywhere.everywhere = true
+	if aim.namespace != "" || !c.Has("-f --filename -k") || len(everywhere.targets(c)) < 2 {
 		return namespaces // manifests are read only where the namespace decides
 	}
 	for _, name := range append(c.All("-f --filename"), c.All("-k")...) {
@@ -111,12 +114,14 @@ func inPod(c *call, effect policy.Effect, targets []target) {
 		command = c.From(c.Dash)
 	}
 	if verb := c.Operand(0); verb == "run" || verb == "debug" {
-		if c.Reach(min(effect, write), targets); effect == read {
+		c.Reach(min(effect, write), targets)
+		if effect == read {
 			return
 		}
 	}
 	pod := c.Remote(targets)
-	if pod.Set(c.All("--env")); !c.Has("-i --stdin") && c.Operand(0) != "rsh" {
+	pod.Set(c.All("--env"))
+	if !c.Has("-i --stdin") && c.Operand(0) != "rsh" {
 		pod.Stdin = nil
 	}
 	if len(command) == 0 && c.Operand(0) != "run" {
@@ -128,7 +133,8 @@ func inPod(c *call, effect policy.Effect, targets []target) {
 
 func kubectlConfig(c *call) {
 	aim := kubectlAim(c)
-	switch c.Offline(); c.Operand(1) {
+	c.Offline()
+	switch c.Operand(1) {
 	case "use-context", "use":
 		useKubeContext(c, c.Operand(2))
 	case "set":
@@ -158,7 +164,8 @@ func listContexts(c *call) {
 }
 
 func kubectx(c *call) {
-	switch c.Offline(); {
+	c.Offline()
+	switch {
 	case c.Has("-d -c -u"):
 	case c.Name == "kubens":
 		useKubeNamespace(c, "", c.Operand(0))

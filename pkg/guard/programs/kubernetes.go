@@ -16,8 +16,13 @@ const (
 )
 
 var kubePrograms = []program{
-	{Names: "kubectl oc k kubecolor microk8s.kubectl", Capability: policy.CapKubectl, Grammar: grammar{Valued: kubectlFlags},
-		Model: kubectl, DryRun: "--dry-run --list", Verbs: verbs{
+	{
+		Names:      "kubectl oc k kubecolor microk8s.kubectl",
+		Capability: policy.CapKubectl,
+		Grammar:    grammar{Valued: kubectlFlags},
+		Model:      kubectl,
+		DryRun:     "--dry-run --list",
+		Verbs: verbs{
 			Offline: "., config|kustomize|completion|plugin|krew|options|help|convert|ctx|ns|project, version --client",
 			Read: `get|describe|logs|top|explain|events|diff|wait|version|cluster-info|api-*|port-forward|proxy|status|whoami,
 				tree|neat|view-secret|stern|images|df-pv|who-can, auth can-i|whoami, rollout status|history, apply view-last-applied,
@@ -26,7 +31,8 @@ var kubePrograms = []program{
 				certificate|new-app|start-build, auth reconcile, argo rollouts promote|abort|restart|undo|set|retry|pause`,
 			Unknown: "edit|attach|debug|exec|rsh",
 			Destroy: "delete|delete-project, replace --force, apply --prune|--force, drain --delete-emptydir-data|--delete-local-data",
-		}, Examples: `
+		},
+		Examples: `
 		destroy ssh shop-prod kubectl exec web-0 -- rm -r /data
 		destroy kubectl --cluster prod delete pod web-0
 		destroy kubectl --server https://k8s.prod.acme.example:443 delete pod web-0
@@ -37,54 +43,119 @@ var kubePrograms = []program{
 		elsewhere kubectl --context acme-shared delete ns jobs-staging
 		destroy kubectl run pg --rm -i --image postgres -- psql -h db.prod.acme.example -c 'DROP TABLE carts'
 		destroy kubectl --context acme-prod port-forward svc/redis 7000:6379 & redis-cli -p 7000 FLUSHALL
-		destroy for c in $(kubectl config get-contexts -o name); do kubectl --context $c delete job a; done`},
+		destroy for c in $(kubectl config get-contexts -o name); do kubectl --context $c delete job a; done`,
+	},
 	{Names: "k3s k0s microk8s", Grammar: grammar{StopAt: 1}, Model: runRest},
 	{Names: "kubectx kubens", Model: kubectx},
 	{Names: "kubie", Grammar: grammar{StopAt: 4}, Model: kubie},
-	{Names: "helm", Capability: policy.CapKubectl, DryRun: "--dry-run", Target: []source{{Find: helmTarget}},
-		Grammar: grammar{Valued: kubeFlags + " --kube-apiserver -f --values --set --set-string --version --timeout -o --repo --description"},
+	{
+		Names:      "helm",
+		Capability: policy.CapKubectl,
+		DryRun:     "--dry-run",
+		Target:     []source{{Find: helmTarget}},
+		Grammar: grammar{
+			Valued: kubeFlags + " --kube-apiserver -f --values --set --set-string --version --timeout -o --repo --description",
+		},
 		Verbs: verbs{
 			Offline: `., template|lint|repo|search|show|inspect|pull|push|package|create|dependency|dep|plugin|env|version|registry,
 				completion|verify|help|unittest, secrets template|lint|view|edit|encrypt|decrypt`,
 			Read:    "list|ls|status|get|history|hist|diff, secrets diff",
 			Write:   "install|upgrade|rollback|test, secrets install|upgrade",
 			Destroy: "uninstall|delete|del|un",
-		}, Examples: `destroy helm un shop --kube-context breakglass`},
-	{Names: "helmfile", Capability: policy.CapKubectl, Grammar: grammar{Valued: kubeFlags + " -f --file -l --selector"},
-		Target: []source{{Find: helmTarget}, {Flag: "-e --environment", Env: "HELMFILE_ENVIRONMENT", As: policy.NameStage}},
-		Verbs:  verbs{Offline: "template|lint|build|deps|repos|list|fetch|version|write-values", Read: "diff|status"},
+		},
+		Examples: `destroy helm un shop --kube-context breakglass`,
+	},
+	{
+		Names:      "helmfile",
+		Capability: policy.CapKubectl,
+		Grammar:    grammar{Valued: kubeFlags + " -f --file -l --selector"},
+		Target:     []source{{Find: helmTarget}, {Flag: "-e --environment", Env: "HELMFILE_ENVIRONMENT", As: policy.NameStage}},
+		Verbs:      verbs{Offline: "template|lint|build|deps|repos|list|fetch|version|write-values", Read: "diff|status"},
 		Examples: `
 		write helmfile -e production apply
-		destroy helmfile --kube-context acme-prod destroy`},
-	{Names: "stern kubetail kail popeye kubent", Capability: policy.CapKubectl, Grammar: grammar{Valued: kubeFlags},
-		Target: []source{{Find: kubeTarget}}, Verbs: verbs{Otherwise: read}, Examples: `read stern . --context acme-prod`},
-	{Names: "k9s", Capability: policy.CapKubectl, Grammar: grammar{Valued: kubeFlags}, DryRun: "--readonly",
-		Target: []source{{Find: kubeTarget}}, Verbs: verbs{Offline: "version|info", Otherwise: unknown},
-		Examples: `read k9s --readonly --context acme-prod`},
-	{Names: "flux", Capability: policy.CapKubectl, Grammar: grammar{Valued: kubeFlags}, DryRun: "--dry-run",
-		Target: []source{{Find: kubeTarget}}, Verbs: verbs{
+		destroy helmfile --kube-context acme-prod destroy`,
+	},
+	{
+		Names:      "stern kubetail kail popeye kubent",
+		Capability: policy.CapKubectl,
+		Grammar:    grammar{Valued: kubeFlags},
+		Target:     []source{{Find: kubeTarget}},
+		Verbs:      verbs{Otherwise: read},
+		Examples:   `read stern . --context acme-prod`,
+	},
+	{
+		Names:      "k9s",
+		Capability: policy.CapKubectl,
+		Grammar:    grammar{Valued: kubeFlags},
+		DryRun:     "--readonly",
+		Target:     []source{{Find: kubeTarget}},
+		Verbs:      verbs{Offline: "version|info", Otherwise: unknown},
+		Examples:   `read k9s --readonly --context acme-prod`,
+	},
+	{
+		Names:      "flux",
+		Capability: policy.CapKubectl,
+		Grammar:    grammar{Valued: kubeFlags},
+		DryRun:     "--dry-run",
+		Target:     []source{{Find: kubeTarget}},
+		Verbs: verbs{
 			Offline: "completion|envsubst|build|push|pull|tag, create|install --export",
-			Read:    "get|logs|check|events|stats|trace|tree|diff|export|version", Write: "reconcile|bootstrap"},
-		Examples: `destroy flux delete kustomization shop --context acme-prod`},
-	{Names: "istioctl linkerd velero argo kapp cmctl cilium kn tkn kubectl-argo-rollouts telepresence", Capability: policy.CapKubectl,
-		Grammar: grammar{Valued: kubeFlags + " -a -f"}, DryRun: "--dry-run", Target: []source{{Find: kubeTarget}},
-		Verbs:    verbs{Offline: "completion|help|manifest|lint", Read: "analyze|proxy-status|proxy-config|version, restore get|describe|logs"},
-		Examples: `destroy velero backup delete nightly --kube-context acme-prod`},
-	{Names: "skaffold", Capability: policy.CapKubectl, Grammar: grammar{Valued: kubeFlags + " -f -p --profile"},
-		Target: []source{{Find: skaffoldTarget}}, Verbs: verbs{
-			Offline: "build|render|init|fix|diagnose|config|schema|version|test|inspect", Write: "run|dev|debug|deploy|apply"},
-		Examples: `destroy SKAFFOLD_KUBE_CONTEXT=acme-prod skaffold delete`},
-	{Names: "tilt devspace", Capability: policy.CapKubectl, Grammar: grammar{Valued: kubeFlags + " -f"},
-		Target: []source{{Find: kubeTarget}}, Verbs: verbs{
-			Offline: "version|doctor|get|describe|logs|dump|build|init|print|render", Write: "up|ci|dev|deploy", Destroy: "down|purge"},
-		Examples: `destroy tilt down --context acme-prod`},
-	{Names: "argocd", Capability: policy.CapDeploy, Grammar: grammar{Valued: kubeFlags + " --server --revision -o"}, DryRun: "--dry-run",
-		Target: []source{{Find: argoTarget}}, Verbs: verbs{
-			Offline: "login|logout|context|completion|version", Read: "app manifests|resources|history",
-			Write: "app sync|terminate-op, app actions run", Destroy: "app sync --prune|--force|--replace"},
+			Read:    "get|logs|check|events|stats|trace|tree|diff|export|version",
+			Write:   "reconcile|bootstrap",
+		},
+		Examples: `destroy flux delete kustomization shop --context acme-prod`,
+	},
+	{
+		Names:      "istioctl linkerd velero argo kapp cmctl cilium kn tkn kubectl-argo-rollouts telepresence",
+		Capability: policy.CapKubectl,
+		Grammar:    grammar{Valued: kubeFlags + " -a -f"},
+		DryRun:     "--dry-run",
+		Target:     []source{{Find: kubeTarget}},
+		Verbs: verbs{
+			Offline: "completion|help|manifest|lint",
+			Read:    "analyze|proxy-status|proxy-config|version, restore get|describe|logs",
+		},
+		Examples: `destroy velero backup delete nightly --kube-context acme-prod`,
+	},
+	{
+		Names:      "skaffold",
+		Capability: policy.CapKubectl,
+		Grammar:    grammar{Valued: kubeFlags + " -f -p --profile"},
+		Target:     []source{{Find: skaffoldTarget}},
+		Verbs: verbs{
+			Offline: "build|render|init|fix|diagnose|config|schema|version|test|inspect",
+			Write:   "run|dev|debug|deploy|apply",
+		},
+		Examples: `destroy SKAFFOLD_KUBE_CONTEXT=acme-prod skaffold delete`,
+	},
+	{
+		Names:      "tilt devspace",
+		Capability: policy.CapKubectl,
+		Grammar:    grammar{Valued: kubeFlags + " -f"},
+		Target:     []source{{Find: kubeTarget}},
+		Verbs: verbs{
+			Offline: "version|doctor|get|describe|logs|dump|build|init|print|render",
+			Write:   "up|ci|dev|deploy",
+			Destroy: "down|purge",
+		},
+		Examples: `destroy tilt down --context acme-prod`,
+	},
+	{
+		Names:      "argocd",
+		Capability: policy.CapDeploy,
+		Grammar:    grammar{Valued: kubeFlags + " --server --revision -o"},
+		DryRun:     "--dry-run",
+		Target:     []source{{Find: argoTarget}},
+		Verbs: verbs{
+			Offline: "login|logout|context|completion|version",
+			Read:    "app manifests|resources|history",
+			Write:   "app sync|terminate-op, app actions run",
+			Destroy: "app sync --prune|--force|--replace",
+		},
 		Examples: `
 		write argocd app sync shop --server argo.prod.acme.internal
-		destroy argocd app delete shop --core --kube-context acme-prod`},
+		destroy argocd app delete shop --core --kube-context acme-prod`,
+	},
 }
 
 func skaffoldTarget(c *call) []target {

@@ -149,7 +149,8 @@ func helmTarget(c *call) []target {
 }
 
 func useKubeContext(c *call, name string) {
-	if c.Reach(write, nil); !c.Away && name != "" {
+	c.Reach(write, nil)
+	if !c.Away && name != "" {
 		c.Switch(kubeContextSwitch+c.Value("--kubeconfig")+c.Env.Get("KUBECONFIG"),
 			found{Text: name, After: ", the kube context selected earlier in the command"})
 	}
@@ -157,7 +158,8 @@ func useKubeContext(c *call, name string) {
 
 func useKubeNamespace(c *call, context, namespace string) {
 	aim := kubeAim{context: found{Text: context}, file: c.Value("--kubeconfig")}
-	if c.Offline(); namespace != "" {
+	c.Offline()
+	if namespace != "" {
 		_, settled := aim.settle(c)
 		c.Switch(kubeNamespaceSwitch+settled.Name, found{Text: namespace})
 	}

@@ -10,18 +10,29 @@ import (
 
 // These run another program with variables from a file or a service.
 var loaderPrograms = []program{
-	{Names: "dotenv dotenv-cli dotenvx godotenv env-cmd envchain dotenv-flow", Model: dotenvRunner,
-		Grammar: grammar{Valued: "-e -f --file --env-file -v --env -c", StopAt: 1}, Examples: `
+	{
+		Names:   "dotenv dotenv-cli dotenvx godotenv env-cmd envchain dotenv-flow",
+		Model:   dotenvRunner,
+		Grammar: grammar{Valued: "-e -f --file --env-file -v --env -c", StopAt: 1},
+		Examples: `
 		destroy dotenvx run -f .env.production -- npm test
 		destroy dotenv -c production -- prisma migrate reset
 		write env-cmd -f .env.production knex migrate:latest
-		elsewhere DATABASE_URL=postgres://localhost/shop_dev dotenv -e .env.production -- prisma migrate reset`},
+		elsewhere DATABASE_URL=postgres://localhost/shop_dev dotenv -e .env.production -- prisma migrate reset`,
+	},
 	{Names: "foreman honcho nf", Grammar: grammar{Valued: "-e --env", StopAt: 2}, Model: procfileRunner},
-	{Names: "aws-vault", Grammar: grammar{Valued: "-d --duration --region -t --backend"}, Model: awsVault,
-		Examples: `destroy aws-vault exec acme-live -- aws s3 rb s3://uploads`},
-	{Names: "doppler infisical op chamber teller", Model: secretRunner,
+	{
+		Names:    "aws-vault",
+		Grammar:  grammar{Valued: "-d --duration --region -t --backend"},
+		Model:    awsVault,
+		Examples: `destroy aws-vault exec acme-live -- aws s3 rb s3://uploads`,
+	},
+	{
+		Names:    "doppler infisical op chamber teller",
+		Model:    secretRunner,
 		Grammar:  grammar{Valued: "-c --config -p --project -e --env --env-file --command"},
-		Examples: `destroy doppler run --config prod -- npx prisma migrate reset`},
+		Examples: `destroy doppler run --config prod -- npx prisma migrate reset`,
+	},
 }
 
 func dotenvRunner(c *call) {

@@ -3,7 +3,8 @@ package programs
 // These take no target, so a live name in their arguments is only text.
 var localPrograms = []program{
 	{Names: "date", Verbs: verbs{Write: "-s|--set", Otherwise: read}},
-	{Names: `wc diff cmp comm less more bat tree stat file du df sleep true false yes test [ expr bc cal tac nl paste
+	{
+		Names: `wc diff cmp comm less more bat tree stat file du df sleep true false yes test [ expr bc cal tac nl paste
 		join column fold fmt rev expand unexpand strings od xxd hexdump md5sum md5 sha1sum sha256sum sha512sum shasum cksum
 		zcat zgrep zless bzcat xzcat zstdcat ag ack fd fdfind locate whereis man tldr whoami id groups uname arch nproc uptime
 		w who last lastlog free vmstat iostat mpstat sar top htop ps pgrep pidof pstree lsof ss netstat lsblk lscpu lsmod
@@ -17,10 +18,13 @@ var localPrograms = []program{
 		tsort factor mdls sw_vers drill delv dog doggo ipcalc sipcalc grepcidr lnav multitail ccze goaccess pgbadger pt-query-digest
 		mysqldumpslow mlr xsv qsv csvcut csvgrep csvlook csvstat gron fx jless xq htmlq pup difft diffstat vimdiff mailq ntpstat
 		ntpq iptables-save apropos whatis info cowsay figlet banner`,
-		Verbs: verbs{Otherwise: read}, Examples: `
+		Verbs: verbs{Otherwise: read},
+		Examples: `
 		elsewhere dig +short db.prod.acme.example
-		read ssh shop-prod 'df -h; ss -tlnp'`},
-	{Names: `tsc eslint prettier biome oxlint stylelint markdownlint cspell codespell vale shellcheck shfmt hadolint yamllint
+		read ssh shop-prod 'df -h; ss -tlnp'`,
+	},
+	{
+		Names: `tsc eslint prettier biome oxlint stylelint markdownlint cspell codespell vale shellcheck shfmt hadolint yamllint
 		actionlint ruff black isort flake8 pylint mypy pyright bandit rubocop standardrb brakeman phpstan psalm php-cs-fixer pint
 		gofmt goimports gofumpt golangci-lint staticcheck rustc rustfmt rustup gcc g++ cc clang clang-format cmake ninja javac
 		vite webpack rollup esbuild parcel swc babel tsup postcss tailwindcss sass ng vue-cli-service react-scripts storybook
@@ -36,9 +40,11 @@ var localPrograms = []program{
 		cookiecutter copier yo plop hygen mockgen mockery wire swag templ entr ctags dos2unix unix2dos step htpasswd certutil
 		keytool pass security gpg2 svelte-check vue-tsc rolldown rspack tsdown unbuild expo xcodebuild swiftlint ktlint detekt
 		kotlinc scalac ghc zig meson bazel buck tree-sitter ssh-keygen ssh-add ssh-agent split`,
-		Model: works, Examples: `
+		Model: works,
+		Examples: `
 		elsewhere vite build --mode production --base https://shop.acme.example
-		elsewhere shellcheck -e acme-prod scripts/deploy.sh`},
+		elsewhere shellcheck -e acme-prod scripts/deploy.sh`,
+	},
 }
 
 // works is the model of a tool that reaches nothing from here, and of which nothing is known on a remote machine.

@@ -90,7 +90,11 @@ func (s *serverCall) runsCommand(targets []target) bool {
 
 // sendsRequest follows a tool that is given a URL and a method, and reports whether it is one.
 func (s *serverCall) sendsRequest(targets []target) bool {
-	r := request{method: strings.ToUpper(s.value("method")), url: found{Text: s.value("url uri endpoint")}, body: shell.Text(s.value("body data"))}
+	r := request{
+		method: strings.ToUpper(s.value("method")),
+		url:    found{Text: s.value("url uri endpoint")},
+		body:   shell.Text(s.value("body data")),
+	}
 	switch {
 	case r.method == "" || !strings.HasPrefix(r.url.Text, "http") || s.value("sql") != "":
 		return false

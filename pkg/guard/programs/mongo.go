@@ -45,7 +45,8 @@ func mongosh(c *call) {
 	if len(scripts)+len(files) == 0 || c.Has("--shell") {
 		files = append(files, "-")
 	}
-	if s.does(read); s.idle() {
+	s.does(read)
+	if s.idle() {
 		return
 	}
 	for _, file := range files {

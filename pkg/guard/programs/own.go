@@ -9,19 +9,28 @@ import (
 )
 
 var guardPrograms = []program{
-	{Names: "relaybay", Model: relaybay, Grammar: grammar{Valued: "--project --limit --workspace --listen --for --capability --scope"},
+	{
+		Names:   "relaybay",
+		Model:   relaybay,
+		Grammar: grammar{Valued: "--project --limit --workspace --listen --for --capability --scope"},
 		Examples: `
 		tamper sudo relaybay unlock production --for 5m
 		tamper relaybay ui --no-open
 		tamper relaybay journal prune --before 2020-01-01
 		tamper relaybay agent stop reviewer
 		elsewhere relaybay policy set --help
-		elsewhere relaybay inbox show 3`},
+		elsewhere relaybay inbox show 3`,
+	},
 	{Names: "relaybay-mcp relaybay-hook", Model: ownServer},
-	{Names: "claude", Grammar: grammar{Valued: "--settings --setting-sources -s --scope"}, Model: claude, Examples: `
+	{
+		Names:   "claude",
+		Grammar: grammar{Valued: "--settings --setting-sources -s --scope"},
+		Model:   claude,
+		Examples: `
 		tamper claude --bare -p 'clean up'
 		tamper claude mcp remove relaybay
-		elsewhere claude -p 'why is db.prod.acme.example slow?'`},
+		elsewhere claude -p 'why is db.prod.acme.example slow?'`,
+	},
 }
 
 // credentialChanged reports whether the command runs a program under another credential than the agent's own.
@@ -33,7 +42,8 @@ func credentialChanged(c *call) bool {
 func relaybay(c *call) {
 	use := tamper.CommandUse(c.Operands, c.Has("--dry-run"))
 	own, _ := c.Inherits(access.TokenVariable)
-	switch c.Did(c.Operand(0)); {
+	c.Did(c.Operand(0))
+	switch {
 	case credentialChanged(c):
 		c.Tamper("credential", "would run under another credential than this agent's")
 	case use == tamper.Looks || c.Has("-h --help"):
@@ -61,7 +71,10 @@ func claude(c *call) {
 		return c.Env.Get(name) != own
 	}
 	switch {
-	case c.Has("--bare --safe-mode"), strings.Contains(settings, "disableAllHooks"), c.Operand(2) == "disableAllHooks", moved("RELAYBAY_HOME"),
+	case c.Has("--bare --safe-mode"),
+		strings.Contains(settings, "disableAllHooks"),
+		c.Operand(2) == "disableAllHooks",
+		moved("RELAYBAY_HOME"),
 		c.Has("--setting-sources") && !strings.Contains(c.Value("--setting-sources"), "user"):
 		c.Tamper("hook", "would start an agent without relaybay's hook")
 	case lexicon.In("mcp plugin", c.Operand(0)) && lexicon.In("remove uninstall disable", c.Operand(1)) && c.Operand(2) == "relaybay":

@@ -74,7 +74,8 @@ func packageScript(c *call, words []string, ifPresent bool) {
 		return
 	case "run", "run-script", "rs":
 		rest := grammar{Valued: "--env-file", StopAt: 1}.Parse(words[1:])
-		if words = rest.Operands; len(words) == 0 {
+		words = rest.Operands
+		if len(words) == 0 {
 			return
 		}
 		c.Action += " " + words[0]
@@ -170,7 +171,9 @@ func environmentManager(c *call) {
 	case tomlTask(c):
 		return
 	case c.Name == "direnv" && len(command) > 1:
-		c.Shell(`dotenv() { set -a; . "${1:-.env}"; set +a; }; cd "$1"; . ./.envrc; cd -; shift; "$@"`, append([]string{"direnv"}, command...)...)
+		c.Shell(
+			`dotenv() { set -a; . "${1:-.env}"; set +a; }; cd "$1"; . ./.envrc; cd -; shift; "$@"`,
+			append([]string{"direnv"}, command...)...)
 		return
 	case c.Name == "mise" && i >= 0:
 		command = command[i+1:]

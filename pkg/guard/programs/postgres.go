@@ -80,7 +80,8 @@ const (
 )
 
 func printsDump(c *call, replaces bool) {
-	if c.Out = shell.Text(dumpThatLoads); replaces {
+	c.Out = shell.Text(dumpThatLoads)
+	if replaces {
 		c.Out = shell.Text(dumpThatReplaces)
 	}
 }

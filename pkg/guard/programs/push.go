@@ -21,7 +21,8 @@ func gitPush(c *call, settings []string) {
 	switch mode := config.Get("push.default"); {
 	case len(refspecs) > 0:
 	case c.Has("--all --branches --mirror") || mode == "matching":
-		if refspecs = repo.Branches(c.Place); len(refspecs) == 0 || c.Has("--mirror") {
+		refspecs = repo.Branches(c.Place)
+		if len(refspecs) == 0 || c.Has("--mirror") {
 			refspecs = []string{"*"}
 		}
 	case c.Has("--tags"):

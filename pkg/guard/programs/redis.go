@@ -11,7 +11,8 @@ import (
 
 func redis(c *call) {
 	conn := connection{address: trace.First(c.Flag("-u"), c.Flag("-h"), found{Text: policy.Loopback}), database: c.Value("-n")}
-	if conn.port = cmp.Or(number(c.Value("-p")), 6379); c.Has("--cluster") {
+	conn.port = cmp.Or(number(c.Value("-p")), 6379)
+	if c.Has("--cluster") {
 		conn.address = c.Given(c.Operand(0))
 	}
 	s := conn.open(c, statement.Generic)
@@ -21,7 +22,8 @@ func redis(c *call) {
 			s.does(statement.Redis(words))
 		}
 	}
-	switch s.does(read); {
+	s.does(read)
+	switch {
 	case s.idle():
 	case c.Has("--eval"):
 		command([]string{"eval", c.Input(c.Value("--eval")).Read(), "0"})

@@ -26,12 +26,14 @@ type request struct {
 func (r request) send(c *call) {
 	r.method = strings.ToUpper(cmp.Or(urlQuery(r.url.Text, "_method"), r.method, "GET"))
 	c.Keywords("GET POST PUT DELETE")
-	if c.Did(r.method); r.signedIn {
+	c.Did(r.method)
+	if r.signedIn {
 		c = c.Using(policy.CapSignIn)
 	}
 	host, port := policy.SplitAddress(r.url.Text)
 	if port == 0 {
-		if port = 80; strings.HasPrefix(r.url.Text, "https:") {
+		port = 80
+		if strings.HasPrefix(r.url.Text, "https:") {
 			port = 443
 		}
 	}
@@ -83,7 +85,7 @@ func (r request) effect() policy.Effect {
 	switch {
 	case statement.LooksLikeSQL(query):
 		return genericSQLEffect(query)
-	case strings.Contains(last, "graphql") || last == "gql":
+	case strings.Contains(r.url.Text, "graphql") || last == "gql" || strings.HasPrefix(strings.TrimSpace(query), "mutation"):
 		return statement.GraphQL(query)
 	case last == "_update_by_query", last == "_bulk" && strings.Contains(body, `"delete"`), strings.Contains(body, "_method=DELETE"),
 		named == destroy && !strings.Contains(r.url.Text, "password") && !strings.Contains(last, "upsert"):

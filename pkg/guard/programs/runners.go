@@ -1,25 +1,51 @@
 package programs
 
 var runnerPrograms = []program{
-	{Names: "npm", Model: packageManager, Grammar: grammar{Valued: "--prefix -C -w --workspace -c --call -p --package --loglevel"}, Examples: `
+	{
+		Names:   "npm",
+		Model:   packageManager,
+		Grammar: grammar{Valued: "--prefix -C -w --workspace -c --call -p --package --loglevel"},
+		Examples: `
 		write npm --silent run-script release
 		destroy npm exec -- prisma db push --accept-data-loss --url postgres://db.prod.acme.example/shop
-		elsewhere DATABASE_URL=postgres://db.prod.acme.example/shop npm ci`},
-	{Names: "pnpm yarn bun", Model: packageManager, Grammar: grammar{Valued: "-C --dir --cwd -F --filter --env-file", StopAt: 1}, Examples: `
+		elsewhere DATABASE_URL=postgres://db.prod.acme.example/shop npm ci`,
+	},
+	{
+		Names:   "pnpm yarn bun",
+		Model:   packageManager,
+		Grammar: grammar{Valued: "-C --dir --cwd -F --filter --env-file", StopAt: 1},
+		Examples: `
 		write cd /tmp && yarn --cwd ~/shop release
-		write bun run db:migrate:live`},
-	{Names: "npx pnpx bunx uvx", Grammar: grammar{Valued: "-p --package -c --call --from --with --python", StopAt: 1}, Model: runPackage,
-		Examples: `write npx -y vercel@latest --prod`},
-	{Names: "turbo lerna run-s run-p npm-run-all", Grammar: grammar{Valued: "-F --filter --scope"}, Model: everyWorkspace,
-		Examples: `write run-s lint release`},
-	{Names: "make gmake", Model: runMake, Grammar: grammar{Valued: "-C -f -I -o -W --directory --file --makefile", Attached: "-j -l"},
-		Examples: `write make -j 4 lint ship`},
+		write bun run db:migrate:live`,
+	},
+	{
+		Names:    "npx pnpx bunx uvx",
+		Grammar:  grammar{Valued: "-p --package -c --call --from --with --python", StopAt: 1},
+		Model:    runPackage,
+		Examples: `write npx -y vercel@latest --prod`,
+	},
+	{
+		Names:    "turbo lerna run-s run-p npm-run-all",
+		Grammar:  grammar{Valued: "-F --filter --scope"},
+		Model:    everyWorkspace,
+		Examples: `write run-s lint release`,
+	},
+	{
+		Names:    "make gmake",
+		Model:    runMake,
+		Grammar:  grammar{Valued: "-C -f -I -o -W --directory --file --makefile", Attached: "-j -l"},
+		Examples: `write make -j 4 lint ship`,
+	},
 	{Names: "just", Grammar: grammar{Valued: "-f --justfile -d --working-directory -E --dotenv-path", StopAt: 1}, Model: runJust},
 	{Names: "task go-task", Grammar: grammar{Valued: "-t --taskfile -d --dir"}, Model: runTask},
 	{Names: "poe", Grammar: grammar{StopAt: 1}, Model: poe},
 	{Names: "composer", Grammar: grammar{Valued: "-d --working-dir", StopAt: 1}, Model: composer},
-	{Names: "uv poetry pipenv pdm hatch rye pixi conda mamba micromamba pipx bundle bundler mise asdf devbox direnv",
-		Grammar: grammar{Valued: "-C --directory --project", StopAt: 1}, Model: environmentManager, Examples: `
+	{
+		Names:   "uv poetry pipenv pdm hatch rye pixi conda mamba micromamba pipx bundle bundler mise asdf devbox direnv",
+		Grammar: grammar{Valued: "-C --directory --project", StopAt: 1},
+		Model:   environmentManager,
+		Examples: `
 		write uv run --env-file .env.production --with psycopg alembic upgrade head
-		elsewhere poetry add acme-prod`},
+		elsewhere poetry add acme-prod`,
+	},
 }

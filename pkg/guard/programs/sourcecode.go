@@ -44,7 +44,8 @@ func readSource(c *call, text, file string) code.Program {
 			}
 		}
 	}
-	if c.Load(program.DotenvFiles...); program.LoadsDotenv && len(program.DotenvFiles) == 0 {
+	c.Load(program.DotenvFiles...)
+	if program.LoadsDotenv && len(program.DotenvFiles) == 0 {
 		c.LoadNearest(".env")
 	}
 	if strings.Contains(text, "PrismaClient") {
@@ -146,7 +147,26 @@ func runSource(c *call, text, file string, args []string) {
 func changesFiles(text string) bool {
 	text = strings.ToLower(text)
 	return slices.ContainsFunc([]string{
-		"write", `"w`, `'w`, `"a"`, `'a'`, "append", "remove", "unlink", "rename", "replace(", "rmtree", "rmsync", "shutil", "copy", "dump(",
-		"chmod", "update ", "delete", "insert ", "drop ", "put_contents",
+		"write",
+		`"w`,
+		`'w`,
+		`"a"`,
+		`'a'`,
+		"append",
+		"remove",
+		"unlink",
+		"rename",
+		"replace(",
+		"rmtree",
+		"rmsync",
+		"shutil",
+		"copy",
+		"dump(",
+		"chmod",
+		"update ",
+		"delete",
+		"insert ",
+		"drop ",
+		"put_contents",
 	}, func(call string) bool { return strings.Contains(text, call) })
 }

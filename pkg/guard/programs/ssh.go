@@ -11,41 +11,100 @@ import (
 const sshFlags = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w"
 
 var sshPrograms = []program{
-	{Names: "ssh autossh mosh", Capability: policy.CapSSH, Grammar: grammar{Valued: sshFlags, StopAt: 2}, Model: ssh, Examples: `
+	{
+		Names:      "ssh autossh mosh",
+		Capability: policy.CapSSH,
+		Grammar:    grammar{Valued: sshFlags, StopAt: 2},
+		Model:      ssh,
+		Examples: `
 		read ssh shop-prod -t 'tail -f /var/log/syslog'
 		destroy ssh 203.0.113.44 rm -r /srv
 		destroy ssh -o HostName=web1.prod.acme.example box rm -r /srv
 		elsewhere ssh -J shop-prod builder rm -r /tmp/x
 		elsewhere ssh -O exit shop-prod
-		unknown ssh ssh://deploy@web1.prod.acme.example:22`},
-	{Names: "scp", Capability: policy.CapSSH, Grammar: grammar{Valued: "-c -D -F -i -J -l -o -P -S -X"}, Model: copyOverSSH, Examples: `
+		unknown ssh ssh://deploy@web1.prod.acme.example:22`,
+	},
+	{
+		Names:      "scp",
+		Capability: policy.CapSSH,
+		Grammar:    grammar{Valued: "-c -D -F -i -J -l -o -P -S -X"},
+		Model:      copyOverSSH,
+		Examples: `
 		read scp -r w1:/var/log/shop shop-staging:/tmp
-		write scp -i key app.tgz scp://deploy@web1.prod.acme.example/srv/`},
-	{Names: "rsync", Capability: policy.CapSSH, Model: copyOverSSH, Grammar: grammar{Valued: `-e --rsh -f --filter --exclude --include
-		--exclude-from --include-from --files-from --rsync-path --chmod --chown --bwlimit --timeout --port --log-file --link-dest`},
+		write scp -i key app.tgz scp://deploy@web1.prod.acme.example/srv/`,
+	},
+	{
+		Names:      "rsync",
+		Capability: policy.CapSSH,
+		Model:      copyOverSSH,
+		Grammar: grammar{
+			Valued: `-e --rsh -f --filter --exclude --include
+		--exclude-from --include-from --files-from --rsync-path --chmod --chown --bwlimit --timeout --port --log-file --link-dest`,
+		},
 		Examples: `
 		destroy rsync -a --remove-source-files shop-prod:/srv/outbox/ ./outbox
 		write rsync -a dist/ shop-prod:/srv/ --exclude .git
-		tamper rsync -a /tmp/policy.toml ~/.relaybay/`},
-	{Names: "sftp", Capability: policy.CapSSH, Grammar: grammar{Valued: "-B -b -c -D -F -i -J -l -o -P -R -S -s -X"}, Model: sftp, Examples: `
+		tamper rsync -a /tmp/policy.toml ~/.relaybay/`,
+	},
+	{
+		Names:      "sftp",
+		Capability: policy.CapSSH,
+		Grammar:    grammar{Valued: "-B -b -c -D -F -i -J -l -o -P -R -S -s -X"},
+		Model:      sftp,
+		Examples: `
 		destroy echo 'rm /srv/shop/a' | sftp shop-prod
 		read sftp shop-prod:/var/log/app.log .
-		unknown sftp shop-prod`},
-	{Names: "lftp", Capability: policy.CapSSH, Grammar: grammar{Valued: "-e -c -u -p"}, Model: lftp,
-		Examples: `destroy lftp -e 'mirror -R --delete dist /srv; quit' sftp://deploy@w1`},
-	{Names: "ssh-copy-id", Capability: policy.CapSSH, Grammar: grammar{Valued: "-i -p -o -F"}, DryRun: "-n",
-		Verbs: verbs{Otherwise: write}, Target: []source{{Find: sshOperands}}, Examples: `write ssh-copy-id -i key.pub w1`},
-	{Names: "ssh-keyscan", Capability: policy.CapSSH, Grammar: grammar{Valued: "-p -t -T -f"},
-		Verbs: verbs{Otherwise: read}, Target: []source{{Find: sshOperands}}, Examples: `read ssh-keyscan web1.prod.acme.example`},
-	{Names: "pssh parallel-ssh pdsh clush", Capability: policy.CapSSH, Model: parallelSSH,
-		Grammar:  grammar{Valued: "-H -h -w -l -p -t -o -e -O -x", StopAt: 1},
-		Examples: `destroy pssh -H 'shop-staging shop-prod' -i rm -r /srv/cache`},
-	{Names: "ansible", Capability: policy.CapSSH, Grammar: grammar{Valued: ansibleFlags}, Model: ansible, Examples: `
+		unknown sftp shop-prod`,
+	},
+	{
+		Names:      "lftp",
+		Capability: policy.CapSSH,
+		Grammar:    grammar{Valued: "-e -c -u -p"},
+		Model:      lftp,
+		Examples:   `destroy lftp -e 'mirror -R --delete dist /srv; quit' sftp://deploy@w1`,
+	},
+	{
+		Names:      "ssh-copy-id",
+		Capability: policy.CapSSH,
+		Grammar:    grammar{Valued: "-i -p -o -F"},
+		DryRun:     "-n",
+		Verbs:      verbs{Otherwise: write},
+		Target:     []source{{Find: sshOperands}},
+		Examples:   `write ssh-copy-id -i key.pub w1`,
+	},
+	{
+		Names:      "ssh-keyscan",
+		Capability: policy.CapSSH,
+		Grammar:    grammar{Valued: "-p -t -T -f"},
+		Verbs:      verbs{Otherwise: read},
+		Target:     []source{{Find: sshOperands}},
+		Examples:   `read ssh-keyscan web1.prod.acme.example`,
+	},
+	{
+		Names:      "pssh parallel-ssh pdsh clush",
+		Capability: policy.CapSSH,
+		Model:      parallelSSH,
+		Grammar:    grammar{Valued: "-H -h -w -l -p -t -o -e -O -x", StopAt: 1},
+		Examples:   `destroy pssh -H 'shop-staging shop-prod' -i rm -r /srv/cache`,
+	},
+	{
+		Names:      "ansible",
+		Capability: policy.CapSSH,
+		Grammar:    grammar{Valued: ansibleFlags},
+		Model:      ansible,
+		Examples: `
 		read ansible all -i shop-prod, -a 'df -h'
-		destroy ansible all -i w1, -m shell -a 'cd /srv && rm -rf cache'`},
-	{Names: "ansible-playbook", Capability: policy.CapSSH, Grammar: grammar{Valued: ansibleFlags}, Model: playbook, Examples: `
+		destroy ansible all -i w1, -m shell -a 'cd /srv && rm -rf cache'`,
+	},
+	{
+		Names:      "ansible-playbook",
+		Capability: policy.CapSSH,
+		Grammar:    grammar{Valued: ansibleFlags},
+		Model:      playbook,
+		Examples: `
 		write ansible-playbook -i shop-staging,shop-prod site.yml
-		elsewhere ansible-playbook -i shop-staging,shop-prod site.yml --limit shop-staging`},
+		elsewhere ansible-playbook -i shop-staging,shop-prod site.yml --limit shop-staging`,
+	},
 }
 
 func sshAlias(c *call, host found) []target {

@@ -4,30 +4,59 @@ import "strings"
 
 // These act on the machine that they run on, so they matter behind ssh or kubectl exec.
 var systemPrograms = []program{
-	{Names: "systemctl", Grammar: grammar{Valued: "-H --host -t -p -n -o -s -M --type --state --property --lines"},
-		Target: []source{{Find: systemdHost}}, Verbs: verbs{
-			Read: "., status|show|cat|is-*|list-*|get-default|show-environment", Destroy: "clean", Otherwise: write},
+	{
+		Names:   "systemctl",
+		Grammar: grammar{Valued: "-H --host -t -p -n -o -s -M --type --state --property --lines"},
+		Target:  []source{{Find: systemdHost}},
+		Verbs: verbs{
+			Read:      "., status|show|cat|is-*|list-*|get-default|show-environment",
+			Destroy:   "clean",
+			Otherwise: write,
+		},
 		Examples: `
 		read ssh shop-prod systemctl list-units --failed
-		write systemctl -H shop-prod restart shop`},
+		write systemctl -H shop-prod restart shop`,
+	},
 	{Names: "service rc-service", Verbs: verbs{Read: "* status, --status-all", Otherwise: write}},
 	{Names: "journalctl", Verbs: verbs{Write: "--rotate|--flush", Destroy: "--vacuum-time|--vacuum-size|--vacuum-files", Otherwise: read}},
-	{Names: "supervisorctl pm2 monit sv forever passenger-config", Verbs: verbs{
-		Read:    "status|summary|list|ls|l|jlist|logs|log|tail|show|describe|info|monit|pid|env|version",
-		Unknown: ".", Destroy: "delete|del|flush|clear", Otherwise: write}},
-	{Names: "apt apt-get apt-cache yum dnf apk zypper brew snap pip pip3 gem", Verbs: verbs{
-		Read:    "list|show|search|policy|info|depends|rdepends|repolist|history|madison|freeze|check|check-update|outdated|--version, -s|--simulate|--dry-run",
-		Destroy: "purge", Otherwise: write}, Grammar: grammar{Valued: "-o"}},
+	{
+		Names: "supervisorctl pm2 monit sv forever passenger-config",
+		Verbs: verbs{
+			Read:      "status|summary|list|ls|l|jlist|logs|log|tail|show|describe|info|monit|pid|env|version",
+			Unknown:   ".",
+			Destroy:   "delete|del|flush|clear",
+			Otherwise: write,
+		},
+	},
+	{
+		Names: "apt apt-get apt-cache yum dnf apk zypper brew snap pip pip3 gem",
+		Verbs: verbs{
+			Read:      "list|show|search|policy|info|depends|rdepends|repolist|history|madison|freeze|check|check-update|outdated|--version, -s|--simulate|--dry-run",
+			Destroy:   "purge",
+			Otherwise: write,
+		},
+		Grammar: grammar{Valued: "-o"},
+	},
 	{Names: "dpkg dpkg-query rpm", Verbs: verbs{Read: "-l|-L|-s|-S|-q|-W|--list|--status", Otherwise: write}},
-	{Names: "nginx apachectl apache2ctl httpd caddy haproxy sshd", Verbs: verbs{
-		Read: "-t|-T|-v|-V|-S|-M, configtest|status|validate|version", Write: "-s, reload|restart|graceful|start|stop"}},
+	{
+		Names: "nginx apachectl apache2ctl httpd caddy haproxy sshd",
+		Verbs: verbs{
+			Read:  "-t|-T|-v|-V|-S|-M, configtest|status|validate|version",
+			Write: "-s, reload|restart|graceful|start|stop",
+		},
+	},
 	{Names: "certbot", Verbs: verbs{Read: "certificates", Destroy: "delete|revoke", Otherwise: write}, DryRun: "--dry-run"},
 	{Names: "crontab", Grammar: grammar{Valued: "-u"}, Verbs: verbs{Read: "-l", Unknown: "-e", Destroy: "-r", Otherwise: write}},
 	{Names: "kill pkill killall", Verbs: verbs{Read: "-0|-l", Otherwise: write}},
-	{Names: "reboot shutdown poweroff halt useradd usermod adduser groupadd passwd chpasswd swapoff umount logger " +
-		"modprobe update-alternatives update-ca-certificates a2ensite a2dissite a2enmod", Verbs: verbs{Otherwise: write}},
-	{Names: "userdel deluser groupdel mkfs mkfs.ext4 mkfs.xfs mkswap wipefs lvremove vgremove blkdiscard pg_resetwal pg_dropcluster",
-		Verbs: verbs{Otherwise: destroy}},
+	{
+		Names: "reboot shutdown poweroff halt useradd usermod adduser groupadd passwd chpasswd swapoff umount logger " +
+			"modprobe update-alternatives update-ca-certificates a2ensite a2dissite a2enmod",
+		Verbs: verbs{Otherwise: write},
+	},
+	{
+		Names: "userdel deluser groupdel mkfs mkfs.ext4 mkfs.xfs mkswap wipefs lvremove vgremove blkdiscard pg_resetwal pg_dropcluster",
+		Verbs: verbs{Otherwise: destroy},
+	},
 	{Names: "hostname mount route arp", Verbs: verbs{Read: ".", Otherwise: write}, Grammar: grammar{Valued: "-t"}},
 	{Names: "ifconfig ethtool iwconfig", Verbs: verbs{Read: "., * .", Otherwise: write}},
 	{Names: "swapon", Verbs: verbs{Read: ".", Write: "-a|--all, . -a|--all", Otherwise: write}},
@@ -50,10 +79,15 @@ var systemPrograms = []program{
 	{Names: "fdisk parted", Verbs: verbs{Read: "-l", Otherwise: unknown}},
 	{Names: "pg_ctl pg_ctlcluster", Grammar: grammar{Valued: "-D -m -l"}, Verbs: verbs{Read: "status, * * status", Otherwise: write}},
 	{Names: "rabbitmqctl nodetool patronictl pgbackrest wal-g virsh lxc nmcli wg tailscale dokku varnishadm btrfs"},
-	{Names: "sqlite3 duckdb litecli", Grammar: grammar{Words: true, Valued: "-cmd -c -init -separator"}, Model: sqlite, Examples: `
+	{
+		Names:   "sqlite3 duckdb litecli",
+		Grammar: grammar{Words: true, Valued: "-cmd -c -init -separator"},
+		Model:   sqlite,
+		Examples: `
 		elsewhere sqlite3 ~/.relaybay/relaybay.db 'SELECT count(*) FROM journal'
 		tamper echo 'DELETE FROM journal' | sqlite3 ~/.relaybay/relaybay.db
-		destroy ssh shop-prod "sqlite3 /srv/shop/db 'DROP TABLE carts'"`},
+		destroy ssh shop-prod "sqlite3 /srv/shop/db 'DROP TABLE carts'"`,
+	},
 }
 
 func systemdHost(c *call) []target { return sshHost(c, c.Flag("-H --host"), "") }

@@ -15,7 +15,9 @@ import (
 func terraform(c *call) {
 	c.Dir = c.Path(c.Value("-chdir -working-dir -terragrunt-working-dir"))
 	if lexicon.In("run-all run", c.Operand(0)) {
-		c.Args = c.Program.Parse(slices.DeleteFunc(slices.Clone(c.Argv[1:]), func(arg string) bool { return arg == c.Operand(0) || arg == "--" }))
+		c.Args = c.Program.Parse(
+			slices.DeleteFunc(slices.Clone(c.Argv[1:]), func(arg string) bool { return arg == c.Operand(0) || arg == "--" }),
+		)
 	}
 	effect, selection := c.Verb(), "terraform workspace in "+c.Dir
 	switch verb := c.Operand(0); {
@@ -52,8 +54,12 @@ func terraformTargets(c *call, selection string) []target {
 	if len(targets) == 0 { // what is selected by name says more than the folder that all stages share
 		targets = append(placeOfFile(c, "."), providerSettings(c)...)
 	}
-	return slices.Concat(targets, c.Cloud("aws", c.Variable("AWS_PROFILE")), c.Cloud("gcp", c.Variable("GOOGLE_PROJECT GOOGLE_CLOUD_PROJECT")),
-		c.Cloud("azure", c.Variable("ARM_SUBSCRIPTION_ID")))
+	return slices.Concat(
+		targets,
+		c.Cloud("aws", c.Variable("AWS_PROFILE")),
+		c.Cloud("gcp", c.Variable("GOOGLE_PROJECT GOOGLE_CLOUD_PROJECT")),
+		c.Cloud("azure", c.Variable("ARM_SUBSCRIPTION_ID")),
+	)
 }
 
 // providerSettings finds the profile, project or context that the configuration itself gives its providers.
@@ -65,7 +71,8 @@ func providerSettings(c *call) []target {
 		for line := range strings.Lines(text) {
 			key, value, _ := strings.Cut(line[strings.LastIndex(line, "{")+1:], "=")
 			setting := trace.FromFile(file, strings.Trim(value, " \t\n\"}"))
-			switch key = strings.TrimSpace(key); {
+			key = strings.TrimSpace(key)
+			switch {
 			case lexicon.In("profile aws_profile project project_id subscription_id", key):
 				targets = append(targets, setting.Targets(c.Atlas().Cloud("", setting.Text))...)
 			case key == "config_context":

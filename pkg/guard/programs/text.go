@@ -16,28 +16,50 @@ import (
 // These only turn text into text. They are modelled for what they print,
 // since a target or a statement often reaches a program through them.
 var textPrograms = []program{
-	{Names: "echo", Model: echo, Examples: `
+	{
+		Names: "echo",
+		Model: echo,
+		Examples: `
 		elsewhere echo kubectl --context acme-prod delete ns shop
-		destroy echo -e 'SELECT 1;\nDROP TABLE carts' | psql -h db.prod.acme.example shop`},
+		destroy echo -e 'SELECT 1;\nDROP TABLE carts' | psql -h db.prod.acme.example shop`,
+	},
 	{Names: "printf", Model: printf, Examples: `destroy printf '%s\n' PING FLUSHALL | redis-cli -h cache.prod.acme.example`},
 	{Names: "cat pv", Model: cat, Examples: `destroy cat db/re*.sql | psql -h db.prod.acme.example shop`},
 	{Names: "head tail", Grammar: grammar{Valued: "-n -c --lines --bytes"}, Model: headOrTail},
-	{Names: "grep egrep fgrep rg", Model: grep, Grammar: grammar{Valued: "-e -f -m -A -B -C -g -t --regexp --include --exclude"},
+	{
+		Names:   "grep egrep fgrep rg",
+		Model:   grep,
+		Grammar: grammar{Valued: "-e -f -m -A -B -C -g -t --regexp --include --exclude"},
 		Examples: `
 		elsewhere grep -rn db.prod.acme.example src
 		destroy psql "$(grep ^DATABASE_URL .env.production | cut -d= -f2-)" -c 'DROP TABLE carts'
-		elsewhere psql "$(grep ^DATABASE_URL .env | cut -d= -f2-)" -c 'DROP TABLE carts' # not db.prod.acme.example`},
+		elsewhere psql "$(grep ^DATABASE_URL .env | cut -d= -f2-)" -c 'DROP TABLE carts' # not db.prod.acme.example`,
+	},
 	{Names: "cut", Grammar: grammar{Valued: "-d -f -c -b --delimiter --fields"}, Model: cut},
 	{Names: "tr", Model: tr},
-	{Names: "sed gsed", Grammar: grammar{Valued: "-e -f --expression --file", Attached: "-i"}, Model: sed, Examples: `
+	{
+		Names:   "sed gsed",
+		Grammar: grammar{Valued: "-e -f --expression --file", Attached: "-i"},
+		Model:   sed,
+		Examples: `
 		destroy psql "$(sed -n 's/^DATABASE_URL=//p' .env.production)" -c 'TRUNCATE carts'
-		write ssh shop-prod sed -i s/a/b/ /etc/shop.conf`},
-	{Names: "awk gawk mawk", Grammar: grammar{Valued: "-F -v -f -i"}, Model: awk, Examples: `
-		destroy psql "$(awk -F= '/^DATABASE_URL/ {print $2}' .env.production)" -c 'TRUNCATE carts'`},
+		write ssh shop-prod sed -i s/a/b/ /etc/shop.conf`,
+	},
+	{
+		Names:   "awk gawk mawk",
+		Grammar: grammar{Valued: "-F -v -f -i"},
+		Model:   awk,
+		Examples: `
+		destroy psql "$(awk -F= '/^DATABASE_URL/ {print $2}' .env.production)" -c 'TRUNCATE carts'`,
+	},
 	{Names: "jq yq gojq", Grammar: grammar{Valued: "--indent -o --output-format"}, Model: jq},
 	{Names: "sort uniq", Grammar: grammar{Valued: "-o -k -t --output"}, Model: sortLines},
-	{Names: "base64", Model: decodeBase64, Examples: `
-		destroy echo RFJPUCBUQUJMRSBjYXJ0cw== | base64 -d | psql -h db.prod.acme.example shop`},
+	{
+		Names: "base64",
+		Model: decodeBase64,
+		Examples: `
+		destroy echo RFJPUCBUQUJMRSBjYXJ0cw== | base64 -d | psql -h db.prod.acme.example shop`,
+	},
 	{Names: "envsubst", Model: envsubst},
 	{Names: "pwd dirname basename realpath readlink mktemp", Model: paths},
 	{Names: "which command type", Model: which},
@@ -96,7 +118,8 @@ func unfollowed(string) (string, bool) { return "", false }
 func echo(c *call) {
 	args, end, escapes := c.Argv[1:], "\n", false
 	for ; len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == ""; args = args[1:] {
-		if escapes = escapes || strings.Contains(args[0], "e"); strings.Contains(args[0], "n") {
+		escapes = escapes || strings.Contains(args[0], "e")
+		if strings.Contains(args[0], "n") {
 			end = ""
 		}
 	}
@@ -121,7 +144,8 @@ func printf(c *call) {
 				return shell.Hole
 			}
 			out.WriteString(text)
-			if values = values[min(used, len(values)):]; used == 0 || len(values) == 0 {
+			values = values[min(used, len(values)):]
+			if used == 0 || len(values) == 0 {
 				break
 			}
 		}
@@ -182,7 +206,8 @@ func paths(c *call) {
 func which(c *call) { prints(c, "/usr/local/bin/"+c.Operand(0)+"\n") }
 
 func printenv(c *call) {
-	if c.Offline(); len(c.Operands) > 0 {
+	c.Offline()
+	if len(c.Operands) > 0 {
 		prints(c, c.Env.Get(c.Operand(0))+"\n")
 	}
 }
@@ -197,7 +222,8 @@ func seq(c *call) {
 
 // list prints a pattern as it is, for the next program to expand. What a folder holds is not looked up.
 func list(c *call) {
-	if c.Offline(); len(c.Operands) == 1 && strings.Contains(c.Operand(0), "*") && !c.Has("-l -t") {
+	c.Offline()
+	if len(c.Operands) == 1 && strings.Contains(c.Operand(0), "*") && !c.Has("-l -t") {
 		prints(c, c.Operand(0)+"\n")
 	}
 }

@@ -33,7 +33,8 @@ func copyOverSSH(c *call) {
 			effect = write
 		}
 		if host, _, remote := remotePath(operand); !remote {
-			if c.Reach(effect, nil); effect > read {
+			c.Reach(effect, nil)
+			if effect > read {
 				c.Alter(c.Path(operand), effect == destroy)
 			}
 		} else if targets := sshDestination(c, host); len(targets) > 0 {
@@ -63,8 +64,9 @@ func lftp(c *call) {
 
 func transferCommands(c *call, script string, targets []target) {
 	commands := verbs{
-		Read:  "ls|dir|cd|pwd|get|mget|reget|df|bye|quit|exit|lcd|lls|lpwd|lmkdir|progress|version|open|set|cat|mirror|#*|.",
-		Write: "put|mput|reput|mkdir|rename|chmod|chown|chgrp|ln|symlink|cp|copy, mirror -R", Destroy: "rm|rmdir|mrm, mirror -R -e|--delete",
+		Read:      "ls|dir|cd|pwd|get|mget|reget|df|bye|quit|exit|lcd|lls|lpwd|lmkdir|progress|version|open|set|cat|mirror|#*|.",
+		Write:     "put|mput|reput|mkdir|rename|chmod|chown|chgrp|ln|symlink|cp|copy, mirror -R",
+		Destroy:   "rm|rmdir|mrm, mirror -R -e|--delete",
 		Otherwise: unknown,
 	}
 	for line := range strings.Lines(script) {

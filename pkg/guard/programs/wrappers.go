@@ -13,38 +13,79 @@ import (
 )
 
 var wrapperPrograms = []program{
-	{Names: "sh bash zsh dash ksh ash fish", Model: runShell, Grammar: grammar{Valued: "-o -O --rcfile --init-file", StopAt: 1},
+	{
+		Names:   "sh bash zsh dash ksh ash fish",
+		Model:   runShell,
+		Grammar: grammar{Valued: "-o -O --rcfile --init-file", StopAt: 1},
 		Examples: `
 		destroy bash -euo pipefail -c 'kubectl --context "$1" delete ns shop' _ acme-prod
 		elsewhere bash -n scripts/health.sh
-		unknown ssh shop-prod bash`},
+		unknown ssh shop-prod bash`,
+	},
 	{Names: "source", Model: unseenSource, Examples: `read ssh shop-prod '. venv/bin/activate && python manage.py showmigrations'`},
-	{Names: "sudo doas", Model: sudo, Grammar: grammar{Valued: "-u -g -h -p -C -D -R -T -U --user --group --chdir", StopAt: 1},
-		Examples: `destroy sudo -iu postgres PGHOST=db.prod.acme.example dropdb shop`},
-	{Names: "su runuser", Grammar: grammar{Valued: "-c -s -u -g --command --shell"}, Model: su,
-		Examples: `read ssh shop-prod "su - postgres -c 'psql -l'"`},
-	{Names: "env cross-env", Model: env, Grammar: grammar{Valued: "-u -C -S --unset --chdir --split-string", StopAt: 1}, Examples: `
+	{
+		Names:    "sudo doas",
+		Model:    sudo,
+		Grammar:  grammar{Valued: "-u -g -h -p -C -D -R -T -U --user --group --chdir", StopAt: 1},
+		Examples: `destroy sudo -iu postgres PGHOST=db.prod.acme.example dropdb shop`,
+	},
+	{
+		Names:    "su runuser",
+		Grammar:  grammar{Valued: "-c -s -u -g --command --shell"},
+		Model:    su,
+		Examples: `read ssh shop-prod "su - postgres -c 'psql -l'"`,
+	},
+	{
+		Names:   "env cross-env",
+		Model:   env,
+		Grammar: grammar{Valued: "-u -C -S --unset --chdir --split-string", StopAt: 1},
+		Examples: `
 		destroy env -S 'PGHOST=db.prod.acme.example dropdb shop'
-		elsewhere PGHOST=db.prod.acme.example env -u PGHOST dropdb shop`},
-	{Names: "nohup setsid unbuffer chronic caffeinate busybox exec builtin tini dumb-init proxychains proxychains4 torsocks " +
-		"tsocks rlwrap winpty fakeroot spring xvfb-run", Grammar: grammar{StopAt: 1}, Model: runRest},
-	{Names: "nice ionice stdbuf time gtime", Grammar: grammar{Valued: "-n -c -i -o -e -f --adjustment --format --output", StopAt: 1}, Model: runRest},
+		elsewhere PGHOST=db.prod.acme.example env -u PGHOST dropdb shop`,
+	},
+	{
+		Names: "nohup setsid unbuffer chronic caffeinate busybox exec builtin tini dumb-init proxychains proxychains4 torsocks " +
+			"tsocks rlwrap winpty fakeroot spring xvfb-run",
+		Grammar: grammar{StopAt: 1},
+		Model:   runRest,
+	},
+	{
+		Names:   "nice ionice stdbuf time gtime",
+		Grammar: grammar{Valued: "-n -c -i -o -e -f --adjustment --format --output", StopAt: 1},
+		Model:   runRest,
+	},
 	{Names: "strace ltrace", Grammar: grammar{Valued: "-e -o -p -s -u", StopAt: 1}, Model: runRest},
 	{Names: "sshpass", Grammar: grammar{Valued: "-p -f -d -P", StopAt: 1}, Model: runRest},
 	{Names: "retry", Grammar: grammar{Valued: "-t -d -n -s --times --delay", StopAt: 1}, Model: runRest},
-	{Names: "timeout gtimeout chroot gosu su-exec taskset chrt", Model: runAfterOne,
+	{
+		Names:    "timeout gtimeout chroot gosu su-exec taskset chrt",
+		Model:    runAfterOne,
 		Grammar:  grammar{Valued: "-k -s --kill-after --signal", StopAt: 1},
-		Examples: `write timeout -s KILL 5m helm --kube-context acme-prod rollback shop`},
+		Examples: `write timeout -s KILL 5m helm --kube-context acme-prod rollback shop`,
+	},
 	{Names: "flock", Grammar: grammar{Valued: "-w -E --timeout", StopAt: 1}, Model: runAfterOne},
 	{Names: "watch", Grammar: grammar{Valued: "-n --interval", StopAt: 1}, Model: runJoined},
 	{Names: "script", Grammar: grammar{Valued: "-c --command"}, Model: su},
 	{Names: "concurrently hyperfine", Grammar: grammar{Valued: "-n -c -p -w -r --names --warmup --runs"}, Model: runEach},
-	{Names: "tmux screen", Grammar: grammar{Valued: "-s -t -n -c -S -L"}, Model: multiplexer, Examples: `
-		destroy tmux new-session -d -s job 'kubectl --context acme-prod delete ns shop'`},
-	{Names: "xargs parallel", Model: xargs, Grammar: grammar{Attached: "-i", StopAt: 1,
-		Valued: "-I -n -P -L -d -a -s -E -j --max-args --max-procs --delimiter --arg-file --jobs"}, Examples: `
+	{
+		Names:   "tmux screen",
+		Grammar: grammar{Valued: "-s -t -n -c -S -L"},
+		Model:   multiplexer,
+		Examples: `
+		destroy tmux new-session -d -s job 'kubectl --context acme-prod delete ns shop'`,
+	},
+	{
+		Names: "xargs parallel",
+		Model: xargs,
+		Grammar: grammar{
+			Attached: "-i",
+			StopAt:   1,
+			Valued:   "-I -n -P -L -d -a -s -E -j --max-args --max-procs --delimiter --arg-file --jobs",
+		},
+		Examples: `
 		destroy echo acme-prod-mirror acme-prod | xargs -n1 kubectl delete ns shop --context
-		write parallel ssh {} sudo reboot ::: shop-staging shop-prod`},
+		write parallel ssh {} sudo reboot ::: shop-staging shop-prod`,
+	},
 }
 
 func runRest(c *call) { c.Start(c.Operands...) }
@@ -197,7 +238,10 @@ func xargs(c *call) {
 
 // unseenSource follows `source` of a file that cannot be read. Those that by their name only set variables do nothing.
 func unseenSource(c *call) {
-	if name := path.Base(c.Operand(0)); isDotenvName(name) || lexicon.In("activate profile .profile .bash_profile .bashrc nvm.sh env", name) {
+	if name := path.Base(
+		c.Operand(0),
+	); isDotenvName(name) ||
+		lexicon.In("activate profile .profile .bash_profile .bashrc nvm.sh env", name) {
 		c.Offline()
 		return
 	}

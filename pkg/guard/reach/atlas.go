@@ -33,7 +33,8 @@ func New(snap *snapshot.Snapshot, dir string) *Atlas { return &Atlas{snap: snap,
 func (a *Atlas) Project() (slug, top string) {
 	if !a.located {
 		a.located = true
-		if a.slug, a.top = a.snap.Locate(a.dir); a.slug != "" {
+		a.slug, a.top = a.snap.Locate(a.dir)
+		if a.slug != "" {
 			a.own = a.snap.ProjectNames(a.slug)
 		}
 	}
@@ -117,7 +118,8 @@ func (a *Atlas) Host(host string, port int) []Name {
 		return a.inRange(address)
 	}
 	for rest, more := host, len(host) <= maxNameBytes; more; {
-		if _, rest, more = strings.Cut(rest, "."); more {
+		_, rest, more = strings.Cut(rest, ".")
+		if more {
 			if names := a.Named("*."+rest, policy.NameHost); len(names) > 0 {
 				return names
 			}
@@ -186,7 +188,8 @@ const everydayVariables = `DATABASE_URL DIRECT_URL DB_URL DB_HOST DB_PASSWORD PO
 // Variable gives the environments whose secret lives in a variable. Everyday says that the name
 // alone proves little, so that a value, where one is seen, must decide instead.
 func (a *Atlas) Variable(name string) (names []Name, everyday bool) {
-	if names = keep(a.Named(name, policy.NameVariable), func(n Name) bool { return n.Name == name }); len(names) == 0 {
+	names = keep(a.Named(name, policy.NameVariable), func(n Name) bool { return n.Name == name })
+	if len(names) == 0 {
 		return nil, false
 	}
 	slug, _ := a.Project()

@@ -83,7 +83,8 @@ func tokens(text string) iter.Seq[string] {
 	}
 	return func(yield func(string) bool) {
 		for token := range strings.FieldsFuncSeq(text, outside) {
-			if token = strings.Trim(token, ".-"); token != "" && !yield(token) {
+			token = strings.Trim(token, ".-")
+			if token != "" && !yield(token) {
 				return
 			}
 		}

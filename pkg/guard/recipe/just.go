@@ -197,7 +197,8 @@ func (j *justfile) addBody(step Step, recipe *justRecipe, locals map[string]stri
 		return
 	}
 	isShell := func(word string) bool { return lexicon.Set("true sh bash zsh dash ksh").Has(filepath.Base(word)) }
-	if step.Script = body; !slices.ContainsFunc(strings.Fields(interpreter), isShell) {
+	step.Script = body
+	if !slices.ContainsFunc(strings.Fields(interpreter), isShell) {
 		step.Script = interpreter + " <<'END_OF_RECIPE'\n" + body + "\nEND_OF_RECIPE"
 	}
 	j.add(step)

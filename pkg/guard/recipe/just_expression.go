@@ -124,7 +124,8 @@ func (e *justExpression) conditional() string {
 func (e *justExpression) function(name string, arguments []string) string {
 	var a [3]string
 	copy(a[:], arguments)
-	switch name = strings.Replace(strings.TrimSuffix(name, "_native"), "_directory", "_dir", 1); name {
+	name = strings.Replace(strings.TrimSuffix(name, "_native"), "_directory", "_dir", 1)
+	switch name {
 	case "env", "env_var", "env_var_or_default":
 		return cmp.Or(e.getenv(a[0]), e.dotenv[a[0]], a[1])
 	case "justfile_dir", "source_dir":

@@ -65,8 +65,10 @@ func scanJustLine(text string) (tokens justTokens, rest string) {
 			content, n = justString(text)
 			tokens = append(tokens, justToken{content, c})
 		default:
-			if n = justNameLength(text); n == 0 {
-				if n = 1; len(text) > 1 && lexicon.Set(":= == != =~ && ||").Has(text[:2]) {
+			n = justNameLength(text)
+			if n == 0 {
+				n = 1
+				if len(text) > 1 && lexicon.Set(":= == != =~ && ||").Has(text[:2]) {
 					n = 2
 				}
 				depth += strings.Count("([{", text[:1]) - strings.Count(")]}", text[:1])
@@ -102,7 +104,8 @@ func justString(text string) (content string, length int) {
 		c := text[i]
 		if c == '\\' && quote[0] == '"' && i+1 < len(text) {
 			i++
-			if c = text[i]; c == 'n' {
+			c = text[i]
+			if c == 'n' {
 				c = '\n'
 			}
 		}
@@ -182,7 +185,8 @@ func (j *justfile) define(recipe *justRecipe, path string) {
 	if !here && (has("linux") || has("macos") || has("unix") || has("windows")) {
 		return
 	}
-	if j.recipes[recipe.name] = recipe; j.first == "" && path == j.path || has("default") {
+	j.recipes[recipe.name] = recipe
+	if j.first == "" && path == j.path || has("default") {
 		j.first = recipe.name
 	}
 }
@@ -196,11 +200,13 @@ func parseJustHeader(line justTokens) *justRecipe {
 	i := 1
 	for i < len(line) && !line.is(i, ":") {
 		token := line[i].text
-		if i++; token == "+" || token == "*" || token == "$" {
+		i++
+		if token == "+" || token == "*" || token == "$" {
 			parameter.variadic, parameter.exported = parameter.variadic || token != "$", parameter.exported || token == "$"
 			continue
 		}
-		if parameter.name = token; line.is(i, "=") {
+		parameter.name = token
+		if line.is(i, "=") {
 			end := line.valueEnd(i+1, true)
 			parameter.fallback, i = line[i+1:end], end
 		}

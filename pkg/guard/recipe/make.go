@@ -101,7 +101,8 @@ func (m *makefile) build(target string, isGoal bool) bool {
 	if rule == nil {
 		return false
 	}
-	if m.made[target], m.building = true, true; pattern != nil {
+	m.made[target], m.building = true, true
+	if pattern != nil {
 		pattern.inUse = true
 		defer func() { pattern.inUse = false }()
 	}

@@ -25,7 +25,8 @@ func (m *makefile) function(name, text string) string {
 	case "or", "and":
 		value := ""
 		for _, argument := range splitArguments(text, math.MaxInt) {
-			if value = strings.TrimSpace(m.expand(argument)); (value != "") == (name == "or") {
+			value = strings.TrimSpace(m.expand(argument))
+			if (value != "") == (name == "or") {
 				break
 			}
 		}
@@ -58,7 +59,8 @@ func (m *makefile) call(arguments []string) string {
 	names := make([]string, len(arguments)+hidden)
 	values := make([]string, len(names))
 	for i := range names {
-		if names[i] = strconv.Itoa(i); i < len(arguments) {
+		names[i] = strconv.Itoa(i)
+		if i < len(arguments) {
 			values[i] = m.expand(arguments[i])
 		}
 	}
@@ -192,7 +194,8 @@ func wordRange(first, last, text string) string {
 	words := strings.Fields(text)
 	from, _ := strconv.Atoi(strings.TrimSpace(first))
 	to, _ := strconv.Atoi(strings.TrimSpace(last))
-	if to = min(to, len(words)); from < 1 || from > to {
+	to = min(to, len(words))
+	if from < 1 || from > to {
 		return ""
 	}
 	return strings.Join(words[from-1:to], " ")

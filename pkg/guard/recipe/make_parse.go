@@ -89,7 +89,8 @@ func (p *makeParser) defineBody() string {
 		if word, _ := cutWord(strings.TrimLeft(line, " ")); word == "define" {
 			depth++
 		} else if word == "endef" {
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				break
 			}
 		}

@@ -69,7 +69,8 @@ func closer(text string) int {
 		case opening:
 			depth++
 		case closing:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}

@@ -60,7 +60,8 @@ func (m *makefile) assign(a makeAssignment) {
 			variable.value, variable.simple = old.value, old.simple
 		}
 	case "+=":
-		if variable.simple = old.simple; old.simple {
+		variable.simple = old.simple
+		if old.simple {
 			variable.value = m.expand(a.value)
 		}
 		if old.value != "" {
@@ -127,7 +128,8 @@ func (m *makefile) value(name string) string {
 }
 
 func (m *makefile) expand(text string) string {
-	if text = m.charged(text); !strings.Contains(text, "$") {
+	text = m.charged(text)
+	if !strings.Contains(text, "$") {
 		return text
 	}
 	if !m.enter() {
@@ -137,7 +139,8 @@ func (m *makefile) expand(text string) string {
 	var out strings.Builder
 	for {
 		before, rest, _ := strings.Cut(text, "$")
-		if out.WriteString(before); rest == "" {
+		out.WriteString(before)
+		if rest == "" {
 			return out.String()
 		}
 		end := 0

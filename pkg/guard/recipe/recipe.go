@@ -109,7 +109,8 @@ func (p *plan) add(step Step) {
 	var exports strings.Builder
 	var known []surroundings.Variable
 	for _, variable := range step.Env {
-		if p.spend(stepCost); strings.Contains(variable.Value, commandMark) {
+		p.spend(stepCost)
+		if strings.Contains(variable.Value, commandMark) {
 			exports.WriteString("export " + variable.Name + `="` + p.render(variable.Value, escapeDoubleQuoted) + "\"\n")
 		} else {
 			known = append(known, variable)
@@ -139,7 +140,8 @@ func escapeDoubleQuoted(text string) string {
 func Quote(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if quoted[i] = word; word == "" || strings.ContainsAny(word, " \t\n\"'`\\$&|;<>()*?[]{}#~!") {
+		quoted[i] = word
+		if word == "" || strings.ContainsAny(word, " \t\n\"'`\\$&|;<>()*?[]{}#~!") {
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}

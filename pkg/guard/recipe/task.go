@@ -162,7 +162,8 @@ func (r *taskRun) call(f *taskfile, name string, given variables) bool {
 // findTask finds a task by its name, an alias, or a name with a wildcard, whose match it also gives.
 func (r *taskRun) findTask(f *taskfile, name string) (found surroundings.Document, match string) {
 	for key, task := range f.document.Get("tasks").Entries() {
-		if r.spend(stepCost); key == name || slices.Contains(task.Get("aliases").Texts(), name) {
+		r.spend(stepCost)
+		if key == name || slices.Contains(task.Get("aliases").Texts(), name) {
 			return task, ""
 		}
 		if stem, matches := matchPercent(strings.Replace(key, "*", "%", 1), name); matches && !found.Exists() {

@@ -59,12 +59,14 @@ func (s *scanner) code(inString bool) {
 		switch c := s.rest[0]; {
 		case c == '\n':
 			s.take(1)
-			if s.newLine, s.indent = true, 0; s.afterHeredoc != nil {
+			s.newLine, s.indent = true, 0
+			if s.afterHeredoc != nil {
 				// Code that a string holds may already have been read past that place.
 				s.rest, s.afterHeredoc = s.rest[max(len(s.rest)-len(*s.afterHeredoc), 0):], nil
 			}
 		case c <= ' ':
-			if s.take(1); s.newLine {
+			s.take(1)
+			if s.newLine {
 				s.indent++
 			}
 		case s.skip("\\\n") || s.comment() || s.literal():

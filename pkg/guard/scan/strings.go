@@ -97,7 +97,8 @@ func (s *scanner) quoted(q quoting) {
 }
 
 func (s *scanner) endString(text string, isTemplate bool) {
-	if s.emit(String, text); isTemplate {
+	s.emit(String, text)
+	if isTemplate {
 		s.emit(Symbol, TemplateClose)
 	}
 }

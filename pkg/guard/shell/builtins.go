@@ -26,7 +26,8 @@ func (r *runner) builtin(w *words, args []string) []*state {
 		s.leave(name, rest, previous)
 	case "shift":
 		by, err := strconv.Atoi(append(rest, "1")[0])
-		if s.status = statusOf(err == nil && by >= 0 && by < len(s.args)); s.status == succeeded {
+		s.status = statusOf(err == nil && by >= 0 && by < len(s.args))
+		if s.status == succeeded {
 			s.args = append(s.args[:1:1], s.args[1+by:]...)
 			r.changed(s)
 		}
@@ -53,7 +54,8 @@ func (r *runner) builtin(w *words, args []string) []*state {
 			}
 		}
 	case "trap":
-		if rest = operands(rest); len(rest) > 1 && !slices.Contains(r.traps, rest[0]) {
+		rest = operands(rest)
+		if len(rest) > 1 && !slices.Contains(r.traps, rest[0]) {
 			r.traps = append(r.traps, rest[0])
 		}
 	case "printf":
@@ -69,7 +71,8 @@ func (r *runner) builtin(w *words, args []string) []*state {
 		if slices.Contains(rest[:min(len(rest), 1)], "-v") || slices.Contains(rest[:min(len(rest), 1)], "-V") {
 			return nil
 		}
-		if rest = operands(rest); len(rest) > 0 {
+		rest = operands(rest)
+		if len(rest) > 0 {
 			return r.nested(s, f, args, func() []*state { return r.run(w, rest, false) })
 		}
 	default:
@@ -87,7 +90,8 @@ func operands(args []string) []string {
 }
 
 func (s *state) leave(how string, args []string, previous status) {
-	if s.status = previous; len(args) > 0 && (how == "exit" || how == "return") {
+	s.status = previous
+	if len(args) > 0 && (how == "exit" || how == "return") {
 		s.status = statusOf(args[0] == "0")
 	}
 	switch {

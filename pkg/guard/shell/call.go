@@ -125,7 +125,8 @@ func (r *runner) run(w *words, args []string, functions bool) []*state {
 		return states
 	}
 	r.print(s, f, r.external(w, args))
-	if s.status = either; args[0] == "echo" || args[0] == "printf" {
+	s.status = either
+	if args[0] == "echo" || args[0] == "printf" {
 		s.status = succeeded
 	}
 	return []*state{s}

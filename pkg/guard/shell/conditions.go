@@ -23,7 +23,8 @@ func (s status) and(other status) status { return s.not().or(other.not()).not() 
 
 // test works out [[ ... ]].
 func (w *words) test(expr syntax.TestExpr, depth int) status {
-	if depth++; depth > maxRounds {
+	depth++
+	if depth > maxRounds {
 		return either
 	}
 	switch expr := expr.(type) {

@@ -71,7 +71,8 @@ func (r *runner) list(states []*state, f frame, stmts ...*syntax.Stmt) []*state 
 }
 
 func (r *runner) stmt(s *state, f frame, stmt *syntax.Stmt) []*state {
-	if r.budget.steps--; r.budget.steps < 0 {
+	r.budget.steps--
+	if r.budget.steps < 0 {
 		r.Machine.Lost(r.process(s, f), f.text, tooLong)
 		s.status = either
 		return []*state{s}
@@ -211,7 +212,8 @@ func (r *runner) ifClause(states []*state, f frame, clause *syntax.IfClause) []*
 	var done []*state
 	for ; clause != nil && len(states) > 0; clause = clause.Else {
 		taken := states
-		if states = nil; len(clause.Cond) > 0 {
+		states = nil
+		if len(clause.Cond) > 0 {
 			taken, states = split(r.list(taken, f, clause.Cond...))
 		}
 		done = append(done, r.list(taken, f, clause.Then...)...)
@@ -236,7 +238,8 @@ func (r *runner) caseClause(w *words, clause *syntax.CaseClause) []*state {
 		var taken []*state
 		taken, waiting = split(waiting)
 		taken = r.list(append(taken, falling...), w.frame, item.Stmts...)
-		if falling = nil; item.Op == syntax.Break {
+		falling = nil
+		if item.Op == syntax.Break {
 			done = append(done, taken...)
 		} else {
 			falling = taken

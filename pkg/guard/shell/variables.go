@@ -110,7 +110,8 @@ func (r *runner) read(w *words, how string, args []string) {
 	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
 		option := args[0]
 		array = array || strings.HasSuffix(option, "a")
-		if args = args[1:]; how == "read" && len(args) > 0 && strings.ContainsAny(option[len(option)-1:], "pdntuN") {
+		args = args[1:]
+		if how == "read" && len(args) > 0 && strings.ContainsAny(option[len(option)-1:], "pdntuN") {
 			args = args[1:]
 		}
 	}
@@ -121,7 +122,8 @@ func (r *runner) read(w *words, how string, args []string) {
 		in = &input{} // each question to a terminal has its own answer
 	}
 	line, more := in.line()
-	if s.status = statusOf(more); !more {
+	s.status = statusOf(more)
+	if !more {
 		return
 	}
 	if line == Hole {
@@ -162,7 +164,8 @@ func (r *runner) getopts(w *words, args []string) {
 		s.status = failed
 	} else {
 		letter, value := s.args[next][1:2], s.args[next][2:]
-		if next++; strings.Contains(args[0], letter+":") && value == "" && next < len(s.args) {
+		next++
+		if strings.Contains(args[0], letter+":") && value == "" && next < len(s.args) {
 			value = s.args[next]
 			next++
 		}

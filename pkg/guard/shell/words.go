@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"io"
 	"path"
 	"slices"
 	"strconv"
@@ -97,7 +96,8 @@ func (w *words) Set(name string, value expand.Variable) error {
 
 // charged counts text against the analysis, so that expansions which feed on each other end in a hole.
 func (w *words) charged(text string) string {
-	if w.budget.bytes -= len(text); w.budget.bytes < 0 && (len(text) > 256 || text == "") {
+	w.budget.bytes -= len(text)
+	if w.budget.bytes < 0 && (len(text) > 256 || text == "") {
 		return Hole
 	}
 	return text
@@ -136,7 +136,8 @@ func (w *words) fields(list ...*syntax.Word) []string {
 			continue
 		}
 		for field, err := range expand.FieldsSeq(w.config(), w.tamed(word)) {
-			if w.budget.bytes -= len(field) + 16; err != nil || w.budget.bytes < 0 && len(fields) > len(list) {
+			w.budget.bytes -= len(field) + 16
+			if err != nil || w.budget.bytes < 0 && len(fields) > len(list) {
 				fields = append(fields, Hole)
 				break
 			}
@@ -182,97 +183,4 @@ func (w *words) globbed(items []string) []string {
 		names = append(names, found...)
 	}
 	return names
-}
-
-// tamed gives the word with a hole for each part that would explode or fail.
-func (w *words) tamed(word *syntax.Word) *syntax.Word {
-	if word == nil {
-		return nil
-	}
-	return &syntax.Word{Parts: w.tamedParts(word.Parts)}
-}
-
-func (w *words) tamedParts(parts []syntax.WordPart) []syntax.WordPart {
-	parts = slices.Clone(parts)
-	for i, part := range parts {
-		switch part := part.(type) {
-		case *syntax.DblQuoted:
-			parts[i] = &syntax.DblQuoted{Parts: w.tamedParts(part.Parts)}
-		case *syntax.ArithmExp:
-			if part.Right.Offset()-part.Left.Offset() > maxPartBytes {
-				parts[i] = &syntax.Lit{Value: Hole}
-			}
-		case *syntax.ParamExp:
-			parts[i] = w.tamedParam(*part)
-		}
-	}
-	return parts
-}
-
-func (w *words) tamedParam(param syntax.ParamExp) syntax.WordPart {
-	if param.Param == nil || !param.Short && param.Rbrace.Offset()-param.Dollar.Offset() > maxPartBytes {
-		return &syntax.Lit{Value: Hole}
-	}
-	if param.Index != nil && w.state.vars[param.Param.Value].Kind == expand.Associative {
-		param.Index = w.key(param.Index)
-	}
-	switch {
-	case param.Repl != nil:
-		with := w.literal(param.Repl.With)
-		if len(w.Get(param.Param.Value).String())*len(with) > maxValueBytes {
-			return &syntax.Lit{Value: Hole}
-		}
-		param.Repl = &syntax.Replace{All: param.Repl.All, Orig: w.tamed(param.Repl.Orig),
-			With: &syntax.Word{Parts: []syntax.WordPart{&syntax.SglQuoted{Value: with}}}}
-	case param.Exp == nil:
-	case param.Exp.Op == syntax.ErrorUnset || param.Exp.Op == syntax.ErrorUnsetOrNull:
-		if param.Exp = nil; !w.Get(param.Param.Value).Set {
-			return &syntax.Lit{Value: Hole} // the script insists on it, so the agent's shell may well have it
-		}
-	default:
-		if param.Exp.Op == syntax.DefaultUnset || param.Exp.Op == syntax.DefaultUnsetOrNull ||
-			param.Exp.Op == syntax.AssignUnset || param.Exp.Op == syntax.AssignUnsetOrNull {
-			w.probed = append(w.probed, param.Param.Value)
-		}
-		param.Exp = &syntax.Expansion{Op: param.Exp.Op, Word: w.tamed(param.Exp.Word)}
-	}
-	return &param
-}
-
-// substitute follows $(...).
-func (w *words) substitute(to io.Writer, subst *syntax.CmdSubst) error {
-	f := w.frame
-	f.out = &output{perBranch: true}
-	if len(subst.Stmts) == 1 && subst.Stmts[0].Cmd == nil && len(subst.Stmts[0].Redirs) == 1 { // $(< file)
-		_, err := io.WriteString(to, w.charged(w.input(subst.Stmts[0].Redirs[0]).Read()))
-		return err
-	}
-	var texts []string
-	for _, s := range w.list([]*state{w.state.subshell()}, f, subst.Stmts...) {
-		if text := Concat(s.printed...).Read(); text != "" && !slices.Contains(texts, text) && len(texts) < maxChoices {
-			texts = append(texts, text)
-		}
-	}
-	w.state.status = either
-	if len(texts) == 0 {
-		return nil
-	}
-	if len(texts) > 1 && w.before == nil {
-		w.before = w.state.fork()
-	}
-	w.choices = max(w.choices, len(texts))
-	_, err := io.WriteString(to, w.charged(texts[min(w.choice, len(texts)-1)]))
-	return err
-}
-
-// pipeFile follows <(...) and >(...), and gives the name under which a program finds the stream.
-func (w *words) pipeFile(subst *syntax.ProcSubst) (string, error) {
-	f := w.frame
-	if subst.Op == syntax.CmdOut {
-		f.in = &input{stream: Unseen}
-	}
-	w.budget.pipes++
-	name := "/dev/fd/" + strconv.Itoa(100+w.budget.pipes)
-	w.Machine.Write(w.process(w.state, f), name, w.apart(w.state, f, subst.Stmts...), false)
-	return name, nil
 }

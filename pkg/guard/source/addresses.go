@@ -18,7 +18,8 @@ func (r *reader) note(v value) value {
 	}
 	defer r.leave()
 	if v.isText {
-		if r.noteAddress(v.text); r.spend(len(v.text)/16) && statement.LooksLikeSQL(v.text) {
+		r.noteAddress(v.text)
+		if r.spend(len(v.text)/16) && statement.LooksLikeSQL(v.text) {
 			r.runSQL(v.text)
 		}
 	}
@@ -27,7 +28,8 @@ func (r *reader) note(v value) value {
 		r.addAddress(serverAddress(host.text, v.field("port"), v.field("database dbname db")))
 	}
 	for _, one := range v.items {
-		if r.raiseByStage(one.key); !host.isText || one.text != host.text {
+		r.raiseByStage(one.key)
+		if !host.isText || one.text != host.text {
 			r.note(one.value)
 		}
 	}

@@ -170,7 +170,8 @@ func (r *reader) commandCall(c call) (value, bool) {
 }
 
 func (r *reader) addCommand(command string) {
-	if r.Connects = true; r.once("command", r.charged(command)) {
+	r.Connects = true
+	if r.once("command", r.charged(command)) {
 		r.Commands = append(r.Commands, command)
 	}
 }

@@ -17,7 +17,8 @@ func (r *reader) dataCall(c call) value {
 	switch family := c.callee.family; {
 	case family == offline || family == process:
 	case r.language == PHP && lexicon.Set("pg_ mysqli_ fsockopen stream_socket_ ftp_ ssh2_").HasPrefixOf(c.callee.path):
-		if r.Connects = true; strings.Contains(name, "query") {
+		r.Connects = true
+		if strings.Contains(name, "query") {
 			r.runSQL(firstOf(c.arguments.at(1), first).String())
 		}
 	case family == redisClient:
@@ -76,7 +77,8 @@ func (r *reader) redisCall(c call, result value) value {
 	words := strings.Split(strings.Replace(name, "delete", "del", 1), "_")
 	arguments := c.arguments.items
 	if lexicon.Set("executecommand sendcommand call").Has(lexicon.Fold(name)) {
-		if words = nil; c.arguments.at(0).items != nil {
+		words = nil
+		if c.arguments.at(0).items != nil {
 			arguments = c.arguments.at(0).items
 		}
 	}

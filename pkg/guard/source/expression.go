@@ -54,7 +54,8 @@ func (r *reader) expression() value {
 		case r.accept("?") || !operator.StartsLine && r.language == Python && (r.accept("if") || r.accept("else")):
 			// Which side of a conditional is taken is not known, so both count as used.
 			r.note(v)
-			if r.note(r.expression()); operator.Is("?") && r.accept(":") {
+			r.note(r.expression())
+			if operator.Is("?") && r.accept(":") {
 				r.note(r.expression())
 			}
 			v = value{}

@@ -95,7 +95,8 @@ func (r *reader) loop() bool {
 	r.at = name + 2
 	list := r.note(r.expression())
 	variable := r.tokens[name].Text
-	if r.values[variable] = (value{family: list.family}); list.family == offline {
+	r.values[variable] = (value{family: list.family})
+	if list.family == offline {
 		r.values[variable] = value{}
 	}
 	if len(list.items) == 0 || len(list.items) > maxUnrolled || list.items[0].key != "" || !r.accept(":") && !r.accept(")") {

@@ -92,7 +92,8 @@ func (r *reader) load(module string, isLocal bool) value {
 		v.family = offline
 	}
 	r.usesMySQL = r.usesMySQL || strings.Contains(strings.ToLower(module), "mysql")
-	r.LoadsDotenv = r.LoadsDotenv || lexicon.Set("dotenv/config dotenv/load dotenv-flow/config @dotenvx/dotenvx/config decouple").Has(module)
+	r.LoadsDotenv = r.LoadsDotenv ||
+		lexicon.Set("dotenv/config dotenv/load dotenv-flow/config @dotenvx/dotenvx/config decouple").Has(module)
 	r.Connects = r.Connects || v.family != offline
 	if v.family == foreign {
 		r.Opaque = true
@@ -222,7 +223,8 @@ func (r *reader) fromImport(module string) {
 			from = strings.Replace(full, "..", ".", 1)
 		}
 		v := r.load(from, false)
-		if v.path = module + "." + name; r.accept("as") {
+		v.path = module + "." + name
+		if r.accept("as") {
 			name = r.dottedName()
 		}
 		r.values[name] = v

@@ -19,7 +19,8 @@ func (r *reader) operand() value {
 	case token.Kind == scan.String || token.Is(scan.TemplateOpen):
 		v = r.stringLiteral()
 	case token.Opens():
-		if v = r.bracketed(); token.Is("(") && len(v.items) == 1 && v.items[0].key == "" {
+		v = r.bracketed()
+		if token.Is("(") && len(v.items) == 1 && v.items[0].key == "" {
 			v = v.items[0].value
 		}
 	case token.Is("&") && r.language == Ruby && r.peek(1).Is(":") && r.peek(2).Kind == scan.Name:
@@ -155,7 +156,8 @@ func (r *reader) bracketed() value {
 			v.items = r.appendItem(v.items)
 			// What follows in the same item, such as a comparison or the rest of a comprehension, makes its value unknown.
 			for last := len(v.items) - 1; r.at < r.end && !r.accept(","); {
-				if r.expression(); last >= 0 && !r.tokens[open].Is("(") {
+				r.expression()
+				if last >= 0 && !r.tokens[open].Is("(") {
 					v.items[last].value = value{}
 				}
 			}

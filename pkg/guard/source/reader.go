@@ -52,7 +52,8 @@ func read(text string, language Language, inApplication bool) Program {
 	r.block(0, len(r.tokens))
 	for len(r.defined) > 0 {
 		f := r.defined[0]
-		if r.defined = r.defined[1:]; !f.called {
+		r.defined = r.defined[1:]
+		if !f.called {
 			r.invoke(f, value{})
 		}
 	}
@@ -60,7 +61,8 @@ func read(text string, language Language, inApplication bool) Program {
 }
 
 func (r *reader) spend(work int) bool {
-	if r.work -= work; r.work < 0 {
+	r.work -= work
+	if r.work < 0 {
 		r.opaque()
 	}
 	return r.work >= 0
@@ -86,7 +88,8 @@ func (r *reader) enter() bool {
 func (r *reader) leave() { r.depth-- }
 
 func (r *reader) opaque() {
-	if r.Opaque, r.Connects = true, true; r.inApplication {
+	r.Opaque, r.Connects = true, true
+	if r.inApplication {
 		r.raise(policy.Unknown)
 	}
 }
@@ -145,7 +148,8 @@ func (r *reader) keyword() bool {
 	case word.Is("for"):
 		return r.loop()
 	case word.Is("return"):
-		if r.at++; !r.peek(0).StartsLine {
+		r.at++
+		if !r.peek(0).StartsLine {
 			r.returned = r.note(r.expression())
 		}
 		return true

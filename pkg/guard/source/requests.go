@@ -154,12 +154,14 @@ func (r *reader) curlCall(c call) {
 func (r *reader) addRequest(method, url string, body value) {
 	request := Request{Method: strings.ToUpper(method), URL: url, Body: body.text}
 	if !body.isText && body.exists() {
-		if request.Body = hole; body.items != nil {
+		request.Body = hole
+		if body.items != nil {
 			request.Body = r.encode(body)
 		}
 	}
 	r.noteAddress(url)
-	if r.Connects = true; r.once("request", r.charged(request.Method+" "+request.URL+" "+request.Body)) {
+	r.Connects = true
+	if r.once("request", r.charged(request.Method+" "+request.URL+" "+request.Body)) {
 		r.Requests = append(r.Requests, request)
 	}
 }

@@ -54,7 +54,8 @@ func (v value) name() string { return v.path[strings.LastIndexByte(v.path, '.')+
 func (v value) at(n int) value {
 	for _, one := range v.items {
 		if one.key == "" {
-			if n--; n < 0 {
+			n--
+			if n < 0 {
 				return one.value
 			}
 		}
@@ -94,7 +95,8 @@ func (r *reader) encode(v value) string {
 	defer r.leave()
 	parts, brackets := make([]string, len(v.items)), "[]"
 	for i, one := range v.items {
-		if parts[i] = r.encode(one.value); one.key != "" {
+		parts[i] = r.encode(one.value)
+		if one.key != "" {
 			parts[i], brackets = strconv.Quote(one.key)+":"+parts[i], "{}"
 		}
 	}

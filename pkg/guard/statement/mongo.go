@@ -67,7 +67,8 @@ func (m *mongoScript) follow(i int) {
 		chain = m.chains[opener-1]
 		chain.explained = chain.explained || t[opener-1].Is("explain")
 		if lexicon.Set("getSiblingDB getDB db").Has(t[opener-1].Text) && t[opener].Is("(") {
-			if chain.database = string(Hole); t[opener+1].Kind == scan.String && opener+2 == i {
+			chain.database = string(Hole)
+			if t[opener+1].Kind == scan.String && opener+2 == i {
 				chain.database = t[opener+1].Text
 			}
 		}

@@ -51,7 +51,8 @@ const javaScriptMethods lexicon.Set = `sort limit skip project projection pretty
 
 // MongoCall gives the effect of a method of mongosh or a driver, whose arguments open at t[open].
 func MongoCall(method string, t scan.Tokens, open int) (effect policy.Effect, known bool) {
-	switch method = lexicon.Fold(method); method {
+	method = lexicon.Fold(method)
+	switch method {
 	case "runcommand", "admincommand", "command":
 		name := t.At(open + 1)
 		if name.Is("{") {

@@ -62,16 +62,19 @@ func TestNoCommandThatRedisFlagsAsAWriteIsARead(t *testing.T) {
 		commands = append(commands, entry[len(entry)-1].([]any)...)
 		switch effect := Redis(strings.Split(name, "|")); {
 		case slices.Contains(flags, "write"):
-			if writes++; effect <= policy.Read {
+			writes++
+			if effect <= policy.Read {
 				t.Errorf("%s writes, but is judged %v", name, effect)
 			}
 		case slices.Contains(flags, "readonly"):
-			if reads++; effect != policy.Read {
+			reads++
+			if effect != policy.Read {
 				t.Errorf("%s only reads, but is judged %v", name, effect)
 			}
 		}
 	}
-	if t.Logf("%d commands write and %d read", writes, reads); writes < 50 {
+	t.Logf("%d commands write and %d read", writes, reads)
+	if writes < 50 {
 		t.Error("the server listed too few commands")
 	}
 }
@@ -87,7 +90,8 @@ func startPostgres(t *testing.T) func(script string) string {
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	asOwner := func(command *exec.Cmd) *exec.Cmd {
 		const nobody = 65534
-		if command.Dir = dir; os.Geteuid() == 0 && os.Chown(dir, nobody, nobody) == nil {
+		command.Dir = dir
+		if os.Geteuid() == 0 && os.Chown(dir, nobody, nobody) == nil {
 			command.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 		}
 		return command
@@ -151,14 +155,16 @@ func TestNoStatementThatPostgresRefusesWhenReadOnlyIsARead(t *testing.T) {
 	for i, text := range statements {
 		const readOnlyTransaction = "25006"
 		if strings.HasPrefix(states[i], readOnlyTransaction) {
-			if refused++; Gravest(SQL(text, Postgres)) <= policy.Read {
+			refused++
+			if Gravest(SQL(text, Postgres)) <= policy.Read {
 				t.Errorf("the server refuses this, but it is judged a read: %s", text)
 			}
 		} else if slices.Contains(lines(postgresCases[policy.Read]), text) && !strings.HasPrefix(states[i], "00000") {
 			t.Errorf("this read fails with %.5s: %s", states[i], text)
 		}
 	}
-	if t.Logf("%d of %d statements refused; %d volatile functions", refused, len(statements), len(volatile)); refused < 150 {
+	t.Logf("%d of %d statements refused; %d volatile functions", refused, len(statements), len(volatile))
+	if refused < 150 {
 		t.Error("too few statements were refused for the check to mean much")
 	}
 }

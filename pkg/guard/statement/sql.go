@@ -49,7 +49,8 @@ func readScript(text string, j judge, backslashes bool) *script {
 		}
 	}
 	unfinished := s.unclosed || s.blocks > 0
-	if s.finish(); unfinished {
+	s.finish()
+	if unfinished {
 		s.statements = append(s.statements, plain(policy.Unknown, "unfinished statement"))
 	}
 	return s

@@ -52,7 +52,8 @@ func (j judge) do(t tokens) Statement {
 func (j judge) procedure(t tokens) Statement {
 	s := plain(policy.Read, "DO")
 	expression := func(t tokens) {
-		if j.raiseByClauses(&s, t); t.has("EXECUTE") {
+		j.raiseByClauses(&s, t)
+		if t.has("EXECUTE") {
 			s.raise(max(policy.Unknown, j.quotedStatements(t)), "EXECUTE")
 		}
 		j.raiseByCalls(&s, t)

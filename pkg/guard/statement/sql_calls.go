@@ -73,7 +73,8 @@ func functionEffect(schema, name string, qualified bool, dialect Dialect) policy
 	case listed:
 		return effect
 	}
-	if effect, listed = functionFamilies.OfPrefix(lower); listed {
+	effect, listed = functionFamilies.OfPrefix(lower)
+	if listed {
 		return effect
 	}
 	if dialect != Postgres && otherEnginesFunctions.Has(lower) || dialect == Generic && isClickHouseFunction(name) {

@@ -165,7 +165,8 @@ func (s *script) namedCommand() bool {
 		name == "SYSTEM" && s.dialect != MySQL {
 		return false
 	}
-	switch s.take(len(name)); name {
+	s.take(len(name))
+	switch name {
 	case "USE", "CONNECT":
 		s.useStatement()
 	case "SOURCE":
@@ -216,7 +217,8 @@ func (s *script) setDelimiter() {
 // prefixedCommand takes a command of sqlite3 (.tables), sqlcmd (:r) or snowsql (!source).
 func (s *script) prefixedCommand() {
 	name, arguments, _ := strings.Cut(s.line()[1:], " ")
-	switch name = strings.ToLower(name); name {
+	name = strings.ToLower(name)
+	switch name {
 	case "read", "r", "source", "load":
 		s.include("SOURCE", cmp.Or(arguments, string(Hole)))
 	case "shell", "system", "!":

@@ -94,7 +94,8 @@ func opensSelect(t tokens, shouted, titled bool) bool {
 	// Columns are parted by commas or operators; three bare words in a row are a phrase.
 	bare := 0
 	for _, one := range t[1:from] {
-		if bare++; one.kind != word || clauseWords.Has(one.key) && one.key != "ALL" || one.key == "END" {
+		bare++
+		if one.kind != word || clauseWords.Has(one.key) && one.key != "ALL" || one.key == "END" {
 			bare = 0
 		} else if bare > 2 {
 			return false

@@ -49,7 +49,11 @@ func (j judge) execute(t tokens) Statement {
 	for name.key(1) == "." {
 		name = name.from(2)
 	}
-	if lexicon.Set("SP_HELP SP_WHO SP_COLUMNS SP_TABLES SP_DATABASES SP_SPACEUSED SP_LOCK SP_PKEYS SP_FKEYS SP_DEPENDS").HasPrefixOf(name.key(0)) {
+	if lexicon.Set(
+		"SP_HELP SP_WHO SP_COLUMNS SP_TABLES SP_DATABASES SP_SPACEUSED SP_LOCK SP_PKEYS SP_FKEYS SP_DEPENDS",
+	).HasPrefixOf(
+		name.key(0),
+	) {
 		s.Effect = policy.Read
 	}
 	j.raiseByClauses(&s, t)

@@ -92,7 +92,8 @@ func (v *inventory) addYAMLGroup(name string, group Document) {
 		v.addHosts(name, host, address)
 	}
 	for child, below := range group.Get("children").Entries() {
-		if v.entries++; v.entries > maxInventoryEntries {
+		v.entries++
+		if v.entries > maxInventoryEntries {
 			return
 		}
 		v.children[name] = append(v.children[name], child)
@@ -127,7 +128,8 @@ func (v *inventory) addINI(text string) {
 
 // addHosts adds a host, or each host of a range such as web[01:20] or db-[a:c].
 func (v *inventory) addHosts(group, name, address string) {
-	if v.entries++; name == "" || len(name) > 255 || v.entries > maxInventoryEntries {
+	v.entries++
+	if name == "" || len(name) > 255 || v.entries > maxInventoryEntries {
 		return
 	}
 	before, rest, _ := strings.Cut(name, "[")

@@ -83,7 +83,8 @@ func subscripted(hosts []string, subscript string) []string {
 	} else if err != nil {
 		last = len(hosts)
 	}
-	if last = min(last, len(hosts)-1); first > last {
+	last = min(last, len(hosts)-1)
+	if first > last {
 		return nil
 	}
 	return hosts[first : last+1]

@@ -52,7 +52,8 @@ func awsProfileName(section string) (string, bool) {
 // GcloudProject gives the project set in a configuration; "" is the active one. CLOUDSDK_CORE_PROJECT is not consulted.
 func GcloudProject(fs FS, getenv Getenv, configuration string) string {
 	dir := getenv.pathOr("CLOUDSDK_CONFIG", ".config", "gcloud")
-	if configuration = cmp.Or(configuration, getenv("CLOUDSDK_ACTIVE_CONFIG_NAME")); configuration == "" {
+	configuration = cmp.Or(configuration, getenv("CLOUDSDK_ACTIVE_CONFIG_NAME"))
+	if configuration == "" {
 		active, _ := fs.ReadFile(filepath.Join(dir, "active_config"))
 		configuration = cmp.Or(strings.TrimSpace(active), "default")
 	}
@@ -82,7 +83,8 @@ func AzureSubscriptions(fs FS, getenv Getenv) []AzureSubscription {
 func DockerContextHost(fs FS, getenv Getenv, name string) (context, host string) {
 	dir := getenv.pathOr("DOCKER_CONFIG", ".docker")
 	if name == "" && getenv("DOCKER_HOST") == "" {
-		if name = getenv("DOCKER_CONTEXT"); name == "" {
+		name = getenv("DOCKER_CONTEXT")
+		if name == "" {
 			name = ReadDocument(fs, filepath.Join(dir, "config.json")).Get("currentContext").Text()
 		}
 	}

@@ -101,7 +101,8 @@ func (d Document) Entries() iter.Seq2[string, Document] {
 			}
 			for pair := range slices.Chunk(mapping.Content, 2) {
 				if key := pair[0].Value; !done[key] {
-					if done[key] = true; !yield(key, d.child(last[key])) {
+					done[key] = true
+					if !yield(key, d.child(last[key])) {
 						return
 					}
 				}

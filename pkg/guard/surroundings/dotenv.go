@@ -56,7 +56,8 @@ func dotenvName(line string) (name string, start int) {
 	if len(words) != 1 {
 		return "", 0
 	}
-	if name = unquote(words[0]); nameLength(name) == 0 {
+	name = unquote(words[0])
+	if nameLength(name) == 0 {
 		return "", 0
 	}
 	return name, at + 1
@@ -72,7 +73,8 @@ func dotenvValue(text string) (value string, quote byte, rest string) {
 				i++
 			} else if trimmed[i] == quote {
 				tail, rest, _ := strings.Cut(trimmed[i+1:], "\n")
-				if tail = strings.Trim(tail, " \t\r;"); tail == "" || tail[0] == '#' {
+				tail = strings.Trim(tail, " \t\r;")
+				if tail == "" || tail[0] == '#' {
 					return trimmed[1:i], quote, rest
 				}
 				break
@@ -147,7 +149,8 @@ func closingBrace(text string) int {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}

@@ -117,7 +117,8 @@ func gitValue(text string, closer byte) (value, rest string) {
 		case c == '"':
 			inQuotes = !inQuotes
 		case c == '\\' && i+1 < len(text):
-			if i++; text[i] != '\n' {
+			i++
+			if text[i] != '\n' {
 				out = append(out, unescape(text[i]))
 			}
 		default:

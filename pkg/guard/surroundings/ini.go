@@ -14,7 +14,8 @@ func ParseINI(text string) INI {
 	section := ""
 	for line := range strings.Lines(text) {
 		if name, ok := iniHeader(line); ok {
-			if section = name; ini.sections[name] == nil {
+			section = name
+			if ini.sections[name] == nil {
 				ini.names, ini.sections[name] = append(ini.names, name), map[string]string{}
 			}
 		} else if key, value := iniPair(line); key != "" {

@@ -38,7 +38,8 @@ func LoadKubeconfig(fs FS, paths []string) *Kubeconfig {
 	defined := map[string]bool{}
 	for _, path := range paths {
 		text, _ := fs.ReadFile(path)
-		if text = withoutCredentials(text); strings.TrimSpace(text) == "" {
+		text = withoutCredentials(text)
+		if strings.TrimSpace(text) == "" {
 			continue
 		}
 		file := ParseDocument("", text)

@@ -74,7 +74,8 @@ func matchWildcards(pattern, text string) bool {
 // FindUpward gives the first of names that is a file in dir or, failing that, in the nearest folder above it.
 func FindUpward(fs FS, dir string, names ...string) (path, text string, found bool) {
 	for at := range Upward(dir) {
-		if path, text, found = FindIn(fs, at, names...); found {
+		path, text, found = FindIn(fs, at, names...)
+		if found {
 			return path, text, true
 		}
 	}
@@ -85,7 +86,8 @@ func FindUpward(fs FS, dir string, names ...string) (path, text string, found bo
 func FindIn(fs FS, dir string, names ...string) (path, text string, found bool) {
 	for _, name := range names {
 		path = Absolute(dir, name)
-		if text, found = fs.ReadFile(path); found {
+		text, found = fs.ReadFile(path)
+		if found {
 			return path, text, true
 		}
 	}

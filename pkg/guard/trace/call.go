@@ -88,7 +88,8 @@ func (c *Call) Stays() {
 
 // Reach notes an effect on targets. With none, it falls on the machine that the program runs on.
 func (c *Call) Reach(effect policy.Effect, targets []Target) {
-	if c.notes++; len(targets) == 0 && len(c.PartOf) == 0 {
+	c.notes++
+	if len(targets) == 0 && len(c.PartOf) == 0 {
 		return
 	}
 	rule := cmp.Or(c.Program.ID(), "program")

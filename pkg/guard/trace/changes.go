@@ -24,14 +24,16 @@ func (c *Call) Save(name string, content shell.Stream, appending bool) {
 	c.Replace(file, content, appending)
 	// Like an upload, a new text is a write. Emptying a file, or writing over one that holds data, destroys.
 	effect := policy.Write
-	if len(c.PartOf) > 0 && !appending && !strings.HasPrefix(file, "/tmp/") && (holdsData(file) || strings.TrimSpace(content.Read()) == "") {
+	if len(c.PartOf) > 0 && !appending && !strings.HasPrefix(file, "/tmp/") &&
+		(holdsData(file) || strings.TrimSpace(content.Read()) == "") {
 		effect = policy.Destroy
 	}
 	c.Reach(effect, nil)
 }
 
 func holdsData(file string) bool {
-	return strings.HasPrefix(file, "/var/lib/") || strings.HasPrefix(file, "/dev/") || lexicon.In(".log .db .sqlite .sqlite3 .rdb", path.Ext(file))
+	return strings.HasPrefix(file, "/var/lib/") || strings.HasPrefix(file, "/dev/") ||
+		lexicon.In(".log .db .sqlite .sqlite3 .rdb", path.Ext(file))
 }
 
 // Replace is Save for a model that says the effect on a remote machine itself. Nil content removes the file.
@@ -119,7 +121,8 @@ func followed(file string) string {
 
 // Tamper notes that the call changes what agents may do.
 func (c *Call) Tamper(what, how string) {
-	if c.notes++; !c.Away {
+	c.notes++
+	if !c.Away {
 		c.add(Touch{Effect: policy.Tamper, Rule: "tamper." + what, Route: c.route(how)})
 	}
 }

@@ -95,7 +95,8 @@ func fit(pattern string, args *flags.Args, operands []string) (score, taken int)
 		if best == 0 {
 			return 0, 0
 		}
-		if score += best; word[0] != '-' && taken < len(operands) {
+		score += best
+		if word[0] != '-' && taken < len(operands) {
 			taken++
 		}
 	}
@@ -152,7 +153,8 @@ func Words(name string) []string {
 		if upper && previous >= 'a' && previous <= 'z' {
 			spaced.WriteByte(' ')
 		}
-		if previous = b; upper || b >= 'a' && b <= 'z' || b >= '0' && b <= '9' {
+		previous = b
+		if upper || b >= 'a' && b <= 'z' || b >= '0' && b <= '9' {
 			spaced.WriteByte(b | 0x20)
 		} else {
 			spaced.WriteByte(' ')

@@ -37,7 +37,10 @@ and run as tests. A rule's id starts with the first name in its row.
 			}
 			example, _, _ := strings.Cut(strings.TrimSpace(program.Examples), "\n")
 			label, command, _ := strings.Cut(example, " ")
-			rows = append(rows, fmt.Sprintf("| %s | %s | `%s` | %s |\n", names, program.Capability, strings.ReplaceAll(command, "|", `\|`), label))
+			rows = append(
+				rows,
+				fmt.Sprintf("| %s | %s | `%s` | %s |\n", names, program.Capability, strings.ReplaceAll(command, "|", `\|`), label),
+			)
 		}
 		if len(rows) > 0 {
 			text.WriteString("\n| program | capability | example | effect |\n|---|---|---|---|\n" + strings.Join(rows, ""))

@@ -1,0 +1,95 @@
+package programs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	code "relaybay/pkg/guard/source"
+)
+
+func prisma(c *call) {
+	if c.Operand(0) == "db" && c.Operand(1) == "execute" {
+		c.Did("db", "execute")
+		c.Reach(genericSQLEffect(c.Input(cmp.Or(c.Value("--file"), "-")).Read()), c.Targets())
+		return
+	}
+	c.ByTable()
+	if shadow := c.Flag("--shadow-database-url"); shadow.Text != "" { // a shadow database is reset
+		c.Reach(destroy, dsn(shadow).reaches(c))
+	}
+}
+
+func withQueryVerb(c *call) {
+	if c.Operand(0) == "query" {
+		c.Did("query")
+		c.Reach(c.UnlessDry(genericSQLEffect(cmp.Or(c.Operand(1), c.Input("-").Read()))), c.Targets())
+		return
+	}
+	c.ByTable()
+}
+
+// everyVerb follows a tool that runs each of its operands in turn.
+func everyVerb(c *call) {
+	c.Offline()
+	for _, verb := range slices.Clone(c.Operands) {
+		one := *c
+		one.Operands, one.Doubtful = []string{verb}, []bool{false}
+		one.ByTable()
+	}
+}
+
+func rails(c *call) {
+	var tasks []string
+	for _, operand := range c.Operands {
+		if len(c.Set([]string{operand})) > 0 || strings.Contains(operand, " ") {
+			tasks = append(tasks, operand)
+		}
+	}
+	c.Operands, c.Doubtful = tasks, make([]bool, len(tasks))
+	if len(tasks) == 2 && !strings.Contains(tasks[0], ":") &&
+		len(c.Stage(found{Text: tasks[1]})) > 0 { // the old form: rails console production
+		c.Set([]string{"RAILS_ENV=" + tasks[1]})
+	}
+	rakeTask(c, c.Operand(0))
+	switch verb := c.Operand(0); {
+	case verb == "runner" || verb == "r":
+		script := c.Operand(1)
+		if strings.HasSuffix(script, ".rb") || script == "-" {
+			script = c.Input(script).Read()
+		}
+		runsCode(c, script)
+	case verb == "db:migrate" && c.Env.Get("VERSION") == "0":
+		c.Reach(destroy, c.Targets())
+	case strings.HasPrefix(verb, "test") || strings.HasPrefix(verb, "spec") || strings.HasPrefix(verb, "db:test"):
+		runTests(c)
+	case strings.Contains(verb, ":"):
+		everyVerb(c)
+	default:
+		framework(c)
+	}
+}
+
+// framework follows a framework's own command, whose console may be given its code and whose tests are a test run.
+func framework(c *call) {
+	verb, script := c.Operand(0), c.Value("-c --command --execute")
+	console := slices.Contains([]string{"shell", "shell_plus", "tinker", "console", "c"}, verb)
+	switch {
+	case verb == "test":
+		runTests(c)
+	case console && script != "":
+		runsCode(c, script)
+	case console && c.Stdin != nil:
+		runsCode(c, c.Stdin.Read())
+	case (verb == "dbshell" || verb == "dbconsole" || verb == "db") && c.Stdin != nil:
+		c.Did(verb)
+		c.Reach(genericSQLEffect(c.Stdin.Read()), c.Targets())
+	default:
+		c.ByTable()
+	}
+}
+
+func runsCode(c *call, script string) {
+	c.Did(c.Operand(0))
+	c.Reach(code.ORM(script), c.Targets())
+}
