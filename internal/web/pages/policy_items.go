@@ -60,7 +60,7 @@ func editRule(v *visit.Visit, l layer) error {
 			form.Choices("whichever it is seen to reach", config.EnvironmentNames(l.Project.Map())...))
 	}
 	f := l.form(
-		form.Text("id", "Id", rule.ID).Like("shopctl.wipe").Needed(),
+		form.Text("id", "ID", rule.ID).Like("shopctl.wipe").Needed(),
 		form.Select("effect", "Effect", rule.Effect.String(), form.Choices("", policy.EffectNames[policy.Read:policy.Tamper]...)),
 		form.Text("program", "Program", rule.Program).Like("shopctl"),
 		form.Text("pattern", "Pattern", rule.Pattern).Like("wipe *").Help("Words that must follow, in this order. A * is any text."),
@@ -92,7 +92,7 @@ func removeRule(v *visit.Visit, l layer) error {
 
 func editDetector(v *visit.Visit, l layer) error {
 	detector, exists := itemAt(v, l.Own.Secrets.Detectors)
-	id := form.Text("id", "Id", detector.ID).Like("billing-key").Needed()
+	id := form.Text("id", "ID", detector.ID).Like("billing-key").Needed()
 	pattern := form.Text("pattern", "Pattern", detector.Pattern).Like("bk_[0-9a-f]{32}").Needed().
 		Help("A regular expression in RE2 syntax.")
 	pattern.Patterns = true

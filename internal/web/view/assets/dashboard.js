@@ -20,17 +20,23 @@ async function refresh(address) {
     const fresh = page.getElementById(region.id);
     if (!fresh || fresh.innerHTML === served.get(region.id) || inUse(region)) continue;
     served.set(region.id, fresh.innerHTML);
-    const focused = region.contains(document.activeElement) && document.activeElement.getAttribute("href");
+    const focused = region.contains(document.activeElement) && identity(document.activeElement);
     region.replaceChildren(...fresh.childNodes);
-    if (focused) region.querySelector(`a[href="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+    if (focused) [...region.querySelectorAll("a, summary")].find((next) => identity(next) === focused)?.focus({ preventScroll: true });
   }
 }
 
-// A swap must not take away a selection or typed text, or move a button from under the pointer.
+// What tells a link or a summary from the others, before and after a swap.
+function identity(control) {
+  return [control.closest("[id]").id, control.getAttribute("href"), control.className].join(" ");
+}
+
+// A swap must not take away a selection, a choice or typed text, or move a button from under the pointer.
 function inUse(region) {
   const selection = getSelection();
   return (!selection.isCollapsed && selection.containsNode(region, true)) ||
-    region.querySelector("input:focus, button:focus, button:hover, .decides:hover, details[open]") ||
+    region.querySelector(":is(input, select, button):focus, button:hover, .decides:hover, details[open]") ||
+    [...region.querySelectorAll("select")].some((select) => select.selectedIndex > 0) ||
     [...region.querySelectorAll("input:not([type=hidden])")].some((input) => input.value !== "");
 }
 
@@ -56,9 +62,21 @@ function reveal(form) {
   }
 }
 
+// Moving a row loads the page again. Its button gets the focus back, so that the next step is one key away.
+function resumeMove() {
+  const label = sessionStorage.moved;
+  delete sessionStorage.moved;
+  if (label) document.querySelector(`[name=by][aria-label="${CSS.escape(label)}"]`)?.focus();
+}
+
+document.addEventListener("submit", ({ submitter }) => {
+  if (submitter?.name === "by") sessionStorage.moved = submitter.getAttribute("aria-label");
+});
+
 document.addEventListener("DOMContentLoaded", () => {
   for (const region of document.querySelectorAll("[data-live]")) served.set(region.id, region.innerHTML);
   for (const form of document.forms) reveal(form);
+  resumeMove();
   document.querySelector("[aria-invalid]")?.focus();
   if (document.body.dataset.follow) follow(document.body.dataset.follow);
 });
@@ -74,11 +92,19 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("click", ({ target }) => {
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
   // Safari does not focus a tapped button, so a tap opens its tip by class.
-  for (const tip of document.querySelectorAll(".tip")) tip.classList.toggle("tapped", tip.contains(target));
+  for (const tip of document.querySelectorAll(".tip")) {
+    tip.classList.toggle("tapped", tip.contains(target));
+    tip.classList.remove("dismissed");
+  }
   if (target.closest("#theme")) {
     const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
     localStorage.theme = root.dataset.theme = dark ? "light" : "dark";
   }
+});
+
+document.addEventListener("focusin", ({ target }) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
+  for (const tip of document.querySelectorAll(".tip")) tip.classList.remove("tapped", "dismissed");
 });
 
 document.addEventListener("keydown", (event) => {
@@ -88,7 +114,9 @@ document.addEventListener("keydown", (event) => {
     search.focus();
   }
   if (event.key === "Escape") {
+    event.target.closest(".menu")?.querySelector("summary").focus();
     for (const menu of document.querySelectorAll(".menu[open]")) menu.open = false;
+    event.target.closest(".tip")?.classList.add("dismissed");
     for (const tip of document.querySelectorAll(".tip")) tip.classList.remove("tapped");
   }
 });
