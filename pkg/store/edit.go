@@ -114,6 +114,11 @@ func (s *Session) MoveEnvironment(ctx context.Context, slug, name string, to int
 // RemoveEnvironment removes an environment and its access map.
 func (s *Session) RemoveEnvironment(ctx context.Context, slug, name string, options Options) (config.Difference, error) {
 	return s.editAt(ctx, slug, name, options, func(p *policy.Project, i int) error {
+		for _, rule := range p.Policy.Rules {
+			if rule.Environment == p.Environments[i].Name {
+				return config.Problems{{Message: "the rule " + rule.ID + " names " + rule.Environment + "; remove or change that rule first"}}
+			}
+		}
 		p.Environments = slices.Delete(p.Environments, i, i+1)
 		return nil
 	})

@@ -61,7 +61,8 @@ func (f *Form) Get(name string) string { return f.Field(name).Value }
 func (f *Form) List(name string) []string {
 	var items []string
 	for line := range strings.Lines(f.Get(name)) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			items = append(items, line)
 		}
 	}

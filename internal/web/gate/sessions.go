@@ -74,7 +74,8 @@ func (s *Sessions) Start(token string) string {
 	held := 0
 	for _, session := range s.sessions {
 		if session.Token == token {
-			if held++; oldest == nil || session.expires.Before(oldest.expires) {
+			held++
+			if oldest == nil || session.expires.Before(oldest.expires) {
 				oldest = session
 			}
 		}

@@ -14,13 +14,15 @@ func TestLinksAndSessionsExpire(t *testing.T) {
 	if !s.Redeem(prompt) || s.Redeem(prompt) || s.Redeem("") {
 		t.Error("a link must work exactly once within its lifetime")
 	}
-	if now = now.Add(time.Second); s.Redeem(late) {
+	now = now.Add(time.Second)
+	if s.Redeem(late) {
 		t.Error("an expired link worked")
 	}
 	if s.Find(cookie) == nil {
 		t.Error("a session ended early")
 	}
-	if now = now.Add(SessionLifetime); s.Find(cookie) != nil {
+	now = now.Add(SessionLifetime)
+	if s.Find(cookie) != nil {
 		t.Error("a session outlived its lifetime")
 	}
 }

@@ -50,7 +50,8 @@ func activityFilter(query url.Values) store.Filter {
 }
 
 func with(address string, query url.Values, key, value string) string {
-	if query = maps.Clone(query); value != "" {
+	query = maps.Clone(query)
+	if value != "" {
 		query.Set(key, value)
 	}
 	return strings.TrimSuffix(address+"?"+query.Encode(), "?")

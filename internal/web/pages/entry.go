@@ -72,7 +72,8 @@ func editEntry(v *visit.Visit, p place) error {
 		if kind+"."+key == signInField {
 			field = signInFlag(&p.Environment.Environment)
 		}
-		if data.Form.Add(field); strings.HasPrefix(key, "secret.") {
+		data.Form.Add(field)
+		if strings.HasPrefix(key, "secret.") {
 			data.Secret = append(data.Secret, field)
 		} else {
 			data.General = append(data.General, field)

@@ -80,7 +80,8 @@ func entryField(kind entryKind, key, value string) *form.Field {
 }
 
 func fieldLabel(key string) string {
-	switch key = strings.TrimPrefix(key, "secret."); key {
+	key = strings.TrimPrefix(key, "secret.")
+	switch key {
 	case "id", "url":
 		return strings.ToUpper(key)
 	case "env":

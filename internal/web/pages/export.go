@@ -33,7 +33,8 @@ func export(v *visit.Visit, name, contentType, opening string, write func(*store
 		for i := 0; i < len(page.Events) && err == nil; i++ {
 			err = write(&page.Events[i])
 		}
-		if filter.BeforeID = page.Next; err != nil || page.Next == 0 {
+		filter.BeforeID = page.Next
+		if err != nil || page.Next == 0 {
 			break
 		}
 		page, err = v.Store.Journal(v.Context(), filter)

@@ -72,7 +72,8 @@ func team(v *visit.Visit) error {
 		if row < 0 {
 			return visit.ErrNoPage
 		}
-		if data.Chosen = &data.Rows[row]; data.Form != nil {
+		data.Chosen = &data.Rows[row]
+		if data.Form != nil {
 			data.Form.Pin()
 		}
 	}

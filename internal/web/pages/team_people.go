@@ -125,7 +125,8 @@ func grantRoster(v *visit.Visit, chosen string) (*roster, error) {
 	}
 	for _, grant := range grants {
 		row := rosterRow{strconv.FormatInt(grant.ID, 10), grant.Holder(), []string{grant.Role, grant.Scope()}}
-		if r.Rows = append(r.Rows, row); row.Key == chosen {
+		r.Rows = append(r.Rows, row)
+		if row.Key == chosen {
 			r.One = "grant of " + grant.Role + " to"
 		}
 	}

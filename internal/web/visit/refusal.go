@@ -17,7 +17,11 @@ var errForged = errors.New("this form is from an earlier session, so nothing was
 // fail turns a handler's error into a page.
 func (v *Visit) fail(err error) {
 	if loosens, ok := errors.AsType[*store.LoosensError](err); ok {
-		err = v.Ask(Question{Title: "This loosens live", Button: "Loosen live", Difference: loosens.Difference})
+		title := "This loosens live"
+		if project := v.PathValue("project"); project != "" {
+			title += " in " + project
+		}
+		err = v.Ask(Question{Title: title, Button: "Loosen live", Difference: loosens.Difference})
 		if err == nil {
 			return
 		}

@@ -58,7 +58,8 @@ func mark(f *form.Form, err error) {
 			continue
 		}
 		// A message is worded to follow its field's name.
-		if field.Problem = cmp.Or(field.Problem, field.Label+": "+problem.Message); problem.Secret {
+		field.Problem = cmp.Or(field.Problem, field.Label+": "+problem.Message)
+		if problem.Secret {
 			field.Value = ""
 		}
 	}
