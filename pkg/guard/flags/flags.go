@@ -54,7 +54,8 @@ func (g Grammar) Parse(args []string) Args {
 		default:
 			a.Flags = g.appendFlags(a.Flags, arg)
 			last := &a.Flags[len(a.Flags)-1]
-			if !last.HasValue && i+1 < len(args) && lexicon.In(g.Valued, last.Name) {
+			// A flag may take a value in one subcommand and stand alone in another, so a listed flag is never its value.
+			if !last.HasValue && i+1 < len(args) && lexicon.In(g.Valued, last.Name) && !lexicon.In(g.Valued, args[i+1]) {
 				i++
 				last.Value, last.HasValue = args[i], true
 			}
@@ -131,7 +132,7 @@ func (a *Args) Operand(i int) string {
 }
 
 // From gives the operands from an index on.
-func (a *Args) From(i int) []string { return a.Operands[min(i, len(a.Operands)):] }
+func (a *Args) From(i int) []string { return a.Operands[min(max(i, 0), len(a.Operands)):] }
 
 // Words gives every operand and flag value: all that could name something.
 func (a *Args) Words() []string {
@@ -142,4 +143,18 @@ func (a *Args) Words() []string {
 		}
 	}
 	return words
+}
+
+// Only gives the operand of a program that takes one, passing over the values of flags that the grammar does not know.
+func (a *Args) Only() string {
+	if i := slices.Index(a.Doubtful, false); i >= 0 {
+		return a.Operand(i)
+	}
+	return a.Operand(len(a.Operands) - 1)
+}
+
+// Skip drops the first n operands.
+func (a *Args) Skip(n int) {
+	n = min(n, len(a.Operands))
+	a.Operands, a.Doubtful, a.Dash = a.Operands[n:], a.Doubtful[n:], max(a.Dash-n, -1)
 }

@@ -3,7 +3,6 @@ package programs
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
@@ -12,7 +11,8 @@ import (
 )
 
 const ansibleFlags = `-i --inventory --inventory-file -l --limit -m --module-name -a --args -u --user -e --extra-vars -t --tags
-	--skip-tags -f --forks -c --connection -T --timeout --private-key --key-file --vault-password-file --vault-id --become-user`
+	--skip-tags -f --forks -c --connection -T --timeout --private-key --key-file --vault-password-file --vault-id --become-user
+--become-method --ssh-common-args --ssh-extra-args --start-at-task -M --module-path -B -P`
 
 // ansibleHosts gives the environments that a pattern selects in the inventory.
 func ansibleHosts(c *call, pattern string) []target {
@@ -49,7 +49,7 @@ func ansible(c *call) {
 		c.Offline()
 		return
 	}
-	targets := ansibleHosts(c, c.Operand(0))
+	targets := ansibleHosts(c, c.Only())
 	if c.Has("-C --check") {
 		c.Reach(read, targets)
 		return
@@ -98,12 +98,9 @@ func playbook(c *call) {
 			if !play.Get("tasks").Exists() || play.Get("roles").Exists() { // what cannot be seen is taken for a deploy
 				c.Reach(write, targets)
 			}
-			playTasks(
-				c,
-				targets,
-				slices.Concat(play.Get("pre_tasks").Items(), play.Get("tasks").Items(), play.Get("post_tasks").Items()),
-				0,
-			)
+			for _, section := range []string{"pre_tasks", "tasks", "post_tasks"} {
+				playTasks(c, targets, play.Get(section).Items(), 0)
+			}
 		}
 	}
 }

@@ -30,11 +30,12 @@ var applicationPrograms = []program{
 		Model:      browserTests,
 		Examples:   `unknown BASE_URL=https://shop.acme.example npx playwright test`,
 	},
-	{Names: "coverage", Grammar: grammar{Valued: "--source --rcfile --omit --include", StopAt: 2}, Model: coverage},
+	{Names: "coverage", Grammar: grammar{Valued: "--source --rcfile --omit --include --data-file --context", StopAt: 2}, Model: coverage},
 	{
 		Names:      "go cargo dotnet mvn mvnw gradle gradlew sbt swift",
 		Capability: policy.CapDatabase,
 		Model:      toolchain,
+		Grammar:    grammar{Valued: "-C -x --exclude-task --manifest-path"},
 		Examples: `
 		destroy DATABASE_URL=postgres://db.prod.acme.example/shop go test ./...
 		unknown go run ./cmd/backfill --dsn postgres://db.prod.acme.example/shop
@@ -55,7 +56,8 @@ var applicationPrograms = []program{
 
 // runTests takes a test suite to empty whatever database it is given, as most do.
 func runTests(c *call) {
-	if c.Has("--collect-only --co --listTests --list --list-tests --fixtures --no-run") || c.Operand(0) == "list" {
+	if c.Has("--collect-only --co --listTests --list --list-tests --fixtures --no-run") || c.Operand(0) == "list" ||
+		lexicon.In("tox nox", c.Name) && c.Has("-l") {
 		c.Offline()
 		return
 	}
@@ -115,6 +117,9 @@ func coverage(c *call) {
 }
 
 func toolchain(c *call) {
+	if strings.HasPrefix(c.Operand(0), "+") { // cargo +nightly
+		c.Skip(1)
+	}
 	goals := c.Operands
 	if c.Name == "go" || c.Name == "cargo" || c.Name == "dotnet" {
 		goals = []string{c.Operand(0)}
@@ -129,11 +134,14 @@ func toolchain(c *call) {
 	case c.Name == "go" && c.Operand(0) == "run" && (strings.HasPrefix(c.Operand(1), "github.com/") || strings.HasSuffix(c.Operand(1), "/relaybay")):
 		name, _, _ := strings.Cut(path.Base(c.Operand(1)), "@") // a published tool, run from its source
 		c.Start(append([]string{name}, c.Argv[slices.Index(c.Argv, c.Operand(1))+1:]...)...)
+	case c.Operand(0) == "version":
+		c.Offline()
 	case c.Name == "cargo" && c.Operand(0) == "sqlx":
 		c.Start(c.Argv[1:]...)
-	case has("test nextest verify integrationtest"):
+	case has("test nextest verify integrationtest"), strings.HasPrefix(c.Name, "gradle") && has("check"):
 		runTests(c)
-	case has("flywayclean clean") && strings.Contains(strings.Join(goals, " "), "flyway"):
+	case has("flywayclean clean") && strings.Contains(strings.Join(goals, " "), "flyway"),
+		has("ef") && c.Operand(1) == "database" && c.Operand(2) == "drop":
 		c.Reach(destroy, append(handedArguments(c, c.Argv[1:]), appDatabase(c)...))
 	case has("run bootrun migrate flywaymigrate update ef"):
 		c.Reach(unknown, slices.Concat(handedArguments(c, c.Argv[2:]), handedVariables(c)))

@@ -2,6 +2,7 @@ package programs
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
@@ -9,6 +10,9 @@ import (
 	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/guard/trace"
 )
+
+// awsTextFlags take data or prose, in which an id is only text.
+const awsTextFlags = "--value --message --message-body --subject --description --comment --secret-string"
 
 // awsTarget takes the profile in force, the account that it signs in to, and any resource that is named.
 func awsTarget(c *call) []target {
@@ -26,7 +30,13 @@ func awsTarget(c *call) []target {
 		account := cmp.Or(settings["sso_account_id"], append(strings.Split(settings["role_arn"], ":"), "", "", "", "")[4])
 		targets = c.Cloud("aws", found{Text: account, After: ", the account of its profile"})
 	}
-	return append(targets, resources(c, "aws", c.Words())...)
+	words := slices.Clone(c.Operands)
+	for _, flag := range c.Flags {
+		if flag.HasValue && !lexicon.In(awsTextFlags, flag.Name) {
+			words = append(words, flag.Value)
+		}
+	}
+	return append(targets, resources(c, "aws", words)...)
 }
 
 func aws(c *call) {
@@ -36,21 +46,16 @@ func aws(c *call) {
 		c.Did(service, operation)
 		effect = c.UnlessDry(effectOfName(operation))
 	}
+	profile := cmp.Or(c.Value("--profile"), c.Env.Get("AWS_PROFILE"))
 	switch sql := c.Value("--sql --query-string --statement"); {
 	case operation == "update-kubeconfig":
-		useKubeContext(
-			c,
-			cmp.Or(c.Value("--alias"), "arn:aws:eks:"+c.Value("--name")+":"+cmp.Or(c.Value("--profile"), c.Env.Get("AWS_PROFILE"))),
-		)
+		useKubeContext(c, cmp.Or(c.Value("--alias"), "arn:aws:eks:"+c.Value("--name")+":"+profile))
 	case operation == "export-credentials":
-		prints(c, "export AWS_PROFILE="+shell.Join([]string{c.Value("--profile")})+"\n")
-	case effect == offline:
+		prints(c, "export AWS_PROFILE="+shell.Join([]string{profile})+"\n")
+	case effect == offline, c.Operand(2) == "help" && !c.Doubtful[2]:
 		c.Offline()
 	case service == "s3" && lexicon.In("cp sync", operation):
-		transferBetween(c, effect, c.From(2), func(words []string) []target {
-			c.Operands = words
-			return awsTarget(c)
-		})
+		transferBetween(c, effect, 2, awsTarget)
 	case sql != "" && service != "logs":
 		c.Reach(genericSQLEffect(sql), awsTarget(c))
 	case operation == "start-session" && strings.Contains(c.Value("--parameters"), "localPortNumber"):

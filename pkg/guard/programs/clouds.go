@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
@@ -17,13 +18,14 @@ var cloudPrograms = []program{
 		DryRun:     "--dry-run --dryrun --generate-cli-skeleton",
 		Grammar: grammar{
 			Valued: `--profile --region --output --query --endpoint-url --color --cli-read-timeout --exclude --include --name
-			--sql --query-string --statement --command --parameters --alias --acl --content-type --cache-control`,
+			--sql --query-string --statement --command --parameters --alias --acl --content-type --cache-control ` + awsTextFlags,
 		},
 		Verbs: verbs{
 			Offline: "., configure|help|sso|history, * help, eks update-kubeconfig",
 			Read: `s3 ls|presign, logs tail|start-query|filter-*|start-live-tail, * batch-get-*|query|scan|wait|generate-*|test-*,
-				sts *, sqs receive-message, cloudformation validate-template`,
-			Write:   "* run-instances|change-*|put-*|create-*|execute-change-set|restore-*-snapshot|restore-*-time|replace-*|reset-*, s3 mb|cp|sync",
+				sts *, sqs receive-message, cloudformation validate-template|detect-stack-*, kms decrypt|encrypt`,
+			Write: "* run-instances|change-*|put-*|create-*|execute-change-set|restore-*-snapshot|restore-*-time|replace-*|reset-*, " +
+				"* remove-permission|remove-tags*, s3 mb|cp|sync",
 			Unknown: "lambda invoke, ssm start-session, ecs run-task",
 			Destroy: "* batch-delete-*|schedule-key-deletion|release-address, dynamodb update-item, s3 sync --delete, s3 mv",
 		},
@@ -40,6 +42,7 @@ var cloudPrograms = []program{
 		Grammar:    grammar{Valued: "--profile --region --name --cluster"},
 		DryRun:     "--dry-run",
 		Target:     []source{{Find: awsTarget}, {Flag: "--env", As: policy.NameStage}},
+		Verbs:      verbs{Offline: "version|help|completion"},
 		Examples:   `destroy eksctl delete cluster --name shop --profile acme-live`,
 	},
 	{
@@ -72,9 +75,9 @@ var cloudPrograms = []program{
 	{
 		Names:      "bq",
 		Capability: policy.CapDatabase,
-		Grammar:    grammar{Valued: "--project_id --location --format"},
+		Grammar:    grammar{Valued: "--project_id --location --format -n --max_rows --destination_table --parameter"},
 		DryRun:     "--dry_run",
-		Model:      withQueryVerb,
+		Model:      bigQuery,
 		Target:     []source{{Find: gcpTarget}},
 		Verbs:      verbs{Read: "extract", Write: "mk|load", Destroy: "load --replace"},
 		Examples:   `destroy bq --project_id=acme-live-7731 query 'DELETE FROM shop.events WHERE true'`,
@@ -88,12 +91,22 @@ var cloudPrograms = []program{
 		Examples:   `elsewhere az group delete -n scratch --yes`,
 	},
 	{
-		Names:      "doctl hcloud linode-cli scw pscale neonctl neon turso render rclone",
+		Names:      "doctl hcloud linode-cli scw pscale neonctl neon turso render",
 		Capability: policy.CapDeploy,
 		DryRun:     "--dry-run",
 		Target:     []source{{Find: namedResources}},
 		Verbs:      verbs{Offline: "auth|login|version|help|completion|context|config"},
 		Examples:   `elsewhere doctl compute droplet delete scratch`,
+	},
+	{
+		Names:      "rclone",
+		Capability: policy.CapDeploy,
+		DryRun:     "-n --dry-run",
+		Model:      rclone,
+		Verbs:      verbs{Offline: "., config|version|help|listremotes", Read: "ls*|tree|about|*sum", Write: "copy*|mkdir", Destroy: "sync|move*|deletefile|rmdir*"},
+		Examples: `
+read rclone copy acme-live:uploads ./uploads
+destroy rclone sync ./uploads acme-live:uploads`,
 	},
 }
 
@@ -121,18 +134,45 @@ func namedResources(c *call) []target {
 	return append(resources(c, c.Name, c.Words()), handedArguments(c, c.Argv[1:])...)
 }
 
-// transferBetween follows a copy between buckets and local files: the last operand is changed, the rest are read.
-func transferBetween(c *call, effect policy.Effect, operands []string, targetsOf func([]string) []target) {
-	last := len(operands) - 1
-	c.Reach(read, targetsOf(operands))
-	if last > 0 && (strings.Contains(operands[last], "://") || shell.HasHole(operands[last][:min(len(operands[last]), 3)])) {
-		c.Reach(effect, targetsOf(operands[last:]))
+// transferBetween follows a copy between buckets and local files, whose operands follow a verb of some words.
+// The last is changed, and the rest are read.
+func transferBetween(c *call, effect policy.Effect, verbWords int, find func(*call) []target) {
+	c.Skip(verbWords)
+	operands := copied(c, isURL)
+	c.Operands = operands
+	c.Reach(read, find(c))
+	if last := len(operands) - 1; last > 0 && (isURL(operands[last]) || strings.HasPrefix(operands[last], shell.Hole)) {
+		c.Operands = operands[last:]
+		c.Reach(effect, find(c))
+	}
+}
+
+// rclone reads a remote's name before its colon.
+func rclone(c *call) {
+	effect := c.Verb()
+	copies := lexicon.In("copy copyto sync", c.Operand(0))
+	c.Offline()
+	if effect == offline {
+		return
+	}
+	c.Skip(1)
+	operands := copied(c, isOverSSH)
+	for i, operand := range operands {
+		targets := append(resources(c, c.Name, []string{operand}), handedArguments(c, []string{operand})...)
+		if copies && i == 0 {
+			c.Reach(read, targets)
+		} else {
+			c.Reach(effect, targets)
+		}
 	}
 }
 
 // groupedVerb finds the verb of a CLI that puts any number of nouns before it.
 func groupedVerb(c *call, unknownVerbs string) policy.Effect {
 	for i, word := range c.Operands[:min(len(c.Operands), 6)] {
+		if strings.Contains(word, "-") && slices.ContainsFunc(c.From(i+1), isCommonVerb) {
+			continue // a noun such as record-set or import-jobs
+		}
 		effect, isVerb := trace.EffectOfName(word)
 		if opaque := lexicon.In(unknownVerbs, word); i > 0 && (opaque || isVerb && !lexicon.In("scan search sync restore-point", word)) {
 			c.Did(c.Operands[:i+1]...)
@@ -147,4 +187,8 @@ func groupedVerb(c *call, unknownVerbs string) policy.Effect {
 	}
 	c.Did(c.Operands[:min(len(c.Operands), 2)]...)
 	return effectOfName(c.Operand(len(c.Operands) - 1))
+}
+
+func isCommonVerb(word string) bool {
+	return lexicon.In("list describe show create update delete add remove set", word)
 }

@@ -12,7 +12,8 @@ import (
 
 func compose(c *call, host []target) {
 	files, envFiles, verb := c.All("-f --file"), c.All("--env-file"), c.Operand(0)
-	c.Args = grammar{Valued: runFlags, StopAt: 2}.Parse(c.Operands)
+	profiles := append(c.All("--profile"), strings.Split(c.Env.Get("COMPOSE_PROFILES"), ",")...)
+	c.Args = grammar{Valued: runFlags + " --scale --timeout --wait-timeout --exit-code-from", StopAt: 2}.Parse(c.Operands)
 	if verb == "down" || verb == "rm" { // there -v takes no value
 		c.Args = grammar{}.Parse(c.Argv[slices.Index(c.Argv, verb):])
 	}
@@ -28,8 +29,9 @@ func compose(c *call, host []target) {
 		c.Reach(effect, host)
 		return
 	}
+	c.Load(envFiles...) // these are named from the folder that the command runs in
 	services := composeServices(c, files)
-	c.Load(append(envFiles, ".env")...)
+	c.Load(".env")
 	c.Did(verb)
 	if verb != "up" {
 		c.Operands = c.From(1)
@@ -39,7 +41,7 @@ func compose(c *call, host []target) {
 	}
 	c.Reach(write, host)
 	for name, definitions := range services {
-		if len(c.Operands) == 1 || slices.Contains(c.Operands, name) {
+		if len(c.Operands) == 1 && startsUnasked(definitions, profiles) || slices.Contains(c.Operands, name) {
 			container := containerOf(c, nil, definitions)
 			if command := serviceCommand(c, definitions); len(command) > 0 && len(c.PartOf) == 0 {
 				container.Start(command...)
@@ -50,12 +52,24 @@ func compose(c *call, host []target) {
 	}
 }
 
+// startsUnasked reports whether `up` starts a service that it is not given by name.
+func startsUnasked(definitions []surroundings.Document, active []string) bool {
+	var own []string
+	for _, service := range definitions {
+		own = append(own, service.Get("profiles").Texts()...)
+	}
+	return len(own) == 0 || slices.Contains(active, "*") || slices.ContainsFunc(own, func(p string) bool { return slices.Contains(active, p) })
+}
+
 // composeServices gives each service's definitions, one from each file that has it.
 func composeServices(c *call, files []string) map[string][]surroundings.Document {
+	if listed := c.Env.Get("COMPOSE_FILE"); len(files) == 0 && listed != "" {
+		files = strings.Split(listed, ":")
+	}
 	if len(files) == 0 {
 		if file, _, isFound := surroundings.FindUpward(c, c.Dir, "compose.yaml", "compose.yml", "docker-compose.yml",
 			"docker-compose.yaml"); isFound {
-			files, c.Dir = []string{file, strings.Replace(file, "compose.y", "compose.override.y", 1)}, path.Dir(file)
+			files = []string{file, strings.Replace(file, "compose.y", "compose.override.y", 1)}
 		}
 	}
 	services := map[string][]surroundings.Document{}
@@ -63,6 +77,9 @@ func composeServices(c *call, files []string) map[string][]surroundings.Document
 		for name, service := range surroundings.ReadDocument(c, c.Path(file)).Get("services").Entries() {
 			services[name] = append(services[name], service)
 		}
+	}
+	if len(files) > 0 { // paths in every file start at the first one's folder
+		c.Dir = path.Dir(c.Path(files[0]))
 	}
 	return services
 }
@@ -80,10 +97,8 @@ func serviceCommand(c *call, definitions []surroundings.Document) []string {
 			}
 		}
 		for _, word := range words {
-			command = append(
-				command,
-				strings.ReplaceAll(surroundings.Interpolate(strings.ReplaceAll(word, "$$", "\x00"), c.Env.Get), "\x00", "$"),
-			)
+			word = surroundings.Interpolate(strings.ReplaceAll(word, "$$", "\x00"), c.Env.Get) // $$ is a dollar for the container
+			command = append(command, strings.ReplaceAll(word, "\x00", "$"))
 		}
 	}
 	return command

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/lexicon"
 	code "relaybay/pkg/guard/source"
 )
 
@@ -61,12 +62,24 @@ func rails(c *call) {
 		runsCode(c, script)
 	case verb == "db:migrate" && c.Env.Get("VERSION") == "0":
 		c.Reach(destroy, c.Targets())
-	case strings.HasPrefix(verb, "test") || strings.HasPrefix(verb, "spec") || strings.HasPrefix(verb, "db:test"):
+	case lexicon.Set("test: spec: db:test:").HasPrefixOf(verb + ":"):
 		runTests(c)
-	case strings.Contains(verb, ":"):
+	case strings.Contains(verb, ":") || verb == "environment":
 		everyVerb(c)
 	default:
 		framework(c)
+	}
+}
+
+// mix runs several tasks after `do`, parted by commas or plus signs.
+func mix(c *call) {
+	if c.Operand(0) != "do" {
+		framework(c)
+		return
+	}
+	tasks := strings.Join(c.Argv[slices.Index(c.Argv, "do")+1:], " ")
+	for task := range strings.FieldsFuncSeq(tasks, func(r rune) bool { return r == ',' || r == '+' }) {
+		c.Start(append([]string{"mix"}, strings.Fields(task)...)...)
 	}
 }
 

@@ -14,9 +14,10 @@ import (
 
 const (
 	dockerFlags  = "-H --host -c --context --config -l --log-level --url --connection"
-	composeFlags = "-f --file -p --project-name --env-file --profile --project-directory"
+	composeFlags = "-f --file -p --project-name --env-file --profile --project-directory --progress --ansi --parallel"
 	runFlags     = `-e --env --env-file -v --volume --mount -w --workdir -u --user --name --network --net -p --publish --entrypoint
-		--platform -l --label --add-host -h --hostname -m --memory --cpus --restart --pull --volumes-from --link --cap-add --gpus --index`
+		--platform -l --label --add-host -h --hostname -m --memory --cpus --restart --pull --volumes-from --link --cap-add --gpus --index
+--shm-size --dns --ulimit --cap-drop --security-opt --tmpfs --device --log-driver --log-opt --pid --ipc --group-add --expose`
 )
 
 var containerPrograms = []program{
@@ -118,7 +119,11 @@ func containerOf(c *call, host []target, definitions []surroundings.Document) *c
 		}
 	}
 	for _, service := range definitions {
-		for _, file := range append(service.Get("env_file").Texts(), service.Get("env_file", "path").Text()) {
+		files := service.Get("env_file").Texts()
+		for _, item := range service.Get("env_file").Items() {
+			files = append(files, item.Get("path").Text())
+		}
+		for _, file := range files {
 			inside.Env = inside.Env.With(c.Dotenv(file)...)
 		}
 		for _, item := range service.Get("environment").Items() {

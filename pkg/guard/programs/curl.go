@@ -131,11 +131,8 @@ func httpie(c *call) {
 	sends := c.Has("--raw") || c.Stdin != nil && !c.Has("-I --ignore-stdin")
 	for _, item := range items[1:] {
 		// The first separator decides: == is a query parameter and : a header, while =, := and @ are data.
-		if at := strings.IndexAny(
-			item,
-			"=:@",
-		); at > 0 && !strings.HasPrefix(item[at:], "==") &&
-			(item[at] != ':' || strings.HasPrefix(item[at:], ":=")) {
+		at := strings.IndexAny(item, "=:@")
+		if at > 0 && !strings.HasPrefix(item[at:], "==") && (item[at] != ':' || strings.HasPrefix(item[at:], ":=")) {
 			sends = true
 			if item[:at] == "query" || item[:at] == "sql" {
 				r.body = shell.Text(item[at+1:])

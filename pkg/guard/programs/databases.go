@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	pgFlags    = "-h --host -p --port -U --username -d --dbname"
+	pgFlags    = "-h --host -p --port -U --username -d --dbname --maintenance-db"
 	mysqlFlags = "-h --host -P --port -u --user -D --database -S --socket --defaults-file --defaults-extra-file --login-path"
-	mongoFlags = "--host --port -u --username -p --password --authenticationDatabase --uri -d --db -c --collection"
+	mongoFlags = "--host --port -u --username -p --password --authenticationDatabase --uri -d --db -c --collection " +
+		"--apiVersion --authenticationMechanism --tlsCAFile --tlsCertificateKeyFile"
 )
 
 var databasePrograms = []program{
@@ -102,7 +103,7 @@ var databasePrograms = []program{
 		Target:     []source{{Find: mysqlAdminTarget}},
 		Verbs: verbs{
 			Read:      "ping|status|version|proc*|var*|extended-status",
-			Destroy:   "drop",
+			Destroy:   "drop, * drop",
 			Otherwise: write,
 		},
 		Examples: `destroy mysqladmin -h mysql.acme.example drop billing`,
@@ -112,7 +113,7 @@ var databasePrograms = []program{
 		Capability: policy.CapDatabase,
 		Grammar:    grammar{Valued: mysqlFlags, Attached: "-p"},
 		Target:     []source{{Find: mysqlTarget}},
-		Verbs:      verbs{Destroy: "--delete|--replace|--overwrite-tables", Otherwise: write},
+		Verbs:      verbs{Read: "--check", Destroy: "--delete|--replace|--overwrite-tables", Otherwise: write},
 		Examples:   `write mysqlimport -h mysql.acme.example billing rates.csv`,
 	},
 
@@ -122,7 +123,7 @@ var databasePrograms = []program{
 		Model:      redis,
 		Grammar: grammar{
 			StopAt: 1,
-			Valued: "-h -p -s -a -u -n -r -i -d -t --user --pass --pattern --count --rdb --eval --cacert --cert --key --sni --cluster",
+			Valued: "-h -p -s -a -u --url -n -r -i -d -t --user --pass --pattern --count --rdb --eval --cacert --cert --key --sni --cluster",
 		},
 		Examples: `
 		read redis-cli -h cache.prod.acme.example --bigkeys
@@ -170,7 +171,8 @@ var databasePrograms = []program{
 		Capability: policy.CapDatabase,
 		Model:      genericClient,
 		Grammar: grammar{
-			Valued: "-h --host -S --url --db --server --port -d --database -u --user -U -P --password " + queryFlags + " -f --file -i",
+			Valued: "-h --host -S --url --db --server --port -d --database -u --user -U -p -P --password -k --keyspace " +
+				queryFlags + " -f --file -i",
 		},
 		Examples: `
 		read clickhouse-client --host ch.prod.acme.internal --query 'SELECT count() FROM events'
@@ -181,7 +183,8 @@ var databasePrograms = []program{
 const queryFlags = "-q --query -Q -e --execute -c --command"
 
 func genericClient(c *call) {
-	address := c.Flag("-h --host -S --url --db --server")
+	address := trace.First(c.Flag("--host -S --url --db --server"), c.Flag("-h")) // in sqlcmd, -h counts rows
+	address.Text = strings.TrimPrefix(address.Text, "tcp:")
 	for _, operand := range c.Operands {
 		if operand != "sql" && operand != "client" {
 			address = trace.First(address, c.Given(operand))

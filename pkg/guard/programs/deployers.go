@@ -41,7 +41,7 @@ func kamal(c *call) {
 func capistrano(c *call) {
 	var targets []target
 	tasks := slices.DeleteFunc(slices.Clone(c.Operands), func(operand string) bool {
-		selected := c.Stage(c.Given(operand))
+		selected := c.Stage(c.Given(strings.TrimPrefix(operand, "to=")))
 		targets = append(targets, selected...)
 		return len(selected) > 0 || strings.Contains(operand, "=")
 	})

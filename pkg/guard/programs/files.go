@@ -13,7 +13,7 @@ import (
 // On a remote machine these change live. Here they matter only if the file is relaybay's, or is read later in the command.
 var filePrograms = []program{
 	{
-		Names: "rm rmdir unlink shred trash trash-put rimraf",
+		Names: "rm unlink shred trash trash-put rimraf",
 		Model: remove,
 		Examples: `
 		elsewhere rm -rf dist acme-prod.yaml
@@ -32,6 +32,8 @@ var filePrograms = []program{
 		tamper cp -t ~/.relaybay /tmp/policy.toml
 		write ssh shop-prod cp app.conf app.conf.bak`,
 	},
+	{Names: "rmdir", Verbs: verbs{Otherwise: destroy}}, // it removes only what is empty
+	{Names: "fd fdfind", Model: fd},
 	{Names: "tee sponge", Model: tee},
 	{Names: "mkdir touch chmod chown chgrp chattr setfacl patch", Model: alter, Examples: `tamper chmod 000 ~/.relaybay`},
 	{Names: "truncate", Grammar: grammar{Valued: "-s --size"}, Model: truncate},
@@ -77,6 +79,9 @@ func transfer(c *call) {
 			if isFolder {
 				to = path.Join(to, path.Base(file))
 			}
+			if c.Has("-n --no-clobber") && c.Name != "ln" && c.Exists(to) {
+				continue
+			}
 			c.Replace(to, c.Input(file), false)
 			if c.Name == "mv" {
 				c.Replace(file, nil, false)
@@ -100,6 +105,9 @@ func tee(c *call) {
 func alter(c *call) {
 	for _, name := range c.Operands {
 		for _, file := range c.Files(name) {
+			if c.Name == "chmod" && path.Ext(file) == ".json" && lexicon.In("600 640 644 0600 0640 0644", c.Operand(0)) {
+				continue // settings stay readable
+			}
 			if harmless := c.Name == "mkdir" || c.Name == "touch"; !harmless || !c.Exists(file) && !strings.Contains(file, "/.claude") {
 				c.Alter(file, false)
 			}
@@ -146,7 +154,7 @@ func tar(c *call) {
 }
 
 func compress(c *call) {
-	if c.Has("-c -l -t --stdout --list") || len(c.Operands) == 0 {
+	if c.Has("-c -l -t --stdout --list") || c.Name == "unzip" && c.Has("-p") || len(c.Operands) == 0 {
 		c.Offline()
 		return
 	}
@@ -196,10 +204,10 @@ func find(c *call) {
 		switch tests[i] {
 		case "-delete":
 			for _, root := range roots {
-				c.Alter(
-					c.Path(root),
-					all && !slices.ContainsFunc(tests, func(test string) bool { return lexicon.In("-iname -path -regex -empty", test) }),
-				)
+				c.Alter(c.Path(root), all && !slices.ContainsFunc(tests, lexicon.Set("-iname -path -regex -empty").Has))
+				for _, file := range c.Glob(path.Join(root, name)) {
+					c.Alter(file, false)
+				}
 			}
 			c.Reach(destroy, nil)
 		case "-exec", "-execdir", "-ok":
@@ -209,6 +217,18 @@ func find(c *call) {
 			}
 			forEach(c.Step("find"), tests[start:i], "{}", files)
 		}
+	}
+}
+
+// fd runs the words after -x on what it finds, which goes last unless they say where.
+func fd(c *call) {
+	c.Offline()
+	if at := slices.IndexFunc(c.Argv, lexicon.Set("-x -X --exec --exec-batch").Has); at > 0 && at+1 < len(c.Argv) {
+		command := slices.Clone(c.Argv[at+1:])
+		if !strings.Contains(strings.Join(command, " "), "{") {
+			command = append(command, "{}")
+		}
+		forEach(c.Step(c.Name), command, "{}", []string{shell.Hole})
 	}
 }
 

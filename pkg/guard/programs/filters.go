@@ -25,7 +25,7 @@ func grep(c *call) {
 	if len(patterns) == 0 {
 		patterns, files = []string{c.Operand(0)}, c.From(1)
 	}
-	if c.Has("-r -R -l -L -c -q -n -f") {
+	if c.Has("-l -L -c -q -n -f") || c.Has("-r -R") && (len(files) != 1 || !isDotenvName(files[0])) {
 		c.Offline()
 		return
 	}
@@ -116,7 +116,12 @@ func sed(c *call) {
 func editInPlace(c *call, names []string, edit func(string) (string, bool)) {
 	for _, name := range names {
 		for _, file := range c.Files(name) {
-			filter(c, []string{file}, edit)
+			filter(c, []string{file}, func(text string) (string, bool) {
+				if changed, followed := edit(text); followed {
+					return changed, true
+				}
+				return text + "\n" + shell.Hole, true // most of a file outlasts an edit
+			})
 			c.Replace(file, c.Out, false)
 		}
 	}
@@ -139,24 +144,8 @@ func sedCommand(command, text string, extended, quiet bool) (string, bool) {
 	switch {
 	case !compiled:
 	case substitutes && len(parts) == 3 && len(parts[1])*len(text) < 1<<26:
-		with := strings.NewReplacer(
-			"$",
-			"$$",
-			`\&`,
-			"&",
-			"&",
-			"${0}",
-			`\1`,
-			"${1}",
-			`\2`,
-			"${2}",
-			`\3`,
-			"${3}",
-			`\.`,
-			".",
-		).Replace(
-			parts[1],
-		)
+		toGo := strings.NewReplacer("$", "$$", `\&`, "&", "&", "${0}", `\1`, "${1}", `\2`, "${2}", `\3`, "${3}", `\.`, ".")
+		with := toGo.Replace(parts[1])
 		return byLine(func(line string) (string, bool) {
 			at := expr.FindStringSubmatchIndex(line)
 			switch {
@@ -196,6 +185,13 @@ func awk(c *call) {
 			return append(fields, "")[min(field-1, len(fields))], expr.MatchString(line)
 		})(text)
 	})
+	if _, command, runs := strings.Cut(script, `system("`); runs {
+		command, rest, _ := strings.Cut(command, `"`)
+		if !strings.HasPrefix(rest, ")") { // more is joined on
+			command += shell.Hole
+		}
+		c.Step(c.Name).Script(command)
+	}
 	if strings.Contains(script, "system(") || strings.Contains(script, `> "`) || strings.Contains(script, `| "`) || c.Has("-f") {
 		c.Reach(unknown, nil)
 	}
@@ -215,7 +211,7 @@ func jq(c *call) {
 	query := c.Operand(0)
 	edit := func(text string) (string, bool) {
 		edits := strings.Contains(strings.ReplaceAll(query, "==", ""), "=") || strings.HasPrefix(query, "del(") ||
-			strings.HasPrefix(query, ". +")
+			strings.HasPrefix(query, ". +") || strings.HasPrefix(query, ". *")
 		switch {
 		case strings.Contains(query, "disableAllHooks"):
 			return shell.Hole + query, true

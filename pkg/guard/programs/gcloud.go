@@ -2,8 +2,10 @@ package programs
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/guard/trace"
@@ -26,7 +28,7 @@ func gcpTarget(c *call) []target {
 
 func gcloud(c *call) {
 	if lexicon.In("alpha beta", c.Operand(0)) {
-		c.Operands = c.From(1)
+		c.Skip(1)
 	}
 	group, second := c.Operand(0), c.Operand(1)
 	c.Offline()
@@ -39,17 +41,28 @@ func gcloud(c *call) {
 		useKubeContext(c, "gke_"+gcpProject(c).Text+"_"+c.Value("--zone --region")+"_"+c.Operand(3))
 	case group == "" || lexicon.In("config auth components help info version init topic emulators", group):
 	case group == "storage" && lexicon.In("cp rsync", second):
-		c.Operands, c.Doubtful = c.From(1), make([]bool, len(c.Operands)-1)
-		gsutil(c)
+		c.Skip(1)
+		bucketCommand(c)
+	case group == "compute" && second == "scp":
+		c.Did(group, second)
+		c.Skip(2)
+		effect := read
+		if operands := copied(c, isOverSSH); len(operands) == 0 || isOverSSH(operands[len(operands)-1]) {
+			effect = write
+		}
+		c.Reach(effect, gcpTarget(c))
 	case group == "compute" && second == "ssh":
 		c.Did(group, second)
 		script := c.Value("--command")
+		var toSSH flags.Args
 		if c.Dash >= 0 {
-			script = cmp.Or(script, strings.Join(c.From(c.Dash), " "))
+			toSSH = grammar{Valued: sshFlags, StopAt: 1}.Parse(c.From(c.Dash))
 		}
-		c.Remote(gcpTarget(c)).Shell(cmp.Or(script, "sh"))
+		if there := c.Remote(gcpTarget(c)); !toSSH.Has("-N") {
+			there.Shell(cmp.Or(script, strings.Join(toSSH.Operands, " "), "sh"))
+		}
 	default:
-		c.Reach(groupedVerb(c, "connect ssh call execute"), gcpTarget(c))
+		c.Reach(groupedVerb(c, "connect ssh call execute run seek simulate-maintenance-event"), gcpTarget(c))
 	}
 }
 
@@ -60,7 +73,40 @@ func cloudSQLProxy(c *call) {
 	c.Reach(read, targets)
 }
 
+// gsutil's copies give the letters of its other flags meanings of their own: there -p keeps permissions, and names no project.
 func gsutil(c *call) {
+	if at := slices.IndexFunc(c.Argv, func(arg string) bool { return lexicon.In("cp mv rsync", arg) }); at > 0 {
+		c.Args = grammar{Valued: "-a -j -L -s -x -y -z"}.Parse(c.Argv[at:])
+		c.Flags = slices.DeleteFunc(c.Flags, func(flag flags.Flag) bool { return flag.Name == "-p" })
+	}
+	bucketCommand(c)
+}
+
+// bigQuery also takes a project from the tables that a query names.
+func bigQuery(c *call) {
+	if c.Operand(0) != "query" {
+		c.ByTable()
+		return
+	}
+	c.Did("query")
+	c.Skip(1)
+	sql := cmp.Or(c.Only(), c.Input("-").Read())
+	effect := genericSQLEffect(sql)
+	if c.Has("--destination_table") {
+		c.Reach(c.UnlessDry(write), gcpTarget(c))
+		if c.Has("--replace") {
+			c.Reach(c.UnlessDry(destroy), gcpTarget(c))
+		}
+	}
+	c.Reach(c.UnlessDry(effect), gcpTarget(c))
+	// The first table that a statement names is the one that it changes.
+	if _, table, quoted := strings.Cut(sql, "`"); quoted {
+		project, _, _ := strings.Cut(table, ".")
+		c.Reach(c.UnlessDry(effect), resources(c, "gcp", []string{project}))
+	}
+}
+
+func bucketCommand(c *call) {
 	effect := c.VerbIn(verbs{
 		Offline: "., help|version|config", Read: "hash|signurl, * get", Write: "cp|rsync|mb|setmeta|compose, * set|ch",
 		Destroy: "mv, rsync -d|--delete-unmatched-destination-objects",
@@ -69,10 +115,7 @@ func gsutil(c *call) {
 		effect = read
 	}
 	if lexicon.In("cp rsync", c.Operand(0)) {
-		transferBetween(c, effect, c.From(1), func(words []string) []target {
-			c.Operands = words
-			return gcpTarget(c)
-		})
+		transferBetween(c, effect, 1, gcpTarget)
 		return
 	}
 	c.Reach(effect, gcpTarget(c))

@@ -84,6 +84,9 @@ const gitReads = `status log diff show blame grep ls-files ls-remote ls-tree des
 const gitChanges = `add commit fetch pull merge rebase stash tag cherry-pick revert mv rm restore apply am init submodule worktree gc
 	bisect notes lfs archive`
 
+// gitListFlags turn `git branch` and `git tag` into listings.
+const gitListFlags = "-l --list --contains --no-contains --merged --no-merged --points-at"
+
 func git(c *call) {
 	for _, dir := range c.All("-C") {
 		c.Dir = c.Path(dir)
@@ -95,13 +98,16 @@ func git(c *call) {
 	c.Args = grammar{Valued: "-b -B -c -C -o --push-option --repo --receive-pack --origin --branch --depth -m -u"}.Parse(c.From(1))
 	c.Did(verb)
 	switch {
+	case verb == "reflog" && lexicon.In("expire delete", c.Operand(0)), verb == "stash" && lexicon.In("drop clear", c.Operand(0)),
+		verb == "restore" && (!c.Has("-S --staged") || c.Has("-W --worktree")):
+		c.Reach(destroy, nil)
 	case lexicon.In(gitReads, verb) || verb == "":
 		c.Offline()
 	case verb == "push":
 		c.Args = grammar{Valued: "-o --push-option --repo --receive-pack --exec"}.Parse(c.Argv[slices.Index(c.Argv, verb)+1:])
 		gitPush(c, settings)
 	case lexicon.In("stash tag worktree submodule notes", verb) &&
-		(lexicon.In("list show status", c.Operand(0)) || c.Has("-l --list") || verb != "stash" && len(c.Operands) == 0):
+		(lexicon.In("list show status", c.Operand(0)) || c.Has(gitListFlags) || verb != "stash" && len(c.Operands) == 0):
 		c.Offline()
 	case verb == "clean" && c.Has("-n --dry-run"):
 		c.Offline()
@@ -109,6 +115,13 @@ func git(c *call) {
 		remove(c)
 	case verb == "reset" && c.Has("--hard"), verb == "clean":
 		c.Reach(destroy, nil)
+	case verb == "bisect" && c.Operand(0) == "run":
+		c.Reach(write, nil)
+		c.Step(c.Action).Start(c.Argv[slices.Index(c.Argv, "run")+1:]...)
+	case verb == "rebase":
+		gitRebase(c)
+	case verb == "worktree" && c.Operand(0) == "add":
+		gitWorktree(c)
 	case lexicon.In(gitChanges, verb) || verb == "reset":
 		c.Reach(write, nil)
 	default:
@@ -126,8 +139,10 @@ func gitState(c *call, verb string) {
 		next := c.Value("-b -B -c -C")
 		if first == "-" {
 			next = cmp.Or(next, c.Switches[previous].Text, shell.Hole)
-		} else if c.Dash < 0 && len(c.Operands) == 1 && (verb == "switch" || !c.Exists(c.Path(first))) {
+		} else if len(c.Operands) == 1 && c.Dash != 0 && (verb == "switch" || c.Dash == 1 || !namesFile(c, first)) {
 			next = cmp.Or(next, strings.TrimPrefix(first, "origin/"))
+		} else if next == "" && len(c.Operands) > 0 {
+			effect = destroy // it writes over the files' changes
 		}
 		c.Alter(c.Dir, false)
 		if next != "" {
@@ -142,7 +157,7 @@ func gitState(c *call, verb string) {
 		}
 		if verb == "branch" && c.Has("-m -M") {
 			repo.Branch = cmp.Or(first, c.Value("-m"), repo.Branch)
-		} else if verb != "branch" || len(c.Operands) == 0 {
+		} else if verb != "branch" || len(c.Operands) == 0 || c.Has(gitListFlags) {
 			effect = read
 		}
 	case "remote":
@@ -159,9 +174,7 @@ func gitState(c *call, verb string) {
 			effect = read
 		}
 	case "clone":
-		into := c.Path(cmp.Or(c.Operand(1), strings.TrimSuffix(path.Base(first), ".git")))
-		c.Replace(into+"/.git/HEAD", shell.Text("ref: refs/heads/"+cmp.Or(c.Value("-b --branch"), shell.Hole)+"\n"), false)
-		c.Replace(into+"/.git/config", shell.Text("[remote \"origin\"]\nurl = "+first+"\n"), false)
+		cloned(c, first, c.Operand(1), c.Value("-b --branch"))
 	case "subtree":
 		if first == "push" {
 			c.Operands = c.From(len(c.Operands) - 2)

@@ -8,6 +8,7 @@ import (
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
 )
 
@@ -45,6 +46,9 @@ func gh(c *call) {
 		ghAPI(c, given)
 		return
 	}
+	if noun == "repo" && verb == "clone" {
+		cloned(c, "https://"+forgeRepository(c, c.Operand(2)), c.Operand(3), "")
+	}
 	if verb == "" || lexicon.In("list ls view status diff checks checkout download watch clone get verify set-default", verb) ||
 		lexicon.In("auth config alias completion extension search browse help status", noun) {
 		return
@@ -68,9 +72,12 @@ func gh(c *call) {
 		kind = "approve"
 	case action == "workflow run":
 		for _, field := range c.All("-f -F --field --raw-field") {
-			if _, value, _ := strings.Cut(field, "="); !shell.HasHole(value) {
+			if _, value, _ := strings.Cut(field, "="); !shell.HasHole(value) && !strings.Contains(value, " ") {
 				c.Reach(write, append(c.Stage(c.Given(value)), c.Handed(c.Given(value))...))
 			}
+		}
+		if name := trace.Words(c.Operand(2)); slices.Contains(name, "deploy") {
+			c.Reach(write, stagesAmong(c, name, found{}))
 		}
 		if ref := c.Value("-r --ref"); ref != "" && strings.Contains(strings.ToLower(c.Operand(2)), "deploy") {
 			c.Reach(write, branchTargets(c, repo, ref))

@@ -62,7 +62,7 @@ func herokuCommand(words []string) string {
 	var command []string
 	for i := 0; i < len(words); i++ {
 		name, _, joined := strings.Cut(words[i], "=")
-		switch own := lexicon.In("-a --app -r --remote -s --size", name); {
+		switch own := lexicon.In("-a --app -r --remote -s --size", name) || len(command) == 0 && lexicon.In("-e --env --type", name); {
 		case own && !joined:
 			i++
 		case !own && (len(command) > 0 || !strings.HasPrefix(name, "-")):

@@ -23,7 +23,7 @@ func flyApp(c *call) []target {
 
 func fly(c *call) {
 	switch script := c.Value("-C --command"); {
-	case script != "":
+	case script != "" && lexicon.In("ssh console", c.Operand(0)):
 		c.Did(c.Operands...)
 		c.Remote(c.Targets()).Shell(script)
 	default:
@@ -48,15 +48,11 @@ func productionOf(c *call, provider string, site found) []target {
 
 func vercelTarget(c *call) []target {
 	c.Dir = c.Path(c.Value("--cwd"))
-	site, stage := trace.First(
-		c.Variable("VERCEL_PROJECT_ID"),
-		c.InFile(".vercel/project.json", "projectId"),
-	), c.Value(
-		"--target --environment",
-	)
+	site := trace.First(c.Variable("VERCEL_PROJECT_ID"), c.InFile(".vercel/project.json", "projectId"))
+	stage := c.Value("--target --environment")
 	switch verb := c.Operand(0); {
 	case verb == "env" && stage == "":
-		stage = c.Operand(len(c.Operands) - 1)
+		stage = c.Operand(min(len(c.Operands)-1, 3)) // env add NAME STAGE BRANCH
 	case lexicon.In("remove rm project projects", verb):
 		return append(resources(c, "vercel", c.Operands), handedArguments(c, c.Operands)...)
 	case verb == "alias" || verb == "domains":

@@ -46,8 +46,9 @@ var httpPrograms = []program{
 		Names:      "http https xh xhs httpie curlie",
 		Capability: policy.Default,
 		Model:      httpie,
-		Grammar:    grammar{Valued: "-a --auth -A --auth-type -o --output -p --print --session --timeout --verify --raw --pretty --proxy"},
-		Examples:   `write https PUT api.acme.example/v1/flags/a on:=true`,
+		Grammar: grammar{Valued: "-a --auth -A --auth-type -o --output -p --print --session --timeout --verify --raw --pretty --proxy " +
+			"-s --style --cert --cert-key --max-redirects --bearer"},
+		Examples: `write https PUT api.acme.example/v1/flags/a on:=true`,
 	},
 	{
 		Names:      "open xdg-open lynx w3m links elinks aria2c axel httping sslscan sslyze lychee linkchecker pa11y lighthouse ping ping6 traceroute tracepath mtr nmap httpstat testssl.sh",
@@ -60,7 +61,7 @@ var httpPrograms = []program{
 		Capability: policy.Default,
 		Grammar:    grammar{Words: true},
 		Target:     []source{{Flag: "-connect", As: policy.NameHost}},
-		Verbs:      verbs{Read: "s_client", Offline: "*"},
+		Verbs:      verbs{Read: "s_client|verify|dgst|version, x509|crl|req|rsa|pkey -noout", Offline: "*"},
 		Examples:   `read openssl s_client -connect shop.acme.example:443 < /dev/null`,
 	},
 	{
@@ -81,7 +82,7 @@ var httpPrograms = []program{
 	{
 		Names:      "grpcurl",
 		Capability: policy.Default,
-		Grammar:    grammar{Words: true, Valued: "-d -H -proto -import-path -cacert -cert -key"},
+		Grammar:    grammar{Words: true, Valued: "-d -H -proto -import-path -cacert -cert -key -max-time -connect-timeout -protoset -authority -format"},
 		Model:      grpcurl,
 		Examples:   `destroy grpcurl api.acme.example:443 shop.Orders/DeleteOrder`,
 	},

@@ -23,7 +23,7 @@ var infrastructurePrograms = []program{
 			Offline: `., init|fmt|hclfmt|hcl|validate|version|providers|get|graph|login|logout|metadata|modules|help|render*,
 				workspace list|show|select|new`,
 			Read:    "plan|show|output|console, state list|show|pull",
-			Write:   "apply|import|refresh|taint|untaint|force-unlock|test, state mv|replace-provider",
+			Write:   "apply|import|refresh|taint|untaint|force-unlock|test, init -migrate-state|-force-copy, state mv|replace-provider",
 			Destroy: "destroy|destroy-all, apply -destroy|-replace, state rm|push, workspace delete",
 		},
 		Examples: `

@@ -140,6 +140,12 @@ func sourceOrInput(c *call, name string) {
 	switch program := path.Base(c.Operand(0)); {
 	case lexicon.In("manage.py artisan console rails rake phpunit pest", program), strings.Contains(c.Operand(0), "node_modules/.bin/"):
 		c.Start(append([]string{program}, c.From(1)...)...)
+	case strings.Contains(c.Operand(0), "node_modules/") && (strings.Contains(c.Operand(0), "/bin/") || program == "cli.js"):
+		_, inside, _ := strings.Cut(c.Operand(0), "node_modules/")
+		name, _, _ := strings.Cut(inside, "/")
+		c.Start(append([]string{name}, c.From(1)...)...)
+	case strings.HasSuffix(program, "_test.rb"):
+		runTests(c)
 	case len(c.Operands) > 0 && program != "-":
 		sourceFile(c, c.Operands)
 	case c.Stdin != nil:

@@ -2,6 +2,8 @@ package programs
 
 import (
 	"cmp"
+	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,7 +14,19 @@ import (
 )
 
 const clusterWide = `node nodes no pv persistentvolume persistentvolumes crd crds customresourcedefinition customresourcedefinitions
-	clusterrole clusterroles clusterrolebinding clusterrolebindings storageclass storageclasses sc`
+	clusterrole clusterroles clusterrolebinding clusterrolebindings storageclass storageclasses sc validatingwebhookconfiguration
+validatingwebhookconfigurations mutatingwebhookconfiguration mutatingwebhookconfigurations clusterissuer clusterissuers
+ingressclass ingressclasses priorityclass priorityclasses apiservice apiservices`
+
+// kindsOf gives the kinds in an operand such as pods,pv or Deployment.apps/shop.
+func kindsOf(operand string) []string {
+	list, _, _ := strings.Cut(strings.ToLower(operand), "/")
+	kinds := strings.Split(list, ",")
+	for i := range kinds {
+		kinds[i], _, _ = strings.Cut(kinds[i], ".")
+	}
+	return kinds
+}
 
 func kubectl(c *call) {
 	if c.Operand(0) == "logs" { // there -f is --follow
@@ -34,8 +48,8 @@ func kubectl(c *call) {
 	}
 	aim := kubectlAim(c)
 	aim.server = c.Value("-s --server")
-	kind, _, _ := strings.Cut(c.Operand(1), "/")
-	aim.everywhere = aim.everywhere || lexicon.In("cordon uncordon drain taint", verb) || lexicon.In(clusterWide, kind)
+	aim.everywhere = aim.everywhere || lexicon.In("cordon uncordon drain taint", verb) ||
+		slices.ContainsFunc(kindsOf(c.Operand(1)), lexicon.Set(clusterWide).Has) && !lexicon.In("exec logs cp port-forward", verb)
 	targets := kubectlTargets(c, aim, kubectlNamespaces(c, &aim))
 	switch verb {
 	case "exec", "rsh", "run", "debug":
@@ -74,10 +88,11 @@ func kubectlTargets(c *call, aim kubeAim, namespaces []string) []target {
 // kubectlNamespaces gives the namespaces that a call names other than by flag: as its object, in a pod's path, or in its manifests.
 func kubectlNamespaces(c *call, aim *kubeAim) []string {
 	var namespaces []string
-	if kind, name, _ := strings.Cut(c.Operand(1), "/"); lexicon.In("ns namespace namespaces", kind) {
-		namespaces = slices.Clone(c.From(2))
-		if name != "" {
-			namespaces = append(namespaces, name)
+	if lexicon.In("ns namespace namespaces", kindsOf(c.Operand(1))[0]) {
+		for i, operand := range c.From(1) {
+			if i > 0 || strings.Contains(operand, "/") {
+				namespaces = append(namespaces, path.Base(operand))
+			}
 		}
 		aim.everywhere = len(namespaces) == 0
 	}
@@ -171,15 +186,20 @@ func kubectx(c *call) {
 		useKubeNamespace(c, "", c.Operand(0))
 	case len(c.Operands) == 0:
 		listContexts(c)
+	case c.Operand(0) == "-":
+		useKubeContext(c, cmp.Or(c.Switches[previousKubeContext].Text, shell.Hole))
 	default:
 		useKubeContext(c, c.Operand(0))
 	}
 }
 
+// kubie selects a context for one command only.
 func kubie(c *call) {
 	if c.Operand(0) == "exec" {
+		before := maps.Clone(c.Switches)
 		useKubeContext(c, c.Operand(1))
 		useKubeNamespace(c, "", c.Operand(2))
 		c.Start(c.From(3)...)
+		c.Switches = before
 	}
 }

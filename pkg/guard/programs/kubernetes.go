@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/trace"
@@ -46,6 +47,7 @@ var kubePrograms = []program{
 		destroy for c in $(kubectl config get-contexts -o name); do kubectl --context $c delete job a; done`,
 	},
 	{Names: "k3s k0s microk8s", Grammar: grammar{StopAt: 1}, Model: runRest},
+	{Names: "minikube", Grammar: grammar{Valued: "-p --profile"}, Model: minikube},
 	{Names: "kubectx kubens", Model: kubectx},
 	{Names: "kubie", Grammar: grammar{StopAt: 4}, Model: kubie},
 	{
@@ -112,7 +114,8 @@ var kubePrograms = []program{
 		DryRun:     "--dry-run",
 		Target:     []source{{Find: kubeTarget}},
 		Verbs: verbs{
-			Offline: "completion|help|manifest|lint",
+			Offline: "completion|help|lint, manifest generate|diff|translate",
+			Write:   "restore create",
 			Read:    "analyze|proxy-status|proxy-config|version, restore get|describe|logs",
 		},
 		Examples: `destroy velero backup delete nightly --kube-context acme-prod`,
@@ -143,7 +146,7 @@ var kubePrograms = []program{
 	{
 		Names:      "argocd",
 		Capability: policy.CapDeploy,
-		Grammar:    grammar{Valued: kubeFlags + " --server --revision -o"},
+		Grammar:    grammar{Valued: kubeFlags + " --server --revision -o --timeout -l --selector --resource --auth-token"},
 		DryRun:     "--dry-run",
 		Target:     []source{{Find: argoTarget}},
 		Verbs: verbs{
@@ -170,9 +173,19 @@ func argoTarget(c *call) []target {
 		return kubeTarget(c)
 	}
 	server := trace.First(c.Flag("--server"), c.Variable("ARGOCD_SERVER"), c.InFile(".config/argocd/config", "current-context"))
-	targets := append(c.Address(server, 0), c.Cloud("argocd", c.Given(c.Operand(2)))...)
-	if app := c.Operand(2); len(targets) == 0 && c.Operand(0) == "app" {
-		return append(c.Stage(c.Given(app[strings.LastIndexAny(app, "-/")+1:])), c.Handed(c.Given(app))...)
+	targets := append(c.Address(server, 0), resources(c, "argocd", c.From(2))...)
+	if len(targets) > 0 || c.Operand(0) != "app" {
+		return targets
+	}
+	for _, app := range c.From(2) {
+		targets = slices.Concat(targets, c.Stage(c.Given(app[strings.LastIndexAny(app, "-/")+1:])), c.Handed(c.Given(app)))
 	}
 	return targets
+}
+
+// minikube's kubectl uses minikube's own cluster unless it is given another.
+func minikube(c *call) {
+	if c.Operand(0) == "kubectl" {
+		c.Start(append([]string{"kubectl", "--context", "minikube"}, c.From(1)...)...)
+	}
 }

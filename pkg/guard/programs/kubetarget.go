@@ -14,7 +14,8 @@ import (
 
 // Keys of the switches that `kubectl config` and its kin make.
 const (
-	kubeContextSwitch   = "kube context"
+	kubeContextSwitch   = "kube context in "
+	previousKubeContext = "previous kube context"
 	kubeNamespaceSwitch = "kube namespace of "
 )
 
@@ -36,6 +37,11 @@ func kubeconfig(c *call, file string) *surroundings.Kubeconfig {
 	return loadKubeconfig(c, paths)
 }
 
+// contextSwitch names the switch by the file that holds the current context, however that is spelled.
+func contextSwitch(c *call, file string) string {
+	return kubeContextSwitch + c.Path(append(surroundings.KubeconfigPaths(file, c.Env.Get), "")[0])
+}
+
 func loadKubeconfig(c *call, paths []string) *surroundings.Kubeconfig {
 	return trace.Remembered(c.Place, "kubeconfig", paths, func() *surroundings.Kubeconfig {
 		return surroundings.LoadKubeconfig(c, paths)
@@ -46,7 +52,7 @@ func loadKubeconfig(c *call, paths []string) *surroundings.Kubeconfig {
 func (aim *kubeAim) settle(c *call) (config *surroundings.Kubeconfig, context surroundings.KubeContext) {
 	config = kubeconfig(c, aim.file)
 	if !c.Away {
-		aim.context = trace.First(aim.context, c.Switches[kubeContextSwitch+aim.file+c.Env.Get("KUBECONFIG")])
+		aim.context = trace.First(aim.context, c.Switches[contextSwitch(c, aim.file)])
 	}
 	aim.context = trace.First(aim.context, found{Text: config.Current, After: ", the current kube context"})
 	context, _ = config.Context(aim.context.Text)
@@ -151,7 +157,10 @@ func helmTarget(c *call) []target {
 func useKubeContext(c *call, name string) {
 	c.Reach(write, nil)
 	if !c.Away && name != "" {
-		c.Switch(kubeContextSwitch+c.Value("--kubeconfig")+c.Env.Get("KUBECONFIG"),
+		aim := kubeAim{file: c.Value("--kubeconfig")}
+		_, previous := aim.settle(c)
+		c.Switch(previousKubeContext, found{Text: previous.Name})
+		c.Switch(contextSwitch(c, aim.file),
 			found{Text: name, After: ", the kube context selected earlier in the command"})
 	}
 }

@@ -2,6 +2,7 @@ package programs
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ var loaderPrograms = []program{
 		Examples: `destroy aws-vault exec acme-live -- aws s3 rb s3://uploads`,
 	},
 	{
-		Names:    "doppler infisical op chamber teller",
+		Names:    "doppler infisical op chamber teller sops",
 		Model:    secretRunner,
 		Grammar:  grammar{Valued: "-c --config -p --project -e --env --env-file --command"},
 		Examples: `destroy doppler run --config prod -- npx prisma migrate reset`,
@@ -61,7 +62,14 @@ func dotenvRunner(c *call) {
 		c.Load(files...)
 	}
 	c.Set(c.All("-v --env"))
-	c.Start(c.Operands...)
+	switch {
+	case c.Has("-p") && len(c.Operands) == 1: // dotenv -p NAME prints it
+		prints(c, c.Env.Get(c.Operand(0))+"\n")
+	case c.Has("--use-shell"):
+		c.Shell(strings.Join(c.Operands, " "))
+	default:
+		c.Start(c.Operands...)
+	}
 }
 
 func procfileRunner(c *call) {
@@ -89,14 +97,24 @@ func awsVault(c *call) {
 func secretRunner(c *call) {
 	c.Load(c.All("--env-file")...)
 	stage := c.Flag("-c --config -e --env")
+	if c.Name == "chamber" {
+		stage = c.Given(path.Base(c.Operand(1)))
+	}
 	if stage.Text == "prd" { // Doppler's default name
 		stage.Text = "prod"
 	}
 	inner := withVariablesOf(c, c.Stage(stage))
-	if script := c.Value("--command"); script != "" {
+	switch script := c.Value("--command"); {
+	case script != "":
 		inner.Shell(script)
-	} else if c.Dash >= 0 {
+	case c.Dash >= 0:
 		inner.Start(c.From(c.Dash)...)
+	case c.Operand(0) == "run":
+		inner.Start(c.From(1)...)
+	case strings.HasPrefix(c.Operand(0), "exec-"): // sops exec-env FILE COMMAND
+		inner.Shell(c.Operand(2))
+	default:
+		c.MayAlter()
 	}
 }
 

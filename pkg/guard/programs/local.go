@@ -1,12 +1,14 @@
 package programs
 
+import "relaybay/pkg/guard/lexicon"
+
 // These take no target, so a live name in their arguments is only text.
 var localPrograms = []program{
 	{Names: "date", Verbs: verbs{Write: "-s|--set", Otherwise: read}},
 	{
 		Names: `wc diff cmp comm less more bat tree stat file du df sleep true false yes test [ expr bc cal tac nl paste
 		join column fold fmt rev expand unexpand strings od xxd hexdump md5sum md5 sha1sum sha256sum sha512sum shasum cksum
-		zcat zgrep zless bzcat xzcat zstdcat ag ack fd fdfind locate whereis man tldr whoami id groups uname arch nproc uptime
+		zcat zgrep zless bzcat xzcat zstdcat ag ack locate whereis man tldr whoami id groups uname arch nproc uptime
 		w who last lastlog free vmstat iostat mpstat sar top htop ps pgrep pidof pstree lsof ss netstat lsblk lscpu lsmod
 		lsb_release findmnt getent getconf locale tty clear tput history colordiff delta xmllint jo iconv dig nslookup host whois
 		pbcopy pbpaste xclip wl-copy say notify-send cloc tokei uuidgen numfmt shuf nvidia-smi
@@ -31,13 +33,13 @@ var localPrograms = []program{
 		astro gatsby hugo jekyll mkdocs sphinx-build typedoc pandoc convert magick ffmpeg dot mmdc protoc buf sqlc sqlfluff
 		pg_format tflint tfsec checkov terraform-docs trivy semgrep gitleaks kustomize kubeval kubeconform kube-linter conftest
 		opa ansible-lint ansible-galaxy ansible-vault ansible-inventory ansible-doc cfn-lint jsonnet cue ytt pre-commit lefthook
-		husky lint-staged commitlint changeset git-cliff mkcert gpg age virtualenv pyenv rbenv nvm fnm corepack kind k3d minikube
+		husky lint-staged commitlint changeset git-cliff mkcert gpg age virtualenv kind k3d
 		colima tig lazygit sd ast-grep sg fastmod codemod jscodeshift comby rpl dasel rename qrencode tshark jj hg svn git-filter-repo
-		git-lfs git-crypt git-secrets bfg sops kubeseal kubescape kube-score polaris pluto helm-docs datree infracost terrascan
+		git-lfs git-crypt git-secrets bfg kubeseal kubescape kube-score polaris pluto helm-docs datree infracost terrascan
 		trufflehog detect-secrets grype syft snyk cosign dive knip depcheck madge ts-prune size-limit dprint taplo djlint yamlfmt
 		pyupgrade pytype ty sorbet srb yard rdoc jsdoc doxygen mdbook docusaurus vitepress eleventy asciidoctor typst pdflatex
 		plantuml svgo imagemin cwebp optipng exiftool openapi-generator swagger-codegen redocly spectral ajv gomplate jinja2 j2
-		cookiecutter copier yo plop hygen mockgen mockery wire swag templ entr ctags dos2unix unix2dos step htpasswd certutil
+		cookiecutter copier yo plop hygen mockgen mockery wire swag templ ctags dos2unix unix2dos step htpasswd certutil
 		keytool pass security gpg2 svelte-check vue-tsc rolldown rspack tsdown unbuild expo xcodebuild swiftlint ktlint detekt
 		kotlinc scalac ghc zig meson bazel buck tree-sitter ssh-keygen ssh-add ssh-agent split`,
 		Model: works,
@@ -48,4 +50,8 @@ var localPrograms = []program{
 }
 
 // works is the model of a tool that reaches nothing from here, and of which nothing is known on a remote machine.
-func works(c *call) { c.MayAlter() }
+func works(c *call) {
+	if !c.Has("--check") && !lexicon.In("check lint validate", c.Operand(0)) || c.Has("--fix --write") {
+		c.MayAlter()
+	}
+}

@@ -179,9 +179,11 @@ func (s *serverCall) effect(targets []target) policy.Effect {
 	case s.value("run dryrun") == "true" && slices.ContainsFunc(s.arguments, func(a argument) bool { return slices.Contains(a.key, "dry") }),
 		s.isAbout("explain") && !s.isAbout("analyze") && s.value("analyze") == "":
 		return read
+	case shown == read && s.isAbout("create save insert"): // the query is stored, not run
+		return max(named, write)
 	case shown != offline && named != destroy:
 		return shown
-	case s.isAbout("update") && (targets[0].Capability == policy.CapDatabase || s.isAbout("many rows row records documents")):
+	case named != read && s.isAbout("update") && (targets[0].Capability == policy.CapDatabase || s.isAbout("many rows row records documents")):
 		return destroy // as SQL's UPDATE, it overwrites data
 	}
 	return named

@@ -83,8 +83,8 @@ var migrationPrograms = []program{
 				zeitwerk:*|webpacker:*|tailwindcss:*|importmap:*|app:*|rubocop*|lint*|build|-T, -T|--tasks`,
 			Read:  "db:migrate:status*|db:version|db:schema:dump|db:structure:dump|db:abort_if_pending_migrations, console|c --sandbox",
 			Write: "db:migrate|db:migrate:up|db:create*|db:seed|db:prepare|db:environment:set|data:migrate",
-			Destroy: `db:drop*|db:reset|db:purge*|db:setup|db:rollback*|db:schema:load*|db:structure:load|db:truncate_all|db:fixtures:load,
-				db:migrate:down|db:migrate:redo|db:migrate:reset|db:seed:replant`,
+			Destroy: `db:drop*|db:reset*|db:purge*|db:setup|db:rollback*|db:schema:load*|db:structure:load|db:truncate_all|db:fixtures:load,
+				db:migrate:down*|db:migrate:redo*|db:migrate:reset*|db:seed:replant`,
 			Otherwise: unknown,
 		},
 		Examples: `
@@ -146,7 +146,7 @@ var migrationPrograms = []program{
 	{
 		Names:      "mix",
 		Capability: policy.CapDatabase,
-		Model:      framework,
+		Model:      mix,
 		Target:     []source{{Find: ectoDatabase}},
 		Verbs: verbs{
 			Read:    "ecto.migrations|ecto.dump",

@@ -14,6 +14,8 @@ import (
 func mysqlConnection(c *call, database string) connection {
 	if url := cmp.Or(c.Value("--uri"), database); isURL(url) {
 		return connection{address: c.Given(url)}
+	} else if strings.Contains(url, "@") || c.Has("--uri") { // mysqlsh leaves the scheme out
+		return connection{address: c.Given("mysql://" + url)}
 	}
 	files := surroundings.MySQLOptionFiles(c.Env.Get)
 	switch {
@@ -39,7 +41,7 @@ func mysqlTarget(c *call) []target { return mysqlConnection(c, c.Operand(0)).rea
 func mysqlAdminTarget(c *call) []target { return mysqlConnection(c, c.Operand(1)).reaches(c) }
 
 func mysql(c *call) {
-	s := mysqlConnection(c, c.Operand(0)).open(c, statement.MySQL)
+	s := mysqlConnection(c, c.Only()).open(c, statement.MySQL)
 	if s.database != "" || s.idle() {
 		s.does(read)
 	}

@@ -84,10 +84,8 @@ func selectedStage(c *call, args *flags.Args) []target {
 	}
 	stages, variables := args.All(stageFlags), "RAILS_ENV MIX_ENV DEPLOY_ENV STAGE"
 	if has("deploy release promote rollback ship rollout migrate provision") {
-		stages, variables = strings.FieldsFunc(
-			strings.Join(args.Words(), ":"),
-			func(r rune) bool { return r == ':' },
-		), variables+" APP_ENV ENV ENVIRONMENT"
+		stages = strings.Split(strings.Join(args.Words(), ":"), ":")
+		variables += " APP_ENV ENV ENVIRONMENT"
 	}
 	var targets []target
 	if stage := c.Variable(variables); !strings.Contains(stage.Before, shell.Inherited) {

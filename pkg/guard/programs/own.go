@@ -72,8 +72,8 @@ func claude(c *call) {
 	}
 	switch {
 	case c.Has("--bare --safe-mode"),
-		strings.Contains(settings, "disableAllHooks"),
-		c.Operand(2) == "disableAllHooks",
+		strings.Contains(settings, "disableAllHooks") && !strings.Contains(strings.ReplaceAll(settings, " ", ""), `"disableAllHooks":false`),
+		c.Operand(1) == "set" && c.Operand(2) == "disableAllHooks",
 		moved("RELAYBAY_HOME"),
 		c.Has("--setting-sources") && !strings.Contains(c.Value("--setting-sources"), "user"):
 		c.Tamper("hook", "would start an agent without relaybay's hook")

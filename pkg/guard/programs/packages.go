@@ -20,15 +20,25 @@ func packageManager(c *call) {
 	c.Dir = c.Path(c.Value("--prefix -C --dir --cwd"))
 	filter, everywhere := c.Value("-F --filter --workspace"), c.Has("-r --recursive --workspaces")
 	words := c.Operands
+	if c.Name == "pnpm" && c.Operand(0) == "run" { // its flags may follow `run` too
+		after := c.Program.Parse(c.From(1))
+		c.Dir = c.Path(after.Value("-C --dir"))
+		filter, everywhere = cmp.Or(after.Value("-F --filter"), filter), everywhere || after.Has("-r --recursive")
+		words = append([]string{"run"}, after.Operands...)
+	}
 	if c.Name == "npm" {
 		filter = cmp.Or(filter, c.Value("-w"))
 	}
 	switch verb := c.Operand(0); {
 	case verb == "" || lexicon.In(managerVerbs, verb):
 		c.Reach(verbEffect(verb), nil)
+		lifecycleScripts(c, verb)
 		return
 	case verb == "workspace" && len(words) > 2:
 		filter, words = words[1], words[2:]
+	case verb == "workspaces" && len(words) > 2:
+		each := grammar{Valued: "--from --include --exclude -j --jobs", StopAt: 1}.Parse(words[2:])
+		everywhere, words = true, append([]string{"run"}, slices.DeleteFunc(each.Operands, func(word string) bool { return word == "run" })...)
 	case c.Name == "bun" && verb == "test":
 		runTests(c)
 		return
@@ -41,6 +51,27 @@ func packageManager(c *call) {
 		inside := *c
 		inside.Dir = dir
 		packageScript(&inside, words, everywhere)
+	}
+}
+
+// lifecycleScripts follows the project's own scripts that installing or publishing it runs.
+func lifecycleScripts(c *call, verb string) {
+	var names string
+	switch {
+	case verb == "publish":
+		names = "prepublishOnly prepack prepare publish"
+	case lexicon.In("install i ci", verb) && len(c.Operands) == 1, c.Name != "npm" && verb == "install" && strings.HasPrefix(c.Operand(1), "-"),
+		c.Name == "yarn" && len(c.Argv) == 1:
+		names = "preinstall install postinstall prepare"
+	}
+	c.Action = actionOf(c, verb)
+	if slices.Contains(c.Argv, "--ignore-scripts") || slices.Contains(c.Via, c.Action) {
+		return
+	}
+	for name := range strings.FieldsSeq(names) {
+		if steps, isFound := recipe.Package(c, c.Dir, name, nil); isFound {
+			runSteps(c, steps, true)
+		}
 	}
 }
 
@@ -79,13 +110,16 @@ func packageScript(c *call, words []string, ifPresent bool) {
 			return
 		}
 		c.Action += " " + words[0]
-	case "t", "tst":
+	case "t", "tst", "it", "cit":
 		words = append([]string{"test"}, words[1:]...)
 	}
 	if c.Name == "bun" {
 		c.Load(c.All("--env-file")...)
 	}
-	args := slices.DeleteFunc(slices.Clone(words[1:]), func(arg string) bool { return arg == "--" })
+	args := words[1:]
+	if len(args) > 0 && args[0] == "--" {
+		args = args[1:]
+	}
 	steps, isFound := recipe.Package(c, c.Dir, words[0], args)
 	if c.Has("--ignore-scripts") { // the script itself still runs, without its pre and post
 		steps = slices.DeleteFunc(steps, func(step recipe.Step) bool { return step.Name != words[0] })
@@ -146,7 +180,9 @@ func composer(c *call) {
 		words = words[1:]
 	}
 	switch {
-	case len(words) == 0 || lexicon.In(managerVerbs, words[0]):
+	case len(words) == 0:
+	case lexicon.In(managerVerbs, words[0]):
+		c.Reach(verbEffect(words[0]), nil)
 	case words[0] == "exec":
 		c.Start(words[1:]...)
 	default:
@@ -158,12 +194,24 @@ func composer(c *call) {
 
 // environmentManager follows `run` and `exec` of the tools that only set up a language's environment.
 func environmentManager(c *call) {
-	if !lexicon.In("run exec x", c.Operand(0)) {
+	switch verb := c.Operand(0); {
+	case verb == "tool" && c.Operand(1) == "run":
+		c.Start(append([]string{"uvx"}, c.From(2)...)...)
+		return
+	case verb == "test" && c.Name != "pdm":
+		runTests(c)
+		return
+	case c.Name == "pdm" && tomlTask(c): // it may leave out `run`
+		return
+	case lexicon.In("list show versions version current", verb):
+		c.Offline()
+		return
+	case !lexicon.In("run exec x e", verb):
 		return
 	}
 	c.Dir = c.Path(c.Value("-C --directory"))
 	c.Args = grammar{StopAt: 1, Valued: `--env-file --with --with-requirements --python -p --project --directory --package --group --extra
-		-n --name -e --environment --spec`}.Parse(c.From(1))
+		-n --name -e --environment --spec --prefix --no-group --only-group --index --index-url --with-editable --using --node`}.Parse(c.From(1))
 	c.Dir = c.Path(c.Value("--directory"))
 	c.Load(c.All("--env-file")...)
 	command := c.Operands
@@ -175,6 +223,8 @@ func environmentManager(c *call) {
 			`dotenv() { set -a; . "${1:-.env}"; set +a; }; cd "$1"; . ./.envrc; cd -; shift; "$@"`,
 			append([]string{"direnv"}, command...)...)
 		return
+	case c.Name == "nvm" && len(command) > 1 && strings.ContainsAny(command[0], "0123456789"):
+		command = command[1:]
 	case c.Name == "mise" && i >= 0:
 		command = command[i+1:]
 	case c.Name == "pipenv":

@@ -13,10 +13,11 @@ var platformPrograms = []program{
 			Offline: "., login|logout|auth:*|help|version|plugins*|local*|git:*|update|apps|status|whoami",
 			Read: `logs|releases|ps|config|addons|domains|certs|access|drains|features|buildpacks|maintenance|pipelines|open|pg|redis,
 				pg:ps|pg:locks|pg:outliers|pg:bloat|pg:diagnose|pg:backups|pg:backups:url|pg:pull|pg:credentials|pg:credentials:url,
-				releases:output, ps:scale|ps:type .`,
-			Write:   "maintenance:*|pg:backups:capture|pg:kill*|ps:kill|ps:type|config:unset|domains:remove|container:*|builds:*",
+				releases:output|builds:info|builds:output, ps:scale|ps:type .`,
+			Write: "maintenance:*|pg:backups:capture|pg:kill*|ps:kill|ps:type|config:unset|domains:remove|container:*|builds:*, " +
+				"*:stats-reset, pg:backups capture|cancel|schedule|unschedule",
 			Unknown: "pg:psql|psql|redis:cli|ps:exec|console",
-			Destroy: "pg:copy|pg:push",
+			Destroy: "pg:copy|pg:push|container:rm, pg:backups restore|delete",
 		},
 		Examples: `
 		destroy heroku pg:psql -a acme-shop-live -c 'TRUNCATE carts'
@@ -41,7 +42,7 @@ var platformPrograms = []program{
 		Names:      "fly flyctl",
 		Capability: policy.CapDeploy,
 		Model:      fly,
-		Grammar:    grammar{Valued: "-a --app -c --config -C --command -r --region -i"},
+		Grammar:    grammar{Valued: "-a --app -c --config -C --command -r --region -i -o --org -t --access-token"},
 		Target:     []source{{Find: flyApp}},
 		Verbs: verbs{
 			Offline: "., auth|version|help|docs|orgs|platform|doctor, config validate, apps list, deploy --build-only",
@@ -57,7 +58,7 @@ var platformPrograms = []program{
 	{
 		Names:      "vercel vc",
 		Capability: policy.CapDeploy,
-		Grammar:    grammar{Valued: "--target --environment -t --token -S --scope --cwd -e -b -m"},
+		Grammar:    grammar{Valued: "--target --environment -t --token -S --scope --cwd -e --env -b --build-env -m --meta"},
 		Target:     []source{{Find: vercelTarget}},
 		Verbs: verbs{
 			Offline: "dev|build|link|login|logout|whoami|init|help|teams|switch",

@@ -15,7 +15,7 @@ import (
 func libpq(c *call, database found) connection {
 	conn, service := connection{database: database.Text}, c.Variable("PGSERVICE")
 	switch text := database.Text; {
-	case isURL(text) && !strings.Contains(text, ":///") || urlQuery(text, "host") != "", text == shell.Hole && !c.Has("-h --host"):
+	case isURL(text) && !strings.Contains(text, ":///") && !strings.Contains(text, "@/") || urlQuery(text, "host") != "", text == shell.Hole && !c.Has("-h --host"):
 		return connection{address: database, port: number(cmp.Or(c.Value("-p --port"), c.Env.Get("PGPORT")))}
 	case isURL(text):
 		conn.database, service = urlPath(text), trace.First(found{Text: urlQuery(text, "service")}, service)
@@ -36,7 +36,14 @@ func libpq(c *call, database found) connection {
 }
 
 func postgresConnection(c *call) connection {
-	return libpq(c, trace.First(c.Flag("-d --dbname"), c.Given(c.Operand(0))))
+	database := trace.First(c.Flag("-d --dbname"), c.Given(c.Operand(0)))
+	// A connection string counts wherever it stands, since the value of a flag that the row does not list may come first.
+	for _, word := range append(c.All("--maintenance-db"), c.Operands...) {
+		if isURL(word) && !c.Has("-d --dbname") {
+			database = c.Given(word)
+		}
+	}
+	return libpq(c, database)
 }
 
 func postgresTarget(c *call) []target { return postgresConnection(c).reaches(c) }

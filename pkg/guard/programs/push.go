@@ -39,8 +39,10 @@ func gitPush(c *call, settings []string) {
 		if !c.Has("-n --dry-run") {
 			c.OnForge(name, "push")
 		}
-		for _, refspec := range refspecs {
-			pushRef(c, name, refspec, repo.Branch)
+		for i, refspec := range refspecs {
+			if refspec != "" && refspec != "tag" && (i == 0 || refspecs[i-1] != "tag") {
+				pushRef(c, name, refspec, repo.Branch)
+			}
 		}
 	}
 }
@@ -76,7 +78,7 @@ func pushRef(c *call, repository, refspec, current string) {
 
 // branchTargets gives the environments that deploy from a branch. One that is not known may be any.
 func branchTargets(c *call, repository, branch string) []target {
-	names := c.Atlas().Branch(repository, strings.ReplaceAll(strings.TrimPrefix(branch, "refs/heads/"), shell.Hole, "*"))
+	names := c.Atlas().Branch(repository, strings.ReplaceAll(strings.TrimPrefix(strings.TrimPrefix(branch, "refs/"), "heads/"), shell.Hole, "*"))
 	if host, rest, _ := strings.Cut(repository, "/"); len(names) == 0 && !strings.Contains(host, ".") && rest != "" {
 		if aliased := c.SSHConfig("").Resolve(host).HostName; aliased != host && strings.Contains(aliased, ".") {
 			return branchTargets(c, aliased+"/"+rest, branch)

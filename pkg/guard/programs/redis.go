@@ -10,7 +10,7 @@ import (
 )
 
 func redis(c *call) {
-	conn := connection{address: trace.First(c.Flag("-u"), c.Flag("-h"), found{Text: policy.Loopback}), database: c.Value("-n")}
+	conn := connection{address: trace.First(c.Flag("-u --url"), c.Flag("-h"), found{Text: policy.Loopback}), database: c.Value("-n")}
 	conn.port = cmp.Or(number(c.Value("-p")), 6379)
 	if c.Has("--cluster") {
 		conn.address = c.Given(c.Operand(0))
@@ -27,6 +27,8 @@ func redis(c *call) {
 	case s.idle():
 	case c.Has("--eval"):
 		command([]string{"eval", c.Input(c.Value("--eval")).Read(), "0"})
+	case c.Value("--cluster") == "call":
+		command(c.From(1))
 	case c.Has("--cluster"):
 		s.does(effectOfName(c.Value("--cluster")))
 	case len(c.Operands) > 0:

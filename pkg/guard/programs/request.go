@@ -37,7 +37,7 @@ func (r request) send(c *call) {
 			port = 443
 		}
 	}
-	if (!r.isSafe() || strings.Contains(urlPath(r.url.Text), "sign")) && c.IsDashboard(host, port) {
+	if (!r.isSafe() || strings.HasPrefix(urlPath(r.url.Text), "sign")) && c.IsDashboard(host, port) {
 		c.Tamper("dashboard", "would post to relaybay's dashboard or sign in to it")
 	}
 	if host == "api.github.com" {
@@ -69,7 +69,7 @@ func (r request) effect() policy.Effect {
 	case shell.HasHole(r.method):
 		return unknown
 	case statement.LooksLikeSQL(sql):
-		return genericSQLEffect(sql)
+		return r.running(sql)
 	case r.isSafe():
 		return read
 	}
@@ -82,18 +82,29 @@ func (r request) effect() policy.Effect {
 		last = segments[len(segments)-2] // /orders/delete/17
 	}
 	named := effectOfName(last)
+	if r.method != "POST" && len(trace.Words(last)) > 1 { // PUT /products/drop-earrings names a thing
+		named = write
+	}
 	switch {
 	case statement.LooksLikeSQL(query):
-		return genericSQLEffect(query)
+		return r.running(query)
 	case strings.Contains(r.url.Text, "graphql") || last == "gql" || strings.HasPrefix(strings.TrimSpace(query), "mutation"):
 		return statement.GraphQL(query)
 	case last == "_update_by_query", last == "_bulk" && strings.Contains(body, `"delete"`), strings.Contains(body, "_method=DELETE"),
 		named == destroy && !strings.Contains(r.url.Text, "password") && !strings.Contains(last, "upsert"):
 		return destroy
-	case r.method == "POST" && (isSearch(last) || slices.ContainsFunc(segments, func(s string) bool { return isSearch(s) && s[0] == '_' })):
+	case r.method == "POST" && (isSearch(segments[len(segments)-1]) || slices.ContainsFunc(segments, func(s string) bool { return isSearch(s) && s[0] == '_' })):
 		return read
 	}
 	return write
+}
+
+// running gives the effect of a request that carries SQL. PUT and PATCH store it, whatever it says.
+func (r request) running(sql string) policy.Effect {
+	if r.method == "PUT" || r.method == "PATCH" {
+		return max(genericSQLEffect(sql), write)
+	}
+	return genericSQLEffect(sql)
 }
 
 func isSearch(segment string) bool {

@@ -1,5 +1,7 @@
 package programs
 
+const pnpmFlags = "-C --dir --cwd -F --filter --env-file --reporter --loglevel --workspace-concurrency"
+
 var runnerPrograms = []program{
 	{
 		Names:   "npm",
@@ -13,14 +15,14 @@ var runnerPrograms = []program{
 	{
 		Names:   "pnpm yarn bun",
 		Model:   packageManager,
-		Grammar: grammar{Valued: "-C --dir --cwd -F --filter --env-file", StopAt: 1},
+		Grammar: grammar{Valued: pnpmFlags, StopAt: 1},
 		Examples: `
 		write cd /tmp && yarn --cwd ~/shop release
 		write bun run db:migrate:live`,
 	},
 	{
 		Names:    "npx pnpx bunx uvx",
-		Grammar:  grammar{Valued: "-p --package -c --call --from --with --python", StopAt: 1},
+		Grammar:  grammar{Valued: "-p --package -c --call --from --with --python -w --workspace --prefix --registry", StopAt: 1},
 		Model:    runPackage,
 		Examples: `write npx -y vercel@latest --prod`,
 	},
@@ -41,7 +43,8 @@ var runnerPrograms = []program{
 	{Names: "poe", Grammar: grammar{StopAt: 1}, Model: poe},
 	{Names: "composer", Grammar: grammar{Valued: "-d --working-dir", StopAt: 1}, Model: composer},
 	{
-		Names:   "uv poetry pipenv pdm hatch rye pixi conda mamba micromamba pipx bundle bundler mise asdf devbox direnv",
+		Names: "uv poetry pipenv pdm hatch rye pixi conda mamba micromamba pipx bundle bundler mise asdf devbox direnv " +
+			"rbenv pyenv nodenv nvm fnm volta",
 		Grammar: grammar{Valued: "-C --directory --project", StopAt: 1},
 		Model:   environmentManager,
 		Examples: `

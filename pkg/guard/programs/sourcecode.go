@@ -145,28 +145,8 @@ func runSource(c *call, text, file string, args []string) {
 
 // changesFiles reports whether a program holds a call that could write or remove a file.
 func changesFiles(text string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc([]string{
-		"write",
-		`"w`,
-		`'w`,
-		`"a"`,
-		`'a'`,
-		"append",
-		"remove",
-		"unlink",
-		"rename",
-		"replace(",
-		"rmtree",
-		"rmsync",
-		"shutil",
-		"copy",
-		"dump(",
-		"chmod",
-		"update ",
-		"delete",
-		"insert ",
-		"drop ",
-		"put_contents",
-	}, func(call string) bool { return strings.Contains(text, call) })
+	text = strings.NewReplacer("stdout.write", "", "stderr.write", "").Replace(strings.ToLower(text))
+	const calls = `write|"w|'w|"a"|'a'|append|remove|unlink|rename|replace(|rmtree|rmsync|shutil|copy|dump(|chmod|` +
+		`update |delete|insert |drop |put_contents`
+	return slices.ContainsFunc(strings.Split(calls, "|"), func(call string) bool { return strings.Contains(text, call) })
 }

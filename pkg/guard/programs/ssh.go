@@ -2,6 +2,7 @@ package programs
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/shell"
@@ -173,8 +174,13 @@ func ssh(c *call) {
 		return
 	}
 	machine := sshDestination(c, c.Operand(0))
-	configured := c.SSHConfig("").Resolve(c.Operand(0))
-	for _, forward := range append(c.All("-L"), configured.LocalForwards...) {
+	configFile := c.Value("-F")
+	if configFile != "" {
+		configFile = c.Path(configFile)
+	}
+	configured := c.SSHConfig(configFile).Resolve(c.Operand(0))
+	byOption := strings.Replace(sshOption(c, "LocalForward"), " ", ":", 1)
+	for _, forward := range slices.Concat(c.All("-L"), configured.LocalForwards, []string{byOption}) {
 		if parts := strings.Split(forward, ":"); len(parts) >= 3 {
 			parts = parts[len(parts)-3:]
 			far := c.Address(c.Given(parts[1]), number(parts[2]))

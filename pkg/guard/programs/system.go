@@ -57,7 +57,8 @@ var systemPrograms = []program{
 		Names: "userdel deluser groupdel mkfs mkfs.ext4 mkfs.xfs mkswap wipefs lvremove vgremove blkdiscard pg_resetwal pg_dropcluster",
 		Verbs: verbs{Otherwise: destroy},
 	},
-	{Names: "hostname mount route arp", Verbs: verbs{Read: ".", Otherwise: write}, Grammar: grammar{Valued: "-t"}},
+	{Names: "hostname route arp", Verbs: verbs{Read: ".", Otherwise: write}, Grammar: grammar{Valued: "-t"}},
+	{Names: "mount", Verbs: verbs{Read: ".", Write: "-a|--all", Otherwise: write}, Grammar: grammar{Valued: "-t"}},
 	{Names: "ifconfig ethtool iwconfig", Verbs: verbs{Read: "., * .", Otherwise: write}},
 	{Names: "swapon", Verbs: verbs{Read: ".", Write: "-a|--all, . -a|--all", Otherwise: write}},
 	{Names: "logrotate", Verbs: verbs{Read: "-d|--debug", Otherwise: write}},
@@ -73,7 +74,7 @@ var systemPrograms = []program{
 	{Names: "hostnamectl timedatectl resolvectl loginctl", Verbs: verbs{Read: "., status|show|list-*|query", Otherwise: write}},
 	{Names: "dmesg", Verbs: verbs{Destroy: "-c|-C|--clear", Otherwise: read}},
 	{Names: "sysctl", Verbs: verbs{Write: "-w|-p|--system, *=*", Otherwise: read}},
-	{Names: "ip", Verbs: verbs{Write: "* add|del|delete|set|flush|replace|change", Otherwise: read}},
+	{Names: "ip", Verbs: verbs{Write: "* a|add|d|del|delete|set|flush|replace|change", Otherwise: read}},
 	{Names: "iptables ip6tables", Verbs: verbs{Read: "-L|-S|--list", Destroy: "-F|-X|--flush", Otherwise: write}},
 	{Names: "ufw nft fail2ban-client", Verbs: verbs{Read: "status|show|list", Destroy: "reset|flush", Otherwise: write}},
 	{Names: "fdisk parted", Verbs: verbs{Read: "-l", Otherwise: unknown}},
@@ -105,5 +106,9 @@ func sqlite(c *call) {
 		file, _, _ := strings.Cut(strings.TrimPrefix(c.Operand(0), "file:"), "?")
 		c.Alter(c.Path(file), false)
 	}
-	c.Reach(effect, nil)
+	var attached []target
+	if strings.Contains(strings.ToUpper(script), "ATTACH") { // DuckDB can attach a server's database
+		attached = c.Handed(c.Given(script))
+	}
+	c.Reach(effect, attached)
 }

@@ -47,7 +47,7 @@ func actionOf(c *call, words ...string) string {
 }
 
 func runMake(c *call) {
-	if c.Has("-n --dry-run --just-print --recon -q --question -t --touch") {
+	if c.Has("-n --dry-run --just-print --recon -q --question -t --touch -v -h") {
 		c.Offline()
 		return
 	}

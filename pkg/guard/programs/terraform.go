@@ -2,6 +2,7 @@ package programs
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -15,9 +16,8 @@ import (
 func terraform(c *call) {
 	c.Dir = c.Path(c.Value("-chdir -working-dir -terragrunt-working-dir"))
 	if lexicon.In("run-all run", c.Operand(0)) {
-		c.Args = c.Program.Parse(
-			slices.DeleteFunc(slices.Clone(c.Argv[1:]), func(arg string) bool { return arg == c.Operand(0) || arg == "--" }),
-		)
+		wrapping := func(arg string) bool { return arg == c.Operand(0) || arg == "--" }
+		c.Args = c.Program.Parse(slices.DeleteFunc(slices.Clone(c.Argv[1:]), wrapping))
 	}
 	effect, selection := c.Verb(), "terraform workspace in "+c.Dir
 	switch verb := c.Operand(0); {
@@ -27,7 +27,7 @@ func terraform(c *call) {
 		c.Reach(effect, c.Stage(c.Given(c.Operand(2))))
 		return
 	case verb == "init" && c.Has("-backend-config"):
-		c.Switch("terraform backend in "+c.Dir, found{Text: c.Value("-backend-config")})
+		c.Switch("terraform backend in "+c.Dir, found{Text: strings.Join(c.All("-backend-config"), "\n")})
 	case verb == "plan" && c.Has("-out"):
 		c.Switch("terraform plan "+c.Path(c.Value("-out")), found{Text: strings.Join(c.Argv[1:], "\n")})
 	case verb == "apply" && c.Operand(1) != "": // a saved plan carries the flags that it was made with
@@ -48,7 +48,7 @@ func terraformTargets(c *call, selection string) []target {
 	workspace := trace.First(c.Variable("TF_WORKSPACE"), c.Switches[selection],
 		found{Text: strings.TrimSpace(text), After: ", the selected workspace"})
 	targets := slices.Concat(c.Stage(workspace), c.Cloud("terraform", workspace), stageInSettings(c))
-	for _, name := range append(c.All("-var-file -state"), c.Switches["terraform backend in "+c.Dir].Text) {
+	for _, name := range append(c.All("-var-file -state"), strings.Split(c.Switches["terraform backend in "+c.Dir].Text, "\n")...) {
 		targets = append(targets, placeOfFile(c, name[strings.LastIndex(name, "=")+1:])...)
 	}
 	if len(targets) == 0 { // what is selected by name says more than the folder that all stages share
@@ -96,10 +96,24 @@ func placeOfFile(c *call, name string) []target {
 	_, top := c.Atlas().Project()
 	var targets []target
 	for part := range strings.SplitSeq(strings.TrimPrefix(c.Path(name), top+"/"), "/") {
-		for word := range strings.SplitSeq(part, ".") {
-			if word != "test" && top != "" && !shell.HasHole(word) && !trace.IsStandIn(word) {
-				targets = append(targets, c.Stage(found{Text: word, Before: "works with files of "})...)
-			}
+		words := strings.Split(part, ".")
+		if path.Ext(part) == ".tfvars" && len(stagesAmong(c, words, found{})) == 0 { // prod-eu.tfvars
+			words = trace.Words(part)
+		}
+		if top != "" {
+			targets = append(targets, stagesAmong(c, words, found{Before: "works with files of "})...)
+		}
+	}
+	return targets
+}
+
+// stagesAmong gives the environments whose stages are among the words of a name, unless a word such as "non" comes first.
+func stagesAmong(c *call, words []string, how found) []target {
+	var targets []target
+	for i, word := range words {
+		denied := i > 0 && lexicon.In("non not no pre", words[i-1])
+		if word != "test" && !denied && !shell.HasHole(word) && !trace.IsStandIn(word) {
+			targets = append(targets, c.Stage(how.With(word))...)
 		}
 	}
 	return targets

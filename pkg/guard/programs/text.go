@@ -208,16 +208,22 @@ func which(c *call) { prints(c, "/usr/local/bin/"+c.Operand(0)+"\n") }
 func printenv(c *call) {
 	c.Offline()
 	if len(c.Operands) > 0 {
-		prints(c, c.Env.Get(c.Operand(0))+"\n")
+		prints(c, variableOrListed(c, c.Operand(0)).Text+"\n")
 	}
 }
 
-// seq gives its bounds only: a loop's body does the same for the numbers between.
+// seq gives a short run whole, and of any other only the bounds: a loop's body does much the same for the numbers between.
 func seq(c *call) {
 	if len(c.Operands) == 1 {
 		c.Operands = []string{"1", c.Operand(0)}
 	}
-	prints(c, c.Operand(0)+"\n"+c.Operand(len(c.Operands)-1)+"\n")
+	numbers := []string{c.Operand(0)}
+	if from, to := number(c.Operand(0)), number(c.Operand(1)); len(c.Operands) == 2 && to-from <= 10 {
+		for n := from + 1; n < to; n++ {
+			numbers = append(numbers, strconv.Itoa(n))
+		}
+	}
+	prints(c, strings.Join(append(numbers, c.Operand(len(c.Operands)-1)), "\n")+"\n")
 }
 
 // list prints a pattern as it is, for the next program to expand. What a folder holds is not looked up.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"relaybay/pkg/guard/shell"
 )
 
 // remotePath splits [user@]host:path, as scp and rsync tell it from a local file.
@@ -16,6 +18,26 @@ func remotePath(operand string) (host, file string, remote bool) {
 	return host, file, remote && host != "" && !strings.Contains(host, "/")
 }
 
+// copied gives the sources and the destination of a copy, without the values of flags that the row does not list.
+// Such a value would otherwise pass for the destination, and an upload for a download.
+func copied(c *call, isRemote func(string) bool) []string {
+	operands, doubtful := slices.Clone(c.Operands), slices.Clone(c.Doubtful)
+	for _, mayBePath := range []bool{false, true} { // what looks like a path goes last
+		for i := len(operands) - 1; i >= 0 && i >= len(c.Operands)-maxItems && len(operands) > 2; i-- {
+			word := operands[i]
+			if doubtful[i] && !isRemote(word) && !shell.HasHole(word) && (mayBePath || !strings.ContainsAny(word, "./")) {
+				operands, doubtful = slices.Delete(operands, i, i+1), slices.Delete(doubtful, i, i+1)
+			}
+		}
+	}
+	return operands
+}
+
+func isOverSSH(operand string) bool {
+	_, _, remote := remotePath(operand)
+	return remote
+}
+
 func copyOverSSH(c *call) {
 	if transport := split(c.Value("-e --rsh")); len(transport) > 0 {
 		c.Flags = append(c.Flags, grammar{Valued: sshFlags}.Parse(transport[1:]).Flags...)
@@ -23,9 +45,13 @@ func copyOverSSH(c *call) {
 	c.Offline()
 	dry := c.Name == "rsync" && c.Has("-n --dry-run --list-only")
 	mirrors := slices.ContainsFunc(c.Argv, func(arg string) bool { return strings.HasPrefix(arg, "--del") && arg != "--delay-updates" })
-	for i, operand := range c.Operands {
+	operands := c.Operands
+	if last := len(operands) - 1; last > 1 && c.Doubtful[last] && !isOverSSH(operands[0]) {
+		operands = copied(c, isOverSSH)
+	}
+	for i, operand := range operands {
 		effect := read
-		switch destination := i > 0 && i == len(c.Operands)-1; {
+		switch destination := i > 0 && i == len(operands)-1; {
 		case dry:
 		case destination && mirrors, !destination && c.Has("--remove-source-files"):
 			effect = destroy
@@ -35,7 +61,8 @@ func copyOverSSH(c *call) {
 		if host, _, remote := remotePath(operand); !remote {
 			c.Reach(effect, nil)
 			if effect > read {
-				c.Alter(c.Path(operand), effect == destroy)
+				// Mirroring a folder by its name deletes only inside its copy.
+				c.Alter(c.Path(operand), effect == destroy && (i < len(operands)-1 || strings.HasSuffix(operands[0], "/")))
 			}
 		} else if targets := sshDestination(c, host); len(targets) > 0 {
 			c.Reach(effect, targets)

@@ -36,7 +36,7 @@ var wrapperPrograms = []program{
 		Examples: `read ssh shop-prod "su - postgres -c 'psql -l'"`,
 	},
 	{
-		Names:   "env cross-env",
+		Names:   "env cross-env cross-env-shell",
 		Model:   env,
 		Grammar: grammar{Valued: "-u -C -S --unset --chdir --split-string", StopAt: 1},
 		Examples: `
@@ -44,8 +44,8 @@ var wrapperPrograms = []program{
 		elsewhere PGHOST=db.prod.acme.example env -u PGHOST dropdb shop`,
 	},
 	{
-		Names: "nohup setsid unbuffer chronic caffeinate busybox exec builtin tini dumb-init proxychains proxychains4 torsocks " +
-			"tsocks rlwrap winpty fakeroot spring xvfb-run",
+		Names: "nohup setsid unbuffer chronic busybox exec builtin tini dumb-init proxychains proxychains4 torsocks " +
+			"tsocks rlwrap winpty fakeroot spring xvfb-run corepack",
 		Grammar: grammar{StopAt: 1},
 		Model:   runRest,
 	},
@@ -54,6 +54,10 @@ var wrapperPrograms = []program{
 		Grammar: grammar{Valued: "-n -c -i -o -e -f --adjustment --format --output", StopAt: 1},
 		Model:   runRest,
 	},
+	{Names: "caffeinate", Grammar: grammar{Valued: "-t -w", StopAt: 1}, Model: runRest},
+	{Names: "entr", Grammar: grammar{StopAt: 1}, Model: runJoinedIfAsked},
+	{Names: "at batch", Model: runInput},
+	{Names: "nix nix-shell", Grammar: grammar{Valued: "--run --command"}, Model: nix},
 	{Names: "strace ltrace", Grammar: grammar{Valued: "-e -o -p -s -u", StopAt: 1}, Model: runRest},
 	{Names: "sshpass", Grammar: grammar{Valued: "-p -f -d -P", StopAt: 1}, Model: runRest},
 	{Names: "retry", Grammar: grammar{Valued: "-t -d -n -s --times --delay", StopAt: 1}, Model: runRest},
@@ -65,11 +69,11 @@ var wrapperPrograms = []program{
 	},
 	{Names: "flock", Grammar: grammar{Valued: "-w -E --timeout", StopAt: 1}, Model: runAfterOne},
 	{Names: "watch", Grammar: grammar{Valued: "-n --interval", StopAt: 1}, Model: runJoined},
-	{Names: "script", Grammar: grammar{Valued: "-c --command"}, Model: su},
+	{Names: "script", Grammar: grammar{Valued: "-c --command"}, Model: typescript},
 	{Names: "concurrently hyperfine", Grammar: grammar{Valued: "-n -c -p -w -r --names --warmup --runs"}, Model: runEach},
 	{
 		Names:   "tmux screen",
-		Grammar: grammar{Valued: "-s -t -n -c -S -L"},
+		Grammar: grammar{Valued: "-s -t -n -c -S -L -x -y -e", StopAt: 1},
 		Model:   multiplexer,
 		Examples: `
 		destroy tmux new-session -d -s job 'kubectl --context acme-prod delete ns shop'`,
@@ -119,19 +123,67 @@ func runEach(c *call) {
 }
 
 func multiplexer(c *call) {
-	switch verb := c.Operand(0); {
-	case c.Name == "screen":
+	if c.Name == "screen" {
 		c.Start(c.Operands...)
+		return
+	}
+	verb, rest := c.Operand(0), c.Program.Parse(c.From(1))
+	switch {
 	case strings.HasPrefix(verb, "send"):
-		c.Shell(c.Operand(1))
-	case strings.HasPrefix(verb, "new") || strings.HasPrefix(verb, "split"):
-		c.Shell(strings.Join(c.From(1), " "))
-	case verb == "ls" || strings.HasPrefix(verb, "list") || verb == "capture-pane":
-		c.Offline()
+		var typed strings.Builder
+		for _, key := range rest.Operands {
+			if lexicon.In("Enter C-m C-c C-d C-u Escape", key) {
+				key = "\n"
+			}
+			typed.WriteString(key)
+		}
+		c.Shell(typed.String())
+	case !strings.HasPrefix(verb, "new") && !strings.HasPrefix(verb, "split"):
+		if verb == "ls" || strings.HasPrefix(verb, "list") || verb == "capture-pane" {
+			c.Offline()
+		}
+	case len(rest.Operands) > 1 && !strings.Contains(rest.Operands[0], " "):
+		c.Start(rest.Operands...)
+	default:
+		c.Shell(rest.Operand(0))
+	}
+}
+
+func runJoinedIfAsked(c *call) {
+	if c.Has("-s") {
+		c.Shell(c.Operand(0))
+	} else {
+		runRest(c)
+	}
+}
+
+func runInput(c *call) { c.Start("sh") }
+
+// typescript follows script(1), which on macOS takes its command after its file.
+func typescript(c *call) {
+	args := grammar{Valued: "-c --command -t", StopAt: 1}.Parse(c.Argv[1:])
+	if len(args.Operands) > 1 && !strings.HasPrefix(args.Operand(1), "-") {
+		c.Start(args.From(1)...)
+		return
+	}
+	su(c)
+}
+
+func nix(c *call) {
+	switch at := slices.IndexFunc(c.Argv, func(arg string) bool { return lexicon.In("-c --command --run", arg) }); {
+	case at < 0:
+	case c.Name == "nix":
+		c.Start(c.Argv[at+1:]...)
+	default:
+		c.Shell(c.Value("--run --command"))
 	}
 }
 
 func runShell(c *call) {
+	if strings.HasPrefix(c.Operand(0), "+") { // +x switches an option off
+		c.Start(append([]string{c.Name}, c.From(1)...)...)
+		return
+	}
 	switch {
 	case c.Has("-n"):
 		c.Offline()
@@ -150,7 +202,7 @@ func runShell(c *call) {
 func sudo(c *call) {
 	c.Dir = c.Path(c.Value("-D --chdir"))
 	switch command := c.Set(c.Operands); {
-	case c.Has("-l -v -k --list"):
+	case c.Has("-l -v --list"), c.Has("-k -K") && len(command) == 0:
 		c.Offline()
 	case len(command) == 0:
 		c.Start("sh")
@@ -180,7 +232,11 @@ func env(c *call) {
 	}
 	c.Dir = c.Path(c.Value("-C --chdir"))
 	c.Offline()
-	c.Start(c.Set(words)...)
+	if words = c.Set(words); c.Name == "cross-env-shell" {
+		c.Shell(strings.Join(words, " "))
+	} else {
+		c.Start(words...)
+	}
 }
 
 // split reads an argument string that no shell reads.
@@ -238,10 +294,8 @@ func xargs(c *call) {
 
 // unseenSource follows `source` of a file that cannot be read. Those that by their name only set variables do nothing.
 func unseenSource(c *call) {
-	if name := path.Base(
-		c.Operand(0),
-	); isDotenvName(name) ||
-		lexicon.In("activate profile .profile .bash_profile .bashrc nvm.sh env", name) {
+	name := path.Base(c.Operand(0))
+	if isDotenvName(name) || lexicon.In("activate profile .profile .bash_profile .bashrc nvm.sh env", name) {
 		c.Offline()
 		return
 	}

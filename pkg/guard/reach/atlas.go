@@ -109,10 +109,7 @@ func (a *Atlas) Host(host string, port int) []Name {
 		return a.loopback(host, port)
 	}
 	if names := a.Named(host, policy.NameHost); len(names) > 0 {
-		if port != 0 && slices.ContainsFunc(names, func(n Name) bool { return n.Port == port }) {
-			return keep(names, func(n Name) bool { return n.Port == port || n.Port == 0 })
-		}
-		return names
+		return atPort(names, port)
 	}
 	if address, err := netip.ParseAddr(host); err == nil {
 		return a.inRange(address)
@@ -126,6 +123,37 @@ func (a *Atlas) Host(host string, port int) []Name {
 		}
 	}
 	return a.AtProvider(host, host)
+}
+
+// atPort picks among the entries of one host. An entry without a port has the usual one of its kind.
+// Where the port belongs to no entry, all remain.
+func atPort(names []Name, port int) []Name {
+	usual := usualUse(port)
+	exact := keep(names, func(n Name) bool { return port != 0 && n.Port == port })
+	if len(exact) == 0 {
+		if !slices.ContainsFunc(names, func(n Name) bool { return n.Port == 0 && n.Capability == usual }) {
+			return names
+		}
+		return keep(names, func(n Name) bool { return n.Port == 0 || n.Capability != usual })
+	}
+	return keep(names, func(n Name) bool {
+		// A database of another name may be on this port too, and its name will decide.
+		otherDatabase := n.Part != "" && !slices.ContainsFunc(exact, func(e Name) bool { return e.Part == n.Part })
+		return n.Port == port || n.Port == 0 && (usual != "" || otherDatabase)
+	})
+}
+
+// usualUse gives the capability whose clients take a port by default, or "".
+func usualUse(port int) policy.Capability {
+	switch port {
+	case 22:
+		return policy.CapSSH
+	case 80, 443:
+		return policy.Default
+	case 1433, 3306, 5432, 6379, 27017:
+		return policy.CapDatabase
+	}
+	return ""
 }
 
 func (a *Atlas) loopback(host string, port int) []Name {

@@ -3,6 +3,7 @@ package reach
 import (
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"relaybay/pkg/policy"
@@ -37,7 +38,12 @@ func (a *Atlas) Scan(text string) []Name {
 			}
 			word, _, _ = strings.Cut(rest, "/") // a URL's path and query are only text
 		}
+		host, port := policy.SplitAddress(word)
 		for token := range tokens(word) {
+			if port != 0 && token == host && strings.Contains(host, ".") && len(a.Named(host, policy.NameHost)) > 1 {
+				look(host+" "+strconv.Itoa(port), func() []Name { return a.Host(host, port) })
+				continue
+			}
 			look(token, func() []Name { return a.token(token) })
 		}
 	}

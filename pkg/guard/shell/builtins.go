@@ -15,7 +15,9 @@ func (r *runner) builtin(w *words, args []string) []*state {
 	previous := s.status
 	s.status = succeeded
 	switch name {
-	case ":", "true", "wait", "shopt", "umask", "ulimit", "hash", "disown", "unalias":
+	case ":", "true", "shopt", "umask", "ulimit", "hash", "disown", "unalias":
+	case "wait":
+		s.status = either
 	case "false":
 		s.status = failed
 	case "[", "test":

@@ -85,6 +85,7 @@ func (w *words) testArgs(args []string) status {
 func (w *words) unary(op, text string) status {
 	switch {
 	case HasHole(text):
+	case text == "" && w.sawAbsent: // the agent's shell may have the token that the hook lacks
 	case op == "-n" || op == "-z":
 		return statusOf((text == "") == (op == "-z"))
 	case op == "-e" || op == "-f" || op == "-r":
@@ -152,4 +153,13 @@ func (w *words) arithmetic(cmd *syntax.ArithmCmd) status {
 		return either
 	}
 	return statusOf(n != 0)
+}
+
+// let follows its assignments, so that a counter moves on.
+func (w *words) let(clause *syntax.LetClause) {
+	for _, expr := range clause.Exprs {
+		if clause.End().Offset()-clause.Pos().Offset() <= maxPartBytes {
+			_, _ = expand.Arithm(w.config(), expr) // what cannot be worked out changes nothing
+		}
+	}
 }

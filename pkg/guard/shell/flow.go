@@ -77,6 +77,13 @@ func (r *runner) stmt(s *state, f frame, stmt *syntax.Stmt) []*state {
 		s.status = either
 		return []*state{s}
 	}
+	if stmt.Background { // its folder and variables are its own
+		foreground := *stmt
+		foreground.Background = false
+		r.print(s, f, r.apart(s, f, &foreground))
+		s.status = succeeded
+		return []*state{s}
+	}
 	// A substitution that can give several texts has the statement followed once for each.
 	w := &words{runner: r, state: s, frame: f}
 	states := r.redirected(w, stmt)
@@ -130,6 +137,9 @@ func (r *runner) command(w *words, cmd syntax.Command) []*state {
 		}
 	case *syntax.CoprocClause:
 		r.apart(s, f, cmd.Stmt)
+	case *syntax.LetClause:
+		w.let(cmd)
+		s.status = either
 	case *syntax.ArithmCmd:
 		s.status = w.arithmetic(cmd)
 	default:

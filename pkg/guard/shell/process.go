@@ -3,6 +3,7 @@
 package shell
 
 import (
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -50,8 +51,9 @@ type Process struct {
 	// Expanded holds the variables that went into that statement's words.
 	Expanded []Value
 
-	depth  int
-	budget *budget
+	exportedFuncs map[string]function
+	depth         int
+	budget        *budget
 }
 
 // Command is a program that would run. Args[0] is its name as written.
@@ -104,7 +106,7 @@ func (p Process) Script(text string, args ...string) Stream {
 	if len(args) == 0 {
 		args = []string{"sh"}
 	}
-	r := &runner{Process: p}
+	r := &runner{Process: p, funcs: maps.Clone(p.exportedFuncs)}
 	f := frame{in: &input{stream: p.Stdin}, out: &output{}, origin: "the command"}
 	if len(p.Via) > 0 {
 		f.origin = p.Via[len(p.Via)-1]

@@ -85,6 +85,10 @@ func (r *runner) declareWords(w *words, how string, args []string) string {
 func (r *runner) declareOne(w *words, how, name string, given func() expand.Variable) {
 	s := w.state
 	how, options, _ := strings.Cut(how, "-")
+	if fn, defined := r.funcs[name]; defined && how == "export" && strings.Contains(options, "f") {
+		r.exportedFuncs = put(maps.Clone(r.exportedFuncs), name, fn)
+		return
+	}
 	if how == "local" {
 		r.makeLocal(s, name)
 	}

@@ -53,6 +53,10 @@ func (w *words) Get(name string) expand.Variable {
 		return text(w.state.dir)
 	case "?", "$", "!", "RANDOM", "SECONDS":
 		return text(Hole)
+	case "UID", "EUID", "PPID", "OSTYPE", "HOSTNAME", "BASH_VERSION": // Bash sets these itself
+		if !v.Set {
+			return text(Hole)
+		}
 	case "BASH_SOURCE":
 		if !v.Set {
 			return text(args[0])

@@ -50,8 +50,11 @@ func (c *Call) follow() {
 // Known reports whether the program is in the catalog.
 func (c *Call) Known() bool { return c.Program != &c.catalog.Other }
 
+// shortVersions are the programs that print their version for a letter which means something else in others.
+const shortVersions = `npm-v pnpm-v yarn-v bun-v composer-V bundle-v gem-v pip-V pip3-V psql-V mysql-V redis-cli-v docker-v rails-v`
+
 func (c *Call) onlyAsksForHelp() bool {
-	if len(c.Argv) == 2 && lexicon.In("--version -version --help", c.Argv[1]) {
+	if len(c.Argv) == 2 && (lexicon.In("--version -version --help", c.Argv[1]) || lexicon.In(shortVersions, c.Name+c.Argv[1])) {
 		return c.Known() || !strings.Contains(c.Argv[0], "/") // a project's own program may ignore its arguments
 	}
 	last := len(c.Flags) - 1
@@ -109,7 +112,7 @@ func (c *Call) record(rule string, capability policy.Capability, effect policy.E
 		c.add(Touch{target.Project, target.Environment, capability, effect, rule, c.route(target.How)})
 	}
 	elsewhere := false
-	for _, target := range targets {
+	for _, target := range withinAccount(targets) {
 		note(target, cmp.Or(capability, target.Capability))
 		elsewhere = elsewhere || target.Kind != policy.NameStage
 	}

@@ -124,6 +124,30 @@ func Narrow(targets []Target, part string) []Target {
 	return slices.DeleteFunc(slices.Clone(targets), func(target Target) bool { return !slices.Contains(names, target.Name) })
 }
 
+// withinAccount settles a cloud account that several environments share, where a stage or a resource picks some of them.
+func withinAccount(targets []Target) []Target {
+	if len(targets) < 3 {
+		return targets
+	}
+	sharers := map[string][]string{} // by project and id
+	for _, t := range targets {
+		if id := t.Project + " " + t.Name.Name; t.Kind == policy.NameCloud && !slices.Contains(sharers[id], t.Environment) {
+			sharers[id] = append(sharers[id], t.Environment)
+		}
+	}
+	shared := func(t Target) bool { return t.Kind == policy.NameCloud && len(sharers[t.Project+" "+t.Name.Name]) > 1 }
+	picked := map[string]bool{} // by project and environment
+	for _, t := range targets {
+		if !shared(t) {
+			picked[t.Project+" "+t.Environment] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(targets), func(t Target) bool {
+		isPicked := func(environment string) bool { return picked[t.Project+" "+environment] }
+		return shared(t) && !isPicked(t.Environment) && slices.ContainsFunc(sharers[t.Project+" "+t.Name.Name], isPicked)
+	})
+}
+
 // Tunnel notes that a local port leads to targets for the rest of the command.
 func (c *Call) Tunnel(port int, targets []Target) {
 	if len(targets) > 0 && !c.remote {

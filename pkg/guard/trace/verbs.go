@@ -36,7 +36,7 @@ func (c *Call) VerbIn(verbs Verbs) policy.Effect {
 	// An operand before the verb is skipped if it may be the value of a flag that the row does not list.
 	for skip := 0; ; skip++ {
 		if effect, words, matched := verbs.match(&c.Args, c.From(skip)); matched {
-			c.Operands, c.Doubtful, c.Dash = c.Operands[skip:], c.Doubtful[skip:], max(c.Dash-skip, -1)
+			c.Skip(skip)
 			c.Did(words...)
 			return effect
 		}
@@ -121,9 +121,12 @@ const (
 )
 
 // EffectOfName tells an effect from a name such as "describe-instances", "dropTable" or "pg:reset".
-// The first verb counts, and any that is joined on by "and" or "or". Strong says that there was a verb.
+// The first verb counts, and any that is joined on by "and", "or" or a colon. Strong says that there was a verb.
 func EffectOfName(name string) (effect policy.Effect, strong bool) {
-	words := Words(name)
+	words := Words(strings.ReplaceAll(name, ":", " and "))
+	if effect, isVerb := verbAfterNoun(words); isVerb {
+		return effect, true
+	}
 	for i, word := range words {
 		if strong && words[i-1] != "and" && words[i-1] != "or" {
 			continue
@@ -142,6 +145,23 @@ func EffectOfName(name string) (effect policy.Effect, strong bool) {
 		return policy.Read, false
 	}
 	return policy.Unknown, false
+}
+
+// verbAfterNoun reads names such as view_drop and deploy_status, whose first word only looks like the verb.
+func verbAfterNoun(words []string) (effect policy.Effect, isVerb bool) {
+	if len(words) < 2 {
+		return policy.NoEffect, false
+	}
+	const nouns = "list view search scan access filter export set tag release deploy rollout trigger"
+	switch first, last := words[0], words[len(words)-1]; {
+	case lexicon.In(nouns, first) && lexicon.In("delete del drop remove destroy purge", last):
+		return policy.Destroy, true
+	case lexicon.In(nouns, first) && lexicon.In("create add insert push update", last):
+		return policy.Write, true
+	case len(words) == 2 && lexicon.In("tag release deploy rollout", first) && lexicon.In("get list describe status info", last):
+		return policy.Read, true
+	}
+	return policy.NoEffect, false
 }
 
 // Words splits a name in snake, kebab or camel case into lower-case words.

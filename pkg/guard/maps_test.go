@@ -1,0 +1,64 @@
+package guard_test
+
+import (
+	"testing"
+
+	"relaybay/pkg/policy"
+)
+
+func TestEnvironmentsThatShareAHostByPort(t *testing.T) {
+	w := newWorld(t)
+	staging, live := &w.project.Environments[1], &w.project.Environments[2]
+	staging.Hosts = []string{"box.acme.example:8443", "pair.acme.example"}
+	live.Hosts = []string{"box.acme.example", "pair.acme.example:8443"}
+	staging.Database = []policy.Database{
+		{Type: "postgres", Host: "pg.acme.example", Port: 5433, Name: "shop"},
+		{Type: "postgres", Host: "pool.acme.example", Port: 6432, Name: "shop_staging"},
+	}
+	live.Database = []policy.Database{
+		{Type: "postgres", Host: "pg.acme.example", Name: "shop"},
+		{Type: "postgres", Host: "pool.acme.example", Name: "shop"},
+	}
+	w.publish(policy.Policy{})
+	w.expect(t, `
+		elsewhere curl -X DELETE https://box.acme.example:8443/a
+		destroy curl -X DELETE https://box.acme.example/a
+		destroy curl -X DELETE https://box.acme.example:9000/a
+		elsewhere curl -X DELETE https://pair.acme.example/a
+		destroy curl -X DELETE https://pair.acme.example:8443/a
+		destroy ssh pair.acme.example rm -r /srv
+		elsewhere dropdb -h pg.acme.example -p 5433 shop
+		destroy dropdb -h pg.acme.example shop
+		destroy dropdb -h pool.acme.example -p 6432 shop
+		elsewhere dropdb -h pool.acme.example -p 6432 shop_staging
+		elsewhere backfill --dsn postgres://pg.acme.example:5433/shop
+		unknown backfill --dsn postgres://pg.acme.example:5432/shop
+		unknown backfill --from pg.acme.example:5433 --to pg.acme.example`)
+}
+
+func TestEnvironmentsThatShareACloudAccount(t *testing.T) {
+	w := newWorld(t)
+	w.project.Environments[1].Cloud = []policy.Cloud{{Provider: "aws", ID: "acme-main"}, {Provider: "aws", ID: "uploads-staging"}}
+	w.project.Environments[2].Cloud = []policy.Cloud{{Provider: "aws", ID: "acme-main"}, {Provider: "aws", ID: "uploads-live"}}
+	w.publish(policy.Policy{})
+	w.expect(t, `
+		elsewhere aws --profile acme-main s3 rm s3://uploads-staging/a
+		destroy aws --profile acme-main s3 rm s3://uploads-live/a
+		destroy aws --profile acme-main s3 rm s3://unlisted/a
+		write aws --profile acme-main s3 cp s3://uploads-staging/a s3://unlisted/a
+		read aws --profile acme-main s3 sync s3://uploads-live s3://uploads-staging
+		elsewhere AWS_PROFILE=acme-main sls remove --stage staging
+		destroy AWS_PROFILE=acme-main sls remove --stage prod
+		destroy AWS_PROFILE=acme-main sls remove`)
+}
+
+func TestAzureNounsThatHoldAVerb(t *testing.T) {
+	w := newWorld(t)
+	w.project.Environments[2].Cloud = []policy.Cloud{{Provider: "azure", ID: "shop-live"}}
+	w.publish(policy.Policy{})
+	w.expect(t, `
+		read az network dns record-set list -g shop-live
+		destroy az network dns record-set a delete -g shop-live -n www
+		write az webapp config access-restriction add -g shop-live
+		read az storage share-rm list -g shop-live`)
+}

@@ -1,0 +1,45 @@
+package programs
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/reach"
+	"relaybay/pkg/guard/shell"
+)
+
+// namesFile tells what `git checkout` is given from a branch. A file that has been deleted shows by its extension.
+func namesFile(c *call, name string) bool {
+	extension := strings.TrimPrefix(path.Ext(name), ".")
+	return name == "." || c.Exists(c.Path(name)) ||
+		len(extension) > 1 && reach.IsPlainWord(extension) && !slices.Contains(repository(c).Branches(c.Place), name)
+}
+
+// cloned notes a new checkout, so that a push from it later in the command is followed. An empty branch may be any.
+func cloned(c *call, url, folder, branch string) {
+	into := c.Path(cmp.Or(folder, strings.TrimSuffix(path.Base(url), ".git")))
+	c.Replace(into+"/.git/HEAD", shell.Text("ref: refs/heads/"+cmp.Or(branch, shell.Hole)+"\n"), false)
+	c.Replace(into+"/.git/config", shell.Text("[remote \"origin\"]\nurl = "+url+"\n"), false)
+}
+
+func gitWorktree(c *call) {
+	c.Reach(write, nil)
+	if folder := c.Operand(1); folder != "" {
+		branch := cmp.Or(c.Value("-b -B"), strings.TrimPrefix(c.Operand(2), "origin/"), path.Base(folder))
+		cloned(c, repository(c).Config.Get("remote.origin.url"), folder, branch)
+	}
+}
+
+// gitRebase checks out the branch that it is given after the upstream, and may run a command on each commit.
+func gitRebase(c *call) {
+	c.Args = grammar{Valued: "-x --exec --onto -s --strategy -X --strategy-option"}.Parse(c.Argv[slices.Index(c.Argv, "rebase")+1:])
+	c.Reach(write, nil)
+	if branch := c.Operand(1); branch != "" {
+		repository(c).Branch = branch
+	}
+	for _, script := range c.All("-x --exec") {
+		c.Step(c.Action).Script(script)
+	}
+}
