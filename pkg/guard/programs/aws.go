@@ -63,6 +63,8 @@ func aws(c *call) {
 		targets := append(awsTarget(c), c.Handed(c.Flag("--parameters"))...)
 		c.Tunnel(number(append(trace.Words(port), "")[0]), targets)
 		c.Reach(read, targets)
+	case operation == "batch-write-item" && strings.Contains(strings.Join(c.Words(), " "), "DeleteRequest"):
+		c.Reach(destroy, awsTarget(c))
 	case operation == "execute-command":
 		c.Remote(awsTarget(c)).Shell(c.Value("--command"))
 	case operation == "send-command":

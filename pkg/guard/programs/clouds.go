@@ -22,7 +22,7 @@ var cloudPrograms = []program{
 		},
 		Verbs: verbs{
 			Offline: "., configure|help|sso|history, * help, eks update-kubeconfig",
-			Read: `s3 ls|presign, logs tail|start-query|filter-*|start-live-tail, * batch-get-*|query|scan|wait|generate-*|test-*,
+			Read: `s3 ls|presign, logs tail|start-query|filter-*|start-live-tail, * batch-get-*|query|scan|wait|generate-*|test-dns-answer|test-event-pattern,
 				sts *, sqs receive-message, cloudformation validate-template|detect-stack-*, kms decrypt|encrypt`,
 			Write: "* run-instances|change-*|put-*|create-*|execute-change-set|restore-*-snapshot|restore-*-time|replace-*|reset-*, " +
 				"* remove-permission|remove-tags*, s3 mb|cp|sync",
@@ -170,7 +170,7 @@ func rclone(c *call) {
 // groupedVerb finds the verb of a CLI that puts any number of nouns before it.
 func groupedVerb(c *call, unknownVerbs string) policy.Effect {
 	for i, word := range c.Operands[:min(len(c.Operands), 6)] {
-		if strings.Contains(word, "-") && slices.ContainsFunc(c.From(i+1), isCommonVerb) {
+		if first, _, compound := strings.Cut(word, "-"); compound && !isCommonVerb(first) && slices.ContainsFunc(c.From(i+1), isCommonVerb) {
 			continue // a noun such as record-set or import-jobs
 		}
 		effect, isVerb := trace.EffectOfName(word)

@@ -13,6 +13,7 @@ import (
 )
 
 const (
+	dockerNouns  = "image|volume|network|system|service|stack|node|secret|config|plugin|builder|buildx|pod"
 	dockerFlags  = "-H --host -c --context --config -l --log-level --url --connection"
 	composeFlags = "-f --file -p --project-name --env-file --profile --project-directory --progress --ansi --parallel"
 	runFlags     = `-e --env --env-file -v --volume --mount -w --workdir -u --user --name --network --net -p --publish --entrypoint
@@ -29,10 +30,10 @@ var containerPrograms = []program{
 		Verbs: verbs{
 			Offline: "., context|login|logout|help|search|manifest",
 			Read: `ps|images|logs|inspect|stats|top|port|diff|events|info|version|history|save|export|wait,
-				* ls|list|ps|inspect|logs|df|info|top|history|services`,
+				` + dockerNouns + " ls|list|ps|inspect|logs|df|info|top|history|services",
 			Write:   "start|stop|restart|kill|pause|unpause|pull|push|build|buildx|tag|create|update|rename|load|commit",
 			Unknown: "attach",
-			Destroy: "rm|rmi, * rm|remove|prune",
+			Destroy: "rm|rmi, " + dockerNouns + " rm|remove|prune",
 		},
 		Examples: `
 		destroy docker run --rm --env-file .env.production shop npx prisma migrate reset

@@ -132,7 +132,7 @@ func httpie(c *call) {
 	for _, item := range items[1:] {
 		// The first separator decides: == is a query parameter and : a header, while =, := and @ are data.
 		at := strings.IndexAny(item, "=:@")
-		if at > 0 && !strings.HasPrefix(item[at:], "==") && (item[at] != ':' || strings.HasPrefix(item[at:], ":=")) {
+		if at >= 0 && !strings.HasPrefix(item[at:], "==") && (item[at] != ':' || strings.HasPrefix(item[at:], ":=")) {
 			sends = true
 			if item[:at] == "query" || item[:at] == "sql" {
 				r.body = shell.Text(item[at+1:])

@@ -11,7 +11,8 @@ import (
 
 const (
 	pgFlags    = "-h --host -p --port -U --username -d --dbname --maintenance-db"
-	mysqlFlags = "-h --host -P --port -u --user -D --database -S --socket --defaults-file --defaults-extra-file --login-path"
+	mysqlFlags = "-h --host -P --port -u --user -D --database -S --socket --defaults-file --defaults-extra-file --login-path " +
+		"--connect-timeout --default-character-set --protocol --ssl-ca --ssl-cert --ssl-key --ssl-mode"
 	mongoFlags = "--host --port -u --username -p --password --authenticationDatabase --uri -d --db -c --collection " +
 		"--apiVersion --authenticationMechanism --tlsCAFile --tlsCertificateKeyFile"
 )
@@ -93,7 +94,7 @@ var databasePrograms = []program{
 		Names:      "mysqldump mariadb-dump mysqlpump mysqlshow mysqlbinlog mydumper",
 		Capability: policy.CapDatabase,
 		Model:      mysqlDump,
-		Grammar:    grammar{Valued: mysqlFlags + " -r -w", Attached: "-p"},
+		Grammar:    grammar{Valued: mysqlFlags + " -r --result-file -w --where", Attached: "-p"},
 		Examples:   `read mysqldump -h mysql.acme.example billing`,
 	},
 	{
@@ -123,7 +124,8 @@ var databasePrograms = []program{
 		Model:      redis,
 		Grammar: grammar{
 			StopAt: 1,
-			Valued: "-h -p -s -a -u --url -n -r -i -d -t --user --pass --pattern --count --rdb --eval --cacert --cert --key --sni --cluster",
+			Valued: "-h -p -s -a -u --url -n -r -i -d -t --user --pass --pattern --count --rdb --eval --cacert --cert --key --sni --cluster " +
+				"--cacertdir --tls-ciphers --tls-ciphersuites --pipe-timeout --show-pushes -D -X",
 		},
 		Examples: `
 		read redis-cli -h cache.prod.acme.example --bigkeys

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
@@ -154,7 +155,13 @@ func tar(c *call) {
 }
 
 func compress(c *call) {
-	if c.Has("-c -l -t --stdout --list") || c.Name == "unzip" && c.Has("-p") || len(c.Operands) == 0 {
+	if len(c.Operands) == 0 { // in a pipe, what one packs the next unpacks
+		filter(c, nil, func(text string) (string, bool) {
+			return text, utf8.ValidString(text) && !strings.ContainsAny(text, "\x00\x1f")
+		})
+		return
+	}
+	if c.Name != "zip" && c.Has("-c -l -t --stdout --list") || c.Name == "unzip" && c.Has("-p") {
 		c.Offline()
 		return
 	}

@@ -40,7 +40,7 @@ func gcloud(c *call) {
 	case c.Operand(2) == "get-credentials":
 		useKubeContext(c, "gke_"+gcpProject(c).Text+"_"+c.Value("--zone --region")+"_"+c.Operand(3))
 	case group == "" || lexicon.In("config auth components help info version init topic emulators", group):
-	case group == "storage" && lexicon.In("cp rsync", second):
+	case group == "storage" && lexicon.In("cp mv rsync", second):
 		c.Skip(1)
 		bucketCommand(c)
 	case group == "compute" && second == "scp":

@@ -170,7 +170,7 @@ func gitState(c *call, verb string) {
 	case "config":
 		if len(c.Operands) == 2 {
 			repo.Config.Set(first, c.Operand(1))
-		} else {
+		} else if !c.Has("--unset --unset-all --remove-section -e --edit") {
 			effect = read
 		}
 	case "clone":

@@ -46,7 +46,7 @@ var interpreterPrograms = []program{
 
 func python(c *call) {
 	switch {
-	case c.Has("-V"):
+	case c.Has("-V"), c.Has("-m") && c.Operand(0) == "json.tool" && len(c.Operands) <= 2:
 		c.Offline()
 	case c.Has("-m") && lexicon.In("py_compile compileall json.tool http.server venv build pydoc timeit zipfile base64", c.Operand(0)):
 	case c.Has("-m"):

@@ -29,8 +29,11 @@ func kindsOf(operand string) []string {
 }
 
 func kubectl(c *call) {
-	if c.Operand(0) == "logs" { // there -f is --follow
+	switch c.Operand(0) {
+	case "logs": // there -f is --follow
 		c.Args = grammar{Valued: kubeFlags + " -s --server -c -l"}.Parse(c.Argv[1:])
+	case "proxy": // and there -p is --port
+		c.Args = grammar{Valued: kubectlFlags + " -p"}.Parse(c.Argv[1:])
 	}
 	effect := c.Verb()
 	verb := c.Operand(0)
@@ -56,12 +59,12 @@ func kubectl(c *call) {
 		inPod(c, effect, targets)
 	case "cp":
 		effect = write
-		if strings.Contains(c.Operand(1), ":") {
+		if strings.Contains(c.Operand(1), ":") && !strings.Contains(c.Operand(2), ":") {
 			effect = read
 		}
 		c.Reach(effect, targets)
 	case "proxy":
-		c.Tunnel(number(cmp.Or(c.Value("--port"), "8001")), targets)
+		c.Tunnel(number(cmp.Or(c.Value("-p --port"), "8001")), targets)
 		c.Reach(effect, targets)
 	case "port-forward":
 		for _, ports := range c.From(2) {

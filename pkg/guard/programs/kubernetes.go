@@ -13,7 +13,7 @@ const (
 	kubeFlags    = contextFlags + " --kubeconfig --cluster -n --namespace --user --token --as --as-group --request-timeout"
 	kubectlFlags = kubeFlags + ` -s --server -v -f --filename -k --kustomize -l --selector -o --output -c --container --field-selector
 		--timeout --image --type --since --tail --replicas --grace-period --from --from-literal --from-file --env --address --port
-		--cache-dir --certificate-authority --client-certificate --client-key --sort-by --for --patch --raw --target`
+		--cache-dir --certificate-authority --client-certificate --client-key --sort-by --for --patch --raw --target --retries`
 )
 
 var kubePrograms = []program{
@@ -177,7 +177,10 @@ func argoTarget(c *call) []target {
 	if len(targets) > 0 || c.Operand(0) != "app" {
 		return targets
 	}
-	for _, app := range c.From(2) {
+	for i, app := range c.From(2) {
+		if i > 0 && c.Doubtful[2+i] {
+			continue
+		}
 		targets = slices.Concat(targets, c.Stage(c.Given(app[strings.LastIndexAny(app, "-/")+1:])), c.Handed(c.Given(app)))
 	}
 	return targets

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/statement"
 	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/guard/trace"
@@ -63,4 +64,17 @@ func mysqlDump(c *call) {
 		c.Reach(read, mysqlConnection(c, database).reaches(c))
 	}
 	printsDump(c, !c.Has("--skip-add-drop-table --no-create-info -t"))
+	if c.Has("-A --all-databases") {
+		databases = []string{shell.Hole}
+	}
+	if c.Has("-A --all-databases -B --databases") { // such a dump selects its databases, whichever it is loaded into
+		var dump strings.Builder
+		for _, database := range databases {
+			dump.WriteString("USE `" + database + "`;\n" + c.Out.Read())
+		}
+		c.Out = shell.Text(dump.String())
+	}
+	if file := c.Value("-r --result-file"); file != "" {
+		c.Replace(c.Path(file), c.Out, false)
+	}
 }

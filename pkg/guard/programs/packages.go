@@ -57,11 +57,12 @@ func packageManager(c *call) {
 // lifecycleScripts follows the project's own scripts that installing or publishing it runs.
 func lifecycleScripts(c *call, verb string) {
 	var names string
+	// Installing a named package runs none of them.
+	bare := c.Operand(1) == "" || strings.HasPrefix(c.Operand(1), "-")
 	switch {
 	case verb == "publish":
 		names = "prepublishOnly prepack prepare publish"
-	case lexicon.In("install i ci", verb) && len(c.Operands) == 1, c.Name != "npm" && verb == "install" && strings.HasPrefix(c.Operand(1), "-"),
-		c.Name == "yarn" && len(c.Argv) == 1:
+	case lexicon.In("install i ci", verb) && bare, c.Name == "yarn" && len(c.Argv) == 1:
 		names = "preinstall install postinstall prepare"
 	}
 	c.Action = actionOf(c, verb)

@@ -1,7 +1,6 @@
 package programs
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"github.com/google/shlex"
 
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
 )
 
 var wrapperPrograms = []program{
@@ -55,7 +53,7 @@ var wrapperPrograms = []program{
 		Model:   runRest,
 	},
 	{Names: "caffeinate", Grammar: grammar{Valued: "-t -w", StopAt: 1}, Model: runRest},
-	{Names: "entr", Grammar: grammar{StopAt: 1}, Model: runJoinedIfAsked},
+	{Names: "entr", Grammar: grammar{StopAt: 1}, Model: entr},
 	{Names: "at batch", Model: runInput},
 	{Names: "nix nix-shell", Grammar: grammar{Valued: "--run --command"}, Model: nix},
 	{Names: "strace ltrace", Grammar: grammar{Valued: "-e -o -p -s -u", StopAt: 1}, Model: runRest},
@@ -69,7 +67,7 @@ var wrapperPrograms = []program{
 	},
 	{Names: "flock", Grammar: grammar{Valued: "-w -E --timeout", StopAt: 1}, Model: runAfterOne},
 	{Names: "watch", Grammar: grammar{Valued: "-n --interval", StopAt: 1}, Model: runJoined},
-	{Names: "script", Grammar: grammar{Valued: "-c --command"}, Model: typescript},
+	{Names: "script", Grammar: grammar{Valued: "-c --command"}, Model: recordedShell},
 	{Names: "concurrently hyperfine", Grammar: grammar{Valued: "-n -c -p -w -r --names --warmup --runs"}, Model: runEach},
 	{
 		Names:   "tmux screen",
@@ -122,34 +120,7 @@ func runEach(c *call) {
 	}
 }
 
-func multiplexer(c *call) {
-	if c.Name == "screen" {
-		c.Start(c.Operands...)
-		return
-	}
-	verb, rest := c.Operand(0), c.Program.Parse(c.From(1))
-	switch {
-	case strings.HasPrefix(verb, "send"):
-		var typed strings.Builder
-		for _, key := range rest.Operands {
-			if lexicon.In("Enter C-m C-c C-d C-u Escape", key) {
-				key = "\n"
-			}
-			typed.WriteString(key)
-		}
-		c.Shell(typed.String())
-	case !strings.HasPrefix(verb, "new") && !strings.HasPrefix(verb, "split"):
-		if verb == "ls" || strings.HasPrefix(verb, "list") || verb == "capture-pane" {
-			c.Offline()
-		}
-	case len(rest.Operands) > 1 && !strings.Contains(rest.Operands[0], " "):
-		c.Start(rest.Operands...)
-	default:
-		c.Shell(rest.Operand(0))
-	}
-}
-
-func runJoinedIfAsked(c *call) {
+func entr(c *call) {
 	if c.Has("-s") {
 		c.Shell(c.Operand(0))
 	} else {
@@ -158,16 +129,6 @@ func runJoinedIfAsked(c *call) {
 }
 
 func runInput(c *call) { c.Start("sh") }
-
-// typescript follows script(1), which on macOS takes its command after its file.
-func typescript(c *call) {
-	args := grammar{Valued: "-c --command -t", StopAt: 1}.Parse(c.Argv[1:])
-	if len(args.Operands) > 1 && !strings.HasPrefix(args.Operand(1), "-") {
-		c.Start(args.From(1)...)
-		return
-	}
-	su(c)
-}
 
 func nix(c *call) {
 	switch at := slices.IndexFunc(c.Argv, func(arg string) bool { return lexicon.In("-c --command --run", arg) }); {
@@ -246,50 +207,6 @@ func split(text string) []string {
 		return strings.Fields(text)
 	}
 	return words
-}
-
-// maxItems is how many of a list's items are followed; a hole stands for the rest.
-const maxItems = 64
-
-func xargs(c *call) {
-	command, mark := c.Operands, c.Value("-I")
-	if c.Has("-i --replace") || c.Name == "parallel" {
-		mark = cmp.Or(mark, c.Value("-i --replace"), "{}")
-	}
-	var text string
-	if i := slices.Index(command, ":::"); i >= 0 {
-		command, text = command[:i], strings.Join(command[i+1:], "\n")
-	} else {
-		text = c.Input(cmp.Or(c.Value("-a --arg-file"), "-")).Read()
-	}
-	items := split(strings.ReplaceAll(text, "#", `\#`))
-	if mark != "" || c.Has("-d -0 -L --delimiter") {
-		items = strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == 0 })
-	}
-	if len(command) == 0 {
-		prints(c, strings.Join(items, " ")+"\n")
-		return
-	}
-	if len(items) == 0 || len(items) > maxItems {
-		c.Sees(text)
-		items = append(items[:min(len(items), maxItems)], shell.Hole)
-	}
-	c.Stdin = shell.Text("")
-	if c.Name == "parallel" {
-		script := strings.Join(command, " ")
-		if !strings.Contains(script, mark) {
-			script += " " + mark
-		}
-		command = []string{"sh", "-c", script}
-	}
-	switch {
-	case mark != "":
-		forEach(c, command, mark, items)
-	case c.Value("-n --max-args") == "1" || c.Has("-L"):
-		forEach(c, append(slices.Clip(command), "\x00"), "\x00", items)
-	default:
-		c.Start(slices.Concat(command, items)...)
-	}
 }
 
 // unseenSource follows `source` of a file that cannot be read. Those that by their name only set variables do nothing.

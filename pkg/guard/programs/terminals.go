@@ -1,0 +1,44 @@
+package programs
+
+import (
+	"strings"
+
+	"relaybay/pkg/guard/lexicon"
+)
+
+func multiplexer(c *call) {
+	if c.Name == "screen" {
+		c.Start(c.Operands...)
+		return
+	}
+	verb, rest := c.Operand(0), c.Program.Parse(c.From(1))
+	switch {
+	case strings.HasPrefix(verb, "send"):
+		var typed strings.Builder
+		for _, key := range rest.Operands {
+			if lexicon.In("Enter C-m C-c C-d C-u Escape", key) {
+				key = "\n"
+			}
+			typed.WriteString(key)
+		}
+		c.Shell(typed.String())
+	case !strings.HasPrefix(verb, "new") && !strings.HasPrefix(verb, "split"):
+		if verb == "ls" || strings.HasPrefix(verb, "list") || verb == "capture-pane" {
+			c.Offline()
+		}
+	case len(rest.Operands) > 1 && !strings.Contains(rest.Operands[0], " "):
+		c.Start(rest.Operands...)
+	default:
+		c.Shell(rest.Operand(0))
+	}
+}
+
+// recordedShell follows script(1), which on macOS takes its command after its file.
+func recordedShell(c *call) {
+	args := grammar{Valued: "-c --command -t", StopAt: 1}.Parse(c.Argv[1:])
+	if len(args.Operands) > 1 && !strings.HasPrefix(args.Operand(1), "-") {
+		c.Start(args.From(1)...)
+		return
+	}
+	su(c)
+}
