@@ -22,7 +22,8 @@ var cloudPrograms = []program{
 		},
 		Verbs: verbs{
 			Offline: "., configure|help|sso|history, * help, eks update-kubeconfig",
-			Read: `s3 ls|presign, logs tail|start-query|filter-*|start-live-tail, * batch-get-*|query|scan|wait|generate-*|test-dns-answer|test-event-pattern,
+			Read: `s3 ls|presign, logs tail|start-query|filter-*|start-live-tail,
+				* batch-get-*|query|scan|wait|generate-*|test-dns-answer|test-event-pattern,
 				sts *, sqs receive-message, cloudformation validate-template|detect-stack-*, kms decrypt|encrypt`,
 			Write: "* run-instances|change-*|put-*|create-*|execute-change-set|restore-*-snapshot|restore-*-time|replace-*|reset-*, " +
 				"* remove-permission|remove-tags*, s3 mb|cp|sync",
@@ -103,7 +104,12 @@ var cloudPrograms = []program{
 		Capability: policy.CapDeploy,
 		DryRun:     "-n --dry-run",
 		Model:      rclone,
-		Verbs:      verbs{Offline: "., config|version|help|listremotes", Read: "ls*|tree|about|*sum", Write: "copy*|mkdir", Destroy: "sync|move*|deletefile|rmdir*"},
+		Verbs: verbs{
+			Offline: "., config|version|help|listremotes",
+			Read:    "ls*|tree|about|*sum",
+			Write:   "copy*|mkdir",
+			Destroy: "sync|move*|deletefile|rmdir*",
+		},
 		Examples: `
 read rclone copy acme-live:uploads ./uploads
 destroy rclone sync ./uploads acme-live:uploads`,

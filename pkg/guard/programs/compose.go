@@ -58,7 +58,8 @@ func startsUnasked(definitions []surroundings.Document, active []string) bool {
 	for _, service := range definitions {
 		own = append(own, service.Get("profiles").Texts()...)
 	}
-	return len(own) == 0 || slices.Contains(active, "*") || slices.ContainsFunc(own, func(p string) bool { return slices.Contains(active, p) })
+	return len(own) == 0 || slices.Contains(active, "*") ||
+		slices.ContainsFunc(own, func(p string) bool { return slices.Contains(active, p) })
 }
 
 // composeServices gives each service's definitions, one from each file that has it.

@@ -82,9 +82,12 @@ var httpPrograms = []program{
 	{
 		Names:      "grpcurl",
 		Capability: policy.Default,
-		Grammar:    grammar{Words: true, Valued: "-d -H -proto -import-path -cacert -cert -key -max-time -connect-timeout -protoset -authority -format"},
-		Model:      grpcurl,
-		Examples:   `destroy grpcurl api.acme.example:443 shop.Orders/DeleteOrder`,
+		Grammar: grammar{
+			Words:  true,
+			Valued: "-d -H -proto -import-path -cacert -cert -key -max-time -connect-timeout -protoset -authority -format",
+		},
+		Model:    grpcurl,
+		Examples: `destroy grpcurl api.acme.example:443 shop.Orders/DeleteOrder`,
 	},
 }
 

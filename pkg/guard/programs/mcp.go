@@ -183,7 +183,8 @@ func (s *serverCall) effect(targets []target) policy.Effect {
 		return max(named, write)
 	case shown != offline && named != destroy:
 		return shown
-	case named != read && s.isAbout("update") && (targets[0].Capability == policy.CapDatabase || s.isAbout("many rows row records documents")):
+	case named != read && s.isAbout("update") &&
+		(targets[0].Capability == policy.CapDatabase || s.isAbout("many rows row records documents")):
 		return destroy // as SQL's UPDATE, it overwrites data
 	}
 	return named

@@ -38,7 +38,10 @@ func packageManager(c *call) {
 		filter, words = words[1], words[2:]
 	case verb == "workspaces" && len(words) > 2:
 		each := grammar{Valued: "--from --include --exclude -j --jobs", StopAt: 1}.Parse(words[2:])
-		everywhere, words = true, append([]string{"run"}, slices.DeleteFunc(each.Operands, func(word string) bool { return word == "run" })...)
+		if each.Operand(0) == "run" {
+			each.Skip(1)
+		}
+		everywhere, words = true, append([]string{"run"}, each.Operands...)
 	case c.Name == "bun" && verb == "test":
 		runTests(c)
 		return
@@ -212,7 +215,8 @@ func environmentManager(c *call) {
 	}
 	c.Dir = c.Path(c.Value("-C --directory"))
 	c.Args = grammar{StopAt: 1, Valued: `--env-file --with --with-requirements --python -p --project --directory --package --group --extra
-		-n --name -e --environment --spec --prefix --no-group --only-group --index --index-url --with-editable --using --node`}.Parse(c.From(1))
+		-n --name -e --environment --spec --prefix --no-group --only-group
+		--index --index-url --with-editable --using --node`}.Parse(c.From(1))
 	c.Dir = c.Path(c.Value("--directory"))
 	c.Load(c.All("--env-file")...)
 	command := c.Operands

@@ -15,7 +15,8 @@ import (
 func libpq(c *call, database found) connection {
 	conn, service := connection{database: database.Text}, c.Variable("PGSERVICE")
 	switch text := database.Text; {
-	case isURL(text) && !strings.Contains(text, ":///") && !strings.Contains(text, "@/") || urlQuery(text, "host") != "", text == shell.Hole && !c.Has("-h --host"):
+	case isURL(text) && !strings.Contains(text, ":///") && !strings.Contains(text, "@/") || urlQuery(text, "host") != "",
+		text == shell.Hole && !c.Has("-h --host"):
 		return connection{address: database, port: number(cmp.Or(c.Value("-p --port"), c.Env.Get("PGPORT")))}
 	case isURL(text):
 		conn.database, service = urlPath(text), trace.First(found{Text: urlQuery(text, "service")}, service)

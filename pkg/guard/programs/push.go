@@ -78,7 +78,8 @@ func pushRef(c *call, repository, refspec, current string) {
 
 // branchTargets gives the environments that deploy from a branch. One that is not known may be any.
 func branchTargets(c *call, repository, branch string) []target {
-	names := c.Atlas().Branch(repository, strings.ReplaceAll(strings.TrimPrefix(strings.TrimPrefix(branch, "refs/"), "heads/"), shell.Hole, "*"))
+	short := strings.TrimPrefix(strings.TrimPrefix(branch, "refs/"), "heads/")
+	names := c.Atlas().Branch(repository, strings.ReplaceAll(short, shell.Hole, "*"))
 	if host, rest, _ := strings.Cut(repository, "/"); len(names) == 0 && !strings.Contains(host, ".") && rest != "" {
 		if aliased := c.SSHConfig("").Resolve(host).HostName; aliased != host && strings.Contains(aliased, ".") {
 			return branchTargets(c, aliased+"/"+rest, branch)

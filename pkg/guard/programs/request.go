@@ -93,7 +93,8 @@ func (r request) effect() policy.Effect {
 	case last == "_update_by_query", last == "_bulk" && strings.Contains(body, `"delete"`), strings.Contains(body, "_method=DELETE"),
 		named == destroy && !strings.Contains(r.url.Text, "password") && !strings.Contains(last, "upsert"):
 		return destroy
-	case r.method == "POST" && (isSearch(segments[len(segments)-1]) || slices.ContainsFunc(segments, func(s string) bool { return isSearch(s) && s[0] == '_' })):
+	case r.method == "POST" && isSearch(segments[len(segments)-1]),
+		r.method == "POST" && slices.ContainsFunc(segments, func(s string) bool { return isSearch(s) && s[0] == '_' }):
 		return read
 	}
 	return write
