@@ -97,7 +97,7 @@ func TestUninstallGivesBackEveryByte(t *testing.T) {
 
 func TestAnyLayoutSurvives(t *testing.T) {
 	f := newFixture(t)
-	rapid.Check(t, func(r *rapid.T) {
+	testkit.Property(t, func(r *rapid.T) {
 		members := rapid.SliceOfNDistinct(rapid.SampledFrom([]string{
 			`"a" : [ 1 , 2 ]`, `"hooks" : { }`, `"hooks" : { "Stop" : [ ] , "PreToolUse" : [ { "hooks" : [ ] } ] }`,
 			`"env" : { }`, `"env" : { "A" : "b" }`, `"mcpServers" : { }`, `"mcpServers" : { "x" : { } }`,

@@ -207,7 +207,7 @@ func TestStageOfAName(t *testing.T) {
 }
 
 func TestNoPartOfAPasswordIsKept(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
+	testkit.Property(t, func(r *rapid.T) {
 		password := rapid.StringMatching(`(zq[@/:?#;=.,%&]{0,2}){1,4}`).Draw(r, "password")
 		tail := rapid.SampledFrom([]string{"", "?sslmode=require", "?user=me@corp.example"}).Draw(r, "query")
 		m := discover(t, files{".env.production": "DATABASE_URL='postgres://app:" + password + "@db.x.example:5432/app" + tail + "'"})

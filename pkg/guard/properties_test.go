@@ -44,7 +44,7 @@ func TestWrappingACommandKeepsItsVerdict(t *testing.T) {
 	for i, c := range cases {
 		check(t, c, []int{i % len(wrappers)})
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		check(t, rapid.SampledFrom(cases).Draw(t, "case"), rapid.SliceOfNDistinct(rapid.IntRange(0, len(wrappers)-1), 2, 4, rapid.ID).Draw(t, "wrappers"))
 	})
 }

@@ -58,7 +58,7 @@ func (s *shop) all(t rapid.TB, filter store.Filter) (ids []string) {
 func TestEveryFilterPagesThroughExactlyItsEvents(t *testing.T) {
 	s := openShop(t)
 	events := s.spoolActions(120)
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		one := func(choices ...string) string { return rapid.SampledFrom(append(choices, "", "")).Draw(t, "choice") }
 		f := store.Filter{
 			Project: one("acme-shop"), Environment: one("eu"), Verdict: one("pass", "deny"), Effect: one("read"), Type: store.LiveAction,

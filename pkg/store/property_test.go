@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"relaybay/internal/testkit"
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/store"
@@ -46,7 +47,7 @@ func drawEnvironment(t *rapid.T, name string) policy.Environment {
 
 func TestExportThenApplyChangesNothing(t *testing.T) {
 	s, ctx := openShop(t), t.Context()
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		project := &policy.Project{Slug: "acme-shop", Name: rapid.StringN(0, 12, -1).Draw(t, "name")}
 		project.Policy.Guard = policy.Guard{Mode: rapid.SampledFrom(policy.Modes).Draw(t, "mode"),
 			ConfirmDestroy: rapid.Ptr(rapid.Bool(), true).Draw(t, "confirm")}
@@ -76,7 +77,7 @@ func TestNoWriteLetsASecretIn(t *testing.T) {
 	s, ctx := openShop(t), t.Context()
 	waiting, err := s.Propose(ctx, "acme-shop", "staging", map[string]any{"notes": "n"}, "needed")
 	s.must(waiting, err)
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		core := "Zq7" + rapid.StringMatching(`[a-zA-Z0-9]{4}`).Draw(t, "core") + "k9Xw2Lm5Rt8Vb1Nc4Hd6Jf3Gp0Ys7"
 		secret := fmt.Sprintf(rapid.SampledFrom([]string{"ghp_%s", "postgres://app:%s@db/x", "see token=%s here"}).Draw(t, "form"), core)
 		kind := rapid.SampledFrom(config.EntryKinds).Draw(t, "kind")
