@@ -2,9 +2,11 @@ package programs
 
 import (
 	"cmp"
+	"path"
 	"strings"
 
 	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/guard/trace"
 )
 
@@ -92,4 +94,24 @@ func loadStage(c *call, stage string) {
 // variableOrListed gives a variable that a program names. One that is not set here may still be an environment's listed one.
 func variableOrListed(c *call, name string) found {
 	return trace.First(c.Variable(name), found{Text: c.Absent(c.Dir, name)})
+}
+
+// dbtTarget takes the output that a profile selects, by its host or else by its name.
+func dbtTarget(c *call) []target {
+	c.Dir = c.Path(c.Value("--project-dir"))
+	file := path.Join(cmp.Or(c.Value("--profiles-dir"), c.Env.Get("DBT_PROFILES_DIR"), "."), "profiles.yml")
+	if !c.Exists(c.Path(file)) {
+		file = "~/.dbt/profiles.yml"
+	}
+	profile := surroundings.ReadDocument(c, c.Path(file)).Get(cmp.Or(c.Value("--profile"), c.InFile("dbt_project.yml", "profile").Text))
+	output := trace.First(c.Flag("-t --target"), c.Variable("DBT_TARGET"), trace.FromFile(file, profile.Get("target").Text()))
+	settings := profile.Get("outputs", output.Text)
+	server := connection{
+		address: trace.FromFile(file, settings.Get("host").Text()), port: number(settings.Get("port").Text()),
+		database: cmp.Or(settings.Get("dbname").Text(), settings.Get("database").Text()),
+	}
+	if targets := server.reaches(c); len(targets) > 0 {
+		return targets
+	}
+	return c.Stage(output)
 }

@@ -143,7 +143,7 @@ func toolchain(c *call) {
 	case has("flywayclean clean") && strings.Contains(strings.Join(goals, " "), "flyway"),
 		has("ef") && c.Operand(1) == "database" && c.Operand(2) == "drop":
 		c.Reach(destroy, append(handedArguments(c, c.Argv[1:]), appDatabase(c)...))
-	case has("run bootrun migrate flywaymigrate update ef"):
+	case has("run bootrun migrate flywaymigrate update ef make xtask"):
 		c.Reach(unknown, slices.Concat(handedArguments(c, c.Argv[2:]), handedVariables(c)))
 	}
 }

@@ -46,6 +46,7 @@ func Catalog() *trace.Catalog {
 			{Name: "Test runners and application servers", Programs: applicationPrograms},
 			{Name: "Migration tools and frameworks", Programs: migrationPrograms},
 			{Name: "Databases", Programs: databasePrograms},
+			{Name: "Queues, schedulers and secret stores", Programs: servicePrograms},
 			{Name: "HTTP and network", Programs: httpPrograms},
 			{Name: "ssh and its kin", Programs: sshPrograms},
 			{Name: "Containers", Programs: containerPrograms},

@@ -3,6 +3,7 @@ package programs
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
@@ -101,6 +102,12 @@ func docker(c *call) {
 		effect = read
 	}
 	c.Offline()
+	if image := c.Operand(len(c.Operands) - 1); slices.Contains(c.Operands, "push") && strings.Contains(image, "/") {
+		registry, _, _ := strings.Cut(image, "/")
+		if !shell.HasHole(registry) {
+			c.Using(policy.CapDeploy).Reach(write, c.Address(c.Given(registry), 0))
+		}
+	}
 	if effect != offline {
 		c.Reach(effect, host)
 	}

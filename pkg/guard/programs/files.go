@@ -241,11 +241,13 @@ func fd(c *call) {
 
 // forEach follows a command once for each item, which takes the place of a mark in its words.
 func forEach(c *call, command []string, mark string, items []string) {
+	var printed []shell.Stream
 	for _, item := range items {
 		words := slices.Clone(command)
 		for i := range words {
 			words[i] = strings.ReplaceAll(words[i], mark, item)
 		}
-		c.Exec(words...)
+		printed = append(printed, c.Exec(words...))
 	}
+	c.Out = shell.Concat(printed...)
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/surroundings"
 )
 
 // compile reads a POSIX expression. In the basic syntax the operators are the escaped characters.
@@ -129,6 +128,9 @@ func editInPlace(c *call, names []string, edit func(string) (string, bool)) {
 	c.Reach(write, nil)
 }
 
+// maxEditBytes bounds what an edit can make of a text.
+const maxEditBytes = 64 << 20
+
 // sedCommand follows s/a/b/, /a/d and /a/p.
 func sedCommand(command, text string, extended, quiet bool) (string, bool) {
 	if len(command) < 3 {
@@ -143,10 +145,10 @@ func sedCommand(command, text string, extended, quiet bool) (string, bool) {
 	expr, compiled := compile(parts[0], extended)
 	switch {
 	case !compiled:
-	case substitutes && len(parts) == 3 && len(parts[1])*len(text) < 1<<26:
+	case substitutes && len(parts) == 3 && len(parts[1])*len(text) < maxEditBytes:
 		toGo := strings.NewReplacer("$", "$$", `\&`, "&", "&", "${0}", `\1`, "${1}", `\2`, "${2}", `\3`, "${3}", `\.`, ".")
 		with := toGo.Replace(parts[1])
-		return byLine(func(line string) (string, bool) {
+		return byEveryLine(func(line string) (string, bool) {
 			at := expr.FindStringSubmatchIndex(line)
 			switch {
 			case at == nil:
@@ -160,71 +162,4 @@ func sedCommand(command, text string, extended, quiet bool) (string, bool) {
 		return byLine(func(line string) (string, bool) { return line, expr.MatchString(line) == quiet })(text)
 	}
 	return "", false
-}
-
-// awk follows `/a/ {print $n}`.
-func awk(c *call) {
-	script := c.Operand(0)
-	if c.Value("-i") == "inplace" {
-		editInPlace(c, c.From(1), unfollowed)
-		return
-	}
-	filter(c, c.From(1), func(text string) (string, bool) {
-		condition, action, _ := strings.Cut(script, "{")
-		field := number(strings.TrimPrefix(strings.TrimSpace(strings.TrimPrefix(strings.Trim(action, " ;}"), "print")), "$"))
-		condition = strings.TrimSpace(condition)
-		expr, compiled := compile(strings.Trim(condition, "/"), true)
-		if field == 0 || !compiled || condition != "" && condition[0] != '/' {
-			return "", false
-		}
-		return byLine(func(line string) (string, bool) {
-			fields := strings.Fields(line)
-			if separator := c.Value("-F"); separator != "" {
-				fields = strings.Split(line, separator)
-			}
-			return append(fields, "")[min(field-1, len(fields))], expr.MatchString(line)
-		})(text)
-	})
-	if _, command, runs := strings.Cut(script, `system("`); runs {
-		command, rest, _ := strings.Cut(command, `"`)
-		if !strings.HasPrefix(rest, ")") { // more is joined on
-			command += shell.Hole
-		}
-		c.Step(c.Name).Script(command)
-	}
-	if strings.Contains(script, "system(") || strings.Contains(script, `> "`) || strings.Contains(script, `| "`) || c.Has("-f") {
-		c.Reach(unknown, nil)
-	}
-}
-
-// jq follows a plain path. An edit leaves the rest of a document as it was, which is what matters
-// for Claude Code's settings, unless it takes in the hooks.
-func jq(c *call) {
-	for _, flag := range c.Flags {
-		if flag.Name == "--arg" || flag.Name == "--argjson" {
-			c.Operands = c.From(2)
-		}
-	}
-	if c.Operand(0) == "e" || c.Operand(0) == "eval" {
-		c.Operands = c.From(1)
-	}
-	query := c.Operand(0)
-	edit := func(text string) (string, bool) {
-		edits := strings.Contains(strings.ReplaceAll(query, "==", ""), "=") || strings.HasPrefix(query, "del(") ||
-			strings.HasPrefix(query, ". +") || strings.HasPrefix(query, ". *")
-		switch {
-		case strings.Contains(query, "disableAllHooks"):
-			return shell.Hole + query, true
-		case query == ".",
-			edits && (!strings.Contains(query, "hooks") || strings.Contains(query, "+=") && !strings.Contains(query, "del(")):
-			return text, true
-		}
-		value := surroundings.ParseDocument("input.yaml", text).Get(strings.Split(strings.TrimPrefix(query, "."), ".")...).Text()
-		return value + "\n", value != ""
-	}
-	if c.Has("-i --inplace") {
-		editInPlace(c, c.From(1), edit)
-		return
-	}
-	filter(c, c.From(1), edit)
 }

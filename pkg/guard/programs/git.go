@@ -15,7 +15,7 @@ import (
 
 var gitPrograms = []program{
 	{
-		Names:      "git",
+		Names:      "git hub",
 		Capability: policy.CapDeploy,
 		Grammar:    grammar{Valued: "-C -c --git-dir --work-tree --namespace", StopAt: 1},
 		Model:      git,
@@ -34,6 +34,23 @@ var gitPrograms = []program{
 		elsewhere git checkout release -- Makefile && git push
 		elsewhere git fetch origin release
 		destroy ssh shop-prod 'cd /srv/shop && git reset --hard'`,
+	},
+	{
+		Names:      "jj",
+		Capability: policy.CapDeploy,
+		Grammar:    grammar{Valued: "-R --repository --remote -b --bookmark --named -r --revision -c --change -m --message"},
+		Model:      jujutsu,
+		Examples: `
+		write jj git push --bookmark release
+		elsewhere jj git push -b fix-cart
+		elsewhere jj describe -m 'git push to release on shop.acme.example'`,
+	},
+	{
+		Names:      "gh-pages",
+		Capability: policy.CapDeploy,
+		Grammar:    grammar{Valued: "-b --branch -r --repo -o --remote -d --dist -m --message"},
+		Model:      ghPages,
+		Examples:   `write npx gh-pages -d dist -b release`,
 	},
 	{
 		Names:      "gh",
@@ -118,6 +135,11 @@ func git(c *call) {
 	case verb == "bisect" && c.Operand(0) == "run":
 		c.Reach(write, nil)
 		c.Step(c.Action).Start(c.Argv[slices.Index(c.Argv, "run")+1:]...)
+	case verb == "submodule" && c.Operand(0) == "foreach":
+		command := grammar{StopAt: 1}.Parse(c.Argv[slices.Index(c.Argv, "foreach")+1:]).Operands
+		inside := c.Step(c.Action)
+		inside.Dir = shell.Hole
+		inside.Shell(strings.Join(command, " "))
 	case verb == "rebase":
 		gitRebase(c)
 	case verb == "worktree" && c.Operand(0) == "add":

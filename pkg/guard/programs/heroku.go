@@ -38,6 +38,11 @@ func heroku(c *call) {
 	case lexicon.In("run run:detached", verb):
 		c.Did(verb)
 		c.Remote(c.Targets()).Shell(herokuCommand(c.Argv[slices.Index(c.Argv, verb)+1:]))
+	case verb == "local:run":
+		c.Start(append([]string{"foreman", "run"}, c.Argv[slices.Index(c.Argv, verb)+1:]...)...)
+	case verb == "config":
+		c.ByTable()
+		c.Out = variablesOf(c, c.Targets())
 	case verb == "pipelines:promote": // to the apps that are named or, with none, to all that come after it
 		c.Did(verb)
 		for _, app := range c.Atlas().Own(policy.NameCloud) {

@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"cmp"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
@@ -51,6 +52,8 @@ func vercelTarget(c *call) []target {
 	site := trace.First(c.Variable("VERCEL_PROJECT_ID"), c.InFile(".vercel/project.json", "projectId"))
 	stage := c.Value("--target --environment")
 	switch verb := c.Operand(0); {
+	case verb == "env" && c.Operand(1) == "run":
+		stage = c.Value("-e --environment")
 	case verb == "env" && stage == "":
 		stage = c.Operand(min(len(c.Operands)-1, 3)) // env add NAME STAGE BRANCH
 	case lexicon.In("remove rm project projects", verb):
@@ -64,6 +67,31 @@ func vercelTarget(c *call) []target {
 		return productionOf(c, "vercel", site)
 	}
 	return append(c.Stage(found{Text: stage}), handedArguments(c, c.From(1))...)
+}
+
+func vercel(c *call) {
+	if c.Operand(0) == "env" && c.Operand(1) == "run" {
+		c.Did("env", "run")
+		withVariablesOf(c, c.Targets()).Start(c.From(2)...)
+		return
+	}
+	c.ByTable()
+	if c.Operand(0) == "env" && c.Operand(1) == "pull" {
+		c.Replace(c.Path(cmp.Or(c.Operand(2), ".env.local")), variablesOf(c, c.Targets()), false)
+	}
+}
+
+func netlify(c *call) {
+	if c.Operand(0) == "dev:exec" {
+		c.Did("dev:exec")
+		c.Args = grammar{Valued: c.Program.Valued, StopAt: 2}.Parse(c.Argv[1:])
+		withVariablesOf(c, c.Targets()).Start(c.From(1)...)
+		return
+	}
+	c.ByTable()
+	if c.Operand(0) == "env:list" {
+		c.Out = variablesOf(c, c.Targets())
+	}
 }
 
 func netlifyTarget(c *call) []target {
@@ -105,6 +133,9 @@ func railway(c *call) {
 		c.Switch(railwaySwitch, c.Given(c.Operand(1)))
 	case verb == "link":
 		c.Switch(railwaySwitch, c.Flag("-e --environment"))
+	case verb == "variables":
+		c.ByTable()
+		c.Out = variablesOf(c, c.Targets())
 	default:
 		c.ByTable()
 	}

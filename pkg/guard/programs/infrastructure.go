@@ -2,6 +2,7 @@ package programs
 
 import (
 	"cmp"
+	"path"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
@@ -69,6 +70,7 @@ var infrastructurePrograms = []program{
 	{
 		Names:      "serverless sls osls sst",
 		Capability: policy.CapDeploy,
+		Model:      serverless,
 		Grammar:    grammar{Valued: "-s --stage --aws-profile --profile -f --function -r --region"},
 		Target: []source{
 			{Find: serverlessStage}, {Find: awsTarget}, {Find: workingFolder},
@@ -83,6 +85,17 @@ var infrastructurePrograms = []program{
 }
 
 func workingFolder(c *call) []target { return c.Resolve(policy.NamePath, "", found{Text: "."}) }
+
+func serverless(c *call) {
+	if c.Operand(0) != "shell" || len(c.Operands) == 1 {
+		c.ByTable()
+		return
+	}
+	c.Did("shell")
+	c.Args = grammar{Valued: c.Program.Valued, StopAt: 2}.Parse(c.Argv[1:])
+	c.Reach(unknown, c.Targets()) // its program is linked to resources that no variable names
+	withVariablesOf(c, c.Targets()).Start(c.From(1)...)
+}
 
 // serverlessStage falls back on the service's own stage, or on the last default in ${opt:stage, 'prod'}.
 func serverlessStage(c *call) []target {
@@ -104,6 +117,10 @@ func stageInSettings(c *call) []target {
 
 func pulumi(c *call) {
 	c.Dir = c.Path(c.Value("-C --cwd"))
+	if c.Operand(0) == "env" && c.Operand(1) == "run" {
+		withVariablesOf(c, c.Stage(c.Given(path.Base(c.Operand(2))))).Start(c.From(3)...)
+		return
+	}
 	effect, selection := c.Verb(), "pulumi stack in "+c.Dir
 	named := ""
 	if c.Operand(0) == "stack" && lexicon.In("select init rm", c.Operand(1)) {

@@ -75,6 +75,8 @@ func node(c *call) {
 	switch script := c.Value("-e --eval -p --print"); {
 	case c.Has("-c --check -v"):
 		c.Offline()
+	case c.Name == "nodemon" && c.Has("-x --exec"):
+		followPassedCommand(c)
 	case c.Has("--test"):
 		runTests(c)
 	case c.Has("--run"):

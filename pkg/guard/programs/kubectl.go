@@ -63,6 +63,7 @@ func kubectl(c *call) {
 			effect = read
 		}
 		c.Reach(effect, targets)
+		carryFiles(c, c.From(1), func(string) []target { return targets })
 	case "proxy":
 		c.Tunnel(number(cmp.Or(c.Value("-p --port"), "8001")), targets)
 		c.Reach(effect, targets)

@@ -66,7 +66,7 @@ func (aim *kubeAim) settle(c *call) (config *surroundings.Kubeconfig, context su
 
 func (aim kubeAim) targets(c *call) []target {
 	config, context := aim.settle(c)
-	if shell.HasHole(context.Name + context.Server + aim.file) {
+	if shell.HasHole(context.Name+context.Server+aim.file) || config.Broken && context.Name == "" {
 		targets, _ := c.Indirect(found{Text: shell.Hole})
 		return targets
 	}

@@ -12,7 +12,7 @@ import (
 // These run another program with variables from a file or a service.
 var loaderPrograms = []program{
 	{
-		Names:   "dotenv dotenv-cli dotenvx godotenv env-cmd envchain dotenv-flow",
+		Names:   "dotenv dotenv-cli dotenvx godotenv env-cmd dotenv-flow",
 		Model:   dotenvRunner,
 		Grammar: grammar{Valued: "-e -f --file --env-file -v --env -c", StopAt: 1},
 		Examples: `
@@ -113,17 +113,10 @@ func secretRunner(c *call) {
 		inner.Start(c.From(1)...)
 	case strings.HasPrefix(c.Operand(0), "exec-"): // sops exec-env FILE COMMAND
 		inner.Shell(c.Operand(2))
+	case c.Operand(0) == "export", c.Operand(0) == "secrets" && c.Operand(1) == "download":
+		c.MayAlter()
+		c.Out = variablesOf(c, c.Stage(stage))
 	default:
 		c.MayAlter()
 	}
-}
-
-// withVariablesOf gives the call with the unseen variables of some environments:
-// whatever reads its database from a variable then reaches them.
-func withVariablesOf(c *call, targets []target) *call {
-	next := c.Step(c.Action)
-	if len(targets) > 0 {
-		next.Env = next.Env.With(shell.Value{Name: "DATABASE_URL", Text: c.StandIn(targets), Origin: c.Name})
-	}
-	return next
 }

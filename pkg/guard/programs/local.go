@@ -8,7 +8,7 @@ var localPrograms = []program{
 	{
 		Names: `wc diff cmp comm less more bat tree stat file du df sleep true false yes test [ expr bc cal tac nl paste
 		join column fold fmt rev expand unexpand strings od xxd hexdump md5sum md5 sha1sum sha256sum sha512sum shasum cksum
-		zcat zgrep zless bzcat xzcat zstdcat ag ack locate whereis man tldr whoami id groups uname arch nproc uptime
+		zcat zgrep zless bzcat xzcat zstdcat ag ack locate whereis man tldr whoami id groups uname nproc uptime
 		w who last lastlog free vmstat iostat mpstat sar top htop ps pgrep pidof pstree lsof ss netstat lsblk lscpu lsmod
 		lsb_release findmnt getent getconf locale tty clear tput history colordiff delta xmllint jo iconv dig nslookup host whois
 		pbcopy pbpaste xclip wl-copy say notify-send cloc tokei uuidgen numfmt shuf nvidia-smi
@@ -34,7 +34,7 @@ var localPrograms = []program{
 		pg_format tflint tfsec checkov terraform-docs trivy semgrep gitleaks kustomize kubeval kubeconform kube-linter conftest
 		opa ansible-lint ansible-galaxy ansible-vault ansible-inventory ansible-doc cfn-lint jsonnet cue ytt pre-commit lefthook
 		husky lint-staged commitlint changeset git-cliff mkcert gpg age virtualenv kind k3d
-		colima tig lazygit sd ast-grep sg fastmod codemod jscodeshift comby rpl dasel rename qrencode tshark jj hg svn git-filter-repo
+		colima tig lazygit sd ast-grep sg fastmod codemod jscodeshift comby rpl dasel rename qrencode tshark ni nun jira linear ntfy hg svn git-filter-repo
 		git-lfs git-crypt git-secrets bfg kubeseal kubescape kube-score polaris pluto helm-docs datree infracost terrascan
 		trufflehog detect-secrets grype syft snyk cosign dive knip depcheck madge ts-prune size-limit dprint taplo djlint yamlfmt
 		pyupgrade pytype ty sorbet srb yard rdoc jsdoc doxygen mdbook docusaurus vitepress eleventy asciidoctor typst pdflatex

@@ -244,6 +244,21 @@ var migrationPrograms = []program{
 		Examples: `destroy sqitch revert db:pg://shop@db.prod.acme.example/shop`,
 	},
 	{
+		Names:      "dbt",
+		Capability: policy.CapDatabase,
+		Grammar:    grammar{Valued: "-t --target --profile --profiles-dir --project-dir -s --select --exclude --vars"},
+		Target:     []source{{Find: dbtTarget}},
+		Verbs: verbs{
+			Offline: "., init|deps|clean|parse|ls|list, docs serve",
+			Read:    "compile|test|debug|show|source|docs",
+			Write:   "run|build|seed|snapshot|clone|retry",
+			Destroy: "run|build|seed -f|--full-refresh",
+		},
+		Examples: `
+		write dbt build -t prod
+		elsewhere dbt parse --target prod`,
+	},
+	{
 		Names:      "atlas",
 		Capability: policy.CapDatabase,
 		Grammar:    grammar{Valued: "-u --url --to --env --dir --dev-url"},

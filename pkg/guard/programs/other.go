@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 
 // Flags by which programs commonly take a target. In that position even a plain word counts.
 const (
-	hostFlags  = "-h -H --host --hostname --server --target --url --endpoint --db-host --ssh-host"
+	hostFlags  = "-h -H --host --hostname --server --target --url --endpoint --db-host --ssh --ssh-host"
 	stageFlags = "--stage --env --environment --deploy-env --target-env"
 	cloudFlags = "-a --app --project --profile --account"
 )
@@ -24,6 +25,8 @@ const (
 func other(c *call) {
 	if shell.HasHole(c.Argv[0]) && len(c.Argv) > 1 && !strings.HasPrefix(c.Argv[1], "-") {
 		c.Start(c.Argv[1:]...) // a word that cannot be told is as likely $SUDO as the program
+	} else {
+		followPassedCommand(c)
 	}
 	c.MayAlter()
 	targets := append(handedArguments(c, c.Argv[1:]), handedVariables(c)...)
@@ -39,7 +42,7 @@ func saysItDestroys(arg string) bool {
 	if _, value, joined := strings.Cut(arg, "="); joined && statement.LooksLikeSQL(value) {
 		arg = value
 	}
-	return lexicon.In("delete del destroy drop purge truncate flush flushall wipe rm", strings.TrimLeft(arg, "-")) && arg != "--rm" ||
+	return lexicon.In("delete del destroy drop purge prune truncate flush flushall wipe rm", strings.TrimLeft(arg, "-")) && arg != "--rm" ||
 		statement.LooksLikeSQL(arg) && genericSQLEffect(arg) == destroy
 }
 
@@ -55,6 +58,7 @@ func handedArguments(c *call, args []string) []target {
 			targets = append(targets, handedValues(c, c.Dotenv(value))...)
 		case !isLocalPath(arg) && !isLocalPath(value):
 			targets = append(targets, c.Handed(c.Given(arg))...)
+			targets = append(targets, sshLocation(c, cmp.Or(value, arg))...)
 		}
 	}
 	if len(targets) > 1 {
@@ -66,16 +70,33 @@ func handedArguments(c *call, args []string) []target {
 	}
 	parsed := grammar{Valued: hostFlags + " " + stageFlags + " " + cloudFlags + " --context --port -p"}.Parse(args)
 	if host := parsed.Value(hostFlags); host != "" && len(targets) == 0 && !shell.HasHole(host) {
-		targets = append(sshAlias(c, found{Text: host}), c.Address(found{Text: host}, number(parsed.Value("--port -p")))...)
+		targets = append(sshHost(c, found{Text: host}, ""), c.Address(found{Text: host}, number(parsed.Value("--port -p")))...)
 	}
 	targets = append(targets, found{}.Targets(c.Atlas().Cloud("", parsed.Value(cloudFlags)))...)
 	targets = append(targets, found{}.Targets(c.Atlas().Named(parsed.Value("--context"), policy.NameContext))...)
 	return append(targets, selectedStage(c, &parsed)...)
 }
 
-// selectedStage takes a stage from a flag such as --env or, for a program that is named after deploying, from any word.
+// sshLocation gives the environments at ssh://host, host:/path or user@host:path, where even an alias is a target.
+func sshLocation(c *call, word string) []target {
+	scheme, rest, _ := strings.Cut(word, ":")
+	switch {
+	case shell.HasHole(word) || strings.Contains(word, " "):
+	case lexicon.In("ssh sftp scp rsync git+ssh", scheme):
+		return sshHost(c, c.Given(strings.TrimPrefix(rest, "//")), "")
+	case isOverSSH(word) && !isURL(word) && (strings.HasPrefix(rest, "/") || strings.HasPrefix(rest, "~") || strings.Contains(scheme, "@")):
+		return sshHost(c, c.Given(scheme), "")
+	}
+	return nil
+}
+
+// selectedStage takes a stage from a flag such as --env or an alias such as @prod. For a program that is
+// named after deploying, it takes one from any word or flag.
 func selectedStage(c *call, args *flags.Args) []target {
-	words := slices.Concat(trace.Words(c.Name), trace.Words(args.Operand(0)), trace.Words(args.Operand(1)))
+	words := slices.Concat(trace.Words(c.Name), trace.Words(args.Operand(0)))
+	if second := args.Operand(1); !strings.HasSuffix(strings.TrimSuffix(second, path.Ext(second)), ".config") {
+		words = append(words, trace.Words(second)...)
+	}
 	has := func(list string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return lexicon.In(list, word) })
 	}
@@ -85,7 +106,15 @@ func selectedStage(c *call, args *flags.Args) []target {
 	stages, variables := args.All(stageFlags), "RAILS_ENV MIX_ENV DEPLOY_ENV STAGE"
 	if has("deploy release promote rollback ship rollout migrate provision") {
 		stages = strings.Split(strings.Join(args.Words(), ":"), ":")
+		for _, flag := range args.Flags {
+			if !flag.HasValue {
+				stages = append(stages, strings.TrimPrefix(flag.Name, "--"))
+			}
+		}
 		variables += " APP_ENV ENV ENVIRONMENT"
+	}
+	if alias, isAlias := strings.CutPrefix(args.Operand(0), "@"); isAlias {
+		stages = append(stages, alias[strings.LastIndex(alias, ".")+1:])
 	}
 	var targets []target
 	if stage := c.Variable(variables); !strings.Contains(stage.Before, shell.Inherited) {

@@ -38,10 +38,10 @@ func packageManager(c *call) {
 		filter, words = words[1], words[2:]
 	case verb == "workspaces" && len(words) > 2:
 		each := grammar{Valued: "--from --include --exclude -j --jobs", StopAt: 1}.Parse(words[2:])
-		if each.Operand(0) == "run" {
-			each.Skip(1)
+		everywhere, words = true, each.Operands
+		if !lexicon.In("run exec", each.Operand(0)) {
+			words = append([]string{"run"}, words...)
 		}
-		everywhere, words = true, append([]string{"run"}, each.Operands...)
 	case c.Name == "bun" && verb == "test":
 		runTests(c)
 		return
@@ -98,6 +98,9 @@ func workspaceDirs(c *call, filter string) []string {
 
 func packageScript(c *call, words []string, ifPresent bool) {
 	c.Action = actionOf(c, words[0])
+	if c.Name == "bun" {
+		c.Load(c.All("--env-file")...)
+	}
 	switch words[0] {
 	case "exec", "x", "dlx":
 		if c.Name != "npm" {
@@ -116,9 +119,6 @@ func packageScript(c *call, words []string, ifPresent bool) {
 		c.Action += " " + words[0]
 	case "t", "tst", "it", "cit":
 		words = append([]string{"test"}, words[1:]...)
-	}
-	if c.Name == "bun" {
-		c.Load(c.All("--env-file")...)
 	}
 	args := words[1:]
 	if len(args) > 0 && args[0] == "--" {
@@ -144,6 +144,8 @@ func packageScript(c *call, words []string, ifPresent bool) {
 	}
 }
 
+func runPackageScript(c *call) { c.Start(append([]string{"pnpm", "run"}, c.Argv[1:]...)...) }
+
 // runPackage follows a program that is named by its package, with or without a version.
 func runPackage(c *call) {
 	if script := c.Value("-c --call"); script != "" {
@@ -167,6 +169,10 @@ func everyWorkspace(c *call) {
 	if c.Name == "turbo" || c.Name == "lerna" {
 		dirs = workspaceDirs(c, c.Value("-F --filter --scope"))
 	}
+	if c.Name == "lerna" && c.Operand(0) == "exec" {
+		c.Start(c.From(1)...)
+		return
+	}
 	c.Action = actionOf(c, c.Operands...)
 	for _, dir := range dirs {
 		for _, script := range recipe.PackageScripts(c, dir) {
@@ -188,7 +194,7 @@ func composer(c *call) {
 	case lexicon.In(managerVerbs, words[0]):
 		c.Reach(verbEffect(words[0]), nil)
 	case words[0] == "exec":
-		c.Start(words[1:]...)
+		c.Start(grammar{StopAt: 1}.Parse(words[1:]).Operands...)
 	default:
 		c.Action = actionOf(c, words[0])
 		steps, isFound := recipe.Composer(c, c.Path(c.Value("-d --working-dir")), words[0], words[1:])
@@ -225,12 +231,12 @@ func environmentManager(c *call) {
 		return
 	case c.Name == "direnv" && len(command) > 1:
 		c.Shell(
-			`dotenv() { set -a; . "${1:-.env}"; set +a; }; cd "$1"; . ./.envrc; cd -; shift; "$@"`,
+			`dotenv() { set -a; . "${1:-.env}"; set +a; }; cd "$1"; . ./.envrc; cd -; shift; exec "$@"`,
 			append([]string{"direnv"}, command...)...)
 		return
 	case c.Name == "nvm" && len(command) > 1 && strings.ContainsAny(command[0], "0123456789"):
 		command = command[1:]
-	case c.Name == "mise" && i >= 0:
+	case c.Name == "mise" && i >= 0 && c.Dash < 0:
 		command = command[i+1:]
 	case c.Name == "pipenv":
 		c.LoadNearest(".env")

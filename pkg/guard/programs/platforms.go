@@ -58,6 +58,7 @@ var platformPrograms = []program{
 	{
 		Names:      "vercel vc",
 		Capability: policy.CapDeploy,
+		Model:      vercel,
 		Grammar:    grammar{Valued: "--target --environment -t --token -S --scope --cwd -e --env -b --build-env -m --meta"},
 		Target:     []source{{Find: vercelTarget}},
 		Verbs: verbs{
@@ -73,6 +74,7 @@ var platformPrograms = []program{
 	{
 		Names:      "netlify ntl netlify-cli",
 		Capability: policy.CapDeploy,
+		Model:      netlify,
 		Grammar:    grammar{Valued: "-s --site --context -d --dir --alias -m --auth"},
 		Target:     []source{{Find: netlifyTarget}},
 		Verbs:      verbs{Offline: "., dev|build|serve|link|unlink|login|logout|init|help"},

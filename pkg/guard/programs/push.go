@@ -95,3 +95,29 @@ func branchTargets(c *call, repository, branch string) []target {
 	}
 	return targets
 }
+
+// jujutsu follows a push of the bookmarks that are named, or of all. Which ones a bare push takes is in no file that can be read.
+func jujutsu(c *call) {
+	if c.Operand(0) != "git" || c.Operand(1) != "push" {
+		works(c)
+		return
+	}
+	c.Did("git", "push")
+	c.Dir = c.Path(c.Value("-R --repository"))
+	var branches []string
+	for _, bookmark := range c.All("-b --bookmark --named") {
+		bookmark, _, _ = strings.Cut(bookmark, "=")
+		branches = append(branches, bookmark[strings.LastIndex(bookmark, ":")+1:]) // without glob: or exact:
+	}
+	if c.Has("--all --tracked") {
+		branches = []string{"*"}
+	}
+	c.Operands = append([]string{cmp.Or(c.Value("--remote"), "origin"), ""}, branches...)
+	gitPush(c, nil)
+}
+
+func ghPages(c *call) {
+	if !c.Has("-n --no-push") {
+		c.Start("git", "push", cmp.Or(c.Value("-r --repo"), c.Value("-o --remote"), "origin"), "HEAD:"+cmp.Or(c.Value("-b --branch"), "gh-pages"))
+	}
+}

@@ -21,11 +21,12 @@ var runnerPrograms = []program{
 		write bun run db:migrate:live`,
 	},
 	{
-		Names:    "npx pnpx bunx uvx",
+		Names:    "npx pnpx bunx nlx uvx",
 		Grammar:  grammar{Valued: "-p --package -c --call --from --with --python -w --workspace --prefix --registry", StopAt: 1},
 		Model:    runPackage,
 		Examples: `write npx -y vercel@latest --prod`,
 	},
+	{Names: "nr", Model: runPackageScript, Examples: `write nr release`},
 	{
 		Names:    "turbo lerna run-s run-p npm-run-all",
 		Grammar:  grammar{Valued: "-F --filter --scope"},

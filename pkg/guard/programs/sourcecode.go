@@ -45,6 +45,10 @@ func readSource(c *call, text, file string) code.Program {
 		}
 	}
 	c.Load(program.DotenvFiles...)
+	for _, file := range program.DotenvFiles { // what the program prints may come from there
+		settings, _ := c.ReadFile(file)
+		c.Sees(settings)
+	}
 	if program.LoadsDotenv && len(program.DotenvFiles) == 0 {
 		c.LoadNearest(".env")
 	}

@@ -2,9 +2,12 @@ package programs
 
 import (
 	"cmp"
+	"net/netip"
+	"path"
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/policy"
 )
@@ -141,7 +144,18 @@ func sshHost(c *call, host found, configFile string) []target {
 			return targets
 		}
 	}
-	return c.Address(host, cmp.Or(number(c.Value("-p")), resolved.Port))
+	targets := c.Address(host, cmp.Or(number(c.Value("-p")), resolved.Port))
+	if len(targets) == 0 && isInternal(name) { // an inner name, used on an environment's machine, is on its network
+		return c.PartOf
+	}
+	return targets
+}
+
+func isInternal(host string) bool {
+	if address, err := netip.ParseAddr(host); err == nil {
+		return address.IsPrivate()
+	}
+	return !strings.Contains(host, ".") || lexicon.In(".internal .local .lan", path.Ext(host))
 }
 
 func sshOption(c *call, name string) string {

@@ -1,6 +1,9 @@
 package programs
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // These act on the machine that they run on, so they matter behind ssh or kubectl exec.
 var systemPrograms = []program{
@@ -21,6 +24,7 @@ var systemPrograms = []program{
 	{Names: "journalctl", Verbs: verbs{Write: "--rotate|--flush", Destroy: "--vacuum-time|--vacuum-size|--vacuum-files", Otherwise: read}},
 	{
 		Names: "supervisorctl pm2 monit sv forever passenger-config",
+		Model: processManager,
 		Verbs: verbs{
 			Read:      "status|summary|list|ls|l|jlist|logs|log|tail|show|describe|info|monit|pid|env|version",
 			Unknown:   ".",
@@ -79,7 +83,8 @@ var systemPrograms = []program{
 	{Names: "ufw nft fail2ban-client", Verbs: verbs{Read: "status|show|list", Destroy: "reset|flush", Otherwise: write}},
 	{Names: "fdisk parted", Verbs: verbs{Read: "-l", Otherwise: unknown}},
 	{Names: "pg_ctl pg_ctlcluster", Grammar: grammar{Valued: "-D -m -l"}, Verbs: verbs{Read: "status, * * status", Otherwise: write}},
-	{Names: "rabbitmqctl nodetool patronictl pgbackrest wal-g virsh lxc nmcli wg tailscale dokku varnishadm btrfs"},
+	{Names: "rabbitmqctl nodetool patronictl pgbackrest wal-g virsh lxc nmcli wg dokku varnishadm btrfs"},
+	{Names: "tailscale", Model: tailscale, Examples: `destroy tailscale ssh deploy@web1.prod.acme.example rm -r /srv`},
 	{
 		Names:   "sqlite3 duckdb litecli",
 		Grammar: grammar{Words: true, Valued: "-cmd -c -init -separator"},
@@ -92,6 +97,26 @@ var systemPrograms = []program{
 }
 
 func systemdHost(c *call) []target { return sshHost(c, c.Flag("-H --host"), "") }
+
+func tailscale(c *call) {
+	if c.Operand(0) == "ssh" {
+		c.Start(c.Argv[slices.Index(c.Argv, "ssh"):]...)
+	} else {
+		c.ByTable()
+	}
+}
+
+func processManager(c *call) {
+	if c.Name == "pm2" && c.Operand(0) == "deploy" {
+		c.Did("deploy")
+		c.Reach(write, handedArguments(c, c.Argv[1:]))
+		return
+	}
+	c.ByTable()
+	if c.Operand(0) == "start" {
+		followPassedCommand(c)
+	}
+}
 
 func sqlite(c *call) {
 	script := strings.Join(append(c.All("-cmd -c"), c.From(1)...), ";\n")

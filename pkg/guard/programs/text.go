@@ -96,15 +96,26 @@ func filter(c *call, files []string, change func(text string) (string, bool)) {
 
 // byLine applies change to each line that is known.
 func byLine(change func(line string) (string, bool)) func(string) (string, bool) {
+	return byEveryLine(func(line string) (string, bool) {
+		if line == shell.Hole {
+			return line, true
+		}
+		return change(line)
+	})
+}
+
+// byEveryLine also lets change build on a line that is not known, as `sed 's/^/rm /'` does. Such a line keeps its hole.
+func byEveryLine(change func(line string) (string, bool)) func(string) (string, bool) {
 	return func(text string) (string, bool) {
 		var out strings.Builder
 		for line := range strings.Lines(text) {
-			line, kept := strings.TrimSuffix(line, "\n"), true
-			if line != shell.Hole {
-				line, kept = change(line)
+			line = strings.TrimSuffix(line, "\n")
+			changed, kept := change(line)
+			if line == shell.Hole && !shell.HasHole(changed) {
+				changed += shell.Hole
 			}
-			if kept {
-				out.WriteString(line + "\n")
+			if kept || line == shell.Hole {
+				out.WriteString(changed + "\n")
 			}
 		}
 		return out.String(), true

@@ -68,6 +68,28 @@ func copyOverSSH(c *call) {
 			c.Reach(effect, targets)
 		}
 	}
+	if !dry {
+		carryFiles(c, operands, func(host string) []target { return sshDestination(c, host) })
+	}
+}
+
+// carryFiles follows the files of a copy to or from an environment's machine. The last operand is the destination.
+func carryFiles(c *call, operands []string, machine func(host string) []target) {
+	locate := func(operand string) (*call, string) {
+		host, file, remote := remotePath(operand)
+		if !remote {
+			return c, operand
+		}
+		return c.Remote(machine(host)), file
+	}
+	if last := len(operands) - 1; last > 0 && last <= maxItems {
+		to, destination := locate(operands[last])
+		for _, operand := range operands[:last] {
+			if from, file := locate(operand); from != to && len(from.PartOf)+len(to.PartOf) > 0 {
+				carry(from, file, to, destination)
+			}
+		}
+	}
 }
 
 func sftp(c *call) {

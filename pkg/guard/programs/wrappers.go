@@ -43,7 +43,7 @@ var wrapperPrograms = []program{
 	},
 	{
 		Names: "nohup setsid unbuffer chronic busybox exec builtin tini dumb-init proxychains proxychains4 torsocks " +
-			"tsocks rlwrap winpty fakeroot spring xvfb-run corepack",
+			"tsocks rlwrap winpty fakeroot spring xvfb-run corepack ddtrace-run opentelemetry-instrument",
 		Grammar: grammar{StopAt: 1},
 		Model:   runRest,
 	},
@@ -52,6 +52,7 @@ var wrapperPrograms = []program{
 		Grammar: grammar{Valued: "-n -c -i -o -e -f --adjustment --format --output", StopAt: 1},
 		Model:   runRest,
 	},
+	{Names: "arch", Grammar: grammar{Words: true, Valued: "-arch -e", StopAt: 1}, Model: arch},
 	{Names: "caffeinate", Grammar: grammar{Valued: "-t -w", StopAt: 1}, Model: runRest},
 	{Names: "entr", Grammar: grammar{StopAt: 1}, Model: entr},
 	{Names: "at batch", Model: runInput},
@@ -60,7 +61,7 @@ var wrapperPrograms = []program{
 	{Names: "sshpass", Grammar: grammar{Valued: "-p -f -d -P", StopAt: 1}, Model: runRest},
 	{Names: "retry", Grammar: grammar{Valued: "-t -d -n -s --times --delay", StopAt: 1}, Model: runRest},
 	{
-		Names:    "timeout gtimeout chroot gosu su-exec taskset chrt",
+		Names:    "timeout gtimeout chroot gosu su-exec taskset chrt envchain",
 		Model:    runAfterOne,
 		Grammar:  grammar{Valued: "-k -s --kill-after --signal", StopAt: 1},
 		Examples: `write timeout -s KILL 5m helm --kube-context acme-prod rollback shop`,
@@ -91,6 +92,12 @@ var wrapperPrograms = []program{
 }
 
 func runRest(c *call) { c.Start(c.Operands...) }
+
+// arch prints the machine's kind, and on macOS runs a program as another.
+func arch(c *call) {
+	c.Offline()
+	runRest(c)
+}
 
 func runAfterOne(c *call) {
 	switch c.Operand(1) {

@@ -89,6 +89,12 @@ func (r *runner) declareOne(w *words, how, name string, given func() expand.Vari
 		r.exportedFuncs = put(maps.Clone(r.exportedFuncs), name, fn)
 		return
 	}
+	if how != "export" && strings.Contains(options, "f") { // it prints the function, often for a remote shell
+		if fn, defined := r.funcs[name]; defined {
+			r.print(s, w.frame, Text(name+"() "+frame{text: fn.text}.source(fn.body.Pos(), fn.body.End())+"\n"))
+		}
+		return
+	}
 	if how == "local" {
 		r.makeLocal(s, name)
 	}

@@ -50,6 +50,9 @@ func (c *Call) follow() {
 // Known reports whether the program is in the catalog.
 func (c *Call) Known() bool { return c.Program != &c.catalog.Other }
 
+// Row gives the model of a program by its name.
+func (c *Call) Row(name string) *Program { return c.program(name) }
+
 // shortVersions are the programs that print their version for a letter which means something else in others.
 const shortVersions = `npm-v pnpm-v yarn-v bun-v composer-V bundle-v gem-v pip-V pip3-V psql-V mysql-V redis-cli-v docker-v rails-v`
 
@@ -114,6 +117,7 @@ func (c *Call) record(rule string, capability policy.Capability, effect policy.E
 	elsewhere := false
 	for _, target := range withinAccount(targets) {
 		note(target, cmp.Or(capability, target.Capability))
+		c.sights(target.Name) // what the program prints may aim a later one
 		elsewhere = elsewhere || target.Kind != policy.NameStage
 	}
 	for _, target := range c.PartOf {
@@ -157,7 +161,12 @@ func (c *Call) Remote(targets []Target) *Call {
 	if len(targets) == 0 && c.Program.Capability != policy.CapSSH { // a pod that is reached from a live machine is live
 		targets = c.PartOf
 	}
-	return c.in(&Place{Trace: c.Trace, Away: true, remote: true, PartOf: targets, capability: c.Program.Capability})
+	place := &Place{Trace: c.Trace, Away: true, remote: true, PartOf: targets, capability: c.Program.Capability}
+	if len(targets) > 0 { // a later login finds what an earlier one has left
+		place.written = Memo(c.Trace, "files on\x00"+targets[0].Project+" "+targets[0].Environment+" "+string(place.capability),
+			func() map[string]*written { return map[string]*written{} })
+	}
+	return c.in(place)
 }
 
 // Container gives the call as it goes on in a container on targets, or with none on the present machine.

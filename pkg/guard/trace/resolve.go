@@ -25,7 +25,11 @@ func (c *Call) Resolve(as policy.NameKind, provider string, found Found) []Targe
 	case policy.NamePath:
 		return Found{Before: "works in "}.Targets(c.Atlas().Path(c.Path(found.Text)))
 	case policy.NameHost:
-		return c.Address(found, 0)
+		var targets []Target
+		for address := range strings.SplitSeq(found.Text, ",") {
+			targets = append(targets, c.Address(found.With(address), 0)...)
+		}
+		return targets
 	default:
 		return found.Targets(c.Atlas().Named(found.Text, as))
 	}

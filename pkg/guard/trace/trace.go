@@ -161,17 +161,21 @@ func (t *Trace) Sees(text string) {
 
 const maxSights = 256
 
-// sighted gives the environments named anywhere in sight. Each text is scanned once.
+// sighted gives the environments that have been reached, or are named anywhere in sight. Each text is scanned once.
 func (t *Trace) sighted() []reach.Name {
 	for _, text := range t.sight {
 		for _, name := range t.atlas(t.dir).Scan(text) {
-			if !slices.Contains(t.inSight, name) {
-				t.inSight = append(t.inSight, name)
-			}
+			t.sights(name)
 		}
 	}
 	t.sight = nil
 	return t.inSight
+}
+
+func (t *Trace) sights(name reach.Name) {
+	if !slices.Contains(t.inSight, name) {
+		t.inSight = append(t.inSight, name)
+	}
 }
 
 func (t *Trace) add(touch Touch) {

@@ -1,0 +1,106 @@
+package programs
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"relaybay/pkg/guard/shell"
+)
+
+// awk follows `/a/ {print "b" $n}` and its printf. Of any other program only the strings that it prints are known.
+func awk(c *call) {
+	script := c.Operand(0)
+	if c.Value("-i") == "inplace" {
+		editInPlace(c, c.From(1), unfollowed)
+		return
+	}
+	filter(c, c.From(1), func(text string) (string, bool) {
+		before, printing, prints := strings.Cut(script, "print")
+		condition, statements, _ := strings.Cut(before, "{")
+		condition = strings.TrimSpace(condition)
+		printing, formatted := strings.CutPrefix(printing, "f")
+		terms := printedTerms().FindAllString(printing, maxItems)
+		expr, compiled := compile(strings.Trim(condition, "/"), true)
+		if !compiled || condition != "" && condition[0] != '/' || strings.TrimSpace(statements) != "" || strings.Contains(printing, "print") {
+			c.Sees(text)
+			text = shell.Hole
+		}
+		if !prints || len(text)*len(printing) > maxEditBytes {
+			return "", false
+		}
+		return byEveryLine(func(line string) (string, bool) {
+			values := printedValues(terms, func(term string) string { return awkField(line, term, c.Value("-F")) })
+			if formatted {
+				return strings.TrimSuffix(fillFormat(values[0], values[1:]), "\n"), line == shell.Hole || expr.MatchString(line)
+			}
+			return strings.Join(values, " "), line == shell.Hole || expr.MatchString(line)
+		})(text)
+	})
+	if _, command, runs := strings.Cut(script, `system("`); runs {
+		command, rest, _ := strings.Cut(command, `"`)
+		if !strings.HasPrefix(rest, ")") { // more is joined on
+			command += shell.Hole
+		}
+		c.Step(c.Name).Script(command)
+	}
+	if strings.Contains(script, "system(") || strings.Contains(script, `> "`) || strings.Contains(script, `| "`) || c.Has("-f") {
+		c.Reach(unknown, nil)
+	}
+}
+
+func awkField(line, term, separator string) string {
+	fields := strings.Fields(line)
+	if separator != "" {
+		fields = strings.Split(line, separator)
+	}
+	switch n := number(strings.TrimPrefix(term, "$")); {
+	case term == "" || term == "$0":
+		return line
+	case shell.HasHole(line) || term[0] != '$' || n == 0:
+		return shell.Hole
+	default:
+		return append(fields, "")[min(n-1, len(fields))]
+	}
+}
+
+var (
+	printedTerms = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[,;}|>]|[^\s",;}|>()+]+`) })
+	formatVerb   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[-\d.]*[a-z]`) })
+)
+
+// printedValues joins the strings and other terms of an expression in awk or jq, with one value between each two commas.
+// Value gives what a term that is no string stands for, and is asked for "" where there is no term at all.
+func printedValues(terms []string, value func(term string) string) []string {
+	values, empty := []string{""}, true
+	for _, term := range terms {
+		if strings.Contains(";}|>", term) {
+			break
+		}
+		empty = false
+		switch last := &values[len(values)-1]; {
+		case term == ",":
+			values = append(values, "")
+		case term[0] == '"':
+			*last += unquote().Replace(term[1 : len(term)-1])
+		default:
+			*last += value(term)
+		}
+	}
+	if empty {
+		return []string{value("")}
+	}
+	return values
+}
+
+var unquote = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\"`, `"`, `\\`, `\`, `\047`, "'", `\x27`, "'")
+})
+
+func fillFormat(format string, values []string) string {
+	return formatVerb().ReplaceAllStringFunc(format, func(string) string {
+		value := append(values, "")[0]
+		values = values[min(1, len(values)):]
+		return value
+	})
+}

@@ -1,0 +1,55 @@
+package programs
+
+import (
+	"regexp"
+	"strings"
+
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/surroundings"
+)
+
+// jq follows a plain path. An edit leaves the rest of a document as it was, which is what matters
+// for Claude Code's settings, unless it takes in the hooks.
+func jq(c *call) {
+	for _, flag := range c.Flags {
+		if flag.Name == "--arg" || flag.Name == "--argjson" {
+			c.Operands = c.From(2)
+		}
+	}
+	if c.Operand(0) == "e" || c.Operand(0) == "eval" {
+		c.Operands = c.From(1)
+	}
+	query := c.Operand(0)
+	edit := func(text string) (string, bool) {
+		edits := strings.Contains(strings.ReplaceAll(query, "==", ""), "=") || strings.HasPrefix(query, "del(") ||
+			strings.HasPrefix(query, ". +") || strings.HasPrefix(query, ". *")
+		switch {
+		case strings.Contains(query, "disableAllHooks"):
+			return shell.Hole + query, true
+		case strings.Contains(query, `"`) && !edits && c.Has("-r --raw-output -j"):
+			c.Sees(text)
+			return jqString(query) + "\n", true
+		case query == ".",
+			edits && (!strings.Contains(query, "hooks") || strings.Contains(query, "+=") && !strings.Contains(query, "del(")):
+			return text, true
+		}
+		value := surroundings.ParseDocument("input.yaml", text).Get(strings.Split(strings.TrimPrefix(query, "."), ".")...).Text()
+		return value + "\n", value != ""
+	}
+	if c.Has("-i --inplace") {
+		editInPlace(c, c.From(1), edit)
+		return
+	}
+	filter(c, c.From(1), edit)
+}
+
+// jqString gives the string that a query ends by building, with a hole for each value in it.
+func jqString(query string) string {
+	query = regexp.MustCompile(`\\\([^)]*\)`).ReplaceAllLiteralString(query, shell.Hole)
+	start := regexp.MustCompile(`(?:^|\|)\s*"`).FindStringIndex(query)
+	if start == nil {
+		return shell.Hole
+	}
+	terms := printedTerms().FindAllString(query[start[1]-1:], maxItems)
+	return strings.Join(printedValues(terms, func(string) string { return shell.Hole }), "\n")
+}

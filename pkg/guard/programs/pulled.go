@@ -1,0 +1,45 @@
+package programs
+
+import (
+	"path"
+	"strings"
+
+	"relaybay/pkg/guard/shell"
+)
+
+// Variables that come from an environment cannot be seen, but whatever reads its database from them reaches that environment.
+const pulledVariable = "DATABASE_URL"
+
+// withVariablesOf gives the call with the unseen variables of some environments.
+func withVariablesOf(c *call, targets []target) *call {
+	next := c.Step(c.Action)
+	if len(targets) > 0 {
+		next.Env = next.Env.With(shell.Value{Name: pulledVariable, Text: c.StandIn(targets), Origin: c.Name})
+	}
+	return next
+}
+
+// variablesOf gives the unseen variables of some environments, as a .env file.
+func variablesOf(c *call, targets []target) shell.Stream {
+	if len(targets) == 0 {
+		return shell.Unseen
+	}
+	return shell.Text(pulledVariable + "=" + c.StandIn(targets) + "\n" + shell.Hole + "\n")
+}
+
+// carry lets the rest of the command find a file where a copy between two machines has put it.
+func carry(from *call, file string, to *call, destination string) {
+	content := from.Open(from.Path(file))
+	switch {
+	case content != nil:
+	case isDotenvName(file):
+		content = variablesOf(from, from.PartOf)
+	default:
+		content = shell.Unseen
+	}
+	// Whether the destination is a folder cannot be seen on another machine.
+	to.Replace(to.Path(path.Join(destination, path.Base(file))), content, false)
+	if !strings.HasSuffix(destination, "/") && !strings.HasSuffix(destination, ".") && destination != "" {
+		to.Replace(to.Path(destination), content, false)
+	}
+}
