@@ -3,20 +3,17 @@ package programs
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/policy"
 )
 
 var applicationPrograms = []program{
 	{
 		Names: "pytest py.test unittest tox nox nose2 behave jest vitest mocha ava tap jasmine c8 nyc rspec cucumber phpunit pest " +
-			"paratest gotestsum ginkgo",
+			"paratest gotestsum ginkgo ptw pytest-watch parallel_rspec parallel_test",
 		Capability: policy.CapDatabase,
 		Model:      runTests,
 		Examples: `
@@ -52,54 +49,6 @@ var applicationPrograms = []program{
 		unknown DATABASE_URL=postgres://db.prod.acme.example/shop next dev
 		elsewhere DATABASE_URL=postgres://db.prod.acme.example/shop next build`,
 	},
-}
-
-// runTests takes a test suite to empty whatever database it is given, as most do.
-func runTests(c *call) {
-	if c.Has("--collect-only --co --listTests --list --list-tests --fixtures --no-run") || c.Operand(0) == "list" ||
-		lexicon.In("tox nox", c.Name) && c.Has("-l") {
-		c.Offline()
-		return
-	}
-	c = c.Using(policy.CapDatabase)
-	c.Reach(unknown, handedVariables(c))
-	c.Reach(destroy, c.Stage(c.Variable("RAILS_ENV MIX_ENV")))
-	if lexicon.In("phpunit pest paratest artisan", c.Name) {
-		phpunitVariables(c)
-	}
-	testSetUp(c)
-	loadStage(c, "test")
-	if targets := appStores(c); len(targets) > 0 {
-		c.Reach(destroy, targets)
-	}
-}
-
-// testSetUp follows what a suite's own set-up does to its variables: the files that it loads, and those that it sets outright.
-func testSetUp(c *call) {
-	files := "jest.setup.js jest.setup.ts vitest.setup.ts vitest.setup.js test/setup.js test/setup.ts tests/setup.ts"
-	if c.Name == "pytest" {
-		files = "conftest.py tests/conftest.py"
-	}
-	for file := range strings.FieldsSeq(files) {
-		if text, readable := c.ScriptText(c.Path(file)); readable {
-			readSource(c, text, file)
-			assignment := regexp.MustCompile(`(?m)^(?:os\.environ\[['"]|process\.env\.)(\w+)['"\]]*\s*=\s*['"]([^'"]*)`)
-			for _, match := range assignment.FindAllStringSubmatch(text, -1) {
-				c.Env = c.Env.With(shell.Value{Name: match[1], Text: match[2], Origin: path.Base(file)})
-			}
-		}
-	}
-}
-
-// phpunitVariables adds what phpunit.xml sets, which Laravel's loader then leaves alone.
-func phpunitVariables(c *call) {
-	_, text, isFound := surroundings.FindIn(c, c.Dir, "phpunit.xml", "phpunit.xml.dist")
-	if !isFound {
-		return
-	}
-	for _, match := range regexp.MustCompile(`(?s)<!--.*?-->|<(?:env|server) name="(\w+)" value="([^"]*)"`).FindAllStringSubmatch(text, -1) {
-		c.Env = c.Env.Beneath(shell.Value{Name: match[1], Text: match[2], Origin: "phpunit.xml"})
-	}
 }
 
 func browserTests(c *call) {

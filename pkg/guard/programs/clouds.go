@@ -12,7 +12,7 @@ import (
 
 var cloudPrograms = []program{
 	{
-		Names:      "aws",
+		Names:      "aws awscli",
 		Capability: policy.CapDeploy,
 		Model:      aws,
 		DryRun:     "--dry-run --dryrun --generate-cli-skeleton",
@@ -38,13 +38,34 @@ var cloudPrograms = []program{
 		destroy aws eks update-kubeconfig --name shop --alias acme-prod && kubectl delete ns shop`,
 	},
 	{
-		Names:      "eksctl s5cmd s3cmd eb copilot",
+		Names:      "eksctl s5cmd s4cmd s3cmd eb copilot",
 		Capability: policy.CapDeploy,
 		Grammar:    grammar{Valued: "--profile --region --name --cluster"},
 		DryRun:     "--dry-run",
 		Target:     []source{{Find: awsTarget}, {Flag: "--env", As: policy.NameStage}},
 		Verbs:      verbs{Offline: "version|help|completion"},
 		Examples:   `destroy eksctl delete cluster --name shop --profile acme-live`,
+	},
+	{
+		Names:      "chalice zappa amplify ampx ecspresso rain kops",
+		Capability: policy.CapDeploy,
+		Grammar:    grammar{Valued: "--profile --region --stage --branch"},
+		DryRun:     "--dry-run",
+		Target:     []source{{Find: awsTarget}, {Find: handed}},
+		Verbs: verbs{
+			Offline: "., init|new-project|local|package|build|fmt|render|mock|codegen|generate*|configure|add|version|help|completion",
+			Read:    "pull|url",
+		},
+		Examples: `destroy zappa undeploy api --profile acme-live`,
+	},
+	{
+		Names:      "aws-nuke cloud-nuke",
+		Capability: policy.CapDeploy,
+		Grammar:    grammar{Valued: "--profile --region -c --config"},
+		DryRun:     "--dry-run",
+		Target:     []source{{Find: awsTarget}},
+		Verbs:      verbs{Destroy: "aws|defaults-aws, --no-dry-run, * --no-dry-run", Otherwise: read},
+		Examples:   `destroy aws-nuke run -c nuke.yml --profile acme-live --no-dry-run`,
 	},
 	{
 		Names:      "gcloud",

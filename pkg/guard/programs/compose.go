@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -74,8 +75,22 @@ func composeServices(c *call, files []string) map[string][]surroundings.Document
 		}
 	}
 	services := map[string][]surroundings.Document{}
-	for _, file := range files {
-		for name, service := range surroundings.ReadDocument(c, c.Path(file)).Get("services").Entries() {
+	for queue, i := slices.Clone(files), 0; i < min(len(queue), maxIncludes); i++ {
+		file := c.Path(queue[i])
+		document := surroundings.ReadDocument(c, file)
+		for _, included := range document.Get("include").Items() {
+			for _, name := range append(included.Texts(), included.Get("path").Texts()...) {
+				queue = append(queue, surroundings.Absolute(path.Dir(file), name))
+			}
+		}
+		for name, service := range document.Get("services").Entries() {
+			if extends := service.Get("extends"); extends.Exists() {
+				from := document
+				if other := extends.Get("file").Text(); other != "" {
+					from = surroundings.ReadDocument(c, surroundings.Absolute(path.Dir(file), other))
+				}
+				services[name] = append(services[name], from.Get("services", cmp.Or(extends.Text(), extends.Get("service").Text())))
+			}
 			services[name] = append(services[name], service)
 		}
 	}

@@ -62,7 +62,7 @@ func rails(c *call) {
 		runsCode(c, script)
 	case verb == "db:migrate" && c.Env.Get("VERSION") == "0":
 		c.Reach(destroy, c.Targets())
-	case lexicon.Set("test: spec: db:test:").HasPrefixOf(verb + ":"):
+	case lexicon.Set("t: test: spec: db:test:").HasPrefixOf(verb + ":"), c.Name == "rake" && len(c.Argv) == 1: // the usual default task
 		runTests(c)
 	case strings.Contains(verb, ":") || verb == "environment":
 		everyVerb(c)

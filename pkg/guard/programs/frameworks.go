@@ -77,9 +77,14 @@ func laravelDatabase(c *call) []target {
 	return append(appConnection(c).reaches(c), c.Stage(stage)...)
 }
 
+// djangoStage gives the last word of a settings module's name.
+func djangoStage(settings found) found {
+	return settings.With(settings.Text[strings.LastIndexAny(settings.Text, "._")+1:])
+}
+
 func djangoDatabase(c *call) []target {
 	settings := trace.First(c.Flag("--settings"), c.Variable("DJANGO_SETTINGS_MODULE"))
-	stage := settings.With(settings.Text[strings.LastIndexAny(settings.Text, "._")+1:])
+	stage := djangoStage(settings)
 	var targets []target
 	if len(c.Stage(stage)) == 0 {
 		targets = appDatabase(c)

@@ -108,7 +108,7 @@ func git(c *call) {
 	for _, dir := range c.All("-C") {
 		c.Dir = c.Path(dir)
 	}
-	if dir := c.Value("--git-dir"); dir != "" {
+	if dir := cmp.Or(c.Value("--git-dir"), c.Env.Get("GIT_DIR")); dir != "" {
 		c.Dir = path.Dir(c.Path(dir))
 	}
 	verb, settings := c.Operand(0), c.All("-c")

@@ -140,7 +140,7 @@ func perl(c *call) {
 
 func sourceOrInput(c *call, name string) {
 	switch program := path.Base(c.Operand(0)); {
-	case lexicon.In("manage.py artisan console rails rake phpunit pest", program), strings.Contains(c.Operand(0), "node_modules/.bin/"):
+	case lexicon.In("manage.py artisan ace console rails rake phpunit pest", program), strings.Contains(c.Operand(0), "node_modules/.bin/"):
 		c.Start(append([]string{program}, c.From(1)...)...)
 	case strings.Contains(c.Operand(0), "node_modules/") && (strings.Contains(c.Operand(0), "/bin/") || program == "cli.js"):
 		_, inside, _ := strings.Cut(c.Operand(0), "node_modules/")

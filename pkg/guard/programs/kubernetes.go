@@ -121,6 +121,21 @@ var kubePrograms = []program{
 		Examples: `destroy velero backup delete nightly --kube-context acme-prod`,
 	},
 	{
+		Names:      "ko werf helmwave helmsman timoni kluctl virtctl calicoctl",
+		Capability: policy.CapKubectl,
+		Grammar:    grammar{Valued: kubeFlags + " -f -t"},
+		DryRun:     "--dry-run",
+		Target:     []source{{Find: kubeTarget}, {Find: handed}},
+		Verbs: verbs{
+			Offline: "., build|publish|resolve|render|lint|yml|mod|login|version|help|completion",
+			Write:   "converge|up, --apply",
+			Destroy: "dismiss|down, --destroy",
+		},
+		Examples: `
+		write kubectx acme-prod && ko apply -f k8s/
+		elsewhere kubectx acme-prod && ko build ./cmd/shop`,
+	},
+	{
 		Names:      "skaffold",
 		Capability: policy.CapKubectl,
 		Grammar:    grammar{Valued: kubeFlags + " -f -p --profile"},

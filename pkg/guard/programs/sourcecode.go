@@ -11,6 +11,7 @@ import (
 	"relaybay/pkg/guard/shell"
 	code "relaybay/pkg/guard/source"
 	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
 )
 
@@ -50,6 +51,9 @@ func readSource(c *call, text, file string) code.Program {
 		c.Sees(settings)
 	}
 	if program.LoadsDotenv && len(program.DotenvFiles) == 0 {
+		if file := c.Env.Get("DOTENV_CONFIG_PATH"); file != "" && strings.Contains(text, "dotenv/config") {
+			c.Load(file)
+		}
 		c.LoadNearest(".env")
 	}
 	if strings.Contains(text, "PrismaClient") {
@@ -136,15 +140,31 @@ func runSource(c *call, text, file string, args []string) {
 	if program.Opaque || len(program.Requests) == 0 && len(targets) == 0 {
 		targets = append(targets, handedVariables(c)...)
 	}
-	if strings.Contains(text, "boto3") || strings.Contains(text, "@aws-sdk/") {
-		if named := regexp.MustCompile(`profile(?:_name)?\s*[=:]\s*['"]([^'"]+)`).FindStringSubmatch(text); named != nil {
-			c.Env = c.Env.With(shell.Value{Name: "AWS_PROFILE", Text: named[1], Origin: "its code"})
-		}
-		targets = append(targets, awsTarget(c)...)
-	}
+	targets = append(targets, clientTargets(c, text)...)
 	if len(targets) > 0 || len(program.Requests) == 0 {
 		c.Reach(effect, targets)
 	}
+}
+
+// clientTargets gives the environments that the cloud libraries in a program take from their surroundings, as their CLIs would.
+func clientTargets(c *call, text string) []target {
+	named := func(option string) string {
+		return append(regexp.MustCompile(option+`\s*[=:(]\s*['"]([^'"]+)`).FindStringSubmatch(text), "", "")[1]
+	}
+	var targets []target
+	if strings.Contains(text, "boto3") || strings.Contains(text, "@aws-sdk/") {
+		if profile := named(`profile(?:_name)?`); profile != "" {
+			c.Env = c.Env.With(shell.Value{Name: "AWS_PROFILE", Text: profile, Origin: "its code"})
+		}
+		targets = awsTarget(c)
+	}
+	if strings.Contains(text, "google.cloud") || strings.Contains(text, "@google-cloud/") {
+		targets = append(targets, c.Cloud("gcp", trace.First(found{Text: named(`project(?:Id)?`)}, c.Variable("GOOGLE_CLOUD_PROJECT"), gcpProject(c)))...)
+	}
+	if strings.Contains(text, "load_kube_config") || strings.Contains(text, "@kubernetes/client-node") {
+		targets = append(targets, kubeAim{context: found{Text: named(`(?:context|setCurrentContext)`)}, everywhere: true}.targets(c)...)
+	}
+	return targets
 }
 
 // changesFiles reports whether a program holds a call that could write or remove a file.

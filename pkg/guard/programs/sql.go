@@ -19,7 +19,7 @@ type session struct {
 	includes  int
 }
 
-// maxIncludes bounds SQL files that run each other.
+// maxIncludes bounds files that include each other.
 const maxIncludes = 32
 
 func (s *session) targets() []target { return trace.Narrow(s.server, s.database) }

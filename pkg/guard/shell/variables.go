@@ -105,6 +105,9 @@ func (r *runner) declareOne(w *words, how, name string, given func() expand.Vari
 	if !v.Set && (how != "local" || strings.Contains(options, "A")) {
 		v = r.variable(s, name)
 	}
+	if how != "export" && strings.Contains(options, "n") {
+		v.Kind = expand.NameRef
+	}
 	v.Exported = v.Exported || how == "export" || strings.Contains(options, "x")
 	r.assign(s, name, v.Variable, v.origin)
 	if how == "export" && strings.Contains(options, "n") {

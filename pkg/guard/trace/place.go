@@ -71,6 +71,11 @@ func (p *Place) Lost(by shell.Process, text, cause string) {
 // Write implements shell.Machine.
 func (p *Place) Write(by shell.Process, file string, content shell.Stream, appending bool) {
 	c := &Call{Process: by, Place: p, Name: "shell", Program: &p.catalog.Other, Action: p.Keywords(">")[0]}
+	if address, isSocket := strings.CutPrefix(file, "/dev/tcp/"); isSocket { // Bash connects, as netcat would
+		c.Stdin = content
+		c.Start(append([]string{"nc"}, strings.Split(address, "/")...)...)
+		return
+	}
 	c.Save(file, content, appending)
 }
 

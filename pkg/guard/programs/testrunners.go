@@ -1,0 +1,124 @@
+package programs
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"strings"
+
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/policy"
+)
+
+// runTests takes a test suite to empty whatever database it is given, as most do.
+func runTests(c *call) {
+	if c.Has("--collect-only --co --listTests --list --list-tests --fixtures --no-run") || c.Operand(0) == "list" ||
+		lexicon.In("tox nox", c.Name) && c.Has("-l") {
+		c.Offline()
+		return
+	}
+	c = c.Using(policy.CapDatabase)
+	c.Reach(unknown, handedVariables(c))
+	testArguments(c)
+	own := grammar{Valued: "--ds --settings"}.Parse(c.Argv[1:])
+	settings := trace.First(found{Text: own.Value("--ds --settings")}, c.Variable("DJANGO_SETTINGS_MODULE"))
+	c.Reach(destroy, append(c.Stage(c.Variable("RAILS_ENV MIX_ENV")), c.Stage(djangoStage(settings))...))
+	if lexicon.In("phpunit pest paratest artisan", c.Name) {
+		phpunitVariables(c)
+	}
+	testSetUp(c)
+	loadStage(c, "test")
+	if targets := appStores(c); len(targets) > 0 {
+		c.Reach(destroy, targets)
+	}
+}
+
+// testSelectors are the flags that choose tests by name, so that a live name after one is only text.
+const testSelectors = `-k -m -t -g -f -e -n -run -skip -bench -list -Dtest --grep --fgrep --match --name --example --tag --tags --tests
+	--filter --focus --deselect --testNamePattern --test-name-pattern`
+
+// testArguments follows the addresses and files of variables that a suite is given by flags of its own.
+func testArguments(c *call) {
+	for i, arg := range c.Argv[1:] {
+		flag, value, joined := strings.Cut(arg, "=")
+		if !joined || isURL(flag) {
+			flag, value = c.Argv[i], arg
+		}
+		switch {
+		case isDotenvName(value):
+			c.Load(value)
+		case lexicon.In(testSelectors, flag), !strings.HasPrefix(flag, "-") && !isURL(value), isLocalPath(value), shell.HasHole(value):
+		case isURL(value) && !strings.HasPrefix(value, "http"), trace.IsStandIn(value):
+			c.Reach(destroy, dsn(c.Given(value)).reaches(c))
+		default:
+			c.Reach(unknown, c.Handed(c.Given(value)))
+		}
+	}
+}
+
+// testSetUp follows what a suite's own set-up does to its variables: the files that it loads, and those that it sets outright.
+func testSetUp(c *call) {
+	files := `jest.config.js jest.config.ts vitest.config.ts vitest.config.js vitest.config.mts
+		jest.setup.js jest.setup.ts vitest.setup.ts vitest.setup.js test/setup.js test/setup.ts tests/setup.ts`
+	if c.Name == "pytest" {
+		pytestVariables(c)
+		files = "conftest.py tests/conftest.py"
+	}
+	for file := range strings.FieldsSeq(files) {
+		if text, readable := c.ScriptText(c.Path(file)); readable {
+			readSource(c, text, file)
+			assignment := regexp.MustCompile(`(?m)^(?:os\.environ\[['"]|process\.env\.)(\w+)['"\]]*\s*=\s*['"]([^'"]*)`)
+			for _, match := range assignment.FindAllStringSubmatch(text, -1) {
+				c.Env = c.Env.With(shell.Value{Name: match[1], Text: match[2], Origin: path.Base(file)})
+			}
+		}
+	}
+}
+
+// pytestVariables follows the settings of the plugins pytest-dotenv and pytest-env. The second overrides, except after "D:".
+func pytestVariables(c *call) {
+	file, text, _ := surroundings.FindIn(c, c.Dir, "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
+	if !strings.Contains(text, "env") {
+		return
+	}
+	var tools surroundings.Document
+	if path.Ext(file) == ".toml" {
+		tools = surroundings.ParseDocument(file, text).Get("tool")
+	}
+	set := func(name, text string, onlyIfUnset bool) {
+		if value := (shell.Value{Name: name, Text: text, Origin: path.Base(file)}); onlyIfUnset {
+			c.Env = c.Env.Beneath(value)
+		} else {
+			c.Env = c.Env.With(value)
+		}
+	}
+	setting := func(key string) []string {
+		if tools.Exists() {
+			return tools.Get("pytest", "ini_options", key).Texts()
+		}
+		lines := regexp.MustCompile(`(?m)^` + key + `[ \t]*=(.*(?:\n[ \t].*)*)`).FindStringSubmatch(text)
+		return strings.Fields(append(lines, "", "")[1])
+	}
+	c.Load(setting("env_files")...)
+	for _, assignment := range setting("env") {
+		name, text, _ := strings.Cut(assignment, "=")
+		set(name[strings.LastIndex(name, ":")+1:], text, strings.Contains(name, "D:"))
+	}
+	for name, value := range tools.Get("pytest_env").Entries() {
+		set(name, cmp.Or(value.Text(), value.Get("value").Text()), value.Get("skip_if_set").Text() == "true")
+	}
+}
+
+// phpunitVariables adds what phpunit.xml sets, which Laravel's loader then leaves alone.
+func phpunitVariables(c *call) {
+	_, text, isFound := surroundings.FindIn(c, c.Dir, "phpunit.xml", "phpunit.xml.dist")
+	if !isFound {
+		return
+	}
+	for _, match := range regexp.MustCompile(`(?s)<!--.*?-->|<(?:env|server) name="(\w+)" value="([^"]*)"`).FindAllStringSubmatch(text, -1) {
+		c.Env = c.Env.Beneath(shell.Value{Name: match[1], Text: match[2], Origin: "phpunit.xml"})
+	}
+}
