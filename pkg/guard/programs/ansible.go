@@ -87,10 +87,13 @@ func playbook(c *call) {
 		}
 		for _, play := range plays {
 			pattern := strings.Join(play.Get("hosts").Texts(), ",")
-			if strings.Contains(pattern, "{{") {
-				pattern = ""
+			if _, template, isTemplate := strings.Cut(pattern, "{{"); isTemplate {
+				pattern = extraVariable(c, append(strings.Fields(strings.Trim(template, "} ")), "")[0])
 			}
-			targets := ansibleHosts(c, pattern)
+			targets := append(ansibleHosts(c, pattern), sshHost(c, c.Given(extraVariable(c, "ansible_host")), "")...)
+			if len(targets) == 0 {
+				targets = c.Stage(c.Given(extraVariable(c, "env environment stage")))
+			}
 			c.Reach(read, targets)
 			if c.Has("-C --check") {
 				continue
@@ -105,11 +108,25 @@ func playbook(c *call) {
 	}
 }
 
+// extraVariable gives the last value that -e gives to one of some names.
+func extraVariable(c *call, names string) (value string) {
+	for assignment := range strings.FieldsSeq(strings.Join(c.All("-e --extra-vars"), " ")) {
+		if name, text, _ := strings.Cut(assignment, "="); lexicon.In(names, name) {
+			value = text
+		}
+	}
+	return value
+}
+
 const taskKeywords = `name when register become become_user tags notify loop loop_control vars args changed_when failed_when ignore_errors
 	delegate_to run_once environment no_log retries delay until check_mode async poll`
 
 func playTasks(c *call, targets []target, tasks []surroundings.Document, depth int) {
 	for _, task := range tasks {
+		targets := targets
+		if delegate := sshHost(c, found{Text: task.Get("delegate_to").Text()}, ""); len(delegate) > 0 {
+			targets = delegate
+		}
 		for module, args := range task.Entries() {
 			switch {
 			case lexicon.In("block rescue always", module) && depth < 4:

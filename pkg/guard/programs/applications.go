@@ -27,6 +27,12 @@ var applicationPrograms = []program{
 		Model:      browserTests,
 		Examples:   `unknown BASE_URL=https://shop.acme.example npx playwright test`,
 	},
+	{
+		Names:      "k6 artillery hurl newman locust",
+		Capability: policy.Default,
+		Model:      trafficScript,
+		Examples:   `unknown echo 'POST https://api.acme.example/orders' > a.hurl && hurl a.hurl`,
+	},
 	{Names: "coverage", Grammar: grammar{Valued: "--source --rcfile --omit --include --data-file --context", StopAt: 2}, Model: coverage},
 	{
 		Names:      "go cargo dotnet mvn mvnw gradle gradlew sbt swift",
@@ -49,12 +55,6 @@ var applicationPrograms = []program{
 		unknown DATABASE_URL=postgres://db.prod.acme.example/shop next dev
 		elsewhere DATABASE_URL=postgres://db.prod.acme.example/shop next build`,
 	},
-}
-
-func browserTests(c *call) {
-	if lexicon.In("test run open codegen screenshot", c.Operand(0)) && !c.Has("--list") {
-		c.Reach(unknown, append(handedArguments(c, c.Argv[1:]), handedVariables(c)...))
-	}
 }
 
 func coverage(c *call) {
@@ -93,7 +93,7 @@ func toolchain(c *call) {
 		has("ef") && c.Operand(1) == "database" && c.Operand(2) == "drop":
 		c.Reach(destroy, append(handedArguments(c, c.Argv[1:]), appDatabase(c)...))
 	case has("run bootrun migrate flywaymigrate update ef make xtask"):
-		c.Reach(unknown, slices.Concat(handedArguments(c, c.Argv[2:]), handedVariables(c)))
+		c.Reach(unknown, slices.Concat(handedArguments(c, c.Argv[2:]), handedVariables(c), springStages(c)))
 	}
 }
 

@@ -51,7 +51,7 @@ func aws(c *call) {
 	case operation == "update-kubeconfig":
 		useKubeContext(c, cmp.Or(c.Value("--alias"), "arn:aws:eks:"+c.Value("--name")+":"+profile))
 	case operation == "export-credentials":
-		prints(c, "export AWS_PROFILE="+shell.Join([]string{profile})+"\n")
+		prints(c, "export AWS_PROFILE="+profile+"\n")
 	case effect == offline, c.Operand(2) == "help" && !c.Doubtful[2]:
 		c.Offline()
 	case service == "s3" && lexicon.In("cp sync", operation):
@@ -63,7 +63,8 @@ func aws(c *call) {
 		targets := append(awsTarget(c), c.Handed(c.Flag("--parameters"))...)
 		c.Tunnel(number(append(trace.Words(port), "")[0]), targets)
 		c.Reach(read, targets)
-	case operation == "batch-write-item" && strings.Contains(strings.Join(c.Words(), " "), "DeleteRequest"):
+	case operation == "batch-write-item" && strings.Contains(strings.Join(c.Words(), " "), "DeleteRequest"),
+		operation == "change-resource-record-sets" && strings.Contains(c.Value("--change-batch"), "DELETE"):
 		c.Reach(destroy, awsTarget(c))
 	case operation == "execute-command":
 		c.Remote(awsTarget(c)).Shell(c.Value("--command"))

@@ -18,7 +18,7 @@ var cloudPrograms = []program{
 		DryRun:     "--dry-run --dryrun --generate-cli-skeleton",
 		Grammar: grammar{
 			Valued: `--profile --region --output --query --endpoint-url --color --cli-read-timeout --exclude --include --name
-			--sql --query-string --statement --command --parameters --alias --acl --content-type --cache-control ` + awsTextFlags,
+			--sql --query-string --statement --command --parameters --alias --acl --content-type --cache-control --change-batch ` + awsTextFlags,
 		},
 		Verbs: verbs{
 			Offline: "., configure|help|sso|history, * help, eks update-kubeconfig",
@@ -147,7 +147,7 @@ func resources(c *call, provider string, words []string) []target {
 			continue
 		}
 		ids := []string{word}
-		if strings.HasPrefix(word, "arn:") || strings.HasPrefix(word, "projects/") || strings.Contains(word, ":") && provider == "gcp" {
+		if strings.HasPrefix(word, "arn:") || strings.HasPrefix(word, "projects/") || strings.ContainsAny(word, ":/") && provider == "gcp" {
 			ids = append(ids, strings.FieldsFunc(word, func(r rune) bool { return r == ':' || r == '/' })...)
 		}
 		for _, id := range ids {

@@ -96,6 +96,9 @@ func (conn connection) open(c *call, dialect statement.Dialect) *session {
 	for host := range strings.SplitSeq(hosts, ",") {
 		s.server = append(s.server, c.Address(conn.address.With(host), conn.port)...)
 	}
+	if instance, isSocket := strings.CutPrefix(hosts, "/cloudsql/"); isSocket {
+		s.server = resources(c, "gcp", []string{instance})
+	}
 	if _, project, pooled := strings.Cut(conn.user, "."); pooled && strings.Contains(hosts, "supabase.") {
 		s.server = c.Cloud("supabase", conn.address.With(project)) // the pooler's host is shared by all customers
 	}

@@ -96,20 +96,30 @@ func docker(c *call) {
 		inContainer(c, host, words[0] == "run")
 		return
 	}
-	c.Args = grammar{Valued: "--format --filter -f --tail -n --since"}.Parse(words)
+	c.Args = grammar{Valued: "--format --filter -f --tail -n --since -t --tag"}.Parse(words)
 	effect := c.Verb()
 	if c.Operand(0) == "cp" && strings.Contains(c.Operand(1), ":") {
 		effect = read
 	}
 	c.Offline()
-	if image := c.Operand(len(c.Operands) - 1); slices.Contains(c.Operands, "push") && strings.Contains(image, "/") {
-		registry, _, _ := strings.Cut(image, "/")
-		if !shell.HasHole(registry) {
-			c.Using(policy.CapDeploy).Reach(write, c.Address(c.Given(registry), 0))
-		}
-	}
+	pushImages(c)
 	if effect != offline {
 		c.Reach(effect, host)
+	}
+}
+
+// pushImages follows an upload to a registry that belongs to an environment.
+func pushImages(c *call) {
+	var images []string
+	if c.Has("--push") {
+		images = c.All("-t --tag")
+	} else if slices.Contains(c.Operands, "push") {
+		images = c.From(len(c.Operands) - 1)
+	}
+	for _, image := range images {
+		if registry, _, hosted := strings.Cut(image, "/"); hosted && !shell.HasHole(registry) {
+			c.Using(policy.CapDeploy).Reach(write, c.Address(c.Given(registry), 0))
+		}
 	}
 }
 

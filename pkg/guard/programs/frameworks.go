@@ -58,12 +58,17 @@ func configuredDatabase(c *call, file string, section surroundings.Document) []t
 
 func railsDatabase(c *call) []target {
 	stage := trace.First(c.Flag("-e --environment"), c.Variable("RAILS_ENV RACK_ENV"))
-	targets := stagedDatabase(c, stage, "development")
-	if c.Env.Get("DATABASE_URL") != "" {
-		return targets
-	}
+	return append(stagedDatabase(c, stage, "development"), railsSection(c, cmp.Or(stage.Text, "development"))...)
+}
+
+// railsSection reads a stage's part of database.yml. DATABASE_URL overrides it, unless it has a URL of its own.
+func railsSection(c *call, stage string) []target {
 	file, text, _ := surroundings.FindUpward(c, c.Dir, "config/database.yml")
-	return append(targets, configuredDatabase(c, file, surroundings.ParseDocument(file, text).Get(cmp.Or(stage.Text, "development")))...)
+	section := surroundings.ParseDocument(file, text).Get(stage)
+	if c.Env.Get("DATABASE_URL") != "" && !section.Get("url").Exists() {
+		return nil
+	}
+	return configuredDatabase(c, file, section)
 }
 
 // laravelDatabase loads one file: the stage's if it exists, and otherwise .env.
@@ -98,7 +103,33 @@ func djangoDatabase(c *call) []target {
 	return append(targets, sectionDatabase(c, strings.ReplaceAll(settings.Text, ".", "/")+".py", "DATABASES")...)
 }
 
-func ectoDatabase(c *call) []target { return stagedDatabase(c, c.Variable("MIX_ENV"), "dev") }
+func ectoDatabase(c *call) []target {
+	stage := c.Variable("MIX_ENV")
+	return append(stagedDatabase(c, stage, "dev"), ectoSection(c, cmp.Or(stage.Text, "dev"))...)
+}
+
+// ectoSection reads the address that a stage's configuration spells out for its repository.
+func ectoSection(c *call, stage string) []target {
+	file := "config/" + stage + ".exs"
+	text, _ := c.ScriptText(c.Path(file))
+	_, repo, configured := strings.Cut(text, "Repo,")
+	if !configured {
+		return nil
+	}
+	repo, _, _ = strings.Cut(repo, "\nconfig ")
+	value := func(keys string) string {
+		return append(regexp.MustCompile(`(?m)^[^#\n]*\b(?:`+keys+`): *"([^"]*)`).FindStringSubmatch(repo), "", "")[1]
+	}
+	return connection{address: trace.FromFile(file, value("url|hostname")), database: value("database")}.reaches(c)
+}
+
+// springStages gives the environments of the active Spring profiles.
+func springStages(c *call) []target {
+	_, given, _ := strings.Cut(strings.Join(c.Argv, " "), "spring.profiles.active=")
+	given, _, _ = strings.Cut(given, " ")
+	profiles := trace.First(c.Given(given), c.Variable("SPRING_PROFILES_ACTIVE"))
+	return stagesAmong(c, strings.Split(profiles.Text, ","), profiles)
+}
 
 func alembicDatabase(c *call) []target {
 	file := c.Path(cmp.Or(c.Value("-c --config"), "alembic.ini"))
@@ -121,6 +152,9 @@ func prismaDatabase(c *call) []target {
 		return dsn(url).reaches(c)
 	}
 	schema := c.Path(cmp.Or(c.Value("--schema"), "prisma/schema.prisma"))
+	if config, readable := c.ScriptText(c.Path("prisma.config.ts")); readable {
+		readSource(c, config, "prisma.config.ts") // for the files of variables that it loads
+	}
 	c.Load(".env", path.Join(path.Dir(schema), ".env"))
 	c.LoadNearest(".env")
 	text, _ := c.ReadFile(schema)

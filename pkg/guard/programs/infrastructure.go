@@ -3,6 +3,7 @@ package programs
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
@@ -53,8 +54,11 @@ var infrastructurePrograms = []program{
 		Names:      "cdk aws-cdk cdktf",
 		Capability: policy.CapDeploy,
 		Grammar:    grammar{Valued: "--profile -c --context -a --app --require-approval"},
-		Target:     []source{{Find: awsTarget}, {Find: stageInSettings}, {Find: workingFolder}},
-		Verbs:      verbs{Offline: "., synth|synthesize|ls|list|init|doctor|docs|context|get", Write: "deploy|bootstrap|watch"},
+		Target: []source{
+			{Find: awsTarget}, {Flag: "--profile", File: "cdk.json", Key: "profile", As: policy.NameCloud, Provider: "aws"},
+			{Find: stageInSettings}, {Find: stageInStackNames}, {Find: workingFolder},
+		},
+		Verbs: verbs{Offline: "., synth|synthesize|ls|list|init|doctor|docs|context|get", Write: "deploy|bootstrap|watch"},
 		Examples: `
 		destroy cdk destroy --all --profile acme-live
 		write cdk deploy -c stage=prod`,
@@ -63,7 +67,7 @@ var infrastructurePrograms = []program{
 		Names:      "sam",
 		Capability: policy.CapDeploy,
 		Grammar:    grammar{Valued: "--profile --stack-name -t --region"},
-		Target:     []source{{Find: awsTarget}, {Flag: "--config-env", As: policy.NameStage}, {Find: workingFolder}},
+		Target:     []source{{Find: awsTarget}, {Find: samProfile}, {Flag: "--config-env", As: policy.NameStage}, {Find: workingFolder}},
 		Verbs:      verbs{Offline: "., build|validate|local|init|package"},
 		Examples:   `destroy sam delete --config-env prod`,
 	},
@@ -74,6 +78,7 @@ var infrastructurePrograms = []program{
 		Grammar:    grammar{Valued: "-s --stage --aws-profile --profile -f --function -r --region"},
 		Target: []source{
 			{Find: serverlessStage}, {Find: awsTarget}, {Find: workingFolder},
+			{Flag: "--aws-profile", File: "serverless.yml serverless.yaml", Key: "provider.profile", As: policy.NameCloud, Provider: "aws"},
 		},
 		Verbs: verbs{
 			Offline: "., package|print|offline|create|plugin|login|config|install, invoke local",
@@ -85,6 +90,22 @@ var infrastructurePrograms = []program{
 }
 
 func workingFolder(c *call) []target { return c.Resolve(policy.NamePath, "", found{Text: "."}) }
+
+// stageInStackNames finds a stage in names such as ShopProdStack.
+func stageInStackNames(c *call) []target {
+	var targets []target
+	for _, stack := range c.From(1) {
+		targets = append(targets, stagesAmong(c, trace.Words(stack), found{})...)
+	}
+	return targets
+}
+
+func samProfile(c *call) []target {
+	configured := func(command string) found {
+		return c.InFile("samconfig.toml samconfig.yaml", cmp.Or(c.Value("--config-env"), "default")+"."+command+".parameters.profile")
+	}
+	return c.Cloud("aws", trace.First(c.Flag("--profile"), configured(c.Operand(0)), configured("global")))
+}
 
 func serverless(c *call) {
 	if c.Operand(0) != "shell" || len(c.Operands) == 1 {
@@ -132,9 +153,12 @@ func pulumi(c *call) {
 		return
 	}
 	stack := trace.First(c.Given(named), c.Flag("-s --stack"), c.Variable("PULUMI_STACK"), c.Switches[selection], selectedStack(c))
-	targets := c.Stage(stack.With(stack.Text[strings.LastIndex(stack.Text, "/")+1:]))
+	name := stack.With(stack.Text[strings.LastIndex(stack.Text, "/")+1:])
+	targets := c.Stage(name)
 	if len(targets) == 0 {
-		targets = append(workingFolder(c), c.Cloud("pulumi", stack)...)
+		configured := func(key string) found { return c.InFile("Pulumi."+name.Text+".yaml", "config."+key) }
+		targets = slices.Concat(workingFolder(c), c.Cloud("pulumi", stack), c.Cloud("aws", configured("aws:profile")),
+			c.Cloud("gcp", configured("gcp:project")), c.Resolve(policy.NameContext, "", configured("kubernetes:context")))
 	}
 	c.Reach(effect, append(targets, c.Cloud("aws", c.Variable("AWS_PROFILE"))...))
 }

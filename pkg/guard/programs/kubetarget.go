@@ -148,6 +148,10 @@ func kubeTarget(c *call) []target { return kubectlAim(c).targets(c) }
 
 func helmTarget(c *call) []target {
 	aim := kubectlAim(c)
+	if file := cmp.Or(c.Value("-f --file"), "helmfile.yaml"); c.Name == "helmfile" {
+		configured := surroundings.ReadDocument(c, c.Path(file)).Get("helmDefaults", "kubeContext").Text()
+		aim.context = trace.First(aim.context, trace.FromFile(file, configured))
+	}
 	aim.context = trace.First(aim.context, c.Variable("HELM_KUBECONTEXT"))
 	aim.namespace = cmp.Or(aim.namespace, c.Env.Get("HELM_NAMESPACE"))
 	aim.server = cmp.Or(c.Value("--kube-apiserver"), c.Env.Get("HELM_KUBEAPISERVER"))

@@ -45,6 +45,12 @@ func mongosh(c *call) {
 	if len(scripts)+len(files) == 0 || c.Has("--shell") {
 		files = append(files, "-")
 	}
+	for _, script := range scripts { // connect() and Mongo() open another server
+		if _, rest, connects := strings.Cut(strings.ReplaceAll(script, "'", `"`), `("mongodb`); connects {
+			url, _, _ := strings.Cut(rest, `"`)
+			s.server = append(s.server, dsn(c.Given("mongodb"+url)).reaches(c)...)
+		}
+	}
 	s.does(read)
 	if s.idle() {
 		return

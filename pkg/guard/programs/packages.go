@@ -57,7 +57,7 @@ func packageManager(c *call) {
 	}
 }
 
-// lifecycleScripts follows the project's own scripts that installing or publishing it runs.
+// lifecycleScripts follows the project's own scripts that installing, versioning or publishing it runs.
 func lifecycleScripts(c *call, verb string) {
 	var names string
 	// Installing a named package runs none of them.
@@ -65,6 +65,8 @@ func lifecycleScripts(c *call, verb string) {
 	switch {
 	case verb == "publish":
 		names = "prepublishOnly prepack prepare publish"
+	case verb == "version" && !bare:
+		names = "preversion version postversion"
 	case lexicon.In("install i ci", verb) && bare, c.Name == "yarn" && len(c.Argv) == 1:
 		names = "preinstall install postinstall prepare"
 	}

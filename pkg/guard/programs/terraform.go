@@ -8,7 +8,6 @@ import (
 
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
 )
@@ -19,6 +18,7 @@ func terraform(c *call) {
 		wrapping := func(arg string) bool { return arg == c.Operand(0) || arg == "--" }
 		c.Args = c.Program.Parse(slices.DeleteFunc(slices.Clone(c.Argv[1:]), wrapping))
 	}
+	c.Flags = append(c.Program.Parse(split(c.Env.Get("TF_CLI_ARGS")+" "+c.Env.Get("TF_CLI_ARGS_"+c.Operand(0)))).Flags, c.Flags...)
 	effect, selection := c.Verb(), "terraform workspace in "+c.Dir
 	switch verb := c.Operand(0); {
 	case verb == "workspace" && lexicon.In("select new", c.Operand(1)):
@@ -60,29 +60,6 @@ func terraformTargets(c *call, selection string) []target {
 		c.Cloud("gcp", c.Variable("GOOGLE_PROJECT GOOGLE_CLOUD_PROJECT")),
 		c.Cloud("azure", c.Variable("ARM_SUBSCRIPTION_ID")),
 	)
-}
-
-// providerSettings finds the profile, project or context that the configuration itself gives its providers.
-func providerSettings(c *call) []target {
-	var targets []target
-	files := append(c.Glob(surroundings.QuoteGlob(c.Dir)+"/*.tf"), c.Glob(surroundings.QuoteGlob(c.Dir)+"/*.auto.tfvars")...)
-	for _, file := range slices.Concat(files, []string{"terraform.tfvars"}, c.All("-var-file")) {
-		text, _ := c.ReadFile(file)
-		for line := range strings.Lines(text) {
-			key, value, _ := strings.Cut(line[strings.LastIndex(line, "{")+1:], "=")
-			setting := trace.FromFile(file, strings.Trim(value, " \t\n\"}"))
-			key = strings.TrimSpace(key)
-			switch {
-			case lexicon.In("profile aws_profile project project_id subscription_id", key):
-				targets = append(targets, setting.Targets(c.Atlas().Cloud("", setting.Text))...)
-			case key == "config_context":
-				targets = append(targets, setting.Targets(c.Atlas().Named(setting.Text, policy.NameContext))...)
-			case lexicon.In("env environment stage", key) && strings.HasSuffix(file, ".tfvars"):
-				targets = append(targets, c.Stage(setting)...)
-			}
-		}
-	}
-	return targets
 }
 
 // placeOfFile gives the environments that a file or folder belongs to: by the listed paths, or by a stage in its name.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
@@ -25,13 +26,21 @@ func runTests(c *call) {
 	testArguments(c)
 	own := grammar{Valued: "--ds --settings"}.Parse(c.Argv[1:])
 	settings := trace.First(found{Text: own.Value("--ds --settings")}, c.Variable("DJANGO_SETTINGS_MODULE"))
-	c.Reach(destroy, append(c.Stage(c.Variable("RAILS_ENV MIX_ENV")), c.Stage(djangoStage(settings))...))
+	c.Reach(destroy, slices.Concat(c.Stage(c.Variable("RAILS_ENV MIX_ENV")), c.Stage(djangoStage(settings)), springStages(c)))
 	if lexicon.In("phpunit pest paratest artisan", c.Name) {
+		c.Reach(destroy, c.Stage(trace.First(c.Flag("--env"), c.Variable("APP_ENV"))))
 		phpunitVariables(c)
 	}
 	testSetUp(c)
 	loadStage(c, "test")
-	if targets := appStores(c); len(targets) > 0 {
+	targets := appStores(c)
+	switch {
+	case lexicon.In("rails rake rspec cucumber parallel_rspec parallel_test ruby", c.Name):
+		targets = append(targets, railsSection(c, "test")...)
+	case c.Name == "mix":
+		targets = append(targets, ectoSection(c, "test")...)
+	}
+	if len(targets) > 0 {
 		c.Reach(destroy, targets)
 	}
 }
@@ -121,4 +130,47 @@ func phpunitVariables(c *call) {
 	for _, match := range regexp.MustCompile(`(?s)<!--.*?-->|<(?:env|server) name="(\w+)" value="([^"]*)"`).FindAllStringSubmatch(text, -1) {
 		c.Env = c.Env.Beneath(shell.Value{Name: match[1], Text: match[2], Origin: "phpunit.xml"})
 	}
+}
+
+func browserTests(c *call) {
+	if lexicon.In("test run open codegen screenshot", c.Operand(0)) && !c.Has("--list") {
+		c.Reach(unknown, slices.Concat(handed(c), handedVariables(c), c.Address(testedSite(c), 0)))
+	}
+}
+
+// testedSite gives a browser suite's base URL: the first of the variables and strings in its configuration to have a value.
+func testedSite(c *call) found {
+	if c.Name == "cypress" {
+		given := grammar{Valued: "-c --config"}.Parse(c.Argv[1:])
+		if site := trace.First(found{Text: keywords(given.Value("-c --config"))["baseurl"]}, c.Variable("CYPRESS_BASE_URL CYPRESS_baseUrl")); site.Text != "" {
+			return site
+		}
+	}
+	file, text, _ := surroundings.FindIn(c, c.Dir, c.Name+".config.ts", c.Name+".config.js")
+	if !strings.Contains(text, "baseU") {
+		return found{}
+	}
+	readSource(c, text, file)
+	expression := append(regexp.MustCompile(`(?m)^[^/\n]*baseU(?:RL|rl)\s*[:=]([^,}\n]*)`).FindStringSubmatch(text), "", "")[1]
+	for _, term := range regexp.MustCompile(`process\.env\.(\w+)|['"]([^'"]+)`).FindAllStringSubmatch(expression, -1) {
+		if site := trace.First(c.Variable(term[1]), trace.FromFile(file, term[2])); site.Text != "" {
+			return site
+		}
+	}
+	return found{}
+}
+
+// trafficScript follows a tool that sends the requests which a file describes.
+func trafficScript(c *call) {
+	if lexicon.In("version inspect archive new help", c.Operand(0)) {
+		c.Offline()
+		return
+	}
+	targets := append(handed(c), handedVariables(c)...)
+	for _, file := range c.Words() {
+		if text, readable := c.ScriptText(c.Path(file)); readable && len(targets) == 0 {
+			targets = c.Handed(trace.FromFile(file, text))
+		}
+	}
+	c.Reach(unknown, targets)
 }

@@ -1,0 +1,95 @@
+package programs
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/policy"
+)
+
+// accountKeys are the names under which providers, and by custom variables, take a profile or project.
+const accountKeys = "profile aws_profile project project_id gcp_project subscription_id"
+
+// setting is one `key = value` line of Terraform's, with the header of the block that was opened last.
+type setting struct {
+	block, key string
+	value      found
+}
+
+// settingsIn reads files line by line, which is enough for the plain strings that name a target.
+func settingsIn(c *call, files []string) []setting {
+	var settings []setting
+	for _, file := range files {
+		text, _ := c.ReadFile(file)
+		block := ""
+		for line := range strings.Lines(text) {
+			if open := strings.LastIndex(line, "{"); open >= 0 {
+				block, line = strings.Join(strings.Fields(strings.ReplaceAll(line[:open], `"`, "")), " "), line[open+1:]
+			}
+			if key, value, assigns := strings.Cut(line, "="); assigns {
+				value = trailingComment().ReplaceAllString(value, "")
+				settings = append(settings, setting{block, strings.TrimSpace(key), trace.FromFile(file, strings.Trim(value, " \t\n\"}"))})
+			}
+		}
+	}
+	return settings
+}
+
+var trailingComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s(#|//).*`) })
+
+// terraformVariables gives each variable's value in Terraform's order: its default, the environment, files, then -var.
+func terraformVariables(c *call, configuration []setting) map[string]found {
+	values := map[string]found{}
+	for _, s := range configuration {
+		if name, declares := strings.CutPrefix(s.block, "variable "); declares && s.key == "default" {
+			values[name] = s.value
+		}
+		if name, uses := strings.CutPrefix(s.value.Text, "var."); uses && values[name].Text == "" {
+			values[name] = found{}
+		}
+	}
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(values)), strings.Fields(accountKeys)) {
+		values[name] = trace.First(c.Variable("TF_VAR_"+name), values[name])
+	}
+	files := slices.Concat([]string{"terraform.tfvars"}, c.Glob(surroundings.QuoteGlob(c.Dir)+"/*.auto.tfvars"), c.All("-var-file"))
+	for _, s := range settingsIn(c, files) {
+		values[s.key] = s.value
+	}
+	for _, assignment := range c.All("-var") {
+		name, value, _ := strings.Cut(assignment, "=")
+		values[name] = c.Given(value)
+	}
+	return values
+}
+
+// providerSettings finds the profile, project, context or state that the configuration and its variables name.
+func providerSettings(c *call) []target {
+	settings := settingsIn(c, c.Glob(surroundings.QuoteGlob(c.Dir)+"/*.tf"))
+	variables := terraformVariables(c, settings)
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		settings = append(settings, setting{key: name, value: variables[name]})
+	}
+	var targets []target
+	for _, s := range settings {
+		if name, isVariable := strings.CutPrefix(s.value.Text, "var."); isVariable {
+			s.value = variables[name]
+		}
+		switch {
+		case lexicon.In(accountKeys, s.key):
+			targets = append(targets, s.value.Targets(c.Atlas().Cloud("", s.value.Text))...)
+		case s.key == "config_context":
+			targets = append(targets, s.value.Targets(c.Atlas().Named(s.value.Text, policy.NameContext))...)
+		case s.block == "" && lexicon.In("env environment stage", s.key):
+			targets = append(targets, c.Stage(s.value)...)
+		case s.block == "workspaces" && s.key == "name", strings.HasPrefix(s.block, "backend ") && lexicon.In("key prefix", s.key):
+			targets = slices.Concat(targets, c.Cloud("terraform", s.value), stagesAmong(c, trace.Words(s.value.Text), s.value))
+		}
+	}
+	return targets
+}
