@@ -168,7 +168,9 @@ func compress(c *call) {
 	files := c.Operands
 	switch c.Name {
 	case "zip":
-		files = files[:1]
+		if !c.Has("-m --move") {
+			files = files[:1]
+		}
 	case "unzip":
 		c.Args = grammar{Valued: "-d"}.Parse(c.Argv[1:])
 		files = []string{c.Value("-d")}
@@ -212,9 +214,7 @@ func find(c *call) {
 		case "-delete":
 			for _, root := range roots {
 				c.Alter(c.Path(root), all && !slices.ContainsFunc(tests, lexicon.Set("-iname -path -regex -empty").Has))
-				for _, file := range c.Glob(path.Join(root, name)) {
-					c.Alter(file, false)
-				}
+				c.AlterBelow(c.Path(root), name)
 			}
 			c.Reach(destroy, nil)
 		case "-exec", "-execdir", "-ok":

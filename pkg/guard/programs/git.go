@@ -131,6 +131,7 @@ func git(c *call) {
 	case verb == "rm" && !c.Has("--cached"):
 		remove(c)
 	case verb == "reset" && c.Has("--hard"), verb == "clean":
+		c.Alter(c.Dir, false)
 		c.Reach(destroy, nil)
 	case verb == "bisect" && c.Operand(0) == "run":
 		c.Reach(write, nil)

@@ -54,7 +54,7 @@ func FollowServer(c *call, server, tool string, input any) {
 
 	targets := found{Before: "goes to the MCP server "}.Targets(c.Atlas().Named(server, policy.NameServer))
 	if len(targets) == 0 {
-		if s.onFiles() || s.onForge() {
+		if s.onFiles() || s.onForge() || s.runsCell() {
 			return
 		}
 		targets = s.namedTargets()
@@ -123,8 +123,8 @@ func (s *serverCall) namedTargets() []target {
 		}
 		return aim.targets(s.call)
 	}
-	// Trackers, chats and wikis hold links and names as content, whatever the key.
-	if s.isAbout("slack discord linear jira notion confluence wiki tracker gmail email mail calendar memory todo") {
+	// Trackers, chats, wikis and monitors hold links and names as content, whatever the key.
+	if s.isAbout("slack discord linear jira notion confluence wiki tracker gmail email mail calendar memory todo sentry datadog") {
 		return nil
 	}
 	var targets []target

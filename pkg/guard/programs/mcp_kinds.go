@@ -48,7 +48,7 @@ func (s *serverCall) onForge() bool {
 	case s.isAbout("delete") && s.isAbout("branch repository"):
 		kind = "push"
 		s.Reach(destroy, branchTargets(s.call, repo, s.value("branch")))
-	case s.isAbout("workflow"):
+	case s.isAbout("workflow actions"):
 		s.Reach(write, s.Stage(found{Text: cmp.Or(s.value("environment"), s.value("stage"))}))
 	}
 	s.OnForge(repo, kind)
@@ -85,6 +85,24 @@ func (s *serverCall) runsCommand(targets []target) bool {
 	default:
 		s.Using(targets[0].Capability).Remote(targets).Shell(script)
 	}
+	return true
+}
+
+// runsCell follows Python that is sent to a notebook's kernel on this machine, as Claude Code's IDE server does.
+func (s *serverCall) runsCell() bool {
+	cell := s.value("code")
+	if cell == "" || !s.isAbout("ide jupyter ipython python") || !s.isAbout("execute run") {
+		return false
+	}
+	var program strings.Builder
+	for line := range strings.Lines(cell) {
+		if script, escapes := strings.CutPrefix(strings.TrimSpace(line), "!"); escapes {
+			s.Step(s.Action).Script(script)
+		} else {
+			program.WriteString(line)
+		}
+	}
+	runSource(s.call, program.String(), "cell.py", nil)
 	return true
 }
 

@@ -10,7 +10,7 @@ import (
 
 // launchers reach nothing themselves, but start what may.
 const launchers = `sh bash zsh sudo env timeout xargs npm npx pnpm yarn bun bunx make just task dotenv dotenvx env-cmd uv poetry pipenv
-	bundle node python python3 ruby php`
+	bundle node python python3 ruby php relaybay`
 
 // maxWrapperWords is how far into an unknown program's arguments a command is looked for.
 const maxWrapperWords = 16

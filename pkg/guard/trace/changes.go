@@ -83,6 +83,17 @@ func (c *Call) Alter(file string, whole bool) {
 	}
 }
 
+// AlterBelow notes that the program changes the files of a name, which may be a pattern, at any depth of a folder.
+func (c *Call) AlterBelow(folder, name string) {
+	files := c.Glob(path.Join(folder, name))
+	if home := filepath.ToSlash(string(c.snap.Home)); strings.HasPrefix(home, strings.TrimSuffix(folder, "/")+"/") {
+		files = append(files, c.Glob(path.Join(home, name))...)
+	}
+	for _, file := range files {
+		c.Alter(file, false)
+	}
+}
+
 // MayAlter notes that the program may change any file of relaybay's own that it is handed.
 func (c *Call) MayAlter() {
 	for _, word := range c.Words() {
