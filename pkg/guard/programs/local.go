@@ -19,7 +19,7 @@ var localPrograms = []program{
 		ldd readelf objdump nm size modinfo zipinfo zdiff zegrep xzgrep bzgrep zmore lz4cat b2sum sha224sum sha384sum look pr
 		tsort factor mdls sw_vers drill delv dog doggo ipcalc sipcalc grepcidr lnav multitail ccze goaccess pgbadger pt-query-digest
 		mysqldumpslow mlr xsv qsv csvcut csvgrep csvlook csvstat gron fx jless xq htmlq pup difft diffstat vimdiff mailq ntpstat
-		ntpq iptables-save apropos whatis info cowsay figlet banner`,
+		ntpq iptables-save apropos whatis whence cheat howdoi info cowsay figlet banner`,
 		Verbs: verbs{Otherwise: read},
 		Examples: `
 		elsewhere dig +short db.prod.acme.example
@@ -34,7 +34,7 @@ var localPrograms = []program{
 		pg_format tflint tfsec checkov terraform-docs trivy semgrep gitleaks kustomize kubeval kubeconform kube-linter conftest
 		opa ansible-lint ansible-galaxy ansible-vault ansible-inventory ansible-doc cfn-lint jsonnet cue ytt pre-commit lefthook
 		husky lint-staged commitlint changeset git-cliff mkcert gpg age virtualenv kind k3d
-		colima tig lazygit sd ast-grep sg fastmod codemod jscodeshift comby rpl dasel rename qrencode tshark ni nun jira linear ntfy hg svn git-filter-repo
+		colima tig lazygit sd ast-grep sg fastmod codemod jscodeshift comby rpl dasel rename qrencode tshark ni nun forge flutter jira linear ntfy hg svn git-filter-repo
 		git-lfs git-crypt git-secrets bfg kubeseal kubescape kube-score polaris pluto helm-docs datree infracost terrascan
 		trufflehog detect-secrets grype syft snyk cosign dive knip depcheck madge ts-prune size-limit dprint taplo djlint yamlfmt
 		pyupgrade pytype ty sorbet srb yard rdoc jsdoc doxygen mdbook docusaurus vitepress eleventy asciidoctor typst pdflatex

@@ -36,15 +36,18 @@ func other(c *call) {
 func actsOnApplication(c *call) {
 	words := trace.Words(c.Operand(0) + " " + c.Operand(1))
 	has := func(list string) bool { return slices.ContainsFunc(words, lexicon.Set(list).Has) }
+	tool := c.Using(policy.CapDatabase)
 	switch group, _, _ := strings.Cut(c.Operand(0), ":"); {
-	case group == "test":
+	case c.Has("--help"):
+	case group == "test" && lexicon.In("nx ace rw redwood", c.Name): // these are known to load .env
 		runTests(c)
+	case group == "test" && len(appStores(tool)) > 0:
+		tool.Reach(destroy, appStores(tool))
 	case lexicon.In("db migrate migration migrations seed", group) && !has("generate make create new init"):
 		effect := unknown
 		if has("reset fresh refresh drop down rollback revert undo wipe truncate") {
 			effect = destroy
 		}
-		tool := c.Using(policy.CapDatabase)
 		if targets := appDatabase(tool); len(targets) > 0 {
 			tool.Reach(effect, targets)
 		}

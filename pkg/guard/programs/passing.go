@@ -21,12 +21,11 @@ func followPassedCommand(c *call) {
 	for i, arg := range args[:min(len(args), maxWrapperWords)] {
 		first, _, isScript := strings.Cut(arg, " ")
 		announced := lexicon.In("-- -c /c -x --exec --run --cmd --command -Command exec run start", c.Argv[i])
-		hasArguments := i+1 < len(args) && args[i+1] != "--"
 		switch {
 		case isScript && announced && (first == "cd" || mayReach(c, first)):
 			c.Step(c.Name).Script(arg)
 			return
-		case !isScript && (hasArguments || announced) && mayReach(c, arg), c.Argv[i] == "--" && strings.HasPrefix(arg, "./"):
+		case !isScript && mayReach(c, arg) && (announced || readsAsCommand(c, args[i:])), c.Argv[i] == "--" && strings.HasPrefix(arg, "./"):
 			c.Step(c.Name).Start(args[i:]...)
 			return
 		case isAboutAProgram(arg):
@@ -40,6 +39,12 @@ func mayReach(c *call, name string) bool {
 		name = path.Base(name)
 	}
 	return name != "" && name[0] != '-' && (lexicon.In(launchers, name) || c.Row(name).Capability != "")
+}
+
+// readsAsCommand tells a program with its arguments from a list of programs, or from a test runner that is only mentioned.
+func readsAsCommand(c *call, words []string) bool {
+	return len(words) > 1 && words[1] != "--" && c.Row(words[0]).ID() != "pytest" &&
+		(lexicon.In(launchers, words[0]) || c.Row(words[1]).Capability == "" || words[1] == "migrate")
 }
 
 // isAboutAProgram tells verbs after which a program's name is only a name, as in `install jest vitest`.
