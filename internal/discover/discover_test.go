@@ -66,6 +66,12 @@ func TestWhatIsLive(t *testing.T) {
 		{"a mirror on a cluster of its own is not", "acme-prod", files{
 			kube: kubeconfig("acme-prod 192.0.2.1", "acme-prod-mirror 192.0.2.2"),
 		}},
+		{"an ssh pattern is, if it has the stage in it", "*.prod.acme.example", files{
+			ssh: "Host *.prod.acme.example\nUser deploy\nHost *.staging.acme.example *.acme.example *\nUser me\n",
+		}},
+		{"an ssh pattern and a host that implies it are one", "*.prod.acme.example db.prod.acme.example", files{
+			ssh: "Host *.prod.acme.example\nUser deploy\n", ".env.production": "DB_HOST=db.prod.acme.example",
+		}},
 		{"another name for the live cluster is", "*.prod.acme.example acme-prod acme-prod-mirror",
 			files{kube: kubeconfig("acme-prod k.prod.acme.example", "acme-prod-mirror k.prod.acme.example")}},
 		{"a live cluster through a tunnel", "shop-prod", files{

@@ -28,6 +28,14 @@ func (f *finder) readSSHConfig() {
 			f.addSSHTunnel(sc, alias, tunnel)
 		}
 	}
+	for _, name := range f.ssh.Names() {
+		// Without a stage in it, a pattern may cover several environments.
+		if domain, isPattern := strings.CutPrefix(strings.ToLower(name), "*."); isPattern && isReachable(domain) && f.addressed(domain).stage != "" {
+			s := &sighting{host: "*." + domain, names: []string{domain}, sort: "ssh", hints: []hint{f.addressed(domain)}}
+			s.entry.Hosts = []string{s.host}
+			f.add(sc, s)
+		}
+	}
 }
 
 func (f *finder) readPGServices() {

@@ -42,36 +42,10 @@ func isVendor(host string) bool {
 // isHosting reports whether a host's domain is a platform's, under which every customer gets a name.
 func isHosting(host string) bool {
 	name, _, _ := strings.Cut(domainOf(host), ".")
-	return isOneOf(
-		name,
-		"amazonaws",
-		"cloudfront",
-		"elasticbeanstalk",
-		"azure",
-		"azurewebsites",
-		"windows",
-		"appspot",
-		"run",
-		"web",
-		"firebaseapp",
-		"heroku",
-		"herokuapp",
-		"gigalixirapp",
-		"vercel",
-		"netlify",
-		"fly",
-		"onrender",
-		"railway",
-		"workers",
-		"pages",
-		"supabase",
-		"ondigitalocean",
-		"digitalocean",
-		"mongodb",
-		"neon",
-		"ngrok",
-		"auth0",
-	)
+	return isOneOf(name,
+		"amazonaws", "cloudfront", "elasticbeanstalk", "azure", "azurewebsites", "windows", "appspot", "run", "web",
+		"firebaseapp", "heroku", "herokuapp", "gigalixirapp", "vercel", "netlify", "fly", "onrender", "railway", "workers",
+		"pages", "supabase", "ondigitalocean", "digitalocean", "mongodb", "neon", "ngrok", "auth0")
 }
 
 // domainOf gives the part of a host that someone registered.

@@ -24,6 +24,11 @@ func (f *finder) liveZones(places []*place) []*place {
 	var zones []*place
 	firstHost, added := map[string]string{}, map[string]bool{}
 	for _, p := range places {
+		if zone, isPattern := strings.CutPrefix(p.sightings[0].host, "*."); isPattern {
+			added[zone] = true
+		}
+	}
+	for _, p := range places {
 		s := p.sightings[0]
 		host, _ := policy.SplitAddress(s.host)
 		zone := f.zoneOf(host)

@@ -80,17 +80,21 @@ func splitWords(text string) []string {
 }
 
 // Aliases lists the names on Host lines that are not patterns, in file order.
-func (c *SSHConfig) Aliases() []string { return unique(appendAliases(nil, c.files)) }
+func (c *SSHConfig) Aliases() []string {
+	return slices.DeleteFunc(c.Names(), func(name string) bool { return strings.ContainsAny(name, "*?!") })
+}
 
-func appendAliases(aliases []string, files [][]sshDirective) []string {
+// Names lists all that stands on Host lines, in file order.
+func (c *SSHConfig) Names() []string { return unique(appendNames(nil, c.files)) }
+
+func appendNames(names []string, files [][]sshDirective) []string {
 	for _, directive := range slices.Concat(files...) {
 		if directive.keyword == "host" {
-			isPattern := func(name string) bool { return strings.ContainsAny(name, "*?!") }
-			aliases = append(aliases, slices.DeleteFunc(splitWords(directive.value), isPattern)...)
+			names = append(names, splitWords(directive.value)...)
 		}
-		aliases = appendAliases(aliases, directive.included)
+		names = appendNames(names, directive.included)
 	}
-	return aliases
+	return names
 }
 
 // Resolve gives what `ssh -G` would for an alias or user@alias. A Match on what cannot be known here, such as exec, fails.
