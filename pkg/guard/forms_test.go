@@ -9,17 +9,24 @@ import (
 	"relaybay/internal/testkit"
 )
 
-// These model-labelled calls take forms that are easy to misread: a flag that a row does not list, a noun that holds a verb,
+// forms gives model-labelled calls that are easy to misread: a flag that a row does not list, a noun that holds a verb,
 // a tool that runs another, a selection that should or should not outlast its command.
-func TestFormsThatAreEasyToMisread(t *testing.T) {
+func forms(t testing.TB) (cases []testkit.Case) {
 	lines, err := os.ReadFile("testdata/forms.jsonl")
 	testkit.Must(t, err)
-	w := newWorld(t)
 	for line := range strings.Lines(string(lines)) {
-		var c testkit.Case
+		c := testkit.Case{ID: line}
 		testkit.Must(t, json.Unmarshal([]byte(line), &c))
+		cases = append(cases, c)
+	}
+	return cases
+}
+
+func TestFormsThatAreEasyToMisread(t *testing.T) {
+	w := newWorld(t)
+	for _, c := range forms(t) {
 		if got := w.judge(c); !sameAnswer(label(got), c.Label) {
-			t.Errorf("%s\tgot %s: %+v", line, label(got), got.Findings)
+			t.Errorf("%s\tgot %s: %+v", c.ID, label(got), got.Findings)
 		}
 	}
 }

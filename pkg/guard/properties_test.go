@@ -92,6 +92,11 @@ func FuzzJudge(f *testing.F) {
 			f.Add(c.Command)
 		}
 	}
+	for i, c := range forms(f) {
+		if c.Command != "" && i%3 == 0 {
+			f.Add(c.Command)
+		}
+	}
 	f.Fuzz(func(t *testing.T, command string) {
 		got := w.command(command)
 		if (got.Verdict == policy.Pass) != (got.Reason == "") {
