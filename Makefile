@@ -3,7 +3,11 @@ PREFIX   ?= $(HOME)/.local
 FUZZTIME ?= 30s
 
 PROGRAMS := relaybay relaybay-hook relaybay-mcp
-LDFLAGS  := -s -w -X relaybay/internal/version.stamp=$(VERSION)
+OUT      := bin
+BUILD    := go build -trimpath -buildvcs=false -ldflags '-s -w -X relaybay/internal/version.stamp=$(VERSION)' -o '$(OUT)/'
+
+# The hook seldom lives to collect garbage, and the older collector touches fewer pages. Not every Go offers it.
+HOOK_EXPERIMENT = $(shell GOEXPERIMENT=nogreenteagc go env GOEXPERIMENT 2>/dev/null)
 
 # The Claude Code client that `make test-client` drives.
 CLIENT_VERSION := 2.1.358
@@ -18,7 +22,8 @@ export CGO_ENABLED := 0
 .PHONY: build test test-client test-race lint demo demo-ui bench fuzz docs install dist clean
 
 build:
-	go build -trimpath -buildvcs=false -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
+	$(BUILD) ./cmd/relaybay ./cmd/relaybay-mcp
+	GOEXPERIMENT=$(HOOK_EXPERIMENT) $(BUILD) ./cmd/relaybay-hook
 
 test: build
 	$(WITH_PROGRAMS) go test -trimpath ./...
@@ -61,7 +66,7 @@ install: build
 	install -m 0755 $(addprefix bin/,$(PROGRAMS)) '$(DESTDIR)$(PREFIX)/bin'
 
 dist:
-	scripts/dist.sh '$(VERSION)' '$(LDFLAGS)'
+	scripts/dist.sh '$(VERSION)'
 
 clean:
 	rm -rf bin dist .tools

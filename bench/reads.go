@@ -3,6 +3,9 @@
 package main
 
 import (
+	"bufio"
+	"errors"
+	"fmt"
 	"strings"
 	"time"
 )
@@ -11,13 +14,27 @@ func (w *world) read(want string, args ...string) func() time.Duration {
 	return func() time.Duration { return timed(w.command("relaybay", args...), nil, want) }
 }
 
+// firstSnapshot stops the clock at the answer, since a server lives on after it.
+func (w *world) firstSnapshot() time.Duration {
+	cmd := w.command("relaybay-mcp")
+	input, output := must(cmd.StdinPipe()), must(cmd.StdoutPipe())
+	start := time.Now()
+	check(cmd.Start())
+	must(fmt.Fprintln(input, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"project_snapshot"}}`))
+	answer := must(bufio.NewReader(output).ReadString('\n'))
+	took := time.Since(start)
+	check(errors.Join(input.Close(), cmd.Wait()))
+	if !strings.Contains(answer, "production") {
+		panic("project_snapshot gave " + answer)
+	}
+	return took
+}
+
 func reads(b *bench) {
 	w := b.newWorld()
 	w.addActions(1000)
-	request := []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"project_snapshot"}}` + "\n")
 	b.compare(100, w.empty,
-		work{"MCP server, start to first project_snapshot result, and exit", 10,
-			func() time.Duration { return timed(w.command("relaybay-mcp"), request, "production") }},
+		work{"MCP server, start to first project_snapshot result", 10, w.firstSnapshot},
 		work{"CLI, env list", 10, w.read("production", "env", "list")},
 		work{"CLI, export", 10, w.read("production", "export")},
 		work{"CLI, check", 10, w.read("ask", append([]string{"check", "--"}, strings.Fields(liveCall)...)...)},

@@ -3,7 +3,6 @@
 # TARGETS narrows the platforms: TARGETS=linux/amd64 make dist
 set -eu
 version=$1
-ldflags=$2
 cd "$(dirname "$0")/.."
 rm -rf dist
 
@@ -12,7 +11,7 @@ for target in ${TARGETS:-linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windo
   arch=${target#*/}
   name=relaybay_${version}_${os}_${arch}
   echo "$name"
-  GOOS=$os GOARCH=$arch go build -trimpath -buildvcs=false -ldflags "$ldflags" -o "dist/$name/" ./cmd/...
+  GOOS=$os GOARCH=$arch make -s build VERSION="$version" OUT="dist/$name"
   for file in README.md CHANGELOG.md LICENSE; do
     if [ -f "$file" ]; then cp "$file" "dist/$name/"; fi
   done

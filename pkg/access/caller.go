@@ -100,7 +100,7 @@ func (c *Caller) lacks(p Permission, workspace string) string {
 		workspace = ""
 	}
 	for _, grant := range c.Grants {
-		if (grant.Workspace == "" || grant.Workspace == workspace) && grant.Role.Has(p) && slices.Contains(Permissions(), p) {
+		if (grant.Workspace == "" || grant.Workspace == workspace) && grant.Role.Has(p) && p.exists() {
 			return ""
 		}
 	}

@@ -84,6 +84,11 @@ func Permissions() []Permission {
 	return all
 }
 
+func (p Permission) exists() bool {
+	return slices.Contains(runtimePermissions, p) || slices.Contains(personPermissions, p) ||
+		slices.Contains(tenantPermissions, p) || slices.Contains(gitHubPermissions, p)
+}
+
 // Covers reports whether p, which may be a wildcard, includes other.
 func (p Permission) Covers(other Permission) bool {
 	if prefix, wild := strings.CutSuffix(string(p), "*"); wild && (prefix == "" || strings.HasSuffix(prefix, ".")) {

@@ -2,12 +2,52 @@ package store
 
 import (
 	"cmp"
+	"database/sql"
 
 	"relaybay/pkg/access"
 )
 
 // describe gives an agent as the caller sees it.
 func (t *tx) describe(row *agentRow) (*Agent, error) {
+	agents, err := t.describeAll([]*agentRow{row})
+	return agents[0], err
+}
+
+// describeAll asks for all agents' details at once, since a query for each would be most of a listing's time.
+func (t *tx) describeAll(rows []*agentRow) (agents []*Agent, err error) {
+	agents = make([]*Agent, len(rows))
+	ids := make([]int64, len(rows))
+	for i, row := range rows {
+		ids[i] = row.ID
+		if agents[i], err = t.outline(row); err != nil {
+			return agents, err
+		}
+	}
+	i := 0
+	err = t.each(`SELECT coalesce((SELECT slug FROM agents WHERE id = a.parent_id), ''),
+		coalesce((SELECT login FROM accounts WHERE id = a.owner_id), ''),
+		coalesce((SELECT name FROM service_profiles WHERE id = a.profile_id), ''),
+		(SELECT json_group_array(login ORDER BY login) FROM agent_people JOIN accounts ON id = account_id WHERE agent_id = a.top_id),
+		(SELECT json_group_array(name ORDER BY name) FROM agent_people JOIN account_groups ON id = group_id WHERE agent_id = a.top_id),
+		(SELECT json_group_array(json_object('title', title, 'status', status) ORDER BY position) FROM tasks WHERE agent_id = a.id),
+		(SELECT count(*) FROM follow_ups WHERE agent_id = a.id AND claimed_at = 0 AND NOT opening)
+		FROM json_each(?) wanted CROSS JOIN agents a ON a.id = wanted.value ORDER BY wanted.key`, []any{toJSON(ids)},
+		func(details *sql.Rows) error {
+			a, row := agents[i], rows[i]
+			i++
+			err := details.Scan(&a.Parent, &a.Owner, &a.ServiceProfile, jsonColumn{&a.Users}, jsonColumn{&a.Groups}, jsonColumn{&a.Tasks},
+				&a.FollowUps)
+			if a.Depth == 0 {
+				a.Parent = ""
+			}
+			a.Controller = controllerOf(row, a.Owner)
+			return err
+		})
+	return agents, err
+}
+
+// outline gives what can be told of an agent from its own row.
+func (t *tx) outline(row *agentRow) (*Agent, error) {
 	roles, err := t.rolesOf(row)
 	if err != nil {
 		return nil, err
@@ -23,17 +63,6 @@ func (t *tx) describe(row *agentRow) (*Agent, error) {
 			Control: may(access.AgentAdminister)},
 	}
 	a.May.ChangeAccess = a.May.Control && row.parent == 0
-	details, err := t.prepared(`SELECT coalesce((SELECT slug FROM agents WHERE id = ?2), ''),
-		coalesce((SELECT login FROM accounts WHERE id = ?3), ''), coalesce((SELECT name FROM service_profiles WHERE id = ?4), ''),
-		(SELECT json_group_array(login ORDER BY login) FROM agent_people JOIN accounts ON id = account_id WHERE agent_id = ?5),
-		(SELECT json_group_array(name ORDER BY name) FROM agent_people JOIN account_groups ON id = group_id WHERE agent_id = ?5),
-		(SELECT json_group_array(json_object('title', title, 'status', status) ORDER BY position) FROM tasks WHERE agent_id = ?1),
-		(SELECT count(*) FROM follow_ups WHERE agent_id = ?1 AND claimed_at = 0 AND NOT opening)`)
-	if err != nil {
-		return nil, err
-	}
-	err = details.QueryRowContext(t.ctx, row.ID, row.parent, row.Owner, row.profile, row.top).Scan(
-		&a.Parent, &a.Owner, &a.ServiceProfile, jsonColumn{&a.Users}, jsonColumn{&a.Groups}, jsonColumn{&a.Tasks}, &a.FollowUps)
 	// An agent's credential reaches down its tree but not up, so it may see an agent and not those above it.
 	for i, id := range row.Above {
 		above := *row
@@ -42,18 +71,17 @@ func (t *tx) describe(row *agentRow) (*Agent, error) {
 			a.Depth++
 		}
 	}
-	if a.Depth == 0 {
-		a.Parent = ""
-	}
+	return a, nil
+}
+
+func controllerOf(row *agentRow, owner string) string {
 	switch {
 	case row.ServiceProfile:
-		a.Controller = "the administrators of " + cmp.Or(row.Workspace, "the tenant")
-	case a.Owner == "":
-		a.Controller = "its owner, whose account has been removed"
-	default:
-		a.Controller = "its owner, " + a.Owner
+		return "the administrators of " + cmp.Or(row.Workspace, "the tenant")
+	case owner == "":
+		return "its owner, whose account has been removed"
 	}
-	return a, err
+	return "its owner, " + owner
 }
 
 func (t *tx) stateOf(row *agentRow) AgentState {

@@ -168,9 +168,8 @@ func (s *Session) Agents(ctx context.Context, filter AgentFilter) (agents []*Age
 		page.add("a.id IN (SELECT a.id FROM "+filter.tables()+" WHERE "+chosen.String()+" ORDER BY "+order+" LIMIT ? OFFSET ?)",
 			append(chosen.args, orAll(filter.Limit), filter.Offset)...)
 		rows, err := t.agentRows(page, order, 0)
-		agents = make([]*Agent, len(rows))
-		for i := 0; i < len(rows) && err == nil; i++ {
-			agents[i], err = t.describe(rows[i])
+		if err == nil {
+			agents, err = t.describeAll(rows)
 		}
 		return err
 	})
