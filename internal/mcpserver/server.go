@@ -46,6 +46,8 @@ type service struct {
 func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	here, _ := os.Getwd() // a folder that is gone belongs to no project
 	s := &service{dir: cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), here)}
+	var early sync.WaitGroup
+	early.Go(func() { _, _ = s.session(ctx) }) // while the tools are set up; a fault is met again on use
 	hooks := &server.Hooks{}
 	hooks.AddAfterListResources(s.listResources)
 	protocol := server.NewMCPServer("relaybay", version.String(), server.WithInstructions(instructions), server.WithHooks(hooks),
@@ -54,6 +56,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	protocol.AddResourceTemplate(environmentsTemplate(), s.readEnvironments)
 
 	err := server.NewStdioServer(protocol).Listen(ctx, in, out)
+	early.Wait()
 	if s.store != nil {
 		err = errors.Join(err, s.store.Close())
 	}

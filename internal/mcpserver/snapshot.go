@@ -67,11 +67,7 @@ func (s *service) snapshotTool() server.ServerTool {
 }
 
 func (s *service) snapshot(ctx context.Context, session *store.Session, args snapshotArgs) (*projectSnapshot, error) {
-	project, err := session.Choose(ctx, args.Project, s.dir)
-	if err != nil {
-		return nil, err
-	}
-	proposals, err := session.Proposals(ctx, store.ProposalFilter{Project: project.Slug, All: true, Limit: proposalsShown})
+	project, proposals, err := session.Overview(ctx, args.Project, s.dir, proposalsShown)
 	if err != nil {
 		return nil, err
 	}

@@ -35,11 +35,13 @@ func (s *Session) Projects(ctx context.Context, after string, limit int) (projec
 }
 
 // project loads a project that the caller may read.
-func (t *tx) project(slug string) (*Project, error) {
+func (t *tx) project(slug string) (*Project, error) { return t.readProject(slug, true) }
+
+func (t *tx) readProject(slug string, withEntries bool) (*Project, error) {
 	slug = plain(slug)
 	chosen := t.visibleProjects("p.slug")
 	chosen.add("p.slug = ?", slug)
-	projects, err := t.load(chosen, "p.id", true)
+	projects, err := t.load(chosen, "p.id", withEntries)
 	if err != nil {
 		return nil, err
 	}
@@ -80,23 +82,42 @@ func (s *Session) Locate(ctx context.Context, dir string) (slug string, err erro
 
 // Choose gives the project that a caller means: the named one, else the folder's, else the only one that they can see.
 func (s *Session) Choose(ctx context.Context, slug, dir string) (*Project, error) {
-	if slug == "" {
-		var err error
-		if slug, err = s.Locate(ctx, dir); err != nil {
-			return nil, err
-		}
+	slug, err := s.chooseSlug(ctx, slug, dir)
+	if err != nil {
+		return nil, err
 	}
+	return s.Project(ctx, slug)
+}
+
+// Overview gives the project that Choose would, without its access entries, and its newest proposals.
+func (s *Session) Overview(ctx context.Context, slug, dir string, limit int) (project *Project, proposals []*Proposal, err error) {
+	if slug, err = s.chooseSlug(ctx, slug, dir); err != nil {
+		return nil, nil, err
+	}
+	err = s.read(ctx, func(t *tx) error {
+		if project, err = t.readProject(slug, false); err == nil {
+			proposals, err = t.proposals(t.chooseProposals(ProposalFilter{Project: project.Slug, All: true}), limit)
+		}
+		return err
+	})
+	return project, proposals, err
+}
+
+func (s *Session) chooseSlug(ctx context.Context, slug, dir string) (string, error) {
 	if slug != "" {
-		return s.Project(ctx, slug)
+		return slug, nil
+	}
+	if slug, err := s.Locate(ctx, dir); slug != "" || err != nil {
+		return slug, err
 	}
 	projects, err := s.Projects(ctx, "", 2)
 	switch {
 	case err != nil:
-		return nil, err
+		return "", err
 	case len(projects) == 0:
-		return nil, notFound("no project is registered; a person registers one with `relaybay init` or `relaybay apply relaybay.toml`")
+		return "", notFound("no project is registered; a person registers one with `relaybay init` or `relaybay apply relaybay.toml`")
 	case len(projects) > 1:
-		return nil, notFound("this folder belongs to no registered project; name one, such as %s or %s", projects[0].Slug, projects[1].Slug)
+		return "", notFound("this folder belongs to no registered project; name one, such as %s or %s", projects[0].Slug, projects[1].Slug)
 	}
-	return s.Project(ctx, projects[0].Slug)
+	return projects[0].Slug, nil
 }
