@@ -34,14 +34,14 @@ var localPrograms = []program{
 		pg_format tflint tfsec checkov terraform-docs trivy semgrep gitleaks kustomize kubeval kubeconform kube-linter conftest
 		opa ansible-lint ansible-galaxy ansible-vault ansible-inventory ansible-doc cfn-lint jsonnet cue ytt pre-commit lefthook
 		husky lint-staged commitlint changeset git-cliff mkcert gpg age virtualenv kind k3d
-		colima tig lazygit sd ast-grep sg fastmod codemod jscodeshift comby rpl dasel rename qrencode tshark ni nun forge flutter jira linear ntfy hg svn git-filter-repo
+		colima tig lazygit sd ast-grep sg fastmod codemod jscodeshift comby rpl dasel rename qrencode tshark hg svn git-filter-repo
 		git-lfs git-crypt git-secrets bfg kubeseal kubescape kube-score polaris pluto helm-docs datree infracost terrascan
 		trufflehog detect-secrets grype syft snyk cosign dive knip depcheck madge ts-prune size-limit dprint taplo djlint yamlfmt
 		pyupgrade pytype ty sorbet srb yard rdoc jsdoc doxygen mdbook docusaurus vitepress eleventy asciidoctor typst pdflatex
 		plantuml svgo imagemin cwebp optipng exiftool openapi-generator swagger-codegen redocly spectral ajv gomplate jinja2 j2
 		cookiecutter copier yo plop hygen mockgen mockery wire swag templ ctags dos2unix unix2dos step htpasswd certutil
 		keytool pass security gpg2 svelte-check vue-tsc rolldown rspack tsdown unbuild expo xcodebuild swiftlint ktlint detekt
-		kotlinc scalac ghc zig meson bazel buck tree-sitter ssh-keygen ssh-add ssh-agent split`,
+		kotlinc scalac ghc zig meson bazel buck tree-sitter ssh-keygen ssh-add ssh-agent split ni nun forge flutter jira linear ntfy`,
 		Model: works,
 		Examples: `
 		elsewhere vite build --mode production --base https://shop.acme.example

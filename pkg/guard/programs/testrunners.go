@@ -142,7 +142,8 @@ func browserTests(c *call) {
 func testedSite(c *call) found {
 	if c.Name == "cypress" {
 		given := grammar{Valued: "-c --config"}.Parse(c.Argv[1:])
-		if site := trace.First(found{Text: keywords(given.Value("-c --config"))["baseurl"]}, c.Variable("CYPRESS_BASE_URL CYPRESS_baseUrl")); site.Text != "" {
+		byFlag := found{Text: keywords(given.Value("-c --config"))["baseurl"]}
+		if site := trace.First(byFlag, c.Variable("CYPRESS_BASE_URL CYPRESS_baseUrl")); site.Text != "" {
 			return site
 		}
 	}
