@@ -1,6 +1,7 @@
 package guard_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -8,6 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"relaybay/internal/testkit"
+	"relaybay/pkg/guard"
+	"relaybay/pkg/guard/programs"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/policy"
 )
@@ -102,13 +105,40 @@ func FuzzJudge(f *testing.F) {
 		if (got.Verdict == policy.Pass) != (got.Reason == "") {
 			t.Errorf("the verdict %s comes with the reason %q", got.Verdict, got.Reason)
 		}
-		// A panic is caught and turned into a scan, which shows once a live name is in sight.
-		for _, finding := range w.command(command + "\n# acme-prod").Findings {
-			if strings.Contains(finding.Route, shell.Crashed) {
-				t.Errorf("the analysis crashed")
-			}
+		if w.crashesOn(command) {
+			t.Errorf("the analysis crashed")
 		}
 	})
+}
+
+// A panic is caught and turned into a scan, which shows once a live name is in sight.
+func (w *world) crashesOn(command string) bool {
+	return slices.ContainsFunc(w.command(command+"\n# acme-prod").Findings, func(finding guard.Finding) bool {
+		return strings.Contains(finding.Route, shell.Crashed)
+	})
+}
+
+func TestNoCommandThatIsCutShortCrashes(t *testing.T) {
+	w := newWorld(t)
+	commands := map[string]bool{}
+	for _, family := range programs.Catalog().Families {
+		for _, program := range family.Programs {
+			for name := range strings.FieldsSeq(program.Names) {
+				commands[fmt.Sprintf("env %[1]s; env %[1]s --; env %[1]s -; env %[1]s ''", name)] = true
+			}
+		}
+	}
+	for _, c := range append(forms(t), commandCases(t)...) {
+		words := strings.Fields(c.Command)
+		for i := range min(len(words), 8) {
+			commands[strings.Join(words[:i], " ")] = true
+		}
+	}
+	for command := range commands {
+		if w.crashesOn(command) {
+			t.Errorf("the analysis crashed on %s", command)
+		}
+	}
 }
 
 func BenchmarkLongScript(b *testing.B) {

@@ -219,7 +219,7 @@ func split(text string) []string {
 // unseenSource follows `source` of a file that cannot be read. Those that by their name only set variables do nothing.
 func unseenSource(c *call) {
 	name := path.Base(c.Operand(0))
-	if isDotenvName(name) || lexicon.In("activate profile .profile .bash_profile .bashrc nvm.sh env", name) {
+	if len(c.Operands) == 0 || isDotenvName(name) || lexicon.In("activate profile .profile .bash_profile .bashrc nvm.sh env", name) {
 		c.Offline()
 		return
 	}
