@@ -87,8 +87,8 @@ func playbook(c *call) {
 		}
 		for _, play := range plays {
 			pattern := strings.Join(play.Get("hosts").Texts(), ",")
-			if _, template, isTemplate := strings.Cut(pattern, "{{"); isTemplate {
-				pattern = extraVariable(c, append(strings.Fields(strings.Trim(template, "} ")), "")[0])
+			if strings.Contains(pattern, "{{") { // anything more than one variable that is given may be any host
+				pattern = extraVariable(c, strings.ReplaceAll(strings.Trim(pattern, "{} "), " ", ""))
 			}
 			targets := append(ansibleHosts(c, pattern), sshHost(c, c.Given(extraVariable(c, "ansible_host")), "")...)
 			if len(targets) == 0 {

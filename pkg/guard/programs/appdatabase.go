@@ -113,5 +113,5 @@ func dbtTarget(c *call) []target {
 	if targets := server.reaches(c); len(targets) > 0 {
 		return targets
 	}
-	return c.Stage(output)
+	return append(c.Stage(output), handedVariables(c)...) // a profile often takes its host from a variable
 }

@@ -23,7 +23,6 @@ func awk(c *call) {
 		terms := printedTerms().FindAllString(printing, maxItems)
 		expr, compiled := compile(strings.Trim(condition, "/"), true)
 		if !compiled || condition != "" && condition[0] != '/' || strings.TrimSpace(statements) != "" || strings.Contains(printing, "print") {
-			c.Sees(text)
 			text = shell.Hole
 		}
 		if !prints || len(text)*len(printing) > maxEditBytes {

@@ -20,8 +20,17 @@ const (
 	cloudFlags = "-a --app --project --profile --account"
 )
 
-// handed is the source of a target for a row that does not know every way in which its programs are aimed.
-func handed(c *call) []target { return handedArguments(c, c.Argv[1:]) }
+// handed gives the environments named in a program's arguments and in the variables that the command passes to it.
+// It is also the source of a target for a row that does not know every way in which its programs are aimed.
+func handed(c *call) []target { return append(handedArguments(c, c.Argv[1:]), handedVariables(c)...) }
+
+// handedIfOpaque is the source of a target for a row with verbs that cannot be seen into, which may go anywhere.
+func handedIfOpaque(c *call) []target {
+	if c.Verb() != unknown {
+		return nil
+	}
+	return handed(c)
+}
 
 // handedArguments gives the environments that are named in the arguments of a program that cannot be seen into.
 func handedArguments(c *call, args []string) []target {

@@ -27,7 +27,6 @@ func jq(c *call) {
 		case strings.Contains(query, "disableAllHooks"):
 			return shell.Hole + query, true
 		case strings.Contains(query, `"`) && !edits && c.Has("-r --raw-output -j"):
-			c.Sees(text)
 			return jqString(query) + "\n", true
 		case query == ".",
 			edits && (!strings.Contains(query, "hooks") || strings.Contains(query, "+=") && !strings.Contains(query, "del(")):

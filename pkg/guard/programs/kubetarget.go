@@ -136,6 +136,17 @@ func unlistedCluster(c *call, how found, context surroundings.KubeContext) []tar
 	return targets
 }
 
+// kubeAPITargets gives the environments behind a URL of a cluster's API that lies in a namespace.
+func kubeAPITargets(c *call, url found) []target {
+	group, object, namespaced := strings.Cut(url.Text, "/namespaces/")
+	api := max(strings.LastIndex(group, "/api/"), strings.LastIndex(group, "/apis/"))
+	if !namespaced || api <= 0 {
+		return nil
+	}
+	namespace, _, _ := strings.Cut(object, "/")
+	return kubeAim{context: url.With(""), server: group[:api], namespace: namespace}.targets(c)
+}
+
 func kubectlAim(c *call) kubeAim {
 	return kubeAim{
 		context: c.Flag(contextFlags), file: c.Value("--kubeconfig"), cluster: c.Value("--cluster"),

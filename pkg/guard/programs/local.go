@@ -41,7 +41,7 @@ var localPrograms = []program{
 		plantuml svgo imagemin cwebp optipng exiftool openapi-generator swagger-codegen redocly spectral ajv gomplate jinja2 j2
 		cookiecutter copier yo plop hygen mockgen mockery wire swag templ ctags dos2unix unix2dos step htpasswd certutil
 		keytool pass security gpg2 svelte-check vue-tsc rolldown rspack tsdown unbuild expo xcodebuild swiftlint ktlint detekt
-		kotlinc scalac ghc zig meson bazel buck tree-sitter ssh-keygen ssh-add ssh-agent split ni nun forge flutter jira linear ntfy`,
+		kotlinc scalac ghc zig meson bazel buck tree-sitter ssh-keygen ssh-add ssh-agent split ni nun flutter jira linear ntfy`,
 		Model: works,
 		Examples: `
 		elsewhere vite build --mode production --base https://shop.acme.example

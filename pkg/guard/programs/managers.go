@@ -75,7 +75,12 @@ func managedVariables(c *call) {
 			c.Env = c.Env.With(c.Dotenv(surroundings.Absolute(path.Dir(file), name))...)
 		}
 		for name, value := range settings.Entries() {
-			c.Env = c.Env.With(shell.Value{Name: name, Text: value.Text(), Origin: path.Base(file)})
+			if value.Text() != "" && !isTemplate(value.Text()) {
+				c.Env = c.Env.With(shell.Value{Name: name, Text: value.Text(), Origin: path.Base(file)})
+			}
 		}
 	}
 }
+
+// isTemplate reports whether a setting is built from other variables. It is then not taken to replace one, since it may well keep it.
+func isTemplate(text string) bool { return strings.Contains(text, "{") }

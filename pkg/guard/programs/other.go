@@ -14,8 +14,7 @@ import (
 // other is the model of a program that is not known: it may do anything to whatever it is handed.
 func other(c *call) {
 	if plugin, isPlugin := strings.CutPrefix(c.Name, "kubectl-"); isPlugin {
-		c.Start(append([]string{"kubectl", plugin}, c.Argv[1:]...)...)
-		return
+		c.Exec(append([]string{"kubectl", plugin}, c.Argv[1:]...)...)
 	}
 	if shell.HasHole(c.Argv[0]) && len(c.Argv) > 1 && !strings.HasPrefix(c.Argv[1], "-") {
 		c.Start(c.Argv[1:]...) // a word that cannot be told is as likely $SUDO as the program
@@ -24,7 +23,7 @@ func other(c *call) {
 	}
 	c.MayAlter()
 	actsOnApplication(c)
-	targets := append(handedArguments(c, c.Argv[1:]), handedVariables(c)...)
+	targets := handed(c)
 	if len(targets) > 0 && !strings.Contains(c.Argv[0], "/") && slices.ContainsFunc(c.Argv[1:], saysItDestroys) {
 		c.Reach(destroy, targets)
 		return

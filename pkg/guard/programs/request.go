@@ -51,10 +51,8 @@ func (r request) send(c *call) {
 	if len(targets) == 0 && !r.isSafe() && strings.Contains(r.url.Text, "graphql") { // such an API takes its ids in the body
 		targets = r.url.Targets(c.Atlas().AtProvider(host, r.body.Read()))
 	}
-	if server, object, isKube := strings.Cut(r.url.Text, "/api"); len(targets) == 0 && isKube && strings.Contains(object, "/namespaces/") {
-		_, namespace, _ := strings.Cut(object, "/namespaces/")
-		namespace, _, _ = strings.Cut(namespace, "/")
-		targets = kubeAim{context: r.url.With(""), server: server, namespace: namespace}.targets(c)
+	if len(targets) == 0 {
+		targets = kubeAPITargets(c, r.url)
 	}
 	if len(targets) > 0 || len(c.PartOf) > 0 {
 		c.Reach(r.effect(), targets)

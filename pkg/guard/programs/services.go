@@ -8,7 +8,7 @@ var servicePrograms = []program{
 		Names:      "vault bao",
 		Capability: policy.Default,
 		Grammar:    grammar{Words: true, Valued: "-namespace -mount -field -format"},
-		Target:     []source{{Flag: "-address", Env: "BAO_ADDR VAULT_ADDR", Default: "localhost:8200", As: policy.NameHost}},
+		Target:     []source{{Flag: "-address", Env: "BAO_ADDR VAULT_ADDR", Default: "localhost:8200", As: policy.NameHost}, {Find: handedIfOpaque}},
 		Verbs: verbs{
 			Offline: "., version|server|print",
 			Read:    "login|path-help|monitor, token capabilities",
@@ -25,7 +25,7 @@ var servicePrograms = []program{
 		Names:      "consul",
 		Capability: policy.CapDatabase,
 		Grammar:    grammar{Words: true, Valued: "-token -datacenter"},
-		Target:     []source{{Flag: "-http-addr", Env: "CONSUL_HTTP_ADDR", Default: "localhost:8500", As: policy.NameHost}},
+		Target:     []source{{Flag: "-http-addr", Env: "CONSUL_HTTP_ADDR", Default: "localhost:8500", As: policy.NameHost}, {Find: handedIfOpaque}},
 		Verbs:      verbs{Offline: "., version|validate|keygen|agent|tls", Read: "catalog|monitor|rtt, snapshot save", Unknown: "exec|lock|watch"},
 		Examples:   `destroy consul kv delete -recurse -http-addr=consul.prod.acme.internal:8500 shop/`,
 	},
@@ -33,7 +33,7 @@ var servicePrograms = []program{
 		Names:      "nomad",
 		Capability: policy.CapDeploy,
 		Grammar:    grammar{Words: true, Valued: "-namespace -region -token -var -var-file"},
-		Target:     []source{{Flag: "-address", Env: "NOMAD_ADDR", Default: "localhost:4646", As: policy.NameHost}},
+		Target:     []source{{Flag: "-address", Env: "NOMAD_ADDR", Default: "localhost:4646", As: policy.NameHost}, {Find: handedIfOpaque}},
 		Verbs: verbs{
 			Offline: "., version|fmt|init|agent, job init",
 			Read:    "plan|logs, job plan|history|allocs|deployments, alloc logs|fs|checks",
@@ -47,7 +47,7 @@ var servicePrograms = []program{
 		Names:      "etcdctl",
 		Capability: policy.CapDatabase,
 		Grammar:    grammar{Valued: "--cacert --cert --key --user -w --write-out"},
-		Target:     []source{{Flag: "--endpoints", Env: "ETCDCTL_ENDPOINTS", Default: "localhost:2379", As: policy.NameHost}},
+		Target:     []source{{Flag: "--endpoints", Env: "ETCDCTL_ENDPOINTS", Default: "localhost:2379", As: policy.NameHost}, {Find: handedIfOpaque}},
 		Verbs: verbs{
 			Offline: "., version",
 			Read:    "endpoint, snapshot save",
@@ -73,7 +73,7 @@ var servicePrograms = []program{
 	{
 		Names:      "kcat kafkacat",
 		Capability: policy.CapDatabase,
-		Target:     []source{{Flag: "-b", As: policy.NameHost}},
+		Target:     []source{{Flag: "-b", As: policy.NameHost}, {Find: handedIfOpaque}},
 		Grammar:    grammar{Valued: "-t -p -o -c -f -F -X -G -K -D"},
 		Verbs:      verbs{Read: "-L|-C|-Q", Write: "-P|-G"},
 		Examples:   `read kcat -b kafka.prod.acme.internal -L`,
@@ -81,7 +81,7 @@ var servicePrograms = []program{
 	{
 		Names:      "nats",
 		Capability: policy.CapDatabase,
-		Target:     []source{{Flag: "-s --server", Env: "NATS_URL", Default: "localhost:4222", As: policy.NameHost}},
+		Target:     []source{{Flag: "-s --server", Env: "NATS_URL", Default: "localhost:4222", As: policy.NameHost}, {Find: handedIfOpaque}},
 		Verbs:      verbs{Offline: "., context|cheat", Read: "sub|subscribe|rtt", Write: "pub", Destroy: "stream rmm"},
 		Examples:   `destroy nats -s nats://nats.prod.acme.internal stream purge orders`,
 	},

@@ -3,6 +3,8 @@ package programs
 import (
 	"slices"
 	"strings"
+
+	"relaybay/pkg/guard/lexicon"
 )
 
 // These act on the machine that they run on, so they matter behind ssh or kubectl exec.
@@ -113,7 +115,7 @@ func processManager(c *call) {
 		return
 	}
 	c.ByTable()
-	if c.Operand(0) == "start" {
+	if c.Operand(0) == "start" && lexicon.In("pm2 forever", c.Name) { // the others take a service's name
 		followPassedCommand(c)
 	}
 }

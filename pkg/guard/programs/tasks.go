@@ -15,7 +15,7 @@ import (
 // runSteps follows what a task runner would run, or takes the call for an unknown program's where no such task is found.
 func runSteps(c *call, steps []recipe.Step, isFound bool) {
 	if !isFound {
-		c.Reach(unknown, append(handedArguments(c, c.Argv[1:]), handedVariables(c)...))
+		c.Reach(unknown, handed(c))
 		return
 	}
 	c.Offline()

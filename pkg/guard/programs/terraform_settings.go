@@ -1,11 +1,10 @@
 package programs
 
 import (
+	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/surroundings"
@@ -16,7 +15,7 @@ import (
 // accountKeys are the names under which providers, and by custom variables, take a profile or project.
 const accountKeys = "profile aws_profile project project_id gcp_project subscription_id"
 
-// setting is one `key = value` line of Terraform's, with the header of the block that was opened last.
+// setting is one `key = value` line of Terraform's, with the header of the block or map that it lies in.
 type setting struct {
 	block, key string
 	value      found
@@ -27,24 +26,25 @@ func settingsIn(c *call, files []string) []setting {
 	var settings []setting
 	for _, file := range files {
 		text, _ := c.ReadFile(file)
-		block := ""
+		blocks := []string{""}
 		for line := range strings.Lines(text) {
-			if open := strings.LastIndex(line, "{"); open >= 0 {
-				block, line = strings.Join(strings.Fields(strings.ReplaceAll(line[:open], `"`, "")), " "), line[open+1:]
+			line, _, _ = strings.Cut(strings.ReplaceAll(line, " //", " #"), " #")
+			parts := strings.Split(line, "{")
+			for _, header := range parts[:len(parts)-1] {
+				blocks = append(blocks, cmp.Or(strings.Join(strings.Fields(strings.ReplaceAll(header, `"`, "")), " "), "{"))
 			}
-			if key, value, assigns := strings.Cut(line, "="); assigns {
-				value = trailingComment().ReplaceAllString(value, "")
-				settings = append(settings, setting{block, strings.TrimSpace(key), trace.FromFile(file, strings.Trim(value, " \t\n\"}"))})
+			if key, value, assigns := strings.Cut(parts[len(parts)-1], "="); assigns {
+				settings = append(settings,
+					setting{blocks[len(blocks)-1], strings.TrimSpace(key), trace.FromFile(file, strings.Trim(value, " \t\n\"}"))})
 			}
+			blocks = blocks[:max(len(blocks)-strings.Count(line, "}"), 1)]
 		}
 	}
 	return settings
 }
 
-var trailingComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s(#|//).*`) })
-
 // terraformVariables gives each variable's value in Terraform's order: its default, the environment, files, then -var.
-func terraformVariables(c *call, configuration []setting) map[string]found {
+func terraformVariables(c *call, configuration, given []setting) map[string]found {
 	values := map[string]found{}
 	for _, s := range configuration {
 		if name, declares := strings.CutPrefix(s.block, "variable "); declares && s.key == "default" {
@@ -57,9 +57,10 @@ func terraformVariables(c *call, configuration []setting) map[string]found {
 	for _, name := range slices.Concat(slices.Collect(maps.Keys(values)), strings.Fields(accountKeys)) {
 		values[name] = trace.First(c.Variable("TF_VAR_"+name), values[name])
 	}
-	files := slices.Concat([]string{"terraform.tfvars"}, c.Glob(surroundings.QuoteGlob(c.Dir)+"/*.auto.tfvars"), c.All("-var-file"))
-	for _, s := range settingsIn(c, files) {
-		values[s.key] = s.value
+	for _, s := range given {
+		if s.block == "" { // a key inside a map is no variable of its own
+			values[s.key] = s.value
+		}
 	}
 	for _, assignment := range c.All("-var") {
 		name, value, _ := strings.Cut(assignment, "=")
@@ -71,9 +72,16 @@ func terraformVariables(c *call, configuration []setting) map[string]found {
 // providerSettings finds the profile, project, context or state that the configuration and its variables name.
 func providerSettings(c *call) []target {
 	settings := settingsIn(c, c.Glob(surroundings.QuoteGlob(c.Dir)+"/*.tf"))
-	variables := terraformVariables(c, settings)
+	given := settingsIn(c,
+		slices.Concat([]string{"terraform.tfvars"}, c.Glob(surroundings.QuoteGlob(c.Dir)+"/*.auto.tfvars"), c.All("-var-file")))
+	variables := terraformVariables(c, settings, given)
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		settings = append(settings, setting{key: name, value: variables[name]})
+	}
+	for _, s := range given {
+		if s.block != "" {
+			settings = append(settings, setting{key: s.key, value: s.value})
+		}
 	}
 	var targets []target
 	for _, s := range settings {

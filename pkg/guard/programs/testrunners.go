@@ -57,7 +57,7 @@ func testArguments(c *call) {
 			flag, value = c.Argv[i], arg
 		}
 		switch {
-		case isDotenvName(value):
+		case isDotenvName(value) && strings.Contains(flag, "env"):
 			c.Load(value)
 		case lexicon.In(testSelectors, flag), !strings.HasPrefix(flag, "-") && !isURL(value), isLocalPath(value), shell.HasHole(value):
 		case isURL(value) && !strings.HasPrefix(value, "http"), trace.IsStandIn(value):
@@ -98,7 +98,7 @@ func pytestVariables(c *call) {
 		tools = surroundings.ParseDocument(file, text).Get("tool")
 	}
 	set := func(name, text string, onlyIfUnset bool) {
-		if value := (shell.Value{Name: name, Text: text, Origin: path.Base(file)}); onlyIfUnset {
+		if value := (shell.Value{Name: name, Text: text, Origin: path.Base(file)}); onlyIfUnset || isTemplate(text) {
 			c.Env = c.Env.Beneath(value)
 		} else {
 			c.Env = c.Env.With(value)
@@ -109,7 +109,13 @@ func pytestVariables(c *call) {
 			return tools.Get("pytest", "ini_options", key).Texts()
 		}
 		lines := regexp.MustCompile(`(?m)^` + key + `[ \t]*=(.*(?:\n[ \t].*)*)`).FindStringSubmatch(text)
-		return strings.Fields(append(lines, "", "")[1])
+		var values []string
+		for line := range strings.Lines(append(lines, "", "")[1]) {
+			if line = strings.TrimSpace(line); line != "" && line[0] != '#' && line[0] != ';' {
+				values = append(values, line)
+			}
+		}
+		return values
 	}
 	c.Load(setting("env_files")...)
 	for _, assignment := range setting("env") {
@@ -134,7 +140,7 @@ func phpunitVariables(c *call) {
 
 func browserTests(c *call) {
 	if lexicon.In("test run open codegen screenshot", c.Operand(0)) && !c.Has("--list") {
-		c.Reach(unknown, slices.Concat(handed(c), handedVariables(c), c.Address(testedSite(c), 0)))
+		c.Reach(unknown, append(handed(c), c.Address(testedSite(c), 0)...))
 	}
 }
 
@@ -167,7 +173,7 @@ func trafficScript(c *call) {
 		c.Offline()
 		return
 	}
-	targets := append(handed(c), handedVariables(c)...)
+	targets := handed(c)
 	for _, file := range c.Words() {
 		if text, readable := c.ScriptText(c.Path(file)); readable && len(targets) == 0 {
 			targets = c.Handed(trace.FromFile(file, text))

@@ -86,11 +86,14 @@ func filter(c *call, files []string, change func(text string) (string, bool)) {
 	}
 	c.Out = shell.Lazy(func() string {
 		text := shell.Concat(inputs...).Read()
-		if changed, followed := change(text); followed {
-			return changed
+		changed, followed := change(text)
+		if !followed {
+			changed = shell.Hole
 		}
-		c.Sees(text)
-		return shell.Hole
+		if changed != text && shell.HasHole(changed) {
+			c.Sees(text)
+		}
+		return changed
 	})
 }
 
