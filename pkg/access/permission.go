@@ -79,14 +79,17 @@ var (
 
 // Permissions lists every permission, sorted.
 func Permissions() []Permission {
-	all := slices.Concat(runtimePermissions, personPermissions, tenantPermissions, gitHubPermissions)
+	all := slices.Concat(families()...)
 	slices.Sort(all)
 	return all
 }
 
+func families() [][]Permission {
+	return [][]Permission{runtimePermissions, personPermissions, tenantPermissions, gitHubPermissions}
+}
+
 func (p Permission) exists() bool {
-	return slices.Contains(runtimePermissions, p) || slices.Contains(personPermissions, p) ||
-		slices.Contains(tenantPermissions, p) || slices.Contains(gitHubPermissions, p)
+	return slices.ContainsFunc(families(), func(family []Permission) bool { return slices.Contains(family, p) })
 }
 
 // Covers reports whether p, which may be a wildcard, includes other.

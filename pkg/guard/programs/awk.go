@@ -3,7 +3,6 @@ package programs
 import (
 	"regexp"
 	"strings"
-	"sync"
 
 	"relaybay/pkg/guard/shell"
 )
@@ -20,7 +19,7 @@ func awk(c *call) {
 		condition, statements, _ := strings.Cut(before, "{")
 		condition = strings.TrimSpace(condition)
 		printing, formatted := strings.CutPrefix(printing, "f")
-		terms := printedTerms().FindAllString(printing, maxItems)
+		terms, verb := printedTerms(printing), regexp.MustCompile(`%[-\d.]*[a-z]`)
 		expr, compiled := compile(strings.Trim(condition, "/"), true)
 		if !compiled || condition != "" && condition[0] != '/' || strings.TrimSpace(statements) != "" || strings.Contains(printing, "print") {
 			text = shell.Hole
@@ -31,7 +30,7 @@ func awk(c *call) {
 		return byEveryLine(func(line string) (string, bool) {
 			values := printedValues(terms, func(term string) string { return awkField(line, term, c.Value("-F")) })
 			if formatted {
-				return strings.TrimSuffix(fillFormat(values[0], values[1:]), "\n"), line == shell.Hole || expr.MatchString(line)
+				return strings.TrimSuffix(fillFormat(verb, values[0], values[1:]), "\n"), line == shell.Hole || expr.MatchString(line)
 			}
 			return strings.Join(values, " "), line == shell.Hole || expr.MatchString(line)
 		})(text)
@@ -63,10 +62,17 @@ func awkField(line, term, separator string) string {
 	}
 }
 
-var (
-	printedTerms = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[,;}|>]|[^\s",;}|>()+]+`) })
-	formatVerb   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[-\d.]*[a-z]`) })
-)
+// printedTerms splits an expression of awk's or jq's into strings, without their escapes, separators and other terms.
+func printedTerms(expression string) []string {
+	terms := regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[,;}|>]|[^\s",;}|>()+]+`).FindAllString(expression, maxItems)
+	unescape := strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\"`, `"`, `\\`, `\`, `\047`, "'", `\x27`, "'")
+	for i, term := range terms {
+		if term[0] == '"' {
+			terms[i] = `"` + unescape.Replace(term[1:len(term)-1]) + `"`
+		}
+	}
+	return terms
+}
 
 // printedValues joins the strings and other terms of an expression in awk or jq, with one value between each two commas.
 // Value gives what a term that is no string stands for, and is asked for "" where there is no term at all.
@@ -81,7 +87,7 @@ func printedValues(terms []string, value func(term string) string) []string {
 		case term == ",":
 			values = append(values, "")
 		case term[0] == '"':
-			*last += unquote().Replace(term[1 : len(term)-1])
+			*last += term[1 : len(term)-1]
 		default:
 			*last += value(term)
 		}
@@ -92,12 +98,8 @@ func printedValues(terms []string, value func(term string) string) []string {
 	return values
 }
 
-var unquote = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\"`, `"`, `\\`, `\`, `\047`, "'", `\x27`, "'")
-})
-
-func fillFormat(format string, values []string) string {
-	return formatVerb().ReplaceAllStringFunc(format, func(string) string {
+func fillFormat(verb *regexp.Regexp, format string, values []string) string {
+	return verb.ReplaceAllStringFunc(format, func(string) string {
 		value := append(values, "")[0]
 		values = values[min(1, len(values)):]
 		return value

@@ -163,3 +163,11 @@ func sedCommand(command, text string, extended, quiet bool) (string, bool) {
 	}
 	return "", false
 }
+
+// firstGroup gives what a pattern's group holds at its first match in a text, or "".
+func firstGroup(pattern, text string) string {
+	if text == "" {
+		return ""
+	}
+	return append(regexp.MustCompile(pattern).FindStringSubmatch(text), "", "")[1]
+}

@@ -118,7 +118,7 @@ func ectoSection(c *call, stage string) []target {
 	}
 	repo, _, _ = strings.Cut(repo, "\nconfig ")
 	value := func(keys string) string {
-		return append(regexp.MustCompile(`(?m)^[^#\n]*\b(?:`+keys+`): *"([^"]*)`).FindStringSubmatch(repo), "", "")[1]
+		return firstGroup(`(?m)^[^#\n]*\b(?:`+keys+`): *"([^"]*)`, repo)
 	}
 	return connection{address: trace.FromFile(file, value("url|hostname")), database: value("database")}.reaches(c)
 }
@@ -221,10 +221,7 @@ func propertiesDatabase(c *call) []target {
 }
 
 func urlProperty(text string) string {
-	if text == "" {
-		return ""
-	}
-	return append(regexp.MustCompile(`(?m)^\s*(?:[\w.]+\.)?url\s*[=:]\s*(\S+)`).FindStringSubmatch(text), "", "")[1]
+	return firstGroup(`(?m)^\s*(?:[\w.]+\.)?url\s*[=:]\s*(\S+)`, text)
 }
 
 // goose takes its driver and connection before its verb, or else from its variables.

@@ -83,9 +83,7 @@ func vercel(c *call) {
 
 func netlify(c *call) {
 	if c.Operand(0) == "dev:exec" {
-		c.Did("dev:exec")
-		c.Args = grammar{Valued: c.Program.Valued, StopAt: 2}.Parse(c.Argv[1:])
-		withVariablesOf(c, c.Targets()).Start(c.From(1)...)
+		runWithVariables(c)
 		return
 	}
 	c.ByTable()
@@ -126,9 +124,7 @@ func railwayTarget(c *call) []target {
 func railway(c *call) {
 	switch verb := c.Operand(0); {
 	case verb == "run" || verb == "local":
-		c.Did(verb)
-		c.Args = grammar{Valued: c.Program.Valued, StopAt: 2}.Parse(c.Argv[1:])
-		withVariablesOf(c, c.Targets()).Start(c.From(1)...)
+		runWithVariables(c)
 	case verb == "environment" && len(c.Operands) == 2:
 		c.Switch(railwaySwitch, c.Given(c.Operand(1)))
 	case verb == "link":

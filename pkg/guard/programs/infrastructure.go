@@ -112,10 +112,7 @@ func serverless(c *call) {
 		c.ByTable()
 		return
 	}
-	c.Did("shell")
-	c.Args = grammar{Valued: c.Program.Valued, StopAt: 2}.Parse(c.Argv[1:])
-	c.Reach(unknown, c.Targets()) // its program is linked to resources that no variable names
-	withVariablesOf(c, c.Targets()).Start(c.From(1)...)
+	c.Reach(unknown, runWithVariables(c)) // its program is linked to resources that no variable names
 }
 
 // serverlessStage falls back on the service's own stage, or on the last default in ${opt:stage, 'prod'}.

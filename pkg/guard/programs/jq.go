@@ -49,6 +49,6 @@ func jqString(query string) string {
 	if start == nil {
 		return shell.Hole
 	}
-	terms := printedTerms().FindAllString(query[start[1]-1:], maxItems)
+	terms := printedTerms(query[start[1]-1:])
 	return strings.Join(printedValues(terms, func(string) string { return shell.Hole }), "\n")
 }

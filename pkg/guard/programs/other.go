@@ -33,23 +33,27 @@ func other(c *call) {
 
 // actsOnApplication follows the verbs by which any framework tests or migrates, and so takes its database from the usual variables.
 func actsOnApplication(c *call) {
+	group, _, _ := strings.Cut(c.Operand(0), ":")
+	if !lexicon.In("test db migrate migration migrations seed", group) || c.Has("--help") {
+		return
+	}
 	words := trace.Words(c.Operand(0) + " " + c.Operand(1))
 	has := func(list string) bool { return slices.ContainsFunc(words, lexicon.Set(list).Has) }
-	tool := c.Using(policy.CapDatabase)
-	switch group, _, _ := strings.Cut(c.Operand(0), ":"); {
-	case c.Has("--help"):
+	tool, effect := c.Using(policy.CapDatabase), unknown
+	var targets []target
+	switch {
 	case group == "test" && lexicon.In("nx ace rw redwood", c.Name): // these are known to load .env
 		runTests(c)
-	case group == "test" && len(appStores(tool)) > 0:
-		tool.Reach(destroy, appStores(tool))
-	case lexicon.In("db migrate migration migrations seed", group) && !has("generate make create new init"):
-		effect := unknown
+	case group == "test":
+		effect, targets = destroy, appStores(tool)
+	case !has("generate make create new init"):
+		targets = appDatabase(tool)
 		if has("reset fresh refresh drop down rollback revert undo wipe truncate") {
 			effect = destroy
 		}
-		if targets := appDatabase(tool); len(targets) > 0 {
-			tool.Reach(effect, targets)
-		}
+	}
+	if len(targets) > 0 {
+		tool.Reach(effect, targets)
 	}
 }
 

@@ -167,13 +167,13 @@ func everyWorkspace(c *call) {
 	if c.Has("--dry --dry-run") {
 		return
 	}
-	dirs := []string{c.Dir}
-	if c.Name == "turbo" || c.Name == "lerna" {
-		dirs = workspaceDirs(c, c.Value("-F --filter --scope"))
-	}
 	if c.Name == "lerna" && c.Operand(0) == "exec" {
 		c.Start(c.From(1)...)
 		return
+	}
+	dirs := []string{c.Dir}
+	if c.Name == "turbo" || c.Name == "lerna" {
+		dirs = workspaceDirs(c, c.Value("-F --filter --scope"))
 	}
 	c.Action = actionOf(c, c.Operands...)
 	for _, dir := range dirs {

@@ -19,6 +19,15 @@ func withVariablesOf(c *call, targets []target) *call {
 	return next
 }
 
+// runWithVariables follows `VERB [FLAGS] COMMAND` of a platform that hands its variables to a command, and gives their environments.
+func runWithVariables(c *call) []target {
+	c.Did(c.Operand(0))
+	c.Args = grammar{Valued: c.Program.Valued, StopAt: 2}.Parse(c.Argv[1:])
+	targets := c.Targets()
+	withVariablesOf(c, targets).Start(c.From(1)...)
+	return targets
+}
+
 // variablesOf gives the unseen variables of some environments, as a .env file.
 func variablesOf(c *call, targets []target) shell.Stream {
 	if len(targets) == 0 {

@@ -3,7 +3,6 @@ package programs
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -149,7 +148,7 @@ func runSource(c *call, text, file string, args []string) {
 // clientTargets gives the environments that the cloud libraries in a program take from their surroundings, as their CLIs would.
 func clientTargets(c *call, text string) []target {
 	named := func(option string) string {
-		return append(regexp.MustCompile(option+`\s*[=:(]\s*['"]([^'"]+)`).FindStringSubmatch(text), "", "")[1]
+		return firstGroup(option+`\s*[=:(]\s*['"]([^'"]+)`, text)
 	}
 	var targets []target
 	if strings.Contains(text, "boto3") || strings.Contains(text, "@aws-sdk/") {

@@ -108,9 +108,8 @@ func pytestVariables(c *call) {
 		if tools.Exists() {
 			return tools.Get("pytest", "ini_options", key).Texts()
 		}
-		lines := regexp.MustCompile(`(?m)^` + key + `[ \t]*=(.*(?:\n[ \t].*)*)`).FindStringSubmatch(text)
 		var values []string
-		for line := range strings.Lines(append(lines, "", "")[1]) {
+		for line := range strings.Lines(firstGroup(`(?m)^`+key+`[ \t]*=(.*(?:\n[ \t].*)*)`, text)) {
 			if line = strings.TrimSpace(line); line != "" && line[0] != '#' && line[0] != ';' {
 				values = append(values, line)
 			}
@@ -158,7 +157,7 @@ func testedSite(c *call) found {
 		return found{}
 	}
 	readSource(c, text, file)
-	expression := append(regexp.MustCompile(`(?m)^[^/\n]*baseU(?:RL|rl)\s*[:=]([^,}\n]*)`).FindStringSubmatch(text), "", "")[1]
+	expression := firstGroup(`(?m)^[^/\n]*baseU(?:RL|rl)\s*[:=]([^,}\n]*)`, text)
 	for _, term := range regexp.MustCompile(`process\.env\.(\w+)|['"]([^'"]+)`).FindAllStringSubmatch(expression, -1) {
 		if site := trace.First(c.Variable(term[1]), trace.FromFile(file, term[2])); site.Text != "" {
 			return site
