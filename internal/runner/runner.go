@@ -100,7 +100,7 @@ func resumed(ctx context.Context, s *store.Session, agent *store.Agent, err erro
 }
 
 // resume starts a supervisor for a spawned agent that has something waiting. One that is running needs none:
-// the holder of the lock looks for more work after letting go.
+// the holder of the lock looks for more work as it lets go.
 func resume(ctx context.Context, st *store.Store, agent int64) error {
 	run, err := st.NextRun(ctx, agent)
 	if run == nil || err != nil || st.Running(agent) {

@@ -26,26 +26,28 @@ func Supervise(ctx context.Context, st *store.Store, agent int64) error {
 	ctx, stopListening := signal.NotifyContext(ctx, syscall.SIGTERM)
 	defer stopListening()
 	defer tether()()
-	for {
-		// Work that arrives while the lock is held finds no new supervisor, so look again after each release.
-		if run, err := st.NextRun(ctx, agent); run == nil {
+	lock := st.RunLock(agent)
+	if run, err := st.NextRun(ctx, agent); run == nil || !take(ctx, lock) {
+		return err
+	}
+	defer lock.Close()
+	// The lock is kept from one run to the next, so that the agent does not seem idle between them.
+	for lock.Locked() {
+		ended, err := runOnce(ctx, st, agent)
+		switch {
+		case ended:
+			killGroup()
+			return err
+		case errors.Is(err, errGivenBack):
+			return nil
+		case err != nil:
 			return err
 		}
-		lock := st.RunLock(agent)
-		if !take(ctx, lock) {
-			return nil
-		}
-		ended, err := runOnce(ctx, st, agent)
-		if ended {
-			killGroup()
-		}
-		if errors.Is(err, errGivenBack) {
-			return lock.Unlock()
-		}
-		if err = errors.Join(err, lock.Unlock()); ended || err != nil {
+		if err := st.ReleaseIfIdle(ctx, agent, lock); err != nil {
 			return err
 		}
 	}
+	return nil
 }
 
 // take waits a little, since asking whether an agent is running holds its lock for a moment.

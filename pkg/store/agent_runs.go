@@ -52,20 +52,35 @@ type Run struct {
 // NextRun gives the run that a spawned agent's waiting follow-ups call for, or nil.
 func (s *Store) NextRun(ctx context.Context, agent int64) (run *Run, err error) {
 	err = s.read(ctx, func(t *tx) error {
-		a, err := t.agentWhere("a.id = ? AND a.kind = 'spawned' AND a.halt = ''", agent)
-		if a == nil {
-			return err
-		}
-		waiting, err := t.waitingFollowUps(agent)
-		for _, followUp := range waiting {
-			if !spool.IsClaimed(s.home, followUp.Claim) {
-				run, err = t.runOf(a)
-				break
-			}
-		}
+		run, err = t.nextRun(agent)
 		return err
 	})
 	return run, err
+}
+
+// ReleaseIfIdle lets go of an agent's RunLock unless a run waits. It does so in a write transaction: a follow-up
+// is stored either before, and keeps the lock held, or after, and its sender finds the lock free and starts a supervisor.
+func (s *Store) ReleaseIfIdle(ctx context.Context, agent int64, lock *flock.Flock) error {
+	return s.write(ctx, func(t *tx) error {
+		if run, err := t.nextRun(agent); run != nil || err != nil {
+			return err
+		}
+		return lock.Unlock()
+	})
+}
+
+func (t *tx) nextRun(agent int64) (*Run, error) {
+	a, err := t.agentWhere("a.id = ? AND a.kind = 'spawned' AND a.halt = ''", agent)
+	if a == nil {
+		return nil, err
+	}
+	waiting, err := t.waitingFollowUps(agent)
+	for _, followUp := range waiting {
+		if !spool.IsClaimed(t.store.home, followUp.Claim) {
+			return t.runOf(a)
+		}
+	}
+	return nil, err
 }
 
 func (t *tx) runOf(a *agentRow) (*Run, error) {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gofrs/flock"
+
 	"relaybay/internal/testkit"
 	"relaybay/pkg/store"
 )
@@ -26,6 +28,23 @@ func TestASpawnedAgentIsResumedForAFollowUp(t *testing.T) {
 	equal(t, "deliveries", strings.Count(w.runs("job"), "later"), 1)
 	w.CLI("agent", "attach", "job")
 	has(t, w.runs("job"), "\n--resume "+session+"\n")
+}
+
+func TestAnAgentIsNotIdleWhileAFollowUpWaits(t *testing.T) {
+	w := alone(t)
+	w.CLI("spawn", "job", "sh: until [ -e go-on ]; do sleep 0.05; done")
+	w.credential("job")
+	w.CLI("agent", "send", "job", "one more thing")
+	log := "~/runs/" + w.admin.agent("job").Session + ".log"
+
+	// An agent is idle when its lock is free. Waiting on the lock catches a moment that polling would miss.
+	locks, err := filepath.Glob(filepath.Join(w.Data, "runs", "*"))
+	testkit.Must(t, err)
+	lock := flock.New(locks[0])
+	w.Write("go-on", "")
+	testkit.Must(t, lock.RLock())
+	defer lock.Close()
+	has(t, w.Read(log), "one more thing")
 }
 
 func TestStopEndsTheProcessesOfTheWholeTreeAndNoOther(t *testing.T) {
