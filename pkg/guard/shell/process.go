@@ -15,6 +15,7 @@ const (
 	maxDepth      = 24       // scripts, wrappers and functions inside each other
 	baseSteps     = 50_000   // statements, plus one for each byte of the command
 	spareSteps    = 100      // left to each top-level statement, whatever the ones before it spent
+	tooDeepSteps  = 100      // charged on reaching maxDepth, so that endless recursion spends the steps soon
 	maxRounds     = 256      // turns of one loop
 	maxStates     = 12       // combinations of branches followed side by side
 	maxValueBytes = 16 << 20 // one variable or stream
@@ -126,6 +127,7 @@ func (p *Process) enter(text string) bool {
 	p.budget.steps--
 	switch {
 	case p.depth > maxDepth:
+		p.budget.steps -= tooDeepSteps
 		p.Machine.Lost(*p, text, "scripts and wrappers are nested too deeply to follow")
 	case p.budget.steps < 0:
 		p.Machine.Lost(*p, text, tooLong)
