@@ -38,7 +38,11 @@ func New(t testing.TB) *Sandbox {
 
 func newSandbox(t testing.TB, bin string) *Sandbox {
 	t.Helper()
-	top, err := filepath.EvalSymlinks(t.TempDir())
+	// Not t.TempDir, which fails the test if an intake that the hook detached is still writing at its end.
+	made, err := os.MkdirTemp("", "sandbox-")
+	Must(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(made) })
+	top, err := filepath.EvalSymlinks(made)
 	Must(t, err)
 	home := filepath.Join(top, "home")
 	s := &Sandbox{

@@ -1,6 +1,9 @@
 package guard_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestTheShellIsFollowed(t *testing.T) {
 	newWorld(t).expect(t, `
@@ -38,6 +41,15 @@ func TestTheShellIsFollowed(t *testing.T) {
 		unknown kubectl --context acme-prod delete ns "a
 		elsewhere kubectl --context acme-prod-mirror delete ns "a
 		tamper rm ~/.relaybay/policy.toml "`)
+}
+
+func TestExplosionsAreBounded(t *testing.T) {
+	w := newWorld(t)
+	for _, explosion := range w.Explosions() {
+		if got := w.command(explosion.Command); got.Verdict.String() != strings.Replace(explosion.Answer, "silent", "pass", 1) {
+			t.Errorf("%s: want %s, got %v: %.300s", explosion.Name, explosion.Answer, got.Verdict, got.Reason)
+		}
+	}
 }
 
 func TestUnknownPrograms(t *testing.T) {
