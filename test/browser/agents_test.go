@@ -117,6 +117,7 @@ func TestApprovalInTheInbox(t *testing.T) {
 	author.send("cleaner").shows("Sent.")
 	admin.settle()
 	admin.get("/inbox").shows("needs approval", "used")
+	admin.StandIn("claude", "cat >/dev/null") // the refusal resumes it, and it must not ask a third time
 	admin.post("/inbox/approvals/2/refuse", "note", "Once was enough.", "back", "/inbox").shows("Nothing is waiting", "Once was enough.")
 }
 
