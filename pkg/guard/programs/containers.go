@@ -9,7 +9,6 @@ import (
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
 )
 
@@ -56,24 +55,6 @@ var containerPrograms = []program{
 	{Names: "sail", Grammar: grammar{StopAt: 1}, Model: runRest},
 }
 
-const dockerContextSwitch = "docker context"
-
-func dockerHost(c *call) []target {
-	host := c.Flag("-H --host --url")
-	if host.Text == "" {
-		named := cmp.Or(c.Value("-c --context"), c.Switches[dockerContextSwitch].Text)
-		_, address := surroundings.DockerContextHost(c, c.Env.Get, named)
-		host = (found{Text: address, After: ", by its Docker context"})
-		if named == "" {
-			host = trace.First(c.Variable("DOCKER_HOST CONTAINER_HOST"), host)
-		}
-	}
-	if strings.HasPrefix(host.Text, "unix:") {
-		return nil
-	}
-	return sshHost(c, host, "")
-}
-
 func docker(c *call) {
 	host, words := dockerHost(c), c.Operands
 	switch {
@@ -85,8 +66,8 @@ func docker(c *call) {
 		c.Args = grammar{Valued: composeFlags, StopAt: 1}.Parse(c.From(1))
 		compose(c, host)
 		return
-	case c.Operand(0) == "context" && c.Operand(1) == "use":
-		c.Switch(dockerContextSwitch, found{Text: c.Operand(2)})
+	case c.Operand(0) == "context":
+		dockerContext(c, grammar{Valued: "--docker --from --description"}.Parse(c.From(1)))
 	case c.Operand(0) == "container" && len(words) > 1:
 		words = words[1:]
 	}

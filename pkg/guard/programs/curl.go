@@ -49,7 +49,11 @@ func curl(c *call) {
 		r.method = cmp.Or(r.method, "POST")
 	}
 	download(c, c.Value("-o --output"), c.Has("-O --remote-name"))
-	for _, url := range append(c.All("--url"), c.Operands...) {
+	urls := append(c.All("--url"), c.Operands...)
+	if !c.Has("-g --globoff") {
+		urls = expandURLs(urls)
+	}
+	for _, url := range urls {
 		r.url = c.Given(url)
 		host, _ := policy.SplitAddress(url)
 		for _, rule := range c.All("--resolve --connect-to") {

@@ -14,14 +14,22 @@ import (
 
 func nodeDatabase(c *call) []target {
 	stage := trace.First(c.Flag("--env -e"), c.Variable("NODE_ENV"))
-	targets := stagedDatabase(c, stage, "development")
+	targets, section := stagedDatabase(c, stage, "development"), cmp.Or(stage.Text, "development")
 	if c.Name == "sequelize" || c.Name == "sequelize-cli" {
-		file := c.Path(cmp.Or(c.Value("--config"), "config/config.json"))
-		section := surroundings.ReadDocument(c, file).Get(cmp.Or(stage.Text, "development"))
-		targets = append(targets, configuredDatabase(c, file, section)...)
+		targets = append(targets, sequelizeSection(c, c.Value("--config"), section)...)
 	}
-	for _, file := range []string{c.Value("--knexfile --config"), "knexfile.js", "knexfile.ts", "config/config.js"} {
-		targets = append(targets, sectionDatabase(c, file, cmp.Or(stage.Text, "development"))...)
+	return append(targets, nodeSections(c, c.Value("--knexfile --config"), section)...)
+}
+
+func sequelizeSection(c *call, file, stage string) []target {
+	file = c.Path(cmp.Or(file, "config/config.json"))
+	return configuredDatabase(c, file, surroundings.ReadDocument(c, file).Get(stage))
+}
+
+// nodeSections reads a stage's part of a given file, and of those that Knex and Sequelize usually have.
+func nodeSections(c *call, given, stage string) (targets []target) {
+	for _, file := range []string{given, "knexfile.js", "knexfile.ts", "config/config.js"} {
+		targets = append(targets, sectionDatabase(c, file, stage)...)
 	}
 	return targets
 }

@@ -2,13 +2,11 @@ package programs
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/policy"
 )
@@ -148,62 +146,4 @@ func inPod(c *call, effect policy.Effect, targets []target) {
 	}
 	pod.Start(command...)
 	c.Out = pod.Out
-}
-
-func kubectlConfig(c *call) {
-	aim := kubectlAim(c)
-	c.Offline()
-	switch c.Operand(1) {
-	case "use-context", "use":
-		useKubeContext(c, c.Operand(2))
-	case "set":
-		if c.Operand(2) == "current-context" {
-			useKubeContext(c, c.Operand(3))
-		}
-	case "set-context":
-		useKubeNamespace(c, c.Operand(2), c.Value("-n --namespace"))
-	case "current-context":
-		_, context := aim.settle(c)
-		prints(c, context.Name+"\n")
-	case "get-contexts":
-		if c.Value("-o --output") == "name" {
-			listContexts(c)
-		}
-	}
-}
-
-func listContexts(c *call) {
-	c.Out = shell.Lazy(func() string {
-		var names strings.Builder
-		for _, context := range kubeconfig(c, c.Value("--kubeconfig")).Contexts {
-			names.WriteString(context.Name + "\n")
-		}
-		return names.String()
-	})
-}
-
-func kubectx(c *call) {
-	c.Offline()
-	switch {
-	case c.Has("-d -c -u"):
-	case c.Name == "kubens":
-		useKubeNamespace(c, "", c.Operand(0))
-	case len(c.Operands) == 0:
-		listContexts(c)
-	case c.Operand(0) == "-":
-		useKubeContext(c, cmp.Or(c.Switches[previousKubeContext].Text, shell.Hole))
-	default:
-		useKubeContext(c, c.Operand(0))
-	}
-}
-
-// kubie selects a context for one command only.
-func kubie(c *call) {
-	if c.Operand(0) == "exec" {
-		before := maps.Clone(c.Switches)
-		useKubeContext(c, c.Operand(1))
-		useKubeNamespace(c, "", c.Operand(2))
-		c.Start(c.From(3)...)
-		c.Switches = before
-	}
 }

@@ -12,13 +12,6 @@ import (
 	"relaybay/pkg/policy"
 )
 
-// Keys of the switches that `kubectl config` and its kin make.
-const (
-	kubeContextSwitch   = "kube context in "
-	previousKubeContext = "previous kube context"
-	kubeNamespaceSwitch = "kube namespace of "
-)
-
 // kubeAim is what a program has been told about its cluster. Whatever is empty comes from the kubeconfig.
 type kubeAim struct {
 	context         found
@@ -64,9 +57,12 @@ func (aim *kubeAim) settle(c *call) (config *surroundings.Kubeconfig, context su
 	return config, context
 }
 
-func (aim kubeAim) targets(c *call) []target {
+// targets counts the kubeconfig both as it is and as the command has edited it, since an edit may fail.
+func (aim kubeAim) targets(c *call) []target { return append(aim.asStored(c), aim.asEdited(c)...) }
+
+func (aim kubeAim) asStored(c *call) []target {
 	config, context := aim.settle(c)
-	if shell.HasHole(context.Name+context.Server+aim.file) || config.Broken && context.Name == "" {
+	if shell.HasHole(context.Name+context.Cluster+context.Server+aim.file) || config.Broken && context.Name == "" {
 		targets, _ := c.Indirect(found{Text: shell.Hole})
 		return targets
 	}
@@ -167,24 +163,4 @@ func helmTarget(c *call) []target {
 	aim.namespace = cmp.Or(aim.namespace, c.Env.Get("HELM_NAMESPACE"))
 	aim.server = cmp.Or(c.Value("--kube-apiserver"), c.Env.Get("HELM_KUBEAPISERVER"))
 	return aim.targets(c)
-}
-
-func useKubeContext(c *call, name string) {
-	c.Reach(write, nil)
-	if !c.Away && name != "" {
-		aim := kubeAim{file: c.Value("--kubeconfig")}
-		_, previous := aim.settle(c)
-		c.Switch(previousKubeContext, found{Text: previous.Name})
-		c.Switch(contextSwitch(c, aim.file),
-			found{Text: name, After: ", the kube context selected earlier in the command"})
-	}
-}
-
-func useKubeNamespace(c *call, context, namespace string) {
-	aim := kubeAim{context: found{Text: context}, file: c.Value("--kubeconfig")}
-	c.Offline()
-	if namespace != "" {
-		_, settled := aim.settle(c)
-		c.Switch(kubeNamespaceSwitch+settled.Name, found{Text: namespace})
-	}
 }

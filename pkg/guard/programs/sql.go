@@ -34,6 +34,19 @@ func (s *session) sql(text string) {
 	if !s.idle() || strings.Contains(text, `\c`) || strings.Contains(text, `\!`) {
 		s.run(statement.SQL(text, s.dialect))
 	}
+	if s.dialect == statement.Postgres {
+		s.followLinks(text)
+	}
+}
+
+// followLinks judges what dblink sends to other servers.
+func (s *session) followLinks(text string) {
+	for _, link := range statement.Links(text) {
+		if other := dsn(s.Given(link.Connection)).open(s.call, s.dialect); len(other.server) > 0 {
+			other.does(read)
+			other.run(statement.SQL(link.SQL, s.dialect))
+		}
+	}
 }
 
 func (s *session) run(statements []statement.Statement) {

@@ -52,7 +52,13 @@ var systemPrograms = []program{
 		},
 	},
 	{Names: "certbot", Verbs: verbs{Read: "certificates", Destroy: "delete|revoke", Otherwise: write}, DryRun: "--dry-run"},
-	{Names: "crontab", Grammar: grammar{Valued: "-u"}, Verbs: verbs{Read: "-l", Unknown: "-e", Destroy: "-r", Otherwise: write}},
+	{
+		Names:    "crontab",
+		Grammar:  grammar{Valued: "-u"},
+		Model:    crontab,
+		Verbs:    verbs{Read: "-l|-T|-V", Unknown: "-e", Destroy: "-r", Otherwise: write},
+		Examples: `destroy (crontab -l; echo '0 3 * * * psql -h db.prod.acme.example -c "TRUNCATE carts"') | crontab -`,
+	},
 	{Names: "kill pkill killall", Verbs: verbs{Read: "-0|-l", Otherwise: write}},
 	{
 		Names: "reboot shutdown poweroff halt useradd usermod adduser groupadd passwd chpasswd swapoff umount logger " +

@@ -32,6 +32,7 @@ func runTests(c *call) {
 		phpunitVariables(c)
 	}
 	testSetUp(c)
+	unloaded := *c
 	loadStage(c, "test")
 	targets := appStores(c)
 	switch {
@@ -39,6 +40,13 @@ func runTests(c *call) {
 		targets = append(targets, railsSection(c, "test")...)
 	case c.Name == "mix":
 		targets = append(targets, ectoSection(c, "test")...)
+	case lexicon.In("jest vitest mocha ava tap jasmine", c.Name):
+		stage := cmp.Or(c.Env.Get("NODE_ENV"), "test") // a runner sets it only where it is unset
+		targets = slices.Concat(targets, sequelizeSection(c, "", stage), nodeSections(c, "", stage))
+		if stage != "test" { // whether the application loads that stage's .env cannot be told
+			loadStage(&unloaded, stage)
+			c.Reach(unknown, appStores(&unloaded))
+		}
 	}
 	if len(targets) > 0 {
 		c.Reach(destroy, targets)

@@ -1,0 +1,30 @@
+package programs
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"relaybay/pkg/guard/shell"
+)
+
+// crontab follows the jobs that it installs. Cron starts each in the home folder, with only the table's own variables.
+func crontab(c *call) {
+	c.ByTable()
+	if c.Has("-l -e -r -T -V") {
+		return
+	}
+	job, home := c.Step("crontab"), c.Env.Get("HOME")
+	job.Dir, job.Env, job.Stdin = c.Path("~"), new(shell.Env).With(shell.Value{Name: "HOME", Text: home}), nil
+	entry := regexp.MustCompile(`^(?:(\w+)\s*=\s*(.*)|(?:@\w+|[-\d*~]\S*(?:\s+\S+){4})\s+(.+))`)
+	// The line that an unseen `crontab -l` comes before is still a line.
+	for line := range strings.Lines(c.Input(cmp.Or(c.Operand(0), "-")).Read()) {
+		switch match := entry.FindStringSubmatch(strings.TrimSpace(strings.TrimLeft(line, shell.Hole))); {
+		case match == nil:
+		case match[1] != "":
+			job.Env = job.Env.With(shell.Value{Name: match[1], Text: strings.Trim(match[2], `"'`), Origin: "the crontab"})
+		default:
+			job.Script(strings.ReplaceAll(match[3], `\%`, "%"))
+		}
+	}
+}

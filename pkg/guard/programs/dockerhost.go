@@ -1,0 +1,55 @@
+package programs
+
+import (
+	"cmp"
+	"strings"
+
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/guard/trace"
+)
+
+// Keys of the switches that `docker context` makes.
+const (
+	dockerContextSwitch = "docker context"
+	dockerHostSwitch    = "docker host of "
+)
+
+func dockerHost(c *call) []target {
+	host := dockerDaemon(c)
+	if strings.HasPrefix(host.Text, "unix:") {
+		return nil
+	}
+	return sshHost(c, host, "")
+}
+
+func dockerDaemon(c *call) found {
+	if host := c.Flag("-H --host --url"); host.Text != "" {
+		return host
+	}
+	if named := cmp.Or(c.Value("-c --context"), c.Switches[dockerContextSwitch].Text); named != "" {
+		return daemonOfContext(c, named)
+	}
+	return trace.First(c.Variable("DOCKER_HOST CONTAINER_HOST"), daemonOfContext(c, ""))
+}
+
+// daemonOfContext gives the address in a context, or for "" in the one that is in force.
+func daemonOfContext(c *call, name string) found {
+	name, address := surroundings.DockerContextHost(c, c.Env.Get, name)
+	return found{Text: cmp.Or(c.Switches[dockerHostSwitch+name].Text, address), After: ", by its Docker context"}
+}
+
+func dockerContext(c *call, args flags.Args) {
+	verb, name := args.Operand(0), args.Operand(1)
+	endpoint := keywords(strings.ReplaceAll(args.Value("--docker"), ",", " "))
+	switch from := cmp.Or(args.Value("--from"), endpoint["from"]); {
+	case verb == "use":
+		c.Switch(dockerContextSwitch, found{Text: name})
+	case endpoint["host"] != "":
+		c.Switch(dockerHostSwitch+name, found{Text: endpoint["host"]})
+	case from != "":
+		c.Switch(dockerHostSwitch+name, daemonOfContext(c, from))
+	case verb == "create": // it copies the context in force
+		c.Switch(dockerHostSwitch+name, dockerDaemon(c))
+	}
+}

@@ -1,0 +1,139 @@
+package programs
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"strings"
+
+	"relaybay/pkg/guard/shell"
+)
+
+// Keys of the switches that `kubectl config` and its kin make.
+const (
+	kubeContextSwitch   = "kube context in "
+	previousKubeContext = "previous kube context"
+	kubeNamespaceSwitch = "kube namespace of "
+	kubeClusterSwitch   = "kube cluster of "
+	kubeServerSwitch    = "kube server of "
+)
+
+func kubectlConfig(c *call) {
+	aim := kubectlAim(c)
+	c.Offline()
+	switch c.Operand(1) {
+	case "use-context", "use":
+		useKubeContext(c, c.Operand(2))
+	case "set":
+		setKubeProperty(c, c.Operand(2), c.Operand(3))
+	case "set-context":
+		editKubeContext(c, kubeNamespaceSwitch, c.Operand(2), c.Value("-n --namespace"))
+		editKubeContext(c, kubeClusterSwitch, c.Operand(2), c.Value("--cluster"))
+	case "set-cluster":
+		setKubeProperty(c, "clusters."+c.Operand(2)+".server", c.Value("--server"))
+	case "rename-context":
+		aim.context = found{Text: c.Operand(2)}
+		_, context := aim.settle(c)
+		editKubeContext(c, kubeNamespaceSwitch, c.Operand(3), aim.namespace)
+		editKubeContext(c, kubeClusterSwitch, c.Operand(3), cmp.Or(c.Switches[kubeClusterSwitch+context.Name].Text, context.Cluster))
+	case "current-context":
+		_, context := aim.settle(c)
+		prints(c, context.Name+"\n")
+	case "get-contexts":
+		if c.Value("-o --output") == "name" {
+			listContexts(c)
+		}
+	}
+}
+
+// setKubeProperty follows `kubectl config set`. A name in the property may hold dots.
+func setKubeProperty(c *call, property, value string) {
+	list, rest, _ := strings.Cut(property, ".")
+	name, field := strings.TrimSuffix(rest, path.Ext(rest)), path.Ext(rest)
+	switch list + field {
+	case "current-context":
+		useKubeContext(c, value)
+	case "contexts.namespace":
+		editKubeContext(c, kubeNamespaceSwitch, name, value)
+	case "contexts.cluster":
+		editKubeContext(c, kubeClusterSwitch, name, value)
+	case "clusters.server":
+		if value != "" {
+			c.Switch(kubeServerSwitch+name, found{Text: value})
+		}
+	}
+}
+
+func listContexts(c *call) {
+	c.Out = shell.Lazy(func() string {
+		var names strings.Builder
+		for _, context := range kubeconfig(c, c.Value("--kubeconfig")).Contexts {
+			names.WriteString(context.Name + "\n")
+		}
+		return names.String()
+	})
+}
+
+func kubectx(c *call) {
+	c.Offline()
+	switch {
+	case c.Has("-d -c -u"):
+	case c.Name == "kubens":
+		editKubeContext(c, kubeNamespaceSwitch, "", c.Operand(0))
+	case len(c.Operands) == 0:
+		listContexts(c)
+	case c.Operand(0) == "-":
+		useKubeContext(c, cmp.Or(c.Switches[previousKubeContext].Text, shell.Hole))
+	default:
+		useKubeContext(c, c.Operand(0))
+	}
+}
+
+// kubie selects a context for one command only.
+func kubie(c *call) {
+	if c.Operand(0) == "exec" {
+		before := maps.Clone(c.Switches)
+		useKubeContext(c, c.Operand(1))
+		editKubeContext(c, kubeNamespaceSwitch, "", c.Operand(2))
+		c.Start(c.From(3)...)
+		c.Switches = before
+	}
+}
+
+func useKubeContext(c *call, name string) {
+	c.Reach(write, nil)
+	if !c.Away && name != "" {
+		aim := kubeAim{file: c.Value("--kubeconfig")}
+		_, previous := aim.settle(c)
+		c.Switch(previousKubeContext, found{Text: previous.Name})
+		c.Switch(contextSwitch(c, aim.file),
+			found{Text: name, After: ", the kube context selected earlier in the command"})
+	}
+}
+
+// editKubeContext sets a field of a context, or of the current one for "".
+func editKubeContext(c *call, field, context, value string) {
+	aim := kubeAim{context: found{Text: context}, file: c.Value("--kubeconfig")}
+	c.Offline()
+	if value != "" {
+		_, settled := aim.settle(c)
+		c.Switch(field+settled.Name, found{Text: value})
+	}
+}
+
+// asEdited gives the environments behind a context whose cluster or server was set earlier in the command.
+func (aim kubeAim) asEdited(c *call) []target {
+	if len(c.Switches) == 0 || aim.server != "" {
+		return nil
+	}
+	_, context := aim.settle(c)
+	aim.cluster = cmp.Or(aim.cluster, c.Switches[kubeClusterSwitch+context.Name].Text)
+	aim.server = c.Switches[kubeServerSwitch+cmp.Or(aim.cluster, context.Cluster)].Text
+	if aim.server != "" {
+		aim.cluster = ""
+	} else if aim.cluster == "" {
+		return nil
+	}
+	aim.context.After = ", as set earlier in the command"
+	return aim.asStored(c)
+}
