@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -104,6 +105,9 @@ func (s *Sandbox) Write(name, text string) {
 	if strings.HasPrefix(text, "#!") {
 		mode = 0o755
 	}
+	// A child forked by a parallel test would hold the file open, and a script that is open for writing cannot start.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
 	Must(s.T, errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), mode)))
 }
 
