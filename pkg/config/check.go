@@ -97,8 +97,10 @@ func (ps *Problems) checkTexts(value any, scanner *secrets.Scanner) {
 		}
 		leaf.SetString(strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(leaf.String(), "\uFFFD"), "\r\n", "\n")))
 		switch {
-		case strings.Contains(path, "secrets.excuse["): // by its nature it looks like a secret
-		case strings.Contains(path, "secrets.detector["): // a pattern may well match itself
+		case strings.Contains(path, "secrets.excuse[") && builtInScanner().Check(path, leaf.String()) != nil:
+			*ps = append(*ps, Problem{Field: path, Secret: true,
+				Message: "spells out what looks like a secret, and relaybay stores none; its first few characters are enough to excuse it"})
+		case strings.Contains(path, "secrets.detector["), strings.Contains(path, "secrets.excuse["): // a pattern may well match itself
 			ps.checkText(path, leaf.String(), builtInScanner())
 		default:
 			ps.checkText(path, leaf.String(), scanner)

@@ -155,6 +155,8 @@ func TestPolicyPages(t *testing.T) {
 	v.post("/policy/detectors/new", "id", "billing", "pattern", "bk-[0-9").is(http.StatusUnprocessableEntity).shows("Pattern: is not")
 	v.post("/policy/detectors/new", "id", "billing", "pattern", "bk-[0-9]{4}").shows("Saved")
 	note().is(http.StatusUnprocessableEntity).lacks("bk-1234")
+	v.post("/policy", "form", "detection", "secrets.excuse", "^postgres$\r\n^"+fakeSecret+"$").
+		is(http.StatusUnprocessableEntity).shows("first few characters").lacks(fakeSecret)
 	v.post(shop+"/policy", "form", "detection", "secrets.disable", "billing").shows("Saved")
 	note().is(http.StatusOK)
 

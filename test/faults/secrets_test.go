@@ -68,6 +68,9 @@ func TestPlantedSecretsReachNoFileOrMessage(t *testing.T) {
 
 	s.Write("leaky.toml", generation(0)+"policy.rule = [{ id = 'r', program = 'p', effect = 'write', notes = '"+url+"' }]")
 	cli("apply", "--yes", "leaky.toml")
+	cli("policy", "set", "secrets.excuse", "^"+token+"$", "--yes")
+	s.Write("excused.toml", generation(0)+"policy.secrets.excuse = ['"+token+"']")
+	cli("apply", "--yes", "excused.toml")
 	cli("env", "set", "production", "--database", url)
 	cli("env", "show", token)
 	cli("policy", "set", "guard.disable_rules", token, "--yes")
