@@ -24,6 +24,9 @@ func expandURLs(urls []string) (expanded []string) {
 		}
 		starts, done := []string{""}, 0
 		for _, at := range glob.FindAllStringIndex(before, maxGlobbed) {
+			if url[at[0]] == '[' && strings.Contains(strings.Replace(url[:at[0]], "://", "", 1), "/") {
+				continue // a range in the path changes neither the target nor the effect
+			}
 			choices := globChoices(glob.FindStringSubmatch(url[at[0]:at[1]]))
 			if len(choices) == 0 || len(starts)*len(choices) > maxGlobbed {
 				break

@@ -279,8 +279,10 @@ func FuzzSQL(f *testing.F) {
 	for _, text := range lines(postgresCases[policy.Destroy]) {
 		f.Add(text)
 	}
+	f.Add("SELECT dblink_connect('a', 'host=h'); DO $$ BEGIN PERFORM dblink_exec('a', lower('x'), true); END $$")
 	f.Fuzz(func(t *testing.T, text string) {
 		LooksLikeSQL(text)
+		Links(text)
 		Mongo(text)
 		GraphQL(text)
 		Redis([]string{"eval", text})
