@@ -23,38 +23,56 @@ type links struct {
 }
 
 func (l *links) read(text string, depth int) {
-	if depth > maxNesting || !strings.Contains(text, "dblink") && !strings.Contains(text, "DBLINK") {
+	if depth > maxNesting || !strings.Contains(strings.ToLower(text), "dblink") {
 		return
 	}
-	var function string
-	var args []string
-	inDo, parentheses := false, 0
+	inDo := false
 	for lex := (lexer{rest: text, dialect: Postgres}); lex.skipBlanks(); {
-		switch t := lex.next(); {
-		case function == "":
-			inDo = t.key == "DO" || inDo && t.key != ";"
-			if inDo && t.kind == literal {
-				l.read(t.text, depth+1)
-			} else if strings.HasPrefix(t.key, "DBLINK") && lex.skipBlanks() && lex.skip("(") {
-				function, args, parentheses = t.key, []string{""}, 1
-			}
-		case t.key == "(":
-			parentheses++
-		case t.key == ")":
-			if parentheses--; parentheses == 0 {
-				l.call(function, args)
-				function = ""
-			}
-		case t.key == "," && parentheses == 1:
-			args = append(args, "")
-		case t.kind == literal && args[len(args)-1] == "":
-			args[len(args)-1] = t.text
-		case t.key == "TRUE" || t.key == "FALSE":
-			args = args[:max(len(args)-1, 1)]
-		case args[len(args)-1] == "": // an expression
-			args[len(args)-1] = string(Hole)
+		t := lex.next()
+		inDo = t.key == "DO" || inDo && t.key != ";"
+		if inDo && t.kind == literal {
+			l.read(t.text, depth+1)
+		} else if strings.HasPrefix(t.key, "DBLINK") && lex.skipBlanks() && lex.skip("(") {
+			l.call(t.key, textArguments(&lex))
 		}
 	}
+}
+
+// textArguments reads a call to its closing parenthesis, and gives its arguments without a last TRUE or FALSE.
+func textArguments(lex *lexer) (args []string) {
+	var arg tokens
+	for open := 1; open > 0 && lex.skipBlanks(); {
+		t := lex.next()
+		switch t.key {
+		case "(":
+			open++
+		case ")":
+			open--
+		}
+		if t.key == "," && open == 1 {
+			args, arg = append(args, spelled(arg)), nil
+		} else if open > 0 {
+			arg = append(arg, t)
+		}
+	}
+	if len(args) > 0 && len(arg) == 1 && lexicon.In("TRUE FALSE", arg.key(0)) {
+		return args
+	}
+	return append(args, spelled(arg))
+}
+
+// spelled joins the strings of an expression, with a hole for whatever else goes into it.
+func spelled(t tokens) string {
+	var text strings.Builder
+	for i, one := range t {
+		switch {
+		case one.kind == literal:
+			text.WriteString(one.text)
+		case one.kind != symbol && t.key(i-1) != ":" && !lexicon.In("FORMAT CONCAT", one.key):
+			text.WriteRune(Hole)
+		}
+	}
+	return text.String()
 }
 
 func (l *links) call(function string, args []string) {
