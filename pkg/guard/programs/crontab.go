@@ -10,8 +10,8 @@ import (
 
 // crontab follows the jobs that it installs. Cron starts each in the home folder, with only the table's own variables.
 func crontab(c *call) {
-	c.ByTable()
-	if c.Has("-l -e -r -T -V") {
+	effect := c.Verb()
+	if c.Reach(effect, nil); effect != write { // it lists, checks, edits or removes
 		return
 	}
 	job, home := c.Step("crontab"), c.Env.Get("HOME")

@@ -41,8 +41,7 @@ func heroku(c *call) {
 	case verb == "local:run":
 		c.Start(append([]string{"foreman", "run"}, c.Argv[slices.Index(c.Argv, verb)+1:]...)...)
 	case verb == "config":
-		c.ByTable()
-		c.Out = variablesOf(c, c.Targets())
+		printVariables(c)
 	case verb == "pipelines:promote": // to the apps that are named or, with none, to all that come after it
 		c.Did(verb)
 		for _, app := range c.Atlas().Own(policy.NameCloud) {

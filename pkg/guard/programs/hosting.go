@@ -130,8 +130,7 @@ func railway(c *call) {
 	case verb == "link":
 		c.Switch(railwaySwitch, c.Flag("-e --environment"))
 	case verb == "variables":
-		c.ByTable()
-		c.Out = variablesOf(c, c.Targets())
+		printVariables(c)
 	default:
 		c.ByTable()
 	}

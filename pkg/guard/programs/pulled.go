@@ -28,6 +28,12 @@ func runWithVariables(c *call) []target {
 	return targets
 }
 
+// printVariables follows the verb by which a platform lists its variables.
+func printVariables(c *call) {
+	c.ByTable()
+	c.Out = variablesOf(c, c.Targets())
+}
+
 // variablesOf gives the unseen variables of some environments, as a .env file.
 func variablesOf(c *call, targets []target) shell.Stream {
 	if len(targets) == 0 {

@@ -50,9 +50,7 @@ func readSource(c *call, text, file string) code.Program {
 		c.Sees(settings)
 	}
 	if program.LoadsDotenv && len(program.DotenvFiles) == 0 {
-		if file := c.Env.Get("DOTENV_CONFIG_PATH"); file != "" && strings.Contains(text, "dotenv/config") {
-			c.Load(file)
-		}
+		c.LoadConfigured(text)
 		c.LoadNearest(".env")
 	}
 	if strings.Contains(text, "PrismaClient") {

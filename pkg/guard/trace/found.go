@@ -107,13 +107,17 @@ func (c *Call) Load(files ...string) {
 	}
 }
 
-// LoadNearest loads the named files from the nearest folder that has any, up to the project's top.
-// Node's dotenv, where the command preloads it, can be pointed at another file instead.
-func (c *Call) LoadNearest(names ...string) {
-	if file := c.Env.Get("DOTENV_CONFIG_PATH"); file != "" &&
-		strings.Contains(c.Env.Get("NODE_OPTIONS")+strings.Join(c.Argv, " "), "dotenv/config") {
+// LoadConfigured loads the file that Node's dotenv has been pointed at, if one of the texts brings in dotenv/config.
+func (c *Call) LoadConfigured(texts ...string) {
+	if file := c.Env.Get("DOTENV_CONFIG_PATH"); file != "" && strings.Contains(strings.Join(texts, " "), "dotenv/config") {
 		c.Load(file)
 	}
+}
+
+// LoadNearest loads the named files from the nearest folder that has any, up to the project's top.
+// A preloaded dotenv/config comes before them.
+func (c *Call) LoadNearest(names ...string) {
+	c.LoadConfigured(append([]string{c.Env.Get("NODE_OPTIONS")}, c.Argv...)...)
 	_, top := c.Atlas().Project()
 	for dir := range surroundings.Upward(c.Dir) {
 		if _, _, found := surroundings.FindIn(c.Place, dir, names...); found {
