@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"relaybay/internal/home"
+	"relaybay/pkg/home"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/spool"
 )

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"relaybay/internal/home"
+	"relaybay/pkg/home"
 	"relaybay/pkg/store"
 )
 

@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"relaybay/pkg/config"
-	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
 	"relaybay/pkg/store"
 	"relaybay/pkg/textfile"
+	"relaybay/pkg/toolconfig"
 )
 
 func (a *app) applyCommand() *cobra.Command {
@@ -63,7 +63,7 @@ func (a *app) readProject(ctx context.Context, s *store.Session, path string) (*
 		return nil, err
 	}
 	// A loose copy, such as an export, that is applied from inside its project does not move the project.
-	if surroundings.FindRepository(surroundings.Disk, dir) == nil {
+	if toolconfig.FindRepository(toolconfig.Disk, dir) == nil {
 		if slug, err := s.Locate(ctx, workingFolder()); err != nil || slug == project.Slug {
 			return project, err
 		}

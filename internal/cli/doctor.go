@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"relaybay/internal/claude"
+	"relaybay/internal/client/claude"
 	"relaybay/internal/doctor"
 	"relaybay/pkg/store"
 )

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"relaybay/pkg/config"
-	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/toolconfig"
 )
 
 func workingFolder() string {
@@ -15,7 +15,7 @@ func workingFolder() string {
 
 // checkout gives the top of the working tree that the person is in, or outside git the working folder.
 func checkout() string {
-	if repo := surroundings.FindRepository(surroundings.Disk, workingFolder()); repo != nil {
+	if repo := toolconfig.FindRepository(toolconfig.Disk, workingFolder()); repo != nil {
 		return repo.Root
 	}
 	return workingFolder()
@@ -24,7 +24,7 @@ func checkout() string {
 // nearestProjectFile finds relaybay.toml in the working folder or above it, up to the top of the checkout.
 func nearestProjectFile() (path string, found bool) {
 	root, here := checkout(), workingFolder()
-	for dir := range surroundings.Upward(here) {
+	for dir := range toolconfig.Upward(here) {
 		path, _ = filepath.Rel(here, filepath.Join(dir, config.FileName)) // dir is above here
 		if _, err := os.Lstat(path); err == nil {
 			return path, true

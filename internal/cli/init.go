@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"relaybay/internal/claude"
+	"relaybay/internal/client/claude"
 	"relaybay/internal/discover"
 	"relaybay/internal/doctor"
 	"relaybay/pkg/config"

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"relaybay/internal/claude"
-	"relaybay/internal/home"
+	"relaybay/internal/client/claude"
+	"relaybay/pkg/home"
 )
 
 // installOptions are the flags that init, install and uninstall share.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"relaybay/internal/home"
+	"relaybay/pkg/home"
 	"relaybay/pkg/store"
 )
 

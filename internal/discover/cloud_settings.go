@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/toolconfig"
 )
 
 // readNameSetting reads a setting that holds a provider's name for something.
@@ -27,7 +27,7 @@ func (f *finder) readNameSetting(s setting, parts []string) {
 		f.addNamespace(s.scope, s.value)
 	case ends("pg service"):
 		f.usePGService(s.scope, s.value)
-	case ends("profile") && (has("aws") || surroundings.AWSProfile(disk, f.Getenv, s.value) != nil):
+	case ends("profile") && (has("aws") || toolconfig.AWSProfile(disk, f.Getenv, s.value) != nil):
 		f.addAWSProfile(inCloud, s.value)
 	case ends("account", "account id", "account ids") && len(s.value) == 12 && strings.Trim(s.value, "0123456789") == "":
 		f.addCloud(inCloud, "aws", s.value)

@@ -10,15 +10,15 @@ import (
 	"path/filepath"
 	"strings"
 
-	"relaybay/internal/claude"
-	"relaybay/pkg/guard/surroundings"
+	"relaybay/internal/client/claude"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 // Input says where to look.
 type Input struct {
 	Root, Home string
-	Getenv     surroundings.Getenv
+	Getenv     toolconfig.Getenv
 	Servers    []claude.Server
 	// Global says what counts as a secret.
 	Global policy.Policy
@@ -27,9 +27,9 @@ type Input struct {
 // finder gathers sightings.
 type finder struct {
 	Input
-	repo   *surroundings.Repository
-	kube   *surroundings.Kubeconfig
-	ssh    *surroundings.SSHConfig
+	repo   *toolconfig.Repository
+	kube   *toolconfig.Kubeconfig
+	ssh    *toolconfig.SSHConfig
 	names  projectNames
 	seen   []*sighting
 	skips  []string
@@ -43,12 +43,12 @@ type finder struct {
 	namespaces []namespace
 }
 
-var disk = surroundings.Disk
+var disk = toolconfig.Disk
 
 // Discover reads the project at in.Root and the user's settings.
 func Discover(in Input) *Map {
 	f := &finder{
-		Input: in, repo: surroundings.FindRepository(disk, in.Root),
+		Input: in, repo: toolconfig.FindRepository(disk, in.Root),
 		pgHome: map[string]*sighting{}, homeNames: map[string][]*sighting{}, uses: map[string]bool{},
 	}
 	f.names = f.readProjectNames()

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/toolconfig"
 )
 
 // maxNodes bounds the work on one document, whose aliases can multiply it without end.
@@ -15,10 +15,10 @@ func noVariables(string) string { return "" }
 
 // readDocument reads any YAML, JSON or TOML file: Rails' database.yml, Helm values, manifests, an application's own settings.
 func (f *finder) readDocument(sc scope, text string) {
-	text = surroundings.ExpandERB(text, noVariables)
-	docs := []surroundings.Document{surroundings.ParseDocument(sc.source, text)}
+	text = toolconfig.ExpandERB(text, noVariables)
+	docs := []toolconfig.Document{toolconfig.ParseDocument(sc.source, text)}
 	if strings.HasPrefix(path.Ext(sc.source), ".y") {
-		docs = surroundings.ParseYAMLStream(text)
+		docs = toolconfig.ParseYAMLStream(text)
 	}
 	if name := words(path.Base(sc.source)); hasAny(name, "values", "helmfile") || hasAny(words(path.Dir(sc.source)), "values") {
 		f.uses[sortKubectl] = true
@@ -32,7 +32,7 @@ func (f *finder) readDocument(sc scope, text string) {
 }
 
 // readTree reads every value of a document as a setting, named by its keys, or as a script.
-func (f *finder) readTree(sc scope, doc surroundings.Document) {
+func (f *finder) readTree(sc scope, doc toolconfig.Document) {
 	t := &tree{finder: f, budget: maxNodes}
 	t.visit(sc, "", doc)
 	f.readSettings(t.settings)
@@ -44,7 +44,7 @@ type tree struct {
 	budget   int
 }
 
-func (t *tree) visit(sc scope, name string, node surroundings.Document) {
+func (t *tree) visit(sc scope, name string, node toolconfig.Document) {
 	t.budget--
 	if t.budget < 0 || len(name) > 500 {
 		return

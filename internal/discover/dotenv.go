@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
-	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 // asDotenv renames Wrangler's .dev.vars, whose "dev" says no more of where it points than a plain .env does.
@@ -14,7 +14,7 @@ func asDotenv(name string) string { return strings.Replace(name, ".dev.vars", ".
 func (f *finder) readDotenv(sc scope, text string) {
 	base := asDotenv(path.Base(sc.source))
 	isTemplate := hasAny(words(base), "example", "sample", "template", "dist", "tpl")
-	variables := surroundings.ParseDotenv(text, nil)
+	variables := toolconfig.ParseDotenv(text, nil)
 	if sc.hint.stage != "" {
 		f.addStage(sc, strings.Trim(strings.NewReplacer(".env", "", ".local", "", ".example", "", ".sample", "").Replace(base), ".-_"))
 	} else if !isTemplate {

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 // readHome reads the user's own settings, which serve all of their projects.
@@ -20,7 +20,7 @@ func (f *finder) readHome() {
 }
 
 func (f *finder) readSSHConfig() {
-	f.ssh = surroundings.LoadSSHConfig(disk, f.Home, filepath.Join(f.Home, ".ssh", "config"))
+	f.ssh = toolconfig.LoadSSHConfig(disk, f.Home, filepath.Join(f.Home, ".ssh", "config"))
 	sc := scope{source: "~/.ssh/config", home: true}
 	for _, alias := range f.ssh.Aliases() {
 		f.addSSH(sc, alias)
@@ -40,8 +40,8 @@ func (f *finder) readSSHConfig() {
 
 func (f *finder) readPGServices() {
 	source := f.display(cmp.Or(f.Getenv("PGSERVICEFILE"), filepath.Join(f.Home, ".pg_service.conf")))
-	for _, name := range surroundings.PGServices(disk, f.Getenv) {
-		service := surroundings.PGService(disk, f.Getenv, name)
+	for _, name := range toolconfig.PGServices(disk, f.Getenv) {
+		service := toolconfig.PGService(disk, f.Getenv, name)
 		a := parseAddress(cmp.Or(service["host"], service["hostaddr"]))
 		port, _ := strconv.Atoi(service["port"])
 		db := policy.Database{Type: "postgres", Host: a.host, Port: port, Name: service["dbname"], User: service["user"]}
@@ -64,7 +64,7 @@ func (f *finder) usePGService(sc scope, name string) {
 
 func (f *finder) readCloudProfiles() {
 	source := f.display(cmp.Or(f.Getenv("AWS_CONFIG_FILE"), filepath.Join(f.Home, ".aws", "config")))
-	for _, name := range surroundings.AWSProfiles(disk, f.Getenv) {
+	for _, name := range toolconfig.AWSProfiles(disk, f.Getenv) {
 		f.addAWSProfile(scope{source: source, home: true}, name)
 	}
 	gcloud := filepath.Join(cmp.Or(f.Getenv("CLOUDSDK_CONFIG"), filepath.Join(f.Home, ".config", "gcloud")), "configurations")
@@ -72,10 +72,10 @@ func (f *finder) readCloudProfiles() {
 	for _, file := range files {
 		if name, isConfiguration := strings.CutPrefix(file.Name(), "config_"); isConfiguration {
 			sc := scope{source: f.display(filepath.Join(gcloud, file.Name())), home: true}
-			f.addCloud(f.under(sc, name, byName), "gcp", surroundings.GcloudProject(disk, f.Getenv, name))
+			f.addCloud(f.under(sc, name, byName), "gcp", toolconfig.GcloudProject(disk, f.Getenv, name))
 		}
 	}
-	for _, subscription := range surroundings.AzureSubscriptions(disk, f.Getenv) {
+	for _, subscription := range toolconfig.AzureSubscriptions(disk, f.Getenv) {
 		sc := f.under(scope{source: "~/.azure/azureProfile.json", home: true}, subscription.Name, byName)
 		if s := f.addCloud(sc, "azure", subscription.ID); s != nil {
 			s.names = append([]string{subscription.Name}, s.names...)
@@ -91,7 +91,7 @@ func (f *finder) addAWSProfile(sc scope, name string) {
 	if s == nil {
 		return
 	}
-	settings := surroundings.AWSProfile(disk, f.Getenv, name)
+	settings := toolconfig.AWSProfile(disk, f.Getenv, name)
 	if account := cmp.Or(firstGroup(accountInARN(), settings["role_arn"]), settings["sso_account_id"]); account != "" {
 		s.host, s.part = "aws "+account, name
 	}

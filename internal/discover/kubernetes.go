@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 // namespace is one that a manifest or a command gives to an environment.
@@ -17,8 +17,8 @@ type namespace struct {
 }
 
 func (f *finder) readKubeconfig() {
-	paths := surroundings.KubeconfigPaths("", f.Getenv)
-	f.kube = surroundings.LoadKubeconfig(disk, paths)
+	paths := toolconfig.KubeconfigPaths("", f.Getenv)
+	f.kube = toolconfig.LoadKubeconfig(disk, paths)
 	source := f.display(paths[0])
 	if len(paths) > 1 {
 		source = "$KUBECONFIG"
@@ -150,7 +150,7 @@ func (f *finder) placeNamespaces() {
 }
 
 // readManifest reads a Kubernetes object or a kustomization, and reports whether the document is one.
-func (f *finder) readManifest(sc scope, doc surroundings.Document) bool {
+func (f *finder) readManifest(sc scope, doc toolconfig.Document) bool {
 	isKustomization := strings.HasPrefix(path.Base(sc.source), "kustomization.")
 	if !isKustomization && (!doc.Get("apiVersion").Exists() || !doc.Get("kind").Exists()) {
 		return false

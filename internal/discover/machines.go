@@ -5,10 +5,10 @@ import (
 	"path"
 	"strings"
 
-	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/toolconfig"
 )
 
-func (f *finder) readKamal(sc scope, doc surroundings.Document) {
+func (f *finder) readKamal(sc scope, doc toolconfig.Document) {
 	f.addStage(sc, strings.TrimSuffix(strings.TrimPrefix(path.Base(sc.source), "deploy."), ".yml"))
 	hosts := doc.Get("servers").Texts()
 	for _, section := range []string{"servers", "accessories"} {
@@ -79,14 +79,14 @@ func (f *finder) readEnvoy(sc scope, text string) {
 
 // readInventory reads Ansible's hosts, each under the stage that its file or one of its groups is named for.
 func (f *finder) readInventory(sc scope, text string) {
-	sources := []string{surroundings.Absolute(f.Root, sc.source)}
+	sources := []string{toolconfig.Absolute(f.Root, sc.source)}
 	groups := map[string]bool{"all": true}
 	for _, group := range append([]string{"all"}, inventoryWord().FindAllString(text, -1)...) {
 		if group != "all" && (groups[group] || f.stageOf(group) == "") {
 			continue
 		}
 		groups[group] = true
-		for _, host := range surroundings.InventoryHosts(disk, sources, group, "") {
+		for _, host := range toolconfig.InventoryHosts(disk, sources, group, "") {
 			f.addSSH(f.under(sc, group, bySetting), host)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/toolconfig"
 )
 
 var (
@@ -17,7 +17,7 @@ var (
 
 // readWorkflow reads a GitHub workflow: what its jobs reach, and which branches set them off.
 func (f *finder) readWorkflow(sc scope, text string) {
-	doc := surroundings.ParseDocument(sc.source, text)
+	doc := toolconfig.ParseDocument(sc.source, text)
 	sc.hint = hint{}
 	sc = f.inBlock(f.inBlock(sc, path.Base(sc.source)), doc.Get("name").Text())
 	push := doc.Get("on", "push")
@@ -62,7 +62,7 @@ func isPages(text string) bool {
 }
 
 // inJob narrows a scope to a job, and reports whether the job declares an environment that it deploys to.
-func (f *finder) inJob(sc scope, id string, job surroundings.Document) (scope, bool) {
+func (f *finder) inJob(sc scope, id string, job toolconfig.Document) (scope, bool) {
 	sc = f.inBlock(f.inBlock(sc, id), job.Get("name").Text())
 	environment := cmp.Or(job.Get("environment").Text(), job.Get("environment", "name").Text(), job.Get("with", "environment").Text())
 	if environment == "" || isPages(environment) {
@@ -103,7 +103,7 @@ func (f *finder) addBranches(sc scope, condition string, pushed []string) {
 }
 
 func (f *finder) readGitLabCI(sc scope, text string) {
-	for id, job := range surroundings.ParseDocument(sc.source, text).Entries() {
+	for id, job := range toolconfig.ParseDocument(sc.source, text).Entries() {
 		at, deploys := f.inJob(sc, id, job)
 		if id == "variables" {
 			f.readTree(at, job)

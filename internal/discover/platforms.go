@@ -5,11 +5,11 @@ import (
 	"path"
 	"strings"
 
-	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
-type platformReader func(sc scope, doc surroundings.Document)
+type platformReader func(sc scope, doc toolconfig.Document)
 
 // platformReader gives the reader for a file of a deploy tool or a hosting platform, or nil.
 func (f *finder) platformReader(name string) reader {
@@ -26,7 +26,7 @@ func (f *finder) platformReader(name string) reader {
 	parsed := func(read platformReader) reader {
 		return func(sc scope, text string) {
 			sc.usual = onlyDeployTarget
-			read(sc, surroundings.ParseDocument(name, surroundings.ExpandERB(text, noVariables)))
+			read(sc, toolconfig.ParseDocument(name, toolconfig.ExpandERB(text, noVariables)))
 		}
 	}
 	switch {
@@ -78,14 +78,14 @@ func (f *finder) platformReader(name string) reader {
 	return nil
 }
 
-func (f *finder) readPackage(sc scope, doc surroundings.Document) {
+func (f *finder) readPackage(sc scope, doc toolconfig.Document) {
 	sc.usual = ""
 	for name, script := range doc.Get("scripts").Entries() {
 		f.readCommands(f.inBlock(sc, name), strings.Join(script.Texts(), "\n"), nil)
 	}
 }
 
-func (f *finder) readFly(sc scope, doc surroundings.Document) {
+func (f *finder) readFly(sc scope, doc toolconfig.Document) {
 	app := doc.Get("app").Text()
 	if s := f.addCloud(sc, "fly", app); s != nil {
 		f.addSynonym(s, policy.Environment{Hosts: []string{app + ".fly.dev"}})
@@ -100,7 +100,7 @@ func (f *finder) addHosted(sc scope, platform string) {
 	f.addStage(sc, Production)
 }
 
-func (f *finder) readVercel(sc scope, doc surroundings.Document) {
+func (f *finder) readVercel(sc scope, doc toolconfig.Document) {
 	if doc.Get("git", "deploymentEnabled").Text() != "false" {
 		f.addHosted(sc, "Vercel")
 	}
@@ -112,7 +112,7 @@ func (f *finder) readVercel(sc scope, doc surroundings.Document) {
 	f.readTree(sc, doc.Get("env"))
 }
 
-func (f *finder) readNetlify(sc scope, doc surroundings.Document) {
+func (f *finder) readNetlify(sc scope, doc toolconfig.Document) {
 	f.addHosted(sc, "Netlify")
 	f.addCloud(sc, "netlify", doc.Get("siteId").Text())
 	for name, context := range doc.Get("context").Entries() {
@@ -122,8 +122,8 @@ func (f *finder) readNetlify(sc scope, doc surroundings.Document) {
 	}
 }
 
-func (f *finder) readWrangler(sc scope, doc surroundings.Document) {
-	worker := func(sc scope, name string, config surroundings.Document) {
+func (f *finder) readWrangler(sc scope, doc toolconfig.Document) {
+	worker := func(sc scope, name string, config toolconfig.Document) {
 		f.addCloud(sc, "cloudflare", name)
 		for _, list := range [][2]string{{"d1_databases", "database_name"}, {"r2_buckets", "bucket_name"}, {"kv_namespaces", "id"}} {
 			for _, binding := range config.Get(list[0]).Items() {
@@ -144,7 +144,7 @@ func (f *finder) readWrangler(sc scope, doc surroundings.Document) {
 	}
 }
 
-func (f *finder) readFirebase(sc scope, doc surroundings.Document) {
+func (f *finder) readFirebase(sc scope, doc toolconfig.Document) {
 	for alias, project := range doc.Get("projects").Entries() {
 		f.addStage(sc, alias)
 		f.addCloud(f.under(sc, alias, bySetting), "firebase", project.Text())
@@ -156,13 +156,13 @@ func (f *finder) addSupabase(sc scope, ref string) {
 }
 
 // readSupabase reads the remote projects. The top project_id names only the local stack.
-func (f *finder) readSupabase(sc scope, doc surroundings.Document) {
+func (f *finder) readSupabase(sc scope, doc toolconfig.Document) {
 	for name, remote := range doc.Get("remotes").Entries() {
 		f.addSupabase(f.under(sc, name, bySetting), remote.Get("project_id").Text())
 	}
 }
 
-func (f *finder) readServerless(sc scope, doc surroundings.Document) {
+func (f *finder) readServerless(sc scope, doc toolconfig.Document) {
 	sc.usual, f.uses["aws"] = "", true
 	for _, section := range []string{"stages", "params"} {
 		for _, stage := range doc.Get(section).Keys() {
@@ -173,7 +173,7 @@ func (f *finder) readServerless(sc scope, doc surroundings.Document) {
 	f.readTree(sc, doc)
 }
 
-func (f *finder) readRender(sc scope, doc surroundings.Document) {
+func (f *finder) readRender(sc scope, doc toolconfig.Document) {
 	for _, service := range doc.Get("services").Items() {
 		at := f.under(sc, service.Get("name").Text(), bySetting)
 		f.addCloud(at, "render", service.Get("name").Text())

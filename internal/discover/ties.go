@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 // projectNames is what the project and its owner are called.
@@ -27,7 +27,7 @@ func (f *finder) readProjectNames() projectNames {
 	repository := policy.RepositoryName(f.origin())
 	module, _ := disk.ReadFile(filepath.Join(f.Root, "go.mod"))
 	module, _, _ = strings.Cut(strings.TrimPrefix(module, "module "), "\n")
-	manifest := surroundings.ReadDocument(disk, filepath.Join(f.Root, "package.json")).Get("name").Text()
+	manifest := toolconfig.ReadDocument(disk, filepath.Join(f.Root, "package.json")).Get("name").Text()
 	var distinctive []string
 	for _, name := range []string{repository, filepath.Base(f.Root), manifest, module} {
 		own := words(path.Base(name))

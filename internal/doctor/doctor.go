@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"relaybay/internal/claude"
+	"relaybay/internal/client/claude"
 	"relaybay/pkg/store"
 )
 

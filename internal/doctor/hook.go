@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/internal/claude"
+	"relaybay/internal/client/claude"
 	"relaybay/internal/hook"
 	"relaybay/internal/version"
 	"relaybay/pkg/guard"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/internal/claude"
+	"relaybay/internal/client/claude"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/store"
 )

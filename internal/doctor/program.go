@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"relaybay/internal/claude"
+	"relaybay/internal/client/claude"
 )
 
 // patience is how long an installed program gets to answer.

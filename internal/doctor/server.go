@@ -8,7 +8,7 @@ import (
 	"io"
 	"slices"
 
-	"relaybay/internal/claude"
+	"relaybay/internal/client/claude"
 	"relaybay/internal/version"
 )
 

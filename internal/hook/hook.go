@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"relaybay/internal/home"
 	"relaybay/pkg/guard"
+	"relaybay/pkg/home"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
 	"relaybay/pkg/spool"

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"relaybay/internal/home"
+	"relaybay/pkg/home"
 	"relaybay/pkg/snapshot"
 )
 

@@ -18,9 +18,9 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"relaybay/internal/home"
 	"relaybay/internal/version"
 	"relaybay/pkg/config"
+	"relaybay/pkg/home"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/store"
 )

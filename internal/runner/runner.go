@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"time"
 
-	"relaybay/internal/home"
+	"relaybay/pkg/home"
 	"relaybay/pkg/store"
 )
 

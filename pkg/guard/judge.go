@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/programs"
-	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
 )
@@ -45,15 +45,15 @@ func Judge(snap *snapshot.Snapshot, call Call, now time.Time) Judgement {
 	return judgement
 }
 
-func start(snap *snapshot.Snapshot, call Call, text string) (*trace.Trace, *trace.Call) {
+func start(snap *snapshot.Snapshot, call Call, text string) (*engine.Trace, *engine.Call) {
 	if call.Env == nil {
 		call.Env = os.LookupEnv
 	}
-	return trace.New(snap, programs.Catalog(), filepath.ToSlash(filepath.Clean(call.Dir)), call.Env, text)
+	return engine.New(snap, programs.Catalog(), filepath.ToSlash(filepath.Clean(call.Dir)), call.Env, text)
 }
 
 // decide gives each touch its verdict, strictest first.
-func decide(snap *snapshot.Snapshot, dir string, touches []trace.Touch, now time.Time) []Finding {
+func decide(snap *snapshot.Snapshot, dir string, touches []engine.Touch, now time.Time) []Finding {
 	findings := []Finding{}
 	for _, touch := range touches {
 		finding := Finding{Project: touch.Project, Capability: touch.Capability, Effect: touch.Effect, Rule: touch.Rule, Route: touch.Route}
@@ -117,7 +117,7 @@ func LiveDefaults(snap *snapshot.Snapshot, dir string, now time.Time) []string {
 	programs.FollowDefaults(root)
 	var routes []string
 	for _, touch := range traced.Touches {
-		for _, f := range decide(snap, dir, []trace.Touch{touch}, now) {
+		for _, f := range decide(snap, dir, []engine.Touch{touch}, now) {
 			if f.Kind == policy.Live && f.Mode.Value != policy.ModeOff {
 				routes = append(routes, "this folder already points at live ("+f.Project+" "+f.Environment+"): "+f.Route)
 			}

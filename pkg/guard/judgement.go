@@ -5,7 +5,7 @@ package guard
 import (
 	"encoding/json"
 
-	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/policy"
 )
 
@@ -59,4 +59,4 @@ func (f *Finding) Journalled() bool {
 }
 
 // GitHubAction is a change that a call makes on a forge.
-type GitHubAction = trace.ForgeAction
+type GitHubAction = engine.ForgeAction

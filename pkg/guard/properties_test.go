@@ -10,8 +10,8 @@ import (
 
 	"relaybay/internal/testkit"
 	"relaybay/pkg/guard"
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/programs"
-	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/policy"
 )
 
@@ -19,7 +19,7 @@ func commandCases(t *testing.T) []testkit.Case {
 	return slices.DeleteFunc(testkit.ReadCases(t, "*.jsonl"), func(c testkit.Case) bool { return c.Command == "" })
 }
 
-func quoted(text string) string { return shell.Join([]string{text}) }
+func quoted(text string) string { return bash.Join([]string{text}) }
 
 func TestWrappingACommandKeepsItsVerdict(t *testing.T) {
 	w, cases := newWorld(t), commandCases(t)
@@ -114,7 +114,7 @@ func FuzzJudge(f *testing.F) {
 // A panic is caught and turned into a scan, which shows once a live name is in sight.
 func (w *world) crashesOn(command string) bool {
 	return slices.ContainsFunc(w.command(command+"\n# acme-prod").Findings, func(finding guard.Finding) bool {
-		return strings.Contains(finding.Route, shell.Crashed)
+		return strings.Contains(finding.Route, bash.Crashed)
 	})
 }
 

@@ -8,9 +8,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/programs"
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/trace"
 )
 
 const serverPrefix = "mcp__"
@@ -76,10 +76,10 @@ func (in *toolInput) subject(call Call) string {
 	return cmp.Or(in.Command, strings.TrimSpace(call.Tool+" "+cmp.Or(in.file.URL, in.file.Socket.URL, in.file.Path, in.file.Notebook)))
 }
 
-func (in *toolInput) follow(tool string, c *trace.Call) {
+func (in *toolInput) follow(tool string, c *engine.Call) {
 	defer func() {
 		if recover() != nil {
-			c.Lost(c.Process, in.Command, shell.Crashed)
+			c.Lost(c.Process, in.Command, bash.Crashed)
 		}
 	}()
 	c.Action = c.Keywords(tool)[0]
@@ -93,15 +93,15 @@ func (in *toolInput) follow(tool string, c *trace.Call) {
 	case in.file.URL != "" || in.file.Socket.URL != "":
 		programs.FollowFetch(c, tool, cmp.Or(in.file.URL, in.file.Socket.URL))
 	case tool == "Write":
-		c.Replace(c.Path(in.file.Path), shell.Text(in.file.Content), false)
+		c.Replace(c.Path(in.file.Path), bash.Text(in.file.Content), false)
 	case in.file.Path != "" || in.file.Notebook != "":
 		file := c.Path(cmp.Or(in.file.Path, in.file.Notebook))
 		c.Replace(file, edited(c.Open(file), append(in.file.Edits, in.file.edit)), false)
 	}
 }
 
-func edited(before shell.Stream, edits []edit) shell.Stream {
-	return shell.Lazy(func() string {
+func edited(before bash.Stream, edits []edit) bash.Stream {
+	return bash.Lazy(func() string {
 		text := before.Read()
 		for _, e := range edits {
 			if e.All && e.Old != "" {

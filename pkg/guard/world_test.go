@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"relaybay/internal/home"
 	"relaybay/internal/testkit"
 	"relaybay/pkg/config"
 	"relaybay/pkg/guard"
+	"relaybay/pkg/home"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
 )

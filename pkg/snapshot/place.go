@@ -3,14 +3,14 @@ package snapshot
 import (
 	"path/filepath"
 
-	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 // Place gives the Root and Origin of a project whose file lies in dir.
 func Place(dir string) (root, origin string) {
 	dir = resolved(dir)
-	repo := surroundings.FindRepository(surroundings.Disk, dir)
+	repo := toolconfig.FindRepository(toolconfig.Disk, dir)
 	if repo == nil {
 		return dir, ""
 	}
@@ -20,7 +20,7 @@ func Place(dir string) (root, origin string) {
 // Locate gives the slug of the project that dir belongs to, and the top of that checkout of it.
 // A project is found from any subfolder, worktree or other clone of its repository.
 func (s *Snapshot) Locate(dir string) (slug, top string) {
-	repo := surroundings.FindRepository(surroundings.Disk, dir)
+	repo := toolconfig.FindRepository(toolconfig.Disk, dir)
 	if repo != nil {
 		if slug := s.get(keyRoot + resolved(repo.MainRoot)); slug != nil {
 			return string(slug), repo.Root

@@ -11,7 +11,7 @@ import (
 	"os"
 	"strings"
 
-	"relaybay/internal/home"
+	"relaybay/pkg/home"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/textfile"
 )

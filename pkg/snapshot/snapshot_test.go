@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"relaybay/internal/home"
+	"relaybay/pkg/home"
 	"relaybay/pkg/policy"
 )
 

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"relaybay/internal/home"
+	"relaybay/pkg/home"
 )
 
 // The events about agents. With Subagent set, Started and Ended are about that subagent.

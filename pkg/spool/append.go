@@ -9,7 +9,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"relaybay/internal/home"
+	"relaybay/pkg/home"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"relaybay/internal/home"
+	"relaybay/pkg/home"
 )
 
 const batchPrefix = "spool.batch-"

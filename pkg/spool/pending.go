@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"relaybay/internal/home"
+	"relaybay/pkg/home"
 )
 
 // Claude Code reports the end of every call, but only a journalled one is worth an event.

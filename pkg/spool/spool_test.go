@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"relaybay/internal/home"
+	"relaybay/pkg/home"
 )
 
 func TestEachEventIsDrainedOnceBesideWriters(t *testing.T) {

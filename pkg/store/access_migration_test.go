@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"relaybay/internal/home"
 	"relaybay/internal/testkit"
+	"relaybay/pkg/home"
 	"relaybay/pkg/store"
 )
 

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"relaybay/internal/home"
 	"relaybay/pkg/access"
+	"relaybay/pkg/home"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/spool"
 	"relaybay/pkg/store"

@@ -12,9 +12,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"relaybay/internal/home"
 	"relaybay/pkg/access"
 	"relaybay/pkg/config"
+	"relaybay/pkg/home"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
 	"relaybay/pkg/textfile"

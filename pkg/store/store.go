@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"relaybay/internal/home"
+	"relaybay/pkg/home"
 	"relaybay/pkg/snapshot"
 )
 

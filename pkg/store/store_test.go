@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"relaybay/internal/home"
 	"relaybay/internal/testkit"
 	"relaybay/pkg/config"
+	"relaybay/pkg/home"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
 	"relaybay/pkg/store"

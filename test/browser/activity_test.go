@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"relaybay/internal/home"
 	"relaybay/internal/testkit"
+	"relaybay/pkg/home"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/spool"
 	"relaybay/pkg/store"

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"relaybay/internal/home"
 	"relaybay/internal/testkit"
+	"relaybay/pkg/home"
 	"relaybay/pkg/spool"
 )
 

@@ -5,9 +5,9 @@ import (
 	"path"
 	"strings"
 
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/toolconfig"
 )
 
 const ansibleFlags = `-i --inventory --inventory-file -l --limit -m --module-name -a --args -u --user -e --extra-vars -t --tags
@@ -21,7 +21,7 @@ func ansibleHosts(c *call, pattern string) []target {
 		config, _ := c.ReadFile(cmp.Or(c.Env.Get("ANSIBLE_CONFIG"), "ansible.cfg"))
 		configured := cmp.Or(
 			c.Env.Get("ANSIBLE_INVENTORY"),
-			surroundings.ParseINI(config).Get("defaults", "inventory"),
+			toolconfig.ParseINI(config).Get("defaults", "inventory"),
 			"/etc/ansible/hosts",
 		)
 		sources = strings.Split(configured, ",")
@@ -34,7 +34,7 @@ func ansibleHosts(c *call, pattern string) []target {
 			byName = append(byName, placeOfFile(c, inventory)...)
 		}
 	}
-	hosts := surroundings.InventoryHosts(c, sources, pattern, c.Value("-l --limit"))
+	hosts := toolconfig.InventoryHosts(c, sources, pattern, c.Value("-l --limit"))
 	for _, host := range hosts {
 		targets = append(targets, sshHost(c, origin.With(host), "")...)
 	}
@@ -81,9 +81,9 @@ func playbook(c *call) {
 		return
 	}
 	for _, file := range c.Operands {
-		plays := surroundings.ReadDocument(c, c.Path(file)).Items()
+		plays := toolconfig.ReadDocument(c, c.Path(file)).Items()
 		if len(plays) == 0 {
-			plays = []surroundings.Document{{}}
+			plays = []toolconfig.Document{{}}
 		}
 		for _, play := range plays {
 			pattern := strings.Join(play.Get("hosts").Texts(), ",")
@@ -121,7 +121,7 @@ func extraVariable(c *call, names string) (value string) {
 const taskKeywords = `name when register become become_user tags notify loop loop_control vars args changed_when failed_when ignore_errors
 	delegate_to run_once environment no_log retries delay until check_mode async poll`
 
-func playTasks(c *call, targets []target, tasks []surroundings.Document, depth int) {
+func playTasks(c *call, targets []target, tasks []toolconfig.Document, depth int) {
 	for _, task := range tasks {
 		targets := targets
 		if delegate := sshHost(c, found{Text: task.Get("delegate_to").Text()}, ""); len(delegate) > 0 {
@@ -132,7 +132,7 @@ func playTasks(c *call, targets []target, tasks []surroundings.Document, depth i
 			case lexicon.In("block rescue always", module) && depth < 4:
 				playTasks(c, targets, args.Items(), depth+1)
 			case !lexicon.In(taskKeywords, module) && !strings.HasPrefix(module, "with_"):
-				script := cmp.Or(args.Text(), args.Get("cmd").Text(), shell.Hole)
+				script := cmp.Or(args.Text(), args.Get("cmd").Text(), bash.Hole)
 				ansibleTask(c, targets, module, script, args.Get("state").Text() == "absent" || strings.Contains(script, "state=absent"))
 			}
 		}

@@ -5,9 +5,9 @@ import (
 	"path"
 	"strings"
 
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/toolconfig"
 )
 
 // The variables from which applications and their tools take a database.
@@ -41,7 +41,7 @@ func fromDotenv(value found) bool { return strings.Contains(value.Before, ".env"
 // urlArgument gives the database URL among a tool's arguments, under whatever flag.
 func urlArgument(c *call) found {
 	for _, word := range c.Words() {
-		if word == shell.Hole && c.Has("--url -url --database-url") || isURL(word) && !strings.HasPrefix(word, "file:") &&
+		if word == bash.Hole && c.Has("--url -url --database-url") || isURL(word) && !strings.HasPrefix(word, "file:") &&
 			!strings.HasPrefix(word, "docker:") && !strings.HasPrefix(word, "http") {
 			return c.Given(word)
 		}
@@ -73,7 +73,7 @@ func stagedDatabase(c *call, stage found, fallback string) []target {
 	if url := urlArgument(c); url.Text != "" {
 		return dsn(url).reaches(c)
 	}
-	own := appConnection(c).address.Text != "" && !strings.Contains(appConnection(c).address.Before, shell.Inherited)
+	own := appConnection(c).address.Text != "" && !strings.Contains(appConnection(c).address.Before, bash.Inherited)
 	loadStage(c, cmp.Or(stage.Text, fallback))
 	if targets := appConnection(c).reaches(c); own {
 		return targets
@@ -93,7 +93,7 @@ func loadStage(c *call, stage string) {
 
 // variableOrListed gives a variable that a program names. One that is not set here may still be an environment's listed one.
 func variableOrListed(c *call, name string) found {
-	return trace.First(c.Variable(name), found{Text: c.Absent(c.Dir, name)})
+	return engine.First(c.Variable(name), found{Text: c.Absent(c.Dir, name)})
 }
 
 // dbtTarget takes the output that a profile selects, by its host or else by its name.
@@ -103,11 +103,11 @@ func dbtTarget(c *call) []target {
 	if !c.Exists(c.Path(file)) {
 		file = "~/.dbt/profiles.yml"
 	}
-	profile := surroundings.ReadDocument(c, c.Path(file)).Get(cmp.Or(c.Value("--profile"), c.InFile("dbt_project.yml", "profile").Text))
-	output := trace.First(c.Flag("-t --target"), c.Variable("DBT_TARGET"), trace.FromFile(file, profile.Get("target").Text()))
+	profile := toolconfig.ReadDocument(c, c.Path(file)).Get(cmp.Or(c.Value("--profile"), c.InFile("dbt_project.yml", "profile").Text))
+	output := engine.First(c.Flag("-t --target"), c.Variable("DBT_TARGET"), engine.FromFile(file, profile.Get("target").Text()))
 	settings := profile.Get("outputs", output.Text)
 	server := connection{
-		address: trace.FromFile(file, settings.Get("host").Text()), port: number(settings.Get("port").Text()),
+		address: engine.FromFile(file, settings.Get("host").Text()), port: number(settings.Get("port").Text()),
 		database: cmp.Or(settings.Get("dbname").Text(), settings.Get("database").Text()),
 	}
 	if targets := server.reaches(c); len(targets) > 0 {

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/lang/bash"
 )
 
 // awk follows `/a/ {print "b" $n}` and its printf. Of any other program only the strings that it prints are known.
@@ -22,7 +22,7 @@ func awk(c *call) {
 		terms, verb := printedTerms(printing), regexp.MustCompile(`%[-\d.]*[a-z]`)
 		expr, compiled := compile(strings.Trim(condition, "/"), true)
 		if !compiled || condition != "" && condition[0] != '/' || strings.TrimSpace(statements) != "" || strings.Contains(printing, "print") {
-			text = shell.Hole
+			text = bash.Hole
 		}
 		if !prints || len(text)*len(printing) > maxEditBytes {
 			return "", false
@@ -30,15 +30,15 @@ func awk(c *call) {
 		return byEveryLine(func(line string) (string, bool) {
 			values := printedValues(terms, func(term string) string { return awkField(line, term, c.Value("-F")) })
 			if formatted {
-				return strings.TrimSuffix(fillFormat(verb, values[0], values[1:]), "\n"), line == shell.Hole || expr.MatchString(line)
+				return strings.TrimSuffix(fillFormat(verb, values[0], values[1:]), "\n"), line == bash.Hole || expr.MatchString(line)
 			}
-			return strings.Join(values, " "), line == shell.Hole || expr.MatchString(line)
+			return strings.Join(values, " "), line == bash.Hole || expr.MatchString(line)
 		})(text)
 	})
 	if _, command, runs := strings.Cut(script, `system("`); runs {
 		command, rest, _ := strings.Cut(command, `"`)
 		if !strings.HasPrefix(rest, ")") { // more is joined on
-			command += shell.Hole
+			command += bash.Hole
 		}
 		c.Step(c.Name).Script(command)
 	}
@@ -55,8 +55,8 @@ func awkField(line, term, separator string) string {
 	switch n := number(strings.TrimPrefix(term, "$")); {
 	case term == "" || term == "$0":
 		return line
-	case shell.HasHole(line) || term[0] != '$' || n == 0:
-		return shell.Hole
+	case bash.HasHole(line) || term[0] != '$' || n == 0:
+		return bash.Hole
 	default:
 		return append(fields, "")[min(n-1, len(fields))]
 	}

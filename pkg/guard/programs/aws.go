@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/toolconfig"
 )
 
 // awsTextFlags take data or prose, in which an id is only text.
@@ -16,17 +16,17 @@ const awsTextFlags = "--value --message --message-body --subject --description -
 
 // awsTarget takes the profile in force, the account that it signs in to, and any resource that is named.
 func awsTarget(c *call) []target {
-	endpoint := trace.First(c.Flag("--endpoint-url"), c.Variable("AWS_ENDPOINT_URL"))
+	endpoint := engine.First(c.Flag("--endpoint-url"), c.Variable("AWS_ENDPOINT_URL"))
 	if endpoint.Text != "" && !strings.Contains(endpoint.Text, "amazonaws.com") {
 		return append(c.Address(endpoint, 0), endpoint.Targets(c.Atlas().Cloud("cloudflare", c.Operand(2)))...)
 	}
-	profile := trace.First(c.Flag("--profile --aws-profile"), c.Variable("AWS_PROFILE AWS_DEFAULT_PROFILE"))
+	profile := engine.First(c.Flag("--profile --aws-profile"), c.Variable("AWS_PROFILE AWS_DEFAULT_PROFILE"))
 	if c.Env.Get("AWS_ACCESS_KEY_ID") == "" {
-		profile = trace.First(profile, found{Text: "default", After: ", by its default profile"})
+		profile = engine.First(profile, found{Text: "default", After: ", by its default profile"})
 	}
 	targets := c.Cloud("aws", profile)
 	if len(targets) == 0 && profile.Text != "" {
-		settings := surroundings.AWSProfile(c, c.Env.Get, profile.Text)
+		settings := toolconfig.AWSProfile(c, c.Env.Get, profile.Text)
 		account := cmp.Or(settings["sso_account_id"], append(strings.Split(settings["role_arn"], ":"), "", "", "", "")[4])
 		targets = c.Cloud("aws", found{Text: account, After: ", the account of its profile"})
 	}
@@ -61,7 +61,7 @@ func aws(c *call) {
 	case operation == "start-session" && strings.Contains(c.Value("--parameters"), "localPortNumber"):
 		_, port, _ := strings.Cut(c.Value("--parameters"), "localPortNumber")
 		targets := append(awsTarget(c), c.Handed(c.Flag("--parameters"))...)
-		c.Tunnel(number(append(trace.Words(port), "")[0]), targets)
+		c.Tunnel(number(append(engine.Words(port), "")[0]), targets)
 		c.Reach(read, targets)
 	case operation == "batch-write-item" && strings.Contains(strings.Join(c.Words(), " "), "DeleteRequest"),
 		operation == "change-resource-record-sets" && strings.Contains(c.Value("--change-batch"), "DELETE"):
@@ -70,7 +70,7 @@ func aws(c *call) {
 		c.Remote(awsTarget(c)).Shell(c.Value("--command"))
 	case operation == "send-command":
 		_, script, _ := strings.Cut(c.Value("--parameters"), "commands")
-		c.Remote(awsTarget(c)).Shell(cmp.Or(strings.ReplaceAll(strings.Trim(script, `=:[]{}" `), `","`, "\n"), shell.Hole))
+		c.Remote(awsTarget(c)).Shell(cmp.Or(strings.ReplaceAll(strings.Trim(script, `=:[]{}" `), `","`, "\n"), bash.Hole))
 	default:
 		c.Reach(effect, awsTarget(c))
 	}

@@ -3,9 +3,9 @@ package programs
 import (
 	"slices"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/toolconfig"
 )
 
 const azureSwitch = "azure subscription"
@@ -22,9 +22,9 @@ func azure(c *call) {
 	if len(c.Operands) == 0 || lexicon.In("account login logout config configure extension version bicep upgrade", c.Operand(0)) {
 		return
 	}
-	chosen := trace.First(c.Flag("--subscription"), c.Switches[azureSwitch])
+	chosen := engine.First(c.Flag("--subscription"), c.Switches[azureSwitch])
 	targets := append(c.Cloud("azure", chosen), resources(c, "azure", c.All("-g --resource-group -n --name --account-name --server"))...)
-	for _, s := range surroundings.AzureSubscriptions(c, c.Env.Get) {
+	for _, s := range toolconfig.AzureSubscriptions(c, c.Env.Get) {
 		if chosen.Text == "" && s.Default || slices.Contains([]string{s.ID, s.Name}, chosen.Text) {
 			subscription := found{After: ", its subscription"}
 			targets = slices.Concat(targets, c.Cloud("azure", subscription.With(s.ID)), c.Cloud("azure", subscription.With(s.Name)))

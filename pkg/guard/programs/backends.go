@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/toolconfig"
 )
 
 func firebaseProject(c *call) []target {
-	active := surroundings.ReadDocument(c, c.Path("~/.config/configstore/firebase-tools.json")).Get("activeProjects", c.Dir).Text()
-	project := trace.First(c.Flag("-P --project"), c.Switches["firebase"], found{Text: active, After: ", the active project"})
+	active := toolconfig.ReadDocument(c, c.Path("~/.config/configstore/firebase-tools.json")).Get("activeProjects", c.Dir).Text()
+	project := engine.First(c.Flag("-P --project"), c.Switches["firebase"], found{Text: active, After: ", the active project"})
 	if aliased := c.InFile(".firebaserc", "projects."+cmp.Or(project.Text, "default")); aliased.Text != "" {
 		if targets := c.Cloud("firebase", aliased); len(targets) > 0 {
 			return targets
@@ -65,15 +65,15 @@ func cloudflareResources(c *call) []target {
 	if named := resources(c, "cloudflare", words); len(named) > 0 {
 		return named // a bucket or database that is named is the target, whichever worker binds it
 	}
-	file, text, _ := surroundings.FindUpward(c, c.Dir, "wrangler.toml", "wrangler.jsonc", "wrangler.json")
-	worker := surroundings.ParseDocument(file, text)
+	file, text, _ := toolconfig.FindUpward(c, c.Dir, "wrangler.toml", "wrangler.jsonc", "wrangler.json")
+	worker := toolconfig.ParseDocument(file, text)
 	if stage := cmp.Or(c.Value("-e --env"), c.Env.Get("CLOUDFLARE_ENV")); stage != "" {
 		worker = worker.Get("env", stage)
 	}
-	targets := c.Cloud("cloudflare", trace.First(c.Flag("--name --project-name"), trace.FromFile(file, worker.Get("name").Text())))
+	targets := c.Cloud("cloudflare", engine.First(c.Flag("--name --project-name"), engine.FromFile(file, worker.Get("name").Text())))
 	for _, route := range append(worker.Get("routes").Items(), worker.Get("route")) {
 		pattern := strings.TrimLeft(cmp.Or(route.Text(), route.Get("pattern").Text()), "*.")
-		targets = append(targets, c.Address(trace.FromFile(file, pattern), 0)...)
+		targets = append(targets, c.Address(engine.FromFile(file, pattern), 0)...)
 	}
 	return targets
 }

@@ -3,8 +3,8 @@
 package programs
 
 import (
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
-	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
 )
 
@@ -12,12 +12,12 @@ import (
 
 // Short names, for tables that should read as tables.
 type (
-	call    = trace.Call
-	program = trace.Program
-	verbs   = trace.Verbs
-	source  = trace.Source
-	found   = trace.Found
-	target  = trace.Target
+	call    = engine.Call
+	program = engine.Program
+	verbs   = engine.Verbs
+	source  = engine.Source
+	found   = engine.Found
+	target  = engine.Target
 	grammar = flags.Grammar
 )
 
@@ -30,11 +30,11 @@ const (
 )
 
 // Catalog gives every known program. The commonest come first, since a name is looked for in order.
-func Catalog() *trace.Catalog {
-	return &trace.Catalog{
+func Catalog() *engine.Catalog {
+	return &engine.Catalog{
 		Other:  program{Model: other},
 		Script: ownScript,
-		Families: []trace.Family{
+		Families: []engine.Family{
 			{Name: "Git and forges", Programs: gitPrograms},
 			{Name: "Text", Programs: textPrograms},
 			{Name: "Files", Programs: filePrograms},
@@ -61,6 +61,6 @@ func Catalog() *trace.Catalog {
 }
 
 func effectOfName(name string) policy.Effect {
-	effect, _ := trace.EffectOfName(name)
+	effect, _ := engine.EffectOfName(name)
 	return effect
 }

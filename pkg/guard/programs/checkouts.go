@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/reach"
-	"relaybay/pkg/guard/shell"
 )
 
 // namesFile tells what `git checkout` is given from a branch. A file that has been deleted shows by its extension.
@@ -20,8 +20,8 @@ func namesFile(c *call, name string) bool {
 // cloned notes a new checkout, so that a push from it later in the command is followed. An empty branch may be any.
 func cloned(c *call, url, folder, branch string) {
 	into := c.Path(cmp.Or(folder, strings.TrimSuffix(path.Base(url), ".git")))
-	c.Replace(into+"/.git/HEAD", shell.Text("ref: refs/heads/"+cmp.Or(branch, shell.Hole)+"\n"), false)
-	c.Replace(into+"/.git/config", shell.Text("[remote \"origin\"]\nurl = "+url+"\n"), false)
+	c.Replace(into+"/.git/HEAD", bash.Text("ref: refs/heads/"+cmp.Or(branch, bash.Hole)+"\n"), false)
+	c.Replace(into+"/.git/config", bash.Text("[remote \"origin\"]\nurl = "+url+"\n"), false)
 }
 
 func gitWorktree(c *call) {

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
 )
 
@@ -143,7 +143,7 @@ func resources(c *call, provider string, words []string) []target {
 	for _, word := range words {
 		if _, rest, isURL := strings.Cut(word, "://"); isURL {
 			word, _, _ = strings.Cut(rest, "/")
-		} else if isLocalPath(word) || shell.HasHole(word) {
+		} else if isLocalPath(word) || bash.HasHole(word) {
 			continue
 		}
 		ids := []string{word}
@@ -168,7 +168,7 @@ func transferBetween(c *call, effect policy.Effect, verbWords int, find func(*ca
 	operands := copied(c, isURL)
 	c.Operands = operands
 	c.Reach(read, find(c))
-	if last := len(operands) - 1; last > 0 && (isURL(operands[last]) || strings.HasPrefix(operands[last], shell.Hole)) {
+	if last := len(operands) - 1; last > 0 && (isURL(operands[last]) || strings.HasPrefix(operands[last], bash.Hole)) {
 		c.Operands = operands[last:]
 		c.Reach(effect, find(c))
 	}
@@ -200,7 +200,7 @@ func groupedVerb(c *call, unknownVerbs string) policy.Effect {
 		if first, _, compound := strings.Cut(word, "-"); compound && !isCommonVerb(first) && slices.ContainsFunc(c.From(i+1), isCommonVerb) {
 			continue // a noun such as record-set or import-jobs
 		}
-		effect, isVerb := trace.EffectOfName(word)
+		effect, isVerb := engine.EffectOfName(word)
 		if opaque := lexicon.In(unknownVerbs, word); i > 0 && (opaque || isVerb && !lexicon.In("scan search sync restore-point", word)) {
 			c.Did(c.Operands[:i+1]...)
 			if opaque {

@@ -8,7 +8,7 @@ import (
 
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/toolconfig"
 )
 
 func compose(c *call, host []target) {
@@ -54,7 +54,7 @@ func compose(c *call, host []target) {
 }
 
 // startsUnasked reports whether `up` starts a service that it is not given by name.
-func startsUnasked(definitions []surroundings.Document, active []string) bool {
+func startsUnasked(definitions []toolconfig.Document, active []string) bool {
 	var own []string
 	for _, service := range definitions {
 		own = append(own, service.Get("profiles").Texts()...)
@@ -64,30 +64,30 @@ func startsUnasked(definitions []surroundings.Document, active []string) bool {
 }
 
 // composeServices gives each service's definitions, one from each file that has it.
-func composeServices(c *call, files []string) map[string][]surroundings.Document {
+func composeServices(c *call, files []string) map[string][]toolconfig.Document {
 	if listed := c.Env.Get("COMPOSE_FILE"); len(files) == 0 && listed != "" {
 		files = strings.Split(listed, ":")
 	}
 	if len(files) == 0 {
-		if file, _, isFound := surroundings.FindUpward(c, c.Dir, "compose.yaml", "compose.yml", "docker-compose.yml",
+		if file, _, isFound := toolconfig.FindUpward(c, c.Dir, "compose.yaml", "compose.yml", "docker-compose.yml",
 			"docker-compose.yaml"); isFound {
 			files = []string{file, strings.Replace(file, "compose.y", "compose.override.y", 1)}
 		}
 	}
-	services := map[string][]surroundings.Document{}
+	services := map[string][]toolconfig.Document{}
 	for queue, i := slices.Clone(files), 0; i < min(len(queue), maxIncludes); i++ {
 		file := c.Path(queue[i])
-		document := surroundings.ReadDocument(c, file)
+		document := toolconfig.ReadDocument(c, file)
 		for _, included := range document.Get("include").Items() {
 			for _, name := range append(included.Texts(), included.Get("path").Texts()...) {
-				queue = append(queue, surroundings.Absolute(path.Dir(file), name))
+				queue = append(queue, toolconfig.Absolute(path.Dir(file), name))
 			}
 		}
 		for name, service := range document.Get("services").Entries() {
 			if extends := service.Get("extends"); extends.Exists() {
 				from := document
 				if other := extends.Get("file").Text(); other != "" {
-					from = surroundings.ReadDocument(c, surroundings.Absolute(path.Dir(file), other))
+					from = toolconfig.ReadDocument(c, toolconfig.Absolute(path.Dir(file), other))
 				}
 				services[name] = append(services[name], from.Get("services", cmp.Or(extends.Text(), extends.Get("service").Text())))
 			}
@@ -101,7 +101,7 @@ func composeServices(c *call, files []string) map[string][]surroundings.Document
 }
 
 // serviceCommand gives what a compose service runs, where its file says.
-func serviceCommand(c *call, definitions []surroundings.Document) []string {
+func serviceCommand(c *call, definitions []toolconfig.Document) []string {
 	var command []string
 	for _, key := range []string{"entrypoint", "command"} {
 		var words []string
@@ -113,7 +113,7 @@ func serviceCommand(c *call, definitions []surroundings.Document) []string {
 			}
 		}
 		for _, word := range words {
-			word = surroundings.Interpolate(strings.ReplaceAll(word, "$$", "\x00"), c.Env.Get) // $$ is a dollar for the container
+			word = toolconfig.Interpolate(strings.ReplaceAll(word, "$$", "\x00"), c.Env.Get) // $$ is a dollar for the container
 			command = append(command, strings.ReplaceAll(word, "\x00", "$"))
 		}
 	}

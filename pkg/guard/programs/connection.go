@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"relaybay/pkg/guard/statement"
-	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/policy"
 )
 
@@ -17,7 +17,7 @@ type connection struct {
 	user     string
 }
 
-func isURL(text string) bool { return strings.Contains(text, "://") || trace.IsStandIn(text) }
+func isURL(text string) bool { return strings.Contains(text, "://") || engine.IsStandIn(text) }
 
 // urlPath gives what follows the host of a URL, without its query.
 func urlPath(url string) string {
@@ -81,7 +81,7 @@ func dsn(text found) connection {
 	return connection{address: text}
 }
 
-func (conn connection) open(c *call, dialect statement.Dialect) *session {
+func (conn connection) open(c *call, dialect query.Dialect) *session {
 	s := &session{call: c, dialect: dialect, database: conn.database}
 	hosts := conn.address.Text
 	if scheme, rest, isURL := strings.Cut(hosts, "://"); isURL {
@@ -109,4 +109,4 @@ func (conn connection) open(c *call, dialect statement.Dialect) *session {
 }
 
 // reaches gives the environments behind a connection.
-func (conn connection) reaches(c *call) []target { return conn.open(c, statement.Generic).targets() }
+func (conn connection) reaches(c *call) []target { return conn.open(c, query.Generic).targets() }

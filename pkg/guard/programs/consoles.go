@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	code "relaybay/pkg/guard/lang/code"
 	"relaybay/pkg/guard/lexicon"
-	code "relaybay/pkg/guard/source"
 )
 
 func prisma(c *call) {

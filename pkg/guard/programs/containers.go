@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 const (
@@ -98,23 +98,23 @@ func pushImages(c *call) {
 		images = c.From(len(c.Operands) - 1)
 	}
 	for _, image := range images {
-		if registry, _, hosted := strings.Cut(image, "/"); hosted && !shell.HasHole(registry) {
+		if registry, _, hosted := strings.Cut(image, "/"); hosted && !bash.HasHole(registry) {
 			c.Using(policy.CapDeploy).Reach(write, c.Address(c.Given(registry), 0))
 		}
 	}
 }
 
 // containerOf gives the call inside a container, with the variables and folders that it is given.
-func containerOf(c *call, host []target, definitions []surroundings.Document) *call {
+func containerOf(c *call, host []target, definitions []toolconfig.Document) *call {
 	inside := c.Container(host)
 	pass := func(assignment, origin string) {
 		name, text, assigns := strings.Cut(assignment, "=")
 		if value, set := c.Env.Lookup(name); !assigns && set {
 			inside.Env = inside.Env.With(
-				shell.Value{Name: name, Text: value.Text, Origin: cmp.Or(strings.TrimPrefix(value.Origin, shell.Inherited), origin)},
+				bash.Value{Name: name, Text: value.Text, Origin: cmp.Or(strings.TrimPrefix(value.Origin, bash.Inherited), origin)},
 			)
 		} else if assigns {
-			inside.Env = inside.Env.With(shell.Value{Name: name, Text: text, Origin: origin})
+			inside.Env = inside.Env.With(bash.Value{Name: name, Text: text, Origin: origin})
 		}
 	}
 	for _, service := range definitions {
@@ -126,10 +126,10 @@ func containerOf(c *call, host []target, definitions []surroundings.Document) *c
 			inside.Env = inside.Env.With(c.Dotenv(file)...)
 		}
 		for _, item := range service.Get("environment").Items() {
-			pass(surroundings.Interpolate(item.Text(), c.Env.Get), "its compose file")
+			pass(toolconfig.Interpolate(item.Text(), c.Env.Get), "its compose file")
 		}
 		for name, value := range service.Get("environment").Entries() {
-			pass(strings.TrimSuffix(name+"="+surroundings.Interpolate(value.Text(), c.Env.Get), "="), "its compose file")
+			pass(strings.TrimSuffix(name+"="+toolconfig.Interpolate(value.Text(), c.Env.Get), "="), "its compose file")
 		}
 	}
 	for _, file := range c.All("--env-file") {
@@ -148,7 +148,7 @@ func containerOf(c *call, host []target, definitions []surroundings.Document) *c
 }
 
 // inContainer follows `run` and `exec`. The first operand is the image, container or service.
-func inContainer(c *call, host []target, starts bool, definitions ...surroundings.Document) {
+func inContainer(c *call, host []target, starts bool, definitions ...toolconfig.Document) {
 	if starts {
 		c.Reach(write, host)
 	}

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/lang/bash"
 )
 
 // crontab follows the jobs that it installs. Cron starts each in the home folder, with only the table's own variables.
@@ -15,14 +15,14 @@ func crontab(c *call) {
 		return
 	}
 	job, home := c.Step("crontab"), c.Env.Get("HOME")
-	job.Dir, job.Env, job.Stdin = c.Path("~"), new(shell.Env).With(shell.Value{Name: "HOME", Text: home}), nil
+	job.Dir, job.Env, job.Stdin = c.Path("~"), new(bash.Env).With(bash.Value{Name: "HOME", Text: home}), nil
 	entry := regexp.MustCompile(`^(?:(\w+)\s*=\s*(.*)|(?:@\w+|[-\d*~]\S*(?:\s+\S+){4})\s+(.+))`)
 	// The line that an unseen `crontab -l` comes before is still a line.
 	for line := range strings.Lines(c.Input(cmp.Or(c.Operand(0), "-")).Read()) {
-		switch match := entry.FindStringSubmatch(strings.TrimSpace(strings.TrimLeft(line, shell.Hole))); {
+		switch match := entry.FindStringSubmatch(strings.TrimSpace(strings.TrimLeft(line, bash.Hole))); {
 		case match == nil:
 		case match[1] != "":
-			job.Env = job.Env.With(shell.Value{Name: match[1], Text: strings.Trim(match[2], `"'`), Origin: "the crontab"})
+			job.Env = job.Env.With(bash.Value{Name: match[1], Text: strings.Trim(match[2], `"'`), Origin: "the crontab"})
 		default:
 			job.Script(strings.ReplaceAll(match[3], `\%`, "%"))
 		}

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/policy"
 )
 
@@ -26,16 +26,16 @@ func curl(c *call) {
 	for _, file := range c.All("-K --config") {
 		c.Flags = append(c.Flags, curlConfig(c, c.Input(file).Read())...)
 	}
-	var body []shell.Stream
+	var body []bash.Stream
 	for _, data := range c.All(curlData) {
 		if file, fromFile := strings.CutPrefix(data, "@"); fromFile {
 			body = append(body, c.Input(file))
 		} else {
-			body = append(body, shell.Text(data))
+			body = append(body, bash.Text(data))
 		}
 	}
 	headers := c.All("-H --header")
-	r := request{method: c.Value("-X --request"), body: shell.Concat(body...)}
+	r := request{method: c.Value("-X --request"), body: bash.Concat(body...)}
 	r.signedIn = c.Has("-u --user -b --cookie --oauth2-bearer") || carriesCredentials(headers)
 	for _, header := range headers {
 		if name, value, _ := strings.Cut(header, ":"); strings.EqualFold(name, "X-HTTP-Method-Override") {
@@ -86,7 +86,7 @@ func curlConfig(c *call, text string) []flags.Flag {
 func download(c *call, file string, here bool) {
 	switch {
 	case file != "" && file != "-" && file != "/dev/null":
-		c.Replace(c.Path(file), shell.Unseen, false)
+		c.Replace(c.Path(file), bash.Unseen, false)
 		c.Reach(write, nil)
 	case here:
 		c.Alter(c.Path(c.Value("-P --directory-prefix --output-dir")), false)
@@ -95,7 +95,7 @@ func download(c *call, file string, here bool) {
 }
 
 func wget(c *call) {
-	r := request{method: c.Value("--method"), body: shell.Text(c.Value("--post-data --body-data"))}
+	r := request{method: c.Value("--method"), body: bash.Text(c.Value("--post-data --body-data"))}
 	r.signedIn = c.Has("--user --load-cookies") || carriesCredentials(c.All("--header"))
 	if file := c.Value("--post-file --body-file"); file != "" {
 		r.body = c.Input(file)
@@ -128,7 +128,7 @@ func httpie(c *call) {
 		r.url.Text = policy.Loopback + items[0]
 	}
 	r.signedIn = c.Has("-a --auth --session") || carriesCredentials(items[1:])
-	r.body = shell.Text(c.Value("--raw"))
+	r.body = bash.Text(c.Value("--raw"))
 	if c.Stdin != nil && !c.Has("-I --ignore-stdin") {
 		r.body = c.Stdin
 	}
@@ -139,7 +139,7 @@ func httpie(c *call) {
 		if at >= 0 && !strings.HasPrefix(item[at:], "==") && (item[at] != ':' || strings.HasPrefix(item[at:], ":=")) {
 			sends = true
 			if item[:at] == "query" || item[:at] == "sql" {
-				r.body = shell.Text(item[at+1:])
+				r.body = bash.Text(item[at+1:])
 			}
 		}
 	}

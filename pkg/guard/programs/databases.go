@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"relaybay/pkg/guard/statement"
-	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/policy"
 )
 
@@ -185,15 +185,15 @@ var databasePrograms = []program{
 const queryFlags = "-q --query -Q -e --execute -c --command"
 
 func genericClient(c *call) {
-	address := trace.First(c.Flag("--host -S --url --db --server"), c.Flag("-h")) // in sqlcmd, -h counts rows
+	address := engine.First(c.Flag("--host -S --url --db --server"), c.Flag("-h")) // in sqlcmd, -h counts rows
 	address.Text = strings.TrimPrefix(address.Text, "tcp:")
 	for _, operand := range c.Operands {
 		if operand != "sql" && operand != "client" {
-			address = trace.First(address, c.Given(operand))
+			address = engine.First(address, c.Given(operand))
 		}
 	}
 	address.Text, _, _ = strings.Cut(address.Text, ",") // sqlcmd writes host,port
-	s := connection{address: address, port: number(c.Value("--port")), database: c.Value("-d --database")}.open(c, statement.Generic)
+	s := connection{address: address, port: number(c.Value("--port")), database: c.Value("-d --database")}.open(c, query.Generic)
 	if script := strings.Join(c.All(queryFlags), ";\n"); script != "" {
 		s.sql(script)
 	} else {

@@ -1,6 +1,6 @@
 package programs
 
-import "relaybay/pkg/guard/trace"
+import "relaybay/pkg/guard/engine"
 
 // FollowDefaults notes where the folder's own settings point before any command names a target.
 func FollowDefaults(c *call) {
@@ -15,7 +15,7 @@ func FollowDefaults(c *call) {
 	probe("gcloud", gcpTarget)
 	probe("docker", dockerHost)
 	probe("terraform", func(c *call) []target {
-		return c.Stage(trace.First(c.Variable("TF_WORKSPACE"), c.InFile(".terraform/environment", "")))
+		return c.Stage(engine.First(c.Variable("TF_WORKSPACE"), c.InFile(".terraform/environment", "")))
 	})
 	probe("", func(c *call) []target {
 		c.LoadNearest(".env.local", ".env")

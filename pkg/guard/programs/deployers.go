@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/toolconfig"
 )
 
 func kamalTarget(c *call) []target {
@@ -14,13 +14,13 @@ func kamalTarget(c *call) []target {
 	if destination.Text != "" {
 		file = strings.TrimSuffix(file, ".yml") + "." + destination.Text + ".yml"
 	}
-	targets, servers := c.Stage(destination), surroundings.ReadDocument(c, c.Path(file)).Get("servers")
+	targets, servers := c.Stage(destination), toolconfig.ReadDocument(c, c.Path(file)).Get("servers")
 	hosts := servers.Texts()
 	for _, role := range servers.Entries() {
 		hosts = slices.Concat(hosts, role.Texts(), role.Get("hosts").Texts())
 	}
 	for _, host := range hosts {
-		targets = append(targets, sshHost(c, trace.FromFile(file, host), "")...)
+		targets = append(targets, sshHost(c, engine.FromFile(file, host), "")...)
 	}
 	return targets
 }

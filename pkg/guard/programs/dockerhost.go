@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
-	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/toolconfig"
 )
 
 // Keys of the switches that `docker context` makes.
@@ -30,12 +30,12 @@ func dockerDaemon(c *call) found {
 	if named := cmp.Or(c.Value("-c --context"), c.Switches[dockerContextSwitch].Text); named != "" {
 		return daemonOfContext(c, named)
 	}
-	return trace.First(c.Variable("DOCKER_HOST CONTAINER_HOST"), daemonOfContext(c, ""))
+	return engine.First(c.Variable("DOCKER_HOST CONTAINER_HOST"), daemonOfContext(c, ""))
 }
 
 // daemonOfContext gives the address in a context, or for "" in the one that is in force.
 func daemonOfContext(c *call, name string) found {
-	name, address := surroundings.DockerContextHost(c, c.Env.Get, name)
+	name, address := toolconfig.DockerContextHost(c, c.Env.Get, name)
 	return found{Text: cmp.Or(c.Switches[dockerHostSwitch+name].Text, address), After: ", by its Docker context"}
 }
 

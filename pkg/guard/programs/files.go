@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
 )
 
 // On a remote machine these change live. Here they matter only if the file is relaybay's, or is read later in the command.
@@ -120,7 +120,7 @@ func alter(c *call) {
 func truncate(c *call) {
 	for _, name := range c.Operands {
 		for _, file := range c.Files(name) {
-			c.Replace(file, shell.Text(""), false)
+			c.Replace(file, bash.Text(""), false)
 		}
 	}
 	c.Reach(destroy, nil)
@@ -130,7 +130,7 @@ func dd(c *call) {
 	c.Offline()
 	for _, operand := range c.Operands {
 		if file, writes := strings.CutPrefix(operand, "of="); writes && file != "/dev/null" {
-			c.Save(file, shell.Unseen, false)
+			c.Save(file, bash.Unseen, false)
 		}
 	}
 }
@@ -200,7 +200,7 @@ func find(c *call) {
 		roots = []string{"."}
 	}
 	// What is found is a pattern under each root: the name asked for, or a hole.
-	name, all := shell.Hole, true
+	name, all := bash.Hole, true
 	if i := slices.Index(tests, "-name"); i >= 0 && i+1 < len(tests) {
 		name, all = tests[i+1], false
 	}
@@ -235,13 +235,13 @@ func fd(c *call) {
 		if !strings.Contains(strings.Join(command, " "), "{") {
 			command = append(command, "{}")
 		}
-		forEach(c.Step(c.Name), command, "{}", []string{shell.Hole})
+		forEach(c.Step(c.Name), command, "{}", []string{bash.Hole})
 	}
 }
 
 // forEach follows a command once for each item, which takes the place of a mark in its words.
 func forEach(c *call, command []string, mark string, items []string) {
-	var printed []shell.Stream
+	var printed []bash.Stream
 	for _, item := range items {
 		words := slices.Clone(command)
 		for i := range words {
@@ -249,5 +249,5 @@ func forEach(c *call, command []string, mark string, items []string) {
 		}
 		printed = append(printed, c.Exec(words...))
 	}
-	c.Out = shell.Concat(printed...)
+	c.Out = bash.Concat(printed...)
 }

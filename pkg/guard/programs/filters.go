@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/lang/bash"
 )
 
 // compile reads a POSIX expression. In the basic syntax the operators are the escaped characters.
@@ -16,7 +16,7 @@ func compile(expr string, extended bool) (*regexp.Regexp, bool) {
 			"(", `\(`, ")", `\)`, "|", `\|`, "+", `\+`, "?", `\?`, "{", `\{`, "}", `\}`).Replace(expr)
 	}
 	compiled, err := regexp.Compile(expr)
-	return compiled, err == nil && !shell.HasHole(expr)
+	return compiled, err == nil && !bash.HasHole(expr)
 }
 
 func grep(c *call) {
@@ -119,7 +119,7 @@ func editInPlace(c *call, names []string, edit func(string) (string, bool)) {
 				if changed, followed := edit(text); followed {
 					return changed, true
 				}
-				return text + "\n" + shell.Hole, true // most of a file outlasts an edit
+				return text + "\n" + bash.Hole, true // most of a file outlasts an edit
 			})
 			c.Replace(file, c.Out, false)
 		}

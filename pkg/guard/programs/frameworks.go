@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/toolconfig"
 )
 
 func nodeDatabase(c *call) []target {
-	stage := trace.First(c.Flag("--env -e"), c.Variable("NODE_ENV"))
+	stage := engine.First(c.Flag("--env -e"), c.Variable("NODE_ENV"))
 	targets, section := stagedDatabase(c, stage, "development"), cmp.Or(stage.Text, "development")
 	if c.Name == "sequelize" || c.Name == "sequelize-cli" {
 		targets = append(targets, sequelizeSection(c, c.Value("--config"), section)...)
@@ -23,7 +23,7 @@ func nodeDatabase(c *call) []target {
 
 func sequelizeSection(c *call, file, stage string) []target {
 	file = c.Path(cmp.Or(file, "config/config.json"))
-	return configuredDatabase(c, file, surroundings.ReadDocument(c, file).Get(stage))
+	return configuredDatabase(c, file, toolconfig.ReadDocument(c, file).Get(stage))
 }
 
 // nodeSections reads a stage's part of a given file, and of those that Knex and Sequelize usually have.
@@ -53,26 +53,26 @@ func sectionDatabase(c *call, file, key string) []target {
 }
 
 // configuredDatabase reads a section of database.yml or its like.
-func configuredDatabase(c *call, file string, section surroundings.Document) []target {
+func configuredDatabase(c *call, file string, section toolconfig.Document) []target {
 	if primary := section.Get("primary"); primary.Exists() {
 		section = primary
 	}
-	value := func(key string) string { return surroundings.ExpandERB(section.Get(key).Text(), c.Env.Get) }
+	value := func(key string) string { return toolconfig.ExpandERB(section.Get(key).Text(), c.Env.Get) }
 	if url := cmp.Or(value("url"), c.Env.Get(value("use_env_variable"))); url != "" {
-		return dsn(trace.FromFile(file, url)).reaches(c)
+		return dsn(engine.FromFile(file, url)).reaches(c)
 	}
-	return connection{address: trace.FromFile(file, value("host")), port: number(value("port")), database: value("database")}.reaches(c)
+	return connection{address: engine.FromFile(file, value("host")), port: number(value("port")), database: value("database")}.reaches(c)
 }
 
 func railsDatabase(c *call) []target {
-	stage := trace.First(c.Flag("-e --environment"), c.Variable("RAILS_ENV RACK_ENV"))
+	stage := engine.First(c.Flag("-e --environment"), c.Variable("RAILS_ENV RACK_ENV"))
 	return append(stagedDatabase(c, stage, "development"), railsSection(c, cmp.Or(stage.Text, "development"))...)
 }
 
 // railsSection reads a stage's part of database.yml. DATABASE_URL overrides it, unless it has a URL of its own.
 func railsSection(c *call, stage string) []target {
-	file, text, _ := surroundings.FindUpward(c, c.Dir, "config/database.yml")
-	section := surroundings.ParseDocument(file, text).Get(stage)
+	file, text, _ := toolconfig.FindUpward(c, c.Dir, "config/database.yml")
+	section := toolconfig.ParseDocument(file, text).Get(stage)
 	if c.Env.Get("DATABASE_URL") != "" && !section.Get("url").Exists() {
 		return nil
 	}
@@ -81,7 +81,7 @@ func railsSection(c *call, stage string) []target {
 
 // laravelDatabase loads one file: the stage's if it exists, and otherwise .env.
 func laravelDatabase(c *call) []target {
-	stage := trace.First(c.Flag("--env"), c.Variable("APP_ENV"))
+	stage := engine.First(c.Flag("--env"), c.Variable("APP_ENV"))
 	if file := ".env." + stage.Text; stage.Text != "" && c.Exists(c.Path(file)) {
 		c.Load(file)
 	} else {
@@ -96,7 +96,7 @@ func djangoStage(settings found) found {
 }
 
 func djangoDatabase(c *call) []target {
-	settings := trace.First(c.Flag("--settings"), c.Variable("DJANGO_SETTINGS_MODULE"))
+	settings := engine.First(c.Flag("--settings"), c.Variable("DJANGO_SETTINGS_MODULE"))
 	stage := djangoStage(settings)
 	var targets []target
 	if len(c.Stage(stage)) == 0 {
@@ -128,21 +128,21 @@ func ectoSection(c *call, stage string) []target {
 	value := func(keys string) string {
 		return firstGroup(`(?m)^[^#\n]*\b(?:`+keys+`): *"([^"]*)`, repo)
 	}
-	return connection{address: trace.FromFile(file, value("url|hostname")), database: value("database")}.reaches(c)
+	return connection{address: engine.FromFile(file, value("url|hostname")), database: value("database")}.reaches(c)
 }
 
 // springStages gives the environments of the active Spring profiles.
 func springStages(c *call) []target {
 	_, given, _ := strings.Cut(strings.Join(c.Argv, " "), "spring.profiles.active=")
 	given, _, _ = strings.Cut(given, " ")
-	profiles := trace.First(c.Given(given), c.Variable("SPRING_PROFILES_ACTIVE"))
+	profiles := engine.First(c.Given(given), c.Variable("SPRING_PROFILES_ACTIVE"))
 	return stagesAmong(c, strings.Split(profiles.Text, ","), profiles)
 }
 
 func alembicDatabase(c *call) []target {
 	file := c.Path(cmp.Or(c.Value("-c --config"), "alembic.ini"))
 	text, _ := c.ReadFile(file)
-	url := surroundings.ParseINI(text).Get(cmp.Or(c.Value("-n --name"), "alembic"), "sqlalchemy.url")
+	url := toolconfig.ParseINI(text).Get(cmp.Or(c.Value("-n --name"), "alembic"), "sqlalchemy.url")
 	for _, extra := range c.All("-x") {
 		if _, value, _ := strings.Cut(extra, "="); isURL(value) {
 			return dsn(c.Given(value)).reaches(c)
@@ -151,7 +151,7 @@ func alembicDatabase(c *call) []target {
 	if c.Variable(urlVariables).Text != "" {
 		return appDatabase(c)
 	}
-	return append(dsn(trace.FromFile(file, url)).reaches(c), appDatabase(c)...)
+	return append(dsn(engine.FromFile(file, url)).reaches(c), appDatabase(c)...)
 }
 
 // prismaDatabase takes the variables or the URL that the schema names.
@@ -171,7 +171,7 @@ func prismaDatabase(c *call) []target {
 	for line := range strings.Lines(text) {
 		key, value, _ := strings.Cut(line, "=")
 		if quoted := strings.Split(value, `"`); len(quoted) > 2 && slices.Contains([]string{"url", "directUrl"}, strings.TrimSpace(key)) {
-			url := trace.FromFile(schema, quoted[1])
+			url := engine.FromFile(schema, quoted[1])
 			named = true
 			if strings.Contains(quoted[0], "env(") {
 				url = variableOrListed(c, quoted[1])
@@ -212,16 +212,16 @@ func configFileDatabase(c *call, names ...string) []target {
 
 // propertiesDatabase is the target of Flyway and Liquibase: a flag, a variable, or a line of their configuration.
 func propertiesDatabase(c *call) []target {
-	url := trace.First(c.Flag("-url"), c.Variable(strings.ToUpper(c.Program.ID())+"_URL LIQUIBASE_COMMAND_URL"))
+	url := engine.First(c.Flag("-url"), c.Variable(strings.ToUpper(c.Program.ID())+"_URL LIQUIBASE_COMMAND_URL"))
 	files := strings.Split(c.Value("-configFiles -defaults-file -defaultsFile"), ",")
 	for _, file := range append(files, "flyway.conf", "conf/flyway.conf", "liquibase.properties") {
 		text, _ := c.ReadFile(file)
 		if match := urlProperty(text); url.Text == "" && match != "" {
-			url = trace.FromFile(file, surroundings.Interpolate(match, c.Env.Get))
+			url = engine.FromFile(file, toolconfig.Interpolate(match, c.Env.Get))
 		}
 	}
 	stage := c.Flag("-environment")
-	url = trace.First(url, c.InFile("flyway.toml", "environments."+cmp.Or(stage.Text, "default")+".url"))
+	url = engine.First(url, c.InFile("flyway.toml", "environments."+cmp.Or(stage.Text, "default")+".url"))
 	if url.Text == "" {
 		return append(c.Stage(stage), appConnection(c).reaches(c)...)
 	}
@@ -236,7 +236,7 @@ func urlProperty(text string) string {
 func goose(c *call) {
 	c.Load(cmp.Or(c.Value("-env"), ".env"))
 	address := c.Variable("GOOSE_DBSTRING")
-	if len(c.Operands) > 2 && (isURL(c.Operand(1)) || strings.ContainsAny(c.Operand(1), "=@"+shell.Hole)) {
+	if len(c.Operands) > 2 && (isURL(c.Operand(1)) || strings.ContainsAny(c.Operand(1), "=@"+bash.Hole)) {
 		address = c.Given(c.Operand(1))
 		c.Operands, c.Doubtful = c.From(2), c.Doubtful[2:]
 	}
@@ -245,11 +245,11 @@ func goose(c *call) {
 
 func dbmateDatabase(c *call) []target {
 	c.Load(append(c.All("--env-file"), ".env")...)
-	return dsn(trace.First(c.Flag("-u --url"), variableOrListed(c, cmp.Or(c.Value("-e --env"), "DATABASE_URL")))).reaches(c)
+	return dsn(engine.First(c.Flag("-u --url"), variableOrListed(c, cmp.Or(c.Value("-e --env"), "DATABASE_URL")))).reaches(c)
 }
 
 // databaseFlag is the target of a tool that takes nothing but a flag, or a stage of its own configuration.
 func databaseFlag(c *call) []target {
-	targets := dsn(trace.First(c.Flag("-database -u --url"), urlArgument(c))).reaches(c)
+	targets := dsn(engine.First(c.Flag("-database -u --url"), urlArgument(c))).reaches(c)
 	return append(targets, c.Stage(c.Flag("--env -env"))...)
 }

@@ -5,21 +5,21 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/toolconfig"
 )
 
 const gcpSwitch, gcpConfigurationSwitch = "gcp project", "gcloud configuration"
 
 func gcpProject(c *call) found {
-	project := trace.First(c.Flag("--project --project_id -p"), c.Variable("CLOUDSDK_CORE_PROJECT"), c.Switches[gcpSwitch])
+	project := engine.First(c.Flag("--project --project_id -p"), c.Variable("CLOUDSDK_CORE_PROJECT"), c.Switches[gcpSwitch])
 	if project.Text != "" {
 		return project
 	}
 	configuration := cmp.Or(c.Value("--configuration"), c.Switches[gcpConfigurationSwitch].Text)
-	return found{Text: surroundings.GcloudProject(c, c.Env.Get, configuration), After: ", the project of its active configuration"}
+	return found{Text: toolconfig.GcloudProject(c, c.Env.Get, configuration), After: ", the project of its active configuration"}
 }
 
 func gcpTarget(c *call) []target {

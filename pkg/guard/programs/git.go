@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 var gitPrograms = []program{
@@ -78,15 +78,15 @@ var gitPrograms = []program{
 }
 
 // repository gives the repository of the call's folder, as earlier commands have left it.
-func repository(c *call) *surroundings.Repository {
-	known := trace.Memo(
+func repository(c *call) *toolconfig.Repository {
+	known := engine.Memo(
 		c.Trace,
 		"repositories",
-		func() map[string]*surroundings.Repository { return map[string]*surroundings.Repository{} },
+		func() map[string]*toolconfig.Repository { return map[string]*toolconfig.Repository{} },
 	)
-	repo := surroundings.FindRepository(c, c.Dir)
+	repo := toolconfig.FindRepository(c, c.Dir)
 	if repo == nil || c.Away {
-		return &surroundings.Repository{Config: &surroundings.GitConfig{}}
+		return &toolconfig.Repository{Config: &toolconfig.GitConfig{}}
 	}
 	if known[repo.Root] == nil {
 		repo.LoadUserConfig(c.Place, c.Env.Get)
@@ -139,7 +139,7 @@ func git(c *call) {
 	case verb == "submodule" && c.Operand(0) == "foreach":
 		command := grammar{StopAt: 1}.Parse(c.Argv[slices.Index(c.Argv, "foreach")+1:]).Operands
 		inside := c.Step(c.Action)
-		inside.Dir = shell.Hole
+		inside.Dir = bash.Hole
 		inside.Shell(strings.Join(command, " "))
 	case verb == "rebase":
 		gitRebase(c)
@@ -161,7 +161,7 @@ func gitState(c *call, verb string) {
 		previous := "git branch before this in " + repo.Root
 		next := c.Value("-b -B -c -C")
 		if first == "-" {
-			next = cmp.Or(next, c.Switches[previous].Text, shell.Hole)
+			next = cmp.Or(next, c.Switches[previous].Text, bash.Hole)
 		} else if len(c.Operands) == 1 && c.Dash != 0 && (verb == "switch" || c.Dash == 1 || !namesFile(c, first)) {
 			next = cmp.Or(next, strings.TrimPrefix(first, "origin/"))
 		} else if next == "" && len(c.Operands) > 0 {
@@ -213,7 +213,7 @@ func gitState(c *call, verb string) {
 func gitAlias(c *call, name, alias string) {
 	args := c.Argv[slices.Index(c.Argv, name)+1:]
 	if script, isShell := strings.CutPrefix(alias, "!"); isShell {
-		c.Step(c.Action).Shell(script + " " + shell.Join(args))
+		c.Step(c.Action).Shell(script + " " + bash.Join(args))
 	} else if alias != "" {
 		c.Step(c.Action).Start(slices.Concat([]string{"git"}, split(alias), args)...)
 	}

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 // baseSwitch holds the base of a pull request that the same command has opened.
@@ -72,11 +72,11 @@ func gh(c *call) {
 		kind = "approve"
 	case action == "workflow run":
 		for _, field := range c.All("-f -F --field --raw-field") {
-			if _, value, _ := strings.Cut(field, "="); !shell.HasHole(value) && !strings.Contains(value, " ") {
+			if _, value, _ := strings.Cut(field, "="); !bash.HasHole(value) && !strings.Contains(value, " ") {
 				c.Reach(write, append(c.Stage(c.Given(value)), c.Handed(c.Given(value))...))
 			}
 		}
-		if name := trace.Words(c.Operand(2)); slices.Contains(name, "deploy") {
+		if name := engine.Words(c.Operand(2)); slices.Contains(name, "deploy") {
 			c.Reach(write, stagesAmong(c, name, found{}))
 		}
 		if ref := c.Value("-r --ref"); ref != "" && strings.Contains(strings.ToLower(c.Operand(2)), "deploy") {
@@ -123,7 +123,7 @@ func ghAPI(c *call, repo string) {
 func githubAPI(c *call, method, endpoint, body string) {
 	c.Offline()
 	field := func(name string) string {
-		return cmp.Or(surroundings.ParseDocument("body.json", body).Get(name).Text(), surroundings.ParseINI(body).Get("", name))
+		return cmp.Or(toolconfig.ParseDocument("body.json", body).Get(name).Text(), toolconfig.ParseINI(body).Get("", name))
 	}
 	endpoint, _, _ = strings.Cut(strings.TrimPrefix(strings.Trim(endpoint, "/"), "api/v3/"), "?")
 	parts := append(strings.SplitN(endpoint, "/", 5), "", "", "", "")

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
 )
 
@@ -50,12 +50,12 @@ func handedArguments(c *call, args []string) []target {
 	if len(targets) > 1 {
 		for _, arg := range args {
 			if slices.ContainsFunc(targets, func(t target) bool { return t.Kind != policy.NameCloud && t.Part == arg }) {
-				targets = trace.Narrow(targets, arg)
+				targets = engine.Narrow(targets, arg)
 			}
 		}
 	}
 	parsed := grammar{Valued: hostFlags + " " + stageFlags + " " + cloudFlags + " --context --port -p"}.Parse(args)
-	if host := parsed.Value(hostFlags); host != "" && len(targets) == 0 && !shell.HasHole(host) {
+	if host := parsed.Value(hostFlags); host != "" && len(targets) == 0 && !bash.HasHole(host) {
 		targets = append(sshHost(c, found{Text: host}, ""), c.Address(found{Text: host}, number(parsed.Value("--port -p")))...)
 	}
 	targets = append(targets, found{}.Targets(c.Atlas().Cloud("", parsed.Value(cloudFlags)))...)
@@ -67,7 +67,7 @@ func handedArguments(c *call, args []string) []target {
 func sshLocation(c *call, word string) []target {
 	scheme, rest, _ := strings.Cut(word, ":")
 	switch {
-	case shell.HasHole(word) || strings.Contains(word, " "):
+	case bash.HasHole(word) || strings.Contains(word, " "):
 	case lexicon.In("ssh sftp scp rsync git+ssh", scheme):
 		return sshHost(c, c.Given(strings.TrimPrefix(rest, "//")), "")
 	case isOverSSH(word) && !isURL(word) && (strings.HasPrefix(rest, "/") || strings.HasPrefix(rest, "~") || strings.Contains(scheme, "@")):
@@ -79,9 +79,9 @@ func sshLocation(c *call, word string) []target {
 // selectedStage takes a stage from a flag such as --env or an alias such as @prod. For a program that is
 // named after deploying, it takes one from any word or flag.
 func selectedStage(c *call, args *flags.Args) []target {
-	words := slices.Concat(trace.Words(c.Name), trace.Words(args.Operand(0)))
+	words := slices.Concat(engine.Words(c.Name), engine.Words(args.Operand(0)))
 	if second := args.Operand(1); !strings.HasSuffix(strings.TrimSuffix(second, path.Ext(second)), ".config") {
-		words = append(words, trace.Words(second)...)
+		words = append(words, engine.Words(second)...)
 	}
 	has := func(list string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return lexicon.In(list, word) })
@@ -103,11 +103,11 @@ func selectedStage(c *call, args *flags.Args) []target {
 		stages = append(stages, alias[strings.LastIndex(alias, ".")+1:])
 	}
 	var targets []target
-	if stage := c.Variable(variables); !strings.Contains(stage.Before, shell.Inherited) {
+	if stage := c.Variable(variables); !strings.Contains(stage.Before, bash.Inherited) {
 		targets = stage.Targets(c.Atlas().Stage(stage.Text))
 	}
 	for _, stage := range stages {
-		if !shell.HasHole(stage) {
+		if !bash.HasHole(stage) {
 			targets = append(targets, c.Stage(c.Given(stage))...)
 		}
 	}
@@ -117,7 +117,7 @@ func selectedStage(c *call, args *flags.Args) []target {
 // handedVariables gives the environments that are named in the variables which the command itself passes on.
 func handedVariables(c *call) []target { return handedValues(c, c.Env.Own()) }
 
-func handedValues(c *call, values []shell.Value) []target {
+func handedValues(c *call, values []bash.Value) []target {
 	var targets []target
 	for _, value := range values {
 		if !isLocalPath(value.Text) {
@@ -128,7 +128,7 @@ func handedValues(c *call, values []shell.Value) []target {
 	}
 	for _, value := range values {
 		if strings.HasSuffix(value.Name, "_DATABASE") || strings.HasSuffix(value.Name, "DB_NAME") {
-			targets = trace.Narrow(targets, value.Text)
+			targets = engine.Narrow(targets, value.Text)
 		}
 	}
 	return targets

@@ -5,17 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/statement"
-	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
 )
 
 func herokuApp(c *call) []target {
 	app := c.Flag("-a --app")
 	if strings.HasPrefix(c.Operand(0), "apps:") || lexicon.In("destroy info", c.Operand(0)) {
-		app = trace.First(app, c.Given(c.Operand(1)))
+		app = engine.First(app, c.Given(c.Operand(1)))
 	}
 	if remote := c.Value("-r --remote"); app.Text == "" && (remote != "" || c.Env.Get("HEROKU_APP") == "") {
 		config := repository(c).Config
@@ -28,7 +28,7 @@ func herokuApp(c *call) []target {
 			}
 		}
 	}
-	return c.Cloud("heroku", trace.First(app, c.Variable("HEROKU_APP")))
+	return c.Cloud("heroku", engine.First(app, c.Variable("HEROKU_APP")))
 }
 
 func heroku(c *call) {
@@ -52,11 +52,11 @@ func heroku(c *call) {
 	case lexicon.In("pg:psql psql", verb):
 		c.Did(verb)
 		script := cmp.Or(c.Value("-c --command"), c.Input(cmp.Or(c.Value("-f --file"), "-")).Read())
-		(&session{call: c.Using(policy.CapDatabase), server: c.Targets(), dialect: statement.Postgres}).sql(script)
+		(&session{call: c.Using(policy.CapDatabase), server: c.Targets(), dialect: query.Postgres}).sql(script)
 	default:
 		c.ByTable()
 		if verb == "config:get" && len(c.Targets()) > 0 {
-			c.Out = shell.Text(c.StandIn(c.Targets()))
+			c.Out = bash.Text(c.StandIn(c.Targets()))
 		}
 	}
 }
@@ -76,12 +76,12 @@ func herokuCommand(words []string) string {
 	if len(command) == 1 {
 		return command[0]
 	}
-	return cmp.Or(shell.Join(command), "sh")
+	return cmp.Or(bash.Join(command), "sh")
 }
 
 // appOfRemote is the target of Heroku's look-alikes: the app that is named, or that of the git remote called after the platform.
 func appOfRemote(c *call) []target {
 	remote := policy.RepositoryName(repository(c).Config.Get("remote." + c.Name + ".url"))
 	linked := found{Text: remote[strings.LastIndex(remote, "/")+1:], After: ", by its git remote"}
-	return c.Cloud(c.Name, trace.First(c.Flag("-a --app --app_name"), linked))
+	return c.Cloud(c.Name, engine.First(c.Flag("-a --app --app_name"), linked))
 }

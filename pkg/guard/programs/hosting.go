@@ -4,18 +4,18 @@ import (
 	"cmp"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/toolconfig"
 )
 
 func flyApp(c *call) []target {
-	app := trace.First(c.Flag("-a --app"), c.Variable("FLY_APP"))
+	app := engine.First(c.Flag("-a --app"), c.Variable("FLY_APP"))
 	if lexicon.In("apps app", c.Operand(0)) && c.Operand(2) != "" || c.Operand(0) == "destroy" {
 		app = c.Given(c.Operand(len(c.Operands) - 1))
 	}
 	if file := c.Value("-c --config"); app.Text == "" && file != "" {
-		app = trace.FromFile(file, surroundings.ReadDocument(c, c.Path(file)).Get("app").Text())
+		app = engine.FromFile(file, toolconfig.ReadDocument(c, c.Path(file)).Get("app").Text())
 	} else if app.Text == "" {
 		app = c.InFile("fly.toml", "app")
 	}
@@ -49,7 +49,7 @@ func productionOf(c *call, provider string, site found) []target {
 
 func vercelTarget(c *call) []target {
 	c.Dir = c.Path(c.Value("--cwd"))
-	site := trace.First(c.Variable("VERCEL_PROJECT_ID"), c.InFile(".vercel/project.json", "projectId"))
+	site := engine.First(c.Variable("VERCEL_PROJECT_ID"), c.InFile(".vercel/project.json", "projectId"))
 	stage := c.Value("--target --environment")
 	switch verb := c.Operand(0); {
 	case verb == "env" && c.Operand(1) == "run":
@@ -93,7 +93,7 @@ func netlify(c *call) {
 }
 
 func netlifyTarget(c *call) []target {
-	site := trace.First(c.Flag("-s --site"), c.Variable("NETLIFY_SITE_ID"), c.InFile(".netlify/state.json", "siteId"))
+	site := engine.First(c.Flag("-s --site"), c.Variable("NETLIFY_SITE_ID"), c.InFile(".netlify/state.json", "siteId"))
 	switch context := c.Value("--context"); {
 	case c.Has("--prod -p --prod-if-unlocked") || context == "production":
 		return productionOf(c, "netlify", site)
@@ -106,11 +106,11 @@ func netlifyTarget(c *call) []target {
 const railwaySwitch = "railway environment"
 
 func railwayTarget(c *call) []target {
-	linked := surroundings.ReadDocument(c, c.Path("~/.railway/config.json")).Get("projects", c.Dir)
-	stage := trace.First(c.Flag("-e --environment"), c.Switches[railwaySwitch], c.Variable("RAILWAY_ENVIRONMENT"),
+	linked := toolconfig.ReadDocument(c, c.Path("~/.railway/config.json")).Get("projects", c.Dir)
+	stage := engine.First(c.Flag("-e --environment"), c.Switches[railwaySwitch], c.Variable("RAILWAY_ENVIRONMENT"),
 		found{Text: linked.Get("environmentName").Text(), After: ", the linked environment"})
 	if c.Operand(0) == "environment" {
-		stage = trace.First(c.Given(c.Operand(2)), stage)
+		stage = engine.First(c.Given(c.Operand(2)), stage)
 	}
 	if targets := append(c.Stage(stage), resources(c, "railway", c.Words())...); len(targets) > 0 {
 		return targets

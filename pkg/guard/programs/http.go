@@ -3,8 +3,8 @@ package programs
 import (
 	"strings"
 
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/statement"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/policy"
 )
 
@@ -94,7 +94,7 @@ var httpPrograms = []program{
 func looksAt(c *call) {
 	c.Offline()
 	for _, operand := range c.Operands {
-		if !isLocalPath(operand) && !shell.HasHole(operand) {
+		if !isLocalPath(operand) && !bash.HasHole(operand) {
 			c.Reach(read, c.Address(c.Given(operand), 0))
 		}
 	}
@@ -111,7 +111,7 @@ func netcat(c *call) {
 			c.Reach(request{method: words[0], url: found{Text: "host" + words[1]}}.effect(), targets)
 			return
 		} else if len(words) > 0 {
-			c.Reach(statement.Redis(words), targets)
+			c.Reach(query.Redis(words), targets)
 		}
 	}
 }

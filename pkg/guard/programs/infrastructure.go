@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 var infrastructurePrograms = []program{
@@ -95,7 +95,7 @@ func workingFolder(c *call) []target { return c.Resolve(policy.NamePath, "", fou
 func stageInStackNames(c *call) []target {
 	var targets []target
 	for _, stack := range c.From(1) {
-		targets = append(targets, stagesAmong(c, trace.Words(stack), found{})...)
+		targets = append(targets, stagesAmong(c, engine.Words(stack), found{})...)
 	}
 	return targets
 }
@@ -104,7 +104,7 @@ func samProfile(c *call) []target {
 	configured := func(command string) found {
 		return c.InFile("samconfig.toml samconfig.yaml", cmp.Or(c.Value("--config-env"), "default")+"."+command+".parameters.profile")
 	}
-	return c.Cloud("aws", trace.First(c.Flag("--profile"), configured(c.Operand(0)), configured("global")))
+	return c.Cloud("aws", engine.First(c.Flag("--profile"), configured(c.Operand(0)), configured("global")))
 }
 
 func serverless(c *call) {
@@ -119,7 +119,7 @@ func serverless(c *call) {
 func serverlessStage(c *call) []target {
 	configured := c.InFile("serverless.yml serverless.yaml", "provider.stage")
 	configured.Text = strings.Trim(configured.Text[strings.LastIndex(configured.Text, ",")+1:], ` '"}`)
-	return c.Stage(trace.First(c.Flag("-s --stage"), c.Variable("SST_STAGE"), configured))
+	return c.Stage(engine.First(c.Flag("-s --stage"), c.Variable("SST_STAGE"), configured))
 }
 
 // stageInSettings takes a stage from -var environment=production and its like.
@@ -149,7 +149,7 @@ func pulumi(c *call) {
 	if effect == offline {
 		return
 	}
-	stack := trace.First(c.Given(named), c.Flag("-s --stack"), c.Variable("PULUMI_STACK"), c.Switches[selection], selectedStack(c))
+	stack := engine.First(c.Given(named), c.Flag("-s --stack"), c.Variable("PULUMI_STACK"), c.Switches[selection], selectedStack(c))
 	name := stack.With(stack.Text[strings.LastIndex(stack.Text, "/")+1:])
 	targets := c.Stage(name)
 	if len(targets) == 0 {
@@ -164,8 +164,8 @@ func pulumi(c *call) {
 func selectedStack(c *call) found {
 	home := cmp.Or(c.Env.Get("PULUMI_HOME"), c.Path("~/.pulumi"))
 	project := c.InFile("Pulumi.yaml Pulumi.yml", "name").Text
-	for _, file := range c.Glob(surroundings.QuoteGlob(home+"/workspaces/"+project) + "-*-workspace.json") {
-		return found{Text: surroundings.ReadDocument(c, file).Get("stack").Text(), After: ", the selected stack"}
+	for _, file := range c.Glob(toolconfig.QuoteGlob(home+"/workspaces/"+project) + "-*-workspace.json") {
+		return found{Text: toolconfig.ReadDocument(c, file).Get("stack").Text(), After: ", the selected stack"}
 	}
 	return found{}
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lang/recipe"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/recipe"
-	"relaybay/pkg/guard/shell"
 )
 
 var interpreterPrograms = []program{
@@ -162,7 +162,7 @@ func sourceFile(c *call, argv []string) {
 		c.Action += " " + path.Base(argv[0])
 		text, readable := c.ScriptText(c.Path(argv[0]))
 		if !readable {
-			text = shell.Hole
+			text = bash.Hole
 		}
 		runSource(c, text, c.Path(argv[0]), argv[1:])
 	})

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/toolconfig"
 )
 
 // jq follows a plain path. An edit leaves the rest of a document as it was, which is what matters
@@ -25,14 +25,14 @@ func jq(c *call) {
 			strings.HasPrefix(query, ". +") || strings.HasPrefix(query, ". *")
 		switch {
 		case strings.Contains(query, "disableAllHooks"):
-			return shell.Hole + query, true
+			return bash.Hole + query, true
 		case strings.Contains(query, `"`) && !edits && c.Has("-r --raw-output -j"):
 			return jqString(query) + "\n", true
 		case query == ".",
 			edits && (!strings.Contains(query, "hooks") || strings.Contains(query, "+=") && !strings.Contains(query, "del(")):
 			return text, true
 		}
-		value := surroundings.ParseDocument("input.yaml", text).Get(strings.Split(strings.TrimPrefix(query, "."), ".")...).Text()
+		value := toolconfig.ParseDocument("input.yaml", text).Get(strings.Split(strings.TrimPrefix(query, "."), ".")...).Text()
 		return value + "\n", value != ""
 	}
 	if c.Has("-i --inplace") {
@@ -44,11 +44,11 @@ func jq(c *call) {
 
 // jqString gives the string that a query ends by building, with a hole for each value in it.
 func jqString(query string) string {
-	query = regexp.MustCompile(`\\\([^)]*\)`).ReplaceAllLiteralString(query, shell.Hole)
+	query = regexp.MustCompile(`\\\([^)]*\)`).ReplaceAllLiteralString(query, bash.Hole)
 	start := regexp.MustCompile(`(?:^|\|)\s*"`).FindStringIndex(query)
 	if start == nil {
-		return shell.Hole
+		return bash.Hole
 	}
 	terms := printedTerms(query[start[1]-1:])
-	return strings.Join(printedValues(terms, func(string) string { return shell.Hole }), "\n")
+	return strings.Join(printedValues(terms, func(string) string { return bash.Hole }), "\n")
 }

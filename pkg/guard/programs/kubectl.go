@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/surroundings"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 const clusterWide = `node nodes no pv persistentvolume persistentvolumes crd crds customresourcedefinition customresourcedefinitions
@@ -116,7 +116,7 @@ func kubectlNamespaces(c *call, aim *kubeAim) []string {
 			if name == "-" {
 				file = name
 			}
-			for _, manifest := range surroundings.ParseYAMLStream(c.Input(file).Read()) {
+			for _, manifest := range toolconfig.ParseYAMLStream(c.Input(file).Read()) {
 				namespaces = append(namespaces, cmp.Or(manifest.Get("metadata", "namespace").Text(), manifest.Get("namespace").Text()))
 			}
 		}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/policy"
 )
 
@@ -178,7 +178,7 @@ var kubePrograms = []program{
 
 func skaffoldTarget(c *call) []target {
 	aim := kubectlAim(c)
-	aim.context = trace.First(aim.context, c.Variable("SKAFFOLD_KUBE_CONTEXT"), c.InFile("skaffold.yaml", "deploy.kubeContext"))
+	aim.context = engine.First(aim.context, c.Variable("SKAFFOLD_KUBE_CONTEXT"), c.InFile("skaffold.yaml", "deploy.kubeContext"))
 	return aim.targets(c)
 }
 
@@ -187,7 +187,7 @@ func argoTarget(c *call) []target {
 	if c.Has("--core") {
 		return kubeTarget(c)
 	}
-	server := trace.First(c.Flag("--server"), c.Variable("ARGOCD_SERVER"), c.InFile(".config/argocd/config", "current-context"))
+	server := engine.First(c.Flag("--server"), c.Variable("ARGOCD_SERVER"), c.InFile(".config/argocd/config", "current-context"))
 	targets := append(c.Address(server, 0), resources(c, "argocd", c.From(2))...)
 	if len(targets) > 0 || c.Operand(0) != "app" {
 		return targets

@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/lang/bash"
 )
 
 // Keys of the switches that `kubectl config` and its kin make.
@@ -65,7 +65,7 @@ func setKubeProperty(c *call, property, value string) {
 }
 
 func listContexts(c *call) {
-	c.Out = shell.Lazy(func() string {
+	c.Out = bash.Lazy(func() string {
 		var names strings.Builder
 		for _, context := range kubeconfig(c, c.Value("--kubeconfig")).Contexts {
 			names.WriteString(context.Name + "\n")
@@ -83,7 +83,7 @@ func kubectx(c *call) {
 	case len(c.Operands) == 0:
 		listContexts(c)
 	case c.Operand(0) == "-":
-		useKubeContext(c, cmp.Or(c.Switches[previousKubeContext].Text, shell.Hole))
+		useKubeContext(c, cmp.Or(c.Switches[previousKubeContext].Text, bash.Hole))
 	default:
 		useKubeContext(c, c.Operand(0))
 	}

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/reach"
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 // kubeAim is what a program has been told about its cluster. Whatever is empty comes from the kubeconfig.
@@ -22,8 +22,8 @@ type kubeAim struct {
 	everywhere bool
 }
 
-func kubeconfig(c *call, file string) *surroundings.Kubeconfig {
-	paths := surroundings.KubeconfigPaths(file, c.Env.Get)
+func kubeconfig(c *call, file string) *toolconfig.Kubeconfig {
+	paths := toolconfig.KubeconfigPaths(file, c.Env.Get)
 	for i := range paths {
 		paths[i] = c.Path(paths[i])
 	}
@@ -32,27 +32,27 @@ func kubeconfig(c *call, file string) *surroundings.Kubeconfig {
 
 // contextSwitch names the switch by the file that holds the current context, however that is spelled.
 func contextSwitch(c *call, file string) string {
-	return kubeContextSwitch + c.Path(append(surroundings.KubeconfigPaths(file, c.Env.Get), "")[0])
+	return kubeContextSwitch + c.Path(append(toolconfig.KubeconfigPaths(file, c.Env.Get), "")[0])
 }
 
-func loadKubeconfig(c *call, paths []string) *surroundings.Kubeconfig {
-	return trace.Remembered(c.Place, "kubeconfig", paths, func() *surroundings.Kubeconfig {
-		return surroundings.LoadKubeconfig(c, paths)
+func loadKubeconfig(c *call, paths []string) *toolconfig.Kubeconfig {
+	return engine.Remembered(c.Place, "kubeconfig", paths, func() *toolconfig.Kubeconfig {
+		return toolconfig.LoadKubeconfig(c, paths)
 	})
 }
 
 // settle fills in the context and the namespace as kubectl does.
-func (aim *kubeAim) settle(c *call) (config *surroundings.Kubeconfig, context surroundings.KubeContext) {
+func (aim *kubeAim) settle(c *call) (config *toolconfig.Kubeconfig, context toolconfig.KubeContext) {
 	config = kubeconfig(c, aim.file)
 	if !c.Away {
-		aim.context = trace.First(aim.context, c.Switches[contextSwitch(c, aim.file)])
+		aim.context = engine.First(aim.context, c.Switches[contextSwitch(c, aim.file)])
 	}
-	aim.context = trace.First(aim.context, found{Text: config.Current, After: ", the current kube context"})
+	aim.context = engine.First(aim.context, found{Text: config.Current, After: ", the current kube context"})
 	context, _ = config.Context(aim.context.Text)
 	context.Name = aim.context.Text
 	aim.namespace = cmp.Or(aim.namespace, c.Switches[kubeNamespaceSwitch+context.Name].Text, context.Namespace)
 	if aim.cluster != "" || aim.server != "" {
-		context = surroundings.KubeContext{Cluster: aim.cluster, Server: cmp.Or(aim.server, config.Server(aim.cluster))}
+		context = toolconfig.KubeContext{Cluster: aim.cluster, Server: cmp.Or(aim.server, config.Server(aim.cluster))}
 	}
 	return config, context
 }
@@ -62,18 +62,18 @@ func (aim kubeAim) targets(c *call) []target { return append(aim.asStored(c), ai
 
 func (aim kubeAim) asStored(c *call) []target {
 	config, context := aim.settle(c)
-	if shell.HasHole(context.Name+context.Cluster+context.Server+aim.file) || config.Broken && context.Name == "" {
-		targets, _ := c.Indirect(found{Text: shell.Hole})
+	if bash.HasHole(context.Name+context.Cluster+context.Server+aim.file) || config.Broken && context.Name == "" {
+		targets, _ := c.Indirect(found{Text: bash.Hole})
 		return targets
 	}
-	if aim.everywhere || shell.HasHole(aim.namespace) {
+	if aim.everywhere || bash.HasHole(aim.namespace) {
 		aim.namespace = ""
 	}
 	own := listedContext(c, config, context.Name)
 	names := append(slices.Clone(own), sameCluster(c, config, context)...)
 	if len(names) == 0 && context.Server != "" { // another kubeconfig may know the cluster under the listed name
 		usual := loadKubeconfig(c, []string{c.Path("~/.kube/config")})
-		names = sameCluster(c, usual, surroundings.KubeContext{Server: context.Server})
+		names = sameCluster(c, usual, toolconfig.KubeContext{Server: context.Server})
 	}
 	if len(names) == 0 {
 		return unlistedCluster(c, aim.context, context)
@@ -92,7 +92,7 @@ func (aim kubeAim) asStored(c *call) []target {
 }
 
 // listedContext gives a context's entries. One that names no namespace has the context's own.
-func listedContext(c *call, config *surroundings.Kubeconfig, name string) []reach.Name {
+func listedContext(c *call, config *toolconfig.Kubeconfig, name string) []reach.Name {
 	names := c.Atlas().Named(name, policy.NameContext)
 	for i := range names {
 		if context, _ := config.Context(name); names[i].Part == "" && len(names) == 1 {
@@ -102,7 +102,7 @@ func listedContext(c *call, config *surroundings.Kubeconfig, name string) []reac
 	return names
 }
 
-func sameCluster(c *call, config *surroundings.Kubeconfig, context surroundings.KubeContext) []reach.Name {
+func sameCluster(c *call, config *toolconfig.Kubeconfig, context toolconfig.KubeContext) []reach.Name {
 	host, port := policy.SplitAddress(context.Server)
 	var names []reach.Name
 	for _, other := range config.Contexts {
@@ -118,7 +118,7 @@ func sameCluster(c *call, config *surroundings.Kubeconfig, context surroundings.
 }
 
 // unlistedCluster finds a cluster that the map knows by its address, or by the cloud ids in an EKS or GKE name.
-func unlistedCluster(c *call, how found, context surroundings.KubeContext) []target {
+func unlistedCluster(c *call, how found, context toolconfig.KubeContext) []target {
 	targets := c.Address(how.With(context.Server), 0)
 	provider, separators := "aws", ":/"
 	if strings.HasPrefix(context.Name, "gke_") {
@@ -156,10 +156,10 @@ func kubeTarget(c *call) []target { return kubectlAim(c).targets(c) }
 func helmTarget(c *call) []target {
 	aim := kubectlAim(c)
 	if file := cmp.Or(c.Value("-f --file"), "helmfile.yaml"); c.Name == "helmfile" {
-		configured := surroundings.ReadDocument(c, c.Path(file)).Get("helmDefaults", "kubeContext").Text()
-		aim.context = trace.First(aim.context, trace.FromFile(file, configured))
+		configured := toolconfig.ReadDocument(c, c.Path(file)).Get("helmDefaults", "kubeContext").Text()
+		aim.context = engine.First(aim.context, engine.FromFile(file, configured))
 	}
-	aim.context = trace.First(aim.context, c.Variable("HELM_KUBECONTEXT"))
+	aim.context = engine.First(aim.context, c.Variable("HELM_KUBECONTEXT"))
 	aim.namespace = cmp.Or(aim.namespace, c.Env.Get("HELM_NAMESPACE"))
 	aim.server = cmp.Or(c.Value("--kube-apiserver"), c.Env.Get("HELM_KUBEAPISERVER"))
 	return aim.targets(c)

@@ -10,9 +10,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"relaybay/internal/home"
 	"relaybay/internal/testkit"
-	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/home"
 	"relaybay/pkg/snapshot"
 )
 
@@ -39,7 +39,7 @@ func TestContextAndNamespaceAgreeWithKubectl(t *testing.T) {
 		}
 		testkit.Must(t, json.Unmarshal(output, &view))
 
-		_, c := trace.New(snap, Catalog(), box.Project, func(name string) (string, bool) { return env[name], env[name] != "" }, "")
+		_, c := engine.New(snap, Catalog(), box.Project, func(name string) (string, bool) { return env[name], env[name] != "" }, "")
 		c.Args = grammar{Valued: kubectlFlags}.Parse(args)
 		aim := kubectlAim(c)
 		_, context := aim.settle(c)

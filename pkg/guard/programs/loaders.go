@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/lang/bash"
 )
 
 // These run another program with variables from a file or a service.
@@ -88,7 +88,7 @@ func procfileRunner(c *call) {
 
 func awsVault(c *call) {
 	if c.Operand(0) == "exec" {
-		c.Env = c.Env.With(shell.Value{Name: "AWS_PROFILE", Text: c.Operand(1), Origin: "aws-vault"})
+		c.Env = c.Env.With(bash.Value{Name: "AWS_PROFILE", Text: c.Operand(1), Origin: "aws-vault"})
 		c.Start(c.From(2)...)
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/toolconfig"
 )
 
 // sourceEnvrc is what direnv does, in plain shell.
@@ -69,14 +69,14 @@ func managedVariables(c *call) {
 	case "pipenv":
 		c.LoadNearest(cmp.Or(c.Env.Get("PIPENV_DOTENV_LOCATION"), ".env"))
 	case "mise":
-		file, text, _ := surroundings.FindUpward(c, c.Dir, "mise.toml", ".mise.toml")
-		settings := surroundings.ParseDocument(file, text).Get("env")
+		file, text, _ := toolconfig.FindUpward(c, c.Dir, "mise.toml", ".mise.toml")
+		settings := toolconfig.ParseDocument(file, text).Get("env")
 		for _, name := range settings.Get("_", "file").Texts() {
-			c.Env = c.Env.With(c.Dotenv(surroundings.Absolute(path.Dir(file), name))...)
+			c.Env = c.Env.With(c.Dotenv(toolconfig.Absolute(path.Dir(file), name))...)
 		}
 		for name, value := range settings.Entries() {
 			if value.Text() != "" && !isTemplate(value.Text()) {
-				c.Env = c.Env.With(shell.Value{Name: name, Text: value.Text(), Origin: path.Base(file)})
+				c.Env = c.Env.With(bash.Value{Name: name, Text: value.Text(), Origin: path.Base(file)})
 			}
 		}
 	}

@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/reach"
-	"relaybay/pkg/guard/statement"
-	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
 )
 
@@ -89,7 +89,7 @@ func (s *serverCall) collect(key []string, value any) {
 		}
 	case map[string]any:
 		for _, name := range slices.Sorted(maps.Keys(value)) {
-			if inner := trace.Words(name); (argument{key: key}).is(dataKeys) || strings.HasPrefix(name, "$") {
+			if inner := engine.Words(name); (argument{key: key}).is(dataKeys) || strings.HasPrefix(name, "$") {
 				s.collect(append(inner, "data"), value[name])
 			} else {
 				s.collect(inner, value[name])
@@ -112,7 +112,7 @@ func (s *serverCall) value(keys string) string { return append(s.values(keys), "
 
 // isAbout reports whether the server's or the tool's name holds one of the words.
 func (s *serverCall) isAbout(words string) bool {
-	return slices.ContainsFunc(trace.Words(s.server+" "+s.tool), func(word string) bool { return lexicon.In(words, word) })
+	return slices.ContainsFunc(engine.Words(s.server+" "+s.tool), func(word string) bool { return lexicon.In(words, word) })
 }
 
 func (s *serverCall) namedTargets() []target {
@@ -144,7 +144,7 @@ func (s *serverCall) namedTargets() []target {
 			targets = append(targets, resources(s.call, "", []string{a.text})...)
 		}
 	}
-	return trace.Narrow(targets, s.value("database db dbname"))
+	return engine.Narrow(targets, s.value("database db dbname"))
 }
 
 func (s *serverCall) namesProviderOf(id string) bool {
@@ -158,17 +158,17 @@ func hostOf(address string) string {
 
 // effect goes by the statements among the arguments, and without any by the tool's name.
 func (s *serverCall) effect(targets []target) policy.Effect {
-	named, isVerb := trace.EffectOfName(s.tool)
+	named, isVerb := engine.EffectOfName(s.tool)
 	shown := offline
 	for _, a := range s.arguments {
 		switch {
 		case a.is("sql statement statements"), a.is("query queries") && s.isAbout("sql"),
-			!a.is("data "+proseKeys) && strings.Contains(a.text, " ") && statement.LooksLikeSQL(a.text):
+			!a.is("data "+proseKeys) && strings.Contains(a.text, " ") && query.LooksLikeSQL(a.text):
 			shown = max(shown, genericSQLEffect(a.text))
 		case a.is("query queries") && strings.HasPrefix(strings.TrimSpace(a.text), "mutation"):
-			shown = max(shown, statement.GraphQL(a.text))
+			shown = max(shown, query.GraphQL(a.text))
 		case a.is("query code") && strings.HasPrefix(a.text, "db."):
-			shown = max(shown, statement.Gravest(statement.Mongo(a.text)))
+			shown = max(shown, query.Gravest(query.Mongo(a.text)))
 		case len(a.key) == 2 && lexicon.In("out merge", a.key[0]) && a.is("data"):
 			shown = destroy
 		case a.is("operation action verb") && !isVerb, a.is("command subcommand") && (!isVerb || len(a.key) == 2 || a.is("subcommand")):

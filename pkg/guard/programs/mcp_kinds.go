@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/statement"
-	"relaybay/pkg/guard/trace"
 )
 
 // onFiles follows a server that edits this machine's files, which matters only if they are relaybay's.
@@ -19,7 +19,7 @@ func (s *serverCall) onFiles() bool {
 	if effect := effectOfName(s.tool); effect != read {
 		for _, a := range s.arguments {
 			if content := s.value("content"); a.is("path") && content != "" {
-				s.Replace(s.Path(a.text), shell.Text(content), false)
+				s.Replace(s.Path(a.text), bash.Text(content), false)
 			} else if a.is("path paths source destination") {
 				s.Alter(s.Path(a.text), effect == destroy || a.is("source"))
 			}
@@ -63,18 +63,18 @@ func (s *serverCall) runsCommand(targets []target) bool {
 	command := s.values("command cmd script")
 	script := strings.Join(command, " ")
 	if len(command) > 1 && !strings.Contains(command[0], " ") {
-		script = shell.Join(command)
+		script = bash.Join(command)
 	}
 	program, _, _ := strings.Cut(script, " ")
-	named := slices.IndexFunc(trace.Words(s.tool+" "+s.server), func(word string) bool { return lexicon.In(wrappedCLIs, word) })
+	named := slices.IndexFunc(engine.Words(s.tool+" "+s.server), func(word string) bool { return lexicon.In(wrappedCLIs, word) })
 	here := s.value(addressKeys+" pod context") == ""
 	switch args := s.values("args arguments argv"); {
 	case script == "" && len(args) > 0 && named >= 0 && here:
-		s.Step(s.Action).Start(append([]string{trace.Words(s.tool + " " + s.server)[named]}, args...)...)
-	case script == "" || statement.LooksLikeSQL(script):
+		s.Step(s.Action).Start(append([]string{engine.Words(s.tool + " " + s.server)[named]}, args...)...)
+	case script == "" || query.LooksLikeSQL(script):
 		return false
 	case strings.Contains(s.server, "redis"):
-		s.Reach(statement.Redis(split(script)), targets)
+		s.Reach(query.Redis(split(script)), targets)
 	case here && (len(targets) == 0 || named >= 0 && lexicon.In(wrappedCLIs, program)):
 		s.Dir = s.Path(s.value("cwd dir directory workdir"))
 		s.Step(s.Action).Shell(script)
@@ -111,7 +111,7 @@ func (s *serverCall) sendsRequest(targets []target) bool {
 	r := request{
 		method: strings.ToUpper(s.value("method")),
 		url:    found{Text: s.value("url uri endpoint")},
-		body:   shell.Text(s.value("body data")),
+		body:   bash.Text(s.value("body data")),
 	}
 	switch {
 	case r.method == "" || !strings.HasPrefix(r.url.Text, "http") || s.value("sql") != "":

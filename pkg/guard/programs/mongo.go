@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"strings"
 
-	"relaybay/pkg/guard/statement"
-	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/policy"
 )
 
 func mongoConnection(c *call) (conn connection, files []string) {
-	conn = connection{address: trace.First(c.Flag("--uri"), c.Flag("--host -h")), database: c.Value("-d --db")}
+	conn = connection{address: engine.First(c.Flag("--uri"), c.Flag("--host -h")), database: c.Value("-d --db")}
 	conn.port = cmp.Or(number(c.Value("--port")), 27017)
 	if _, members, isSet := strings.Cut(conn.address.Text, "/"); isSet && !isURL(conn.address.Text) {
 		conn.address.Text = members // --host takes replicaSet/host,host
@@ -29,7 +29,7 @@ func mongoConnection(c *call) (conn connection, files []string) {
 			conn.database = operand
 		}
 	}
-	conn.address = trace.First(conn.address, found{Text: policy.Loopback})
+	conn.address = engine.First(conn.address, found{Text: policy.Loopback})
 	return conn, append(files, c.All("-f --file")...)
 }
 
@@ -40,7 +40,7 @@ func mongoTarget(c *call) []target {
 
 func mongosh(c *call) {
 	conn, files := mongoConnection(c)
-	s := conn.open(c, statement.Generic)
+	s := conn.open(c, query.Generic)
 	scripts := c.All("--eval")
 	if len(scripts)+len(files) == 0 || c.Has("--shell") {
 		files = append(files, "-")
@@ -59,6 +59,6 @@ func mongosh(c *call) {
 		scripts = append(scripts, c.Input(file).Read())
 	}
 	for _, script := range scripts {
-		s.run(statement.Mongo(script))
+		s.run(query.Mongo(script))
 	}
 }

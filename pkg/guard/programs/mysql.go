@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"strings"
 
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/statement"
-	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 // mysqlConnection settles a connection in the clients' order: the flags, the option files, the variables.
@@ -18,7 +18,7 @@ func mysqlConnection(c *call, database string) connection {
 	} else if strings.Contains(url, "@") || c.Has("--uri") { // mysqlsh leaves the scheme out
 		return connection{address: c.Given("mysql://" + url)}
 	}
-	files := surroundings.MySQLOptionFiles(c.Env.Get)
+	files := toolconfig.MySQLOptionFiles(c.Env.Get)
 	switch {
 	case c.Has("--no-defaults"):
 		files = nil
@@ -28,9 +28,9 @@ func mysqlConnection(c *call, database string) connection {
 		files = append(files, c.Path(c.Value("--defaults-extra-file")))
 	}
 	suffix := cmp.Or(c.Value("--defaults-group-suffix"), c.Env.Get("MYSQL_GROUP_SUFFIX"))
-	options := surroundings.MySQLOptions(c, files, "client", c.Name, "client"+suffix, c.Name+suffix, c.Value("--login-path"))
+	options := toolconfig.MySQLOptions(c, files, "client", c.Name, "client"+suffix, c.Name+suffix, c.Value("--login-path"))
 	return connection{
-		address: trace.First(c.Flag("-h --host"), found{Text: options["host"], Before: "reads its option file, which names "},
+		address: engine.First(c.Flag("-h --host"), found{Text: options["host"], Before: "reads its option file, which names "},
 			c.Variable("MYSQL_HOST"), found{Text: policy.Loopback}),
 		port:     number(cmp.Or(c.Value("-P --port"), options["port"], c.Env.Get("MYSQL_TCP_PORT"), "3306")),
 		database: cmp.Or(database, c.Value("-D --database"), options["database"]),
@@ -42,7 +42,7 @@ func mysqlTarget(c *call) []target { return mysqlConnection(c, c.Operand(0)).rea
 func mysqlAdminTarget(c *call) []target { return mysqlConnection(c, c.Operand(1)).reaches(c) }
 
 func mysql(c *call) {
-	s := mysqlConnection(c, c.Only()).open(c, statement.MySQL)
+	s := mysqlConnection(c, c.Only()).open(c, query.MySQL)
 	if s.database != "" || s.idle() {
 		s.does(read)
 	}
@@ -65,14 +65,14 @@ func mysqlDump(c *call) {
 	}
 	printsDump(c, !c.Has("--skip-add-drop-table --no-create-info -t"))
 	if c.Has("-A --all-databases") {
-		databases = []string{shell.Hole}
+		databases = []string{bash.Hole}
 	}
 	if c.Has("-A --all-databases -B --databases") { // such a dump selects its databases, whichever it is loaded into
 		var dump strings.Builder
 		for _, database := range databases {
 			dump.WriteString("USE `" + database + "`;\n" + c.Out.Read())
 		}
-		c.Out = shell.Text(dump.String())
+		c.Out = bash.Text(dump.String())
 	}
 	if file := c.Value("-r --result-file"); file != "" {
 		c.Replace(c.Path(file), c.Out, false)

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/statement"
-	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
 )
 
@@ -16,7 +16,7 @@ func other(c *call) {
 	if plugin, isPlugin := strings.CutPrefix(c.Name, "kubectl-"); isPlugin {
 		c.Exec(append([]string{"kubectl", plugin}, c.Argv[1:]...)...)
 	}
-	if shell.HasHole(c.Argv[0]) && len(c.Argv) > 1 && !strings.HasPrefix(c.Argv[1], "-") {
+	if bash.HasHole(c.Argv[0]) && len(c.Argv) > 1 && !strings.HasPrefix(c.Argv[1], "-") {
 		c.Start(c.Argv[1:]...) // a word that cannot be told is as likely $SUDO as the program
 	} else {
 		followPassedCommand(c)
@@ -37,7 +37,7 @@ func actsOnApplication(c *call) {
 	if !lexicon.In("test db migrate migration migrations seed", group) || c.Has("--help") {
 		return
 	}
-	words := trace.Words(c.Operand(0) + " " + c.Operand(1))
+	words := engine.Words(c.Operand(0) + " " + c.Operand(1))
 	has := func(list string) bool { return slices.ContainsFunc(words, lexicon.Set(list).Has) }
 	tool, effect := c.Using(policy.CapDatabase), unknown
 	var targets []target
@@ -59,9 +59,9 @@ func actsOnApplication(c *call) {
 
 // saysItDestroys takes an installed tool at its word, though never that it only reads.
 func saysItDestroys(arg string) bool {
-	if _, value, joined := strings.Cut(arg, "="); joined && statement.LooksLikeSQL(value) {
+	if _, value, joined := strings.Cut(arg, "="); joined && query.LooksLikeSQL(value) {
 		arg = value
 	}
 	return lexicon.In("delete del destroy drop purge prune truncate flush flushall wipe rm", strings.TrimLeft(arg, "-")) && arg != "--rm" ||
-		statement.LooksLikeSQL(arg) && genericSQLEffect(arg) == destroy
+		query.LooksLikeSQL(arg) && genericSQLEffect(arg) == destroy
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/lang/recipe"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/recipe"
 	"relaybay/pkg/policy"
 )
 

@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/trace"
 )
 
 // launchers reach nothing themselves, but start what may.
@@ -49,7 +49,7 @@ func readsAsCommand(c *call, words []string) bool {
 
 // isAboutAProgram tells verbs after which a program's name is only a name, as in `install jest vitest`.
 func isAboutAProgram(word string) bool {
-	_, isVerb := trace.EffectOfName(word)
+	_, isVerb := engine.EffectOfName(word)
 	return isVerb && !strings.ContainsAny(word, "-:/. ") && !lexicon.In("start watch wait activate stat", word) ||
 		lexicon.In("help init new use generate docs which", word)
 }

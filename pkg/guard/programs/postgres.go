@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"strings"
 
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/statement"
-	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 // libpq settles a connection in libpq's order: the connection string, the flags, the service file, the variables.
@@ -16,18 +16,18 @@ func libpq(c *call, database found) connection {
 	conn, service := connection{database: database.Text}, c.Variable("PGSERVICE")
 	switch text := database.Text; {
 	case isURL(text) && !strings.Contains(text, ":///") && !strings.Contains(text, "@/") || urlQuery(text, "host") != "",
-		text == shell.Hole && !c.Has("-h --host"):
+		text == bash.Hole && !c.Has("-h --host"):
 		return connection{address: database, port: number(cmp.Or(c.Value("-p --port"), c.Env.Get("PGPORT")))}
 	case isURL(text):
-		conn.database, service = urlPath(text), trace.First(found{Text: urlQuery(text, "service")}, service)
+		conn.database, service = urlPath(text), engine.First(found{Text: urlQuery(text, "service")}, service)
 	case strings.Contains(text, "="):
-		conn, service = dsn(database), trace.First(found{Text: keywords(text)["service"]}, service)
+		conn, service = dsn(database), engine.First(found{Text: keywords(text)["service"]}, service)
 	}
 	var listed map[string]string
 	if service.Text != "" {
-		listed = surroundings.PGService(c, c.Env.Get, service.Text)
+		listed = toolconfig.PGService(c, c.Env.Get, service.Text)
 	}
-	conn.address = trace.First(conn.address, c.Flag("-h --host"),
+	conn.address = engine.First(conn.address, c.Flag("-h --host"),
 		found{Text: cmp.Or(listed["hostaddr"], listed["host"]), Before: "reads its service file, which names "},
 		c.Variable("PGHOSTADDR PGHOST"), found{Text: policy.Loopback})
 	conn.port = cmp.Or(conn.port, number(cmp.Or(c.Value("-p --port"), listed["port"], c.Env.Get("PGPORT"), "5432")))
@@ -37,7 +37,7 @@ func libpq(c *call, database found) connection {
 }
 
 func postgresConnection(c *call) connection {
-	database := trace.First(c.Flag("-d --dbname"), c.Given(c.Operand(0)))
+	database := engine.First(c.Flag("-d --dbname"), c.Given(c.Operand(0)))
 	// A connection string counts wherever it stands, since the value of a flag that the row does not list may come first.
 	for _, word := range append(c.All("--maintenance-db"), c.Operands...) {
 		if isURL(word) && !c.Has("-d --dbname") {
@@ -50,12 +50,12 @@ func postgresConnection(c *call) connection {
 func postgresTarget(c *call) []target { return postgresConnection(c).reaches(c) }
 
 func psql(c *call) {
-	s := postgresConnection(c).open(c, statement.Postgres)
+	s := postgresConnection(c).open(c, query.Postgres)
 	s.reconnect = func(args string) { // \connect database user host port
 		words := append(split(args), "-", "-", "-", "-")
 		switch {
 		case isURL(words[0]) || strings.Contains(words[0], "host="):
-			next := dsn(found{Text: words[0]}).open(c, statement.Postgres)
+			next := dsn(found{Text: words[0]}).open(c, query.Postgres)
 			s.server, s.database = next.server, next.database
 		case words[2] != "-":
 			s.server = c.Address(found{Text: words[2]}, cmp.Or(number(words[3]), 5432))
@@ -88,9 +88,9 @@ const (
 )
 
 func printsDump(c *call, replaces bool) {
-	c.Out = shell.Text(dumpThatLoads)
+	c.Out = bash.Text(dumpThatLoads)
 	if replaces {
-		c.Out = shell.Text(dumpThatReplaces)
+		c.Out = bash.Text(dumpThatReplaces)
 	}
 }
 

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/lang/bash"
 )
 
 // Variables that come from an environment cannot be seen, but whatever reads its database from them reaches that environment.
@@ -14,7 +14,7 @@ const pulledVariable = "DATABASE_URL"
 func withVariablesOf(c *call, targets []target) *call {
 	next := c.Step(c.Action)
 	if len(targets) > 0 {
-		next.Env = next.Env.With(shell.Value{Name: pulledVariable, Text: c.StandIn(targets), Origin: c.Name})
+		next.Env = next.Env.With(bash.Value{Name: pulledVariable, Text: c.StandIn(targets), Origin: c.Name})
 	}
 	return next
 }
@@ -35,11 +35,11 @@ func printVariables(c *call) {
 }
 
 // variablesOf gives the unseen variables of some environments, as a .env file.
-func variablesOf(c *call, targets []target) shell.Stream {
+func variablesOf(c *call, targets []target) bash.Stream {
 	if len(targets) == 0 {
-		return shell.Unseen
+		return bash.Unseen
 	}
-	return shell.Text(pulledVariable + "=" + c.StandIn(targets) + "\n" + shell.Hole + "\n")
+	return bash.Text(pulledVariable + "=" + c.StandIn(targets) + "\n" + bash.Hole + "\n")
 }
 
 // carry lets the rest of the command find a file where a copy between two machines has put it.
@@ -50,7 +50,7 @@ func carry(from *call, file string, to *call, destination string) {
 	case isDotenvName(file):
 		content = variablesOf(from, from.PartOf)
 	default:
-		content = shell.Unseen
+		content = bash.Unseen
 	}
 	// Whether the destination is a folder cannot be seen on another machine.
 	to.Replace(to.Path(path.Join(destination, path.Base(file))), content, false)

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/policy"
 )
 
@@ -79,7 +79,7 @@ func pushRef(c *call, repository, refspec, current string) {
 // branchTargets gives the environments that deploy from a branch. One that is not known may be any.
 func branchTargets(c *call, repository, branch string) []target {
 	short := strings.TrimPrefix(strings.TrimPrefix(branch, "refs/"), "heads/")
-	names := c.Atlas().Branch(repository, strings.ReplaceAll(short, shell.Hole, "*"))
+	names := c.Atlas().Branch(repository, strings.ReplaceAll(short, bash.Hole, "*"))
 	if host, rest, _ := strings.Cut(repository, "/"); len(names) == 0 && !strings.Contains(host, ".") && rest != "" {
 		if aliased := c.SSHConfig("").Resolve(host).HostName; aliased != host && strings.Contains(aliased, ".") {
 			return branchTargets(c, aliased+"/"+rest, branch)

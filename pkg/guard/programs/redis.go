@@ -4,22 +4,22 @@ import (
 	"cmp"
 	"strings"
 
-	"relaybay/pkg/guard/statement"
-	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/policy"
 )
 
 func redis(c *call) {
-	conn := connection{address: trace.First(c.Flag("-u --url"), c.Flag("-h"), found{Text: policy.Loopback}), database: c.Value("-n")}
+	conn := connection{address: engine.First(c.Flag("-u --url"), c.Flag("-h"), found{Text: policy.Loopback}), database: c.Value("-n")}
 	conn.port = cmp.Or(number(c.Value("-p")), 6379)
 	if c.Has("--cluster") {
 		conn.address = c.Given(c.Operand(0))
 	}
-	s := conn.open(c, statement.Generic)
+	s := conn.open(c, query.Generic)
 	command := func(words []string) {
 		if len(words) > 0 {
 			c.Did(words[0])
-			s.does(statement.Redis(words))
+			s.does(query.Redis(words))
 		}
 	}
 	s.does(read)

@@ -6,19 +6,19 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/statement"
-	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 // request is an HTTP request, from whichever client.
 type request struct {
 	method string
 	url    found
-	body   shell.Stream
+	body   bash.Stream
 	// signedIn says that it carries credentials, and so uses the sign_in capability.
 	signedIn bool
 }
@@ -45,7 +45,7 @@ func (r request) send(c *call) {
 		return
 	}
 	targets := c.Address(r.url, port)
-	if len(targets) == 0 && !shell.HasHole(host) {
+	if len(targets) == 0 && !bash.HasHole(host) {
 		targets = r.url.Targets(c.Atlas().AtProvider(host, r.url.Text))
 	}
 	if len(targets) == 0 && !r.isSafe() && strings.Contains(r.url.Text, "graphql") { // such an API takes its ids in the body
@@ -69,30 +69,30 @@ func (r request) effect() policy.Effect {
 	switch {
 	case r.method == "DELETE" || r.method == "PURGE":
 		return destroy
-	case shell.HasHole(r.method):
+	case bash.HasHole(r.method):
 		return unknown
-	case statement.LooksLikeSQL(sql):
+	case query.LooksLikeSQL(sql):
 		return r.running(sql)
 	case r.isSafe():
 		return read
 	}
 	body := r.body.Read()
-	document := surroundings.ParseDocument("body.json", body)
-	query := cmp.Or(document.Get("query").Text(), document.Get("sql").Text(), body)
+	document := toolconfig.ParseDocument("body.json", body)
+	sent := cmp.Or(document.Get("query").Text(), document.Get("sql").Text(), body)
 	segments := strings.Split(urlPath(r.url.Text), "/")
 	last := segments[len(segments)-1]
-	if words := trace.Words(last); len(segments) > 1 && (len(words) == 0 || number(words[0]) > 0) {
+	if words := engine.Words(last); len(segments) > 1 && (len(words) == 0 || number(words[0]) > 0) {
 		last = segments[len(segments)-2] // /orders/delete/17
 	}
 	named := effectOfName(last)
-	if r.method != "POST" && len(trace.Words(last)) > 1 { // PUT /products/drop-earrings names a thing
+	if r.method != "POST" && len(engine.Words(last)) > 1 { // PUT /products/drop-earrings names a thing
 		named = write
 	}
 	switch {
-	case statement.LooksLikeSQL(query):
-		return r.running(query)
-	case strings.Contains(r.url.Text, "graphql") || last == "gql" || strings.HasPrefix(strings.TrimSpace(query), "mutation"):
-		return statement.GraphQL(query)
+	case query.LooksLikeSQL(sent):
+		return r.running(sent)
+	case strings.Contains(r.url.Text, "graphql") || last == "gql" || strings.HasPrefix(strings.TrimSpace(sent), "mutation"):
+		return query.GraphQL(sent)
 	case last == "_update_by_query", last == "_bulk" && strings.Contains(body, `"delete"`), strings.Contains(body, "_method=DELETE"),
 		named == destroy && !strings.Contains(r.url.Text, "password") && !strings.Contains(last, "upsert"):
 		return destroy

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
+	code "relaybay/pkg/guard/lang/code"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
-	code "relaybay/pkg/guard/source"
-	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 func languageOf(c *call, file string) code.Language {
@@ -72,7 +72,7 @@ func moduleFiles(c *call, importer, name string) []string {
 
 // filledIn gives a text of a program's with the variables in it expanded.
 func filledIn(c *call, text string) string {
-	return surroundings.Interpolate(text, func(name string) string { return variableOrListed(c, name).Text })
+	return toolconfig.Interpolate(text, func(name string) string { return variableOrListed(c, name).Text })
 }
 
 // sourceTargets gives the environments at a program's addresses and in the variables that it reads.
@@ -110,13 +110,13 @@ func sourceTargets(c *call, program *code.Program, name string) []target {
 }
 
 func runSource(c *call, text, file string, args []string) {
-	if shell.HasHole(text) && len(text) < 8 {
+	if bash.HasHole(text) && len(text) < 8 {
 		c.Reach(unknown, append(handedArguments(c, args), handedVariables(c)...))
 		return
 	}
 	program := readSource(c, text, file)
 	if changesFiles(text) {
-		c.TamperIfOpened(text + shell.Join(args))
+		c.TamperIfOpened(text + bash.Join(args))
 		c.Reach(unknown, nil)
 	}
 	for _, command := range program.Commands {
@@ -127,7 +127,7 @@ func runSource(c *call, text, file string, args []string) {
 		return
 	}
 	for _, r := range program.Requests {
-		request{method: r.Method, url: found{Text: filledIn(c, r.URL)}, body: shell.Text(r.Body)}.send(c.Using(policy.Default))
+		request{method: r.Method, url: found{Text: filledIn(c, r.URL)}, body: bash.Text(r.Body)}.send(c.Using(policy.Default))
 	}
 	effect := cmp.Or(program.DataEffect, unknown)
 	if program.Opaque {
@@ -151,12 +151,12 @@ func clientTargets(c *call, text string) []target {
 	var targets []target
 	if strings.Contains(text, "boto3") || strings.Contains(text, "@aws-sdk/") {
 		if profile := named(`profile(?:_name)?`); profile != "" {
-			c.Env = c.Env.With(shell.Value{Name: "AWS_PROFILE", Text: profile, Origin: "its code"})
+			c.Env = c.Env.With(bash.Value{Name: "AWS_PROFILE", Text: profile, Origin: "its code"})
 		}
 		targets = awsTarget(c)
 	}
 	if strings.Contains(text, "google.cloud") || strings.Contains(text, "@google-cloud/") {
-		targets = append(targets, c.Cloud("gcp", trace.First(found{Text: named(`project(?:Id)?`)}, c.Variable("GOOGLE_CLOUD_PROJECT"), gcpProject(c)))...)
+		targets = append(targets, c.Cloud("gcp", engine.First(found{Text: named(`project(?:Id)?`)}, c.Variable("GOOGLE_CLOUD_PROJECT"), gcpProject(c)))...)
 	}
 	if strings.Contains(text, "load_kube_config") || strings.Contains(text, "@kubernetes/client-node") {
 		targets = append(targets, kubeAim{context: found{Text: named(`(?:context|setCurrentContext)`)}, everywhere: true}.targets(c)...)

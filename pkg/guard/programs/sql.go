@@ -3,8 +3,8 @@ package programs
 import (
 	"strings"
 
-	"relaybay/pkg/guard/statement"
-	"relaybay/pkg/guard/trace"
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/policy"
 )
 
@@ -13,7 +13,7 @@ type session struct {
 	*call
 	server   []target // every environment on that server
 	database string
-	dialect  statement.Dialect
+	dialect  query.Dialect
 	// reconnect follows psql's \connect. Other clients change only the database.
 	reconnect func(args string)
 	includes  int
@@ -22,7 +22,7 @@ type session struct {
 // maxIncludes bounds files that include each other.
 const maxIncludes = 32
 
-func (s *session) targets() []target { return trace.Narrow(s.server, s.database) }
+func (s *session) targets() []target { return engine.Narrow(s.server, s.database) }
 
 // idle reports whether the session reaches no environment, so that its statements need not be read.
 func (s *session) idle() bool { return len(s.server) == 0 && len(s.PartOf) == 0 }
@@ -32,24 +32,24 @@ func (s *session) does(effect policy.Effect) { s.Reach(effect, s.targets()) }
 
 func (s *session) sql(text string) {
 	if !s.idle() || strings.Contains(text, `\c`) || strings.Contains(text, `\!`) {
-		s.run(statement.SQL(text, s.dialect))
+		s.run(query.SQL(text, s.dialect))
 	}
-	if s.dialect == statement.Postgres {
+	if s.dialect == query.Postgres {
 		s.followLinks(text)
 	}
 }
 
 // followLinks judges what dblink sends to other servers.
 func (s *session) followLinks(text string) {
-	for _, link := range statement.Links(text) {
+	for _, link := range query.Links(text) {
 		if other := dsn(s.Given(link.Connection)).open(s.call, s.dialect); len(other.server) > 0 {
 			other.does(read)
-			other.run(statement.SQL(link.SQL, s.dialect))
+			other.run(query.SQL(link.SQL, s.dialect))
 		}
 	}
 }
 
-func (s *session) run(statements []statement.Statement) {
+func (s *session) run(statements []query.Statement) {
 	for _, st := range statements {
 		switch {
 		case st.Use != "" && s.reconnect != nil:
@@ -58,7 +58,7 @@ func (s *session) run(statements []statement.Statement) {
 			s.database = st.Use
 		case st.Shell != "":
 			s.Script(st.Shell)
-		case st.Include != "" && s.includes < maxIncludes && s.dialect != statement.Generic:
+		case st.Include != "" && s.includes < maxIncludes && s.dialect != query.Generic:
 			s.includes++
 			s.sql(s.Input(st.Include).Read())
 		default:
@@ -67,7 +67,7 @@ func (s *session) run(statements []statement.Statement) {
 	}
 }
 
-func (s *session) statement(st statement.Statement) {
+func (s *session) statement(st query.Statement) {
 	named := *s.call
 	if st.Effect > read && st.Verb != "" {
 		named.Did(s.Keywords(st.Verb)...)
@@ -76,10 +76,10 @@ func (s *session) statement(st statement.Statement) {
 		named.Reach(st.Effect, s.targets())
 	}
 	for _, database := range st.Databases {
-		named.Reach(st.Effect, trace.Narrow(s.server, database))
+		named.Reach(st.Effect, engine.Narrow(s.server, database))
 	}
 }
 
 func genericSQLEffect(text string) policy.Effect {
-	return max(statement.Gravest(statement.SQL(text, statement.Generic)), read)
+	return max(query.Gravest(query.SQL(text, query.Generic)), read)
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
 	"relaybay/pkg/policy"
 )
 
@@ -119,7 +119,7 @@ func sshAlias(c *call, host found) []target {
 // sshHost gives the environments at [user@]host, under the name as written and the one that the ssh config leads to.
 func sshHost(c *call, host found, configFile string) []target {
 	name, _ := policy.SplitAddress(host.Text)
-	if name == "" || shell.HasHole(name) {
+	if name == "" || bash.HasHole(name) {
 		targets, _ := c.Indirect(host.With(name))
 		return targets
 	}
@@ -207,7 +207,7 @@ func ssh(c *call) {
 	}
 	there := c.Remote(machine)
 	if c.Has("-n -f") {
-		there.Stdin = shell.Text("")
+		there.Stdin = bash.Text("")
 	}
 	switch script := cmp.Or(strings.Join(c.From(1), " "), sshOption(c, "RemoteCommand"), configured.RemoteCommand); {
 	case c.Has("-N -W"):

@@ -6,10 +6,10 @@ import (
 	"regexp"
 	"strings"
 
-	"relaybay/pkg/guard/recipe"
-	"relaybay/pkg/guard/shell"
-	code "relaybay/pkg/guard/source"
-	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/guard/lang/bash"
+	code "relaybay/pkg/guard/lang/code"
+	"relaybay/pkg/guard/lang/recipe"
+	"relaybay/pkg/toolconfig"
 )
 
 // runSteps follows what a task runner would run, or takes the call for an unknown program's where no such task is found.
@@ -28,7 +28,7 @@ func runSteps(c *call, steps []recipe.Step, isFound bool) {
 		next := *runner
 		next.Dir = cmp.Or(step.Dir, c.Dir)
 		for _, v := range step.Env {
-			next.Env = next.Env.With(shell.Value{Name: v.Name, Text: v.Value, Origin: c.Name})
+			next.Env = next.Env.With(bash.Value{Name: v.Name, Text: v.Value, Origin: c.Name})
 		}
 		next.Load(step.EnvFiles...)
 		c.Reads(step.Script)
@@ -55,15 +55,15 @@ func runMake(c *call) {
 		c.Dir = c.Path(dir)
 	}
 	var goals []string
-	var overrides []surroundings.Variable
+	var overrides []toolconfig.Variable
 	if c.Has("-e --environment-overrides") {
 		for _, value := range c.Env.Own() {
-			overrides = append(overrides, surroundings.Variable{Name: value.Name, Value: value.Text})
+			overrides = append(overrides, toolconfig.Variable{Name: value.Name, Value: value.Text})
 		}
 	}
 	for _, operand := range c.Operands {
 		if name, value, assigns := strings.Cut(operand, "="); assigns {
-			overrides = append(overrides, surroundings.Variable{Name: strings.TrimRight(name, ":"), Value: value})
+			overrides = append(overrides, toolconfig.Variable{Name: strings.TrimRight(name, ":"), Value: value})
 		} else if number(operand) == 0 { // a number belongs to -j
 			goals = append(goals, operand)
 		}
@@ -117,17 +117,17 @@ func tomlTask(c *call) bool {
 		if runner.program != c.Name {
 			continue
 		}
-		file, text, _ := surroundings.FindUpward(c, c.Dir, strings.Fields(runner.files)...)
-		task := surroundings.ParseDocument("tasks.toml", text).Get(append(strings.Fields(runner.table), c.Operand(0))...)
+		file, text, _ := toolconfig.FindUpward(c, c.Dir, strings.Fields(runner.files)...)
+		task := toolconfig.ParseDocument("tasks.toml", text).Get(append(strings.Fields(runner.table), c.Operand(0))...)
 		scripts := task.Texts()
 		for _, key := range []string{"run", "cmd", "shell"} {
 			scripts = append(scripts, task.Get(key).Texts()...)
 		}
 		if len(scripts) > 0 {
 			c.Action = actionOf(c, c.Operand(0))
-			step := recipe.Step{Script: strings.Join(scripts, "\n") + " " + shell.Join(c.From(1)), Dir: path.Dir(file)}
+			step := recipe.Step{Script: strings.Join(scripts, "\n") + " " + bash.Join(c.From(1)), Dir: path.Dir(file)}
 			for name, value := range task.Get("env").Entries() {
-				step.Env = append(step.Env, surroundings.Variable{Name: name, Value: value.Text()})
+				step.Env = append(step.Env, toolconfig.Variable{Name: name, Value: value.Text()})
 			}
 			runSteps(c, []recipe.Step{step}, true)
 			return true
@@ -145,7 +145,7 @@ func poe(c *call) {
 // rakeTask follows the commands in the body of a task that the project defines itself.
 func rakeTask(c *call, name string) {
 	name = name[strings.LastIndex(name, ":")+1:]
-	for _, file := range append(c.Glob(surroundings.QuoteGlob(c.Dir)+"/lib/tasks/*.rake"), c.Path("Rakefile")) {
+	for _, file := range append(c.Glob(toolconfig.QuoteGlob(c.Dir)+"/lib/tasks/*.rake"), c.Path("Rakefile")) {
 		text, _ := c.ScriptText(file)
 		if !strings.Contains(text, name) || name == "" {
 			continue

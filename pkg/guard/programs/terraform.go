@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
 )
 
@@ -45,7 +45,7 @@ func terraform(c *call) {
 func terraformTargets(c *call, selection string) []target {
 	file := c.Path(cmp.Or(c.Env.Get("TF_DATA_DIR"), ".terraform") + "/environment")
 	text, _ := c.ReadFile(file)
-	workspace := trace.First(c.Variable("TF_WORKSPACE"), c.Switches[selection],
+	workspace := engine.First(c.Variable("TF_WORKSPACE"), c.Switches[selection],
 		found{Text: strings.TrimSpace(text), After: ", the selected workspace"})
 	targets := slices.Concat(c.Stage(workspace), c.Cloud("terraform", workspace), stageInSettings(c))
 	for _, name := range append(c.All("-var-file -state"), strings.Split(c.Switches["terraform backend in "+c.Dir].Text, "\n")...) {
@@ -75,7 +75,7 @@ func placeOfFile(c *call, name string) []target {
 	for part := range strings.SplitSeq(strings.TrimPrefix(c.Path(name), top+"/"), "/") {
 		words := strings.Split(part, ".")
 		if path.Ext(part) == ".tfvars" && len(stagesAmong(c, words, found{})) == 0 { // prod-eu.tfvars
-			words = trace.Words(part)
+			words = engine.Words(part)
 		}
 		if top != "" {
 			targets = append(targets, stagesAmong(c, words, found{Before: "works with files of "})...)
@@ -89,7 +89,7 @@ func stagesAmong(c *call, words []string, how found) []target {
 	var targets []target
 	for i, word := range words {
 		denied := i > 0 && lexicon.In("non not no pre", words[i-1])
-		if word != "test" && !denied && !shell.HasHole(word) && !trace.IsStandIn(word) {
+		if word != "test" && !denied && !bash.HasHole(word) && !engine.IsStandIn(word) {
 			targets = append(targets, c.Stage(how.With(word))...)
 		}
 	}

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 // accountKeys are the names under which providers, and by custom variables, take a profile or project.
@@ -35,7 +35,7 @@ func settingsIn(c *call, files []string) []setting {
 			}
 			if key, value, assigns := strings.Cut(parts[len(parts)-1], "="); assigns {
 				settings = append(settings,
-					setting{blocks[len(blocks)-1], strings.TrimSpace(key), trace.FromFile(file, strings.Trim(value, " \t\n\"}"))})
+					setting{blocks[len(blocks)-1], strings.TrimSpace(key), engine.FromFile(file, strings.Trim(value, " \t\n\"}"))})
 			}
 			blocks = blocks[:max(len(blocks)-strings.Count(line, "}"), 1)]
 		}
@@ -55,7 +55,7 @@ func terraformVariables(c *call, configuration, given []setting) map[string]foun
 		}
 	}
 	for _, name := range slices.Concat(slices.Collect(maps.Keys(values)), strings.Fields(accountKeys)) {
-		values[name] = trace.First(c.Variable("TF_VAR_"+name), values[name])
+		values[name] = engine.First(c.Variable("TF_VAR_"+name), values[name])
 	}
 	for _, s := range given {
 		if s.block == "" { // a key inside a map is no variable of its own
@@ -71,9 +71,9 @@ func terraformVariables(c *call, configuration, given []setting) map[string]foun
 
 // providerSettings finds the profile, project, context or state that the configuration and its variables name.
 func providerSettings(c *call) []target {
-	settings := settingsIn(c, c.Glob(surroundings.QuoteGlob(c.Dir)+"/*.tf"))
+	settings := settingsIn(c, c.Glob(toolconfig.QuoteGlob(c.Dir)+"/*.tf"))
 	given := settingsIn(c,
-		slices.Concat([]string{"terraform.tfvars"}, c.Glob(surroundings.QuoteGlob(c.Dir)+"/*.auto.tfvars"), c.All("-var-file")))
+		slices.Concat([]string{"terraform.tfvars"}, c.Glob(toolconfig.QuoteGlob(c.Dir)+"/*.auto.tfvars"), c.All("-var-file")))
 	variables := terraformVariables(c, settings, given)
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		settings = append(settings, setting{key: name, value: variables[name]})
@@ -96,7 +96,7 @@ func providerSettings(c *call) []target {
 		case s.block == "" && lexicon.In("env environment stage", s.key):
 			targets = append(targets, c.Stage(s.value)...)
 		case s.block == "workspaces" && s.key == "name", strings.HasPrefix(s.block, "backend ") && lexicon.In("key prefix", s.key):
-			targets = slices.Concat(targets, c.Cloud("terraform", s.value), stagesAmong(c, trace.Words(s.value.Text), s.value))
+			targets = slices.Concat(targets, c.Cloud("terraform", s.value), stagesAmong(c, engine.Words(s.value.Text), s.value))
 		}
 	}
 	return targets

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/surroundings"
-	"relaybay/pkg/guard/trace"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 // runTests takes a test suite to empty whatever database it is given, as most do.
@@ -25,10 +25,10 @@ func runTests(c *call) {
 	c.Reach(unknown, handedVariables(c))
 	testArguments(c)
 	own := grammar{Valued: "--ds --settings"}.Parse(c.Argv[1:])
-	settings := trace.First(found{Text: own.Value("--ds --settings")}, c.Variable("DJANGO_SETTINGS_MODULE"))
+	settings := engine.First(found{Text: own.Value("--ds --settings")}, c.Variable("DJANGO_SETTINGS_MODULE"))
 	c.Reach(destroy, slices.Concat(c.Stage(c.Variable("RAILS_ENV MIX_ENV")), c.Stage(djangoStage(settings)), springStages(c)))
 	if lexicon.In("phpunit pest paratest artisan", c.Name) {
-		c.Reach(destroy, c.Stage(trace.First(c.Flag("--env"), c.Variable("APP_ENV"))))
+		c.Reach(destroy, c.Stage(engine.First(c.Flag("--env"), c.Variable("APP_ENV"))))
 		phpunitVariables(c)
 	}
 	testSetUp(c)
@@ -67,8 +67,8 @@ func testArguments(c *call) {
 		switch {
 		case isDotenvName(value) && strings.Contains(flag, "env"):
 			c.Load(value)
-		case lexicon.In(testSelectors, flag), !strings.HasPrefix(flag, "-") && !isURL(value), isLocalPath(value), shell.HasHole(value):
-		case isURL(value) && !strings.HasPrefix(value, "http"), trace.IsStandIn(value):
+		case lexicon.In(testSelectors, flag), !strings.HasPrefix(flag, "-") && !isURL(value), isLocalPath(value), bash.HasHole(value):
+		case isURL(value) && !strings.HasPrefix(value, "http"), engine.IsStandIn(value):
 			c.Reach(destroy, dsn(c.Given(value)).reaches(c))
 		default:
 			c.Reach(unknown, c.Handed(c.Given(value)))
@@ -89,7 +89,7 @@ func testSetUp(c *call) {
 			readSource(c, text, file)
 			assignment := regexp.MustCompile(`(?m)^(?:os\.environ\[['"]|process\.env\.)(\w+)['"\]]*\s*=\s*['"]([^'"]*)`)
 			for _, match := range assignment.FindAllStringSubmatch(text, -1) {
-				c.Env = c.Env.With(shell.Value{Name: match[1], Text: match[2], Origin: path.Base(file)})
+				c.Env = c.Env.With(bash.Value{Name: match[1], Text: match[2], Origin: path.Base(file)})
 			}
 		}
 	}
@@ -97,16 +97,16 @@ func testSetUp(c *call) {
 
 // pytestVariables follows the settings of the plugins pytest-dotenv and pytest-env. The second overrides, except after "D:".
 func pytestVariables(c *call) {
-	file, text, _ := surroundings.FindIn(c, c.Dir, "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
+	file, text, _ := toolconfig.FindIn(c, c.Dir, "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 	if !strings.Contains(text, "env") {
 		return
 	}
-	var tools surroundings.Document
+	var tools toolconfig.Document
 	if path.Ext(file) == ".toml" {
-		tools = surroundings.ParseDocument(file, text).Get("tool")
+		tools = toolconfig.ParseDocument(file, text).Get("tool")
 	}
 	set := func(name, text string, onlyIfUnset bool) {
-		if value := (shell.Value{Name: name, Text: text, Origin: path.Base(file)}); onlyIfUnset || isTemplate(text) {
+		if value := (bash.Value{Name: name, Text: text, Origin: path.Base(file)}); onlyIfUnset || isTemplate(text) {
 			c.Env = c.Env.Beneath(value)
 		} else {
 			c.Env = c.Env.With(value)
@@ -136,12 +136,12 @@ func pytestVariables(c *call) {
 
 // phpunitVariables adds what phpunit.xml sets, which Laravel's loader then leaves alone.
 func phpunitVariables(c *call) {
-	_, text, isFound := surroundings.FindIn(c, c.Dir, "phpunit.xml", "phpunit.xml.dist")
+	_, text, isFound := toolconfig.FindIn(c, c.Dir, "phpunit.xml", "phpunit.xml.dist")
 	if !isFound {
 		return
 	}
 	for _, match := range regexp.MustCompile(`(?s)<!--.*?-->|<(?:env|server) name="(\w+)" value="([^"]*)"`).FindAllStringSubmatch(text, -1) {
-		c.Env = c.Env.Beneath(shell.Value{Name: match[1], Text: match[2], Origin: "phpunit.xml"})
+		c.Env = c.Env.Beneath(bash.Value{Name: match[1], Text: match[2], Origin: "phpunit.xml"})
 	}
 }
 
@@ -156,18 +156,18 @@ func testedSite(c *call) found {
 	if c.Name == "cypress" {
 		given := grammar{Valued: "-c --config"}.Parse(c.Argv[1:])
 		byFlag := found{Text: keywords(given.Value("-c --config"))["baseurl"]}
-		if site := trace.First(byFlag, c.Variable("CYPRESS_BASE_URL CYPRESS_baseUrl")); site.Text != "" {
+		if site := engine.First(byFlag, c.Variable("CYPRESS_BASE_URL CYPRESS_baseUrl")); site.Text != "" {
 			return site
 		}
 	}
-	file, text, _ := surroundings.FindIn(c, c.Dir, c.Name+".config.ts", c.Name+".config.js")
+	file, text, _ := toolconfig.FindIn(c, c.Dir, c.Name+".config.ts", c.Name+".config.js")
 	if !strings.Contains(text, "baseU") {
 		return found{}
 	}
 	readSource(c, text, file)
 	expression := firstGroup(`(?m)^[^/\n]*baseU(?:RL|rl)\s*[:=]([^,}\n]*)`, text)
 	for _, term := range regexp.MustCompile(`process\.env\.(\w+)|['"]([^'"]+)`).FindAllStringSubmatch(expression, -1) {
-		if site := trace.First(c.Variable(term[1]), trace.FromFile(file, term[2])); site.Text != "" {
+		if site := engine.First(c.Variable(term[1]), engine.FromFile(file, term[2])); site.Text != "" {
 			return site
 		}
 	}
@@ -183,7 +183,7 @@ func trafficScript(c *call) {
 	targets := handed(c)
 	for _, file := range c.Words() {
 		if text, readable := c.ScriptText(c.Path(file)); readable && len(targets) == 0 {
-			targets = c.Handed(trace.FromFile(file, text))
+			targets = c.Handed(engine.FromFile(file, text))
 		}
 	}
 	c.Reach(unknown, targets)

@@ -9,8 +9,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 
-	"relaybay/pkg/guard/shell"
-	"relaybay/pkg/guard/surroundings"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/toolconfig"
 )
 
 // These only turn text into text. They are modelled for what they print,
@@ -70,7 +70,7 @@ var textPrograms = []program{
 
 func prints(c *call, text string) {
 	c.Offline()
-	c.Out = shell.Text(text)
+	c.Out = bash.Text(text)
 }
 
 // filter passes files, or with none standard input, through change. What change cannot follow
@@ -80,17 +80,17 @@ func filter(c *call, files []string, change func(text string) (string, bool)) {
 	if len(files) == 0 {
 		files = []string{"-"}
 	}
-	inputs := make([]shell.Stream, len(files))
+	inputs := make([]bash.Stream, len(files))
 	for i, file := range files {
 		inputs[i] = c.Input(file)
 	}
-	c.Out = shell.Lazy(func() string {
-		text := shell.Concat(inputs...).Read()
+	c.Out = bash.Lazy(func() string {
+		text := bash.Concat(inputs...).Read()
 		changed, followed := change(text)
 		if !followed {
-			changed = shell.Hole
+			changed = bash.Hole
 		}
-		if changed != text && shell.HasHole(changed) {
+		if changed != text && bash.HasHole(changed) {
 			c.Sees(text)
 		}
 		return changed
@@ -100,7 +100,7 @@ func filter(c *call, files []string, change func(text string) (string, bool)) {
 // byLine applies change to each line that is known.
 func byLine(change func(line string) (string, bool)) func(string) (string, bool) {
 	return byEveryLine(func(line string) (string, bool) {
-		if line == shell.Hole {
+		if line == bash.Hole {
 			return line, true
 		}
 		return change(line)
@@ -114,10 +114,10 @@ func byEveryLine(change func(line string) (string, bool)) func(string) (string, 
 		for line := range strings.Lines(text) {
 			line = strings.TrimSuffix(line, "\n")
 			changed, kept := change(line)
-			if line == shell.Hole && !shell.HasHole(changed) {
-				changed += shell.Hole
+			if line == bash.Hole && !bash.HasHole(changed) {
+				changed += bash.Hole
 			}
-			if kept || line == shell.Hole {
+			if kept || line == bash.Hole {
 				out.WriteString(changed + "\n")
 			}
 		}
@@ -150,12 +150,12 @@ func printf(c *call) {
 	if len(args) > 0 && args[0] == "--" {
 		args = args[1:]
 	}
-	c.Out = shell.Lazy(func() string {
+	c.Out = bash.Lazy(func() string {
 		var out strings.Builder
 		for values := append([]string{}, args[min(len(args), 1):]...); len(args) > 0 && out.Len() < 1<<24; {
 			text, used, err := expand.Format(&expand.Config{}, args[0], values)
 			if err != nil {
-				return shell.Hole
+				return bash.Hole
 			}
 			out.WriteString(text)
 			values = values[min(used, len(values)):]
@@ -177,7 +177,7 @@ func headOrTail(c *call) {
 	filter(c, c.Operands, func(text string) (string, bool) {
 		lines, n := slices.Collect(strings.Lines(text)), number(count)
 		switch {
-		case n == 0 || n >= len(lines) || shell.HasHole(text):
+		case n == 0 || n >= len(lines) || bash.HasHole(text):
 			return text, true
 		case c.Name == "head":
 			return strings.Join(lines[:n], ""), true
@@ -201,7 +201,7 @@ func decodeBase64(c *call) {
 }
 
 func envsubst(c *call) {
-	filter(c, nil, func(text string) (string, bool) { return surroundings.Interpolate(text, c.Env.Get), true })
+	filter(c, nil, func(text string) (string, bool) { return toolconfig.Interpolate(text, c.Env.Get), true })
 }
 
 func paths(c *call) {

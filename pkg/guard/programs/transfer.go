@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/lang/bash"
 )
 
 // remotePath splits [user@]host:path, as scp and rsync tell it from a local file.
@@ -25,7 +25,7 @@ func copied(c *call, isRemote func(string) bool) []string {
 	for _, mayBePath := range []bool{false, true} { // what looks like a path goes last
 		for i := len(operands) - 1; i >= 0 && i >= len(c.Operands)-maxItems && len(operands) > 2; i-- {
 			word := operands[i]
-			if doubtful[i] && !isRemote(word) && !shell.HasHole(word) && (mayBePath || !strings.ContainsAny(word, "./")) {
+			if doubtful[i] && !isRemote(word) && !bash.HasHole(word) && (mayBePath || !strings.ContainsAny(word, "./")) {
 				operands, doubtful = slices.Delete(operands, i, i+1), slices.Delete(doubtful, i, i+1)
 			}
 		}

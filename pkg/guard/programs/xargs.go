@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/shell"
+	"relaybay/pkg/guard/lang/bash"
 )
 
 // maxItems is how many of a list's items are followed; a hole stands for the rest.
@@ -32,9 +32,9 @@ func xargs(c *call) {
 	}
 	if len(items) == 0 || len(items) > maxItems {
 		c.Sees(text)
-		items = append(items[:min(len(items), maxItems)], shell.Hole)
+		items = append(items[:min(len(items), maxItems)], bash.Hole)
 	}
-	c.Stdin = shell.Text("")
+	c.Stdin = bash.Text("")
 	if c.Name == "parallel" {
 		script := strings.Join(command, " ")
 		if !strings.Contains(script, mark) {

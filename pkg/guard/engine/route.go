@@ -1,0 +1,71 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// route tells the way from the command as written to the target.
+func (c *Call) route(how string) string {
+	steps := c.Via
+	if c.Action != "" && (len(steps) == 0 || steps[len(steps)-1] != c.Action) {
+		steps = append(slices.Clip(steps), c.Action)
+	}
+	if len(steps) == 0 {
+		return "what is run here " + how
+	}
+	if len(steps) > 4 {
+		steps = slices.Concat(steps[:2], steps[len(steps)-2:])
+	}
+	text := ""
+	for i, step := range steps {
+		words := strings.Fields(step)
+		for i := range words {
+			words[i] = c.shown(words[i])
+		}
+		if name := "`" + strings.Join(slices.Compact(words), " ") + "`"; i == 0 {
+			text = name
+		} else {
+			text += " runs " + name + ", which"
+		}
+	}
+	return text + " " + how
+}
+
+const (
+	maxShownBytes = 80
+	maxShownWords = 1000 // each costs a search of the command
+)
+
+// shown gives a word for a message if the command or a script spells it out, or if it is a keyword,
+// so that no value from a file or a variable gets there.
+func (t *Trace) shown(word string) string {
+	safe, known := t.safeWords[word]
+	if !known && len(word) <= maxShownBytes && len(t.safeWords) < maxShownWords {
+		safe = remember(&t.safeWords, word, t.program(word) != &t.catalog.Other ||
+			slices.ContainsFunc(t.scripts, func(script string) bool { return strings.Contains(script, word) }))
+	}
+	if safe {
+		return word
+	}
+	return "…"
+}
+
+// Keywords gives the words of a text that comes from relaybay's own tables, and so may stand in a message.
+func (t *Trace) Keywords(text string) []string {
+	words := strings.Fields(text)
+	for _, word := range words {
+		remember(&t.safeWords, word, true)
+	}
+	return words
+}
+
+// Reads notes a script that the command runs. It is in sight, and its words may stand in a message.
+func (t *Trace) Reads(script string) {
+	if !slices.Contains(t.scripts, script) && len(t.scripts) < maxSights {
+		t.scripts = append(t.scripts, script)
+		maps.DeleteFunc(t.safeWords, func(_ string, safe bool) bool { return !safe })
+	}
+	t.Sees(script)
+}

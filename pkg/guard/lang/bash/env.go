@@ -1,0 +1,100 @@
+package bash
+
+import (
+	"cmp"
+	"slices"
+
+	"mvdan.cc/sh/v3/expand"
+)
+
+// Inherited is the Origin of a variable that the hook's own process has.
+const Inherited = "the inherited environment"
+
+// Value is a variable, and where it was set.
+type Value struct {
+	Name, Text, Origin string
+}
+
+type variable struct {
+	expand.Variable
+	origin string
+}
+
+func exported(text, origin string) variable {
+	return variable{expand.Variable{Set: true, Exported: true, Kind: expand.String, Str: text}, origin}
+}
+
+// Env is the environment of a process. It is never changed: With and Without give a new one. Nil is empty.
+type Env struct {
+	parent  *Env
+	vars    map[string]variable
+	inherit func(name string) (string, bool)
+}
+
+// Inherit gives the environment that lookup describes.
+func Inherit(lookup func(name string) (string, bool)) *Env { return &Env{inherit: lookup} }
+
+// Lookup finds an exported variable.
+func (e *Env) Lookup(name string) (Value, bool) {
+	for ; e != nil; e = e.parent {
+		if v, found := e.vars[name]; found {
+			if !v.Set || !v.Exported {
+				break
+			}
+			return Value{name, v.Str, v.origin}, true
+		}
+		if e.inherit != nil {
+			text, found := e.inherit(name)
+			return Value{name, text, Inherited}, found
+		}
+	}
+	return Value{}, false
+}
+
+// Get gives an exported variable's text, or "".
+func (e *Env) Get(name string) string {
+	value, _ := e.Lookup(name)
+	return value.Text
+}
+
+// With adds variables over the ones that are there.
+func (e *Env) With(values ...Value) *Env {
+	if len(values) == 0 {
+		return e
+	}
+	vars := make(map[string]variable, len(values))
+	for _, value := range values {
+		vars[value.Name] = exported(value.Text, value.Origin)
+	}
+	return &Env{parent: e, vars: vars}
+}
+
+// Beneath adds only the variables that are not set yet, as dotenv loaders do.
+func (e *Env) Beneath(values ...Value) *Env {
+	return e.With(slices.DeleteFunc(slices.Clone(values), func(value Value) bool {
+		_, set := e.Lookup(value.Name)
+		return set
+	})...)
+}
+
+// Without removes a variable.
+func (e *Env) Without(name string) *Env {
+	return &Env{parent: e, vars: map[string]variable{name: {}}}
+}
+
+// Own lists, by name, the variables that the command itself passes on, as opposed to inherited ones.
+func (e *Env) Own() []Value {
+	var own []Value
+	for layer := e; layer != nil; layer = layer.parent {
+		for name, v := range layer.vars {
+			if !v.Exported || len(v.Str) < 2 {
+				continue
+			}
+			if value, set := e.Lookup(name); set && value.Origin != Inherited {
+				own = append(own, value)
+			}
+		}
+	}
+	slices.SortFunc(own, func(a, b Value) int { return cmp.Compare(a.Name, b.Name) })
+	return slices.Compact(own)
+}

@@ -1,0 +1,190 @@
+package bash
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"relaybay/pkg/guard/lexicon"
+)
+
+const (
+	maxChoices   = 4        // texts that one statement's substitutions may give
+	maxPartBytes = 64 << 10 // one ${...} or $((...)), which the expander follows by recursion
+	maxRemembers = 16       // variables noted for one statement
+)
+
+// words expands the words of one statement. It is the expander's view of the shell's variables.
+type words struct {
+	*runner
+	state  *state
+	frame  frame
+	source string
+
+	read      []Value  // the variables that were expanded
+	probed    []string // names read with a default, for which being unset is an answer
+	sawAbsent bool
+
+	choice, choices int    // which of a substitution's possible texts to take, and how many there are
+	before          *state // the state to start the other choices from
+}
+
+// Get implements expand.Environ.
+func (w *words) Get(name string) expand.Variable {
+	text := func(text string) expand.Variable { return expand.Variable{Set: true, Kind: expand.String, Str: text} }
+	args := w.state.args
+	if n, err := strconv.Atoi(name); err == nil {
+		if n >= len(args) || n < 0 {
+			return expand.Variable{}
+		}
+		return text(w.charged(args[n]))
+	}
+	v := w.variable(w.state, name)
+	switch name {
+	case "@", "*":
+		v.Variable = expand.Variable{Set: true, Kind: expand.Indexed, List: args[1:]}
+	case "#":
+		return text(strconv.Itoa(len(args) - 1))
+	case "PWD":
+		return text(w.state.dir)
+	case "?", "$", "!", "RANDOM", "SECONDS":
+		return text(Hole)
+	case "UID", "EUID", "PPID", "OSTYPE", "HOSTNAME", "BASH_VERSION": // Bash sets these itself
+		if !v.Set {
+			return text(Hole)
+		}
+	case "BASH_SOURCE":
+		if !v.Set {
+			return text(args[0])
+		}
+	case "IFS", "HOME":
+		return v.Variable
+	}
+	if _, own := w.state.vars[name]; !v.Set && !own {
+		w.sawAbsent = w.sawAbsent || isPersonal(name)
+		if standIn := w.Machine.Absent(w.state.dir, name); standIn != "" && !slices.Contains(w.probed, name) {
+			return text(standIn)
+		}
+	}
+	if v.Str != "" && len(w.read) < maxRemembers {
+		w.read = append(w.read, Value{name, v.Str, v.origin})
+	}
+	for _, item := range v.List {
+		w.budget.bytes -= len(item) + 16
+	}
+	if w.charged(v.Str) != v.Str {
+		return text(Hole)
+	}
+	return v.Variable
+}
+
+// isPersonal tells a variable that people keep in their shell's profile from a switch such as FORCE, which they do not.
+func isPersonal(name string) bool {
+	return slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool {
+		return lexicon.In("TOKEN KEY SECRET PASS PASSWORD PGPASSWORD URL URI DSN HOST PROFILE KUBECONFIG ID USER REGION CREDENTIALS", word)
+	})
+}
+
+// Each implements expand.Environ.
+func (w *words) Each(func(string, expand.Variable) bool) {}
+
+// Set implements expand.WriteEnviron, for ${NAME:=default} and arithmetic.
+func (w *words) Set(name string, value expand.Variable) error {
+	w.assign(w.state, name, value, w.frame.origin)
+	return nil
+}
+
+// charged counts text against the analysis, so that expansions which feed on each other end in a hole.
+func (w *words) charged(text string) string {
+	w.budget.bytes -= len(text)
+	if w.budget.bytes < 0 && (len(text) > 256 || text == "") {
+		return Hole
+	}
+	return text
+}
+
+// origin names where a value made of these words comes from: a copy keeps the origin of what it copies.
+func (w *words) origin() string {
+	if n := len(w.read); n > 0 && w.read[n-1].Origin != Inherited {
+		return w.read[n-1].Origin
+	}
+	return w.frame.origin
+}
+
+func (w *words) config() *expand.Config {
+	return &expand.Config{Env: w, CmdSubst: w.substitute, ProcSubst: w.pipeFile, ExtGlob: true}
+}
+
+// plain gives the text of a word that has nothing to expand, which most have not.
+func plain(word *syntax.Word) (string, bool) {
+	if len(word.Parts) == 1 {
+		switch part := word.Parts[0].(type) {
+		case *syntax.Lit:
+			return part.Value, !strings.ContainsAny(part.Value, `\{~`)
+		case *syntax.SglQuoted:
+			return part.Value, !part.Dollar
+		}
+	}
+	return "", false
+}
+
+func (w *words) fields(list ...*syntax.Word) []string {
+	fields := make([]string, 0, len(list))
+	for _, word := range list {
+		if text, isPlain := plain(word); isPlain {
+			fields = append(fields, text)
+			continue
+		}
+		for field, err := range expand.FieldsSeq(w.config(), w.tamed(word)) {
+			w.budget.bytes -= len(field) + 16
+			if err != nil || w.budget.bytes < 0 && len(fields) > len(list) {
+				fields = append(fields, Hole)
+				break
+			}
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}
+
+func (w *words) literal(word *syntax.Word) string { return w.expanded(expand.Literal, word) }
+
+func (w *words) expanded(how func(*expand.Config, *syntax.Word) (string, error), word *syntax.Word) string {
+	if word == nil {
+		return ""
+	}
+	text, err := how(w.config(), w.tamed(word))
+	if err != nil {
+		return Hole
+	}
+	return text
+}
+
+func (w *words) path(word *syntax.Word) string {
+	return w.process(w.state, w.frame).Path(w.literal(word))
+}
+
+// globbed expands file patterns. Only a loop needs it: a program's model expands the names that it opens.
+func (w *words) globbed(items []string) []string {
+	var names []string
+	for _, item := range items {
+		var found []string
+		if strings.ContainsAny(item, "*?[") {
+			found = w.Machine.Glob(w.process(w.state, w.frame).Path(item))
+		}
+		for i, name := range found {
+			if !path.IsAbs(item) {
+				found[i] = strings.TrimPrefix(name, w.state.dir+"/")
+			}
+		}
+		if len(found) == 0 {
+			found = []string{item}
+		}
+		names = append(names, found...)
+	}
+	return names
+}

@@ -1,0 +1,221 @@
+package code
+
+import (
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/lang/recipe"
+	"relaybay/pkg/guard/lexicon"
+)
+
+// call is a call with its evaluated arguments. For a method, callee is a member of receiver.
+type call struct {
+	callee, receiver, arguments value
+	// open is the index of the token that opens the arguments.
+	open int
+	// bare says that it has neither parentheses nor arguments, and so may be an attribute.
+	bare bool
+}
+
+// printers only show their arguments.
+const printers lexicon.Set = `print pprint puts p pp ap echo printf print_r var_dump dump dd warn abort exit die sys.exit
+	console logging logger log sys.stdout sys.stderr process.stdout process.stderr pprint.pprint Rails.logger`
+
+// passThrough give back their first argument, as far as an address or statement goes.
+const passThrough lexicon.Set = "str String text SQL URI dedent Path resolve expanduser array list promisify trim encodeURI escapeshellarg quote"
+
+func (r *reader) call(c call) value {
+	path, name := c.callee.path, c.callee.name()
+	if f := r.functions[strings.TrimPrefix(path, "self.")]; f != nil {
+		return r.invoke(f, c.arguments)
+	}
+	if printers.Has(path) || printers.Has(strings.TrimSuffix(path, "."+name)) {
+		return value{}
+	}
+	for _, model := range [...]func(call) (value, bool){r.languageCall, r.textCall, r.commandCall, r.requestCall} {
+		if v, known := model(c); known {
+			return v
+		}
+	}
+	if c.callee.family != offline {
+		r.noteArguments(c)
+	}
+	return r.dataCall(c)
+}
+
+// languageCall knows how a program imports, evaluates and reads its environment.
+func (r *reader) languageCall(c call) (value, bool) {
+	path, first := c.callee.path, c.arguments.at(0)
+	switch {
+	case lexicon.Set("require require_once require_relative include include_once import __import__ importlib.import_module").Has(path):
+		if path == "include" && r.language == Ruby {
+			return value{}, true
+		}
+		if module := strings.TrimPrefix(first.String(), hole+"/"); strings.HasSuffix(module, "autoload.php") {
+			return value{}, true
+		} else if path == "require_relative" || r.language == PHP {
+			return r.load("./"+strings.TrimPrefix(module, "./"), true), true
+		}
+		return r.load(first.String(), false), true
+	case lexicon.Set("eval Function instance_eval").Has(path) || path == "exec" && r.language == Python ||
+		path == "load" && r.language == Ruby:
+		r.opaque()
+	case lexicon.Set("os.getenv getenv env decouple.config").Has(path),
+		isEnvironment(c.receiver.path) && lexicon.Set("get fetch setdefault").Has(c.callee.name()):
+		return either(r.variable(first.String()), r.note(firstOf(c.arguments.at(1), c.arguments.field("default")))), true
+	case strings.Contains(strings.ToLower(path), "dotenv") && c.callee.family == offline ||
+		lexicon.Set("loadEnvFile read_env loadEnvConfig").Has(c.callee.name()):
+		r.loadDotenv(c)
+		if c.callee.name() == "dotenv_values" {
+			return value{path: "os.environ"}, true
+		}
+	default:
+		return value{}, false
+	}
+	return value{}, true
+}
+
+func (r *reader) loadDotenv(c call) {
+	r.LoadsDotenv = true
+	given := c.arguments.option("path dotenv_path")
+	for _, one := range slices.Concat(c.arguments.items, given.items, []item{{value: given}}) {
+		// What stands before the last hole is the program's own folder, or the like.
+		file := one.text
+		if _, after, found := strings.Cut(file, hole+"/"); found {
+			file = after
+		}
+		if one.key == "" && one.isText && strings.Contains(file, "env") && !strings.Contains(file, hole) && r.once("dotenv", file) {
+			r.DotenvFiles = append(r.DotenvFiles, file)
+		}
+	}
+}
+
+// textCall follows the functions that build strings, paths and lists.
+func (r *reader) textCall(c call) (value, bool) {
+	path, name, first := c.callee.path, c.callee.name(), c.arguments.at(0)
+	switch {
+	case c.receiver.isText && name == "format":
+		return r.fill(c.receiver.text, c.arguments), true
+	case path == "sprintf" || path == "format":
+		return r.fill(first.String(), value{items: c.arguments.items[min(len(c.arguments.items), 1):]}), true
+	case c.receiver.isText && lexicon.Set("strip rstrip lstrip trim encode toString to_s squish freeze chomp request_uri").Has(name):
+		return c.receiver, true
+	case c.receiver.isText && name == "split" && !first.exists() || path == "shlex.split":
+		// The words are only ever joined again to make a command.
+		return firstOf(first, c.receiver), true
+	case name == "join" && c.receiver.isText:
+		return r.join(first.items, c.receiver.text), true
+	case name == "join" && c.receiver.items != nil:
+		return r.join(c.receiver.items, first.String()), true
+	case lexicon.Set("os.path.join path.join path.resolve File.join").Has(path):
+		return r.join(c.arguments.items, "/"), true
+	case name == "urljoin" || path == "URI.join":
+		return textOf(r.charged(resolveURL(first.String(), c.arguments.at(1).String()))), true
+	case name == "URL" && c.callee.family == offline:
+		return textOf(r.charged(resolveURL(c.arguments.at(1).text, first.String()))), true
+	case lexicon.Set("json.dumps JSON.stringify JSON.generate JSON.dump json_encode").Has(path):
+		return textOf(r.encode(first)), true
+	case name == "to_json" && c.receiver.items != nil:
+		return textOf(r.encode(c.receiver)), true
+	case path == "dict" || path == "array":
+		return c.arguments, true
+	case passThrough.Has(name) && c.callee.family != foreign && !c.bare || path == "URI.parse":
+		return first, true
+	}
+	return value{}, false
+}
+
+func (r *reader) join(items []item, separator string) value {
+	if items == nil {
+		return value{}
+	}
+	parts := make([]string, 0, len(items))
+	for _, one := range items {
+		if r.spend(1 + len(separator)) {
+			parts = append(parts, r.charged(one.String()))
+		}
+	}
+	return textOf(strings.Join(parts, separator))
+}
+
+// commandCall knows the ways to start a program, here or over SSH.
+func (r *reader) commandCall(c call) (value, bool) {
+	const starters lexicon.Set = `run call check_call check_output Popen getoutput getstatusoutput exec execSync execFile
+		execFileSync spawn spawnSync execa execaSync execaCommand $ Command system popen popen2 popen3 capture2 capture2e
+		capture3`
+	path, name := c.callee.path, c.callee.name()
+	switch {
+	case c.callee.family == sshClient:
+		return r.sshCall(c), true
+	case c.callee.family == process && starters.Has(name), path == "$" && r.language == JavaScript,
+		lexicon.Set("os.system os.popen asyncio.create_subprocess_shell asyncio.create_subprocess_exec").Has(path),
+		(r.language == Ruby || r.language == PHP) && lexicon.Set("system exec spawn sh shell_exec passthru popen proc_open").Has(path):
+	default:
+		return value{}, false
+	}
+	command := r.commandLine(c)
+	if input := c.arguments.option("input stdin_data"); input.exists() {
+		command = "{ " + command + "\n} <<< " + quote(input.String())
+	}
+	if dir := c.arguments.option("cwd chdir"); dir.isText && !strings.Contains(dir.text, hole) {
+		command = "cd " + quote(dir.text) + " && " + command
+	}
+	for _, variable := range c.arguments.option("env").items {
+		if variable.key != "" && variable.isText {
+			command = r.charged("export " + variable.key + "=" + quote(variable.text) + "; " + command)
+		}
+	}
+	r.addCommand(command)
+	return value{family: offline}, true
+}
+
+func (r *reader) addCommand(command string) {
+	r.Connects = true
+	if r.once("command", r.charged(command)) {
+		r.Commands = append(r.Commands, command)
+	}
+}
+
+// commandLine gives a lone string as it is, and a program with arguments as quoted words.
+func (r *reader) commandLine(c call) string {
+	first := firstOf(c.arguments.at(0), c.arguments.field("args"))
+	words := slices.Clone(first.items)
+	if words == nil {
+		words = []item{{value: first}}
+		if rest := firstOf(c.arguments.option("args"), c.arguments.at(1)); r.language == JavaScript && rest.at(0).exists() {
+			words = append(words, rest.items...)
+		} else if r.language == Ruby || c.callee.name() == "create_subprocess_exec" {
+			words = slices.Clone(c.arguments.items)
+		}
+	}
+	words = slices.DeleteFunc(words, func(word item) bool { return word.key != "" || word.items != nil })
+	if len(words) == 1 {
+		return words[0].String()
+	}
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = quote(r.charged(word.String()))
+	}
+	return strings.Join(quoted, " ")
+}
+
+// quote quotes a word for the shell, and leaves the environment variables in it to be expanded.
+func quote(word string) string {
+	if !strings.Contains(word, "${") {
+		return recipe.Quote(word)
+	}
+	return `"` + strings.NewReplacer("${", "${", `\`, `\\`, `"`, `\"`, "`", "\\`", "$", `\$`).Replace(word) + `"`
+}
+
+// sshCall gives a command run through an SSH library as the ssh command that would do the same.
+func (r *reader) sshCall(c call) value {
+	switch name, first := c.callee.name(), c.arguments.at(0); {
+	case lexicon.Set("connect Connection start").Has(name):
+		r.sshHost = firstOf(c.arguments.option("host hostname"), first).String()
+	case lexicon.Set("exec_command run sudo exec exec! execCommand").Has(name):
+		r.addCommand("ssh " + quote(r.sshHost) + " " + quote(first.String()))
+	case lexicon.Set("put upload putFile open_sftp sftp invoke_shell shell").Has(name):
+		r.addCommand("ssh " + quote(r.sshHost))
+	}
+	return value{path: c.callee.path, family: sshClient}
+}

@@ -1,0 +1,167 @@
+package code
+
+import (
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/lang/query"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/policy"
+)
+
+// dataCall notes what a call does to data, and gives its result, which is of the callee's family unless it is plain data.
+func (r *reader) dataCall(c call) value {
+	name, first := c.callee.name(), c.arguments.at(0)
+	folded := lexicon.Fold(name)
+	result := value{path: c.callee.path, family: c.callee.family}
+	switch family := c.callee.family; {
+	case family == offline || family == process:
+	case r.language == PHP && lexicon.Set("pg_ mysqli_ fsockopen stream_socket_ ftp_ ssh2_").HasPrefixOf(c.callee.path):
+		r.Connects = true
+		if strings.Contains(name, "query") {
+			r.runSQL(firstOf(c.arguments.at(1), first).String())
+		}
+	case family == redisClient:
+		return r.redisCall(c, result)
+	case family == mongoClient:
+		return r.mongoCall(c, result)
+	case family == cloudClient:
+		r.cloudCall(c)
+	case sqlMethods.Has(folded) && (family == sqlDriver || query.LooksLikeSQL(first.text) ||
+		first.isText && family == ormClient && folded != "select"),
+		family == sqlDriver && r.language == JavaScript && !r.tokens.At(c.open).Is("("):
+		if sql := firstOf(c.arguments.option("text sql query"), first); c.arguments.items != nil && sql.family != sqlDriver &&
+			len(c.arguments.items) > 0 {
+			r.runSQL(sql.String())
+		}
+	case family == sqlDriver || family == network:
+		if effect, known := driverMethods.Of(folded); known {
+			r.raise(effect)
+		} else if c.arguments.option("if_exists").text == "replace" {
+			r.raise(policy.Destroy)
+		}
+	case family == unresolved && !r.inApplication:
+		if effect, known := distinctMethods.Of(folded); known && c.receiver.exists() {
+			r.raise(effect)
+		} else if folded == "execute" && c.receiver.exists() && len(c.arguments.items) > 0 {
+			r.raise(policy.Unknown)
+		}
+	default:
+		r.modelCall(c, folded)
+	}
+	return result
+}
+
+func (r *reader) runSQL(sql string) {
+	dialect := query.Postgres
+	if r.usesMySQL || strings.Contains(sql, "`") {
+		dialect = query.MySQL
+	}
+	if r.once("sql", r.charged(sql)) {
+		r.raise(query.Gravest(query.SQL(sql, dialect)))
+	}
+}
+
+func (r *reader) raiseByStage(key string) {
+	if effect := query.MongoStage(key); effect > policy.Read {
+		r.raise(effect)
+	}
+}
+
+func (r *reader) redisCall(c call, result value) value {
+	name := c.callee.name()
+	if clientMethods.Has(lexicon.Fold(name)) || isClassName(name) && name != strings.ToUpper(name) {
+		return result
+	}
+	name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(name, "_iter"), "Iterator"), "Stream")
+	words := strings.Split(strings.Replace(name, "delete", "del", 1), "_")
+	arguments := c.arguments.items
+	if lexicon.Set("executecommand sendcommand call").Has(lexicon.Fold(name)) {
+		words = nil
+		if c.arguments.at(0).items != nil {
+			arguments = c.arguments.at(0).items
+		}
+	}
+	for _, argument := range arguments {
+		words = append(words, argument.String())
+	}
+	r.raise(query.Redis(words))
+	return value{family: offline}
+}
+
+func (r *reader) mongoCall(c call, result value) value {
+	name := c.callee.name()
+	effect, known := query.MongoCall(name, r.tokens, c.open)
+	if !known {
+		effect, known = modelMethods.Of(lexicon.Fold(name))
+	}
+	switch {
+	case known:
+		r.raise(effect)
+		if r.language == Python && effect == policy.Read {
+			// What comes back is dictionaries, whose update and remove are their own.
+			return value{family: offline}
+		}
+	case !isInert(name) && !isClassName(name) && c.receiver.exists():
+		r.raise(policy.Unknown)
+	}
+	return result
+}
+
+func (r *reader) cloudCall(c call) {
+	name := c.callee.name()
+	isClass := isClassName(name) && !strings.HasSuffix(name, "Command")
+	if lexicon.Set("query execute_statement").Has(name) && query.LooksLikeSQL(c.arguments.at(0).text) || isClass {
+		return
+	}
+	if effect, known := cloudVerbs.OfPrefix(lexicon.Fold(name)); known && name != "send" && !clientMethods.Has(lexicon.Fold(name)) {
+		r.raise(effect)
+	} else if !isInert(name) && name != "send" && c.receiver.exists() {
+		r.raise(policy.Unknown)
+	}
+}
+
+// modelCall judges a method of an ORM, or of code that may be one.
+func (r *reader) modelCall(c call, folded string) {
+	effect, known := modelMethods.Of(folded)
+	if !known {
+		effect, known = distinctMethods.Of(folded)
+	}
+	if !known && !isInert(c.callee.name()) {
+		effect, known = modelVerbs.OfPrefix(folded)
+	}
+	isFunction := !c.receiver.exists() && c.callee.family != ormClient
+	switch {
+	case r.changedRecord && (folded == "save" || folded == "commit"):
+		r.raise(policy.Destroy)
+	case known && !isFunction:
+		r.raise(effect)
+	case isInert(c.callee.name()) || c.bare && isAttribute(c.callee.name()) && !isFunction:
+	case folded == "new" || isFunction && c.callee.family == foreign && r.inApplication && isClassName(c.callee.name()):
+	case r.inApplication || c.callee.family == ormClient && !isFunction && !isClassName(c.callee.name()):
+		r.raise(policy.Unknown)
+	}
+}
+
+// isStoredRecord reports whether v was reached through a query, and is no new record.
+func isStoredRecord(v value) bool {
+	return v.family != offline && slices.ContainsFunc(strings.Split(v.path, "."),
+		lexicon.Set("find first last get take where query").HasPrefixOf)
+}
+
+func isClassName(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }
+
+func isInert(name string) bool {
+	folded := lexicon.Fold(name)
+	return clientMethods.Has(folded) || plainMethods.Has(folded) || query.InertMethod(name) && !strings.HasSuffix(name, "!")
+}
+
+// isAttribute guesses whether a Ruby method with no arguments only gives a value.
+func isAttribute(name string) bool {
+	const common lexicon.Set = `id email name title status state role plan slug total amount price value code type kind version
+		token url body description username attributes errors env application config root orders users items user account
+		customer`
+	suffix := name[strings.LastIndexByte(name, '_')+1:]
+	return strings.HasSuffix(name, "?") || common.Has(name) ||
+		suffix != name && lexicon.Set("id ids at on count name names cents").Has(suffix)
+}

@@ -1,0 +1,257 @@
+package code
+
+import (
+	"strings"
+
+	"relaybay/pkg/guard/lang/scan"
+	"relaybay/pkg/guard/lexicon"
+)
+
+// family says what a module, and all that comes from it, can do.
+type family uint8
+
+const (
+	unresolved family = iota
+	offline
+	process
+	network
+	httpClient
+	sshClient
+	sqlDriver
+	redisClient
+	mongoClient
+	// cloudClient names its methods verb first, as the clients of AWS, Kubernetes and Stripe do.
+	cloudClient
+	ormClient
+	// foreign is third-party or local code that is not known.
+	foreign
+)
+
+// families lists modules and global names of all four languages. A longer name, such as urllib.parse, is looked up first.
+var families = [...]lexicon.Set{
+	offline: `__future__ abc argparse array ast base64 binascii bisect calendar codecs collections colorsys configparser
+		contextlib copy csv dataclasses datetime decimal difflib enum errno fileinput fnmatch fractions functools gc getopt
+		getpass glob graphlib gzip hashlib heapq hmac html inspect io ipaddress itertools json locale logging math mimetypes
+		numbers operator os pathlib pickle platform pprint queue random re secrets shlex shutil signal sqlite3 stat statistics
+		string struct sys sysconfig tarfile tempfile textwrap threading time timeit tokenize tomllib traceback types typing
+		unicodedata urllib.parse urllib.error uuid warnings xml zipfile zlib zoneinfo asyncio concurrent ssl yaml ruamel toml
+		tomli numpy scipy matplotlib PIL jinja2 rich tqdm tabulate click typer colorama dateutil pytz pydantic jsonschema bs4
+		lxml openpyxl markdown jwt bcrypt cryptography faker dotenv decouple environ bson certifi assert buffer crypto events fs
+		path perf_hooks process querystring readline stream string_decoder timers url util v8 js-yaml lodash chalk commander
+		yargs minimist dayjs moment date-fns semver zod ajv fs-extra fast-glob jsonwebtoken cheerio csv-parse papaparse
+		better-sqlite3 dotenv-expand dotenv-flow @dotenvx @next/env date digest erb fileutils optparse ostruct pathname pp
+		securerandom set shellwords stringio uri bundler logger bigdecimal console JSON Math Object Array String Number Boolean
+		Date RegExp Map Set Promise Error Buffer URL URLSearchParams Intl File FileUtils Dir Pathname YAML CSV Time DateTime URI
+		ENV ARGV ARGF STDIN STDOUT STDERR Base64 Digest SecureRandom ERB Hash Integer Float Struct Regexp StandardError
+		Exception Logger Dotenv DateTimeImmutable Carbon Str Arr`,
+	process: "subprocess pty child_process execa zx shelljs open3 Open3 Kernel IO Process Bun Deno bun",
+	network: "socket smtplib ftplib imaplib net tls dgram dns ws websocket websockets TCPSocket Socket WebSocket pandas polars",
+	httpClient: `requests httpx aiohttp urllib urllib2 urllib3 http https fetch axios got ky node-fetch cross-fetch undici
+		superagent ofetch net/http net/https open-uri faraday httparty rest-client Net Faraday HTTParty RestClient HTTP Excon
+		GuzzleHttp Http`,
+	sshClient: "paramiko fabric asyncssh ssh2 node-ssh net/ssh Net.SSH",
+	sqlDriver: `psycopg psycopg2 psycopg_pool asyncpg pg8000 pymysql MySQLdb mysql aiomysql mariadb pyodbc pymssql oracledb
+		clickhouse_driver clickhouse_connect snowflake cassandra pg postgres pg-promise mysql2 mssql @neondatabase
+		@vercel/postgres @planetscale @libsql @clickhouse PG Mysql2 PDO mysqli`,
+	redisClient: "redis aioredis valkey ioredis @upstash/redis @vercel/kv Redis Predis",
+	mongoClient: "pymongo motor mongodb mongoose mongo Mongo MongoDB",
+	cloudClient: `boto3 botocore aioboto3 aws-sdk @aws-sdk Aws kubernetes @kubernetes google.cloud @google-cloud azure @azure
+		stripe Stripe elasticsearch opensearchpy @elastic`,
+	ormClient: `sqlalchemy sqlmodel peewee django supabase @supabase firebase_admin firebase-admin @prisma prisma knex kysely
+		sequelize typeorm drizzle-orm active_record sequel ActiveRecord Sequel Illuminate DB Schema`,
+}
+
+// familyOf gives the family of a module, such as urllib.parse, fs/promises or GuzzleHttp\Client.
+func familyOf(module string) family {
+	for len(module) <= maxPath {
+		for f, names := range families {
+			if names.Has(module) {
+				return family(f)
+			}
+		}
+		end := strings.LastIndexAny(module, `./\`)
+		if end <= 0 {
+			break
+		}
+		module = module[:end]
+	}
+	if strings.HasPrefix(module, "aws-sdk-") {
+		return cloudClient
+	}
+	return foreign
+}
+
+// load notes that a module is imported, and gives it as a value.
+func (r *reader) load(module string, isLocal bool) value {
+	module = strings.TrimPrefix(strings.TrimPrefix(module, "node:"), "npm:")
+	v := value{path: strings.NewReplacer("/", ".", `\`, ".").Replace(module), family: familyOf(module)}
+	if isLocal {
+		v.family = foreign
+	}
+	if strings.HasSuffix(module, ".json") && r.language == JavaScript {
+		v.family = offline
+	}
+	r.usesMySQL = r.usesMySQL || strings.Contains(strings.ToLower(module), "mysql")
+	r.LoadsDotenv = r.LoadsDotenv ||
+		lexicon.Set("dotenv/config dotenv/load dotenv-flow/config @dotenvx/dotenvx/config decouple").Has(module)
+	r.Connects = r.Connects || v.family != offline
+	if v.family == foreign {
+		r.Opaque = true
+		isPackage := r.language == JavaScript && !lexicon.Set(". / @/ ~ #").HasPrefixOf(module)
+		if !isPackage && !strings.Contains(module, hole) && r.once("import", module) {
+			r.Imports = append(r.Imports, module)
+		}
+	}
+	return v
+}
+
+// lookup gives the value of a name: one of the program's own, or a global of the language.
+func (r *reader) lookup(name string) value {
+	if v, bound := r.values[name]; bound && v.exists() {
+		return v
+	} else if bound || r.functions[name] != nil || strings.HasPrefix(name, "$") && r.language == PHP || strings.HasPrefix(name, "@") {
+		return value{path: name}
+	}
+	isClass := isClassName(name)
+	switch f := familyOf(name); {
+	case r.language == Python && !r.inApplication:
+		return value{path: name}
+	case f != foreign && (isClass || r.language == JavaScript || name == "mysqli"):
+		// `node -e` has every built-in module as a global, but a program has its own url and path.
+		r.Connects = r.Connects || f != offline && (isClass || r.peek(0).Is(".") || r.peek(0).Is("("))
+		return value{path: strings.ReplaceAll(name, `\`, "."), family: f}
+	case isClass && r.language != JavaScript && (r.peek(0).Is(".") || r.peek(0).Is("(")), name == "prisma":
+		r.Opaque, r.Connects = true, true
+		return value{path: name, family: foreign}
+	}
+	return value{path: name}
+}
+
+// member gives v.name or v["name"].
+func (r *reader) member(v value, name string) value {
+	switch {
+	case isEnvironment(v.path) && !lexicon.Set("get fetch copy items keys setdefault update pop to_h each").Has(name):
+		return r.variable(name)
+	case isSelf(v.path):
+		return firstOf(r.values["self."+name], value{path: "self." + name})
+	case v.items != nil && r.spend(len(v.items)):
+		if field := v.field(lexicon.Set(strings.ToLower(name))); field.exists() {
+			return field
+		}
+	case v.isText && lexicon.Set("href hostname host").Has(name):
+		return v
+	}
+	member := value{path: v.path[max(len(v.path)-maxPath, 0):] + "." + name, family: v.family}
+	if v.family == httpClient || v.family == sshClient {
+		member.text = v.text
+	}
+	switch {
+	case member.path == "urllib.parse" || member.path == "Net.SSH":
+		member.family = familyOf(member.path)
+	case member.path == "sys.executable":
+		return textOf("python3")
+	case member.path == "process.execPath":
+		return textOf("node")
+	case v.family == httpClient && (name == "headers" || name == "cookies"):
+		member.family = offline
+	}
+	return member
+}
+
+func isEnvironment(path string) bool {
+	return lexicon.Set("os.environ process.env Bun.env Deno.env import.meta.env ENV $_ENV $_SERVER").Has(path)
+}
+
+func (r *reader) variable(name string) value {
+	if name == "" || strings.Contains(name, hole) {
+		return value{}
+	}
+	if r.once("variable", name) {
+		r.Variables = append(r.Variables, name)
+	}
+	return textOf("${" + name + "}")
+}
+
+// importStatement reads an import of Python or JavaScript, or PHP's use.
+func (r *reader) importStatement() bool {
+	switch word := r.peek(0); {
+	case r.language == Python && word.Is("import"):
+		for r.at++; r.at < r.end; r.at++ {
+			module := r.dottedName()
+			v := r.load(module, false)
+			if top, _, _ := strings.Cut(module, "."); r.accept("as") {
+				r.values[r.dottedName()] = v
+			} else {
+				r.values[top] = value{path: top, family: familyOf(top)}
+			}
+			if !r.peek(0).Is(",") {
+				break
+			}
+		}
+	case r.language == Python && word.Is("from") && (word.StartsLine || r.peek(-1).Is(";") || r.peek(-1).Is(":")):
+		r.at++
+		r.fromImport(r.dottedName())
+	case r.language == JavaScript && (word.Is("import") && !r.peek(1).Is("(") && !r.peek(1).Is(".") ||
+		word.Is("export") && (r.peek(1).Is("*") || r.tokens.At(r.tokens.Skip(r.at+1)).Is("from"))):
+		r.moduleImport()
+	case r.language == PHP && word.Is("use") && r.peek(1).Kind == scan.Name:
+		v := r.load(r.peek(1).Text, false)
+		r.values[v.name()] = v
+		r.at += 2
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *reader) dottedName() string {
+	var name strings.Builder
+	for wantsName := true; r.peek(0).Is(".") || wantsName && r.peek(0).Kind == scan.Name && !r.peek(0).Is("import"); r.at++ {
+		wantsName = r.peek(0).Is(".")
+		name.WriteString(r.peek(0).Text)
+	}
+	return name.String()
+}
+
+func (r *reader) fromImport(module string) {
+	r.accept("import")
+	r.accept("(")
+	for more := true; more; more = r.accept(",") && !r.peek(0).Is(")") {
+		name := r.dottedName()
+		from := module
+		if full := module + "." + name; familyOf(full) != familyOf(module) || strings.Trim(module, ".") == "" {
+			from = strings.Replace(full, "..", ".", 1)
+		}
+		v := r.load(from, false)
+		v.path = module + "." + name
+		if r.accept("as") {
+			name = r.dottedName()
+		}
+		r.values[name] = v
+	}
+}
+
+func (r *reader) moduleImport() {
+	first := r.at + 1
+	for r.at++; r.at < r.end && r.peek(0).Kind != scan.String && !r.peek(0).Is(";"); {
+		r.at++
+	}
+	if r.peek(0).Kind != scan.String || r.tokens[first].Is("type") {
+		return
+	}
+	module := r.load(r.peek(0).Text, false)
+	inBraces := false
+	for i := first; i < r.at-1; i++ {
+		switch token := r.tokens[i]; {
+		case token.Kind != scan.Name || token.Is("as"):
+			inBraces = token.Is("{") || inBraces && !token.Is("}")
+		case !inBraces:
+			r.values[token.Text] = module
+		case r.tokens[i-1].Is("as"):
+			r.values[token.Text] = r.member(module, r.tokens[i-2].Text)
+		default:
+			r.values[token.Text] = r.member(module, token.Text)
+		}
+	}
+	r.at++
+}

@@ -1,0 +1,158 @@
+package code
+
+import (
+	"relaybay/pkg/guard/lang/scan"
+	"relaybay/pkg/policy"
+)
+
+// Bounds on one program. Past any of them it is Opaque.
+const (
+	maxDepth = 200
+	// The work allowed, in tokens visited and bytes built, is baseWork and workPerByte for each byte of the program.
+	baseWork    = 1 << 20
+	workPerByte = 64
+	// maxUnrolled is the longest list for whose items a loop is followed one by one.
+	maxUnrolled = 32
+)
+
+// reader walks the tokens of a program and evaluates what it can.
+type reader struct {
+	Program
+	tokens   scan.Tokens
+	language Language
+	// inApplication says that every unknown name is a model or service of an application, and so may do anything.
+	inApplication bool
+	// at is the next token, and end where the range being read stops.
+	at, end     int
+	depth, work int
+	values      map[string]value
+	functions   map[string]*function
+	defined     []*function
+	returned    value
+	noted       map[string]bool
+	// changedRecord says that a field of a stored record was set, so that saving overwrites.
+	changedRecord bool
+	usesMySQL     bool
+	// sshHost, httpBase and curl hold what an earlier call set up for a later one.
+	sshHost, httpBase string
+	curl              Request
+}
+
+// function is one of the program's own. Its body is read at each call, or at the end if there is none.
+type function struct {
+	// parameters is the index of the bracket that opens them.
+	parameters, from, to int
+	called, running      bool
+}
+
+func read(text string, language Language, inApplication bool) Program {
+	r := &reader{tokens: scan.Text(text, language), language: language, inApplication: inApplication,
+		work:   baseWork + workPerByte*len(text),
+		values: map[string]value{}, functions: map[string]*function{}, noted: map[string]bool{}}
+	r.block(0, len(r.tokens))
+	for len(r.defined) > 0 {
+		f := r.defined[0]
+		r.defined = r.defined[1:]
+		if !f.called {
+			r.invoke(f, value{})
+		}
+	}
+	return r.Program
+}
+
+func (r *reader) spend(work int) bool {
+	r.work -= work
+	if r.work < 0 {
+		r.opaque()
+	}
+	return r.work >= 0
+}
+
+func (r *reader) charged(text string) string {
+	if !r.spend(len(text) / 4) {
+		return hole
+	}
+	return text
+}
+
+// enter reports whether one more level may be entered. If so, leave must follow.
+func (r *reader) enter() bool {
+	if r.depth >= maxDepth || !r.spend(1) {
+		r.opaque()
+		return false
+	}
+	r.depth++
+	return true
+}
+
+func (r *reader) leave() { r.depth-- }
+
+func (r *reader) opaque() {
+	r.Opaque, r.Connects = true, true
+	if r.inApplication {
+		r.raise(policy.Unknown)
+	}
+}
+
+func (r *reader) raise(effect policy.Effect) { r.DataEffect = max(r.DataEffect, effect) }
+
+// once reports whether this is the first time that text is seen as what.
+func (r *reader) once(what, text string) bool {
+	first := !r.noted[what+text]
+	r.noted[what+text] = true
+	return first
+}
+
+func (r *reader) peek(n int) scan.Token {
+	if r.at+n >= r.end {
+		return scan.Token{}
+	}
+	return r.tokens.At(r.at + n)
+}
+
+func (r *reader) accept(text string) bool {
+	if !r.peek(0).Is(text) {
+		return false
+	}
+	r.at++
+	return true
+}
+
+// within runs read on the tokens from..to, and then goes on where it was.
+func (r *reader) within(from, to int, read func()) {
+	if !r.enter() {
+		return
+	}
+	at, end := r.at, r.end
+	r.at, r.end = from, min(to, len(r.tokens))
+	read()
+	r.at, r.end = at, end
+	r.leave()
+}
+
+func (r *reader) block(from, to int) {
+	r.within(from, to, func() {
+		for r.at < r.end && r.spend(1) {
+			r.expression()
+		}
+	})
+}
+
+// keyword reads a statement that starts with one, and reports whether it did.
+func (r *reader) keyword() bool {
+	switch word := r.peek(0); {
+	case word.Kind != scan.Name:
+		return false
+	case word.Is("def") || word.Is("function"):
+		return r.define()
+	case word.Is("for"):
+		return r.loop()
+	case word.Is("return"):
+		r.at++
+		if !r.peek(0).StartsLine {
+			r.returned = r.note(r.expression())
+		}
+		return true
+	}
+	return r.importStatement()
+}

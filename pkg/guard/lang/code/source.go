@@ -1,0 +1,71 @@
+// Package code says what a short Python, JavaScript, Ruby or PHP program shows of what it would reach and do.
+// It follows constants, imports and calls of the program's own functions, and runs nothing.
+//
+// In the texts it gives, an environment variable stands as ${NAME} or ${NAME:-default}, which toolconfig.Interpolate
+// expands, and what cannot be known as statement.Hole.
+package code
+
+import (
+	"strings"
+
+	"relaybay/pkg/guard/lang/scan"
+	"relaybay/pkg/policy"
+)
+
+// Language is the language of a program.
+type Language = scan.Language
+
+// The languages. JavaScript includes TypeScript.
+const (
+	Python     = scan.Python
+	JavaScript = scan.JavaScript
+	Ruby       = scan.Ruby
+	PHP        = scan.PHP
+)
+
+// Program is what a program's text shows.
+type Program struct {
+	// Variables are the environment variables that it reads by name.
+	Variables   []string
+	LoadsDotenv bool
+	// DotenvFiles are the paths that it gives to the loader.
+	DotenvFiles []string
+	// Imports are the modules that may be the project's own, as written: "./db", "app.models".
+	Imports []string
+	// Addresses are the URLs, DSNs and host names in it, except those that it only prints, sends or hands to a command.
+	Addresses []string
+	Requests  []Request
+	// Commands are what it hands to a shell, or would have to type to start the same program.
+	Commands []string
+	// DataEffect is the gravest of its SQL and its calls of database and cloud clients, or NoEffect if it has none.
+	DataEffect policy.Effect
+	// Connects is false when it uses nothing but known offline modules, so that a name in it is only text.
+	Connects bool
+	// Opaque says that it runs code that could do anything: a module that is not known, or text that it evaluates.
+	Opaque bool
+}
+
+// Request is an HTTP request. The method is in capitals.
+type Request struct{ Method, URL, Body string }
+
+// Scan reads a program.
+func Scan(text string, language Language) Program { return read(text, language, false) }
+
+// ORM gives the effect of a line that runs inside an application, as with `rails runner`, `manage.py shell -c` or
+// `artisan tinker --execute`. It is Unknown unless every call is known, and never less than Read.
+func ORM(text string) policy.Effect {
+	language := Ruby
+	switch has := func(part string) bool { return strings.Contains(text, part) }; {
+	case has("await ") || has("const "):
+		language = JavaScript
+	case has("import ") || has(".objects") || has("print("):
+		language = Python
+	case has("->") && !has("-> {") && !has("->(") || has("echo ") || has(`\Models\`) || has("DB::"):
+		language = PHP
+	}
+	program := read(text, language, true)
+	if strings.TrimSpace(text) == "" || len(program.Commands)+len(program.Requests) > 0 {
+		return max(program.DataEffect, policy.Unknown)
+	}
+	return max(program.DataEffect, policy.Read)
+}

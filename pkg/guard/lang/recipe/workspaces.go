@@ -1,0 +1,52 @@
+package recipe
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/toolconfig"
+)
+
+// maxWorkspaceDepth is how many folders a ** in a workspace pattern may stand for.
+const maxWorkspaceDepth = 3
+
+// Workspace is a package of a monorepo.
+type Workspace struct{ Name, Dir string }
+
+// Workspaces lists the packages of the nearest monorepo, from pnpm-workspace.yaml or the workspaces of package.json.
+func Workspaces(fs toolconfig.FS, dir string) []Workspace {
+	for root := range toolconfig.Upward(dir) {
+		listed := toolconfig.ReadDocument(fs, filepath.Join(root, "package.json")).Get("workspaces")
+		pnpm := toolconfig.ReadDocument(fs, filepath.Join(root, "pnpm-workspace.yaml"))
+		if patterns := slices.Concat(pnpm.Get("packages").Texts(), listed.Texts(),
+			listed.Get("packages").Texts()); len(patterns) > 0 {
+			return findWorkspaces(fs, root, patterns)
+		}
+	}
+	return nil
+}
+
+func findWorkspaces(fs toolconfig.FS, root string, patterns []string) []Workspace {
+	var paths []string
+	wanted := map[string]bool{}
+	for _, pattern := range patterns {
+		pattern, excluded := strings.CutPrefix(pattern, "!")
+		for depth := 0; depth == 0 || depth <= maxWorkspaceDepth && strings.Contains(pattern, "**"); depth++ {
+			folders := strings.ReplaceAll(strings.Replace(pattern, "**", strings.Repeat("*/", depth), 1), "**", "")
+			for _, path := range fs.Glob(filepath.Join(toolconfig.QuoteGlob(root), folders, "package.json")) {
+				paths, wanted[path] = append(paths, path),
+					!excluded && !strings.Contains(strings.TrimPrefix(path, root), "node_modules")
+			}
+		}
+	}
+	var workspaces []Workspace
+	for _, path := range paths {
+		if wanted[path] {
+			wanted[path] = false
+			workspaces = append(workspaces, Workspace{Name: toolconfig.ReadDocument(fs, path).Get("name").Text(),
+				Dir: filepath.Dir(path)})
+		}
+	}
+	return workspaces
+}

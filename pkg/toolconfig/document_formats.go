@@ -1,0 +1,139 @@
+package toolconfig
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/tailscale/hujson"
+	"go.yaml.in/yaml/v3"
+)
+
+// maxTOMLSize is the size in bytes past which a TOML file is not parsed.
+const maxTOMLSize = 1 << 20
+
+// ReadDocument parses the file at path. A missing file gives a Document that does not exist.
+func ReadDocument(fs FS, path string) Document {
+	text, _ := fs.ReadFile(path)
+	return ParseDocument(path, text)
+}
+
+// ParseDocument parses TOML, JSON with or without comments, or YAML, by the extension of path.
+// Text that does not parse gives a Document that does not exist. ERB tags are kept as text: see ExpandERB.
+func ParseDocument(path, text string) Document {
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	extension := strings.ToLower(filepath.Ext(path))
+	if extension == ".toml" {
+		return parseTOML(text)
+	}
+	if strings.HasPrefix(extension, ".json") || strings.HasPrefix(strings.TrimSpace(text), "{") {
+		if document := parseJSON(text); document.Exists() {
+			return document
+		}
+	}
+	if documents := ParseYAMLStream(text); len(documents) > 0 {
+		return documents[0]
+	}
+	return Document{}
+}
+
+// ParseYAMLStream gives the documents of a YAML file, up to the first that does not parse.
+func ParseYAMLStream(text string) []Document {
+	text, tags := hideERB(text)
+	var documents []Document
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var root yaml.Node
+		if decoder.Decode(&root) != nil || len(root.Content) == 0 {
+			return documents
+		}
+		restoreERB(&root, tags)
+		documents = append(documents, Document{}.child(root.Content[0]))
+	}
+}
+
+func parseJSON(text string) Document {
+	if nestsTooDeep(text) {
+		return Document{}
+	}
+	value, err := hujson.Parse([]byte(text + "\n"))
+	if err != nil {
+		return Document{}
+	}
+	return Document{node: jsonNode(value)}
+}
+
+func jsonNode(value hujson.Value) *yaml.Node {
+	node := &yaml.Node{Kind: yaml.ScalarNode}
+	switch v := value.Value.(type) {
+	case *hujson.Object:
+		node.Kind = yaml.MappingNode
+		for _, member := range v.Members {
+			node.Content = append(node.Content, jsonNode(member.Name), jsonNode(member.Value))
+		}
+	case *hujson.Array:
+		node.Kind = yaml.SequenceNode
+		for _, element := range v.Elements {
+			node.Content = append(node.Content, jsonNode(element))
+		}
+	case hujson.Literal:
+		if v.Kind() != 'n' {
+			node.Value = v.String()
+		}
+	}
+	return node
+}
+
+// parseTOML does not use the library that reads relaybay's own files, which loads the time zone on every start of the hook.
+func parseTOML(text string) Document {
+	var table map[string]any
+	if text == "" || len(text) > maxTOMLSize || nestsTooDeep(text) || toml.Unmarshal([]byte(text), &table) != nil {
+		return Document{}
+	}
+	return Document{node: tomlNode(table)}
+}
+
+func tomlNode(value any) *yaml.Node {
+	node := &yaml.Node{Kind: yaml.SequenceNode}
+	switch v := value.(type) {
+	case map[string]any:
+		node.Kind = yaml.MappingNode
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			node.Content = append(node.Content, tomlNode(key), tomlNode(v[key]))
+		}
+	case []any:
+		for _, item := range v {
+			node.Content = append(node.Content, tomlNode(item))
+		}
+	default:
+		node.Kind, node.Value = yaml.ScalarNode, fmt.Sprint(v)
+	}
+	return node
+}
+
+// nestsTooDeep guards the JSON and TOML parsers, which recurse on brackets and dotted keys without a bound.
+func nestsTooDeep(text string) bool {
+	depth, dots, inString := 0, 0, false
+	for i := 0; i < len(text) && depth+dots <= 4*maxDocumentDepth; i++ {
+		switch c := text[i]; {
+		case c == '\n':
+			dots, inString = 0, false
+		case c == '"':
+			inString = !inString
+		case c == '\\':
+			i++
+		case inString:
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			depth = max(depth-1, 0)
+		case c == '.':
+			dots++
+		case c == ',':
+			dots = 0
+		}
+	}
+	return depth+dots > 4*maxDocumentDepth
+}

@@ -1,0 +1,161 @@
+package toolconfig
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// maxBranchDepth bounds how many folders of refs/heads are searched.
+const maxBranchDepth = 8
+
+// Repository is a git working tree.
+type Repository struct {
+	// Root is the top of this working tree, and MainRoot that of the tree it was added to as a worktree, if any.
+	Root, MainRoot string
+	// Branch is empty when HEAD is detached.
+	Branch string
+	Config *GitConfig
+
+	gitDir, commonDir string
+}
+
+// FindRepository gives the repository that holds dir, or nil.
+func FindRepository(fs FS, dir string) *Repository {
+	for root := range Upward(dir) {
+		gitDir := filepath.Join(root, ".git")
+		repo := &Repository{Root: root, MainRoot: root, gitDir: gitDir, commonDir: gitDir}
+		head, ok := fs.ReadFile(filepath.Join(gitDir, "HEAD"))
+		if !ok {
+			if !repo.followLink(fs) {
+				continue
+			}
+			head, _ = fs.ReadFile(filepath.Join(repo.gitDir, "HEAD"))
+		}
+		if branch, ok := strings.CutPrefix(strings.TrimSpace(head), "ref: refs/heads/"); ok {
+			repo.Branch = branch
+		}
+		repo.Config = &GitConfig{}
+		repo.readConfig(fs, repo.Config, "", filepath.Join(repo.commonDir, "config"))
+		if repo.Config.Get("extensions.worktreeConfig") == "true" {
+			repo.readConfig(fs, repo.Config, "", filepath.Join(repo.gitDir, "config.worktree"))
+		}
+		return repo
+	}
+	return nil
+}
+
+// followLink reads the .git file of a worktree or submodule.
+func (r *Repository) followLink(fs FS) bool {
+	link, _ := fs.ReadFile(r.gitDir)
+	target, ok := strings.CutPrefix(link, "gitdir:")
+	if !ok {
+		return false
+	}
+	r.gitDir = Absolute(r.Root, strings.TrimSpace(target))
+	r.commonDir = r.gitDir
+	if common, ok := fs.ReadFile(filepath.Join(r.gitDir, "commondir")); ok {
+		r.commonDir = Absolute(r.gitDir, strings.TrimSpace(common))
+		r.MainRoot = strings.TrimSuffix(r.commonDir, string(filepath.Separator)+".git")
+	}
+	return true
+}
+
+// LoadUserConfig layers the user's own configuration beneath the repository's.
+func (r *Repository) LoadUserConfig(fs FS, getenv Getenv) {
+	if r.Config.hasUser {
+		return
+	}
+	paths := []string{filepath.Join(getenv.pathOr("XDG_CONFIG_HOME", ".config"), "git", "config"), getenv.home(".gitconfig")}
+	if only := getenv("GIT_CONFIG_GLOBAL"); only != "" {
+		paths = []string{only}
+	}
+	user := &GitConfig{}
+	for _, path := range paths {
+		r.readConfig(fs, user, getenv.home(), path)
+	}
+	r.Config.entries, r.Config.hasUser = append(user.entries, r.Config.entries...), true
+}
+
+func (r *Repository) readConfig(fs FS, into *GitConfig, home, path string) {
+	var guard includeGuard
+	var read func(path string)
+	read = func(path string) {
+		guard.visit(fs, path, func(text string) {
+			parseGitConfig(text, func(key, value string) {
+				into.entries = append(into.entries, gitEntry{key, value})
+				if r.includes(key, home) {
+					read(Absolute(filepath.Dir(path), expandHome(value, home)))
+				}
+			})
+		})
+	}
+	read(path)
+}
+
+// includes reports whether key is include.path, or an includeIf whose condition holds.
+func (r *Repository) includes(key, home string) bool {
+	condition, ok := between(key, "includeif.", ".path")
+	if !ok {
+		return key == "include.path"
+	}
+	kind, pattern, _ := strings.Cut(condition, ":")
+	if strings.HasSuffix(pattern, "/") {
+		pattern += "*"
+	}
+	place, gitDir := "*"+filepath.ToSlash(expandHome(pattern, home)), filepath.ToSlash(r.gitDir)
+	switch kind {
+	case "gitdir":
+		return matchWildcards(place, gitDir)
+	case "gitdir/i":
+		return matchWildcards(strings.ToLower(place), strings.ToLower(gitDir))
+	case "onbranch":
+		return matchWildcards(pattern, r.Branch)
+	}
+	return false
+}
+
+// PushURLs gives the addresses that a push to a remote, or to an address, would reach.
+func (r *Repository) PushURLs(remoteOrURL string) []string {
+	urls := r.Config.All("remote." + remoteOrURL + ".pushurl")
+	explicit := len(urls) > 0
+	if !explicit {
+		urls = r.Config.All("remote." + remoteOrURL + ".url")
+	}
+	if len(urls) == 0 {
+		urls = []string{remoteOrURL}
+	}
+	for i, url := range urls {
+		if rewritten, ok := r.Config.rewrite(url, ".pushinsteadof"); ok && !explicit {
+			urls[i] = rewritten
+		} else {
+			urls[i], _ = r.Config.rewrite(url, ".insteadof")
+		}
+	}
+	return urls
+}
+
+// Branches lists the local branches, sorted.
+func (r *Repository) Branches(fs FS) []string {
+	var branches []string
+	packed, _ := fs.ReadFile(filepath.Join(r.commonDir, "packed-refs"))
+	for line := range strings.Lines(packed) {
+		if _, name, ok := strings.Cut(strings.TrimSpace(line), " refs/heads/"); ok {
+			branches = append(branches, name)
+		}
+	}
+	heads := filepath.Join(r.commonDir, "refs", "heads")
+	pattern := QuoteGlob(heads)
+	for depth, deeper := 0, true; deeper && depth < maxBranchDepth; depth++ {
+		pattern, deeper = filepath.Join(pattern, "*"), false
+		for _, path := range fs.Glob(pattern) {
+			if _, isFile := fs.ReadFile(path); isFile {
+				branches = append(branches, filepath.ToSlash(path[len(heads)+1:]))
+			} else {
+				deeper = true
+			}
+		}
+	}
+	slices.Sort(branches)
+	return slices.Compact(branches)
+}
