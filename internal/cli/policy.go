@@ -28,6 +28,9 @@ type effectivePolicy struct {
 	Problem        string                                                             `json:"problem,omitempty"`
 	Mode           policy.Setting[policy.Mode]                                        `json:"mode"`
 	ConfirmDestroy policy.Setting[bool]                                               `json:"confirm_destroy"`
+	Approval       policy.Setting[policy.Approval]                                    `json:"approval"`
+	Floor          policy.Floor                                                       `json:"floor,omitzero"`
+	Webhooks       []policy.Webhook                                                   `json:"webhooks,omitempty"`
 	Levels         map[policy.Kind]map[policy.Capability]policy.Setting[policy.Level] `json:"levels"`
 	Rules          []policy.Rule                                                      `json:"rules"`
 	DisabledRules  []string                                                           `json:"disable_rules"`
@@ -56,7 +59,8 @@ func (a *app) showPolicy(ctx context.Context, s *store.Session, _ []string) erro
 		Project: a.slug, File: s.Store().Home().Policy(), Problem: global.Problem, Mode: layers.Mode(),
 		ConfirmDestroy: layers.ConfirmDestroy(), Rules: append([]policy.Rule{}, layers.Rules()...), Secrets: layers.Secrets(),
 		DisabledRules: append(append([]string{}, layers.Global.Guard.DisableRules...), layers.Project.Guard.DisableRules...),
-		Levels:        map[policy.Kind]map[policy.Capability]policy.Setting[policy.Level]{},
+		Approval:      layers.Approval(), Floor: layers.Global.Floor, Webhooks: layers.Webhooks(),
+		Levels: map[policy.Kind]map[policy.Capability]policy.Setting[policy.Level]{},
 	}
 	for _, kind := range policy.Kinds {
 		shown.Levels[kind] = map[policy.Capability]policy.Setting[policy.Level]{}
@@ -77,6 +81,15 @@ func (a *app) printPolicy(p *effectivePolicy) {
 	rows := [][]any{
 		{"guard.mode", p.Mode.Value, dim.on(p.Mode.Layer)},
 		{"guard.confirm_destroy", p.ConfirmDestroy.Value, dim.on(p.ConfirmDestroy.Layer)},
+	}
+	if p.Approval.Layer != policy.LayerBuiltIn {
+		rows = append(rows, []any{"guard.approval", p.Approval.Value, dim.on(p.Approval.Layer)})
+	}
+	for _, set := range config.ComparePolicies(policy.Policy{}, policy.Policy{Floor: p.Floor}).Changes {
+		rows = append(rows, []any{set.Field, strings.Trim(set.After, `"`), dim.on(policy.LayerGlobal)})
+	}
+	for _, webhook := range p.Webhooks {
+		rows = append(rows, []any{"notify.webhook", cmp.Or(webhook.File, "$"+webhook.Env)})
 	}
 	for _, kind := range policy.Kinds {
 		for _, capability := range config.LevelKeys() {

@@ -36,6 +36,9 @@ func (a *app) setPolicy(ctx context.Context, s *store.Session, args []string) er
 	key := policyKey(args[0])
 	value := policyValue(key, args[1:])
 	set := func(p *policy.Policy) error { return config.SetField(p, key, value) }
+	if strings.HasPrefix(key, "notify.webhook") {
+		set = func(p *policy.Policy) error { return config.SetWebhook(p, key, strings.Join(args[1:], " ")) }
+	}
 	err := a.save(func(options store.Options) (config.Difference, error) {
 		if a.slug == "" {
 			return s.EditPolicy(ctx, options, set)
@@ -54,6 +57,9 @@ func policyKey(typed string) string {
 	meant := slices.DeleteFunc(config.PolicyKeys(), func(key string) bool {
 		return !strings.HasSuffix("."+key, "."+typed) && key != typed+".default"
 	})
+	if len(meant) > 1 && !strings.HasPrefix(typed, "floor") { // the floor is set only by its full name
+		meant = slices.DeleteFunc(meant, func(key string) bool { return strings.HasPrefix(key, "floor.") })
+	}
 	if len(meant) == 1 {
 		return meant[0]
 	}

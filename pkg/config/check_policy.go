@@ -48,6 +48,7 @@ func (ps *Problems) scanner(path string, own *policy.Policy, global policy.Polic
 
 func (ps *Problems) checkPolicy(path string, p *policy.Policy) {
 	checkChoice(ps, join(path, "guard.mode"), "mode", &p.Guard.Mode, policy.Modes)
+	ps.checkTeamKeys(path, p)
 	for kind, levels := range p.Levels {
 		if !slices.Contains(policy.Kinds, kind) {
 			ps.add(join(path, "levels"), "has an unknown kind; %s", Suggest(string(kind), policy.Kinds))

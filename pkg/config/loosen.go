@@ -16,7 +16,7 @@ var afterEveryUnlock = time.Unix(1<<40, 0)
 func globalLoosens(before, after policy.Policy) []string {
 	was, is := policy.Layers{Global: before}, policy.Layers{Global: after}
 	plain := &policy.Environment{Kind: policy.Live}
-	return append(guardLoosens(was, is), levelLoosens("live environments", was, is, plain, plain)...)
+	return slices.Concat(guardLoosens(was, is), levelLoosens("live environments", was, is, plain, plain), floorLoosens(before, after))
 }
 
 func projectLoosens(before, after *policy.Project, global policy.Policy, others []policy.Project) []string {
@@ -90,14 +90,20 @@ func levelLoosens(name string, was, is policy.Layers, old, env *policy.Environme
 func guardLoosens(was, is policy.Layers) []string {
 	var loosens []string
 	say := func(format string, args ...any) { loosens = append(loosens, fmt.Sprintf(format, args...)) }
-	if from, to := was.Mode().Value, is.Mode().Value; slices.Index(policy.Modes, to) < slices.Index(policy.Modes, from) {
+	if from, to := was.Mode().Value, is.Mode().Value; to.SofterThan(from) {
 		say("the guard's mode goes from %s to %s", from, to)
 	}
 	if was.ConfirmDestroy().Value && !is.ConfirmDestroy().Value {
 		say("in warn mode, destruction is no longer asked about first")
 	}
+	if was.NeedsSecondPerson(policy.Live) && !is.NeedsSecondPerson(policy.Live) {
+		say("an ask on live no longer needs a second person")
+	}
+	if len(is.Webhooks()) < len(was.Webhooks()) {
+		say("a webhook is no longer told of requests, unlocks and loosenings")
+	}
 	for _, id := range slices.Concat(is.Global.Guard.DisableRules, is.Project.Guard.DisableRules) {
-		if !was.Disables(id) {
+		if is.Disables(id) && !was.Disables(id) {
 			say("rule %s is disabled", id)
 		}
 	}

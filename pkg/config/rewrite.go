@@ -31,6 +31,7 @@ func settingsOf(p *policy.Policy) []setting {
 	}
 	add("secrets.disable", p.Secrets.Disable)
 	add("secrets.excuse", p.Secrets.Excuse)
+	teamSettings(p, add)
 	return all
 }
 

@@ -34,6 +34,8 @@ func writePolicy(out *strings.Builder, path string, p policy.Policy) {
 	for _, kind := range policy.Kinds {
 		writeTable(out, "["+join(path, "levels."+string(kind))+"]", p.Levels[kind])
 	}
+	writeTable(out, "["+join(path, "floor")+"]", p.Floor)
+	writeTable(out, "["+join(path, "notify")+"]", p.Notify)
 	writeTable(out, "["+join(path, "secrets")+"]", policy.Secrets{Disable: p.Secrets.Disable, Excuse: p.Secrets.Excuse})
 	for _, detector := range p.Secrets.Detectors {
 		writeTable(out, "[["+join(path, "secrets.detector")+"]]", detector)

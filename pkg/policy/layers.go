@@ -12,6 +12,8 @@ type Policy struct {
 	Levels  map[Kind]map[Capability]Level `toml:"levels,omitempty" json:"levels,omitempty"`
 	Rules   []Rule                        `toml:"rule,omitempty" json:"rule,omitempty"`
 	Secrets Secrets                       `toml:"secrets,omitempty" json:"secrets,omitzero"`
+	Floor   Floor                         `toml:"floor,omitempty" json:"floor,omitzero"`
+	Notify  Notify                        `toml:"notify,omitempty" json:"notify,omitzero"`
 }
 
 // Guard holds the settings of the hook.
@@ -19,7 +21,11 @@ type Guard struct {
 	Mode           Mode     `toml:"mode,omitempty" json:"mode,omitempty"`
 	ConfirmDestroy *bool    `toml:"confirm_destroy,omitempty" json:"confirm_destroy,omitempty"`
 	DisableRules   []string `toml:"disable_rules,omitempty" json:"disable_rules,omitempty"`
+	Approval       Approval `toml:"approval,omitempty" json:"approval,omitempty"`
 }
+
+// switches lists the settings that are on unless a layer turns them off.
+func (g *Guard) switches() []**bool { return []**bool{&g.ConfirmDestroy} }
 
 // Secrets adds, disables and excuses secret detectors.
 type Secrets struct {
@@ -46,6 +52,7 @@ const (
 	LayerProject     Layer = "project policy"
 	LayerEnvironment Layer = "environment level"
 	LayerCapability  Layer = "environment levels"
+	LayerFloor       Layer = "floor"
 	LayerUnlock      Layer = "unlock"
 )
 
@@ -65,29 +72,43 @@ func (s *Setting[T]) override(value T, layer Layer) {
 // Layers is the stack of policies that holds for one project.
 type Layers struct {
 	Global, Project Policy
+	// Person is whose agent is judged, where that is known. See NeedsSecondPerson.
+	Person string
 }
+
+// own gives what counts of the project's policy.
+func (l Layers) own() Policy { return l.Project.under(l.Global) }
 
 // Mode gives the effective mode.
 func (l Layers) Mode() Setting[Mode] {
 	mode := Setting[Mode]{ModeWarn, LayerBuiltIn}
 	mode.override(l.Global.Guard.Mode, LayerGlobal)
 	mode.override(l.Project.Guard.Mode, LayerProject)
-	return mode
+	return l.Global.Floor.holdMode(mode)
 }
 
 // ConfirmDestroy reports whether destruction is asked about in warn mode.
 func (l Layers) ConfirmDestroy() Setting[bool] {
-	if set := l.Project.Guard.ConfirmDestroy; set != nil {
-		return Setting[bool]{*set, LayerProject}
+	return switchedOn(l.Global.Guard.ConfirmDestroy, l.own().Guard.ConfirmDestroy)
+}
+
+// switchedOn gives the effective value of one of Guard.switches.
+func switchedOn(global, project *bool) Setting[bool] {
+	if project != nil {
+		return Setting[bool]{*project, LayerProject}
 	}
-	if set := l.Global.Guard.ConfirmDestroy; set != nil {
-		return Setting[bool]{*set, LayerGlobal}
+	if global != nil {
+		return Setting[bool]{*global, LayerGlobal}
 	}
 	return Setting[bool]{true, LayerBuiltIn}
 }
 
 // KindLevel gives the level that environments of a kind have unless they set their own.
 func (l Layers) KindLevel(kind Kind, capability Capability) Setting[Level] {
+	return l.Global.Floor.holdLevel(l.chosenKindLevel(kind, capability), kind, capability)
+}
+
+func (l Layers) chosenKindLevel(kind Kind, capability Capability) Setting[Level] {
 	level := Setting[Level]{LevelFull, LayerBuiltIn}
 	if kind == Live {
 		level.Value = LevelRead
@@ -101,10 +122,18 @@ func (l Layers) KindLevel(kind Kind, capability Capability) Setting[Level] {
 
 // Level gives an environment's effective level for a capability at a moment.
 func (l Layers) Level(env *Environment, capability Capability, now time.Time) Setting[Level] {
-	level := l.KindLevel(env.Kind, capability)
+	return l.Global.Floor.holdLevel(l.chosenLevel(env, capability, now), env.Kind, capability)
+}
+
+// chosenLevel is Level before the floor has had its say.
+func (l Layers) chosenLevel(env *Environment, capability Capability, now time.Time) Setting[Level] {
+	level := l.chosenKindLevel(env.Kind, capability)
 	level.override(env.Level, LayerEnvironment)
 	level.override(env.Levels[capability], LayerCapability)
 	for _, unlock := range env.Unlocks {
+		if l.Person != "" && unlock.By == l.Person && l.NeedsSecondPerson(env.Kind) {
+			continue
+		}
 		if now.Before(unlock.Until) && (unlock.Capability == Default || unlock.Capability == capability) {
 			level.override(LevelFull, LayerUnlock)
 		}
@@ -114,17 +143,16 @@ func (l Layers) Level(env *Environment, capability Capability, now time.Time) Se
 
 // Rules gives the owner's rules in force. A project's rule replaces a global one with the same id.
 func (l Layers) Rules() []Rule {
-	rules := slices.DeleteFunc(slices.Clone(l.Global.Rules), func(global Rule) bool {
-		return slices.ContainsFunc(l.Project.Rules, func(own Rule) bool { return own.ID == global.ID })
-	})
-	return slices.DeleteFunc(append(rules, l.Project.Rules...), func(r Rule) bool { return l.Disables(r.ID) })
+	own := l.own()
+	rules := slices.DeleteFunc(slices.Clone(l.Global.Rules), func(global Rule) bool { return own.hasRule(global.ID) })
+	return slices.DeleteFunc(append(rules, own.Rules...), func(r Rule) bool { return l.Disables(r.ID) })
 }
 
 // Disables reports whether a rule is switched off. "kubectl" covers "kubectl.delete".
 func (l Layers) Disables(ruleID string) bool {
 	covers := func(id string) bool { return ruleID == id || strings.HasPrefix(ruleID, id+".") }
 	return slices.ContainsFunc(l.Global.Guard.DisableRules, covers) ||
-		slices.ContainsFunc(l.Project.Guard.DisableRules, covers)
+		slices.ContainsFunc(l.own().Guard.DisableRules, covers)
 }
 
 // Secrets gives the detector settings of both layers together.
