@@ -39,6 +39,14 @@ func (d Document) Text() string {
 	return d.node.Value
 }
 
+// Tag gives the node's YAML tag, such as GitLab's !reference.
+func (d Document) Tag() string {
+	if d.node == nil {
+		return ""
+	}
+	return d.node.Tag
+}
+
 // Items gives the members of a list.
 func (d Document) Items() []Document {
 	if !d.is(yaml.SequenceNode) {

@@ -136,26 +136,43 @@ func (r *Repository) PushURLs(remoteOrURL string) []string {
 }
 
 // Branches lists the local branches, sorted.
-func (r *Repository) Branches(fs FS) []string {
-	var branches []string
+func (r *Repository) Branches(fs FS) []string { return r.refs(fs, "heads") }
+
+// Tags lists the tags, sorted.
+func (r *Repository) Tags(fs FS) []string { return r.refs(fs, "tags") }
+
+// DefaultBranch gives the branch that origin had checked out when it was cloned, or else the one with the usual name.
+func (r *Repository) DefaultBranch(fs FS) string {
+	head, _ := fs.ReadFile(filepath.Join(r.commonDir, "refs", "remotes", "origin", "HEAD"))
+	if branch, ok := strings.CutPrefix(strings.TrimSpace(head), "ref: refs/remotes/origin/"); ok {
+		return branch
+	}
+	if branches := append(r.Branches(fs), r.Branch); slices.Contains(branches, "master") && !slices.Contains(branches, "main") {
+		return "master"
+	}
+	return "main"
+}
+
+func (r *Repository) refs(fs FS, kind string) []string {
+	var names []string
 	packed, _ := fs.ReadFile(filepath.Join(r.commonDir, "packed-refs"))
 	for line := range strings.Lines(packed) {
-		if _, name, ok := strings.Cut(strings.TrimSpace(line), " refs/heads/"); ok {
-			branches = append(branches, name)
+		if _, name, ok := strings.Cut(strings.TrimSpace(line), " refs/"+kind+"/"); ok {
+			names = append(names, name)
 		}
 	}
-	heads := filepath.Join(r.commonDir, "refs", "heads")
-	pattern := QuoteGlob(heads)
+	folder := filepath.Join(r.commonDir, "refs", kind)
+	pattern := QuoteGlob(folder)
 	for depth, deeper := 0, true; deeper && depth < maxBranchDepth; depth++ {
 		pattern, deeper = filepath.Join(pattern, "*"), false
 		for _, path := range fs.Glob(pattern) {
 			if _, isFile := fs.ReadFile(path); isFile {
-				branches = append(branches, filepath.ToSlash(path[len(heads)+1:]))
+				names = append(names, filepath.ToSlash(path[len(folder)+1:]))
 			} else {
 				deeper = true
 			}
 		}
 	}
-	slices.Sort(branches)
-	return slices.Compact(branches)
+	slices.Sort(names)
+	return slices.Compact(names)
 }

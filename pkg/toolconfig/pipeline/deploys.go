@@ -1,0 +1,69 @@
+package pipeline
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Words gives the words of names such as deploy-prod and "Deploy (production)", in lower case.
+func Words(names ...string) []string {
+	return strings.FieldsFunc(strings.ToLower(strings.Join(names, " ")), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+func hasAny(words []string, list string) bool {
+	return slices.ContainsFunc(strings.Fields(list), func(word string) bool { return slices.Contains(words, word) })
+}
+
+// sideshows are what a pipeline deploys besides the project's own environments.
+const sideshows = "docs doc documentation mkdocs pages storybook chromatic coverage preview review maven mvn gradle sonatype npm pypi"
+
+// shippingActions are the words in the name of an action that changes a server or a platform.
+const shippingActions = "deploy deployer ssh scp rsync sftp ftp wrangler dokku caprover coolify dokploy beanstalk sync"
+
+// Deploys reports whether an action of another repository changes what it is aimed at, going by its name.
+func (s Step) Deploys() bool {
+	_, name, _ := strings.Cut(s.Uses, "/")
+	words := Words(name)
+	return hasAny(words, shippingActions) && !hasAny(words, sideshows+" setup install agent key label labels repo file fork")
+}
+
+// deployCommands are runs of words in a script that roll something out.
+const deployCommands = `kubectl apply|kubectl set|kubectl rollout restart|helm upgrade|terraform apply|tofu apply|terragrunt apply|pulumi up|` +
+	`update service|update function|app sync|git push heroku|git push dokku|railway up|ansible playbook|s3 sync|ssh|scp|deploy`
+
+// Deploys reports whether a job looks like one that rolls something out, wherever that may be.
+// A script counts only in a job that is called a deploy, since tests apply manifests and run migrations too.
+func (j Job) Deploys() bool {
+	if hasAny(Words(append(j.Labels[max(len(j.Labels)-2, 0):len(j.Labels):len(j.Labels)], j.Environment)...), sideshows) {
+		return false
+	}
+	isCalledDeploy := j.Environment != "" || hasAny(Words(j.Labels...), "deploy deployment deploys ship rollout cd release promote")
+	return slices.ContainsFunc(j.Steps, func(step Step) bool {
+		if hasAny(Words(step.Name), sideshows) {
+			return false
+		}
+		return step.Deploys() || (isCalledDeploy || hasAny(Words(step.Name), "deploy")) && !j.onlyTests() && rollsOut(step.Run)
+	})
+}
+
+func (j Job) onlyTests() bool {
+	words := Words(j.ID)
+	return hasAny(words, "test tests e2e lint check integration") && !hasAny(words, "deploy")
+}
+
+func rollsOut(script string) bool {
+	for line := range strings.Lines(script) {
+		words := Words(line)
+		if len(words) == 0 || strings.HasPrefix(strings.TrimSpace(line), "#") || words[0] == "echo" ||
+			hasAny(words, "docs mkdocs pages mike mvn mvnw dry keyscan keygen agent mkdir chmod") {
+			continue
+		}
+		for command := range strings.SplitSeq(deployCommands, "|") {
+			if strings.Contains(" "+strings.Join(words, " ")+" ", " "+command+" ") {
+				return true
+			}
+		}
+	}
+	return false
+}
