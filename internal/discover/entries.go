@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/connection"
 	"relaybay/pkg/policy"
 )
 
@@ -57,7 +58,7 @@ func (f *finder) addDatabase(sc scope, db policy.Database) *sighting {
 	s := &sighting{host: db.Host, part: db.Name, names: []string{db.Host}, sort: db.Type}
 	s.hints = []hint{f.addressed(db.Host), f.named(db.Name, byPart)}
 	if isLoopback(db.Host) && sc.hint.stage != "" && sc.hint.stage != "dev" && sc.hint.stage != "test" {
-		if db.Port == 0 || databaseOnPort(db.Port) != "" {
+		if db.Port == 0 || connection.DatabaseOnPort(db.Port) != "" {
 			return nil // the server's own localhost, seen from there
 		}
 		db.Host, db.PortForward, db.Port = "", forward(db.Port), 0
@@ -122,7 +123,7 @@ func (f *finder) addSite(sc scope, address string) {
 	sc.usual = ""
 	if strings.HasSuffix(site.host, ".test") || isOneOf(domainOf(site.host), "ddev.site", "lndo.site", "lvh.me") {
 		s.hints = []hint{onThisMachine}
-	} else if site.scheme != "http" && !hasAny(words(site.host), "test", "local", "ngrok", "nip") {
+	} else if site.Scheme != "http" && !hasAny(words(site.host), "test", "local", "ngrok", "nip") {
 		sc.usual = "the application's address, with no stage in it"
 	}
 	f.add(sc, s)
@@ -163,27 +164,27 @@ func (f *finder) addPath(sc scope, name string) {
 // addAddress notes whatever a URL leads to. If it holds a password, secret says where that lives.
 func (f *finder) addAddress(sc scope, text string, secret policy.Secret) {
 	a := parseAddress(text)
-	switch kind := databaseType(a.scheme); {
+	switch kind := connection.DatabaseType(a.Scheme); {
 	case kind != "":
-		db := policy.Database{Type: kind, Host: a.host, Port: a.port, Name: a.name, User: a.user}
-		if secret.Env != "" || a.hasPassword && secret.File != "" {
+		db := policy.Database{Type: kind, Host: a.host, Port: a.port, Name: a.Database, User: a.User}
+		if secret.Env != "" || a.HasPassword && secret.File != "" {
 			db.Secret = &secret
 		}
 		f.addDatabase(sc, db)
-		for _, replica := range a.replicas {
+		for _, replica := range a.Hosts[min(1, len(a.Hosts)):] {
 			db.Host, db.Port = policy.SplitAddress(replica)
 			f.addDatabase(sc, db)
 		}
 	case supabaseRef(a.host, "") != "":
 		f.addDatabase(sc, policy.Database{Type: "postgres", Host: a.host})
-		if s := f.addCloud(sc, "supabase", supabaseRef(a.host, "")); s != nil && a.isWeb() {
+		if s := f.addCloud(sc, "supabase", supabaseRef(a.host, "")); s != nil && a.IsWeb() {
 			f.addSynonym(s, policy.Environment{Hosts: []string{a.host}})
 		}
-	case a.scheme == "s3" || a.scheme == "gs":
-		f.addResource(sc, cmp.Or(map[string]string{"gs": "gcp"}[a.scheme], "aws"), a.host)
-	case a.scheme == "ssh":
-		f.addSSH(sc, strings.TrimPrefix(a.user+"@"+a.host, "@"))
-	case a.isWeb() || strings.HasPrefix(a.scheme, "amqp") || a.scheme == "nats" || a.scheme == "grpc":
+	case a.Scheme == "s3" || a.Scheme == "gs":
+		f.addResource(sc, cmp.Or(map[string]string{"gs": "gcp"}[a.Scheme], "aws"), a.host)
+	case a.Scheme == "ssh":
+		f.addSSH(sc, strings.TrimPrefix(a.User+"@"+a.host, "@"))
+	case a.IsWeb() || strings.HasPrefix(a.Scheme, "amqp") || a.Scheme == "nats" || a.Scheme == "grpc":
 		f.addHost(sc, a.host)
 	}
 }

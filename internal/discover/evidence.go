@@ -98,6 +98,14 @@ func (p *place) hints() []hint {
 	return slices.DeleteFunc(all, func(h hint) bool { return h.stage == "" })
 }
 
+func (p *place) speaksFor(stage string) bool {
+	return slices.ContainsFunc(p.hints(), func(h hint) bool { return h.stage == stage })
+}
+
+func (p *place) inProject() bool {
+	return slices.ContainsFunc(p.sightings, func(s *sighting) bool { return !s.home })
+}
+
 func (p *place) onlyLabelled() bool {
 	hints := p.hints()
 	return len(hints) > 0 && p.stage != Production && !slices.ContainsFunc(hints, func(h hint) bool { return h.clue != byLabel })

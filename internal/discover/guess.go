@@ -28,9 +28,16 @@ type Guess struct {
 	Sources   []string
 	// Untied says that it was found outside the project, and that nothing ties it to the project.
 	Untied bool
+	// InProject says that a file of the project names it, and not only the user's own settings.
+	InProject bool
+	// Presumed says that nothing marks it as live: it is taken to be, as the only one or the unmarked twin of a test one.
+	Presumed bool
 
 	entry policy.Environment
 }
+
+// Entry gives an environment that holds just this entry.
+func (g *Guess) Entry() policy.Environment { return g.entry }
 
 func title(entry *policy.Environment) string {
 	if entry.BaseURL != "" {
@@ -76,6 +83,7 @@ func (f *finder) guesses() []*Guess {
 			p.stage != Local && f.uses[first.sort] && first.namesNobody()
 		for _, guess := range f.guessesAt(p) {
 			guess.Suggested, guess.Why, guess.Untied = p.stage, p.why, untied
+			guess.InProject, guess.Presumed = p.inProject(), p.stage == Production && !p.speaksFor(Production)
 			if !untied || likely {
 				guess.Environment = p.stage
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/connection"
 	"relaybay/pkg/policy"
 )
 
@@ -48,7 +49,7 @@ func (f *finder) readProgram(sc scope, program string, c command) bool {
 		kind, _, _ := strings.Cut(strings.NewReplacer("dump", "", "-", "_").Replace(program), "_")
 		host := parseAddress(c.after("-h", "--host")).host
 		if !isLoopback(host) {
-			f.addDatabase(sc, policy.Database{Type: databaseType(kind), Host: host, Name: c.after("-d", "--dbname", "-D", "--database")})
+			f.addDatabase(sc, policy.Database{Type: connection.DatabaseType(kind), Host: host, Name: c.after("-d", "--dbname", "-D", "--database")})
 		}
 	case "aws", "eksctl", "sam", "cdk", "eb":
 		f.uses["aws"] = true

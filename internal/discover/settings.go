@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"relaybay/pkg/connection"
 	"relaybay/pkg/policy"
 )
 
@@ -17,7 +18,7 @@ type setting struct {
 
 func typeAmong(parts []string) string {
 	for _, word := range parts {
-		if kind := databaseType(word); kind != "" {
+		if kind := connection.DatabaseType(word); kind != "" {
 			return kind
 		}
 	}
@@ -62,14 +63,9 @@ func (f *finder) readSettings(all []setting) {
 	}
 }
 
-var (
-	keywordHost = lazyPattern(`(?i)(?:^|[\s;:])(?:host|server|data source)=(?:tcp:)?([\w.-]+)|@tcp\(([\w.:-]+)\)`)
-	keywordName = lazyPattern(`(?i)(?:(?:^|[\s;])(?:dbname|database|initial catalog)=|\)/)([\w-]+)`)
-)
-
 func (f *finder) readDatabaseSetting(s setting, parts []string, sibling func(...string) string) bool {
 	a, last := parseAddress(s.value), parts[len(parts)-1]
-	if databaseType(a.scheme) != "" || supabaseRef(a.host, "") != "" {
+	if connection.DatabaseType(a.Scheme) != "" || supabaseRef(a.host, "") != "" {
 		secret := policy.Secret{File: s.source}
 		// A variable's name identifies the environment to the guard, so a plain DATABASE_URL must not be recorded.
 		if f.stageOf(s.name) != "" && s.name == strings.ToUpper(s.name) && !strings.Contains(s.name, ".") {
@@ -82,9 +78,8 @@ func (f *finder) readDatabaseSetting(s setting, parts []string, sibling func(...
 	db := policy.Database{Type: typeAmong(slices.Concat(parts, words(adapter))), Host: a.host, Port: a.port}
 	isDatabase := isDatabaseName(parts) || db.Type != "" || sibling("database", "dbname") != "" ||
 		strings.HasSuffix(a.host, ".rds.amazonaws.com")
-	if host := keywordHost().FindStringSubmatch(s.value); host != nil && (isDatabase || hasAny(parts, "dsn", "connection")) {
-		db.Host, db.Port = policy.SplitAddress(host[1] + host[2])
-		db.Name = firstGroup(keywordName(), s.value)
+	if connection.IsPairs(s.value) && (isDatabase || hasAny(parts, "dsn", "connection", "conn")) {
+		db.Name = a.Database
 	} else if isDatabase && isOneOf(last, "host", "hostname", "hosts", "endpoint", "server", "addr", "address", "url") {
 		db.Name, db.User = sibling("database", "dbname", "db", "name"), sibling("user", "username")
 		if port, err := strconv.Atoi(sibling("port")); err == nil {
@@ -93,7 +88,7 @@ func (f *finder) readDatabaseSetting(s setting, parts []string, sibling func(...
 	} else {
 		return false
 	}
-	db.Type = cmp.Or(db.Type, databaseOnPort(db.Port))
+	db.Type = cmp.Or(db.Type, connection.DatabaseOnPort(db.Port))
 	f.addDatabase(s.scope, db)
 	return true
 }
@@ -116,7 +111,7 @@ func (f *finder) readWebSetting(s setting, parts []string) bool {
 		a := parseAddress(s.value)
 		// Unless the file is for a stage, an API_URL is as likely someone else's.
 		isOwn := s.hint.stage != "" || !hasAny(parts, "api", "base", "server") || f.names.owns(a.host) || isLoopback(a.host)
-		if isOwn && (a.isWeb() || a.scheme == "" && !isOneOf(last, "ip", "server")) {
+		if isOwn && (a.IsWeb() || a.Scheme == "" && !isOneOf(last, "ip", "server")) {
 			f.addSite(s.scope, s.value)
 			return true
 		}

@@ -4,15 +4,16 @@ import (
 	"strconv"
 	"strings"
 
+	"relaybay/pkg/connection"
 	"relaybay/pkg/policy"
 )
 
 // tunnelTo gives the database behind a forwarded port, if it is one that the near end identifies.
 func tunnelTo(nearPort string, farPort int) (db policy.Database, ok bool) {
 	near, _ := strconv.Atoi(nearPort)
-	db = policy.Database{Type: databaseOnPort(farPort), PortForward: forward(near)}
+	db = policy.Database{Type: connection.DatabaseOnPort(farPort), PortForward: forward(near)}
 	// On a database's usual port, the near end is more often the local server.
-	return db, db.Type != "" && near != 0 && databaseOnPort(near) == ""
+	return db, db.Type != "" && near != 0 && connection.DatabaseOnPort(near) == ""
 }
 
 // addSSHTunnel notes a forward written as for ssh -L: [address:]port:host:port.
