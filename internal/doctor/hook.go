@@ -11,7 +11,6 @@ import (
 	"relaybay/internal/client/claude"
 	"relaybay/internal/hook"
 	"relaybay/internal/version"
-	"relaybay/pkg/guard"
 	"relaybay/pkg/policy"
 )
 
@@ -92,10 +91,9 @@ func (e *exam) versionDiffers(program, other string) {
 
 // judge shows the hook a command, which is never run.
 func (p *program) judge(ctx context.Context, dir, command string) (verdict policy.Verdict, reason string, err error) {
-	call := guard.Command(command, dir)
-	event, _ := json.Marshal(map[string]any{ // strings and raw JSON always encode
+	event, _ := json.Marshal(map[string]any{ // strings always encode
 		"session_id": hook.ProbeSession, "cwd": dir, "hook_event_name": claude.PreToolUse,
-		"tool_name": call.Tool, "tool_input": call.Input,
+		"tool_name": "Bash", "tool_input": map[string]string{"command": command},
 	})
 	said, err := p.run(ctx, dir, bytes.NewReader(event))
 	if err != nil || len(bytes.TrimSpace(said)) == 0 {

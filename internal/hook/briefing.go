@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"relaybay/internal/client/claude"
 	"relaybay/pkg/guard"
 	"relaybay/pkg/policy"
 )
@@ -27,7 +28,7 @@ func (r *request) brief() {
 		lines = append(lines, policy.WorkingRules, fmt.Sprintf(
 			"How to reach each one is in the resource %s of the MCP server relaybay.", policy.ResourceURI(project.Slug)))
 	}
-	for _, route := range guard.LiveDefaults(r.snap, r.Dir, r.now) {
+	for _, route := range guard.LiveDefaults(r.snap, r.Dir, guard.ThisMachine(claude.Protected{}), r.now) {
 		lines = append(lines, "Careful: "+route+". Name the target explicitly in each command.")
 		if r.Event == sessionStart {
 			r.reply.toUser = append(r.reply.toUser, "relaybay: "+route+".")

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"relaybay/internal/client/claude"
 	"relaybay/pkg/guard"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/spool"
@@ -8,10 +9,13 @@ import (
 
 // guardCall judges a tool call, answers by the verdict and journals what reaches live.
 func (r *request) guardCall() error {
-	if !guard.Judges(r.Tool) {
-		return nil
+	action, err := claude.Action(r.Tool, r.ToolInput, r.Dir)
+	var judgement guard.Judgement
+	if err != nil {
+		judgement = guard.JudgeUndecoded(r.snap, r.Dir, err)
+	} else {
+		judgement = guard.Judge(r.snap, action, guard.ThisMachine(claude.Protected{}), r.now)
 	}
-	judgement := guard.Judge(r.snap, guard.Call{Tool: r.Tool, Input: r.ToolInput, Dir: r.Dir}, r.now)
 	r.bind(&judgement)
 	r.reply.verdict = judgement.Verdict
 	switch judgement.Verdict {
@@ -25,6 +29,11 @@ func (r *request) guardCall() error {
 	r.tellOfBrokenPolicy()
 	r.journal(judgement)
 	return nil
+}
+
+func (r *request) isJudged() bool {
+	action, _ := claude.Action(r.Tool, r.ToolInput, r.Dir)
+	return action.Kind != guard.Unjudged
 }
 
 func (r *request) tellOfBrokenPolicy() {

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"relaybay/pkg/guard"
 	"relaybay/pkg/home"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
@@ -49,7 +48,7 @@ func Main() {
 	defer watchdog.Stop()
 
 	r := &request{now: time.Now()}
-	if err := r.answer(); err != nil && (r.Event == "" || r.Event == preToolUse && guard.Judges(r.Tool)) {
+	if err := r.answer(); err != nil && (r.Event == "" || r.Event == preToolUse && r.isJudged()) {
 		r.Event, r.reply = preToolUse, cannotJudge(err)
 	} else if err == nil && r.snap != nil {
 		r.deliver()

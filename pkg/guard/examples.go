@@ -24,10 +24,10 @@ func CheckExamples(rule policy.Rule) error {
 	if err != nil {
 		return err
 	}
+	host := ThisMachine(nil)
+	host.Env = func(string) (string, bool) { return "", false }
 	covers := func(command string) bool {
-		call := Command(command, root)
-		call.Env = func(string) (string, bool) { return "", false }
-		return slices.ContainsFunc(Judge(snap, call, time.Time{}).Findings, func(f Finding) bool { return f.Rule == rule.ID })
+		return slices.ContainsFunc(Judge(snap, Command(command, root), host, time.Time{}).Findings, func(f Finding) bool { return f.Rule == rule.ID })
 	}
 	if i := slices.IndexFunc(rule.Matches, func(command string) bool { return !covers(command) }); i >= 0 {
 		return fmt.Errorf("the rule does not cover example %d of matches; change the pattern or the example", i+1)

@@ -2,8 +2,6 @@ package guard
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -14,25 +12,16 @@ import (
 	"relaybay/pkg/snapshot"
 )
 
-// Judge works out what a call would do and what the policy says about it. Nothing is executed.
+// Judge works out what an action would do and what the policy says about it. Nothing is executed.
 // The judgement holds only if snap.Err() is nil afterwards.
-func Judge(snap *snapshot.Snapshot, call Call, now time.Time) Judgement {
+func Judge(snap *snapshot.Snapshot, action Action, host Host, now time.Time) Judgement {
 	judgement := Judgement{Findings: []Finding{}}
-	if snap.Empty || !Judges(call.Tool) {
+	if snap.Empty || action.Kind == Unjudged {
 		return judgement
 	}
-	input, err := readInput(call)
-	if err != nil {
-		if snap.Layers(snap.ProjectAt(call.Dir)).Mode().Value != policy.ModeOff {
-			judgement.Verdict, judgement.Reason = policy.Ask, "this call cannot be judged: "+err.Error()+". Check that it is safe for live."
-		}
-		return judgement
-	}
-	judgement.Subject = input.subject(call)
-	traced, root := start(snap, call, judgement.Subject)
-	input.follow(call.Tool, root)
-	judgement.GitHub = traced.Forge
-	judgement.Findings = decide(snap, call.Dir, traced.Touches, now)
+	analysis := Analyse(snap, action, host)
+	judgement.Subject, judgement.GitHub = action.subject(), analysis.Forge
+	judgement.Findings = decide(snap, action.Dir, analysis.Touches, now)
 	for _, finding := range judgement.Findings {
 		if finding.Kind == policy.Live || finding.Effect == policy.Tamper {
 			judgement.Effect = max(judgement.Effect, finding.Effect)
@@ -45,11 +34,13 @@ func Judge(snap *snapshot.Snapshot, call Call, now time.Time) Judgement {
 	return judgement
 }
 
-func start(snap *snapshot.Snapshot, call Call, text string) (*engine.Trace, *engine.Call) {
-	if call.Env == nil {
-		call.Env = os.LookupEnv
+// JudgeUndecoded answers a call whose arguments the client's adapter could not read.
+func JudgeUndecoded(snap *snapshot.Snapshot, dir string, cause error) Judgement {
+	judgement := Judgement{Findings: []Finding{}}
+	if !snap.Empty && snap.Layers(snap.ProjectAt(dir)).Mode().Value != policy.ModeOff {
+		judgement.Verdict, judgement.Reason = policy.Ask, "this call cannot be judged: "+cause.Error()+". Check that it is safe for live."
 	}
-	return engine.New(snap, programs.Catalog(), filepath.ToSlash(filepath.Clean(call.Dir)), call.Env, text)
+	return judgement
 }
 
 // decide gives each touch its verdict, strictest first.
@@ -112,8 +103,8 @@ func environment(project *policy.Project, name string) *policy.Environment {
 }
 
 // LiveDefaults says in which ways a folder points at live before any command names a target.
-func LiveDefaults(snap *snapshot.Snapshot, dir string, now time.Time) []string {
-	traced, root := start(snap, Call{Dir: dir}, "")
+func LiveDefaults(snap *snapshot.Snapshot, dir string, host Host, now time.Time) []string {
+	traced, root := start(snap, dir, host, "")
 	programs.FollowDefaults(root)
 	var routes []string
 	for _, touch := range traced.Touches {

@@ -3,26 +3,9 @@
 package guard
 
 import (
-	"encoding/json"
-
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/policy"
 )
-
-// Call is one tool call as Claude Code shows it to a hook.
-type Call struct {
-	Tool  string
-	Input json.RawMessage
-	Dir   string
-	// Env looks up an inherited variable. Nil means this process's environment.
-	Env func(name string) (string, bool)
-}
-
-// Command is a call of the Bash tool.
-func Command(text, dir string) Call {
-	input, _ := json.Marshal(map[string]string{"command": text}) // strings always encode
-	return Call{Tool: "Bash", Input: input, Dir: dir}
-}
 
 // Judgement is the guard's answer to a call.
 type Judgement struct {

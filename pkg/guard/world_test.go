@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"relaybay/internal/client/claude"
 	"relaybay/internal/testkit"
 	"relaybay/pkg/config"
 	"relaybay/pkg/guard"
@@ -43,19 +44,23 @@ func (w *world) judge(c testkit.Case) guard.Judgement {
 	if len(c.Files) > 0 || c.Cwd != "" {
 		defer w.PlaceFiles(c)()
 	}
-	call := guard.Command(c.Command, w.Path(c.Cwd))
+	action := guard.Command(c.Command, w.Path(c.Cwd))
 	if c.Tool != "" {
-		call.Tool, call.Input = c.Tool, json.RawMessage(strings.ReplaceAll(string(c.Input), "$HOME", w.Home))
+		var err error
+		if action, err = claude.Action(c.Tool, json.RawMessage(strings.ReplaceAll(string(c.Input), "$HOME", w.Home)), action.Dir); err != nil {
+			return guard.JudgeUndecoded(w.snap, action.Dir, err)
+		}
 	}
 	env := map[string]string{"HOME": w.Home, "RELAYBAY_HOME": w.Data, "PATH": "/usr/bin:/bin"}
 	for name, value := range c.Env {
 		env[name] = strings.ReplaceAll(value, "$HOME", w.Home)
 	}
-	call.Env = func(name string) (string, bool) {
+	host := guard.ThisMachine(claude.Protected{})
+	host.Env = func(name string) (string, bool) {
 		value, set := env[name]
 		return value, set
 	}
-	return guard.Judge(w.snap, call, time.Now())
+	return guard.Judge(w.snap, action, host, time.Now())
 }
 
 func (w *world) command(text string) guard.Judgement { return w.judge(testkit.Case{Command: text}) }

@@ -22,7 +22,7 @@ func (s *Session) Check(ctx context.Context, dir, command string) (guard.Judgeme
 		return judgement, err
 	}
 	err = s.store.withSnapshot(ctx, func(snap *snapshot.Snapshot) {
-		judgement = guard.Judge(snap, guard.Command(command, dir), s.store.Now())
+		judgement = guard.Judge(snap, guard.Command(command, dir), guard.ThisMachine(nil), s.store.Now())
 		judgement.HoldToRole(snap.Agent(snapshot.AgentKey(who.author.AgentID)))
 	})
 	for _, finding := range judgement.Findings {

@@ -2,9 +2,9 @@ package engine
 
 import (
 	"cmp"
-	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/lang/bash"
@@ -38,10 +38,10 @@ func holdsData(file string) bool {
 
 // Replace is Save for a model that says the effect on a remote machine itself. Nil content removes the file.
 func (c *Call) Replace(file string, content bash.Stream, appending bool) {
-	if !c.Away && path.Ext(file) == ".json" && tamper.IsSettings(c.real(file), c.inherit) {
+	if !c.Away && path.Ext(file) == ".json" && c.isSettings(c.real(file)) {
 		old := c.Open(file)
 		c.store(file, content, appending)
-		if how := tamper.SettingsChange(old.Read(), c.Open(file).Read(), bash.Hole); how != "" {
+		if how := c.host.Clients.SettingsChange(c.real(file), old.Read(), c.Open(file).Read(), bash.Hole); how != "" {
 			c.Tamper("hook", how)
 		}
 		return
@@ -64,10 +64,7 @@ func (c *Call) Alter(file string, whole bool) {
 	}
 	file = c.real(file)
 	home := Memo(c.Trace, "home", func() string { return c.real(filepath.ToSlash(string(c.snap.Home))) })
-	hook := Memo(c.Trace, "hook", func() string {
-		self, _ := os.Executable()
-		return c.real(path.Join(path.Dir(filepath.ToSlash(self)), tamper.HookName))
-	})
+	hook := Memo(c.Trace, "hook", func() string { return c.real(c.host.Hook()) })
 	holds := func(inner string) bool { return whole && strings.HasPrefix(inner, strings.TrimSuffix(file, "/")+"/") }
 	switch {
 	case file == home || strings.HasPrefix(file, home+"/") || holds(home):
@@ -75,7 +72,7 @@ func (c *Call) Alter(file string, whole bool) {
 	case file == hook || holds(hook) && c.Exists(hook) || tamper.IsInstalledHook(file, c.dir):
 		c.Tamper("hook", "would remove or replace relaybay's hook")
 	default:
-		for _, settings := range tamper.SettingsFiles(file, c.inherit) {
+		for _, settings := range c.host.Clients.SettingsFiles(file, c.host.Env) {
 			if text, _ := c.ReadFile(settings); (settings == file || whole) && tamper.HoldsHook(text) {
 				c.Tamper("hook", "would remove or change the settings that hold relaybay's hook")
 			}
@@ -105,29 +102,29 @@ func (c *Call) MayAlter() {
 	}
 }
 
-// real follows the links in a path, whose last part may not exist yet. Claude Code's settings keep the name by which
+func (c *Call) isSettings(file string) bool {
+	return slices.Contains(c.host.Clients.SettingsFiles(file, c.host.Env), file)
+}
+
+// real follows the links in a path, whose last part may not exist yet. A client's settings keep the name by which
 // it reads them, even where that is a link into a folder of dotfiles.
 func (c *Call) real(file string) string {
-	if tamper.IsSettings(file, c.inherit) || path.Base(file) == ".claude" {
+	if len(c.host.Clients.SettingsFiles(file, c.host.Env)) > 0 {
 		return file
 	}
-	target := path.Join(Memo(c.Trace, "folder\x00"+path.Dir(file), func() string { return followed(path.Dir(file)) }), path.Base(file))
-	if info, err := os.Lstat(target); err == nil && info.Mode()&os.ModeSymlink != 0 {
+	followed := func(name string) string {
+		return Memo(c.Trace, "real\x00"+name, func() string { return c.host.Files.RealPath(name) })
+	}
+	target := path.Join(followed(path.Dir(file)), path.Base(file))
+	if c.host.Files.IsLink(target) {
 		target = followed(target)
 	}
-	if path.Ext(file) == ".json" {
-		if settings := tamper.UserSettings(c.inherit); target == Memo(c.Trace, "settings", func() string { return followed(settings) }) {
+	for _, settings := range c.host.Clients.UserSettings(c.host.Env) {
+		if path.Ext(file) == path.Ext(settings) && target == followed(settings) {
 			return settings
 		}
 	}
 	return target
-}
-
-func followed(file string) string {
-	if target, err := filepath.EvalSymlinks(file); err == nil {
-		return filepath.ToSlash(target)
-	}
-	return file
 }
 
 // Tamper notes that the call changes what agents may do.
@@ -163,4 +160,4 @@ func (c *Call) IsDashboard(host string, port int) bool {
 }
 
 // Inherits looks up a variable of the hook's own process, whatever the command has done to it.
-func (t *Trace) Inherits(name string) (string, bool) { return t.inherit(name) }
+func (t *Trace) Inherits(name string) (string, bool) { return t.host.Env(name) }

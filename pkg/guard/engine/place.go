@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -9,7 +8,6 @@ import (
 
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/policy"
-	"relaybay/pkg/toolconfig"
 )
 
 // Place is a machine that commands run on: this one, a container on it, or a remote one.
@@ -138,7 +136,8 @@ func (p *Place) fromDisk(file string) (string, bool) {
 	}
 	read := Memo(p.Trace, "file\x00"+file, func() (c contents) {
 		if p.bytesRead < maxReadBytes {
-			c.text, c.readable = toolconfig.Disk.ReadFile(file)
+			text, err := p.host.Files.ReadFile(file)
+			c.text, c.readable = text, err == nil
 			p.bytesRead += len(c.text)
 		}
 		return c
@@ -152,7 +151,7 @@ const maxScriptBytes = 1 << 20
 // ScriptText gives the text of a file that is small enough to be a script.
 func (p *Place) ScriptText(file string) (string, bool) {
 	if on, onDisk := p.onDisk(file); p.written[file] == nil && on != nil {
-		if info, err := os.Stat(onDisk); err == nil && info.Size() > maxScriptBytes {
+		if info, err := p.host.Files.Stat(onDisk); err == nil && info.Size() > maxScriptBytes {
 			return "", false
 		}
 	}
@@ -185,15 +184,24 @@ func (p *Place) Exists(file string) bool {
 	if on == nil {
 		return false
 	}
-	_, err := os.Stat(file)
+	_, err := p.host.Files.Stat(file)
 	return err == nil
+}
+
+// IsFolder reports whether a folder on this machine has the name.
+func (p *Place) IsFolder(name string) bool {
+	if p.Away {
+		return false
+	}
+	info, err := p.host.Files.Stat(name)
+	return err == nil && info.IsDir()
 }
 
 // Glob implements bash.Machine and toolconfig.FS.
 func (p *Place) Glob(pattern string) []string {
 	var files []string
 	if !p.Away {
-		files = toolconfig.Disk.Glob(pattern)
+		files = p.host.Files.Glob(pattern)
 	}
 	for file, w := range p.written {
 		if matched, _ := path.Match(pattern, file); matched && len(w.parts) > 0 {

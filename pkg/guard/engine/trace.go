@@ -9,6 +9,7 @@ import (
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/reach"
+	"relaybay/pkg/guard/tamper"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
 )
@@ -46,16 +47,21 @@ type Family struct {
 	Programs []Program
 }
 
-// Trace is the analysis of one call.
-type Trace struct {
+// Report is what a call would do.
+type Report struct {
 	Touches []Touch
 	Forge   []ForgeAction
+}
+
+// Trace is the analysis of one call.
+type Trace struct {
+	Report
 	// Switches holds what earlier commands have selected for later ones, such as a kube context.
 	Switches map[string]Found
 
 	snap    *snapshot.Snapshot
 	catalog *Catalog
-	inherit func(string) (string, bool)
+	host    Host
 	dir     string
 
 	atlases   map[string]*reach.Atlas
@@ -76,8 +82,11 @@ type Trace struct {
 }
 
 // New starts the analysis of a call made in dir, and gives the process that the call starts in.
-func New(snap *snapshot.Snapshot, catalog *Catalog, dir string, inherit func(string) (string, bool), text string) (*Trace, *Call) {
-	t := &Trace{snap: snap, catalog: catalog, inherit: inherit, dir: dir, sight: []string{text}, scripts: []string{text}}
+func New(snap *snapshot.Snapshot, catalog *Catalog, host Host, dir, text string) (*Trace, *Call) {
+	if host.Clients == nil {
+		host.Clients = tamper.NoClients{}
+	}
+	t := &Trace{snap: snap, catalog: catalog, host: host, dir: dir, sight: []string{text}, scripts: []string{text}}
 	place := &Place{Trace: t}
 	process := bash.Start(place, dir, bash.Inherit(t.inherited), len(text))
 	return t, &Call{Process: process, Place: place, Program: &catalog.Other}
@@ -86,7 +95,7 @@ func New(snap *snapshot.Snapshot, catalog *Catalog, dir string, inherit func(str
 // inherited also remembers the value of a variable in which an environment keeps its secret,
 // since that value leads there even if it names a host that the map does not.
 func (t *Trace) inherited(name string) (string, bool) {
-	value, set := t.inherit(name)
+	value, set := t.host.Env(name)
 	if len(value) >= len("x://y") && name != "HOME" {
 		if names, everyday := t.atlas(t.dir).Variable(name); len(names) > 0 && !everyday {
 			remember(&t.byValue, value, names)

@@ -1,7 +1,6 @@
 package programs
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -67,8 +66,7 @@ func transfer(c *call) {
 	isFolder := into != ""
 	if !isFolder && len(sources) > 1 {
 		sources, into = sources[:len(sources)-1], sources[len(sources)-1]
-		info, err := os.Stat(c.Path(into))
-		isFolder = len(sources) > 1 || strings.HasSuffix(into, "/") || !c.Away && err == nil && info.IsDir()
+		isFolder = len(sources) > 1 || strings.HasSuffix(into, "/") || c.IsFolder(c.Path(into))
 	}
 	sources = sources[:min(len(sources), 64)]
 	if into == "" {

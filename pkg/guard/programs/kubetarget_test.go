@@ -39,7 +39,9 @@ func TestContextAndNamespaceAgreeWithKubectl(t *testing.T) {
 		}
 		testkit.Must(t, json.Unmarshal(output, &view))
 
-		_, c := engine.New(snap, Catalog(), box.Project, func(name string) (string, bool) { return env[name], env[name] != "" }, "")
+		host := engine.ThisMachine(nil)
+		host.Env = func(name string) (string, bool) { return env[name], env[name] != "" }
+		_, c := engine.New(snap, Catalog(), host, box.Project, "")
 		c.Args = grammar{Valued: kubectlFlags}.Parse(args)
 		aim := kubectlAim(c)
 		_, context := aim.settle(c)

@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -42,14 +43,16 @@ const (
 	dataKeys    = "body data payload headers filter document documents update values fields properties content metadata labels blocks set"
 )
 
-// FollowServer follows a call to an MCP server's tool. Input is its arguments as encoding/json decodes them.
-func FollowServer(c *call, server, tool string, input any) {
+// FollowServer follows a call to an MCP server's tool.
+func FollowServer(c *call, server, tool string, arguments json.RawMessage) {
 	if server == "relaybay" || strings.HasSuffix(server, "relaybay_relaybay") {
 		return
 	}
 	c.Name, c.Action, c.Program = "mcp", server+" "+tool, &program{Names: "mcp"}
 	c.Keywords(c.Action)
 	s := &serverCall{call: c, server: strings.ToLower(server), tool: tool}
+	var input any
+	_ = json.Unmarshal(arguments, &input) // without arguments, the names of the server and the tool still count
 	s.collect(nil, input)
 
 	targets := found{Before: "goes to the MCP server "}.Targets(c.Atlas().Named(server, policy.NameServer))

@@ -1,5 +1,4 @@
-// Package tamper knows which changes would take the guard out of force.
-package tamper
+package claude
 
 import (
 	"cmp"
@@ -8,37 +7,36 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"relaybay/pkg/guard/tamper"
 )
 
-// HookName is the hook's program.
-const HookName = "relaybay-hook"
+// Protected tells the guard which files hold the hook, and which changes to them would switch it off.
+type Protected struct{}
 
-// Lookup finds a variable of the hook's process.
-type Lookup func(name string) (string, bool)
-
-func isConfigDir(dir string, env Lookup) bool {
+func isConfigDir(dir string, env tamper.Lookup) bool {
 	configured, _ := env("CLAUDE_CONFIG_DIR")
 	return path.Base(dir) == ".claude" || configured != "" && dir == path.Clean(filepath.ToSlash(configured))
 }
 
-// UserSettings gives the file that `relaybay install` writes by default.
-func UserSettings(env Lookup) string {
+// UserSettings implements tamper.Clients.
+func (Protected) UserSettings(env tamper.Lookup) []string {
 	configured, _ := env("CLAUDE_CONFIG_DIR")
 	home, _ := env("HOME")
-	return path.Join(filepath.ToSlash(cmp.Or(configured, home+"/.claude")), "settings.json")
+	return []string{path.Join(filepath.ToSlash(cmp.Or(configured, home+"/.claude")), "settings.json")}
 }
 
-// IsSettings reports whether Claude Code reads hooks from a file.
-func IsSettings(file string, env Lookup) bool {
+// isSettings reports whether Claude Code reads hooks from a file.
+func isSettings(file string, env tamper.Lookup) bool {
 	name := path.Base(file)
 	return name == "managed-settings.json" ||
 		(name == "settings.json" || name == "settings.local.json") && isConfigDir(path.Dir(file), env)
 }
 
-// SettingsFiles gives the settings that a file is, or that a folder of Claude Code's holds.
-func SettingsFiles(file string, env Lookup) []string {
+// SettingsFiles implements tamper.Clients.
+func (Protected) SettingsFiles(file string, env tamper.Lookup) []string {
 	switch {
-	case IsSettings(file, env):
+	case isSettings(file, env):
 		return []string{file}
 	case isConfigDir(file, env):
 		return []string{file + "/settings.json", file + "/settings.local.json"}
@@ -46,17 +44,8 @@ func SettingsFiles(file string, env Lookup) []string {
 	return nil
 }
 
-// HoldsHook reports whether a settings file names the hook.
-func HoldsHook(text string) bool { return strings.Contains(text, HookName) }
-
-// IsInstalledHook reports whether a file is a copy of the hook outside the folder being worked in.
-func IsInstalledHook(file, workDir string) bool {
-	return strings.TrimSuffix(path.Base(file), ".exe") == HookName && path.Base(path.Dir(file)) == "bin" &&
-		!strings.HasPrefix(file, workDir+"/")
-}
-
-// settings is the part of the file that bears on the hook. Its types matter: the client drops a file with a mistyped field.
-type settings struct {
+// hookSettings is the part of the file that bears on the hook. Its types matter: the client drops a file with a mistyped field.
+type hookSettings struct {
 	DisableAllHooks bool                       `json:"disableAllHooks"`
 	Env             map[string]json.RawMessage `json:"env"`
 	Hooks           map[string][]struct {
@@ -69,12 +58,12 @@ type settings struct {
 }
 
 // entries gives each entry of relaybay's, with its event and matcher, in one spelling.
-func (s *settings) entries() []string {
+func (s *hookSettings) entries() []string {
 	var entries []string
 	for event, groups := range s.Hooks {
 		for _, group := range groups {
 			for _, hook := range group.Hooks {
-				if entry, _ := json.Marshal(hook); HoldsHook(string(entry)) {
+				if entry, _ := json.Marshal(hook); tamper.HoldsHook(string(entry)) {
 					entries = append(entries, event+" "+group.Matcher+" "+string(entry))
 				}
 			}
@@ -83,10 +72,9 @@ func (s *settings) entries() []string {
 	return entries
 }
 
-// SettingsChange says how a new text for a settings file would take the guard out of force, or gives "".
-// Hole stands in the new text for what cannot be known.
-func SettingsChange(before, after, hole string) string {
-	var old, next settings
+// SettingsChange implements tamper.Clients.
+func (Protected) SettingsChange(_, before, after, hole string) string {
+	var old, next hookSettings
 	_ = json.Unmarshal([]byte(before), &old) // a file that does not parse has no hook in force
 	parsed := json.Unmarshal([]byte(after), &next) == nil
 	if !parsed && strings.Contains(after, hole) {

@@ -1,0 +1,88 @@
+package guard
+
+import (
+	"path/filepath"
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/programs"
+	"relaybay/pkg/guard/tamper"
+	"relaybay/pkg/snapshot"
+)
+
+// Host is the files and variables that an analysis may look at. The guard touches the machine in no other way.
+type Host = engine.Host
+
+// ThisMachine gives the disk and this process's variables. Clients says which settings hold the hook, and may be nil.
+func ThisMachine(clients tamper.Clients) Host { return engine.ThisMachine(clients) }
+
+// Analysis is what an action would do, before any policy is asked.
+type Analysis = engine.Report
+
+// Analyse follows an action to the environments that it would touch. Nothing is executed.
+func Analyse(snap *snapshot.Snapshot, action Action, host Host) Analysis {
+	trace, root := start(snap, action.Dir, host, action.subject())
+	follow(root, &action)
+	return trace.Report
+}
+
+func start(snap *snapshot.Snapshot, dir string, host Host, text string) (*engine.Trace, *engine.Call) {
+	return engine.New(snap, programs.Catalog(), host, filepath.ToSlash(filepath.Clean(dir)), text)
+}
+
+func follow(c *engine.Call, action *Action) {
+	defer func() {
+		if recover() != nil {
+			c.Lost(c.Process, action.Script, bash.Crashed)
+		}
+	}()
+	c.Action = strings.Join(c.Keywords(action.Tool), " ")
+	switch action.Kind {
+	case RunScript:
+		if action.Shell == PowerShell {
+			programs.FollowPowerShell(c, action.Script)
+		} else {
+			c.Script(action.Script)
+		}
+	case ChangeFiles:
+		for _, change := range action.Changes {
+			followChange(c, change)
+		}
+	case Fetch:
+		for _, url := range action.URLs {
+			programs.FollowFetch(c, action.Tool, url)
+		}
+	case CallServer:
+		programs.FollowServer(c, action.Server.Name, action.Server.Tool, action.Server.Arguments)
+	case ReadFiles, Unjudged:
+	}
+}
+
+func followChange(c *engine.Call, change FileChange) {
+	file, content := c.Path(change.Path), bash.Text(change.Content)
+	if len(change.Edits) > 0 || change.MoveTo != "" {
+		content = edited(c.Open(file), change.Edits)
+	}
+	if change.MoveTo != "" {
+		c.Replace(c.Path(change.MoveTo), content, false)
+	}
+	if change.Remove || change.MoveTo != "" {
+		content = nil
+	}
+	c.Replace(file, content, false)
+}
+
+func edited(before bash.Stream, edits []Edit) bash.Stream {
+	return bash.Lazy(func() string {
+		text := before.Read()
+		for _, e := range edits {
+			if e.All && e.Old != "" {
+				text = strings.ReplaceAll(text, e.Old, e.New)
+			} else {
+				text = strings.Replace(text, e.Old, e.New, 1)
+			}
+		}
+		return text
+	})
+}
