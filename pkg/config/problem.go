@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"relaybay/pkg/config/binding"
 )
 
 // Problem is one fault in a project or policy. It never holds a value that might be a secret.
@@ -79,11 +81,6 @@ func (ps Problems) err() error {
 	return ps
 }
 
-func join(path, key string) string {
-	if path == "" {
-		return key
-	}
-	return path + "." + key
-}
+func join(path, key string) string { return binding.Join(path, key) }
 
-func item(path string, index int) string { return fmt.Sprintf("%s[%d]", path, index) }
+func item(path string, index int) string { return binding.Item(path, index) }

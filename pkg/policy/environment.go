@@ -9,7 +9,11 @@ type Project struct {
 	// Root is the repository's main working folder, or the project's own folder outside git.
 	Root string `json:"root,omitempty"`
 	// Origin is the repository's remote as RepositoryName gives it, by which other clones are recognised.
-	Origin       string        `json:"origin,omitempty"`
+	Origin string `json:"origin,omitempty"`
+	// Folder is where in the repository the project's file lies, with slashes. It is empty at the top.
+	Folder string `json:"folder,omitempty"`
+	// FileDigest, from snapshot.Digest, lets the hook know the file as it was applied without parsing it.
+	FileDigest   string        `json:"file_digest,omitempty"`
 	Policy       Policy        `json:"policy,omitzero"`
 	Environments []Environment `json:"environments,omitempty"`
 }
