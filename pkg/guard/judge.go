@@ -16,12 +16,13 @@ import (
 // The judgement holds only if snap.Err() is nil afterwards.
 func Judge(snap *snapshot.Snapshot, action Action, host Host, now time.Time) Judgement {
 	judgement := Judgement{Findings: []Finding{}}
-	if snap.Empty || action.Kind == Unjudged {
+	if action.Kind == Unjudged || snap.Empty && snap.Unapplied(action.Dir) == nil {
 		return judgement
 	}
 	analysis := Analyse(snap, action, host)
 	judgement.Subject, judgement.GitHub = action.subject(), analysis.Forge
 	judgement.Findings = decide(snap, action.Dir, analysis.Touches, now)
+	judgement.addUnapplied(snap, action, analysis.Folders, host, now)
 	for _, finding := range judgement.Findings {
 		if finding.Kind == policy.Live || finding.Effect == policy.Tamper {
 			judgement.Effect = max(judgement.Effect, finding.Effect)
@@ -29,7 +30,11 @@ func Judge(snap *snapshot.Snapshot, action Action, host Host, now time.Time) Jud
 	}
 	if len(judgement.Findings) > 0 && judgement.Findings[0].Verdict != policy.Pass {
 		judgement.Verdict = judgement.Findings[0].Verdict
-		judgement.Reason = explain(snap, &judgement.Findings[0], now)
+		if first := &judgement.Findings[0]; first.Unapplied {
+			judgement.Reason = explainUnapplied(first)
+		} else {
+			judgement.Reason = explain(snap, first, now)
+		}
 	}
 	return judgement
 }

@@ -33,6 +33,8 @@ type Finding struct {
 	Route string `json:"route"`
 	// Rule is the id of the built-in or owner's rule that gave the effect.
 	Rule string `json:"rule"`
+	// Unapplied says that only a relaybay.toml which nobody has applied lists the target. Project is then the folder's, if any.
+	Unapplied bool `json:"unapplied,omitempty"`
 	policy.Decision
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/fnv"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,18 +19,23 @@ type Contents struct {
 	PolicyText string
 	// PolicyProblem says what is wrong with PolicyText, if anything.
 	PolicyProblem string
-	Projects      []policy.Project
+	// Projects are listed newest first. Of two that share a folder, the older has it.
+	Projects []policy.Project
 	// Records holds further keyed records, read back with Snapshot.Record.
 	Records map[string][]byte
 }
 
 // Keys of the table. The records that every call reads are plain text, since JSON costs reflection.
 const (
-	keyState   = "state"    // policy.toml's fingerprint, the number of projects, the policy's problem
+	keyState   = "state"    // policy.toml's fingerprint, the number of projects, whether any has a Folder, the policy's problem
+	keySlugs   = "slugs"    // every project's slug
+	keyFolders = "folders"  // each Folder that some project has
+	keyMap     = "map:"     // + slug: the whole project, which the hook never reads
+	keyFile    = "file:"    // + a relaybay.toml's fingerprint: the slug that it was applied as
 	keyPolicy  = "policy"   // the global policy
 	keyProject = "project:" // + slug: a projectRecord
-	keyRoot    = "root:"    // + folder: a slug
-	keyOrigin  = "origin:"  // + repository: a slug
+	keyRoot    = "root:"    // + folder: the members that are registered there
+	keyOrigin  = "origin:"  // + a repository's path on its host: the members that have such an origin
 	keyName    = "name:"    // + lower-case name: the Names that hold from any folder
 	keyOwn     = "own:"     // + slug: all the Names of one project
 	keyRule    = "rule:"    // + program or "*": present when some owner's rule may cover it
@@ -41,9 +47,9 @@ const (
 
 // projectRecord leaves out the access entries, which are indexed as Names.
 type projectRecord struct {
-	Name, Root, Origin string
-	Policy             json.RawMessage `json:",omitempty"`
-	Environments       []environmentRecord
+	Name, Root, Origin, Folder string
+	Policy                     json.RawMessage `json:",omitempty"`
+	Environments               []environmentRecord
 }
 
 type environmentRecord struct {
@@ -60,18 +66,36 @@ type compiler struct {
 	err     error
 }
 
-func compile(contents Contents) ([]byte, error) {
-	c := compiler{records: map[string][]byte{}}
-	c.records[keyState] = fmt.Appendf(nil, "%s\n%d\n%s",
-		fingerprint(contents.PolicyText), len(contents.Projects), contents.PolicyProblem)
+func newCompiler() *compiler { return &compiler{records: map[string][]byte{}} }
+
+func compile(contents Contents) ([]byte, error) { return newCompiler().compile(contents) }
+
+func (c *compiler) compile(contents Contents) ([]byte, error) {
 	c.records[keyPolicy] = c.policy(contents.Policy)
-	for i := range contents.Projects {
-		c.project(&contents.Projects[i])
+	var folders []string
+	for i := range slices.Backward(contents.Projects) {
+		project := &contents.Projects[i]
+		c.project(project)
+		c.place(project)
+		if project.Folder != "" {
+			folders = append(folders, project.Folder)
+		}
 	}
+	slices.Sort(folders)
+	c.add(keyFolders, slices.Compact(folders)...)
+	c.records[keyState] = fmt.Appendf(nil, "%s\n%d\n%t\n%s",
+		fingerprint(contents.PolicyText), len(contents.Projects), len(folders) > 0, contents.PolicyProblem)
 	for key, value := range contents.Records {
 		c.records[keyRecord+key] = value
 	}
 	return encodeTable(c.records), c.err
+}
+
+// add appends fields to a record.
+func (c *compiler) add(key string, fields ...string) {
+	for _, field := range fields {
+		c.records[key] = appendField(c.records[key], []byte(field))
+	}
 }
 
 func (c *compiler) json(value any) []byte {
@@ -98,25 +122,39 @@ func (c *compiler) policy(p policy.Policy) []byte {
 }
 
 func (c *compiler) project(p *policy.Project) {
-	record := projectRecord{Name: p.Name, Root: p.Root, Origin: p.Origin, Policy: c.policy(p.Policy)}
+	record := projectRecord{Name: p.Name, Root: p.Root, Origin: p.Origin, Folder: p.Folder, Policy: c.policy(p.Policy)}
 	for i := range p.Environments {
 		env := &p.Environments[i]
 		record.Environments = append(record.Environments,
 			environmentRecord{env.Name, env.Kind, env.BaseURL, env.Level, env.Levels, env.Unlocks})
 		for _, id := range env.Identifiers() {
-			name := Name{id, p.Slug, env.Name}
-			c.records[keyOwn+p.Slug] = name.appendTo(c.records[keyOwn+p.Slug])
-			if key, global := indexKey(id); global {
-				c.records[keyName+key] = name.appendTo(c.records[keyName+key])
-			}
+			c.name(Name{id, p.Slug, env.Name})
 		}
 	}
 	c.records[keyProject+p.Slug] = c.json(record)
+	c.records[keyMap+p.Slug] = c.json(p)
+	c.add(keySlugs, p.Slug)
+}
+
+func (c *compiler) name(n Name) {
+	c.add(keyOwn+n.Project, n.fields()...)
+	if key, global := indexKey(n.Identifier); global {
+		c.add(keyName+key, n.fields()...)
+	}
+}
+
+// place indexes the ways in which a folder is known to be the project's.
+func (c *compiler) place(p *policy.Project) {
+	host, path, _ := strings.Cut(p.Origin, "/")
 	if p.Root != "" {
-		c.records[keyRoot+p.Root] = []byte(p.Slug)
+		c.add(keyRoot+p.Root, p.Slug, p.Folder, host)
 	}
 	if p.Origin != "" {
-		c.records[keyOrigin+p.Origin] = []byte(p.Slug)
+		c.add(keyOrigin+path, p.Slug, p.Folder, host)
+	}
+	// After an edit of live through another door, the file is no longer what is registered.
+	if text, live, _ := strings.Cut(p.FileDigest, "-"); text != "" && live == liveFingerprint(p) {
+		c.records[keyFile+text] = []byte(p.Slug)
 	}
 }
 

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,32 +24,43 @@ func (s *Snapshot) Ranges() []Name { return s.names(keyName + anyRange) }
 // ProjectNames gives all the names of one project, those that hold only inside it included.
 func (s *Snapshot) ProjectNames(slug string) []Name { return s.names(keyOwn + slug) }
 
-func (n Name) appendTo(record []byte) []byte {
-	for _, field := range []string{
-		string(n.Kind), n.Name, n.Part, strconv.Itoa(n.Port), string(n.Capability), n.Project, n.Environment,
-	} {
-		record = appendField(record, []byte(field))
-	}
-	return record
+const nameFields = 7
+
+func (n Name) fields() []string {
+	return []string{string(n.Kind), n.Name, n.Part, strconv.Itoa(n.Port), string(n.Capability), n.Project, n.Environment}
 }
 
 func (s *Snapshot) names(key string) []Name {
 	var names []Name
-	for record := s.get(key); len(record) > 0; {
-		var fields [7]string
-		for i := range fields {
-			field, rest, ok := cutField(record)
-			if !ok {
-				s.err = ErrDamaged
-				return nil
-			}
-			fields[i], record = string(field), rest
-		}
-		port, _ := strconv.Atoi(fields[3])
-		id := policy.Identifier{
-			Kind: policy.NameKind(fields[0]), Name: fields[1], Part: fields[2], Port: port, Capability: policy.Capability(fields[4]),
-		}
-		names = append(names, Name{id, fields[5], fields[6]})
+	for f := range slices.Chunk(s.fields(key, nameFields), nameFields) {
+		port, _ := strconv.Atoi(f[3])
+		id := policy.Identifier{Kind: policy.NameKind(f[0]), Name: f[1], Part: f[2], Port: port, Capability: policy.Capability(f[4])}
+		names = append(names, Name{id, f[5], f[6]})
 	}
 	return names
+}
+
+// isLive reports whether a name belongs to a live environment.
+func (s *Snapshot) isLive(n Name) bool {
+	if s.live == nil {
+		s.live = map[[2]string]bool{}
+	}
+	if noted := [2]string{n.Project}; !s.live[noted] {
+		s.live[noted] = true
+		if project := s.Project(n.Project); project != nil {
+			for i := range project.Environments {
+				s.live[[2]string{n.Project, project.Environments[i].Name}] = project.Environments[i].Kind == policy.Live
+			}
+		}
+	}
+	return s.live[[2]string{n.Project, n.Environment}]
+}
+
+// listings gives the entries of every project for an identifier that holds from any folder.
+func (s *Snapshot) listings(id policy.Identifier) []Name {
+	key, global := indexKey(id)
+	if !global {
+		return nil
+	}
+	return slices.DeleteFunc(s.names(keyName+key), func(n Name) bool { return n.Identifier != id })
 }

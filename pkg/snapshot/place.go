@@ -1,11 +1,52 @@
 package snapshot
 
 import (
+	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
+
+// Location is what a folder belongs to.
+type Location struct {
+	// Project is a slug, or empty. Top is the top of this checkout of it.
+	Project, Top string
+	// ByFileAlone says that only the checkout's relaybay.toml ties it to the project: no folder or remote does.
+	ByFileAlone bool
+
+	// inside is the folder, from Top. members are all the projects of the checkout, and own is Project's.
+	inside  string
+	members []member
+	own     member
+	names   []Name
+}
+
+// member is one of the projects that share a repository.
+type member struct {
+	slug, folder string
+	// host is that of the project's origin.
+	host string
+	// guest marks a project that is registered elsewhere, and whose file lies in another project's checkout.
+	guest bool
+}
+
+const memberFields = 3
+
+func (s *Snapshot) members(key string) []member {
+	var members []member
+	for f := range slices.Chunk(s.fields(key, memberFields), memberFields) {
+		members = append(members, member{slug: f[0], folder: f[1], host: f[2]})
+	}
+	return members
+}
+
+// holds reports whether the member's folder is, or is above, a folder of the checkout.
+func (m member) holds(inside string) bool {
+	return m.folder == "" || inside == m.folder || strings.HasPrefix(inside, m.folder+"/")
+}
 
 // Place gives the Root and Origin of a project whose file lies in dir.
 func Place(dir string) (root, origin string) {
@@ -14,35 +55,142 @@ func Place(dir string) (root, origin string) {
 	if repo == nil {
 		return dir, ""
 	}
-	return resolved(repo.MainRoot), policy.RepositoryName(repo.Config.Get("remote.origin.url"))
+	return resolved(repo.MainRoot), originOf(repo)
+}
+
+// FolderOf gives the Folder of a project whose file lies in dir.
+func FolderOf(dir string) string {
+	dir = resolved(dir)
+	if repo := toolconfig.FindRepository(toolconfig.Disk, dir); repo != nil {
+		return below(repo.Root, dir)
+	}
+	return ""
 }
 
 // Locate gives the slug of the project that dir belongs to, and the top of that checkout of it.
-// A project is found from any subfolder, worktree or other clone of its repository.
 func (s *Snapshot) Locate(dir string) (slug, top string) {
-	repo := toolconfig.FindRepository(toolconfig.Disk, dir)
-	if repo != nil {
-		if slug := s.get(keyRoot + resolved(repo.MainRoot)); slug != nil {
-			return string(slug), repo.Root
+	location := s.Find(dir)
+	return location.Project, location.Top
+}
+
+// ProjectAt gives the project that dir belongs to, or nil.
+func (s *Snapshot) ProjectAt(dir string) *policy.Project { return s.Project(s.Find(dir).Project) }
+
+// Find says what a folder belongs to: by the registered folder, else by a remote, else by its relaybay.toml.
+// In a repository of several projects, the one whose file is nearest above has the folder.
+func (s *Snapshot) Find(dir string) *Location {
+	return cached(&s.locations, dir, func() *Location {
+		l := &Location{}
+		if s.Empty {
+			return l
 		}
-		if slug := s.get(keyOrigin + policy.RepositoryName(repo.Config.Get("remote.origin.url"))); slug != nil {
-			return string(slug), repo.Root
+		repo := toolconfig.FindRepository(toolconfig.Disk, dir)
+		if repo != nil {
+			l.members, l.Top = s.membersOfRepository(repo, maxCloneDepth), repo.Root
+		}
+		if len(l.members) == 0 {
+			l.members, l.Top = s.membersAbove(resolved(dir))
+		}
+		s.addClaims(l, repo, dir)
+		if len(l.members) == 0 {
+			return &Location{}
+		}
+		l.inside, l.own = below(l.Top, dir), l.members[0]
+		for _, m := range l.members {
+			if !m.guest && m.holds(l.inside) && (!l.own.holds(l.inside) || len(m.folder) > len(l.own.folder)) {
+				l.own = m
+			}
+		}
+		l.Project = l.own.slug
+		return l
+	})
+}
+
+func (s *Snapshot) membersAbove(dir string) (members []member, top string) {
+	for top := range toolconfig.Upward(dir) {
+		if members := s.members(keyRoot + top); len(members) > 0 {
+			return members, top
 		}
 	}
-	for dir = resolved(dir); ; dir = filepath.Dir(dir) {
-		if slug := s.get(keyRoot + dir); slug != nil {
-			return string(slug), dir
+	return nil, ""
+}
+
+// addClaims adds the projects whose files lie in the checkout. A file never takes a folder from the project registered for it.
+func (s *Snapshot) addClaims(l *Location, repo *toolconfig.Repository, dir string) {
+	for _, file := range s.ProjectFiles(dir) {
+		if file.Project == "" {
+			continue
 		}
-		if dir == filepath.Dir(dir) {
-			return "", ""
+		if len(l.members) == 0 {
+			l.ByFileAlone, l.Top = true, filepath.Dir(file.Path)
+			if repo != nil && below(repo.Root, l.Top) != outside {
+				l.Top = repo.Root
+			}
+		}
+		claim := member{slug: file.Project, folder: below(l.Top, filepath.Dir(file.Path))}
+		claim.guest = !l.ByFileAlone && !slices.ContainsFunc(l.members, func(m member) bool { return m.slug == claim.slug })
+		known := slices.ContainsFunc(l.members, func(m member) bool { return m.slug == claim.slug && m.folder == claim.folder })
+		if !known && claim.folder != outside {
+			l.members = append(l.members, claim)
 		}
 	}
 }
 
-// ProjectAt gives the project that dir belongs to, or nil.
-func (s *Snapshot) ProjectAt(dir string) *policy.Project {
-	slug, _ := s.Locate(dir)
-	return s.Project(slug)
+// NamesAt gives the names that count as a folder's own, with paths written from the top of the checkout.
+// Besides those of its project, they are the paths of the repository's other projects, and their live names
+// where the folder may as well be theirs, as the top of a monorepo may.
+func (s *Snapshot) NamesAt(dir string) []Name {
+	l := s.Find(dir)
+	if l.names != nil || l.Project == "" {
+		return l.names
+	}
+	for _, m := range l.members {
+		if m != l.own && m.slug == l.Project {
+			continue
+		}
+		mayBeTheirs := m.guest && m.holds(l.inside) || !l.own.holds(l.inside)
+		for _, name := range s.ProjectNames(m.slug) {
+			isPath := name.Kind == policy.NamePath
+			if m != l.own && (!isPath || m.folder == l.own.folder) && (!mayBeTheirs || !s.isLive(name)) {
+				continue
+			}
+			if isPath && m.folder != "" {
+				l.names = append(l.names, fromTop(name, l.Top, m.folder)...)
+			} else {
+				l.names = append(l.names, name)
+			}
+		}
+	}
+	return l.names
+}
+
+// fromTop rewrites a path that was written in a folder below the top. One that is not there may be meant from the top.
+func fromTop(name Name, top, folder string) []Name {
+	beside := name
+	beside.Name = path.Join(folder, name.Name)
+	if len(toolconfig.Disk.Glob(filepath.Join(toolconfig.QuoteGlob(top), beside.Name))) > 0 {
+		return []Name{beside}
+	}
+	return []Name{beside, name}
+}
+
+// outside is what below gives for a folder that is not below.
+const outside = ".."
+
+// below gives the way from top down to dir, with slashes, and "" for top itself.
+func below(top, dir string) string {
+	cut := func(top, dir string) (string, bool) {
+		const separator = string(filepath.Separator)
+		rest, isBelow := strings.CutPrefix(dir+separator, strings.TrimSuffix(top, separator)+separator)
+		return filepath.ToSlash(strings.TrimSuffix(rest, separator)), isBelow
+	}
+	if rest, isBelow := cut(filepath.Clean(top), filepath.Clean(dir)); isBelow {
+		return rest
+	}
+	if rest, isBelow := cut(resolved(top), resolved(dir)); isBelow {
+		return rest
+	}
+	return outside
 }
 
 func resolved(dir string) string {

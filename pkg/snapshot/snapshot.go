@@ -42,6 +42,16 @@ type Snapshot struct {
 	projects map[string]*policy.Project
 	global   *policy.Policy
 	err      error
+
+	// hasFolders says that some project's file lies below the top of its repository.
+	hasFolders bool
+	// ignoresFiles is set on the snapshot of an unapplied file, which has only that one map.
+	ignoresFiles bool
+	// What has been worked out so far, by folder or by project and environment.
+	locations map[string]*Location
+	checkouts map[string]checkout
+	files     map[string]*ProjectFile
+	live      map[[2]string]bool
 }
 
 // Open opens the published snapshot, provided that it is up to date.
@@ -103,11 +113,11 @@ func PolicyText(dir home.Dir) (string, error) {
 }
 
 func (s *Snapshot) readState() error {
-	fields := strings.SplitN(string(s.get(keyState)), "\n", 3)
-	if len(fields) != 3 {
+	fields := strings.SplitN(string(s.get(keyState)), "\n", 4)
+	if len(fields) != 4 {
 		return ErrDamaged
 	}
-	s.source, s.Empty, s.PolicyProblem = fields[0], fields[1] == "0", fields[2]
+	s.source, s.Empty, s.hasFolders, s.PolicyProblem = fields[0], fields[1] == "0", fields[2] == "true", fields[3]
 	return nil
 }
 
@@ -125,6 +135,33 @@ func (s *Snapshot) get(key string) []byte {
 	value, err := s.table.get(key)
 	if err != nil {
 		s.err = err
+	}
+	return value
+}
+
+// fields gives the fields of a record that holds rows of a width.
+func (s *Snapshot) fields(key string, width int) []string {
+	var fields []string
+	for record := s.get(key); len(record) > 0 || len(fields)%width != 0; {
+		field, rest, ok := cutField(record)
+		if !ok {
+			s.err = ErrDamaged
+			return nil
+		}
+		fields, record = append(fields, string(field)), rest
+	}
+	return fields
+}
+
+// cached gives what a cache holds for a key, working it out the first time.
+func cached[V any](cache *map[string]V, key string, compute func() V) V {
+	value, known := (*cache)[key]
+	if !known {
+		value = compute()
+		if *cache == nil {
+			*cache = map[string]V{}
+		}
+		(*cache)[key] = value
 	}
 	return value
 }
@@ -157,6 +194,18 @@ func (s *Snapshot) Layers(project *policy.Project) policy.Layers {
 	return policy.Layers{Global: *s.global, Project: project.Policy}
 }
 
+// Slugs lists the projects, oldest first.
+func (s *Snapshot) Slugs() []string { return s.fields(keySlugs, 1) }
+
+// Map gives a project with its access entries, or nil.
+func (s *Snapshot) Map(slug string) *policy.Project {
+	var project policy.Project
+	if !s.decode(s.get(keyMap+slug), &project) {
+		return nil
+	}
+	return &project
+}
+
 // Project gives a project, or nil. Its environments come without their access entries: see ProjectNames.
 func (s *Snapshot) Project(slug string) *policy.Project {
 	if project, read := s.projects[slug]; read || slug == "" {
@@ -166,7 +215,7 @@ func (s *Snapshot) Project(slug string) *policy.Project {
 	if !s.decode(s.get(keyProject+slug), &record) {
 		return nil
 	}
-	project := &policy.Project{Slug: slug, Name: record.Name, Root: record.Root, Origin: record.Origin}
+	project := &policy.Project{Slug: slug, Name: record.Name, Root: record.Root, Origin: record.Origin, Folder: record.Folder}
 	s.decode(record.Policy, &project.Policy)
 	for _, env := range record.Environments {
 		project.Environments = append(project.Environments, policy.Environment{

@@ -97,7 +97,7 @@ func FuzzSnapshot(f *testing.F) {
 			t.Error("damage went unnoticed")
 		}
 		// Records with a good checksum but any contents must not crash their readers either.
-		records := map[string][]byte{keyState: []byte("0\n1\n"), keyName + "a": data, keyProject + "a": data, keyPolicy: data, keyRecord + "a": data}
+		records := map[string][]byte{keyState: []byte("0\n1\nfalse\n"), keyName + "a": data, keyProject + "a": data, keyPolicy: data, keyRecord + "a": data}
 		snap, err := fromBytes("", encodeTable(records))
 		must(t, err)
 		snap.Names("a")

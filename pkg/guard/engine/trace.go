@@ -51,6 +51,8 @@ type Family struct {
 type Report struct {
 	Touches []Touch
 	Forge   []ForgeAction
+	// Folders holds those from which names were looked up.
+	Folders []string
 }
 
 // Trace is the analysis of one call.
@@ -129,6 +131,7 @@ func (t *Trace) atlas(dir string) *reach.Atlas {
 	if atlas, known := t.atlases[dir]; known {
 		return atlas
 	}
+	t.Folders = append(t.Folders, dir)
 	return remember(&t.atlases, dir, reach.New(t.snap, dir))
 }
 

@@ -34,9 +34,7 @@ func (a *Atlas) Project() (slug, top string) {
 	if !a.located {
 		a.located = true
 		a.slug, a.top = a.snap.Locate(a.dir)
-		if a.slug != "" {
-			a.own = a.snap.ProjectNames(a.slug)
-		}
+		a.own = a.snap.NamesAt(a.dir)
 	}
 	return a.slug, a.top
 }
