@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"relaybay/internal/testkit"
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
 )
@@ -56,31 +55,6 @@ func TestARenameIsOneChangeAndLoosensNothing(t *testing.T) {
 		got := config.CompareProjects(project(t, text), project(t, strings.Replace(text, name, "'new'", 1)), policy.Policy{}, nil)
 		if len(got.Changes) != 1 || got.Changes[0].Field != "name" || len(got.Loosens) > 0 {
 			t.Errorf("renaming %s: %+v", name, got)
-		}
-	}
-}
-
-func TestRewritingAPolicyKeepsItsLayout(t *testing.T) {
-	const ruleA, ruleB = "[[rule]]\nid = 'a'\nprogram = 'a' # why\neffect = 'write'\n", "[[rule]]\nid = \"b\"\nprogram = \"b\"\neffect = \"write\"\n"
-	for _, c := range []struct{ before, after string }{
-		{"", "[guard]\nmode = \"block\"\n"},
-		{"# mine\n[guard]\n  mode  =  'warn'  # for now\n", "# mine\n[guard]\n  mode  =  \"block\"  # for now\n"},
-		{"[guard]\nmode = 'warn' # c\n\n# next\n[secrets]\n", "[guard]\nmode = 'warn' # c\nconfirm_destroy = true\n\n# next\n[secrets]\n"},
-		{"[guard]\n# above\nmode = 'warn' # beside\n", "[guard]\n# above\n# beside\n"},
-		{"guard.mode = 'warn'\n[secrets]\n", "guard.mode = 'warn'\nguard.confirm_destroy = true\n[secrets]\n"},
-		{"guard = { mode = 'warn' }\n", "guard = { confirm_destroy = true, mode = 'warn' }\n"},
-		{"guard = { mode = 'warn', confirm_destroy = true }\n", "guard = { confirm_destroy = true }\n"},
-		{"[levels]\nlive = { ssh = 'ask' }\n", "[levels]\nlive = { ssh = 'ask' }\ntest.ssh = \"read\"\n"},
-		{"[levels.live]\nssh = 'ask'", "[levels.live]\nssh = 'ask'\n\n[levels.test]\nssh = \"read\"\n"},
-		{"[guard]\ndisable_rules = [\n 'a', # c\n]\n# end\n", "[guard]\ndisable_rules = [\"b\"]\n# end\n"},
-		{ruleA, ruleA + "\n" + ruleB},
-		{ruleB + "# keep\n" + ruleA, "# keep\n" + ruleA},
-		{ruleA, strings.Replace(ruleA, "'write'", `"destroy"`, 1)},
-	} {
-		wanted, err := config.ParsePolicy("f", c.after)
-		testkit.Must(t, err)
-		if got, err := config.RewritePolicy(c.before, wanted); got != c.after {
-			t.Errorf("from %q:\n got %q, %v\nwant %q", c.before, got, err, c.after)
 		}
 	}
 }

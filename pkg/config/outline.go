@@ -1,12 +1,17 @@
 package config
 
 import (
+	"slices"
 	"strings"
 )
 
 // The TOML library does not say where a key stands, least of all in a list of tables.
 // An outline does, for text that the library has already accepted.
-type outline []place
+type outline struct {
+	places []place
+	// comments holds where each comment starts.
+	comments []int
+}
 
 // place is a table header, a key with its value, or an item of a list.
 type place struct {
@@ -16,12 +21,14 @@ type place struct {
 	inline bool
 	// start is where the header, key or item begins; value and end bound its value.
 	start, value, end int
+	// comma is where the comma after an inline one stands, or zero.
+	comma int
 }
 
 type outliner struct {
-	text   string
-	at     int
-	places outline
+	outline
+	text string
+	at   int
 	// lists counts the [[headers]] seen for each path.
 	lists map[string]int
 }
@@ -36,7 +43,20 @@ func outlineOf(text string) outline {
 			o.pair(table, false)
 		}
 	}
-	return o.places
+	return o.outline
+}
+
+func (o outline) find(path string) (place, bool) {
+	i := slices.IndexFunc(o.places, func(p place) bool { return p.path == path })
+	if i < 0 {
+		return place{}, false
+	}
+	return o.places[i], true
+}
+
+// items gives the items of a list, in order.
+func (o outline) items(list string) []place {
+	return slices.DeleteFunc(slices.Clone(o.places), func(p place) bool { return parent(p.path) != list || !strings.HasSuffix(p.path, "]") })
 }
 
 func (o *outliner) header() string {
@@ -90,13 +110,16 @@ func (o *outliner) value(path string, start int, inline bool) {
 	case opener == '[' || opener == '{':
 		o.at++
 		for i := 0; o.skipBlank() && o.text[o.at] != ']' && o.text[o.at] != '}'; i++ {
+			member := len(o.places)
 			if opener == '[' {
 				o.value(item(path, i), o.at, true)
 			} else {
 				o.pair(path, true)
 			}
-			o.skipBlank()
-			o.skipAny(",")
+			if o.skipBlank() && o.text[o.at] == ',' {
+				o.places[member].comma = o.at
+				o.at++
+			}
 		}
 		o.at++
 	case !o.skipQuoted():
@@ -126,6 +149,7 @@ func (o *outliner) skipQuoted() bool {
 // skipBlank passes spaces and comments, and reports whether any text is left.
 func (o *outliner) skipBlank() bool {
 	for o.skipAny(" \t\r\n"); o.at < len(o.text) && o.text[o.at] == '#'; o.skipAny(" \t\r\n") {
+		o.comments = append(o.comments, o.at)
 		o.skipUntil("\n")
 	}
 	return o.at < len(o.text)
@@ -148,7 +172,7 @@ func locate(problems Problems, file, text string) Problems {
 	// One item may stand for a list, so the first item's index does not count.
 	plain := strings.NewReplacer("[0]", "").Replace
 	lines, line, counted := map[string]int{}, 1, 0
-	for _, p := range outlineOf(text) {
+	for _, p := range outlineOf(text).places {
 		line, counted = line+strings.Count(text[counted:p.start], "\n"), p.start
 		for path := plain(p.path); path != "" && lines[path] == 0; path = parent(path) {
 			lines[path] = line

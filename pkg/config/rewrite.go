@@ -45,7 +45,7 @@ func PolicyKeys() []string {
 }
 
 // RewritePolicy edits the text of a valid policy.toml so that it says what a checked policy says.
-// Comments, order and layout stay as the person left them.
+// Order and layout stay as the person left them, and so does every comment, even one beside what is removed.
 func RewritePolicy(text string, after policy.Policy) (string, error) {
 	before, err := ParsePolicy("policy.toml", text)
 	if err != nil {
@@ -56,12 +56,14 @@ func RewritePolicy(text string, after policy.Policy) (string, error) {
 	}
 	old := settingsOf(&before)
 	for i, wanted := range settingsOf(&after) {
-		if wanted != old[i] {
+		if wanted.text == "" && wanted != old[i] {
+			text = remove(text, wanted.key)
+		} else if wanted != old[i] {
 			text = setValue(text, wanted.key, wanted.text)
 		}
 	}
-	text = rewriteList(text, "rule", before.Rules, after.Rules, func(r policy.Rule) string { return r.ID })
-	text = rewriteList(text, "secrets.detector", before.Secrets.Detectors, after.Secrets.Detectors,
+	text = rewriteTables(text, "rule", before.Rules, after.Rules, func(r policy.Rule) string { return r.ID })
+	text = rewriteTables(text, "secrets.detector", before.Secrets.Detectors, after.Secrets.Detectors,
 		func(d policy.Detector) string { return d.ID })
 	if result, err := ParsePolicy("policy.toml", text); err != nil || FormatPolicy(result) != FormatPolicy(after) {
 		return "", errors.New("policy.toml is laid out in a way that this change would spoil; edit the file by hand")
@@ -69,122 +71,70 @@ func RewritePolicy(text string, after policy.Policy) (string, error) {
 	return text, nil
 }
 
-// rewriteList edits, removes and appends the tables of a list, matching them by id.
-func rewriteList[T any](text, path string, before, after []T, id func(T) string) string {
+// rewriteTables edits, removes and adds the tables of a list, such as the rules.
+func rewriteTables[T any](text, path string, before, after []T, id func(T) string) string {
 	if reflect.DeepEqual(before, after) {
 		return text
 	}
-	if p, found := outlineOf(text).find(path); found && !p.header {
-		return setValue(text, path, inline(after))
-	}
-	// Tables are kept while they are in the new order; from the first one that is not, they are written again.
-	kept := 0
-	for _, old := range before {
-		at := item(path, kept)
-		if kept == len(after) || id(after[kept]) != id(old) {
-			text = removeTable(text, at)
-			continue
+	ids := func(tables []T) (ids []string) {
+		for _, table := range tables {
+			ids = append(ids, id(table))
 		}
-		was, is := reflect.ValueOf(old), reflect.ValueOf(after[kept])
-		for i, key := range keysOf(was.Type()) {
-			if value := is.Field(i); value.IsZero() {
-				text = setValue(text, join(at, key), "")
-			} else if !reflect.DeepEqual(was.Field(i).Interface(), value.Interface()) {
-				text = setValue(text, join(at, key), inline(value.Interface()))
-			}
-		}
-		kept++
+		return ids
 	}
-	var out strings.Builder
-	out.WriteString(text)
-	for _, table := range after[kept:] {
-		writeTable(&out, "[["+path+"]]", table)
-	}
-	return out.String()
-}
-
-func (o outline) find(path string) (place, bool) {
-	i := slices.IndexFunc(o, func(p place) bool { return p.path == path })
-	if i < 0 {
-		return place{}, false
-	}
-	return o[i], true
-}
-
-// tableEnd gives the end of the last line of keys under a header, or before the first header for "".
-func (o outline) tableEnd(text, table string) int {
-	end, inside := 0, table == ""
-	for _, p := range o {
-		if p.header {
-			inside = p.path == table
-		}
-		if inside {
-			end = max(end, lineEnd(text, p.end))
-		}
-	}
-	return end
-}
-
-func lineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }
-
-func lineEnd(text string, at int) int { return at + strings.IndexByte(text[at:], '\n') + 1 }
-
-func removeTable(text, path string) string {
-	places := outlineOf(text)
-	header, found := places.find(path)
-	if !found {
-		return text
-	}
-	before := text[:lineStart(text, header.start)]
-	if strings.HasSuffix(before, "\n\n") {
-		before = before[:len(before)-1]
-	}
-	return before + text[places.tableEnd(text, path):]
-}
-
-// setValue replaces, adds or, for an empty value, removes one key.
-func setValue(text, path, value string) string {
-	places := outlineOf(text)
-	p, found := places.find(path)
-	switch {
-	case found && value != "":
-		return text[:p.value] + value + text[p.end:]
-	case found && p.inline:
-		return text[:p.start] + strings.TrimLeft(text[p.end:], " \t,")
-	case found:
-		if rest := strings.TrimLeft(text[p.end:], " \t"); strings.HasPrefix(rest, "#") {
-			return text[:p.start] + rest
-		}
-		return text[:lineStart(text, p.start)] + text[lineEnd(text, p.end):]
-	case value == "":
-		return text
-	}
-	return addValue(text, places, path, value)
-}
-
-func addValue(text string, places outline, path, value string) string {
-	insert := func(at int, added string) string { return text[:at] + added + text[at:] }
-	line := func(table string) string { return strings.TrimPrefix(path, table+".") + " = " + value }
-	own := parent(path)
-	for table := own; ; table = parent(table) {
-		p, found := places.find(table)
+	text = asList(text, path)
+	for _, step := range align(ids(before), ids(after)) {
 		switch {
-		case found && !p.header && strings.HasPrefix(strings.TrimSpace(text[p.value+1:]), "}"):
-			return insert(p.value+1, " "+line(table)+" ")
-		case found && !p.header:
-			return insert(p.value+1, " "+line(table)+",")
-		case found:
-			return insert(places.tableEnd(text, table), line(table)+"\n")
-		case table == "":
-			// A table that dotted keys have begun cannot be given a header later.
-			end := places.tableEnd(text, "")
-			if slices.ContainsFunc(places, func(p place) bool { return p.start < end && strings.HasPrefix(p.path, own+".") }) {
-				return insert(end, path+" = "+value+"\n")
-			}
-			if text != "" {
-				text += "\n"
-			}
-			return text + "[" + own + "]\n" + line(own) + "\n"
+		case step.from == absent:
+			text = insertTable(text, path, step.at, after[step.at])
+		case step.removes:
+			text = remove(text, item(path, step.at))
+		default:
+			text = rewriteTable(text, item(path, step.at), reflect.ValueOf(before[step.from]), reflect.ValueOf(after[step.at]))
 		}
 	}
+	return text
+}
+
+func rewriteTable(text, path string, before, after reflect.Value) string {
+	for i, key := range keysOf(before.Type()) {
+		switch value := after.Field(i); {
+		case reflect.DeepEqual(before.Field(i).Interface(), value.Interface()):
+		case value.IsZero():
+			text = remove(text, join(path, key))
+		default:
+			text = setValue(text, join(path, key), inline(value.Interface()))
+		}
+	}
+	return text
+}
+
+// step is one move in turning a list into another. The items before at are as they should be.
+type step struct {
+	// from is the item's index in the old list, or absent for a new one.
+	from, at int
+	removes  bool
+}
+
+const absent = -1
+
+// align matches two lists by their keys. An item that gives way to a new one in the same place is changed, not removed,
+// so that a renamed rule stays where it is, among its comments.
+func align(before, after []string) (steps []step) {
+	for from, at := 0, 0; from < len(before) || at < len(after); {
+		goes := from < len(before) && !slices.Contains(after[at:], before[from])
+		comes := at < len(after) && !slices.Contains(before[from:], after[at])
+		switch {
+		case goes && !comes:
+			steps = append(steps, step{from, at, true})
+			from++
+		case goes, !comes && before[from] == after[at]:
+			steps = append(steps, step{from, at, false})
+			from, at = from+1, at+1
+		default:
+			steps = append(steps, step{absent, at, false})
+			at++
+		}
+	}
+	return steps
 }
