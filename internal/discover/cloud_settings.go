@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,20 +31,18 @@ func (f *finder) readNameSetting(s setting, parts []string) {
 	case ends("profile") && (has("aws") || toolconfig.AWSProfile(disk, f.Getenv, s.value) != nil):
 		f.addAWSProfile(inCloud, s.value)
 	case ends("account", "account id", "account ids") && len(s.value) == 12 && strings.Trim(s.value, "0123456789") == "":
-		f.addCloud(inCloud, "aws", s.value)
+		f.addAccount(s.scope, s.value)
 	case ends("project", "project id", "ref") && has("supabase"), ends("project ref"):
 		f.addSupabase(s.scope, s.value)
 	case ends("project", "project id") && has("firebase"):
 		f.addCloud(s.scope, "firebase", s.value)
 	case ends("project", "project id") && (has("gcp", "gcloud", "google", "cloudsdk", "gke") || strings.HasSuffix(s.source, ".tfvars")):
 		f.addCloud(inCloud, "gcp", s.value)
-	case ends("app", "app name") && has("heroku"):
-		f.addCloud(s.scope, "heroku", s.value)
-	case ends("app", "app name") && has("fly"):
-		f.addCloud(s.scope, "fly", s.value)
-	case ends("subscription", "subscription id") && has("azure", "arm"):
+	case ends("app", "app name", "app instance", "application name"):
+		f.addApp(s.scope, cmp.Or(platformIn(strings.Join(parts, " ")), s.platform), s.value)
+	case ends("subscription", "subscription id") && has("azure", "arm", "az"):
 		f.addCloud(inCloud, "azure", s.value)
-	case ends("resource group", "resource group name"):
+	case ends("resource group", "resource group name", "key vault", "key vault name", "storage account", "storage account name"):
 		f.addResource(s.scope, "azure", s.value)
 	case ends("connection name", "sql instance") && strings.Count(s.value, ":") == 2: // Cloud SQL's project:region:instance
 		f.addCloud(inCloud, "gcp", s.value[:strings.IndexByte(s.value, ':')])
@@ -61,4 +60,33 @@ func providerAmong(parts []string) string {
 		return "azure"
 	}
 	return "aws"
+}
+
+// platformIn gives the one platform that a text speaks of, among those whose apps go by a name, or "".
+func platformIn(text string) string {
+	text = strings.ToLower(text)
+	var found []string
+	for _, platform := range [][2]string{
+		{"heroku", "heroku"}, {"fly", "flyctl"}, {"fly", "fly.io"}, {"fly", "fly app"}, {"fly", "fly deploy"}, {"gigalixir", "gigalixir"},
+		{"scalingo", "scalingo"}, {"azure", "azure/webapps"}, {"azure", "azure/functions"}, {"azure", "azure webapp"},
+	} {
+		if strings.Contains(text, platform[1]) {
+			found = merge(found, platform[:1])
+		}
+	}
+	if len(found) != 1 {
+		return ""
+	}
+	return found[0]
+}
+
+// addApp notes an app of a platform. It gives nil for a name that is no app's.
+func (f *finder) addApp(sc scope, platform, name string) *sighting {
+	if hasAny(words(name), Local) || strings.ContainsAny(name, "/.:") {
+		return nil
+	}
+	if f.names.sharedWord(name) != "" && !sc.inProse {
+		sc.usual = cmp.Or(sc.usual, namedForProject)
+	}
+	return f.addCloud(sc, platform, name)
 }

@@ -41,6 +41,10 @@ type finder struct {
 	uses map[string]bool
 	// namespaces are those that the project's manifests name, with no cluster.
 	namespaces []namespace
+	// stageWords are the words, such as preprod, by which the project's deploy configuration names its stages.
+	stageWords []string
+	// syncManifests are the files that may hold a sync of Flux or Argo CD.
+	syncManifests toolconfig.Files
 }
 
 var disk = toolconfig.Disk
@@ -50,11 +54,15 @@ func Discover(in Input) *Map {
 	f := &finder{
 		Input: in, repo: toolconfig.FindRepository(disk, in.Root),
 		pgHome: map[string]*sighting{}, homeNames: map[string][]*sighting{}, uses: map[string]bool{},
+		syncManifests: toolconfig.Files{},
 	}
 	f.names = f.readProjectNames()
 	f.readHome()
 	f.readRemotes()
-	f.walk()
+	f.addNamesake()
+	f.skips = append(f.skips, walk(in.Root, f.readFile)...)
+	f.readPipelines()
+	f.readSyncs()
 	f.readServers()
 	f.placeNamespaces()
 	return &Map{Slug: f.names.slug, Guesses: f.guesses(), Skipped: f.skips}

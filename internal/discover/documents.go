@@ -15,6 +15,9 @@ func noVariables(string) string { return "" }
 
 // readDocument reads any YAML, JSON or TOML file: Rails' database.yml, Helm values, manifests, an application's own settings.
 func (f *finder) readDocument(sc scope, text string) {
+	if strings.Contains(text, "argoproj.io/") || strings.Contains(text, "fluxcd.") {
+		f.syncManifests[sc.source] = text
+	}
 	text = toolconfig.ExpandERB(text, noVariables)
 	docs := []toolconfig.Document{toolconfig.ParseDocument(sc.source, text)}
 	if strings.HasPrefix(path.Ext(sc.source), ".y") {

@@ -11,6 +11,12 @@ import (
 // asDotenv renames Wrangler's .dev.vars, whose "dev" says no more of where it points than a plain .env does.
 func asDotenv(name string) string { return strings.Replace(name, ".dev.vars", ".env", 1) }
 
+func isDotenv(name string) bool {
+	base := strings.ToLower(path.Base(name))
+	return strings.HasPrefix(asDotenv(base), ".env") && !isOneOf(path.Ext(base), ".js", ".ts") || path.Ext(base) == ".env" ||
+		strings.Contains("/"+name, "/.envs/")
+}
+
 func (f *finder) readDotenv(sc scope, text string) {
 	base := asDotenv(path.Base(sc.source))
 	isTemplate := hasAny(words(base), "example", "sample", "template", "dist", "tpl")

@@ -17,7 +17,9 @@ func (f *finder) addSSH(sc scope, destination string) {
 	}
 	resolved := f.ssh.Resolve(alias)
 	machine := policy.SSH{Host: cmp.Or(resolved.HostName, strings.ToLower(alias)), User: plainUser(cmp.Or(user, resolved.User))}
-	if !isHost(machine.Host) || isVendor(machine.Host) || machine.User == "git" {
+	// A plain word that the ssh config does not know is more likely a misread argument than a machine.
+	isWord := !strings.ContainsAny(machine.Host, ".:-_0123456789") && !sc.home && !hasUser && f.stageOf(alias) == ""
+	if !isHost(machine.Host) || isWord && machine.Host == alias || isVendor(machine.Host) || machine.User == "git" {
 		return
 	}
 	if resolved.Port != 22 {
@@ -85,6 +87,8 @@ func (f *finder) addProviderNames(s *sighting, db policy.Database) {
 			db.Host = instance + "-pooler." + region
 		}
 		f.addSynonym(s, policy.Environment{Database: []policy.Database{db}})
+	case domainOf(db.Host) == "turso.io" && strings.Contains(instance, "-"): // the database, then the organisation
+		f.addSynonym(s, policy.Environment{Cloud: []policy.Cloud{{Provider: "turso", ID: instance[:strings.LastIndexByte(instance, '-')]}}})
 	case strings.HasSuffix(region, ".rds.amazonaws.com"):
 		provider = "aws"
 	case strings.HasSuffix(region, ".database.azure.com"):
@@ -97,25 +101,27 @@ func (f *finder) addProviderNames(s *sighting, db policy.Database) {
 
 // addHost notes a web address. One that turns out to be a third party's is dropped when the guesses are made.
 func (f *finder) addHost(sc scope, host string) {
-	if isReachable(host) && !isLoopback(host) && !isVendor(host) {
+	if account := accountOfRegistry(host); account != "" {
+		f.addAccount(sc, account)
+	} else if isReachable(host) && !isLoopback(host) && !isVendor(host) {
 		s := &sighting{host: host, names: []string{host}, sort: sortHost, shareable: true, hints: []hint{f.addressed(host)}}
 		s.entry.Hosts = []string{host}
-		sc.usual = ""
-		if f.names.isFrontDoor(host) {
-			sc.usual = "the project's own address, with no stage in it"
-		}
 		f.add(sc, s)
+		s.usual = ""
+		if f.names.isFrontDoor(host) {
+			s.usual = "the project's own address, with no stage in it"
+		}
 	}
 }
 
 // addSite notes the application's own address.
-func (f *finder) addSite(sc scope, address string) {
+func (f *finder) addSite(sc scope, address string) *sighting {
 	site := parseAddress(address)
 	if !isReachable(site.host) || isVendor(site.host) {
-		return
+		return nil
 	}
 	if isLoopback(site.host) && (site.port == 0 || sc.hint.stage != "" && sc.hint.stage != "dev") {
-		return
+		return nil
 	}
 	f.names.addDomain(site.host)
 	s := &sighting{host: site.host, names: []string{site.host}, sort: sortSite, hints: []hint{f.addressed(site.host)}}
@@ -126,11 +132,18 @@ func (f *finder) addSite(sc scope, address string) {
 	} else if site.Scheme != "http" && !hasAny(words(site.host), "test", "local", "ngrok", "nip") {
 		sc.usual = "the application's address, with no stage in it"
 	}
-	f.add(sc, s)
+	return f.add(sc, s)
+}
+
+// addServedSite notes an address at which the deploy configuration serves the application.
+func (f *finder) addServedSite(sc scope, address string) {
+	if s := f.addSite(sc, address); s != nil {
+		s.serves = true
+	}
 }
 
 func (f *finder) addCloud(sc scope, provider, id string) *sighting {
-	if !plainName().MatchString(id) || id == "default" {
+	if provider == "" || !plainName().MatchString(id) || id == "default" || isFileName(id) {
 		return nil
 	}
 	s := &sighting{host: provider + " " + id, names: []string{id}, sort: provider, hints: []hint{f.named(id, byAddress)}}
@@ -150,7 +163,7 @@ func (f *finder) addBranch(sc scope, repository, branch string) {
 
 // addStage notes a name by which the project's tools select an environment.
 func (f *finder) addStage(sc scope, name string) {
-	if stage := f.stageOf(name); stage != "" && plainName().MatchString(name) {
+	if stage := f.stageOf(name); stage != "" && !isAboutTests(name) && !isFileName(name) && plainName().MatchString(name) {
 		sc.hint = hint{stage, byAddress, ""}
 		f.add(sc, &sighting{host: "stage " + name, sort: sortStage, entry: policy.Environment{Stages: []string{name}}})
 	}

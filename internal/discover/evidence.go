@@ -47,7 +47,9 @@ func (f *finder) places() []*place {
 		shareTie(neighbours)
 	}
 	for _, p := range all {
-		i := slices.IndexFunc(p.sightings, func(s *sighting) bool { return s.usual != "" && s.hint.stage == "" && !liveJobs[s.job()] })
+		i := slices.IndexFunc(p.sightings, func(s *sighting) bool {
+			return s.usual != "" && (s.hint.stage == "" || s.hint.clue == byTest && s.sort == sortHost) && !liveJobs[s.job()]
+		})
 		if i >= 0 && (p.stage == "" || p.onlyLabelled()) {
 			p.weigh(&hint{Production, byDefault, p.sightings[i].usual})
 		}
@@ -81,7 +83,7 @@ func markTwins(all []*place) {
 
 // job groups the sightings of which one is normally live: if one is marked so, an unmarked one is something else.
 func (s *sighting) job() string {
-	if s.sort == sortHost {
+	if s.sort == sortHost || s.sort == sortSite && s.serves {
 		return s.host // an application has many addresses
 	}
 	if s.home {
@@ -108,7 +110,7 @@ func (p *place) inProject() bool {
 
 func (p *place) onlyLabelled() bool {
 	hints := p.hints()
-	return len(hints) > 0 && p.stage != Production && !slices.ContainsFunc(hints, func(h hint) bool { return h.clue != byLabel })
+	return len(hints) > 0 && p.stage != Production && !slices.ContainsFunc(hints, func(h hint) bool { return h.clue > byLabel })
 }
 
 // weigh picks the environment with the most evidence. A draw goes to live, where a mistake costs only a question.
@@ -116,6 +118,11 @@ func (p *place) weigh(extra *hint) {
 	hints := p.hints()
 	if extra != nil {
 		hints = append(hints, *extra)
+	}
+	isWeb := !slices.ContainsFunc(p.sightings, func(s *sighting) bool { return s.sort != sortHost && s.sort != sortSite })
+	if isWeb || slices.ContainsFunc(hints, func(h hint) bool { return h.clue != byTest }) {
+		// A site that is taken for a test one would be recommended to agents, so a test's word alone is not enough.
+		hints = slices.DeleteFunc(hints, func(h hint) bool { return h.clue == byTest })
 	}
 	slices.SortStableFunc(hints, func(a, b hint) int { return b.clue.weight() - a.clue.weight() })
 	score, why, counted := map[string]int{}, map[string]string{}, map[hint]bool{}

@@ -2,7 +2,6 @@ package discover
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -59,40 +58,5 @@ func (f *finder) readPGServices() {
 func (f *finder) usePGService(sc scope, name string) {
 	if s := f.pgHome[name]; s != nil {
 		s.tie, s.hints = cmp.Or(s.tie, "used in "+sc.source), append(s.hints, sc.hint)
-	}
-}
-
-func (f *finder) readCloudProfiles() {
-	source := f.display(cmp.Or(f.Getenv("AWS_CONFIG_FILE"), filepath.Join(f.Home, ".aws", "config")))
-	for _, name := range toolconfig.AWSProfiles(disk, f.Getenv) {
-		f.addAWSProfile(scope{source: source, home: true}, name)
-	}
-	gcloud := filepath.Join(cmp.Or(f.Getenv("CLOUDSDK_CONFIG"), filepath.Join(f.Home, ".config", "gcloud")), "configurations")
-	files, _ := os.ReadDir(gcloud)
-	for _, file := range files {
-		if name, isConfiguration := strings.CutPrefix(file.Name(), "config_"); isConfiguration {
-			sc := scope{source: f.display(filepath.Join(gcloud, file.Name())), home: true}
-			f.addCloud(f.under(sc, name, byName), "gcp", toolconfig.GcloudProject(disk, f.Getenv, name))
-		}
-	}
-	for _, subscription := range toolconfig.AzureSubscriptions(disk, f.Getenv) {
-		sc := f.under(scope{source: "~/.azure/azureProfile.json", home: true}, subscription.Name, byName)
-		if s := f.addCloud(sc, "azure", subscription.ID); s != nil {
-			s.names = append([]string{subscription.Name}, s.names...)
-		}
-	}
-}
-
-var accountInARN = lazyPattern(`^arn:[\w-]+:[\w-]+:[\w-]*:(\d{12}):`)
-
-// addAWSProfile files a profile under its account, so that the account's other profiles follow it.
-func (f *finder) addAWSProfile(sc scope, name string) {
-	s := f.addCloud(sc, "aws", name)
-	if s == nil {
-		return
-	}
-	settings := toolconfig.AWSProfile(disk, f.Getenv, name)
-	if account := cmp.Or(firstGroup(accountInARN(), settings["role_arn"]), settings["sso_account_id"]); account != "" {
-		s.host, s.part = "aws "+account, name
 	}
 }

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"net/netip"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,7 +13,14 @@ var hostName = lazyPattern(`^[a-z0-9]([a-z0-9_-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9_-
 
 func isHost(host string) bool {
 	_, err := netip.ParseAddr(host)
-	return err == nil || len(host) < 254 && hostName().MatchString(host)
+	return err == nil || len(host) < 254 && hostName().MatchString(host) && !isFileName(host)
+}
+
+// isFileName knows the endings that are no top-level domain, or far more often a file's.
+func isFileName(name string) bool {
+	extension := strings.ToLower(path.Ext(name))
+	return strings.Contains(extension, "_") || isOneOf(extension, ".toml", ".json", ".jsonc", ".yml", ".yaml", ".js", ".mjs", ".ts",
+		".rb", ".py", ".php", ".sql", ".txt", ".env", ".conf", ".ini", ".xml", ".html", ".tf", ".tfvars", ".gz", ".tar", ".zip", ".log")
 }
 
 func isLoopback(host string) bool {
@@ -35,7 +43,8 @@ func isVendor(host string) bool {
 	name, _, _ := strings.Cut(domainOf(host), ".")
 	return strings.Count(host, ".") > 0 && (isOneOf(name, "github", "githubusercontent", "gitlab", "bitbucket", "codeberg",
 		"stripe", "paypal", "openai", "anthropic", "sentry", "twilio", "sendgrid", "mailgun", "slack", "google", "googleapis",
-		"microsoft", "docker", "npmjs", "datadoghq", "cloudflare") ||
+		"microsoft", "docker", "npmjs", "datadoghq", "cloudflare", "letsencrypt", "zerossl", "buypass", "atlassian", "pagerduty",
+		"opsgenie", "newrelic", "hashicorp", "microsoftonline", "apple", "discord", "website-files", "jsdelivr", "unpkg", "pypi") ||
 		isHosting(host) && isOneOf(strings.Split(host, ".")[0], "api", "www", "app", "portal", "console", "dashboard", "s3"))
 }
 

@@ -10,12 +10,6 @@ import (
 	"relaybay/pkg/toolconfig"
 )
 
-// namespace is one that a manifest or a command gives to an environment.
-type namespace struct {
-	scope
-	name string
-}
-
 func (f *finder) readKubeconfig() {
 	paths := toolconfig.KubeconfigPaths("", f.Getenv)
 	f.kube = toolconfig.LoadKubeconfig(disk, paths)
@@ -58,11 +52,16 @@ func isLocalCluster(name string) bool {
 
 // addContext notes a context, which this user's kubeconfig may lack. With no namespace it takes the context's own.
 func (f *finder) addContext(sc scope, name, namespace string) *sighting {
+	context, _ := f.kube.Context(name)
+	context.Name, context.Namespace = name, cmp.Or(namespace, context.Namespace)
+	return f.addCluster(sc, context)
+}
+
+func (f *finder) addCluster(sc scope, context toolconfig.KubeContext) *sighting {
+	name, namespace := context.Name, context.Namespace
 	if !plainName().MatchString(name) {
 		return nil
 	}
-	context, _ := f.kube.Context(name)
-	namespace = cmp.Or(namespace, context.Namespace)
 	s := &sighting{host: cmp.Or(context.Server, "context "+name), part: namespace, sort: sortKubectl}
 	s.entry.Kubectl = []policy.Kubectl{{Context: name, Namespace: namespace}}
 	server, _ := policy.SplitAddress(context.Server)
@@ -73,6 +72,13 @@ func (f *finder) addContext(sc scope, name, namespace string) *sighting {
 		s.hints = []hint{onThisMachine}
 	case !isLoopback(server):
 		s.names, s.hints = append(s.names, server), append(s.hints, f.addressed(server))
+		s.entry.Kubectl[0].Server = withoutCredentials(context.Server)
+	}
+	// A cluster may be called live for the work that it does, and still hold the project's staging.
+	if stage := f.stageOf(namespace); stage != "" && stage != Production && s.hints[0] != onThisMachine &&
+		(f.names.sharedWord(namespace) != "" || len(words(namespace)) == 1) {
+		s.inLiveCluster = slices.ContainsFunc(s.hints, func(h hint) bool { return h.stage == Production })
+		s.hints = slices.DeleteFunc(s.hints, func(h hint) bool { return h.stage == Production })
 	}
 	f.add(sc, s)
 	// An unmarked Google project may hold other environments beside this cluster's.
@@ -101,54 +107,6 @@ func (f *finder) useCluster(sc scope, provider, name string) {
 	f.addResource(sc, provider, name)
 }
 
-func (f *finder) addNamespace(sc scope, name string) {
-	sc = f.under(sc, name, byPart)
-	if sc.hint.stage != "" && plainName().MatchString(name) {
-		f.namespaces = append(f.namespaces, namespace{sc, name})
-	}
-}
-
-// placeNamespaces handles one cluster that holds several environments: the project's namespaces tell them apart.
-// They go on each cluster of the project's whose own name speaks for no environment.
-func (f *finder) placeNamespaces() {
-	stages := map[string]string{}
-	for _, ns := range f.namespaces {
-		if earlier, seen := stages[ns.name]; seen && earlier != ns.hint.stage {
-			stages[ns.name] = "" // the same name on every cluster
-		} else {
-			stages[ns.name] = ns.hint.stage
-		}
-	}
-	clusters, marked := map[string][]*sighting{}, map[string]bool{}
-	var order []string
-	for _, s := range f.seen {
-		if s.sort == sortKubectl {
-			clusters[s.host] = append(clusters[s.host], s)
-			if len(clusters[s.host]) == 1 {
-				order = append(order, s.host)
-			}
-			marked[s.host] = marked[s.host] || slices.ContainsFunc(s.hints, func(h hint) bool {
-				return h.stage != "" && (h.clue == byAddress || h.clue == byMachine || h.clue == byName && s.part == "")
-			})
-		}
-	}
-	remote := slices.DeleteFunc(order, func(host string) bool { return clusters[host][0].hints[0].stage == Local })
-	for _, host := range remote {
-		if marked[host] || len(remote) > 1 && f.tieOf(&place{sightings: clusters[host]}) == "" {
-			continue
-		}
-		first, before := clusters[host][0], len(f.seen)
-		for _, ns := range f.namespaces {
-			if stages[ns.name] != "" && (f.stageOf(ns.name) != "" || len(stages) > 1) {
-				f.addContext(ns.scope, first.entry.Kubectl[0].Context, ns.name)
-			}
-		}
-		if len(remote) == 1 && len(f.seen) == before && f.uses[sortKubectl] {
-			first.usual = "the project uses Kubernetes, and this is the only cluster that is not on this machine"
-		}
-	}
-}
-
 // readManifest reads a Kubernetes object or a kustomization, and reports whether the document is one.
 func (f *finder) readManifest(sc scope, doc toolconfig.Document) bool {
 	isKustomization := strings.HasPrefix(path.Base(sc.source), "kustomization.")
@@ -158,21 +116,8 @@ func (f *finder) readManifest(sc scope, doc toolconfig.Document) bool {
 	f.uses[sortKubectl] = true
 	f.addStagedPath(sc)
 	f.addNamespace(sc, cmp.Or(doc.Get("namespace").Text(), doc.Get("metadata", "namespace").Text()))
-	switch doc.Get("kind").Text() {
-	case "Namespace":
+	if doc.Get("kind").Text() == "Namespace" {
 		f.addNamespace(sc, doc.Get("metadata", "name").Text())
-	case "Application": // Argo CD
-		source, target := doc.Get("spec", "source"), doc.Get("spec", "destination", "namespace").Text()
-		for _, label := range []string{target, source.Get("path").Text(), doc.Get("metadata", "name").Text()} {
-			sc = f.under(sc, label, bySetting)
-		}
-		f.addNamespace(sc, target)
-		if branch := source.Get("targetRevision").Text(); !source.Get("chart").Exists() {
-			if branch == "" || branch == "HEAD" {
-				branch = f.defaultBranch()
-			}
-			f.addBranch(sc, withoutCredentials(source.Get("repoURL").Text()), branch)
-		}
 	}
 	return true
 }

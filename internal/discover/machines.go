@@ -23,7 +23,7 @@ func (f *finder) readKamal(sc scope, doc toolconfig.Document) {
 	}
 	for _, host := range append(doc.Get("proxy", "host").Texts(), doc.Get("proxy", "hosts").Texts()...) {
 		if host != "app.example.com" {
-			f.addSite(sc, host)
+			f.addServedSite(sc, host)
 		}
 	}
 	f.readTree(sc, doc.Get("env", "clear"))
@@ -63,15 +63,23 @@ func (f *finder) readDeployer(sc scope, text string) {
 }
 
 var (
-	envoyServers = lazyPattern(`(?s)@servers\((.*?)\)`)
-	envoyGroup   = lazyPattern(`["']([\w-]+)["']\s*=>\s*(\[[^\]]*|["'][^"']*)`)
-	envoyMachine = lazyPattern(`["']([\w.@-]+)`)
+	envoyServers  = lazyPattern(`(?s)@servers\((.*?)\)`)
+	envoySetup    = lazyPattern(`(?s)@setup(.*?)@endsetup`)
+	envoyGroup    = lazyPattern(`["']([\w-]+)["']\s*=>\s*(\[[^\]]*|["'][^"']*)`)
+	quotedMachine = lazyPattern(`["']([\w.@-]+)`)
 )
 
 func (f *finder) readEnvoy(sc scope, text string) {
 	sc.usual = onlyDeployTarget
+	for line := range strings.Lines(firstGroup(envoySetup(), text)) {
+		for _, s := range f.assignments(sc, line) {
+			if hasAny(words(s.name), "server", "host", "ssh") && strings.Contains(s.value, ".") {
+				f.addSSH(s.scope, s.value)
+			}
+		}
+	}
 	for _, group := range envoyGroup().FindAllStringSubmatch(firstGroup(envoyServers(), text), -1) {
-		for _, machine := range envoyMachine().FindAllStringSubmatch(group[2], -1) {
+		for _, machine := range quotedMachine().FindAllStringSubmatch(group[2], -1) {
 			f.addSSH(f.under(sc, group[1], bySetting), machine[1])
 		}
 	}
@@ -93,3 +101,37 @@ func (f *finder) readInventory(sc scope, text string) {
 }
 
 var inventoryWord = lazyPattern(`\w+`)
+
+// isTaskCode reports whether a file holds the tasks of Fabric, Invoke or Rake.
+func isTaskCode(name string) bool {
+	base, folder := strings.ToLower(path.Base(name)), path.Base(path.Dir(name))
+	return isOneOf(base, "fabfile.py", "rakefile") || name == "tasks.py" || path.Ext(base) == ".rake" ||
+		path.Ext(base) == ".py" && (folder == "fabfile" || path.Dir(name) == "tasks")
+}
+
+var (
+	taskStart   = lazyPattern(`(?m)^\s*(?:def|task|namespace)\s+:?["']?(\w+)`)
+	fabricHosts = lazyPattern(`(?:\bhosts\s*=\s*|["'](\w+)["']\s*:\s*)[\[(]([^\])]*)|\b(?:Connection\(\s*(?:host\s*=\s*)?|host_string\s*=\s*)(["'][^"']+)`)
+)
+
+// readTaskCode reads the names that tasks are given: constants, and Fabric's hosts under the task or role that sets them.
+func (f *finder) readTaskCode(sc scope, text string) {
+	sc.platform = platformIn(text)
+	starts := taskStart().FindAllStringSubmatchIndex(text, -1)
+	at, from := sc, 0
+	for _, start := range append(starts, []int{len(text), 0, 0, 0}) {
+		block := text[from:start[0]]
+		f.readAssignments(at, block)
+		for _, match := range fabricHosts().FindAllStringSubmatch(block, -1) {
+			if match[1] != "" && (f.stageOf(match[1]) == "" || !strings.Contains(block, "roledefs")) {
+				continue
+			}
+			role := f.under(at, match[1], bySetting)
+			role.usual = onlyDeployTarget
+			for _, machine := range quotedMachine().FindAllStringSubmatch(match[2]+match[3], -1) {
+				f.addSSH(role, machine[1])
+			}
+		}
+		at, from = f.inBlock(sc, text[start[2]:start[3]]), start[0]
+	}
+}

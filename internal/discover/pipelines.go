@@ -2,99 +2,108 @@ package discover
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"relaybay/pkg/toolconfig"
+	"relaybay/pkg/toolconfig/pipeline"
 )
 
-var (
-	branchTest = lazyPattern(`(?:github\.ref(?:_name)?|CI_COMMIT_(?:BRANCH|REF_NAME))\s*==\s*["']?(?:refs/heads/)?(\$?[\w./-]+)`)
-	deployStep = lazyPattern(`(?i)\bdeploy\b|kubectl\b.*\b(apply|set image|rollout)|helm\b.*\bupgrade|` +
-		`(terraform|tofu|terragrunt)\b.*\bapply|pulumi up|--prod\b|git push\b.*(heroku|dokku)|\bdb push|update-service|app sync`)
-)
-
-// readWorkflow reads a GitHub workflow: what its jobs reach, and which branches set them off.
-func (f *finder) readWorkflow(sc scope, text string) {
-	doc := toolconfig.ParseDocument(sc.source, text)
-	sc.hint = hint{}
-	sc = f.inBlock(f.inBlock(sc, path.Base(sc.source)), doc.Get("name").Text())
-	push := doc.Get("on", "push")
-	pushed := push.Get("branches").Texts()
-	everyBranch := slices.Contains(doc.Get("on").Texts(), "push") || push.Exists() && len(pushed) == 0 && !push.Get("tags").Exists()
-	if everyBranch {
-		pushed = []string{f.defaultBranch()}
+// readPipelines reads what the project's CI jobs reach, and the branches to which a push deploys.
+func (f *finder) readPipelines() {
+	pipelines, read := pipeline.Read(disk, f.Root), map[string]bool{}
+	var events []pipeline.Event
+	for _, branch := range merge([]string{f.defaultBranch()}, pipelines.Branches()) {
+		events = append(events, pipeline.Event{Kind: pipeline.Push, Ref: branch})
 	}
-	for id, job := range doc.Get("jobs").Entries() {
-		at, deploys := f.inJob(sc, id, job)
-		t := &tree{finder: f, budget: maxNodes}
-		t.visit(at, "env", doc.Get("env"))
-		for _, key := range []string{"env", "with", "strategy"} {
-			t.visit(at, key, job.Get(key))
-		}
-		if deploys || job.Get("uses").Exists() && deployStep().MatchString(job.Get("uses").Text()) {
-			f.addBranches(at, job.Get("if").Text(), pushed)
-		}
-		for _, step := range job.Get("steps").Items() {
-			in := f.inBlock(at, step.Get("name").Text())
-			if at.hint.clue == bySetting && at.hint.stage != "" {
-				in.hint = at.hint
+	events = append(events, pipeline.Event{Kind: pipeline.Tag, Ref: pipeline.Unknown}, pipeline.Event{Kind: pipeline.Release, Ref: pipeline.Unknown})
+	for _, kind := range []pipeline.EventKind{pipeline.Dispatch, pipeline.RepositoryDispatch, pipeline.Play, pipeline.Schedule} {
+		events = append(events, pipeline.Event{Kind: kind, Ref: f.defaultBranch(), Name: pipeline.Unknown})
+	}
+	for _, event := range events {
+		event.DefaultBranch = f.defaultBranch()
+		for _, job := range pipelines.Started(event) {
+			sc := f.inJob(job)
+			if event.Kind == pipeline.Push && (job.Deploys() || sc.hint.clue == bySetting) {
+				f.addDeployBranch(sc, job, event.Ref)
 			}
-			t.visit(in, "", step)
-			action := step.Get("run").Text() + step.Get("uses").Text()
-			if at.usual == "" { // outside a deploy job, a migration prepares a database for tests
-				action = strings.NewReplacer("migrate deploy", "", "prisma db push", "").Replace(action)
-			}
-			if !deploys && deployStep().MatchString(action) && !isPages(action) {
-				if in.hint.stage == "" && len(pushed) == 1 {
-					in.hint = hint{f.stageOf(action), byLabel, "a step deploys to " + f.stageOf(action)}
-				}
-				f.addBranches(in, step.Get("if").Text()+" "+job.Get("if").Text(), pushed)
+			if whole := fmt.Sprint(job); !read[whole] { // most jobs are the same whatever starts them
+				read[whole] = true
+				f.readJob(sc, job)
 			}
 		}
-		f.readSettings(t.settings)
 	}
 }
 
-func isPages(text string) bool {
-	return hasAny(words(text), "docs", "mkdocs") || strings.Contains(text, "-pages")
+// inJob gives the scope of a job. The environment that it declares says more than its names.
+func (f *finder) inJob(job pipeline.Job) scope {
+	sc := scope{source: job.File}
+	for _, label := range job.Labels {
+		sc = f.inBlock(sc, label)
+	}
+	if sc.hint.stage == Test && job.Deploys() && !hasAny(words(job.ID), Test) {
+		sc.hint = hint{} // as in "Test and deploy"
+	}
+	return f.under(sc, job.Environment, bySetting)
 }
 
-// inJob narrows a scope to a job, and reports whether the job declares an environment that it deploys to.
-func (f *finder) inJob(sc scope, id string, job toolconfig.Document) (scope, bool) {
-	sc = f.inBlock(f.inBlock(sc, id), job.Get("name").Text())
-	environment := cmp.Or(job.Get("environment").Text(), job.Get("environment", "name").Text(), job.Get("with", "environment").Text())
-	if environment == "" || isPages(environment) {
-		return sc, false
+func (f *finder) inStep(job scope, step pipeline.Step) scope {
+	sc := f.inBlock(job, step.Name)
+	if job.hint.clue == bySetting {
+		sc.hint = job.hint
 	}
-	if !strings.Contains(environment, "$") {
-		sc = f.under(sc, environment, bySetting)
-		f.addStage(sc, environment)
-		f.addSite(sc, job.Get("environment", "url").Text())
-	}
-	return sc, true
+	return sc
 }
 
-// addBranches notes the branches on which a deploy runs: those that its condition names, or else all that set it off.
-func (f *finder) addBranches(sc scope, condition string, pushed []string) {
-	var named []string
-	for _, match := range branchTest().FindAllStringSubmatch(condition, -1) {
-		named = append(named, strings.Replace(match[1], "$CI_DEFAULT_BRANCH", f.defaultBranch(), 1))
+func (f *finder) readJob(sc scope, job pipeline.Job) {
+	f.addStage(sc, job.Environment)
+	if job.Environment != "" && !strings.Contains(job.Environment, "pages") {
+		f.addSite(sc, job.URL)
 	}
-	if len(named) > 0 && len(pushed) > 0 {
-		pushed = named
-	} else if strings.Contains(condition, "refs/tags") || strings.Contains(condition, "== 'workflow_dispatch'") {
-		return
+	for _, name := range job.Secrets {
+		f.addSecretVariable(sc, strings.ToUpper(name), "")
 	}
-	for _, branch := range pushed {
-		at := sc
-		at.usual = ""
-		if at.hint.stage == "test" && at.hint.clue == byLabel {
-			at.hint = hint{} // as in "Test and deploy"
+	var inherited []toolconfig.Variable
+	for _, step := range job.Steps {
+		in := f.inStep(sc, step)
+		if !slices.Equal(step.Env, inherited) {
+			f.readVariables(in, step.Env)
+			inherited = step.Env
 		}
-		if at.hint.stage != "" {
-			at.hint = hint{at.hint.stage, bySetting, "a push deploys to " + at.hint.stage}
+		in.platform = platformIn(step.Uses)
+		f.readVariables(in, step.With)
+		f.readShell(in, shellText{text: step.Run, dir: path.Join(f.Root, step.Dir), env: step.Env})
+	}
+}
+
+func (f *finder) readVariables(sc scope, variables []toolconfig.Variable) {
+	var all []setting
+	for _, v := range variables {
+		if !strings.Contains(v.Value, pipeline.Unknown) {
+			all = append(all, setting{f.under(sc, v.Name, sc.clueOr(bySetting)), v.Name, v.Value})
+		}
+	}
+	f.readSettings(all)
+}
+
+// addDeployBranch notes a branch that starts a job which deploys. Where the job names no stage, its steps may.
+func (f *finder) addDeployBranch(sc scope, job pipeline.Job, branch string) {
+	stages := []string{sc.hint.stage}
+	if sc.hint.stage == "" {
+		stages = nil
+		for _, step := range job.Steps {
+			alone := job
+			if alone.Steps = []pipeline.Step{step}; alone.Deploys() {
+				stages = append(stages, cmp.Or(f.stageOf(step.Name), f.stageOf(step.Input("environment", "stage")), f.stageOf(step.Run)))
+			}
+		}
+	}
+	for _, stage := range stages {
+		at := scope{source: sc.source}
+		if stage != "" {
+			at.hint = hint{stage, bySetting, "a push deploys to " + stage}
 		} else if isOneOf(branch, "main", "master", "trunk", "release") {
 			at.usual = "a push deploys, and names no other stage"
 		}
@@ -102,30 +111,22 @@ func (f *finder) addBranches(sc scope, condition string, pushed []string) {
 	}
 }
 
-func (f *finder) readGitLabCI(sc scope, text string) {
-	for id, job := range toolconfig.ParseDocument(sc.source, text).Entries() {
-		at, deploys := f.inJob(sc, id, job)
-		if id == "variables" {
-			f.readTree(at, job)
+// readSyncs reads the branches that Flux or Argo CD apply to a cluster.
+func (f *finder) readSyncs() {
+	for _, sync := range pipeline.ParseSyncs(f.syncManifests) {
+		sc := f.scopeOfFile(sync.File)
+		for _, label := range []string{sync.Cluster, sync.Namespace, sync.Path, sync.Name} {
+			sc = f.under(sc, label, bySetting)
+		}
+		f.addNamespace(sc, sync.Namespace)
+		repository := cmp.Or(withoutCredentials(sync.Repository), f.origin())
+		// A sync of someone else's repository installs their software, and nobody here pushes to it.
+		if sync.Versions != "" || strings.Contains(repository, pipeline.Unknown) || !f.isOwnRepository(repository) {
 			continue
 		}
-		t := &tree{finder: f, budget: maxNodes}
-		for _, key := range []string{"variables", "before_script", "script"} {
-			t.visit(at, key, job.Get(key))
+		if sync.Automatic {
+			sc.usual = sync.Tool + " applies it, and names no other stage"
 		}
-		f.readSettings(t.settings)
-		if !deploys && job.Get("stage").Text() != "deploy" || job.Get("when").Text() == "manual" {
-			continue
-		}
-		only := slices.DeleteFunc(slices.Concat(job.Get("only").Texts(), job.Get("only", "refs").Texts()), func(ref string) bool {
-			return isOneOf(ref, "tags", "branches", "merge_requests", "schedules", "web")
-		})
-		f.addBranches(at, "", only)
-		for _, rule := range job.Get("rules").Items() {
-			condition := rule.Get("if").Text()
-			if branchTest().MatchString(condition) && !hasAny(rule.Get("when").Texts(), "manual", "never") {
-				f.addBranches(at, condition, []string{f.defaultBranch()})
-			}
-		}
+		f.addBranch(sc, repository, cmp.Or(sync.Revision, f.defaultBranch()))
 	}
 }

@@ -30,10 +30,12 @@ func (f *finder) platformReader(name string) reader {
 		}
 	}
 	switch {
-	case matches(".github/workflows/*.y*ml"):
-		return f.readWorkflow
-	case matches(".gitlab-ci.yml"):
-		return f.readGitLabCI
+	case matches(".github/workflows/*.y*ml", ".gitlab-ci.yml", "action.y*ml"):
+		return func(scope, string) {} // read together, by readPipelines
+	case isKubeconfig(name):
+		return f.readOwnKubeconfig
+	case matches("talosconfig"):
+		return f.readTalosconfig
 	case matches("package.json", "composer.json"):
 		return parsed(f.readPackage)
 	case matches("fly.toml", "fly.*.toml", "fly-*.toml", "*.fly.toml"):
@@ -107,7 +109,7 @@ func (f *finder) readVercel(sc scope, doc toolconfig.Document) {
 	f.addCloud(sc, "vercel", doc.Get("projectId").Text())
 	f.addCloud(sc, "vercel", doc.Get("projectName").Text())
 	for _, alias := range doc.Get("alias").Texts() {
-		f.addSite(sc, alias)
+		f.addServedSite(sc, alias)
 	}
 	f.readTree(sc, doc.Get("env"))
 }
@@ -131,13 +133,18 @@ func (f *finder) readWrangler(sc scope, doc toolconfig.Document) {
 			}
 		}
 		for _, route := range append(config.Get("routes").Items(), config.Get("route")) {
-			f.addSite(sc, strings.Trim(cmp.Or(route.Text(), route.Get("pattern").Text()), "*."))
+			f.addServedSite(sc, strings.Trim(cmp.Or(route.Text(), route.Get("pattern").Text()), "*."))
 		}
 		f.readTree(sc, config.Get("vars"))
 	}
 	name := doc.Get("name").Text()
-	worker(sc, name, doc)
+	if !hasAny(words(name), Local) {
+		worker(sc, name, doc)
+	}
 	for environment, config := range doc.Get("env").Entries() {
+		if environment == Local {
+			continue
+		}
 		at := f.under(scope{source: sc.source}, environment, bySetting)
 		f.addStage(at, environment)
 		worker(at, cmp.Or(config.Get("name").Text(), name+"-"+environment), config)
@@ -178,7 +185,7 @@ func (f *finder) readRender(sc scope, doc toolconfig.Document) {
 		at := f.under(sc, service.Get("name").Text(), bySetting)
 		f.addCloud(at, "render", service.Get("name").Text())
 		for _, domain := range service.Get("domains").Texts() {
-			f.addSite(at, domain)
+			f.addServedSite(at, domain)
 		}
 		if service.Get("autoDeploy").Text() != "false" {
 			f.addBranch(at, f.origin(), cmp.Or(service.Get("branch").Text(), f.defaultBranch()))

@@ -1,7 +1,7 @@
 package discover
 
 import (
-	"slices"
+	"path"
 	"strings"
 
 	"relaybay/pkg/policy"
@@ -34,9 +34,19 @@ func (f *finder) defaultBranch() string {
 	if f.repo == nil {
 		return "main"
 	}
-	branches := append(f.repo.Branches(disk), f.repo.Branch)
-	if slices.Contains(branches, "master") && !slices.Contains(branches, "main") {
-		return "master"
+	return f.repo.DefaultBranch(disk)
+}
+
+// isOwnRepository reports whether a remote has the project's owner, or shares its name.
+func (f *finder) isOwnRepository(remote string) bool {
+	name := policy.RepositoryName(remote)
+	return path.Dir(name) == path.Dir(policy.RepositoryName(f.origin())) || f.names.sharedWord(name) != ""
+}
+
+// addNamesake notes the site that a repository such as acme/shop.example is named for.
+func (f *finder) addNamesake() {
+	name := path.Base(policy.RepositoryName(f.origin()))
+	if isOneOf(path.Ext(name), ".com", ".org", ".dev", ".io", ".app", ".co", ".me", ".be", ".de", ".nl", ".fr", ".uk", ".gov", ".edu") {
+		f.addServedSite(scope{source: "the repository's name"}, name)
 	}
-	return "main"
 }

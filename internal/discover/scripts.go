@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 // Scripts are read line by line, not parsed: they come in make's, just's and each CI's dialect, and a guess needs only names.
@@ -98,4 +99,17 @@ func (f *finder) readCommand(sc scope, text string, variables map[string]string)
 			return
 		}
 	}
+}
+
+type shellText struct {
+	text, dir string
+	env       []toolconfig.Variable
+}
+
+func (f *finder) readShell(sc scope, s shellText) {
+	var inherited []setting
+	for _, v := range s.env {
+		inherited = append(inherited, setting{sc, v.Name, v.Value})
+	}
+	f.readCommands(sc, s.text, inherited)
 }

@@ -57,6 +57,9 @@ func (f *finder) readSettings(all []setting) {
 			}
 			return value
 		}
+		if account := accountIn(s.value); account != "" {
+			f.addAccount(s.scope, account)
+		}
 		if !f.readDatabaseSetting(s, parts, sibling) && !f.readWebSetting(s, parts) {
 			f.readNameSetting(s, parts)
 		}
@@ -112,7 +115,9 @@ func (f *finder) readWebSetting(s setting, parts []string) bool {
 		// Unless the file is for a stage, an API_URL is as likely someone else's.
 		isOwn := s.hint.stage != "" || !hasAny(parts, "api", "base", "server") || f.names.owns(a.host) || isLoopback(a.host)
 		if isOwn && (a.IsWeb() || a.Scheme == "" && !isOneOf(last, "ip", "server")) {
-			f.addSite(s.scope, s.value)
+			if site := f.addSite(s.scope, s.value); site != nil {
+				site.serves = hasAny(parts, "ingress")
+			}
 			return true
 		}
 	}

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"regexp"
+	"slices"
 	"sync"
 
 	"relaybay/pkg/policy"
@@ -11,7 +12,8 @@ import (
 type clue int
 
 const (
-	byLabel   clue = iota // the script, target or job that uses it
+	byTest    clue = iota // a test uses it, and tests are aimed at live too
+	byLabel               // the script, target or job that uses it
 	byDefault             // nothing marks it, and it is where the project deploys or keeps its data
 	byName                // its alias, context or profile
 	bySetting             // the file, section or variable that holds it
@@ -21,7 +23,7 @@ const (
 	clues
 )
 
-func (c clue) weight() int { return [clues]int{2, 3, 4, 5, 5, 5, 100}[c] }
+func (c clue) weight() int { return [clues]int{1, 2, 3, 4, 5, 5, 5, 100}[c] }
 
 // hint says that a sighting belongs to an environment.
 type hint struct {
@@ -40,6 +42,10 @@ type scope struct {
 	home bool
 	// usual says why an unmarked target here is likely live, and is empty where it is not.
 	usual string
+	// platform is the provider that the file is about, which an app's name alone does not tell.
+	platform string
+	// inProse is set in docs, where a name may be only an example.
+	inProse bool
 }
 
 // Reasons why an unmarked target is likely live.
@@ -52,6 +58,9 @@ const (
 // under narrows a scope to a section, variable or target, whose name may say more than the file's.
 func (f *finder) under(sc scope, label string, c clue) scope {
 	if stage := f.stageOf(label); stage != "" {
+		if isAboutTests(label) {
+			c = byTest
+		}
 		sc.hint = hint{stage, c, "set for " + label}
 	}
 	return sc
@@ -73,30 +82,48 @@ type sighting struct {
 	tie string
 	// shareable marks what identifies nothing once live and another environment both use it.
 	shareable bool
+	// serves marks a site that the deploy configuration itself lists, beside however many others.
+	serves bool
+	// inLiveCluster marks a test namespace of a cluster that is named for live.
+	inLiveCluster bool
 }
 
 func (f *finder) add(sc scope, s *sighting) *sighting {
+	if sc.inProse && sc.hint.stage == "" && !slices.ContainsFunc(s.names, func(name string) bool { return f.names.sharedWord(name) != "" }) {
+		return s
+	}
+	if sc.hint.stage == Test && (s.sort == sortHost || s.sort == sortSite) {
+		sc.hint.clue = byTest
+	}
 	s.scope = sc
 	s.hints = append(s.hints, sc.hint)
 	f.seen = append(f.seen, s)
-	// Whoever has hosts such as db.prod.acme.example in the project's files is, as a rule, its owner.
-	if stage := f.stageOfHost(s.host); !sc.home && isHost(s.host) && (stage == Production || stage == Staging) {
+	// Whoever has hosts such as db.prod.acme.example in the project's settings is, as a rule, its owner.
+	isSetting := s.sort != sortHost || sc.hint.stage != "" || sc.usual != "" || isDotenv(sc.source)
+	if stage := f.stageOfHost(s.host); !sc.home && isSetting && isHost(s.host) && (stage == Production || stage == Staging) {
 		f.names.addDomain(s.host)
 	}
 	if sc.home && (s.sort == "ssh" || s.sort == sortKubectl) && len(s.names) > 0 && f.names.isBare(s.names[0]) {
 		s.usual = namedForProject
 	}
-	if sc.home {
-		for _, name := range s.names {
+	f.listenFor(s, s.names...)
+	return s
+}
+
+// listenFor has a mention of one of the names in the project's files tie a sighting outside the project to it.
+func (f *finder) listenFor(s *sighting, names ...string) {
+	for _, name := range names {
+		if s.home {
 			f.homeNames[name] = append(f.homeNames[name], s)
 		}
 	}
-	return s
 }
 
 // addSynonym notes another way to reach the place of a sighting.
 func (f *finder) addSynonym(of *sighting, entry policy.Environment) {
-	f.add(of.scope, &sighting{host: of.host, part: of.part, sort: of.sort, entry: entry})
+	if of.source != "" { // else it was not taken
+		f.add(of.scope, &sighting{host: of.host, part: of.part, sort: of.sort, shareable: of.shareable, entry: entry})
+	}
 }
 
 func (f *finder) named(name string, c clue) hint { return hint{f.stageOf(name), c, "named " + name} }

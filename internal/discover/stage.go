@@ -13,6 +13,7 @@ import (
 const (
 	Production = "production"
 	Staging    = "staging"
+	Test       = "test"
 	Local      = "local"
 )
 
@@ -38,7 +39,7 @@ func stageOfWord(word string) string {
 	case "dev", "devel", "develop", "development":
 		return "dev"
 	case "test", "testing", "tst":
-		return "test"
+		return Test
 	case "sandbox", "sbx":
 		return "sandbox"
 	case "qa", "uat", "demo", "preview":
@@ -110,6 +111,10 @@ func (f *finder) stageOfHost(host string) string {
 	if dot := strings.LastIndexByte(host, '.'); dot >= 0 {
 		host = host[:dot]
 	}
+	// In shop-dev.apps.live.example the project's own label says more than the platform around it.
+	if own, _, _ := strings.Cut(host, "."); f.names.sharedWord(own) != "" && f.stageOf(own) != "" {
+		return f.stageOf(own)
+	}
 	return f.stageOf(host)
 }
 
@@ -124,4 +129,12 @@ func isInfrastructure(word string) bool {
 		return true
 	}
 	return false
+}
+
+// isAboutTests reports whether a file, job or script is named as a test suite or a load test is, and not as a stage.
+func isAboutTests(name string) bool {
+	all := words(name)
+	return hasAny(all, "tests", "spec", "e2e", "smoke", "loadtest", "loadtests", "k6", "locust", "locustfile", "artillery", "gatling",
+		"cypress", "playwright", "lighthouse", "phpunit") ||
+		hasAny(all, "test", "testing") && hasAny(all, "load", "stress", "perf", "performance", "unit", "end", "integration")
 }

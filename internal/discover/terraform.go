@@ -23,7 +23,7 @@ func (f *finder) readTerraform(sc scope, text string) {
 	if extension := path.Ext(sc.source); extension == ".tfvars" {
 		f.addStage(sc, strings.TrimSuffix(strings.TrimSuffix(path.Base(sc.source), extension), ".auto"))
 		f.addStagedPath(sc)
-	} else if f.stageOf(folder) != "" {
+	} else if f.stageOf(folder) != "" && !isAboutTests(folder) {
 		f.addStagedPath(sc)
 	}
 	if backend := terraformBackend().FindStringSubmatch(text); backend != nil && f.stageOf(folder) == "" {
@@ -67,7 +67,7 @@ func (f *finder) readBackend(sc scope, folder, backend string) scope {
 			return sc // a var file picks the environment
 		}
 	}
-	if f.exists(folder, ".terraform", "environment") || f.mentionsWorkspaces(folder) {
+	if strings.Contains(backend, "${") || exists(f.Root, folder, ".terraform", "environment") || f.mentionsWorkspaces(folder) {
 		return sc
 	}
 	for _, match := range quotedText().FindAllStringSubmatch(backend, -1) {

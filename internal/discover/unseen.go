@@ -27,6 +27,10 @@ func (f *finder) liveZones(places []*place) []*place {
 		if zone, isPattern := strings.CutPrefix(p.sightings[0].host, "*."); isPattern {
 			added[zone] = true
 		}
+		// A zone that also serves the project's test environments is not live as a whole.
+		if host, _ := policy.SplitAddress(p.sightings[0].host); p.stage != Production && p.stage != "" {
+			added[f.zoneOf(host)] = true
+		}
 	}
 	for _, p := range places {
 		s := p.sightings[0]
@@ -72,15 +76,17 @@ func restOfSharedClusters(places []*place) []*place {
 	liveElsewhere := len(hasLive) > 0
 	for _, p := range clusters {
 		s := p.sightings[0]
-		context := s.entry.Kubectl[0].Context
+		whole := s.entry.Kubectl[0]
+		whole.Namespace = ""
 		markedAsWhole := slices.ContainsFunc(
 			s.hints,
 			func(h hint) bool { return h.stage != "" && (h.clue == byName || h.clue == byAddress) },
 		)
 		saysShared := hasAny(words(strings.Join(s.names, " ")), "shared", "common", "multitenant")
-		if p.stage == Staging && s.part != "" && !markedAsWhole && !hasLive[s.host] && (saysShared || !liveElsewhere) {
+		mayHoldLive := p.stage == Staging && s.part != "" && !markedAsWhole && (saysShared || !liveElsewhere)
+		if (mayHoldLive || s.inLiveCluster) && !hasLive[s.host] {
 			hasLive[s.host] = true
-			rest = append(rest, implied(s, policy.Environment{Kubectl: []policy.Kubectl{{Context: context}}},
+			rest = append(rest, implied(s, policy.Environment{Kubectl: []policy.Kubectl{whole}},
 				"its other namespaces may be live"))
 		}
 	}

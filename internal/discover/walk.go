@@ -21,28 +21,29 @@ const (
 	maxFileSize = 1 << 20
 )
 
-func (f *finder) walk() {
+// walk hands each file of a project to visit, by its path from root. It says where it gave up, if it did.
+func walk(root string, visit func(name string)) (skipped []string) {
 	folders, entries := []string{"."}, 0
 	for ; len(folders) > 0; folders = folders[1:] {
 		if entries > maxEntries {
-			f.skips = append(f.skips, fmt.Sprintf("the search stopped after %d files, at %s", maxEntries, folders[0]))
-			return
+			return []string{fmt.Sprintf("the search stopped after %d files, at %s", maxEntries, folders[0])}
 		}
-		list, _ := os.ReadDir(filepath.Join(f.Root, folders[0]))
+		list, _ := os.ReadDir(filepath.Join(root, folders[0]))
 		entries += len(list)
 		for _, entry := range list {
 			name := path.Join(folders[0], entry.Name())
 			if !entry.IsDir() {
-				f.readFile(name)
-			} else if strings.Count(name, "/") < maxDepth && !isIgnored(name) && !f.exists(name, ".git") {
+				visit(name)
+			} else if strings.Count(name, "/") < maxDepth && !isIgnored(name) && !exists(root, name, ".git") {
 				folders = append(folders, name)
 			}
 		}
 	}
+	return nil
 }
 
-func (f *finder) exists(parts ...string) bool {
-	_, err := os.Stat(filepath.Join(f.Root, filepath.Join(parts...)))
+func exists(parts ...string) bool {
+	_, err := os.Stat(filepath.Join(parts...))
 	return err == nil
 }
 
@@ -51,7 +52,7 @@ func isIgnored(folder string) bool {
 	switch name := path.Base(folder); name {
 	case "node_modules", "vendor", "venv", "site-packages", "__pycache__", "dist", "target", "out", "tmp", "coverage", "_build", "deps",
 		"Pods", "testdata", "fixtures", "__fixtures__", "__tests__", "__mocks__", "cassettes", "tests", "spec", "e2e", "examples",
-		"example", "locales", "i18n", "public", "static", "third_party":
+		"example", "locales", "i18n", "public", "static", "third_party", "content", "_posts", "translations":
 		return true
 	case "test":
 		return !hasAny(words(path.Base(path.Dir(folder))), "env", "envs", "environments", "overlays", "stages", "terraform", "infra")
@@ -75,9 +76,11 @@ func (f *finder) readerFor(name string) reader {
 		return platform
 	}
 	switch {
+	case folders[0] == "data" && f.stageOf(name) == "": // an application's content, unless it is Puppet's for a stage
+		return nil
 	case base == config.FileName || hasAny(words(base), "lock", "openapi", "swagger", "changelog"):
 		return nil
-	case strings.HasPrefix(asDotenv(base), ".env") && !is(".js", ".ts") || is(".env") || slices.Contains(folders, ".envs"):
+	case isDotenv(name):
 		return f.readDotenv
 	case is(".tf", ".tfvars", ".hcl", ".tfbackend"):
 		return f.readTerraform
@@ -89,11 +92,13 @@ func (f *finder) readerFor(name string) reader {
 		isOneOf(base, "makefile", "gnumakefile", "justfile", "procfile", "jenkinsfile", "tiltfile"),
 		is("") && hasAny(folders, "bin", "script", "scripts", "deploy", "ops", "hack"):
 		return f.readScript
+	case isTaskCode(name):
+		return f.readTaskCode
 	case is(".properties", ".ini"), isSettings && is(".rb", ".py", ".js", ".ts", ".exs", ".php"),
 		is(".js", ".cjs", ".ts") && (hasAny(words(base), "knexfile") || folders[len(folders)-1] == "config"):
 		return f.readAssignments
 	case is(".md") && len(folders) < 3:
-		return func(scope, string) {} // prose can tie a name to the project, but is no source of names
+		return f.readProse
 	}
 	return nil
 }
@@ -111,6 +116,10 @@ func (f *finder) readFile(name string) {
 		return
 	}
 	f.noteMentions(name, text)
+	read(f.scopeOfFile(name), text)
+}
+
+func (f *finder) scopeOfFile(name string) scope {
 	sc := scope{source: name}
 	for part := range strings.SplitSeq(asDotenv(name), "/") {
 		// Terragrunt keeps every environment under a folder called live, so the innermost name counts.
@@ -118,7 +127,10 @@ func (f *finder) readFile(name string) {
 			sc.hint = hint{stage: stage, clue: bySetting} // the file's name is reason enough
 		}
 	}
-	read(sc, text)
+	if !isOneOf(sc.hint.stage, Production, Staging) && isAboutTests(name) || sc.hint.stage == Test && isDotenv(name) {
+		sc.hint = hint{Test, byTest, "used by tests"}
+	}
+	return sc
 }
 
 // addStagedPath notes the folder, or else the file, whose name gives a file of deploy configuration its environment.
@@ -132,6 +144,11 @@ func (f *finder) addStagedPath(sc scope) {
 			return
 		}
 		f.addPath(sc, path.Join(parts[:i+1]...))
+		for _, word := range words(part) {
+			if stageOfWord(word) != "" {
+				f.stageWords = merge(f.stageWords, []string{word})
+			}
+		}
 		if i < len(parts)-1 {
 			f.addStage(sc, part)
 		}

@@ -56,7 +56,10 @@ func (ps *Problems) checkEntry(path string, env *policy.Environment, entry Entry
 		ps.checkHost(path+".host", e.Host)
 		ps.checkPort(path+".port", e.Port)
 	case policy.Kubectl:
-		need("context", "the name of a kube context", e.Context)
+		need("context", "the name of a kube context, or the cluster's server", e.Context, e.Server)
+		if host, _ := policy.SplitAddress(e.Server); e.Server != "" && (policy.ClusterName(e.Server) == "" || strings.ContainsAny(host, "*, ")) {
+			ps.add(path+".server", "must be the address of the cluster's API, as `kubectl config view` shows it, and not one on this machine")
+		}
 	case policy.Database:
 		need("host", "a host, a port_forward, a name or the secret that holds its address", e.Host, e.PortForward, e.Name, inline(e.Secret))
 		ps.checkHost(path+".host", e.Host)

@@ -71,7 +71,7 @@ func (e Entry) Title() string {
 	case policy.SSH:
 		return cmp.Or(v.Alias, v.Host)
 	case policy.Kubectl:
-		return titled("/", v.Context, v.Namespace)
+		return titled("/", cmp.Or(v.Context, v.Server), v.Namespace)
 	case policy.Database:
 		return cmp.Or(titled("/", cmp.Or(v.Host, v.PortForward), v.Name), v.Type)
 	case policy.GitOps:

@@ -74,9 +74,11 @@ type SSH struct {
 	Notes   string  `toml:"notes,omitempty" json:"notes,omitempty"`
 }
 
-// Kubectl is a kube context. Namespace decides only where several environments share the cluster.
+// Kubectl is a cluster, known by a context's name or by its API's address, which holds where the context has another name.
+// Namespace decides only where several environments share the cluster.
 type Kubectl struct {
-	Context   string  `toml:"context" json:"context"`
+	Context   string  `toml:"context,omitempty" json:"context,omitempty"`
+	Server    string  `toml:"server,omitempty" json:"server,omitempty"`
 	Namespace string  `toml:"namespace,omitempty" json:"namespace,omitempty"`
 	Secret    *Secret `toml:"secret,omitempty" json:"secret,omitempty"`
 	Notes     string  `toml:"notes,omitempty" json:"notes,omitempty"`

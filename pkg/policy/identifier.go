@@ -16,6 +16,7 @@ const (
 	NameForward    NameKind = "port forward"
 	NameSSHAlias   NameKind = "ssh alias"
 	NameContext    NameKind = "kube context"
+	NameCluster    NameKind = "kube server"
 	NameRepository NameKind = "repository"
 	NameCloud      NameKind = "cloud id"
 	NameServer     NameKind = "MCP server"
@@ -76,6 +77,7 @@ func (e *Environment) Identifiers() []Identifier {
 	}
 	for _, cluster := range e.Kubectl {
 		add(NameContext, cluster.Context, cluster.Namespace, 0, CapKubectl)
+		add(NameCluster, ClusterName(cluster.Server), cluster.Namespace, 0, CapKubectl)
 	}
 	for _, repo := range e.GitOps {
 		add(NameRepository, RepositoryName(repo.Repository), repo.Branch, 0, CapDeploy)
@@ -141,4 +143,21 @@ func RepositoryName(remote string) string {
 	}
 	host, _ := SplitAddress(authority)
 	return host + "/" + strings.ToLower(strings.TrimPrefix(path, "/"))
+}
+
+// ClusterName gives one spelling to the address of a cluster's API. The path stays, since a proxy such as Rancher's
+// serves many clusters under one host. An address on this machine gives "": it leads somewhere else on each.
+func ClusterName(server string) string {
+	name, port := SplitAddress(server)
+	if name == "" || name == Loopback {
+		return ""
+	}
+	if port != 0 && port != 443 {
+		name += ":" + strconv.Itoa(port)
+	}
+	if _, rest, isURL := strings.Cut(server, "://"); isURL {
+		server = rest
+	}
+	_, path, _ := strings.Cut(strings.TrimSpace(server), "/")
+	return strings.TrimRight(name+"/"+path, "/")
 }

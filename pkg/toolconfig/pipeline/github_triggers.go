@@ -58,6 +58,8 @@ func githubEvents(event Event) (names, types []string) {
 		return []string{"pull_request", "pull_request_target"}, []string{"closed"}
 	case Dispatch:
 		return []string{"workflow_dispatch"}, nil
+	case Schedule:
+		return []string{"schedule"}, nil
 	case RepositoryDispatch:
 		return []string{"repository_dispatch"}, []string{event.Name}
 	}

@@ -88,7 +88,7 @@ type gitlabJob struct {
 
 func (g *gitlabConfig) started(event Event) []Job {
 	if len(g.files) == 0 || event.Kind == Release || event.Kind == Merged || event.Kind == RepositoryDispatch ||
-		event.Kind == Dispatch && event.Name != "" {
+		event.Kind == Schedule || event.Kind == Dispatch && event.Name != "" {
 		return nil
 	}
 	return g.pipeline(event, predefined(event), 0)

@@ -39,6 +39,8 @@ const (
 	RepositoryDispatch
 	// Play is the start of one GitLab job, even a manual one.
 	Play
+	// Schedule is the hour at which GitHub starts its timed workflows.
+	Schedule
 )
 
 // Event is something that happens to a repository.
