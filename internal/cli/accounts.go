@@ -8,20 +8,21 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/access"
 	"relaybay/pkg/store"
 )
 
 // verb makes a command that needs the store. Most of -1 is no limit.
-func (a *app) verb(use, short string, least, most int, work func(context.Context, *store.Session, []string) error) *cobra.Command {
+func (a *app) verb(use, short string, least, most int, work func(context.Context, *node.Session, []string) error) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: takes(least, most), RunE: a.run(work)}
 }
 
 // listVerb makes a noun's `list` from a method of the session.
-func listVerb[T any](a *app, short string, list func(*store.Session, context.Context) ([]T, error),
+func listVerb[T any](a *app, short string, list func(*node.Session, context.Context) ([]T, error),
 	header string, row func(T) []any,
 ) *cobra.Command {
-	command := a.verb("list", short, 0, 0, func(ctx context.Context, s *store.Session, _ []string) error {
+	command := a.verb("list", short, 0, 0, func(ctx context.Context, s *node.Session, _ []string) error {
 		items, err := list(s, ctx)
 		return printList(a, items, err, header, row)
 	})
@@ -30,8 +31,8 @@ func listVerb[T any](a *app, short string, list func(*store.Session, context.Con
 }
 
 // removeVerb makes a noun's `rm` from a method of the session.
-func (a *app) removeVerb(argument, short string, remove func(*store.Session, context.Context, string) error) *cobra.Command {
-	command := a.withYes(a.verb("rm "+argument, short, 1, 1, func(ctx context.Context, s *store.Session, args []string) error {
+func (a *app) removeVerb(argument, short string, remove func(*node.Session, context.Context, string) error) *cobra.Command {
+	command := a.withYes(a.verb("rm "+argument, short, 1, 1, func(ctx context.Context, s *node.Session, args []string) error {
 		return a.done(remove(s, ctx, args[0]), "Removed %v.", bold.on(args[0]))
 	}))
 	_ = command.Flags().MarkHidden("yes") // typing the name is the confirmation; scripts may still pass the flag
@@ -41,12 +42,12 @@ func (a *app) removeVerb(argument, short string, remove func(*store.Session, con
 func (a *app) accountCommand() *cobra.Command {
 	var gitHubID int64
 	var revoke, list bool
-	add := a.verb("add LOGIN", "Add an account", 1, 1, func(ctx context.Context, s *store.Session, args []string) error {
+	add := a.verb("add LOGIN", "Add an account", 1, 1, func(ctx context.Context, s *node.Session, args []string) error {
 		return a.done(s.AddAccount(ctx, args[0], gitHubID), "Added %v, who can do nothing yet. Next:\n"+
 			"  relaybay grant add "+access.RoleMember+" --user %s\n  relaybay account token %s", bold.on(args[0]), args[0], args[0])
 	})
 	set := a.verb("set LOGIN --github-id N", "Set an account's GitHub id", 1, 1,
-		func(ctx context.Context, s *store.Session, args []string) error {
+		func(ctx context.Context, s *node.Session, args []string) error {
 			return a.done(s.SetGitHubID(ctx, args[0], gitHubID), "Saved.")
 		})
 	for _, command := range []*cobra.Command{add, set} {
@@ -54,7 +55,7 @@ func (a *app) accountCommand() *cobra.Command {
 	}
 	_ = set.MarkFlagRequired("github-id") // the flag has just been added
 	token := a.verb("token LOGIN [--list | --revoke [ENDING]]", "Print a new token, this once", 1, 2,
-		func(ctx context.Context, s *store.Session, args []string) error {
+		func(ctx context.Context, s *node.Session, args []string) error {
 			switch {
 			case len(args) > 1 && !revoke:
 				return errors.New("a token's ending goes with --revoke only")
@@ -74,7 +75,7 @@ func (a *app) accountCommand() *cobra.Command {
 	token.Flags().BoolVar(&list, "list", false, "list the account's tokens by their endings")
 	token.MarkFlagsMutuallyExclusive("list", "revoke")
 	return noun("account", "Manage the people who use this store",
-		listVerb(a, "List the accounts", (*store.Session).Accounts, "LOGIN\tGITHUB ID\tTOKENS\tGROUPS",
+		listVerb(a, "List the accounts", (*node.Session).Accounts, "LOGIN\tGITHUB ID\tTOKENS\tGROUPS",
 			func(account store.Account) []any {
 				login, gitHub := account.Login, ""
 				if account.OSUser {
@@ -86,20 +87,20 @@ func (a *app) accountCommand() *cobra.Command {
 				return []any{bold.on(login), gitHub, account.Tokens, strings.Join(account.Groups, ", ")}
 			}),
 		add, set, a.withJSON(token),
-		a.verb("rename LOGIN NEW", "Change a login", 2, 2, func(ctx context.Context, s *store.Session, args []string) error {
+		a.verb("rename LOGIN NEW", "Change a login", 2, 2, func(ctx context.Context, s *node.Session, args []string) error {
 			return a.done(s.RenameAccount(ctx, args[0], args[1]), "Renamed %s to %v.", args[0], bold.on(args[1]))
 		}),
-		a.removeVerb("LOGIN", "Remove an account, and stop its agents", (*store.Session).RemoveAccount))
+		a.removeVerb("LOGIN", "Remove an account, and stop its agents", (*node.Session).RemoveAccount))
 }
 
 func (a *app) groupCommand() *cobra.Command {
 	var users []string
 	add := a.verb("add NAME [LOGIN]...", "Add a group, or accounts to one", 1, -1,
-		func(ctx context.Context, s *store.Session, args []string) error {
+		func(ctx context.Context, s *node.Session, args []string) error {
 			return a.done(s.AddToGroup(ctx, args[0], append(args[1:], users...)...), "Saved the group %v.", bold.on(args[0]))
 		})
 	remove := a.verb("rm NAME [LOGIN]...", "Remove a group, or accounts from one", 1, -1,
-		func(ctx context.Context, s *store.Session, args []string) error {
+		func(ctx context.Context, s *node.Session, args []string) error {
 			if logins := append(args[1:], users...); len(logins) > 0 {
 				return a.done(s.RemoveFromGroup(ctx, args[0], logins...), "Saved the group %v.", bold.on(args[0]))
 			}
@@ -109,35 +110,35 @@ func (a *app) groupCommand() *cobra.Command {
 		command.Flags().StringSliceVar(&users, "user", nil, "a `login`, as the other commands take it (repeatable)")
 	}
 	return noun("group", "Manage groups of accounts",
-		listVerb(a, "List the groups", (*store.Session).Groups, "GROUP\tMEMBERS", func(group store.Group) []any {
+		listVerb(a, "List the groups", (*node.Session).Groups, "GROUP\tMEMBERS", func(group store.Group) []any {
 			return []any{bold.on(group.Name), strings.Join(group.Members, ", ")}
 		}), add, remove)
 }
 
 func (a *app) roleCommand() *cobra.Command {
-	add := a.verb("add NAME PERMISSION...", "Add a role", 2, -1, func(ctx context.Context, s *store.Session, args []string) error {
+	add := a.verb("add NAME PERMISSION...", "Add a role", 2, -1, func(ctx context.Context, s *node.Session, args []string) error {
 		return a.done(s.AddRole(ctx, args[0], args[1:]), "Added the role %v.", bold.on(args[0]))
 	})
 	add.Example = "  relaybay role add on-call workspace.read environment.unlock approval.decide 'agent.*'"
 	return noun("role", "Manage lists of permissions",
-		listVerb(a, "List the roles", (*store.Session).Roles, "ROLE\tFOR AN AGENT\tPERMISSIONS", func(role access.Role) []any {
+		listVerb(a, "List the roles", (*node.Session).Roles, "ROLE\tFOR AN AGENT\tPERMISSIONS", func(role access.Role) []any {
 			broad := ""
 			if role.BroadAtRuntime() || role.BroadOnGitHub() {
 				broad = "broad"
 			}
 			return []any{bold.on(role.Name), broad, strings.Trim(fmt.Sprint(role.Permissions), "[]")}
-		}), add, a.removeVerb("NAME", "Remove a role that is not in use", (*store.Session).RemoveRole))
+		}), add, a.removeVerb("NAME", "Remove a role that is not in use", (*node.Session).RemoveRole))
 }
 
 func (a *app) grantCommand() *cobra.Command {
 	var grant store.Grant
 	const holder = " (--user U|--group G|--service-profile P)"
-	add := a.verb("add ROLE"+holder, "Give a role", 1, 1, func(ctx context.Context, s *store.Session, args []string) error {
+	add := a.verb("add ROLE"+holder, "Give a role", 1, 1, func(ctx context.Context, s *node.Session, args []string) error {
 		grant.Role = args[0]
 		return a.done(s.AddGrant(ctx, grant), "Granted %s.", grant)
 	})
 	remove := a.verb("rm ID | ROLE"+holder, "Take a grant back", 1, 1,
-		func(ctx context.Context, s *store.Session, args []string) error {
+		func(ctx context.Context, s *node.Session, args []string) error {
 			if grant.Holder() != "" {
 				grant.Role = args[0]
 			} else if _, err := fmt.Sscan(args[0], &grant.ID); err != nil {
@@ -152,7 +153,7 @@ func (a *app) grantCommand() *cobra.Command {
 		command.Flags().StringVar(&grant.Workspace, "workspace", "", "on the project with this `slug` (default: on the whole tenant)")
 	}
 	return noun("grant", "Give roles to accounts, groups and service profiles",
-		listVerb(a, "List the grants", (*store.Session).Grants, "ID\tROLE\tTO\tON", func(g store.Grant) []any {
+		listVerb(a, "List the grants", (*node.Session).Grants, "ID\tROLE\tTO\tON", func(g store.Grant) []any {
 			return []any{g.ID, bold.on(g.Role), g.Holder(), g.Scope()}
 		}), add, remove)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/access"
 	"relaybay/pkg/config"
 	"relaybay/pkg/store"
@@ -24,7 +25,7 @@ func withPeople(command *cobra.Command, setting *store.AccessSetting) *cobra.Com
 func (a *app) accessCommand() *cobra.Command {
 	var setting store.AccessSetting
 	command := a.onAgent("access SLUG [shared|me|selected]", "Show or change who may use an agent", 1, 2,
-		func(ctx context.Context, s *store.Session, slug string, mode []string) (err error) {
+		func(ctx context.Context, s *node.Session, slug string, mode []string) (err error) {
 			var agent *store.Agent
 			setting.Access = access.Mode(strings.Join(mode, ""))
 			if len(mode)+len(setting.Users)+len(setting.Groups) == 0 {
@@ -71,7 +72,7 @@ var agentKeys = []string{"access", "users", "groups", "role", "github-role", "st
 
 func (a *app) setAgentCommand() *cobra.Command {
 	command := a.onAgent("agent SLUG KEY=VALUE...", "Change an agent's Access, roles, steering policy or pull request", 2, -1,
-		func(ctx context.Context, s *store.Session, slug string, pairs []string) error {
+		func(ctx context.Context, s *node.Session, slug string, pairs []string) error {
 			settings, err := parseAgentSettings(pairs)
 			if err != nil {
 				return err
@@ -127,7 +128,7 @@ func (a *app) checkPermissionsCommand() *cobra.Command {
 		Long:    "Checks on an agent, or else on the project of this folder, or else on the tenant. It exits with 1 if any is denied.",
 		Example: "  relaybay check-permissions --agent flaky-test agent.read agent.edit\n  relaybay check-permissions 'proposal.*'",
 		Args:    takes(1, -1),
-		RunE: a.run(func(ctx context.Context, s *store.Session, args []string) (err error) {
+		RunE: a.run(func(ctx context.Context, s *node.Session, args []string) (err error) {
 			var permissions []access.Permission
 			for _, arg := range args {
 				asked, err := access.ParsePermission(arg)

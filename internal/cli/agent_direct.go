@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"relaybay/internal/node"
 	"relaybay/internal/runner"
 	"relaybay/pkg/access"
 	"relaybay/pkg/store"
@@ -38,7 +39,7 @@ func (a *app) spawnCommand() *cobra.Command {
 		Example: `  relaybay spawn flaky-test "Find out why checkout_test fails one run in ten"
   relaybay spawn reviewer --under flaky-test --github-role relaybay-read-only "Review the fix"`,
 		Args: takes(2, -1),
-		RunE: a.run(func(ctx context.Context, s *store.Session, args []string) (err error) {
+		RunE: a.run(func(ctx context.Context, s *node.Session, args []string) (err error) {
 			spawn.Slug, spawn.Dir = args[0], workingFolder()
 			if spawn.Prompt, err = a.textOf(args[1:]); err != nil {
 				return err
@@ -69,34 +70,34 @@ func (a *app) spawnCommand() *cobra.Command {
 }
 
 func (a *app) directingCommands() []*cobra.Command {
-	supervise := a.onAgent("supervise ID", "", 1, 1, func(ctx context.Context, s *store.Session, id string, _ []string) error {
+	supervise := a.onAgent("supervise ID", "", 1, 1, func(ctx context.Context, s *node.Session, id string, _ []string) error {
 		agent, err := strconv.ParseInt(id, 10, 64)
 		if err != nil {
 			return err
 		}
-		return runner.Supervise(ctx, s.Store(), agent)
+		return runner.Supervise(ctx, s.Node, agent)
 	})
 	supervise.Hidden = true
 	return []*cobra.Command{
 		a.onAgent("send SLUG TEXT", "Send a follow-up, which an idle spawned agent is resumed for", 2, -1, a.send),
 		a.onAgent("sleep SLUG", "Have an agent do nothing until it is woken", 1, 1,
-			func(ctx context.Context, s *store.Session, slug string, _ []string) error {
+			func(ctx context.Context, s *node.Session, slug string, _ []string) error {
 				_, err := s.Sleep(ctx, slug)
 				return a.done(err, "%v is asleep from its next call.", bold.on(slug))
 			}),
 		a.onAgent("wake SLUG", "End an agent's sleep", 1, 1,
-			func(ctx context.Context, s *store.Session, slug string, _ []string) error {
+			func(ctx context.Context, s *node.Session, slug string, _ []string) error {
 				_, err := runner.Wake(ctx, s, slug)
 				return a.done(err, "%v is awake.", bold.on(slug))
 			}),
 		a.withJSON(a.onAgent("task SLUG [add TITLE | start N|TITLE | done N | rm N]", "Show or change an agent's tasks", 1, -1,
 			a.task)),
 		a.onAgent("attach SLUG", "Resume an agent's session in this terminal", 1, 1,
-			func(ctx context.Context, s *store.Session, slug string, _ []string) error {
+			func(ctx context.Context, s *node.Session, slug string, _ []string) error {
 				return runner.Attach(ctx, s, slug)
 			}),
 		a.withYes(a.onAgent("stop SLUG", "Stop an agent and those below it", 1, 1,
-			func(ctx context.Context, s *store.Session, slug string, _ []string) error {
+			func(ctx context.Context, s *node.Session, slug string, _ []string) error {
 				stopped, err := runner.Stop(ctx, s, slug)
 				if stopped == 0 {
 					return a.done(err, "%v was already stopped.", bold.on(slug))
@@ -116,7 +117,7 @@ func (a *app) done(err error, format string, args ...any) error {
 	return err
 }
 
-func (a *app) send(ctx context.Context, s *store.Session, slug string, words []string) error {
+func (a *app) send(ctx context.Context, s *node.Session, slug string, words []string) error {
 	text, err := a.textOf(words)
 	if err != nil {
 		return err
@@ -129,17 +130,17 @@ func (a *app) send(ctx context.Context, s *store.Session, slug string, words []s
 }
 
 // purge asks only on a terminal: stopping the tree first has already been one deliberate step.
-func (a *app) purge(ctx context.Context, s *store.Session, slug string, _ []string) error {
+func (a *app) purge(ctx context.Context, s *node.Session, slug string, _ []string) error {
 	if a.interactive() {
 		if err := a.confirm("Delete " + slug + ", the agents below it and their history?"); err != nil {
 			return err
 		}
 	}
 	purged, err := s.Purge(ctx, slug)
-	return a.done(err, "Purged %v (%s). Its live actions stay in the journal.", bold.on(slug), count(purged, "agent"))
+	return a.done(err, "Purged %v (%s). Its live actions stay in the journal.", bold.on(slug), count(len(purged), "agent"))
 }
 
-func (a *app) task(ctx context.Context, s *store.Session, slug string, words []string) (err error) {
+func (a *app) task(ctx context.Context, s *node.Session, slug string, words []string) (err error) {
 	var agent *store.Agent
 	if len(words) == 0 {
 		agent, err = s.Agent(ctx, slug)

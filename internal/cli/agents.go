@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/store"
 )
 
@@ -24,11 +25,11 @@ func (a *app) agentCommands() []*cobra.Command {
 
 // onAgent makes a command whose first argument is an agent's slug. Most of -1 is no limit.
 func (a *app) onAgent(use, short string, least, most int,
-	work func(ctx context.Context, s *store.Session, slug string, rest []string) error,
+	work func(ctx context.Context, s *node.Session, slug string, rest []string) error,
 ) *cobra.Command {
 	return &cobra.Command{
 		Use: use, Short: short, Args: takes(least, most), ValidArgsFunction: a.completeAgents,
-		RunE: a.run(func(ctx context.Context, s *store.Session, args []string) error {
+		RunE: a.run(func(ctx context.Context, s *node.Session, args []string) error {
 			return work(ctx, s, args[0], args[1:])
 		}),
 	}
@@ -51,7 +52,7 @@ func (a *app) listAgentsCommand(verb, short string) *cobra.Command {
 	var filter store.AgentFilter
 	command := a.withJSON(&cobra.Command{
 		Use: verb + " [SLUG]", Short: short, Args: takes(0, 1), ValidArgsFunction: a.completeAgents,
-		RunE: a.run(func(ctx context.Context, s *store.Session, args []string) error {
+		RunE: a.run(func(ctx context.Context, s *node.Session, args []string) error {
 			filter.Under = strings.Join(args, "")
 			agents, err := s.Agents(ctx, filter)
 			if err != nil {
@@ -120,7 +121,7 @@ func broadly(role string, broad bool) string {
 
 func (a *app) showAgentCommand() *cobra.Command {
 	return a.withJSON(a.onAgent("show SLUG", "Show an agent's state, roles, Access and tasks", 1, 1,
-		func(ctx context.Context, s *store.Session, slug string, _ []string) error {
+		func(ctx context.Context, s *node.Session, slug string, _ []string) error {
 			agent, err := s.Agent(ctx, slug)
 			if err != nil {
 				return err
@@ -152,7 +153,7 @@ func (a *app) printAgent(agent *store.Agent) error {
 func (a *app) historyCommand() *cobra.Command {
 	var limit int
 	command := a.withJSON(a.onAgent("history SLUG", "Show what an agent was told, said and did", 1, 1,
-		func(ctx context.Context, s *store.Session, slug string, _ []string) error {
+		func(ctx context.Context, s *node.Session, slug string, _ []string) error {
 			entries, err := s.History(ctx, slug, limit)
 			if err != nil || a.json || len(entries) == 0 {
 				return printList(a, entries, err, "", nil)

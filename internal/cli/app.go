@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/home"
 	"relaybay/pkg/store"
 )
@@ -25,7 +26,7 @@ type app struct {
 
 	// started is set once the command line has been understood.
 	started bool
-	store   *store.Store
+	node    *node.Node
 }
 
 func newApp(in io.Reader, out, errOut io.Writer) *app {
@@ -41,27 +42,27 @@ func isTerminal(stream any) bool {
 func (a *app) interactive() bool { return isTerminal(a.in) && isTerminal(a.out) }
 
 func (a *app) close() {
-	if a.store != nil {
-		_ = a.store.Close() // every change has been committed
+	if a.node != nil {
+		_ = a.node.Close() // every change has been committed
 	}
 }
 
 // session opens the store as the OS user, or as the holder of RELAYBAY_TOKEN.
-func (a *app) session(ctx context.Context) (*store.Session, error) {
-	if a.store == nil {
+func (a *app) session(ctx context.Context) (*node.Session, error) {
+	if a.node == nil {
 		dir, err := home.Find()
 		if err != nil {
 			return nil, err
 		}
-		if a.store, err = store.Open(ctx, dir); err != nil {
+		if a.node, err = node.Open(ctx, dir); err != nil {
 			return nil, err
 		}
 	}
-	return a.store.AsProcess(store.DoorCLI), nil
+	return a.node.AsProcess(store.DoorCLI), nil
 }
 
 // run makes a command's RunE from a function that needs the store.
-func (a *app) run(work func(ctx context.Context, s *store.Session, args []string) error) func(*cobra.Command, []string) error {
+func (a *app) run(work func(ctx context.Context, s *node.Session, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
 		s, err := a.session(command.Context())
 		if err != nil {
@@ -72,8 +73,8 @@ func (a *app) run(work func(ctx context.Context, s *store.Session, args []string
 }
 
 // runIn is run for a command that works on one project: that of --project, or else of the working folder.
-func (a *app) runIn(work func(context.Context, *store.Session, *store.Project, []string) error) func(*cobra.Command, []string) error {
-	return a.run(func(ctx context.Context, s *store.Session, args []string) error {
+func (a *app) runIn(work func(context.Context, *node.Session, *store.Project, []string) error) func(*cobra.Command, []string) error {
+	return a.run(func(ctx context.Context, s *node.Session, args []string) error {
 		project, err := a.project(ctx, s)
 		if err != nil {
 			return err
@@ -83,7 +84,7 @@ func (a *app) runIn(work func(context.Context, *store.Session, *store.Project, [
 	})
 }
 
-func (a *app) project(ctx context.Context, s *store.Session) (*store.Project, error) {
+func (a *app) project(ctx context.Context, s *node.Session) (*store.Project, error) {
 	return s.Choose(ctx, a.slug, workingFolder())
 }
 

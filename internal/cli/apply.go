@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
@@ -27,7 +28,7 @@ func (a *app) applyCommand() *cobra.Command {
 			"A relaybay.toml has no effect until a person applies it.",
 		Example: "  relaybay apply relaybay.toml\n  relaybay apply --dry-run\n  relaybay apply --yes relaybay.toml",
 		Args:    takes(0, 1),
-		RunE: a.run(func(ctx context.Context, s *store.Session, args []string) error {
+		RunE: a.run(func(ctx context.Context, s *node.Session, args []string) error {
 			nearest, _ := nearestProjectFile()
 			project, err := a.readProject(ctx, s, append(args, nearest)[0])
 			if err != nil {
@@ -42,7 +43,7 @@ func (a *app) applyCommand() *cobra.Command {
 }
 
 // readProject reads a project's file, and ties the project to the repository or folder that holds the file.
-func (a *app) readProject(ctx context.Context, s *store.Session, path string) (*policy.Project, error) {
+func (a *app) readProject(ctx context.Context, s *node.Session, path string) (*policy.Project, error) {
 	global, err := s.Policy(ctx)
 	if err != nil {
 		return nil, err
@@ -72,7 +73,7 @@ func (a *app) readProject(ctx context.Context, s *store.Session, path string) (*
 	return project, nil
 }
 
-func (a *app) apply(ctx context.Context, s *store.Session, project *policy.Project, options store.Options) error {
+func (a *app) apply(ctx context.Context, s *node.Session, project *policy.Project, options store.Options) error {
 	attempt := func(given store.Options) (config.Difference, error) {
 		given.Move = options.Move
 		difference, err := s.Apply(ctx, project, given)
@@ -118,7 +119,7 @@ func (a *app) exportCommand() *cobra.Command {
 		Short:   "Print a project as relaybay.toml",
 		Example: "  relaybay export > relaybay.toml",
 		Args:    takes(0, 0),
-		RunE: a.runIn(func(_ context.Context, _ *store.Session, project *store.Project, _ []string) error {
+		RunE: a.runIn(func(_ context.Context, _ *node.Session, project *store.Project, _ []string) error {
 			if a.json {
 				return a.printJSON(project.Map())
 			}

@@ -8,12 +8,13 @@ import (
 	"strings"
 	"time"
 
+	"relaybay/internal/node"
 	"relaybay/internal/runner"
 	"relaybay/pkg/store"
 )
 
 // approvalItems gives the Inbox's rows for calls that wait for approval. Their ids start with an "a".
-func (a *app) approvalItems(ctx context.Context, s *store.Session, filter store.ProposalFilter) ([]inboxItem, error) {
+func (a *app) approvalItems(ctx context.Context, s *node.Session, filter store.ProposalFilter) ([]inboxItem, error) {
 	approvals, err := s.Approvals(ctx, filter)
 	items := make([]inboxItem, len(approvals))
 	for i, v := range approvals {
@@ -38,7 +39,7 @@ func approvalJSON(v *store.Approval) any {
 
 // approval carries out show, accept or reject for an id that is not a proposal's plain number.
 // Option is the verb's own: the time for accept, and the note for reject.
-func (a *app) approval(ctx context.Context, s *store.Session, verb, item, option string) error {
+func (a *app) approval(ctx context.Context, s *node.Session, verb, item, option string) error {
 	digits, found := strings.CutPrefix(strings.ToLower(item), "a")
 	id, err := strconv.ParseInt(digits, 10, 64)
 	if !found || err != nil {

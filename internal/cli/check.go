@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 	"mvdan.cc/sh/v3/syntax"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/guard"
 	"relaybay/pkg/policy"
-	"relaybay/pkg/store"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -27,7 +27,7 @@ func (a *app) checkCommand() *cobra.Command {
 	return a.withJSON(a.withProject(command, "judge it in this folder"))
 }
 
-func (a *app) check(ctx context.Context, s *store.Session, args []string) error {
+func (a *app) check(ctx context.Context, s *node.Session, args []string) error {
 	dir := workingFolder()
 	if a.slug != "" {
 		project, err := s.Project(ctx, a.slug)

@@ -7,7 +7,7 @@ import (
 
 	"relaybay/internal/client/claude"
 	"relaybay/internal/doctor"
-	"relaybay/pkg/store"
+	"relaybay/internal/node"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -19,7 +19,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			"the guard from working. The sample is never executed. Exits with status 1 when the guard is not in force.",
 		Example: "  relaybay doctor\n  relaybay doctor --json",
 		Args:    takes(0, 0),
-		RunE: a.run(func(ctx context.Context, s *store.Session, _ []string) error {
+		RunE: a.run(func(ctx context.Context, s *node.Session, _ []string) error {
 			report, err := a.examine(ctx, s)
 			if err != nil {
 				return err
@@ -38,12 +38,12 @@ func (a *app) doctorCommand() *cobra.Command {
 	})
 }
 
-func (a *app) examine(ctx context.Context, s *store.Session) (*doctor.Report, error) {
+func (a *app) examine(ctx context.Context, s *node.Session) (*doctor.Report, error) {
 	user, err := claude.UserScope()
 	if err != nil {
 		return nil, err
 	}
-	return doctor.Examine(ctx, doctor.Subject{Store: a.store, Session: s, Root: checkout(), User: user})
+	return doctor.Examine(ctx, doctor.Subject{Session: s, Root: checkout(), User: user})
 }
 
 func (a *app) printChecks(checks []doctor.Check) {

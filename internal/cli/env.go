@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/store"
@@ -26,7 +27,7 @@ func (a *app) envCommand() *cobra.Command {
 		a.withYes(a.inProject(&cobra.Command{
 			Use: "rm ENV", Short: "Remove an environment", Example: "  relaybay env rm preview",
 			Args: takes(1, 1), ValidArgsFunction: a.completeEnvironments,
-			RunE: a.runIn(func(ctx context.Context, s *store.Session, project *store.Project, args []string) error {
+			RunE: a.runIn(func(ctx context.Context, s *node.Session, project *store.Project, args []string) error {
 				return a.save(func(options store.Options) (config.Difference, error) {
 					return s.RemoveEnvironment(ctx, project.Slug, args[0], options)
 				})
@@ -34,7 +35,7 @@ func (a *app) envCommand() *cobra.Command {
 		})))
 }
 
-func (a *app) listEnvironments(_ context.Context, _ *store.Session, project *store.Project, _ []string) error {
+func (a *app) listEnvironments(_ context.Context, _ *node.Session, project *store.Project, _ []string) error {
 	if a.json {
 		return a.printJSON(project.Environments)
 	}
@@ -57,7 +58,7 @@ func (a *app) listEnvironments(_ context.Context, _ *store.Session, project *sto
 	return nil
 }
 
-func (a *app) showEnvironment(_ context.Context, _ *store.Session, project *store.Project, args []string) error {
+func (a *app) showEnvironment(_ context.Context, _ *node.Session, project *store.Project, args []string) error {
 	env, err := project.Environment(args[0])
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/store"
@@ -22,7 +23,7 @@ func (a *app) envAddCommand() *cobra.Command {
     --database type=postgres,host=db.prod.example.com,secret.env=LIVE_DATABASE_URL`,
 		Args: takes(1, 1),
 	}
-	command.RunE = a.runIn(func(ctx context.Context, s *store.Session, project *store.Project, args []string) error {
+	command.RunE = a.runIn(func(ctx context.Context, s *node.Session, project *store.Project, args []string) error {
 		env := &policy.Environment{Name: args[0]}
 		if err := setFromFlags(env, command); err != nil {
 			return err
@@ -46,7 +47,7 @@ func (a *app) envSetCommand() *cobra.Command {
   relaybay env set staging --name preview`,
 		Args: takes(1, 1), ValidArgsFunction: a.completeEnvironments,
 	}
-	command.RunE = a.runIn(func(ctx context.Context, s *store.Session, project *store.Project, args []string) error {
+	command.RunE = a.runIn(func(ctx context.Context, s *node.Session, project *store.Project, args []string) error {
 		return a.save(func(options store.Options) (config.Difference, error) {
 			if command.Flags().Changed("position") {
 				return s.MoveEnvironment(ctx, project.Slug, args[0], position-1, options)

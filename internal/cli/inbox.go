@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/config"
 	"relaybay/pkg/store"
 )
@@ -30,16 +31,16 @@ func (a *app) inboxCommand() *cobra.Command {
 	var note, span string
 	list := a.withJSON(a.withProject(&cobra.Command{
 		Use: "list", Aliases: []string{"ls"}, Short: "List what waits for a decision", Args: takes(0, 0),
-		RunE: a.run(func(ctx context.Context, s *store.Session, _ []string) error {
+		RunE: a.run(func(ctx context.Context, s *node.Session, _ []string) error {
 			filter.Project = a.slug
 			return a.listInbox(ctx, s, filter)
 		}),
 	}, "every project"))
 	list.Flags().BoolVar(&filter.All, "all", false, "also list what has been decided")
-	verb := func(name, short, example string, work func(context.Context, *store.Session, int64) error) *cobra.Command {
+	verb := func(name, short, example string, work func(context.Context, *node.Session, int64) error) *cobra.Command {
 		return &cobra.Command{
 			Use: name + " ID", Short: short, Example: "  relaybay inbox " + name + " 3" + example, Args: takes(1, 1),
-			RunE: a.run(func(ctx context.Context, s *store.Session, args []string) error {
+			RunE: a.run(func(ctx context.Context, s *node.Session, args []string) error {
 				id, err := strconv.ParseInt(strings.TrimPrefix(args[0], "#"), 10, 64)
 				if err != nil {
 					return a.approval(ctx, s, name, args[0], note+span)
@@ -52,7 +53,7 @@ func (a *app) inboxCommand() *cobra.Command {
 		"reject",
 		"Turn something down",
 		` --note "use the replica"`,
-		func(ctx context.Context, s *store.Session, id int64) error {
+		func(ctx context.Context, s *node.Session, id int64) error {
 			_, err := s.Reject(ctx, id, note)
 			if err == nil {
 				a.printf("Rejected proposal %d.\n", id)
@@ -68,7 +69,7 @@ func (a *app) inboxCommand() *cobra.Command {
 		accept, reject)
 }
 
-func (a *app) listInbox(ctx context.Context, s *store.Session, filter store.ProposalFilter) error {
+func (a *app) listInbox(ctx context.Context, s *node.Session, filter store.ProposalFilter) error {
 	proposals, err := s.Proposals(ctx, filter)
 	if err != nil {
 		return err
@@ -100,7 +101,7 @@ func (a *app) listInbox(ctx context.Context, s *store.Session, filter store.Prop
 	return nil
 }
 
-func (a *app) showProposal(ctx context.Context, s *store.Session, id int64) error {
+func (a *app) showProposal(ctx context.Context, s *node.Session, id int64) error {
 	p, err := s.Proposal(ctx, id)
 	if err != nil {
 		return err
@@ -121,7 +122,7 @@ func (a *app) showProposal(ctx context.Context, s *store.Session, id int64) erro
 	return nil
 }
 
-func (a *app) acceptProposal(ctx context.Context, s *store.Session, id int64) error {
+func (a *app) acceptProposal(ctx context.Context, s *node.Session, id int64) error {
 	changed, err := a.change(func(options store.Options) (config.Difference, error) {
 		p, err := s.Accept(ctx, id, options.Confirm)
 		if err != nil {

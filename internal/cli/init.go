@@ -14,6 +14,7 @@ import (
 	"relaybay/internal/client/claude"
 	"relaybay/internal/discover"
 	"relaybay/internal/doctor"
+	"relaybay/internal/node"
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
@@ -33,7 +34,7 @@ func (a *app) initCommand() *cobra.Command {
 			"It then installs the hook and the MCP server, and shows one call that would now be stopped.",
 		Example: "  relaybay init\n  relaybay init --dry-run\n  relaybay init --yes",
 		Args:    takes(0, 0),
-		RunE: a.run(func(ctx context.Context, s *store.Session, _ []string) error {
+		RunE: a.run(func(ctx context.Context, s *node.Session, _ []string) error {
 			// What would stop the install is found before anything is asked or written.
 			if _, err := options.plan(); err != nil {
 				return err
@@ -50,7 +51,7 @@ func (a *app) initCommand() *cobra.Command {
 }
 
 // register applies the nearest relaybay.toml in the checkout, or makes one.
-func (a *app) register(ctx context.Context, s *store.Session, dryRun bool) error {
+func (a *app) register(ctx context.Context, s *node.Session, dryRun bool) error {
 	if path, found := nearestProjectFile(); found {
 		project, err := a.readProject(ctx, s, path)
 		if err != nil {
@@ -81,7 +82,7 @@ func (a *app) register(ctx context.Context, s *store.Session, dryRun bool) error
 }
 
 // newMap gives the map for a project that has no file: the registered one, which beats any guess, or else a guess.
-func (a *app) newMap(ctx context.Context, s *store.Session, root string, dryRun bool) (*policy.Project, error) {
+func (a *app) newMap(ctx context.Context, s *node.Session, root string, dryRun bool) (*policy.Project, error) {
 	slug, err := s.Locate(ctx, root)
 	if err != nil {
 		return nil, err
@@ -144,7 +145,7 @@ func discoverAt(root string, global policy.Policy) (*discover.Map, error) {
 }
 
 // prove ends with the installed hook's own answer to a mistake.
-func (a *app) prove(ctx context.Context, s *store.Session) error {
+func (a *app) prove(ctx context.Context, s *node.Session) error {
 	report, err := a.examine(ctx, s)
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/store"
@@ -30,7 +31,7 @@ func (a *app) journalCommand() *cobra.Command {
 	command.Example = `  relaybay journal --env production --verdict deny --since 7d
   relaybay journal --search "drop table" --json
   relaybay journal --follow`
-	command.RunE = a.run(func(ctx context.Context, s *store.Session, _ []string) error { return a.journal(ctx, s, &o) })
+	command.RunE = a.run(func(ctx context.Context, s *node.Session, _ []string) error { return a.journal(ctx, s, &o) })
 	flags := command.Flags()
 	flags.StringVarP(&o.filter.Environment, "env", "e", "", "only this `environment`")
 	flags.StringVar(&o.filter.Verdict, "verdict", "", "only this `verdict`: pass, warn, ask or deny")
@@ -66,7 +67,7 @@ func (o *journalOptions) check() (err error) {
 		choice("effect", &o.filter.Effect, policy.EffectNames[policy.Read:]))
 }
 
-func (a *app) journal(ctx context.Context, s *store.Session, o *journalOptions) error {
+func (a *app) journal(ctx context.Context, s *node.Session, o *journalOptions) error {
 	if err := o.check(); err != nil {
 		return err
 	}
@@ -110,7 +111,7 @@ func (a *app) journal(ctx context.Context, s *store.Session, o *journalOptions) 
 }
 
 // warnOfUnknownNames keeps a typo from passing for a quiet journal. It is no error: the journal outlives projects.
-func (a *app) warnOfUnknownNames(ctx context.Context, s *store.Session, filter store.Filter) {
+func (a *app) warnOfUnknownNames(ctx context.Context, s *node.Session, filter store.Filter) {
 	projects, _ := s.Projects(ctx, "", 0) // with none, there is nothing to suggest
 	var slugs, environments []string
 	for _, project := range projects {
@@ -128,7 +129,7 @@ func (a *app) warnOfUnknownNames(ctx context.Context, s *store.Session, filter s
 
 const followInterval = 300 * time.Millisecond
 
-func (a *app) follow(ctx context.Context, s *store.Session, filter store.Filter, events []store.Event) error {
+func (a *app) follow(ctx context.Context, s *node.Session, filter store.Filter, events []store.Event) error {
 	for {
 		for _, event := range slices.Backward(events) {
 			if !a.json {
@@ -167,7 +168,7 @@ func (a *app) pruneCommand() *cobra.Command {
 		Use: "prune --before TIME", Short: "Delete old events; nothing else ever does",
 		Example: "  relaybay journal prune --before 90d\n  relaybay journal prune --before 2026-01-01 --yes",
 		Args:    takes(0, 0),
-		RunE: a.run(func(ctx context.Context, s *store.Session, _ []string) error {
+		RunE: a.run(func(ctx context.Context, s *node.Session, _ []string) error {
 			at, err := parseTime("before", before)
 			if err != nil {
 				return err

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
-	"relaybay/pkg/store"
 )
 
 func (a *app) policyCommand() *cobra.Command {
@@ -37,7 +37,7 @@ type effectivePolicy struct {
 	Secrets        policy.Secrets                                                     `json:"secrets"`
 }
 
-func (a *app) showPolicy(ctx context.Context, s *store.Session, _ []string) error {
+func (a *app) showPolicy(ctx context.Context, s *node.Session, _ []string) error {
 	global, err := s.Policy(ctx)
 	if err != nil {
 		return err
@@ -56,7 +56,7 @@ func (a *app) showPolicy(ctx context.Context, s *store.Session, _ []string) erro
 		layers = project.Layers
 	}
 	shown := effectivePolicy{
-		Project: a.slug, File: s.Store().Home().Policy(), Problem: global.Problem, Mode: layers.Mode(),
+		Project: a.slug, File: s.Node.Home().Policy(), Problem: global.Problem, Mode: layers.Mode(),
 		ConfirmDestroy: layers.ConfirmDestroy(), Rules: append([]policy.Rule{}, layers.Rules()...), Secrets: layers.Secrets(),
 		DisabledRules: append(append([]string{}, layers.Global.Guard.DisableRules...), layers.Project.Guard.DisableRules...),
 		Approval:      layers.Approval(), Floor: layers.Global.Floor, Webhooks: layers.Webhooks(),

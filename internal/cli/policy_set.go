@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/store"
@@ -32,7 +33,7 @@ func (a *app) policySetCommand() *cobra.Command {
 	}, "policy.toml, for every project"))
 }
 
-func (a *app) setPolicy(ctx context.Context, s *store.Session, args []string) error {
+func (a *app) setPolicy(ctx context.Context, s *node.Session, args []string) error {
 	key := policyKey(args[0])
 	value := policyValue(key, args[1:])
 	set := func(p *policy.Policy) error { return config.SetField(p, key, value) }
@@ -82,7 +83,7 @@ func policyValue(key string, values []string) any {
 }
 
 // warnOfOverrides names the projects in which a value of policy.toml does not hold, since their own policy wins.
-func (a *app) warnOfOverrides(ctx context.Context, s *store.Session, key string) {
+func (a *app) warnOfOverrides(ctx context.Context, s *node.Session, key string) {
 	projects, _ := s.Projects(ctx, "", 0) // the change is made either way
 	for _, project := range projects {
 		for _, own := range config.ComparePolicies(policy.Policy{}, project.Map().Policy).Changes {

@@ -7,16 +7,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/access"
 	"relaybay/pkg/store"
 )
 
 // addAndSet makes a noun's `add`, and its `set`, which replaces all that add gave.
 func (a *app) addAndSet(what string, flags func(*cobra.Command),
-	save func(ctx context.Context, s *store.Session, name string, replace bool) error,
+	save func(ctx context.Context, s *node.Session, name string, replace bool) error,
 ) (add, set *cobra.Command) {
 	build := func(use, short string, replace bool) *cobra.Command {
-		command := a.verb(use, short, 1, 1, func(ctx context.Context, s *store.Session, args []string) error {
+		command := a.verb(use, short, 1, 1, func(ctx context.Context, s *node.Session, args []string) error {
 			return a.done(save(ctx, s, args[0], replace), "Saved the "+what+" %v.", bold.on(args[0]))
 		})
 		flags(command)
@@ -36,7 +37,7 @@ func (a *app) serviceProfileCommand() *cobra.Command {
 			"a `reference` to a secret that its agents get: NAME=env:VARIABLE or NAME=file:/path (repeatable)")
 		command.Flags().StringSliceVar(&repositories, "repository", nil,
 			"a `repository` that its agents may change: OWNER/NAME, OWNER/* or an address (repeatable; default: any)")
-	}, func(ctx context.Context, s *store.Session, name string, replace bool) error {
+	}, func(ctx context.Context, s *node.Session, name string, replace bool) error {
 		profile := store.ServiceProfile{Name: name, Repositories: repositories}
 		for _, reference := range references {
 			secret, err := store.ParseProfileSecret(reference)
@@ -49,11 +50,11 @@ func (a *app) serviceProfileCommand() *cobra.Command {
 	})
 	add.Example = "  relaybay service-profile add deps-bot --secret GH_TOKEN=file:/etc/bots/deps --repository acme/shop"
 	return noun("service-profile", "Manage owners of agents that are not people",
-		listVerb(a, "List the service profiles", (*store.Session).ServiceProfiles, "PROFILE\tREPOSITORIES\tSECRETS",
+		listVerb(a, "List the service profiles", (*node.Session).ServiceProfiles, "PROFILE\tREPOSITORIES\tSECRETS",
 			func(p store.ServiceProfile) []any {
 				return []any{bold.on(p.Name), listed(p.Repositories), listed(p.Secrets)}
 			}),
-		add, set, a.removeVerb("NAME", "Remove a service profile that has no agents", (*store.Session).RemoveServiceProfile))
+		add, set, a.removeVerb("NAME", "Remove a service profile that has no agents", (*node.Session).RemoveServiceProfile))
 }
 
 func (a *app) steeringPolicyCommand() *cobra.Command {
@@ -63,13 +64,13 @@ func (a *app) steeringPolicyCommand() *cobra.Command {
 			"the least `standing` in the repository that it admits: anyone, collaborator, member or nobody")
 		command.Flags().Int64SliceVar(&policy.GitHubIDs, "github-id", nil,
 			"the `number` of a GitHub user to admit as well (repeatable)")
-	}, func(ctx context.Context, s *store.Session, name string, replace bool) error {
+	}, func(ctx context.Context, s *node.Session, name string, replace bool) error {
 		policy.Name = name
 		return s.SaveSteeringPolicy(ctx, policy, replace)
 	})
 	add.Example = "  relaybay steering-policy add team --association member --github-id 583231"
 	return noun("steering-policy", "Manage whose comments on GitHub reach an agent",
-		listVerb(a, "List the steering policies", (*store.Session).SteeringPolicies, "POLICY\tASSOCIATION\tGITHUB IDS",
+		listVerb(a, "List the steering policies", (*node.Session).SteeringPolicies, "POLICY\tASSOCIATION\tGITHUB IDS",
 			func(p access.SteeringPolicy) []any { return []any{bold.on(p.Name), p.Least, listed(p.GitHubIDs)} }),
-		add, set, a.removeVerb("NAME", "Remove a steering policy that is not in use", (*store.Session).RemoveSteeringPolicy))
+		add, set, a.removeVerb("NAME", "Remove a steering policy that is not in use", (*node.Session).RemoveSteeringPolicy))
 }

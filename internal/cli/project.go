@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/store"
@@ -19,7 +20,7 @@ func (a *app) projectCommand() *cobra.Command {
 		a.withYes(&cobra.Command{
 			Use: "rm SLUG", Short: "Remove a project and its proposals; its journal stays", Example: "  relaybay project rm acme-shop",
 			Args: takes(1, 1), ValidArgsFunction: a.completeProjects,
-			RunE: a.run(func(ctx context.Context, s *store.Session, args []string) error {
+			RunE: a.run(func(ctx context.Context, s *node.Session, args []string) error {
 				changed, err := a.change(func(options store.Options) (config.Difference, error) {
 					return s.RemoveProject(ctx, args[0], options)
 				})
@@ -41,7 +42,7 @@ type projectSummary struct {
 	store.Stamp
 }
 
-func (a *app) listProjects(ctx context.Context, s *store.Session, _ []string) error {
+func (a *app) listProjects(ctx context.Context, s *node.Session, _ []string) error {
 	projects, err := s.Projects(ctx, "", 0)
 	if err != nil {
 		return err

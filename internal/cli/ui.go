@@ -14,10 +14,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"relaybay/internal/node"
 	"relaybay/internal/web"
 	"relaybay/internal/web/gate"
 	"relaybay/pkg/access"
-	"relaybay/pkg/store"
 )
 
 func (a *app) uiCommands() []*cobra.Command {
@@ -31,11 +31,11 @@ func (a *app) uiCommands() []*cobra.Command {
   relaybay ui --listen 0.0.0.0:7465 --tls-cert cert.pem --tls-key key.pem --no-open
   relaybay ui --proxy-url https://relaybay.example.com --no-open`,
 		Args: takes(0, 0),
-		RunE: a.run(func(ctx context.Context, s *store.Session, _ []string) error {
+		RunE: a.run(func(ctx context.Context, s *node.Session, _ []string) error {
 			ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			options.Token = os.Getenv(access.TokenVariable)
-			server, err := web.Listen(ctx, s.Store(), options)
+			server, err := web.Listen(ctx, s.Node, options)
 			if err != nil {
 				return err
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/store"
 )
@@ -17,7 +18,7 @@ func (a *app) unlockCommand() *cobra.Command {
 		Long:    "Gives agents the level full until the time is up. Their calls on live are still journalled.",
 		Example: "  relaybay unlock production --for 30m\n  relaybay unlock production --for 10m --capability kubectl",
 		Args:    takes(1, 1), ValidArgsFunction: a.completeEnvironments,
-		RunE: a.runIn(func(ctx context.Context, s *store.Session, project *store.Project, args []string) error {
+		RunE: a.runIn(func(ctx context.Context, s *node.Session, project *store.Project, args []string) error {
 			length, err := parseSpan(span)
 			if err != nil {
 				return errors.New("say how long with --for, such as --for 30m or --for 2h")
@@ -42,7 +43,7 @@ func (a *app) lockCommand() *cobra.Command {
 	return a.inProject(&cobra.Command{
 		Use: "lock ENV", Short: "End an unlock now", Example: "  relaybay lock production",
 		Args: takes(1, 1), ValidArgsFunction: a.completeEnvironments,
-		RunE: a.runIn(func(ctx context.Context, s *store.Session, project *store.Project, args []string) error {
+		RunE: a.runIn(func(ctx context.Context, s *node.Session, project *store.Project, args []string) error {
 			wasUnlocked, err := s.Lock(ctx, project.Slug, args[0])
 			if err == nil && wasUnlocked {
 				a.printf("%s %v is locked again.\n", project.Slug, bold.on(args[0]))

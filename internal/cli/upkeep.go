@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/home"
-	"relaybay/pkg/store"
 )
 
 func (a *app) backupCommand() *cobra.Command {
@@ -15,7 +15,7 @@ func (a *app) backupCommand() *cobra.Command {
 		Use: "backup FILE", Short: "Copy the store to a new file, even while it is in use",
 		Long:    "Writes a consistent copy of relaybay.db. policy.toml is a file of its own; copy it as well.",
 		Example: "  relaybay backup ~/backups/relaybay.db", Args: takes(1, 1),
-		RunE: a.run(func(ctx context.Context, s *store.Session, args []string) error {
+		RunE: a.run(func(ctx context.Context, s *node.Session, args []string) error {
 			err := s.Backup(ctx, args[0])
 			if err == nil {
 				a.printf("Wrote %s.\n", args[0])
@@ -42,20 +42,20 @@ func (a *app) syncCommand() *cobra.Command {
 				return err
 			}
 			if spoolOnly {
-				if a.store, err = store.Open(ctx, dir); err != nil {
+				if a.node, err = node.Open(ctx, dir); err != nil {
 					return err
 				}
-				return a.store.Sync(ctx)
+				return a.node.Sync(ctx)
 			}
-			if a.store, err = store.OpenWithin(ctx, dir, syncPatience); err != nil {
+			if a.node, err = node.OpenWithin(ctx, dir, syncPatience); err != nil {
 				return err
 			}
-			if err := a.store.Repair(ctx); err != nil {
+			if err := a.node.Repair(ctx); err != nil {
 				return err
 			}
 			ctx, cancel := context.WithTimeout(ctx, syncExtras)
 			defer cancel()
-			_ = a.store.Sync(ctx) // the verdict does not depend on it, and the next write does it otherwise
+			_ = a.node.Sync(ctx) // the verdict does not depend on it, and the next write does it otherwise
 			return nil
 		},
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"relaybay/internal/client/claude"
+	"relaybay/internal/node"
 	"relaybay/pkg/store"
 )
 
@@ -41,8 +42,7 @@ type Report struct {
 
 // Subject is what is examined.
 type Subject struct {
-	Store   *store.Store
-	Session *store.Session
+	Session *node.Session
 	// Root is the top of the checkout that the person is in.
 	Root string
 	User claude.Scope
@@ -80,7 +80,7 @@ func (e *exam) add(name string, status Status, fix, format string, args ...any) 
 }
 
 func (e *exam) checkLastCall() {
-	e.LastCall = e.Store.LastHookCall()
+	e.LastCall = e.Session.Node.LastHookCall()
 	if e.LastCall.IsZero() {
 		e.add("last call", Note, "start a new Claude Code session, then run `relaybay doctor` again",
 			"Claude Code has not called the hook yet")

@@ -17,7 +17,7 @@ func (e *exam) checkMaps(ctx context.Context) error {
 		return err
 	}
 	if global.Problem != "" {
-		e.add("policy", Warning, "mend "+e.Store.Home().Policy(),
+		e.add("policy", Warning, "mend "+e.Session.Node.Home().Policy(),
 			"policy.toml is broken, so the last good policy holds: %s", global.Problem)
 	}
 	listed, err := e.Session.Projects(ctx, "", 0)

@@ -8,6 +8,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"relaybay/internal/node"
 	"relaybay/internal/runner"
 	"relaybay/pkg/access"
 	"relaybay/pkg/store"
@@ -90,7 +91,7 @@ type agentList struct {
 	History []store.HistoryEntry `json:"history,omitempty"`
 }
 
-func listAgents(ctx context.Context, session *store.Session, args agentArgs) (*agentList, error) {
+func listAgents(ctx context.Context, session *node.Session, args agentArgs) (*agentList, error) {
 	filter := store.AgentFilter{Under: args.Agent, Limit: agentsShown}
 	agents, err := session.Agents(ctx, filter)
 	total, countErr := session.CountAgents(ctx, filter)
@@ -108,7 +109,7 @@ func listAgents(ctx context.Context, session *store.Session, args agentArgs) (*a
 	return list, err
 }
 
-func (s *service) startAgent(ctx context.Context, session *store.Session, args agentArgs) (summary agentSummary, err error) {
+func (s *service) startAgent(ctx context.Context, session *node.Session, args agentArgs) (summary agentSummary, err error) {
 	switch {
 	case args.TopLevel && args.Under != "":
 		return summary, errors.New("give top_level or under, not both")
@@ -131,7 +132,7 @@ type agentDone struct {
 	Done string `json:"done"`
 }
 
-func sendToAgent(ctx context.Context, session *store.Session, args agentArgs) (agentDone, error) {
+func sendToAgent(ctx context.Context, session *node.Session, args agentArgs) (agentDone, error) {
 	agent, err := runner.Send(ctx, session, args.Agent, args.Text)
 	if err != nil {
 		return agentDone{}, err
@@ -139,7 +140,7 @@ func sendToAgent(ctx context.Context, session *store.Session, args agentArgs) (a
 	return agentDone{"Sent. It reaches " + agent.Slug + " " + agent.NextDelivery() + "."}, nil
 }
 
-func stopAgent(ctx context.Context, session *store.Session, args agentArgs) (agentDone, error) {
+func stopAgent(ctx context.Context, session *node.Session, args agentArgs) (agentDone, error) {
 	_, err := runner.Stop(ctx, session, args.Agent)
 	return agentDone{"The agent and those below it are stopped."}, err
 }
@@ -149,7 +150,7 @@ type taskList struct {
 	Tasks []store.Task `json:"tasks"`
 }
 
-func keepTasks(ctx context.Context, session *store.Session, args agentArgs) (list taskList, err error) {
+func keepTasks(ctx context.Context, session *node.Session, args agentArgs) (list taskList, err error) {
 	if args.Agent == "" {
 		if args.Agent, err = session.Self(ctx); err != nil {
 			return list, err

@@ -6,8 +6,8 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/guard"
-	"relaybay/pkg/store"
 )
 
 const findingsShown = 20
@@ -24,7 +24,7 @@ func (s *service) checkTool() server.ServerTool {
 	), s.check)
 }
 
-func (s *service) check(ctx context.Context, session *store.Session, args checkArgs) (guard.Judgement, error) {
+func (s *service) check(ctx context.Context, session *node.Session, args checkArgs) (guard.Judgement, error) {
 	judgement, err := session.Check(ctx, s.dir, args.Command)
 	judgement.Findings = judgement.Findings[:min(len(judgement.Findings), findingsShown)]
 	for i := range judgement.Findings {

@@ -8,6 +8,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/config"
 	"relaybay/pkg/store"
 )
@@ -56,7 +57,7 @@ func describeChange() string {
 		`Example: {"database": [{"type": "postgres", "host": "replica.example.com", "secret": {"env": "REPLICA_URL"}}]}`
 }
 
-func (s *service) propose(ctx context.Context, session *store.Session, args proposeArgs) (*proposeResult, error) {
+func (s *service) propose(ctx context.Context, session *node.Session, args proposeArgs) (*proposeResult, error) {
 	project, err := session.Choose(ctx, args.Project, s.dir)
 	if err != nil {
 		return nil, err

@@ -18,6 +18,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"relaybay/internal/node"
 	"relaybay/internal/version"
 	"relaybay/pkg/config"
 	"relaybay/pkg/home"
@@ -39,7 +40,7 @@ type service struct {
 	dir string
 
 	opening sync.Mutex
-	store   *store.Store
+	node    *node.Node
 }
 
 // Serve speaks MCP until its input ends. It serves clients that send initialize and those that do not.
@@ -57,26 +58,26 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 
 	err := server.NewStdioServer(protocol).Listen(ctx, in, out)
 	early.Wait()
-	if s.store != nil {
-		err = errors.Join(err, s.store.Close())
+	if s.node != nil {
+		err = errors.Join(err, s.node.Close())
 	}
 	return err
 }
 
 // session opens the store on first use, so that a fault in it reaches the agent as a message and not as a dead server.
-func (s *service) session(ctx context.Context) (*store.Session, error) {
+func (s *service) session(ctx context.Context) (*node.Session, error) {
 	s.opening.Lock()
 	defer s.opening.Unlock()
-	if s.store == nil {
+	if s.node == nil {
 		dir, err := home.Find()
 		if err != nil {
 			return nil, err
 		}
-		if s.store, err = store.Open(ctx, dir); err != nil {
+		if s.node, err = node.Open(ctx, dir); err != nil {
 			return nil, err
 		}
 	}
-	return s.store.AsProcess(store.DoorMCP), nil
+	return s.node.AsProcess(store.DoorMCP), nil
 }
 
 // newTool describes a tool that is neither destructive nor open-world, which mcp-go would otherwise assume.
@@ -92,7 +93,7 @@ func newTool(name, title, description string, readOnly bool, options ...mcp.Tool
 func handle[Args, Result any](
 	s *service,
 	tool mcp.Tool,
-	work func(context.Context, *store.Session, Args) (Result, error),
+	work func(context.Context, *node.Session, Args) (Result, error),
 ) server.ServerTool {
 	call := func(ctx context.Context, request mcp.CallToolRequest) (result Result, err error) {
 		var args Args

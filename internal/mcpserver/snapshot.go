@@ -7,6 +7,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/store"
 )
@@ -66,11 +67,16 @@ func (s *service) snapshotTool() server.ServerTool {
 	return handle(s, tool, s.snapshot)
 }
 
-func (s *service) snapshot(ctx context.Context, session *store.Session, args snapshotArgs) (*projectSnapshot, error) {
-	project, proposals, err := session.Overview(ctx, args.Project, s.dir, proposalsShown)
+func (s *service) snapshot(ctx context.Context, session *node.Session, args snapshotArgs) (*projectSnapshot, error) {
+	slug, err := session.ChooseSlug(ctx, args.Project, s.dir)
 	if err != nil {
 		return nil, err
 	}
+	overview, err := session.Overview(ctx, slug, proposalsShown)
+	if err != nil {
+		return nil, err
+	}
+	project := overview.Project
 	result := &projectSnapshot{
 		Project: project.Slug, Name: shorten(project.Name), Mode: project.Mode.Value, Resource: policy.ResourceURI(project.Slug),
 		Environments: []environmentSummary{}, More: max(0, len(project.Environments)-environmentsShown),
@@ -84,7 +90,7 @@ func (s *service) snapshot(ctx context.Context, session *store.Session, args sna
 			env.Name, env.Kind, shorten(env.BaseURL), env.Effective[policy.Default].Value, env.Exceptions(), env.Unlocks,
 		})
 	}
-	for _, p := range proposals {
+	for _, p := range overview.Proposals {
 		result.Proposals = append(result.Proposals, proposalSummary{p.ID, p.Environment, shorten(p.Reason), p.Status,
 			shorten(p.Note), p.DecidedAt})
 	}

@@ -1,9 +1,9 @@
-package store
+package node
 
 import (
-	"cmp"
 	"context"
 
+	"relaybay/internal/client/claude"
 	"relaybay/pkg/access"
 	"relaybay/pkg/guard"
 	"relaybay/pkg/snapshot"
@@ -11,23 +11,21 @@ import (
 
 // Check gives the judgement that the hook would give the caller's command, run in a folder. Nothing is run or journalled.
 // To try a command in a project, pass its Root.
-func (s *Session) Check(ctx context.Context, dir, command string) (guard.Judgement, error) {
-	var judgement guard.Judgement
-	var who *caller
-	err := s.read(ctx, func(t *tx) error {
-		who = t.who
-		return nil
-	})
+func (s *Session) Check(ctx context.Context, dir, command string) (judgement guard.Judgement, err error) {
+	if s.Node == nil {
+		return judgement, ErrNoMachine
+	}
+	me, err := s.Me(ctx)
 	if err != nil {
 		return judgement, err
 	}
-	err = s.store.withSnapshot(ctx, func(snap *snapshot.Snapshot) {
-		judgement = guard.Judge(snap, guard.Command(command, dir), guard.ThisMachine(nil), s.store.Now())
-		judgement.HoldToRole(snap.Agent(snapshot.AgentKey(who.author.AgentID)))
+	err = s.Node.WithSnapshot(ctx, func(snap *snapshot.Snapshot) {
+		judgement = guard.Judge(snap, guard.Command(command, dir), guard.ThisMachine(claude.Protected{}), s.Node.Now())
+		judgement.HoldToRole(snap.Agent(snapshot.AgentKey(me.AgentID)))
 	})
-	for _, finding := range judgement.Findings {
-		if reading := (access.Request{Permission: access.WorkspaceRead, Workspace: finding.Project}); finding.Project != "" {
-			err = cmp.Or(err, access.Authorize(&who.Caller, reading).Err())
+	for i := 0; i < len(judgement.Findings) && err == nil; i++ {
+		if project := judgement.Findings[i].Project; project != "" {
+			err = s.Require(ctx, access.WorkspaceRead, project)
 		}
 	}
 	if err != nil {

@@ -1,42 +1,45 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
 
-	"github.com/gofrs/flock"
-
+	"relaybay/internal/node"
 	"relaybay/pkg/store"
 )
 
 // Attach resumes an agent's session in this terminal, with the agent's own credential, until the person leaves it.
-func Attach(ctx context.Context, s *store.Session, slug string) error {
-	st := s.Store()
-	var client *client
-	var lock *flock.Flock
-	run, err := s.Attach(ctx, slug, func(run *store.Run) (err error) {
-		if client, err = newClient(run); err != nil {
-			return err
-		}
-		lock = st.RunLock(run.Agent)
-		if !take(ctx, lock) {
-			return fmt.Errorf("agent %[1]s is running; `relaybay agent sleep %[1]s` ends its turn, and attaching wakes it", run.Slug)
-		}
-		return nil
-	})
+func Attach(ctx context.Context, s *node.Session, slug string) error {
+	machine := s.Node
+	run, err := s.Attach(ctx, slug, store.Options{DryRun: true})
 	if err != nil {
 		return err
 	}
+	client, err := newClient(run)
+	if err != nil {
+		return err
+	}
+	if err := machine.CreateRunLock(run.Agent); err != nil {
+		return err
+	}
+	lock := machine.RunLock(run.Agent)
+	if !take(ctx, lock) {
+		return fmt.Errorf("agent %[1]s is running; `relaybay agent sleep %[1]s` ends its turn, and attaching wakes it", run.Slug)
+	}
+	defer lock.Close()
+	if run, err = s.Attach(ctx, slug, store.Options{}); err != nil {
+		return err
+	}
+	client.run = run
 	// Ctrl-C is for the client, which shares the terminal.
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt)
 	defer signal.Stop(interrupts)
 	ctx = context.WithoutCancel(ctx)
-	running, cancel := untilStopped(ctx, st, run)
+	running, cancel := untilStopped(ctx, machine, run)
 	defer cancel()
 	cmd := client.command(running)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
@@ -44,5 +47,6 @@ func Attach(ctx context.Context, s *store.Session, slug string) error {
 	if err = cmd.Run(); running.Err() != nil {
 		err = errors.New("agent " + run.Slug + " has been stopped")
 	}
-	return cmp.Or(err, lock.Unlock(), resume(ctx, st, run.Agent))
+	// However the client ended, what was sent to the agent meanwhile must reach it.
+	return errors.Join(err, lock.Unlock(), resume(ctx, machine, run.Agent))
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/access"
 	"relaybay/pkg/store"
 	"relaybay/pkg/textfile"
@@ -99,11 +100,11 @@ func (c *client) command(ctx context.Context, args ...string) *exec.Cmd {
 }
 
 // untilStopped gives a context that ends when the run's agent is stopped.
-func untilStopped(ctx context.Context, st *store.Store, run *store.Run) (context.Context, context.CancelFunc) {
+func untilStopped(ctx context.Context, machine *node.Node, run *store.Run) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
 		defer cancel()
-		for ctx.Err() == nil && !st.Revoked(ctx, run) {
+		for ctx.Err() == nil && !machine.Revoked(ctx, run) {
 			time.Sleep(stopCheck)
 		}
 	}()

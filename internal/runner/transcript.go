@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/secrets"
 	"relaybay/pkg/store"
 )
@@ -24,10 +25,10 @@ const (
 
 // transcript turns a client's output into its agent's history.
 type transcript struct {
-	ctx    context.Context
-	store  *store.Store
-	client *client
-	saver  *time.Timer
+	ctx     context.Context
+	machine *node.Node
+	client  *client
+	saver   *time.Timer
 
 	mu      sync.Mutex
 	streams []*lines
@@ -40,8 +41,8 @@ type transcript struct {
 	heard bool
 }
 
-func newTranscript(ctx context.Context, st *store.Store, c *client) *transcript {
-	t := &transcript{ctx: ctx, store: st, client: c}
+func newTranscript(ctx context.Context, machine *node.Node, c *client) *transcript {
+	t := &transcript{ctx: ctx, machine: machine, client: c}
 	t.saver = time.AfterFunc(saveEvery, func() { _ = t.save() }) // what is not saved now is tried again with the next
 	return t
 }
@@ -174,7 +175,7 @@ func (t *transcript) save() error {
 			t.unsaved[i].Text = strings.ReplaceAll(t.unsaved[i].Text, secret, secrets.Masked)
 		}
 	}
-	err := t.store.RecordRun(t.ctx, t.client.run, t.unsaved...)
+	err := t.machine.RecordRun(t.ctx, t.client.run, t.unsaved...)
 	if err == nil {
 		t.unsaved = nil
 	}

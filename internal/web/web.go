@@ -11,6 +11,7 @@ import (
 	"os"
 	"time"
 
+	"relaybay/internal/node"
 	"relaybay/internal/steering"
 	"relaybay/internal/web/gate"
 	"relaybay/internal/web/pages"
@@ -37,26 +38,26 @@ type Server struct {
 }
 
 // Listen opens the dashboard's socket. Serve answers on it.
-func Listen(ctx context.Context, st *store.Store, options Options) (*Server, error) {
-	if _, err := st.As(store.Identity{Door: store.DoorDashboard, Token: options.Token}).Me(ctx); err != nil {
+func Listen(ctx context.Context, machine *node.Node, options Options) (*Server, error) {
+	if _, err := machine.As(store.Identity{Door: store.DoorDashboard, Token: options.Token}).Me(ctx); err != nil {
 		return nil, err
 	}
 	listener, site, err := options.listen(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{listener: listener, site: site, addressFile: st.Home().Path("ui-address")}
+	s := &Server{listener: listener, site: site, addressFile: machine.Home().Path("ui-address")}
 	if s.gate, err = gate.New(site); err == nil {
 		err = os.WriteFile(s.addressFile, []byte(s.addressLine()), 0o600)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot start the dashboard: %w", err), listener.Close())
 	}
-	router := visit.NewRouter(s.gate, st, options.Token)
+	router := visit.NewRouter(s.gate, machine.As, options.Token)
 	pages.Register(router)
 	mux := http.NewServeMux()
 	mux.Handle("/", router.Handler())
-	mux.Handle("/webhooks/github", steering.Handler(st)) // outside the gate: its signature is its credential
+	mux.Handle("/webhooks/github", steering.Handler(machine)) // outside the gate: its signature is its credential
 	s.http = &http.Server{
 		Handler: mux, MaxHeaderBytes: maxHeaderBytes,
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: requestTimeout, WriteTimeout: requestTimeout, IdleTimeout: idleTimeout,

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
 
 	"relaybay/pkg/home"
 )
@@ -51,11 +50,7 @@ func (e Event) AgentDetail() (detail AgentDetail) {
 	return detail
 }
 
-const (
-	claimsFolder = "claims"
-	// claimLife is far longer than any hook can hold a snapshot that still offers the claim.
-	claimLife = time.Hour
-)
+const claimsFolder = "claims"
 
 // Claim reports true to exactly one of the processes that ask for a key. It is how a follow-up is
 // delivered, and an approval used, once, although parallel hooks all read the same snapshot.
@@ -84,12 +79,11 @@ func IsClaimed(dir home.Dir, key string) bool {
 	return err == nil
 }
 
-// ForgetClaims drops the claims that the store has not offered since a moment well in the past.
-func ForgetClaims(dir home.Dir, now time.Time, offeredSince func(key string, since time.Time) bool) {
-	claims, _ := os.ReadDir(dir.Path(claimsFolder))
-	for _, claim := range claims {
-		if !offeredSince(claim.Name(), now.Add(-claimLife)) {
-			_ = os.Remove(filepath.Join(dir.Path(claimsFolder), claim.Name())) // the next intake tries again
-		}
+// Claims lists the keys that have been claimed.
+func Claims(dir home.Dir) (keys []string) {
+	files, _ := os.ReadDir(dir.Path(claimsFolder)) // there is no folder before the first claim
+	for _, file := range files {
+		keys = append(keys, file.Name())
 	}
+	return keys
 }

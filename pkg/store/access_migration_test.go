@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"relaybay/internal/node"
 	"relaybay/internal/testkit"
 	"relaybay/pkg/home"
 	"relaybay/pkg/store"
@@ -15,7 +16,7 @@ import (
 func TestAStoreFromBeforeAccountsMigratesWithNothingLost(t *testing.T) {
 	current, ctx := openShop(t), t.Context()
 	current.must(current.Propose(ctx, "acme-shop", "staging", map[string]any{"notes": "reset nightly"}, "so that agents know"))
-	contents := func(s *store.Session) string {
+	contents := func(s *node.Session) string {
 		project, err := s.Project(ctx, "acme-shop")
 		testkit.Must(t, err)
 		proposals, err := s.Proposals(ctx, store.ProposalFilter{})
@@ -30,17 +31,18 @@ func TestAStoreFromBeforeAccountsMigratesWithNothingLost(t *testing.T) {
 	dir := home.Dir(t.TempDir())
 	script, err := os.ReadFile("migrations/0001_core.sql")
 	testkit.Must(t, err)
+	search, err := os.ReadFile("migrations/0001_core.sqlite.sql")
+	testkit.Must(t, err)
 	old, err := sql.Open("sqlite", dir.Database())
 	testkit.Must(t, err)
-	copying := fmt.Sprintf("%s; PRAGMA user_version = 1; DELETE FROM store_state; ATTACH '%s' AS source;", script,
-		current.dir.Database())
-	for table := range strings.FieldsSeq("store_state projects environments entries proposals journal_streams journal") {
+	copying := fmt.Sprintf("%s%s; PRAGMA user_version = 1;  ATTACH '%s' AS source;", script, search, current.dir.Database())
+	for table := range strings.FieldsSeq("projects environments entries proposals journal_streams journal") {
 		copying += fmt.Sprintf("INSERT INTO %[1]s SELECT * FROM source.%[1]s;", table)
 	}
 	current.must(old.ExecContext(ctx, copying))
 	testkit.Must(t, old.Close())
 
-	migrated, err := store.Open(ctx, dir)
+	migrated, err := node.Open(ctx, dir)
 	testkit.Must(t, err)
 	defer migrated.Close()
 	s := migrated.As(store.Identity{Door: store.DoorCLI})

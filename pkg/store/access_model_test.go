@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/access"
 	"relaybay/pkg/store"
 )
@@ -14,20 +15,20 @@ import (
 type world struct {
 	t      *testing.T
 	random *rand.Rand
-	st     *store.Store
-	admin  *store.Session
+	st     *node.Node
+	admin  *node.Session
 	roles  map[string]string
 	crew   []string
 	grants []store.Grant
 	agents []*modelAgent
-	people map[string]*store.Session
+	people map[string]*node.Session
 }
 
 type modelAgent struct {
 	slug, workspace, owner, role string
 	parent                       *modelAgent
 	setting                      store.AccessSetting
-	session                      *store.Session
+	session                      *node.Session
 }
 
 // viewer is a person, or an agent with its owner.

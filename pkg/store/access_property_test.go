@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"relaybay/internal/node"
 	"relaybay/pkg/access"
 	"relaybay/pkg/home"
 	"relaybay/pkg/policy"
@@ -78,11 +79,11 @@ func (w *world) addAgent(number int) {
 	if a.parent != nil {
 		under, a.workspace, a.owner, a.setting = a.parent.slug, a.parent.workspace, a.parent.owner, a.parent.setting
 	}
-	spawned, _, err := w.people[a.owner].Spawn(ctx, store.Spawn{
+	spawned, err := w.people[a.owner].Spawn(ctx, store.Spawn{
 		Slug: a.slug, Under: under, Workspace: a.workspace, Role: a.role, AccessSetting: a.setting, Prompt: "Begin.",
 	})
 	w.must(err)
-	run := got(w.st.NextRun(ctx, spawned.ID))(w)
+	run := got(w.st.NextRun(ctx, spawned.Agent.ID))(w)
 	w.must(w.st.BeginRun(ctx, run))
 	a.session = w.st.As(store.Identity{Door: store.DoorMCP, Token: run.Token})
 	event := spool.Event{At: time.Now(), Session: run.Session, Project: a.workspace, Environment: "prod", Command: "needle " + a.slug}
@@ -106,7 +107,7 @@ func (w *world) regrant() {
 	}
 }
 
-func (w *world) check(v viewer, s *store.Session) {
+func (w *world) check(v viewer, s *node.Session) {
 	ctx := w.t.Context()
 	listed, journal := got(s.Agents(ctx, store.AgentFilter{}))(w), got(s.Journal(ctx, store.Filter{Limit: store.MaxPage}))(w)
 	search, stream := got(s.Journal(ctx, store.Filter{Search: "needle"}))(w), got(s.Journal(ctx, store.Filter{AfterID: -1}))(w)
@@ -151,8 +152,8 @@ func TestNoHiddenAgentShowsAndNoWorkspaceGrantGivesUse(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			w := &world{t: t, random: rand.New(rand.NewPCG(seed, seed)), roles: map[string]string{},
-				people: map[string]*store.Session{}}
-			w.st = got(store.Open(t.Context(), home.Dir(t.TempDir())))(w)
+				people: map[string]*node.Session{}}
+			w.st = got(node.Open(t.Context(), home.Dir(t.TempDir())))(w)
 			defer w.st.Close()
 			w.admin = w.st.As(store.Identity{Door: store.DoorCLI})
 			w.addPeople()

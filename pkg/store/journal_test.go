@@ -1,7 +1,6 @@
 package store_test
 
 import (
-	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -118,7 +117,7 @@ func TestOutcomesReachTheirOwnCall(t *testing.T) {
 	}
 	s.must(spool.Append(s.dir, event(spool.LiveAction, "a", "1", policy.Ask), event(spool.LiveAction, "b", "1", policy.Ask),
 		event(spool.LiveAction, "a", "2", policy.Warn), event(spool.LiveAction, "a", "3", policy.Deny), event(spool.Ran, "a", "1", 0)))
-	testkit.Must(t, s.Store().TakeInSpool(t.Context()))
+	testkit.Must(t, s.Node.TakeInSpool(t.Context()))
 	s.must(spool.Append(s.dir, event(spool.Failed, "a", "2", 0), event("from.the.future", "a", "1", 0)))
 	page, err := s.Journal(t.Context(), store.Filter{Type: store.LiveAction})
 	testkit.Must(t, err)
@@ -150,7 +149,8 @@ func TestAShortWordIsFoundHoweverManyWaysItGoesOn(t *testing.T) {
 
 func TestATeammatePagesThroughTheirFewEventsAmongManyHidden(t *testing.T) {
 	s, ctx := openShop(t), t.Context()
-	testkit.Must(t, cmp.Or(s.AddAccount(ctx, "ana", 0), s.AddGrant(ctx, store.Grant{Role: access.RoleViewer, User: "ana"})))
+	testkit.Must(t, s.AddAccount(ctx, "ana", 0))
+	testkit.Must(t, s.AddGrant(ctx, store.Grant{Role: access.RoleViewer, User: "ana"}))
 	token, err := s.NewToken(ctx, "ana")
 	testkit.Must(t, err)
 	var want []string
@@ -165,7 +165,7 @@ func TestATeammatePagesThroughTheirFewEventsAmongManyHidden(t *testing.T) {
 		s.must(spool.Append(s.dir, event))
 	}
 	slices.Reverse(want)
-	s.Session = s.Store().As(store.Identity{Door: store.DoorCLI, Token: token})
+	s.Session = s.Node.As(store.Identity{Door: store.DoorCLI, Token: token})
 	if got := s.all(t, store.Filter{Type: store.LiveAction, Limit: 5}); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

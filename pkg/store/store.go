@@ -1,98 +1,76 @@
-// Package store keeps projects, proposals and the journal in SQLite. It is the one place where a change
-// is authorised, checked, stamped, journalled and published to the hook.
+// Package store is the one place where a change is authorised, checked, stamped and journalled. It holds SQL and rules,
+// and touches no file: what a store needs of the computer that it serves, it asks of a Machine.
+//
+// The subjects are told apart in the packages projects, journal, agents and accounts. This one joins them for the doors.
 package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
-	"fmt"
-	"io/fs"
-	"net/url"
-	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
-	"relaybay/pkg/home"
-	"relaybay/pkg/snapshot"
+	"relaybay/pkg/store/agents"
+	"relaybay/pkg/store/migrations"
+	"relaybay/pkg/store/sqldb"
+	"relaybay/pkg/store/txn"
 )
 
-// Store is an open relaybay.db. It is safe for concurrent use, and beside other processes.
+// Store is an open store. It is safe for concurrent use, and beside other processes.
 type Store struct {
 	// Now is the clock. Tests replace it.
 	Now func() time.Time
+	agents.Runs
+	agents.Steerer
 
-	db       *sql.DB
-	home     home.Dir
-	patience time.Duration
+	db      *sqldb.DB
+	machine Machine
+	changes changes
 }
 
-const (
-	usualPatience = 10 * time.Second
-	// snapshotPatience is the least wait for the snapshot's lock, which nobody holds while waiting for the database.
-	snapshotPatience = 3 * time.Second
-)
-
-// Open opens the store in a folder, creating or migrating it as needed.
-func Open(ctx context.Context, dir home.Dir) (*Store, error) {
-	return OpenWithin(ctx, dir, usualPatience)
-}
-
-// OpenWithin is Open for a caller that cannot wait long: patience bounds each wait for the database.
-func OpenWithin(ctx context.Context, dir home.Dir, patience time.Duration) (*Store, error) {
-	if err := create(dir); err != nil {
-		return nil, fmt.Errorf("cannot create the store: %w; set RELAYBAY_HOME to a folder that you can write to", err)
+// Open migrates a database as needed and gives its store, which closes it. A team server passes NoMachine.
+func Open(ctx context.Context, db *sqldb.DB, machine Machine) (*Store, error) {
+	if err := db.Migrate(ctx, migrations.Scripts, migrations.Steps()); err != nil {
+		return nil, errors.Join(err, db.Close())
 	}
-	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(dir.Database()), "/")}
-	source.RawQuery = fmt.Sprintf("_txlock=immediate&_pragma=busy_timeout(%d)&_pragma=foreign_keys(1)", patience.Milliseconds())
-	db, err := sql.Open("sqlite", source.String())
-	if err != nil {
-		return nil, err
-	}
-	s := &Store{Now: time.Now, db: db, home: dir, patience: patience}
-	if err := s.migrate(ctx); err != nil {
-		return nil, errors.Join(s.explain(err), db.Close())
-	}
+	s := &Store{Now: time.Now, db: db, machine: machine}
+	s.Runs, s.Steerer = agents.NewRuns(housekeeping{s}), agents.NewSteerer(housekeeping{s})
 	return s, nil
 }
 
-// create makes the file itself, because SQLite would make it readable by everyone.
-func create(dir home.Dir) error {
-	if _, err := os.Stat(dir.Database()); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if err := os.MkdirAll(string(dir), 0o700); err != nil {
-		return err
-	}
-	return createPrivate(dir.Database(), 0)
-}
-
-func createPrivate(path string, flags int) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flags, 0o600)
-	if err != nil {
-		return err
-	}
-	return file.Close()
-}
-
 // Close closes the database.
-func (s *Store) Close() error { return s.db.Close() }
-
-// Home gives the store's folder.
-func (s *Store) Home() home.Dir { return s.home }
-
-// LastHookCall says when Claude Code last called the hook. It is zero if it never has.
-func (s *Store) LastHookCall() time.Time {
-	info, err := os.Stat(s.home.Heartbeat())
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime()
+func (s *Store) Close() error {
+	s.changes.stop()
+	return s.db.Close()
 }
 
-func (s *Store) lockSnapshot(ctx context.Context) (*snapshot.Writer, error) {
-	ctx, cancel := context.WithTimeout(ctx, max(s.patience, snapshotPatience))
-	defer cancel()
-	return snapshot.Lock(ctx, s.home)
+func (s *Store) read(ctx context.Context, work func(*txn.Tx) error) error {
+	return s.db.Read(ctx, func(begun *sqldb.Tx) error { return work(s.newTx(begun)) })
 }
+
+func (s *Store) write(ctx context.Context, work func(*txn.Tx) error) error {
+	return s.db.Write(ctx, func(begun *sqldb.Tx) error {
+		t := s.newTx(begun)
+		if err := work(t); err != nil {
+			return err
+		}
+		if t.Publish {
+			return s.publish(ctx, t)
+		}
+		return t.Commit()
+	})
+}
+
+func (s *Store) newTx(begun *sqldb.Tx) *txn.Tx {
+	return &txn.Tx{Tx: begun, Machine: s.machine, Now: s.Now().Truncate(time.Millisecond)}
+}
+
+// housekeeping runs the transactions that have no caller.
+type housekeeping struct{ store *Store }
+
+func (h housekeeping) Read(ctx context.Context, work func(*txn.Tx) error) error {
+	return h.store.read(ctx, work)
+}
+func (h housekeeping) Write(ctx context.Context, work func(*txn.Tx) error) error {
+	return h.store.write(ctx, work)
+}
+func (h housekeeping) CatchUp(ctx context.Context) error { return h.store.machine.TakeInSpool(ctx) }

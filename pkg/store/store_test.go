@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"relaybay/internal/node"
 	"relaybay/internal/testkit"
 	"relaybay/pkg/config"
 	"relaybay/pkg/home"
@@ -19,7 +20,7 @@ var anyway = store.Options{Confirm: store.ConfirmAll}
 
 // shop is a store that holds the sample project, with a clock that the test moves.
 type shop struct {
-	*store.Session
+	*node.Session
 	t     testing.TB
 	files *testkit.Sandbox
 	dir   home.Dir
@@ -30,7 +31,7 @@ func openShop(t testing.TB) *shop {
 	t.Helper()
 	files := testkit.WorldFiles(t)
 	s := &shop{t: t, files: files, dir: home.Dir(files.Data), now: time.Date(2026, 3, 10, 12, 0, 0, 0, time.Local)}
-	opened, err := store.Open(t.Context(), s.dir)
+	opened, err := node.Open(t.Context(), s.dir)
 	testkit.Must(t, err)
 	t.Cleanup(func() { testkit.Must(t, opened.Close()) })
 	opened.Now = func() time.Time { return s.now }

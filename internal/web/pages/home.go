@@ -40,7 +40,7 @@ func home(v *visit.Visit) error {
 	}
 	data := homeData{
 		Projects: projects, Paged: after != "", Mode: policy.Layers{Global: global.Policy}.Mode(), PolicyProblem: global.Problem,
-		LastHookCall: v.Store.Store().LastHookCall(), Proposals: proposals, Actions: actions.Events, Chart: view.NewChart(days),
+		LastHookCall: v.Store.Node.LastHookCall(), Proposals: proposals, Actions: actions.Events, Chart: view.NewChart(days),
 	}
 	if len(projects) > projectsPerPage {
 		data.Projects, data.More = projects[:projectsPerPage], projects[projectsPerPage-1].Slug

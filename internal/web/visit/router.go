@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 
+	"relaybay/internal/node"
 	"relaybay/internal/web/gate"
 	"relaybay/internal/web/view"
 	"relaybay/pkg/store"
@@ -14,16 +15,17 @@ type Handler func(*Visit) error
 
 // Router serves pages to those who have signed in, and the sign-in page to everyone else.
 type Router struct {
-	mux   *http.ServeMux
-	gate  *gate.Gate
-	store *store.Store
+	mux  *http.ServeMux
+	gate *gate.Gate
+	// sessionOf gives the store as a visitor may use it.
+	sessionOf func(store.Identity) *node.Session
 	// linkToken is the token that a sign-in link stands for.
 	linkToken string
 }
 
 // NewRouter makes a router that has no pages yet.
-func NewRouter(g *gate.Gate, st *store.Store, linkToken string) *Router {
-	r := &Router{mux: http.NewServeMux(), gate: g, store: st, linkToken: linkToken}
+func NewRouter(g *gate.Gate, sessionOf func(store.Identity) *node.Session, linkToken string) *Router {
+	r := &Router{mux: http.NewServeMux(), gate: g, sessionOf: sessionOf, linkToken: linkToken}
 	r.mux.HandleFunc("GET /assets/{name}", view.ServeAsset)
 	r.mux.HandleFunc("GET /sign-in", r.signInByLink)
 	r.mux.HandleFunc("POST /sign-in", r.signInByToken)
@@ -89,8 +91,8 @@ func (r *Router) admit(section string, handler Handler) http.HandlerFunc {
 }
 
 // identify asks the store who holds a token. No token means the OS user.
-func (r *Router) identify(request *http.Request, token string) (*store.Session, string, error) {
-	session := r.store.As(store.Identity{Door: store.DoorDashboard, Token: token})
+func (r *Router) identify(request *http.Request, token string) (*node.Session, string, error) {
+	session := r.sessionOf(store.Identity{Door: store.DoorDashboard, Token: token})
 	me, err := session.Me(request.Context())
 	return session, me.Name, err
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"relaybay/internal/node"
 	"relaybay/internal/web/gate"
 	"relaybay/internal/web/view"
 	"relaybay/pkg/access"
@@ -20,7 +21,7 @@ type Visit struct {
 	*http.Request
 	Writer http.ResponseWriter
 	// Store acts as the visitor.
-	Store *store.Session
+	Store *node.Session
 	Login string
 
 	gate    *gate.Gate

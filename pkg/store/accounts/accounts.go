@@ -1,4 +1,4 @@
-package store
+package accounts
 
 import (
 	"cmp"
@@ -9,13 +9,16 @@ import (
 	"strings"
 
 	"relaybay/pkg/access"
+	"relaybay/pkg/store/journal"
+	"relaybay/pkg/store/sqldb"
+	"relaybay/pkg/store/txn"
 )
 
 // TenantChanged is a change to accounts, tokens, groups, roles, grants, service profiles or steering policies.
-const TenantChanged EventType = "tenant.change"
+const TenantChanged journal.EventType = "tenant.change"
 
-// osAccount is the account of whoever has a shell as the store's OS user.
-const osAccount = 1
+// OSAccount is the account of whoever has a shell as the store's OS user.
+const OSAccount = 1
 
 // Account is a person.
 type Account struct {
@@ -29,18 +32,19 @@ type Account struct {
 	OSUser bool `json:"os_user"`
 }
 
-func osLogin() string {
-	current, err := user.Current()
-	if err != nil {
-		return "owner"
+// NameOSAccount gives a new store's first account the login of the OS user.
+func NameOSAccount(t *sqldb.Tx) error {
+	login := "owner"
+	if current, err := user.Current(); err == nil {
+		login = txn.AsName(current.Username[strings.LastIndexByte(current.Username, '\\')+1:], login) // Windows puts the domain first
 	}
-	return asName(current.Username[strings.LastIndexByte(current.Username, '\\')+1:], "owner") // Windows puts the domain first
+	return t.Exec("UPDATE accounts SET login = ? WHERE id = ?", login, OSAccount)
 }
 
 // administer runs a change to the tenant under a permission, and journals it.
-func (s *Session) administer(ctx context.Context, permission access.Permission, summary string, work func(*tx) error) error {
+func (s Session) administer(ctx context.Context, permission access.Permission, summary string, work func(*tx) error) error {
 	return s.write(ctx, func(t *tx) error {
-		if err := t.require(permission, ""); err != nil {
+		if err := t.Require(permission, ""); err != nil {
 			return err
 		}
 		if err := work(t); err != nil {
@@ -51,17 +55,17 @@ func (s *Session) administer(ctx context.Context, permission access.Permission, 
 }
 
 func (t *tx) recordTenantChange(workspace, summary string) error {
-	return t.record(&Event{Type: TenantChanged, Project: workspace, By: t.who.name, Summary: summary})
+	return journal.Record(t.Tx, &journal.Event{Type: TenantChanged, Project: workspace, By: t.Who.Name, Summary: summary})
 }
 
 // Accounts lists the accounts, by login.
-func (s *Session) Accounts(ctx context.Context) (accounts []Account, err error) {
+func (s Session) Accounts(ctx context.Context) (accounts []Account, err error) {
 	err = s.read(ctx, func(t *tx) error {
-		accounts, err = collect(t, `SELECT a.id, a.login, a.github_id, a.id = ?, (SELECT count(*) FROM tokens WHERE account_id = a.id),
+		accounts, err = sqldb.Collect(t, `SELECT a.id, a.login, a.github_id, a.id = ?, (SELECT count(*) FROM tokens WHERE account_id = a.id),
 			(SELECT json_group_array(g.name ORDER BY g.name) FROM group_members m JOIN account_groups g ON g.id = m.group_id
-				WHERE m.account_id = a.id) FROM accounts a ORDER BY a.login`, []any{osAccount},
+				WHERE m.account_id = a.id) FROM accounts a ORDER BY a.login`, []any{OSAccount},
 			func(a *Account) []any {
-				return []any{&a.ID, &a.Login, &a.GitHubID, &a.OSUser, &a.Tokens, jsonColumn{&a.Groups}}
+				return []any{&a.ID, &a.Login, &a.GitHubID, &a.OSUser, &a.Tokens, sqldb.JSON(&a.Groups)}
 			})
 		return err
 	})
@@ -69,58 +73,64 @@ func (s *Session) Accounts(ctx context.Context) (accounts []Account, err error) 
 }
 
 // AddAccount adds an account, which may do nothing until it is granted a role. A GitHub id of zero is none.
-func (s *Session) AddAccount(ctx context.Context, login string, gitHubID int64) error {
-	login = plain(login)
+func (s Session) AddAccount(ctx context.Context, login string, gitHubID int64) error {
+	login = txn.Plain(login)
 	return s.administer(ctx, access.AccountManage, "added the account "+login, func(t *tx) error {
-		if err := t.checkNewName(accountNames, login); err != nil {
+		if err := t.CheckNewName(txn.AccountNames, login); err != nil {
 			return err
 		}
-		id, err := t.insert("INSERT INTO accounts (login) VALUES (?)", login)
-		return cmp.Or(err, t.setGitHubID(id, gitHubID))
+		id, err := t.Insert("INSERT INTO accounts (login) VALUES (?)", login)
+		if err != nil {
+			return err
+		}
+		return t.setGitHubID(id, gitHubID)
 	})
 }
 
 // SetGitHubID sets the numeric id by which GitHub knows an account. Zero removes it.
-func (s *Session) SetGitHubID(ctx context.Context, login string, gitHubID int64) error {
-	summary := fmt.Sprintf("set the GitHub id of %s to %d", plain(login), gitHubID)
+func (s Session) SetGitHubID(ctx context.Context, login string, gitHubID int64) error {
+	summary := fmt.Sprintf("set the GitHub id of %s to %d", txn.Plain(login), gitHubID)
 	return s.administer(ctx, access.AccountManage, summary, func(t *tx) error {
-		id, err := t.idOf(accountNames, login)
-		return cmp.Or(err, t.setGitHubID(id, gitHubID))
+		id, err := t.IDOf(txn.AccountNames, login)
+		if err != nil {
+			return err
+		}
+		return t.setGitHubID(id, gitHubID)
 	})
 }
 
 func (t *tx) setGitHubID(account, gitHubID int64) error {
 	if gitHubID < 0 {
-		return refuse("github_id", "must be the number that `gh api user --jq .id` prints")
+		return txn.Refuse("github_id", "must be the number that `gh api user --jq .id` prints")
 	}
-	return t.exec("UPDATE accounts SET github_id = ? WHERE id = ?", gitHubID, account)
+	return t.Exec("UPDATE accounts SET github_id = ? WHERE id = ?", gitHubID, account)
 }
 
 // RenameAccount changes a login. What the account owns and is named in stays with it.
-func (s *Session) RenameAccount(ctx context.Context, login, to string) error {
-	to = plain(to)
-	return s.administer(ctx, access.AccountManage, "renamed the account "+plain(login)+" to "+to, func(t *tx) error {
-		id, err := t.idOf(accountNames, login)
-		if err = cmp.Or(err, t.checkNewName(accountNames, to)); err != nil {
+func (s Session) RenameAccount(ctx context.Context, login, to string) error {
+	to = txn.Plain(to)
+	return s.administer(ctx, access.AccountManage, "renamed the account "+txn.Plain(login)+" to "+to, func(t *tx) error {
+		id, err := t.IDOf(txn.AccountNames, login)
+		if err = cmp.Or(err, t.CheckNewName(txn.AccountNames, to)); err != nil {
 			return err
 		}
-		return t.exec("UPDATE accounts SET login = ? WHERE id = ?", to, id)
+		return t.Exec("UPDATE accounts SET login = ? WHERE id = ?", to, id)
 	})
 }
 
 // RemoveAccount removes an account with its tokens and grants, and stops its agents.
-func (s *Session) RemoveAccount(ctx context.Context, login string) error {
-	return s.administer(ctx, access.AccountManage, "removed the account "+plain(login), func(t *tx) error {
-		id, err := t.idOf(accountNames, login)
+func (s Session) RemoveAccount(ctx context.Context, login string) error {
+	return s.administer(ctx, access.AccountManage, "removed the account "+txn.Plain(login), func(t *tx) error {
+		id, err := t.IDOf(txn.AccountNames, login)
 		if err != nil {
 			return err
 		}
-		if id == osAccount {
+		if id == OSAccount {
 			return errors.New("that is the account of the store's OS user, who is always a tenant admin; it can only be renamed")
 		}
-		var owned where
-		owned.add("a.owner_id = ?", id)
-		_, err = t.stopAgents(owned)
-		return cmp.Or(err, t.exec("DELETE FROM accounts WHERE id = ?", id))
+		if err := s.stopAgents(t.Tx, id); err != nil {
+			return err
+		}
+		return t.Exec("DELETE FROM accounts WHERE id = ?", id)
 	})
 }

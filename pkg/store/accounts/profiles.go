@@ -1,4 +1,4 @@
-package store
+package accounts
 
 import (
 	"cmp"
@@ -9,6 +9,8 @@ import (
 
 	"relaybay/pkg/access"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/store/sqldb"
+	"relaybay/pkg/store/txn"
 )
 
 // ServiceProfile is an owner of agents that is not a person.
@@ -39,7 +41,7 @@ func ParseProfileSecret(text string) (ProfileSecret, error) {
 	case usable && kind == "file" && filepath.IsAbs(where):
 		return ProfileSecret{Variable: variable, File: where}, nil
 	}
-	return ProfileSecret{}, refuse("secret", "must say where a secret lives, as NAME=env:VARIABLE or NAME=file:/absolute/path")
+	return ProfileSecret{}, txn.Refuse("secret", "must say where a secret lives, as NAME=env:VARIABLE or NAME=file:/absolute/path")
 }
 
 func (s ProfileSecret) String() string {
@@ -50,11 +52,11 @@ func (s ProfileSecret) String() string {
 }
 
 // ServiceProfiles lists the service profiles, by name.
-func (s *Session) ServiceProfiles(ctx context.Context) (profiles []ServiceProfile, err error) {
+func (s Session) ServiceProfiles(ctx context.Context) (profiles []ServiceProfile, err error) {
 	err = s.read(ctx, func(t *tx) error {
-		profiles, err = collect(t, "SELECT name, secrets, repositories FROM service_profiles ORDER BY name", nil,
+		profiles, err = sqldb.Collect(t, "SELECT name, secrets, repositories FROM service_profiles ORDER BY name", nil,
 			func(p *ServiceProfile) []any {
-				return []any{&p.Name, jsonColumn{&p.Secrets}, jsonColumn{&p.Repositories}}
+				return []any{&p.Name, sqldb.JSON(&p.Secrets), sqldb.JSON(&p.Repositories)}
 			})
 		return err
 	})
@@ -62,40 +64,48 @@ func (s *Session) ServiceProfiles(ctx context.Context) (profiles []ServiceProfil
 }
 
 // SaveServiceProfile adds a service profile, or with replace changes the one of that name.
-func (s *Session) SaveServiceProfile(ctx context.Context, profile ServiceProfile, replace bool) error {
-	name := plain(profile.Name)
+func (s Session) SaveServiceProfile(ctx context.Context, profile ServiceProfile, replace bool) error {
+	name := txn.Plain(profile.Name)
 	return s.administer(ctx, access.ServiceProfileManage, "saved the service profile "+name, func(t *tx) error {
-		err := t.checkNewName(profileNames, name)
+		err := t.CheckNewName(txn.ProfileNames, name)
 		if replace {
-			_, err = t.idOf(profileNames, name)
+			_, err = t.IDOf(txn.ProfileNames, name)
 		}
 		for _, secret := range profile.Secrets {
 			_, malformed := ParseProfileSecret(secret.String())
-			err = cmp.Or(err, malformed, t.checkText("secret", cmp.Or(secret.Env, secret.File), maxFollowUp, ""))
+			err = cmp.Or(err, malformed, t.CheckText("secret", cmp.Or(secret.Env, secret.File), txn.MaxMessage, ""))
 		}
 		repositories := []string{}
 		for _, text := range profile.Repositories {
 			repository := policy.RepositoryName(text)
 			owner, name, _ := strings.Cut(repository, "/")
 			incomplete := name == "" || strings.Contains(owner, ".") && !strings.Contains(name, "/")
-			if err = cmp.Or(err, t.checkText("repository", text, maxTitle, "")); err == nil && incomplete {
-				err = refuse("repository", "must be OWNER/NAME, OWNER/* or a repository's address")
+			if err = cmp.Or(err, t.CheckText("repository", text, txn.MaxTitle, "")); err == nil && incomplete {
+				err = txn.Refuse("repository", "must be OWNER/NAME, OWNER/* or a repository's address")
 			}
 			repositories = append(repositories, repository)
 		}
-		t.publish = true
-		return cmp.Or(err, t.exec(`INSERT INTO service_profiles (name, secrets, repositories) VALUES (?, ?, ?)
+		t.Publish = true
+		if err != nil {
+			return err
+		}
+		return t.Exec(`INSERT INTO service_profiles (name, secrets, repositories) VALUES (?, ?, ?)
 			ON CONFLICT (name) DO UPDATE SET secrets = excluded.secrets, repositories = excluded.repositories`,
-			name, toJSON(append([]ProfileSecret{}, profile.Secrets...)), toJSON(repositories)))
+			name, sqldb.ToJSON(append([]ProfileSecret{}, profile.Secrets...)), sqldb.ToJSON(repositories))
 	})
 }
 
 // RemoveServiceProfile removes a service profile that has no agents, with its grants.
-func (s *Session) RemoveServiceProfile(ctx context.Context, name string) error {
-	return s.administer(ctx, access.ServiceProfileManage, "removed the service profile "+plain(name), func(t *tx) error {
-		id, err := t.idOf(profileNames, name)
-		return cmp.Or(err, t.refuseIf(errors.New("the service profile still has agents; stop and purge them first"),
-			"SELECT 1 FROM agents WHERE slug IS NOT NULL AND profile_id = ?", id),
-			t.exec("DELETE FROM service_profiles WHERE id = ?", id))
+func (s Session) RemoveServiceProfile(ctx context.Context, name string) error {
+	return s.administer(ctx, access.ServiceProfileManage, "removed the service profile "+txn.Plain(name), func(t *tx) error {
+		id, err := t.IDOf(txn.ProfileNames, name)
+		if err != nil {
+			return err
+		}
+		if err := t.RefuseIf(errors.New("the service profile still has agents; stop and purge them first"),
+			"SELECT 1 FROM agents WHERE slug IS NOT NULL AND profile_id = ?", id); err != nil {
+			return err
+		}
+		return t.Exec("DELETE FROM service_profiles WHERE id = ?", id)
 	})
 }

@@ -1,4 +1,4 @@
-package store
+package accounts
 
 import (
 	"cmp"
@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"relaybay/pkg/access"
+	"relaybay/pkg/store/sqldb"
+	"relaybay/pkg/store/txn"
 )
 
 // endingLength is how much of a token's end is kept to tell it from others. The secret is whole without it.
@@ -22,74 +24,81 @@ type Token struct {
 }
 
 // Tokens lists an account's tokens, oldest first.
-func (s *Session) Tokens(ctx context.Context, login string) (tokens []Token, err error) {
+func (s Session) Tokens(ctx context.Context, login string) (tokens []Token, err error) {
 	err = s.read(ctx, func(t *tx) error {
 		account, err := t.tokenHolder(login)
 		if err != nil {
 			return err
 		}
-		tokens, err = collect(t, "SELECT ending, created_at FROM tokens WHERE account_id = ? ORDER BY created_at", []any{account},
-			func(token *Token) []any { return []any{&token.Ending, timeColumn{&token.CreatedAt}} })
+		tokens, err = sqldb.Collect(t, "SELECT ending, created_at FROM tokens WHERE account_id = ? ORDER BY created_at", []any{account},
+			func(token *Token) []any { return []any{&token.Ending, sqldb.Time(&token.CreatedAt)} })
 		return err
 	})
 	return tokens, err
 }
 
 // NewToken makes a token for an account. Only its hash is stored, so it can never be shown again.
-func (s *Session) NewToken(ctx context.Context, login string) (token string, err error) {
+func (s Session) NewToken(ctx context.Context, login string) (token string, err error) {
 	err = s.write(ctx, func(t *tx) error {
 		account, err := t.tokenHolder(login)
 		if err != nil {
 			return err
 		}
-		token, err = t.newToken(access.Holder{Account: account})
-		return cmp.Or(err, t.recordTenantChange("", "made a token for "+plain(login)))
+		token, err = IssueToken(t.Tx, access.Holder{Account: account})
+		if err != nil {
+			return err
+		}
+		return t.recordTenantChange("", "made a token for "+txn.Plain(login))
 	})
 	return token, err
 }
 
 // RevokeTokens revokes the account's token that has this ending, or all of them for "", and gives their number.
-func (s *Session) RevokeTokens(ctx context.Context, login, ending string) (revoked int64, err error) {
+func (s Session) RevokeTokens(ctx context.Context, login, ending string) (revoked int64, err error) {
 	err = s.write(ctx, func(t *tx) error {
 		account, err := t.tokenHolder(login)
 		if err != nil {
 			return err
 		}
-		var chosen where
-		chosen.add("account_id = ?", account)
-		summary := "revoked the tokens of " + plain(login)
+		var chosen sqldb.Where
+		chosen.Add("account_id = ?", account)
+		summary := "revoked the tokens of " + txn.Plain(login)
 		one := ending != ""
 		if one {
 			ending = strings.ToUpper(strings.TrimSpace(ending))
 			ending = ending[max(len(ending)-endingLength, 0):] // the whole token serves as well
-			chosen.add("ending = ?", ending)
-			summary = "revoked the token of " + plain(login) + " that ends in " + ending
+			chosen.Add("ending = ?", ending)
+			summary = "revoked the token of " + txn.Plain(login) + " that ends in " + ending
 		}
-		if revoked, err = t.change("DELETE FROM tokens WHERE "+chosen.String(), chosen.args...); err == nil && one && revoked == 0 {
-			return notFound("no token of %[1]s has that ending; `relaybay account token %[1]s --list` shows theirs", plain(login))
+		if revoked, err = t.Change("DELETE FROM tokens WHERE "+chosen.String(), chosen.Args...); err == nil && one && revoked == 0 {
+			return txn.NotFound("no token of %[1]s has that ending; `relaybay account token %[1]s --list` shows theirs", txn.Plain(login))
 		}
-		return cmp.Or(err, t.recordTenantChange("", summary))
+		if err != nil {
+			return err
+		}
+		return t.recordTenantChange("", summary)
 	})
 	return revoked, err
 }
 
 // tokenHolder lets people manage their own tokens, and holders of account.manage anyone's.
 func (t *tx) tokenHolder(login string) (int64, error) {
-	account, err := t.idOf(accountNames, login)
-	if t.who.Agent != nil || account != t.who.Account {
-		err = cmp.Or(t.require(access.AccountManage, ""), err)
+	account, err := t.IDOf(txn.AccountNames, login)
+	if t.Who.Agent != nil || account != t.Who.Account {
+		err = cmp.Or(t.Require(access.AccountManage, ""), err)
 	}
 	return account, err
 }
 
-func (t *tx) newToken(holder access.Holder) (string, error) {
+// IssueToken makes a token for an account or an agent.
+func IssueToken(t *txn.Tx, holder access.Holder) (string, error) {
 	ending := rand.Text()[:endingLength]
 	token := holder.Token(rand.Text() + ending)
-	return token, t.exec("INSERT INTO tokens VALUES (?, ?, ?, ?, ?)",
-		hashOf(token), orNull(holder.Account), orNull(holder.Agent), ending, t.now.UnixMilli())
+	return token, t.Exec("INSERT INTO tokens (hash, account_id, agent_id, ending, created_at) VALUES (?, ?, ?, ?, ?)",
+		HashOf(token), sqldb.OrNull(holder.Account), sqldb.OrNull(holder.Agent), ending, t.Now.UnixMilli())
 }
 
-// hashOf needs no salt or stretching: a token has 128 random bits.
-func hashOf(token string) string {
+// HashOf needs no salt or stretching: a token has 128 random bits.
+func HashOf(token string) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.TrimSpace(token))))
 }

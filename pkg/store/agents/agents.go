@@ -1,4 +1,4 @@
-package store
+package agents
 
 import (
 	"cmp"
@@ -9,6 +9,8 @@ import (
 
 	"relaybay/pkg/access"
 	"relaybay/pkg/snapshot"
+	"relaybay/pkg/store/sqldb"
+	"relaybay/pkg/store/txn"
 )
 
 // AgentState says what an agent is doing.
@@ -125,25 +127,25 @@ type AgentFilter struct {
 }
 
 // readAgents is read, once the sessions that the hook has reported are in the store.
-func (s *Session) readAgents(ctx context.Context, work func(*tx) error) error {
-	_ = s.store.TakeInSpool(ctx) // a store that cannot be written can still be read
+func (s Session) readAgents(ctx context.Context, work func(*tx) error) error {
+	_ = s.runner.CatchUp(ctx) // a store that cannot be written can still be read
 	return s.read(ctx, work)
 }
 
 // tables is agentTables, read by the index that leaves out the most.
 func (f AgentFilter) tables() string {
 	if f.Active {
-		return strings.Replace(agentTables, " JOIN", " INDEXED BY agents_active CROSS JOIN", 1)
+		return strings.Replace(txn.AgentTables, " JOIN", " INDEXED BY agents_active CROSS JOIN", 1)
 	}
-	return agentTables
+	return txn.AgentTables
 }
 
-func (t *tx) chooseAgents(filter AgentFilter) (where, error) {
-	chosen := t.visibleAgents()
-	chosen.add("a.slug IS NOT NULL")
-	chosen.equal("a.workspace", plain(filter.Workspace))
+func (t *tx) chooseAgents(filter AgentFilter) (sqldb.Where, error) {
+	chosen := t.VisibleAgents()
+	chosen.Add("a.slug IS NOT NULL")
+	chosen.Equal("a.workspace", txn.Plain(filter.Workspace))
 	if filter.Active {
-		chosen.add("NOT a.ended AND a.halt <> 'stopped'")
+		chosen.Add("NOT a.ended AND a.halt <> 'stopped'")
 	}
 	if filter.Under != "" {
 		top, err := t.agentFor(access.AgentRead, filter.Under)
@@ -151,22 +153,22 @@ func (t *tx) chooseAgents(filter AgentFilter) (where, error) {
 			return chosen, err
 		}
 		subtree := top.subtree()
-		chosen.add(subtree.String(), subtree.args...)
+		chosen.Add(subtree.String(), subtree.Args...)
 	}
-	return chosen, t.checkWorkspace(filter.Workspace)
+	return chosen, t.CheckWorkspace(filter.Workspace)
 }
 
 // Agents lists agents as trees: the newest tree first, and each agent followed by those below it.
-func (s *Session) Agents(ctx context.Context, filter AgentFilter) (agents []*Agent, err error) {
+func (s Session) Agents(ctx context.Context, filter AgentFilter) (agents []*Agent, err error) {
 	err = s.readAgents(ctx, func(t *tx) error {
 		chosen, err := t.chooseAgents(filter)
 		if err != nil {
 			return err
 		}
 		const order = "a.top_id DESC, a.lineage"
-		var page where
-		page.add("a.id IN (SELECT a.id FROM "+filter.tables()+" WHERE "+chosen.String()+" ORDER BY "+order+" LIMIT ? OFFSET ?)",
-			append(chosen.args, orAll(filter.Limit), filter.Offset)...)
+		var page sqldb.Where
+		page.Add("a.id IN (SELECT a.id FROM "+filter.tables()+" WHERE "+chosen.String()+" ORDER BY "+order+" LIMIT ? OFFSET ?)",
+			append(chosen.Args, sqldb.OrAll(filter.Limit), filter.Offset)...)
 		rows, err := t.agentRows(page, order, 0)
 		if err == nil {
 			agents, err = t.describeAll(rows)
@@ -177,16 +179,19 @@ func (s *Session) Agents(ctx context.Context, filter AgentFilter) (agents []*Age
 }
 
 // CountAgents counts the agents that a filter chooses, whatever its page.
-func (s *Session) CountAgents(ctx context.Context, filter AgentFilter) (count int, err error) {
+func (s Session) CountAgents(ctx context.Context, filter AgentFilter) (count int, err error) {
 	err = s.readAgents(ctx, func(t *tx) error {
 		chosen, err := t.chooseAgents(filter)
-		return cmp.Or(err, t.row("SELECT count(*) FROM "+filter.tables()+" WHERE "+chosen.String(), chosen.args...).Scan(&count))
+		if err != nil {
+			return err
+		}
+		return t.Row("SELECT count(*) FROM "+filter.tables()+" WHERE "+chosen.String(), chosen.Args...).Scan(&count)
 	})
 	return count, err
 }
 
 // Agent gives one agent.
-func (s *Session) Agent(ctx context.Context, slug string) (agent *Agent, err error) {
+func (s Session) Agent(ctx context.Context, slug string) (agent *Agent, err error) {
 	err = s.readAgents(ctx, func(t *tx) error {
 		row, err := t.agentFor(access.AgentRead, slug)
 		if err == nil {
@@ -198,7 +203,7 @@ func (s *Session) Agent(ctx context.Context, slug string) (agent *Agent, err err
 }
 
 // changeAgent runs a change to an agent on which the caller has a permission, and gives the agent as it then is.
-func (s *Session) changeAgent(ctx context.Context, permission access.Permission, slug string,
+func (s Session) changeAgent(ctx context.Context, permission access.Permission, slug string,
 	work func(*tx, *agentRow) error,
 ) (*Agent, error) {
 	var agent *Agent

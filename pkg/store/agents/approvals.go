@@ -1,4 +1,4 @@
-package store
+package agents
 
 import (
 	"cmp"
@@ -11,20 +11,16 @@ import (
 	"relaybay/pkg/access"
 	"relaybay/pkg/snapshot"
 	"relaybay/pkg/spool"
+	"relaybay/pkg/store/inbox"
+	"relaybay/pkg/store/journal"
+	"relaybay/pkg/store/sqldb"
+	"relaybay/pkg/store/txn"
 )
 
 // The decisions on an approval, as the journal has them.
 const (
-	ApprovalGiven   EventType = "approval.give"
-	ApprovalRefused EventType = "approval.refuse"
-)
-
-// The statuses that an approval has beside Waiting and Rejected. It is withdrawn when its agent is stopped.
-const (
-	Approved  Status = "approved"
-	Used      Status = "used"
-	Expired   Status = "expired"
-	Withdrawn Status = "withdrawn"
+	ApprovalGiven   journal.EventType = "approval.give"
+	ApprovalRefused journal.EventType = "approval.refuse"
 )
 
 // How long an approved call may be made for.
@@ -37,27 +33,27 @@ const (
 const maxWaitingApprovals = 50
 
 // waitingSince gives the time of asking before which a request has expired undecided: its reasons will not hold any more.
-func (t *tx) waitingSince() int64 { return t.now.AddDate(0, 0, -7).UnixMilli() }
+func (t *tx) waitingSince() int64 { return t.Now.AddDate(0, 0, -7).UnixMilli() }
 
 // Approval is a call that met "ask" with nobody there. Approving lets that exact call through once.
 type Approval struct {
-	ID          int64     `json:"id"`
-	Status      Status    `json:"status"`
-	Project     string    `json:"project,omitempty"`
-	Environment string    `json:"environment,omitempty"`
-	AgentID     int64     `json:"-"`
-	Agent       string    `json:"agent"`
-	Task        string    `json:"task,omitempty"`
-	Tool        string    `json:"tool"`
-	Command     string    `json:"command"`
-	Dir         string    `json:"dir"`
-	Effect      string    `json:"effect"`
-	Reason      string    `json:"reason"`
-	AskedAt     time.Time `json:"asked_at"`
-	DecidedAt   time.Time `json:"decided_at,omitzero"`
-	DecidedBy   string    `json:"decided_by,omitempty"`
-	Until       time.Time `json:"until,omitzero"`
-	Note        string    `json:"note,omitempty"`
+	ID          int64        `json:"id"`
+	Status      inbox.Status `json:"status"`
+	Project     string       `json:"project,omitempty"`
+	Environment string       `json:"environment,omitempty"`
+	AgentID     int64        `json:"-"`
+	Agent       string       `json:"agent"`
+	Task        string       `json:"task,omitempty"`
+	Tool        string       `json:"tool"`
+	Command     string       `json:"command"`
+	Dir         string       `json:"dir"`
+	Effect      string       `json:"effect"`
+	Reason      string       `json:"reason"`
+	AskedAt     time.Time    `json:"asked_at"`
+	DecidedAt   time.Time    `json:"decided_at,omitzero"`
+	DecidedBy   string       `json:"decided_by,omitempty"`
+	Until       time.Time    `json:"until,omitzero"`
+	Note        string       `json:"note,omitempty"`
 	// EndedSession is set when the call came from a `claude -p` that has ended, which relaybay does not resume.
 	EndedSession string `json:"ended_session,omitempty"`
 }
@@ -73,31 +69,33 @@ func (v *Approval) NextStep() string {
 func (t *tx) askApproval(from source, event *spool.Event, detail spool.AgentDetail) error {
 	a := from.agent
 	var waiting, same int
-	if err := t.row(`SELECT count(*), count(*) FILTER (WHERE call = ?) FROM approvals INDEXED BY approvals_by_agent
+	if err := t.Row(`SELECT count(*), count(*) FILTER (WHERE call = ?) FROM approvals INDEXED BY approvals_by_agent
 		WHERE agent_id = ? AND status = 'waiting' AND asked_at > ?`, detail.Call, a.ID, t.waitingSince()).
 		Scan(&waiting, &same); err != nil || same > 0 || waiting >= maxWaitingApprovals || a.halt == snapshot.Stopped {
 		return err
 	}
-	return cmp.Or(t.note(a.ID, HistoryState, "", "asked for approval of: "+event.Command),
-		t.exec(`INSERT INTO approvals (agent_id, project, environment, call, claim, tool, command, dir, effect, reason, task,
+	if err := t.note(a.ID, HistoryState, "", "asked for approval of: "+event.Command); err != nil {
+		return err
+	}
+	return t.Exec(`INSERT INTO approvals (agent_id, project, environment, call, claim, tool, command, dir, effect, reason, task,
 			status, asked_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'waiting', ?)`,
-			a.ID, event.Project, event.Environment, detail.Call, rand.Text(),
-			event.Tool, event.Command, event.Dir, event.Effect.String(), detail.Reason, from.task, event.At.UnixMilli()))
+		a.ID, event.Project, event.Environment, detail.Call, rand.Text(),
+		event.Tool, event.Command, event.Dir, event.Effect.String(), detail.Reason, from.task, event.At.UnixMilli())
 }
 
-func (t *tx) chooseApprovals(filter ProposalFilter) where {
-	chosen := t.visibleRows("approvals")
-	chosen.equal("approvals.project", plain(filter.Project))
+func (t *tx) chooseApprovals(filter inbox.Filter) sqldb.Where {
+	chosen := t.VisibleRows("approvals")
+	chosen.Equal("approvals.project", txn.Plain(filter.Project))
 	if filter.Decided && !filter.All {
-		chosen.add("approvals.status <> 'waiting' OR approvals.asked_at <= ?", t.waitingSince())
+		chosen.Add("approvals.status <> 'waiting' OR approvals.asked_at <= ?", t.waitingSince())
 	} else if !filter.All {
-		chosen.add("approvals.status = 'waiting' AND approvals.asked_at > ?", t.waitingSince())
+		chosen.Add("approvals.status = 'waiting' AND approvals.asked_at > ?", t.waitingSince())
 	}
 	return chosen
 }
 
 // Approvals lists requests for approval, newest first. It takes the Inbox's one filter.
-func (s *Session) Approvals(ctx context.Context, filter ProposalFilter) (approvals []Approval, err error) {
+func (s Session) Approvals(ctx context.Context, filter inbox.Filter) (approvals []Approval, err error) {
 	err = s.readAgents(ctx, func(t *tx) error {
 		approvals, err = t.approvals(t.chooseApprovals(filter), filter.Limit)
 		return err
@@ -106,16 +104,16 @@ func (s *Session) Approvals(ctx context.Context, filter ProposalFilter) (approva
 }
 
 // CountApprovals counts the requests that a filter chooses, whatever its limit.
-func (s *Session) CountApprovals(ctx context.Context, filter ProposalFilter) (count int, err error) {
+func (s Session) CountApprovals(ctx context.Context, filter inbox.Filter) (count int, err error) {
 	err = s.readAgents(ctx, func(t *tx) error {
 		chosen := t.chooseApprovals(filter)
-		return t.row("SELECT count(*) FROM approvals WHERE "+chosen.String(), chosen.args...).Scan(&count)
+		return t.Row("SELECT count(*) FROM approvals WHERE "+chosen.String(), chosen.Args...).Scan(&count)
 	})
 	return count, err
 }
 
 // Approval gives one request.
-func (s *Session) Approval(ctx context.Context, id int64) (approval *Approval, err error) {
+func (s Session) Approval(ctx context.Context, id int64) (approval *Approval, err error) {
 	err = s.readAgents(ctx, func(t *tx) error {
 		approval, err = t.approval(id)
 		return err
@@ -124,51 +122,51 @@ func (s *Session) Approval(ctx context.Context, id int64) (approval *Approval, e
 }
 
 func (t *tx) approval(id int64) (*Approval, error) {
-	chosen := t.visibleRows("approvals")
-	chosen.add("approvals.id = ?", id)
+	chosen := t.VisibleRows("approvals")
+	chosen.Add("approvals.id = ?", id)
 	found, err := t.approvals(chosen, 1)
 	if err != nil || len(found) == 0 {
-		return nil, cmp.Or(err, notFound("there is no request a%d; `relaybay inbox list` shows those that wait", id))
+		return nil, cmp.Or(err, txn.NotFound("there is no request a%d; `relaybay inbox list` shows those that wait", id))
 	}
 	return &found[0], nil
 }
 
-func (t *tx) approvals(chosen where, limit int) ([]Approval, error) {
-	return collect(t, `SELECT id,
+func (t *tx) approvals(chosen sqldb.Where, limit int) ([]Approval, error) {
+	return sqldb.Collect(t, `SELECT id,
 		CASE WHEN status = 'approved' AND ends_at <= ? OR status = 'waiting' AND asked_at <= ? THEN 'expired' ELSE status END,
 		coalesce((SELECT host.session FROM agents a JOIN agents host ON host.id = `+hostID+`
 			WHERE a.id = agent_id AND host.kind = 'session' AND host.ended), ''), project, environment,
 		agent_id, (SELECT slug FROM agents WHERE id = agent_id), task, tool, command, dir, effect, reason, asked_at,
 		decided_at, decided_by, ends_at, note FROM approvals WHERE `+chosen.String()+" ORDER BY id DESC LIMIT ?",
-		append(append([]any{t.now.UnixMilli(), t.waitingSince()}, chosen.args...), orAll(limit)), func(v *Approval) []any {
+		append(append([]any{t.Now.UnixMilli(), t.waitingSince()}, chosen.Args...), sqldb.OrAll(limit)), func(v *Approval) []any {
 			return []any{&v.ID, &v.Status, &v.EndedSession, &v.Project, &v.Environment, &v.AgentID, &v.Agent, &v.Task,
-				&v.Tool, &v.Command, &v.Dir, &v.Effect, &v.Reason, timeColumn{&v.AskedAt},
-				timeColumn{&v.DecidedAt}, &v.DecidedBy, timeColumn{&v.Until}, &v.Note}
+				&v.Tool, &v.Command, &v.Dir, &v.Effect, &v.Reason, sqldb.Time(&v.AskedAt),
+				sqldb.Time(&v.DecidedAt), &v.DecidedBy, sqldb.Time(&v.Until), &v.Note}
 		})
 }
 
 // Approve lets a requested call through once, within a time (0 for the default), and tells the agent;
 // see runner.Approve, which also resumes an idle one. AgentID in the result is the agent that is told.
-func (s *Session) Approve(ctx context.Context, id int64, within time.Duration) (*Approval, error) {
+func (s Session) Approve(ctx context.Context, id int64, within time.Duration) (*Approval, error) {
 	return s.decideApproval(ctx, id, ApprovalGiven, func(t *tx, v *Approval, _ *agentRow) (string, error) {
 		within = cmp.Or(within, DefaultApprovalTime)
 		if within < time.Second || within > MaxApprovalTime {
-			return "", refuse("for", "must be between 1s and 24h")
+			return "", txn.Refuse("for", "must be between 1s and 24h")
 		}
-		v.Status, v.Until = Approved, t.now.Add(within)
+		v.Status, v.Until = inbox.Approved, t.Now.Add(within)
 		return fmt.Sprintf("Your request is approved. Make exactly this %s call again, from %s, before %s. It goes through once:\n%s",
 			v.Tool, v.Dir, v.Until.Format("15:04:05 MST"), v.Command), nil
 	})
 }
 
 // Refuse closes a request and tells the agent, with a note if there is one; see runner.Refuse.
-func (s *Session) Refuse(ctx context.Context, id int64, note string) (*Approval, error) {
+func (s Session) Refuse(ctx context.Context, id int64, note string) (*Approval, error) {
 	return s.decideApproval(ctx, id, ApprovalRefused, func(t *tx, v *Approval, a *agentRow) (string, error) {
-		v.Status, v.Note = Rejected, strings.TrimSpace(note)
+		v.Status, v.Note = inbox.Rejected, strings.TrimSpace(note)
 		text := "Your request is refused."
 		if v.Note != "" {
 			// A note is a follow-up in the refuser's own words.
-			if err := cmp.Or(t.requireOn(access.AgentEdit, a), t.checkText("note", v.Note, maxFollowUp/2, v.Project)); err != nil {
+			if err := cmp.Or(t.requireOn(access.AgentEdit, a), t.CheckText("note", v.Note, txn.MaxMessage/2, v.Project)); err != nil {
 				return "", err
 			}
 			text += " " + v.Note
@@ -177,7 +175,7 @@ func (s *Session) Refuse(ctx context.Context, id int64, note string) (*Approval,
 	})
 }
 
-func (s *Session) decideApproval(ctx context.Context, id int64, kind EventType,
+func (s Session) decideApproval(ctx context.Context, id int64, kind journal.EventType,
 	decide func(*tx, *Approval, *agentRow) (toAgent string, err error),
 ) (v *Approval, err error) {
 	err = s.write(ctx, func(t *tx) error {
@@ -185,18 +183,18 @@ func (s *Session) decideApproval(ctx context.Context, id int64, kind EventType,
 			return err
 		}
 		a, err := t.agentNamed(v.Agent)
-		if err = cmp.Or(err, t.require(access.ApprovalDecide, v.Project)); err != nil {
+		if err = cmp.Or(err, t.Require(access.ApprovalDecide, v.Project)); err != nil {
 			return err
 		}
-		if v.Status != Waiting {
-			return stale("request a%d is already %s", v.ID, v.Status)
+		if v.Status != inbox.Waiting {
+			return txn.Stale("request a%d is already %s", v.ID, v.Status)
 		}
 		text, err := decide(t, v, a)
 		if err != nil {
 			return err
 		}
-		event := a.event(kind, t.who.name, fmt.Sprintf("%s request a%d: %s", v.Status, v.ID, v.Command))
-		event.Project, event.Environment, v.DecidedAt, v.DecidedBy = v.Project, v.Environment, t.now, t.who.name
+		event := a.event(kind, t.Who.Name, fmt.Sprintf("%s request a%d: %s", v.Status, v.ID, v.Command))
+		event.Project, event.Environment, v.DecidedAt, v.DecidedBy = v.Project, v.Environment, t.Now, t.Who.Name
 		if a.kind == Subagent && a.ended {
 			if a, err = t.agentWhere("a.id = ?", a.parent); err != nil {
 				return err
@@ -204,12 +202,17 @@ func (s *Session) decideApproval(ctx context.Context, id int64, kind EventType,
 		}
 		var ends int64
 		v.AgentID = a.ID
-		if v.Status == Approved {
+		if v.Status == inbox.Approved {
 			ends = v.Until.UnixMilli()
 		}
-		return cmp.Or(t.exec("UPDATE approvals SET status = ?, decided_at = ?, decided_by = ?, ends_at = ?, note = ? WHERE id = ?",
-			v.Status, t.now.UnixMilli(), v.DecidedBy, ends, v.Note, v.ID),
-			t.queue(a, t.who.name, cut(text, maxFollowUp), false), t.record(event))
+		if err := t.Exec("UPDATE approvals SET status = ?, decided_at = ?, decided_by = ?, ends_at = ?, note = ? WHERE id = ?",
+			v.Status, t.Now.UnixMilli(), v.DecidedBy, ends, v.Note, v.ID); err != nil {
+			return err
+		}
+		if err := t.queue(a, t.Who.Name, txn.Cut(text, txn.MaxMessage), false); err != nil {
+			return err
+		}
+		return journal.Record(t.Tx, event)
 	})
 	return v, err
 }

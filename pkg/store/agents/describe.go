@@ -1,10 +1,11 @@
-package store
+package agents
 
 import (
 	"cmp"
 	"database/sql"
 
 	"relaybay/pkg/access"
+	"relaybay/pkg/store/sqldb"
 )
 
 // describe gives an agent as the caller sees it.
@@ -16,32 +17,34 @@ func (t *tx) describe(row *agentRow) (*Agent, error) {
 // describeAll asks for all agents' details at once, since a query for each would be most of a listing's time.
 func (t *tx) describeAll(rows []*agentRow) (agents []*Agent, err error) {
 	agents = make([]*Agent, len(rows))
-	ids := make([]int64, len(rows))
+	ids, positions := make([]int64, len(rows)), map[int64]int{}
 	for i, row := range rows {
-		ids[i] = row.ID
+		ids[i], positions[row.ID] = row.ID, i
 		if agents[i], err = t.outline(row); err != nil {
 			return agents, err
 		}
 	}
-	i := 0
-	err = t.each(`SELECT coalesce((SELECT slug FROM agents WHERE id = a.parent_id), ''),
+	err = t.Each(`SELECT a.id, coalesce((SELECT slug FROM agents WHERE id = a.parent_id), ''),
 		coalesce((SELECT login FROM accounts WHERE id = a.owner_id), ''),
 		coalesce((SELECT name FROM service_profiles WHERE id = a.profile_id), ''),
 		(SELECT json_group_array(login ORDER BY login) FROM agent_people JOIN accounts ON id = account_id WHERE agent_id = a.top_id),
 		(SELECT json_group_array(name ORDER BY name) FROM agent_people JOIN account_groups ON id = group_id WHERE agent_id = a.top_id),
 		(SELECT json_group_array(json_object('title', title, 'status', status) ORDER BY position) FROM tasks WHERE agent_id = a.id),
 		(SELECT count(*) FROM follow_ups WHERE agent_id = a.id AND claimed_at = 0 AND NOT opening)
-		FROM json_each(?) wanted CROSS JOIN agents a ON a.id = wanted.value ORDER BY wanted.key`, []any{toJSON(ids)},
+		FROM agents a WHERE a.id = ANY(?)`, []any{ids},
 		func(details *sql.Rows) error {
-			a, row := agents[i], rows[i]
-			i++
-			err := details.Scan(&a.Parent, &a.Owner, &a.ServiceProfile, jsonColumn{&a.Users}, jsonColumn{&a.Groups}, jsonColumn{&a.Tasks},
-				&a.FollowUps)
-			if a.Depth == 0 {
-				a.Parent = ""
+			var d Agent
+			if err := details.Scan(&d.ID, &d.Parent, &d.Owner, &d.ServiceProfile, sqldb.JSON(&d.Users), sqldb.JSON(&d.Groups),
+				sqldb.JSON(&d.Tasks), &d.FollowUps); err != nil {
+				return err
+			}
+			a, row := agents[positions[d.ID]], rows[positions[d.ID]]
+			a.Owner, a.ServiceProfile, a.Users, a.Groups, a.Tasks, a.FollowUps = d.Owner, d.ServiceProfile, d.Users, d.Groups, d.Tasks, d.FollowUps
+			if a.Depth > 0 {
+				a.Parent = d.Parent
 			}
 			a.Controller = controllerOf(row, a.Owner)
-			return err
+			return nil
 		})
 	return agents, err
 }
@@ -88,7 +91,7 @@ func (t *tx) stateOf(row *agentRow) AgentState {
 	switch {
 	case row.halt != "":
 		return AgentState(row.halt)
-	case row.kind == Spawned && !t.store.Running(row.ID):
+	case row.kind == Spawned && !t.Machine.Running(row.ID):
 		return Idle
 	case row.ended:
 		return Ended

@@ -1,4 +1,4 @@
-package store
+package agents
 
 import (
 	"cmp"
@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"relaybay/pkg/access"
+	"relaybay/pkg/store/sqldb"
+	"relaybay/pkg/store/txn"
 )
 
 // HistoryKind says what an entry of an agent's history is.
@@ -40,15 +42,18 @@ type HistoryEntry struct {
 }
 
 // History gives the last entries of an agent's history, oldest first. A limit of 0 gives all that are kept.
-func (s *Session) History(ctx context.Context, slug string, limit int) (entries []HistoryEntry, err error) {
+func (s Session) History(ctx context.Context, slug string, limit int) (entries []HistoryEntry, err error) {
 	err = s.readAgents(ctx, func(t *tx) error {
 		a, err := t.agentFor(access.AgentRead, slug)
 		if err != nil {
 			return err
 		}
-		entries, err = collect(t, "SELECT id, at, kind, author, text FROM history WHERE agent_id = ? ORDER BY id DESC LIMIT ?",
-			[]any{a.ID, orAll(limit)}, func(e *HistoryEntry) []any { return []any{&e.ID, timeColumn{&e.At}, &e.Kind, &e.By, &e.Text} })
-		return cmp.Or(err, withoutHiddenSenders(t, entries, func(e *HistoryEntry) *string { return &e.By }))
+		entries, err = sqldb.Collect(t, "SELECT id, at, kind, author, text FROM history WHERE agent_id = ? ORDER BY id DESC LIMIT ?",
+			[]any{a.ID, sqldb.OrAll(limit)}, func(e *HistoryEntry) []any { return []any{&e.ID, sqldb.Time(&e.At), &e.Kind, &e.By, &e.Text} })
+		if err != nil {
+			return err
+		}
+		return txn.WithoutHiddenSenders(t.Tx, entries, func(e *HistoryEntry) *string { return &e.By })
 	})
 	slices.Reverse(entries)
 	return entries, err
@@ -59,11 +64,14 @@ func (t *tx) note(agent int64, kind HistoryKind, by, text string) error {
 	return t.addHistory(agent, HistoryEntry{Kind: kind, By: by, Text: text})
 }
 
-func (t *tx) addHistory(agent int64, entries ...HistoryEntry) (err error) {
-	for _, e := range entries {
-		err = cmp.Or(err, t.exec("INSERT INTO history (agent_id, at, kind, author, text) VALUES (?, ?, ?, ?, ?)",
-			agent, cmp.Or(e.At, t.now).UnixMilli(), e.Kind, e.By, cut(e.Text, maxHistoryEntry)))
+func (t *tx) addHistory(agent int64, entries ...HistoryEntry) error {
+	rows := make([][]any, len(entries))
+	for i, e := range entries {
+		rows[i] = []any{agent, cmp.Or(e.At, t.Now).UnixMilli(), e.Kind, e.By, txn.Cut(e.Text, maxHistoryEntry)}
 	}
-	return cmp.Or(err, t.exec(`DELETE FROM history WHERE agent_id = ?1
-		AND id <= (SELECT id FROM history WHERE agent_id = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2)`, agent, MaxHistory))
+	if err := t.ExecRows("INSERT INTO history (agent_id, at, kind, author, text) VALUES (?, ?, ?, ?, ?)", rows); err != nil {
+		return err
+	}
+	return t.Exec(`DELETE FROM history WHERE agent_id = ?1
+		AND id <= (SELECT id FROM history WHERE agent_id = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2)`, agent, MaxHistory)
 }

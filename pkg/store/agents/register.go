@@ -1,4 +1,4 @@
-package store
+package agents
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 
 	"relaybay/pkg/access"
 	"relaybay/pkg/spool"
+	"relaybay/pkg/store/accounts"
+	"relaybay/pkg/store/txn"
 )
 
 // source is where an event comes from: a session, the subagent in it or else the session again, and the task in progress.
@@ -15,9 +17,9 @@ type source struct {
 }
 
 // sourceOf registers the agents that are new, so that no live action is ever shown without its agent's Access.
-func (t *tx) sourceOf(event *spool.Event, detail spool.AgentDetail) (from source, err error) {
+func (t *intake) sourceOf(event *spool.Event, detail spool.AgentDetail) (from source, err error) {
 	key := agentKey{detail.Agent, event.Session, event.Subagent}
-	if known, found := t.agents[key]; found {
+	if known, found := t.sources[key]; found {
 		return known, nil
 	}
 	var session, agent *agentRow
@@ -27,7 +29,7 @@ func (t *tx) sourceOf(event *spool.Event, detail spool.AgentDetail) (from source
 	if session == nil && err == nil && event.Session != "" {
 		session, err = t.agentWhere("a.session = ? AND a.subagent = ''", event.Session)
 		if session == nil && err == nil && event.Type != spool.Ended {
-			session, err = t.registerSession(event.Session, cmp.Or(detail.Account, osAccount), event.Project, event.Dir)
+			session, err = t.registerSession(event.Session, cmp.Or(detail.Account, accounts.OSAccount), event.Project, event.Dir)
 		}
 	}
 	agent = session
@@ -37,10 +39,10 @@ func (t *tx) sourceOf(event *spool.Event, detail spool.AgentDetail) (from source
 			agent, err = t.registerSubagent(session, event)
 		}
 	}
-	from = (source{session: session, agent: agent})
+	from = source{session: session, agent: agent}
 	if agent != nil && err == nil {
 		from.task, err = t.taskInProgress(session, agent)
-		t.agents[key] = from
+		t.sources[key] = from
 	}
 	return from, err
 }
@@ -64,7 +66,7 @@ func (t *tx) registerSession(session string, owner int64, workspace, dir string)
 }
 
 func (t *tx) registerSubagent(session *agentRow, event *spool.Event) (*agentRow, error) {
-	slug, err := t.freeSlug(session.Slug+"/"+asName(event.AgentType, "subagent")+"-", event.Subagent)
+	slug, err := t.freeSlug(session.Slug+"/"+txn.AsName(event.AgentType, "subagent")+"-", event.Subagent)
 	if err != nil {
 		return nil, err
 	}
@@ -76,10 +78,10 @@ func (t *tx) registerSubagent(session *agentRow, event *spool.Event) (*agentRow,
 
 // freeSlug ends a prefix with the start of one of Claude Code's ids, or with as much of it as it takes to be new.
 func (t *tx) freeSlug(prefix, id string) (string, error) {
-	id = asName(id, "unnamed")
+	id = txn.AsName(id, "unnamed")
 	slug := prefix + id[:min(len(id), 8)]
 	for try := 1; ; try++ {
-		if taken, err := t.exists("SELECT 1 FROM agents WHERE slug = ?", slug); !taken {
+		if taken, err := t.Exists("SELECT 1 FROM agents WHERE slug = ?", slug); !taken {
 			return slug, err
 		}
 		slug = prefix + id
@@ -92,11 +94,11 @@ func (t *tx) freeSlug(prefix, id string) (string, error) {
 func (t *tx) started(a *agentRow, event *spool.Event, detail spool.AgentDetail) error {
 	switch {
 	case a.kind == Subagent:
-		return t.exec("UPDATE agents SET ended = FALSE WHERE id = ?", a.ID)
+		return t.Exec("UPDATE agents SET ended = FALSE WHERE id = ?", a.ID)
 	case detail.Agent == a.ID && (detail.Cleared || a.session == event.Session):
 		// Whoever has attached may clear the conversation; the agent goes on in the new one.
-		t.publish = t.publish || detail.Cleared
-		return t.exec("UPDATE agents SET session = ?, resumable = TRUE, ended = FALSE WHERE id = ?", event.Session, a.ID)
+		t.Publish = t.Publish || detail.Cleared
+		return t.Exec("UPDATE agents SET session = ?, resumable = TRUE, ended = FALSE WHERE id = ?", event.Session, a.ID)
 	case a.kind == Spawned || detail.Agent == a.ID:
 		return nil
 	}
@@ -111,11 +113,11 @@ func (t *tx) started(a *agentRow, event *spool.Event, detail spool.AgentDetail) 
 		}
 	} else if a.launchSession != launch && a.launchSession != "" && detail.Client != "" {
 		// After compaction the same client still runs the same MCP server; after a resume it is a new one.
-		if same, err := t.exists("SELECT 1 FROM agents WHERE id = ? AND client = ?", a.ID, detail.Client); same || err != nil {
+		if same, err := t.Exists("SELECT 1 FROM agents WHERE id = ? AND client = ?", a.ID, detail.Client); same || err != nil {
 			launch = a.launchSession
 		}
 	}
-	return t.exec(`UPDATE agents SET ended = FALSE, client = ?, launch_session = ?, dir = coalesce(nullif(dir, ''), ?),
+	return t.Exec(`UPDATE agents SET ended = FALSE, client = ?, launch_session = ?, dir = coalesce(nullif(dir, ''), ?),
 		workspace = coalesce(workspace, (SELECT slug FROM projects WHERE slug = ?)) WHERE id = ?`,
 		detail.Client, launch, event.Dir, event.Project, a.ID)
 }

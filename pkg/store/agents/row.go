@@ -1,4 +1,4 @@
-package store
+package agents
 
 import (
 	"cmp"
@@ -10,6 +10,10 @@ import (
 
 	"relaybay/pkg/access"
 	"relaybay/pkg/snapshot"
+	"relaybay/pkg/store/accounts"
+	"relaybay/pkg/store/journal"
+	"relaybay/pkg/store/sqldb"
+	"relaybay/pkg/store/txn"
 )
 
 // AgentKind says how an agent came to be.
@@ -37,24 +41,21 @@ type agentRow struct {
 	createdAt        time.Time
 }
 
-// agentTables joins each agent a to its top-level agent, which holds the tree's Access.
-const agentTables = "agents a JOIN agents top ON top.id = a.top_id"
-
 // agentRows loads the chosen agents that are not purged. A limit of 0 loads all.
-func (t *tx) agentRows(chosen where, order string, limit int) (agents []*agentRow, err error) {
-	chosen.add("a.slug IS NOT NULL")
-	err = t.eachPrepared(`SELECT a.id, a.slug, coalesce(a.workspace, ''), a.owner_id, top.access,
+func (t *tx) agentRows(chosen sqldb.Where, order string, limit int) (agents []*agentRow, err error) {
+	chosen.Add("a.slug IS NOT NULL")
+	err = t.Each(`SELECT a.id, a.slug, coalesce(a.workspace, ''), a.owner_id, top.access,
 		(SELECT json_group_array(account_id) FROM agent_people WHERE agent_id = top.id AND account_id IS NOT NULL),
 		(SELECT json_group_array(group_id) FROM agent_people WHERE agent_id = top.id AND group_id IS NOT NULL),
 		a.kind, a.parent_id, a.top_id, a.profile_id, a.lineage, a.role, a.github_role, a.steering_policy, a.pull_request,
 		a.session, a.subagent, a.launch_session, a.dir, a.resumable, a.ended, a.halt, a.created_at
-		FROM `+agentTables+" WHERE "+chosen.String()+" ORDER BY "+order+" LIMIT "+strconv.Itoa(orAll(limit)),
-		chosen.args, func(rows *sql.Rows) error {
+		FROM `+txn.AgentTables+" WHERE "+chosen.String()+" ORDER BY "+order+" LIMIT "+strconv.Itoa(sqldb.OrAll(limit)),
+		chosen.Args, func(rows *sql.Rows) error {
 			a := &agentRow{}
 			err := rows.Scan(&a.ID, &a.Slug, &a.Workspace, &a.Owner, &a.Access.Mode,
-				jsonColumn{&a.Access.Accounts}, jsonColumn{&a.Access.Groups},
+				sqldb.JSON(&a.Access.Accounts), sqldb.JSON(&a.Access.Groups),
 				&a.kind, &a.parent, &a.top, &a.profile, &a.lineage, &a.role, &a.gitHubRole, &a.steeringPolicy, &a.pullRequest,
-				&a.session, &a.subagent, &a.launchSession, &a.dir, &a.resumable, &a.ended, &a.halt, timeColumn{&a.createdAt})
+				&a.session, &a.subagent, &a.launchSession, &a.dir, &a.resumable, &a.ended, &a.halt, sqldb.Time(&a.createdAt))
 			a.ServiceProfile = a.profile != 0
 			for part := range strings.SplitSeq(a.lineage, "/") {
 				if id, _ := strconv.ParseInt(part, 10, 64); id != 0 && id != a.ID {
@@ -69,8 +70,8 @@ func (t *tx) agentRows(chosen where, order string, limit int) (agents []*agentRo
 
 // agentWhere gives the newest agent that meets a condition, or nil.
 func (t *tx) agentWhere(condition string, args ...any) (*agentRow, error) {
-	var chosen where
-	chosen.add(condition, args...)
+	var chosen sqldb.Where
+	chosen.Add(condition, args...)
 	agents, err := t.agentRows(chosen, "a.id DESC", 1)
 	if len(agents) == 0 {
 		return nil, err
@@ -79,9 +80,9 @@ func (t *tx) agentWhere(condition string, args ...any) (*agentRow, error) {
 }
 
 func (t *tx) agentNamed(slug string) (*agentRow, error) {
-	agent, err := t.agentWhere("a.slug = ?", plain(slug))
+	agent, err := t.agentWhere("a.slug = ?", txn.Plain(slug))
 	if agent == nil {
-		return nil, cmp.Or(err, t.missing("agent", slug))
+		return nil, cmp.Or(err, t.Missing("agent", slug))
 	}
 	return agent, err
 }
@@ -96,25 +97,25 @@ func (t *tx) agentFor(permission access.Permission, slug string) (*agentRow, err
 }
 
 // subtree chooses an agent and those below it.
-func (a *agentRow) subtree() (chosen where) {
-	chosen.add("a.top_id = ? AND instr(a.lineage, ?) = 1", a.top, a.lineage)
+func (a *agentRow) subtree() (chosen sqldb.Where) {
+	chosen.Add("a.top_id = ? AND a.lineage LIKE ?", a.top, a.lineage+"%")
 	return chosen
 }
 
-func (a *agentRow) author() Author {
-	return Author{AgentID: a.ID, Agent: a.Slug, Session: a.session, Subagent: a.subagent}
+func (a *agentRow) author() txn.Author {
+	return txn.Author{AgentID: a.ID, Agent: a.Slug, Session: a.session, Subagent: a.subagent}
 }
 
 // event starts a journal row about the agent, which is seen by those who see the agent.
-func (a *agentRow) event(kind EventType, by, summary string) *Event {
-	return &Event{Type: kind, Project: a.Workspace, Author: a.author(), By: by, Summary: summary}
+func (a *agentRow) event(kind journal.EventType, by, summary string) *journal.Event {
+	return &journal.Event{Type: kind, Project: a.Workspace, Author: a.author(), By: by, Summary: summary}
 }
 
 func (t *tx) rolesOf(a *agentRow) (roles access.Roles, err error) {
-	if roles.Runtime, err = t.role(a.role); err != nil || a.gitHubRole == "" {
+	if roles.Runtime, err = accounts.Role(t.Tx, a.role); err != nil || a.gitHubRole == "" {
 		return roles, err
 	}
-	gitHub, err := t.role(a.gitHubRole)
+	gitHub, err := accounts.Role(t.Tx, a.gitHubRole)
 	roles.GitHub = &gitHub
 	return roles, err
 }
@@ -127,31 +128,39 @@ func (t *tx) insertAgent(a, parent *agentRow) (*agentRow, error) {
 		a.Workspace, a.Owner, a.profile, a.parent, lineage = parent.Workspace, parent.Owner, parent.profile, parent.ID, parent.lineage
 		a.Access = access.Setting{Mode: access.Private}
 	}
-	id, err := t.insert(`INSERT INTO agents (slug, kind, workspace, parent_id, access, owner_id, profile_id, role, github_role,
+	id, err := t.Insert(`INSERT INTO agents (slug, kind, workspace, parent_id, access, owner_id, profile_id, role, github_role,
 		steering_policy, pull_request, session, subagent, launch_session, dir, resumable, halt, created_at)
 		VALUES (?, ?, (SELECT slug FROM projects WHERE slug = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		a.Slug, a.kind, a.Workspace, a.parent, a.Access.Mode, a.Owner, a.profile, a.role, a.gitHubRole,
 		cmp.Or(a.steeringPolicy, access.OwnerOnly), a.pullRequest, a.session, a.subagent, a.launchSession, a.dir, a.resumable,
-		string(a.halt), t.now.UnixMilli())
+		string(a.halt), t.Now.UnixMilli())
+	if err != nil {
+		return nil, err
+	}
 	top := id
 	if parent != nil {
 		top = parent.top
 	}
-	err = cmp.Or(err, t.exec("UPDATE agents SET top_id = ?, lineage = ? WHERE id = ?", top, fmt.Sprintf("%s%d/", lineage, id), id))
-	if err == nil && a.Access.Mode == access.Selected {
-		err = t.saveAccess(id, a.Access)
-	}
-	if err != nil {
+	if err := t.Exec("UPDATE agents SET top_id = ?, lineage = ? WHERE id = ?", top, fmt.Sprintf("%s%d/", lineage, id), id); err != nil {
 		return nil, err
+	}
+	if a.Access.Mode == access.Selected {
+		if err := t.saveAccess(id, a.Access); err != nil {
+			return nil, err
+		}
 	}
 	return t.agentWhere("a.id = ?", id)
 }
 
 func (t *tx) saveAccess(id int64, setting access.Setting) error {
-	return cmp.Or(
-		t.exec("UPDATE agents SET access = ? WHERE id = ?", setting.Mode, id),
-		t.exec("DELETE FROM agent_people WHERE agent_id = ?", id),
-		t.exec(`INSERT INTO agent_people SELECT ?1, id, NULL FROM accounts WHERE id IN (SELECT value FROM json_each(?2))
-			UNION ALL SELECT ?1, NULL, id FROM account_groups WHERE id IN (SELECT value FROM json_each(?3))`,
-			id, toJSON(setting.Accounts), toJSON(setting.Groups)))
+	if err := t.Exec("UPDATE agents SET access = ? WHERE id = ?", setting.Mode, id); err != nil {
+		return err
+	}
+	if err := t.Exec("DELETE FROM agent_people WHERE agent_id = ?", id); err != nil {
+		return err
+	}
+	if err := t.Exec("INSERT INTO agent_people (agent_id, account_id) SELECT ?, id FROM accounts WHERE id = ANY(?)", id, setting.Accounts); err != nil {
+		return err
+	}
+	return t.Exec("INSERT INTO agent_people (agent_id, group_id) SELECT ?, id FROM account_groups WHERE id = ANY(?)", id, setting.Groups)
 }

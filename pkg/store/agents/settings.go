@@ -1,4 +1,4 @@
-package store
+package agents
 
 import (
 	"cmp"
@@ -7,10 +7,13 @@ import (
 	"strings"
 
 	"relaybay/pkg/access"
+	"relaybay/pkg/store/accounts"
+	"relaybay/pkg/store/journal"
+	"relaybay/pkg/store/txn"
 )
 
 // AgentChanged is a change to an agent's Access, roles, steering policy or pull request.
-const AgentChanged EventType = "agent.change"
+const AgentChanged journal.EventType = "agent.change"
 
 // AgentSettings is a change to an agent. What is zero stays as it is.
 type AgentSettings struct {
@@ -21,7 +24,7 @@ type AgentSettings struct {
 }
 
 // SetAgent is the one write that changes who may use an existing agent, so rules 9 to 11 bind every door (rule 12).
-func (s *Session) SetAgent(ctx context.Context, slug string, settings AgentSettings) (*Agent, error) {
+func (s Session) SetAgent(ctx context.Context, slug string, settings AgentSettings) (*Agent, error) {
 	permission := access.AgentAdminister
 	if settings.noAccessChosen() && settings.Role+settings.GitHubRole+settings.SteeringPolicy == "" {
 		permission = access.AgentEdit
@@ -44,16 +47,23 @@ func (s *Session) SetAgent(ctx context.Context, slug string, settings AgentSetti
 			return nil
 		}
 		summary := "set " + strings.Join(changes, ", ")
-		return cmp.Or(t.saveSettings(a), t.note(a.ID, HistoryState, t.who.name, summary),
-			t.record(a.event(AgentChanged, t.who.name, summary)))
+		if err := t.saveSettings(a); err != nil {
+			return err
+		}
+		if err := t.note(a.ID, HistoryState, t.Who.Name, summary); err != nil {
+			return err
+		}
+		return journal.Record(t.Tx, a.event(AgentChanged, t.Who.Name, summary))
 	})
 }
 
 func (t *tx) saveSettings(a *agentRow) error {
-	t.publish = true
-	return cmp.Or(t.exec("UPDATE agents SET steering_policy = ?, pull_request = ? WHERE id = ?", a.steeringPolicy, a.pullRequest, a.ID),
-		t.exec("UPDATE agents SET role = ?1, github_role = ?2 WHERE top_id = ?4 AND (id = ?3 OR parent_id = ?3 AND kind = 'subagent')",
-			a.role, a.gitHubRole, a.ID, a.top))
+	t.Publish = true
+	if err := t.Exec("UPDATE agents SET steering_policy = ?, pull_request = ? WHERE id = ?", a.steeringPolicy, a.pullRequest, a.ID); err != nil {
+		return err
+	}
+	return t.Exec("UPDATE agents SET role = ?1, github_role = ?2 WHERE top_id = ?4 AND (id = ?3 OR parent_id = ?3 AND kind = 'subagent')",
+		a.role, a.gitHubRole, a.ID, a.top)
 }
 
 func (s AccessSetting) noAccessChosen() bool {
@@ -64,15 +74,15 @@ func (s AccessSetting) noAccessChosen() bool {
 func (t *tx) resolve(named AccessSetting) (setting access.Setting, err error) {
 	people := len(named.Users) + len(named.Groups)
 	if setting.Mode, err = access.ParseMode(string(named.Access)); people > 0 && setting.Mode != access.Selected {
-		return setting, refuse("access", "users and groups go with selected only")
+		return setting, txn.Refuse("access", "users and groups go with selected only")
 	}
 	if err == nil && people == 0 && setting.Mode == access.Selected {
-		return setting, refuse("access", "selected needs at least one user or group; for nobody else, use me")
+		return setting, txn.Refuse("access", "selected needs at least one user or group; for nobody else, use me")
 	}
-	accounts, accountsErr := t.idsOf(accountNames, named.Users)
-	groups, groupsErr := t.idsOf(groupNames, named.Groups)
-	setting.Accounts, setting.Groups = accounts, groups
-	return setting, cmp.Or(err, accountsErr, groupsErr)
+	users, usersErr := t.IDsOf(txn.AccountNames, named.Users)
+	groups, groupsErr := t.IDsOf(txn.GroupNames, named.Groups)
+	setting.Accounts, setting.Groups = users, groups
+	return setting, cmp.Or(err, usersErr, groupsErr)
 }
 
 func (t *tx) setAccess(a *agentRow, settings AgentSettings) (string, error) {
@@ -80,7 +90,7 @@ func (t *tx) setAccess(a *agentRow, settings AgentSettings) (string, error) {
 		return "", nil
 	}
 	if a.parent != 0 {
-		return "", refuse("access", "sits on the top-level agent and holds for its whole tree; change it there")
+		return "", txn.Refuse("access", "sits on the top-level agent and holds for its whole tree; change it there")
 	}
 	setting, err := t.resolve(settings.AccessSetting)
 	if err != nil {
@@ -94,8 +104,8 @@ func (t *tx) setRoles(a *agentRow, settings AgentSettings) (string, error) {
 	if settings.Role+settings.GitHubRole == "" {
 		return "", nil
 	}
-	if t.who.Agent != nil {
-		return "", t.require(access.RoleManage, "") // which no agent has (rule 16)
+	if t.Who.Agent != nil {
+		return "", t.Require(access.RoleManage, "") // which no agent has (rule 16)
 	}
 	_, err := t.chooseRoles(a, settings.Role, settings.GitHubRole)
 	return "roles to " + a.role + " and, on GitHub, " + cmp.Or(a.gitHubRole, "none"), err
@@ -103,14 +113,14 @@ func (t *tx) setRoles(a *agentRow, settings AgentSettings) (string, error) {
 
 // chooseRoles gives an agent the roles that are named, and keeps any that is not.
 func (t *tx) chooseRoles(a *agentRow, runtime, gitHub string) (access.Roles, error) {
-	a.role, a.gitHubRole = cmp.Or(plain(runtime), a.role), cmp.Or(plain(gitHub), a.gitHubRole)
+	a.role, a.gitHubRole = cmp.Or(txn.Plain(runtime), a.role), cmp.Or(txn.Plain(gitHub), a.gitHubRole)
 	roles, err := t.rolesOf(a)
 	switch {
 	case err != nil:
 	case !roles.Runtime.FitsRuntime():
-		err = refuse("role", "%s gives an agent nothing in relaybay; is it meant as the GitHub role?", a.role)
+		err = txn.Refuse("role", "%s gives an agent nothing in relaybay; is it meant as the GitHub role?", a.role)
 	case roles.GitHub != nil && !roles.GitHub.FitsGitHub():
-		err = refuse("github-role", "%s has no github permission; for none at all, use %s", a.gitHubRole, access.RoleReadOnly)
+		err = txn.Refuse("github-role", "%s has no github permission; for none at all, use %s", a.gitHubRole, access.RoleReadOnly)
 	}
 	return roles, err
 }
@@ -119,7 +129,7 @@ func (t *tx) setSteering(a *agentRow, settings AgentSettings) (string, error) {
 	if settings.SteeringPolicy == "" {
 		return "", nil
 	}
-	steering, err := t.steeringPolicy(settings.SteeringPolicy)
+	steering, err := accounts.SteeringPolicy(t.Tx, settings.SteeringPolicy)
 	a.steeringPolicy = steering.Name
 	return "the steering policy to " + steering.Name, err
 }
@@ -131,7 +141,7 @@ func (t *tx) setPullRequest(a *agentRow, settings AgentSettings) (change string,
 	a.pullRequest = ""
 	if *settings.PullRequest != "" {
 		a.pullRequest, err = access.PullRequestName(*settings.PullRequest)
-		err = cmp.Or(err, t.checkText("pull-request", a.pullRequest, maxTitle, a.Workspace))
+		err = cmp.Or(err, t.CheckText("pull-request", a.pullRequest, txn.MaxTitle, a.Workspace))
 	}
 	return "the pull request to " + cmp.Or(a.pullRequest, "none"), err
 }

@@ -1,4 +1,4 @@
-package store
+package agents
 
 import (
 	"cmp"
@@ -10,10 +10,12 @@ import (
 
 	"relaybay/pkg/access"
 	"relaybay/pkg/snapshot"
+	"relaybay/pkg/store/journal"
+	"relaybay/pkg/store/txn"
 )
 
 // AgentSpawned is an agent started through relaybay.
-const AgentSpawned EventType = "agent.spawn"
+const AgentSpawned journal.EventType = "agent.spawn"
 
 // Limits that keep agents which start agents from running away.
 const (
@@ -27,64 +29,65 @@ type Spawn struct {
 	// Slug may be a path such as lead/tests, which puts the agent under its nearest ancestor that exists.
 	Slug, Under string
 	// Workspace defaults to the project of Dir. The agent works in Dir if that is inside its workspace, and else in the root.
-	Workspace, Dir   string
-	Role, GitHubRole string
-	ServiceProfile   string
+	Workspace, Dir string
+	// DirWorkspace is the project that Dir belongs to, and UsualWorkspace the one that is meant there. The caller's machine finds them.
+	DirWorkspace, UsualWorkspace string
+	Role, GitHubRole             string
+	ServiceProfile               string
 	AccessSetting
 	// ForceNew replaces the agent of this slug with a fresh session, and Resurrect carries a stopped one's session on.
 	ForceNew, Resurrect bool
 	Prompt              string
 }
 
+// Spawning is what a Spawn did.
+type Spawning struct {
+	Agent *Agent
+	// Stopped holds the ids of the agents that were stopped to make room.
+	Stopped []int64
+}
+
 // Spawn stores a new agent with its prompt waiting; see runner.Spawn, which also starts it.
-// It gives the ids of the agents that were stopped to make room.
-func (s *Session) Spawn(ctx context.Context, spawn Spawn) (agent *Agent, stopped []int64, err error) {
-	spawn.Slug, spawn.Workspace = plain(spawn.Slug), plain(spawn.Workspace)
-	located := ""
-	if spawn.Dir != "" {
-		if located, err = s.Locate(ctx, spawn.Dir); err != nil {
-			return nil, nil, err
-		}
-	}
-	usual := located
-	if project, err := s.Choose(ctx, located, spawn.Dir); err == nil {
-		usual = project.Slug
-	}
+func (s Session) Spawn(ctx context.Context, spawn Spawn) (done Spawning, err error) {
+	spawn.Slug, spawn.Workspace = txn.Plain(spawn.Slug), txn.Plain(spawn.Workspace)
 	err = s.write(ctx, func(t *tx) error {
-		p := spawning{tx: t, Spawn: spawn, usualWorkspace: usual}
+		p := spawnPlan{tx: t, Spawn: spawn}
+		if p.starter, err = t.callingAgent(); err != nil {
+			return err
+		}
 		for _, step := range []func() error{p.findOld, p.findParent, p.place, p.chooseRoles, p.chooseAccess} {
 			if err := step(); err != nil {
 				return err
 			}
 		}
-		if located != "" && located == p.agent.Workspace && !p.Resurrect {
+		if spawn.DirWorkspace != "" && spawn.DirWorkspace == p.agent.Workspace && !p.Resurrect {
 			p.agent.dir = spawn.Dir
 		}
-		if err := t.checkText("prompt", spawn.Prompt, maxPrompt, p.agent.Workspace); err != nil {
+		if err := t.CheckText("prompt", spawn.Prompt, maxPrompt, p.agent.Workspace); err != nil {
 			return err
 		}
-		if stopped, err = p.save(); err == nil {
-			agent, err = t.describe(p.agent)
+		if done.Stopped, err = p.save(); err == nil {
+			done.Agent, err = t.describe(p.agent)
 		}
 		return err
 	})
-	return agent, stopped, err
+	return done, err
 }
 
-// spawning is a Spawn being worked out. Each step authorises what it decides.
-type spawning struct {
+// spawnPlan is a Spawn being worked out. Each step authorises what it decides.
+type spawnPlan struct {
 	*tx
 	Spawn
-	usualWorkspace     string
-	old, parent, agent *agentRow
-	roles              access.Roles
+	// starter is nil when a person spawns.
+	starter, old, parent, agent *agentRow
+	roles                       access.Roles
 }
 
-func (p *spawning) findOld() (err error) {
+func (p *spawnPlan) findOld() (err error) {
 	for part := range strings.SplitSeq(p.Slug, "/") {
-		err = cmp.Or(err, p.checkName("slug", part))
+		err = cmp.Or(err, p.CheckName("slug", part))
 	}
-	if err = cmp.Or(err, p.checkText("slug", p.Slug, maxTitle, "")); err != nil {
+	if err = cmp.Or(err, p.CheckText("slug", p.Slug, txn.MaxTitle, "")); err != nil {
 		return err
 	}
 	p.old, err = p.agentWhere("a.slug = ?", p.Slug)
@@ -94,13 +97,13 @@ func (p *spawning) findOld() (err error) {
 	case p.ForceNew && p.Resurrect:
 		return errors.New("--force-new starts afresh and --resurrect carries on; choose one")
 	case p.old == nil && p.Resurrect:
-		return p.missing("agent", p.Slug)
+		return p.Missing("agent", p.Slug)
 	case p.old == nil:
 		return nil
 	case !p.ForceNew && !p.Resurrect && p.requireOn(access.AgentEdit, p.old) != nil:
-		return refuse("slug", "%s is taken; choose another", p.Slug)
+		return txn.Refuse("slug", "%s is taken; choose another", p.Slug)
 	case !p.ForceNew && !p.Resurrect:
-		return refuse("slug", "%s is taken; choose another, or replace that agent with --force-new or --resurrect", p.Slug)
+		return txn.Refuse("slug", "%s is taken; choose another, or replace that agent with --force-new or --resurrect", p.Slug)
 	}
 	// Rule 8. Giving the replacement a prompt is directing it.
 	if err := cmp.Or(p.requireOn(access.AgentUse, p.old), p.requireOn(access.AgentEdit, p.old)); err != nil {
@@ -117,8 +120,8 @@ func (p *spawning) findOld() (err error) {
 	return p.requireOn(access.AgentDelete, p.old)
 }
 
-func (p *spawning) findParent() (err error) {
-	path := plain(p.Under)
+func (p *spawnPlan) findParent() (err error) {
+	path := txn.Plain(p.Under)
 	if path == "" {
 		path = p.Slug[:max(strings.LastIndexByte(p.Slug, '/'), 0)]
 	}
@@ -129,9 +132,9 @@ func (p *spawning) findParent() (err error) {
 	case err != nil:
 		return err
 	case p.Under != "" && p.parent == nil:
-		return p.missing("agent", p.Under)
+		return p.Missing("agent", p.Under)
 	case p.old != nil && p.Under != "" && p.parent.ID != p.old.parent:
-		return refuse("under", "a replacement keeps the place of the old agent; leave it out")
+		return txn.Refuse("under", "a replacement keeps the place of the old agent; leave it out")
 	case p.old != nil:
 		p.parent, err = p.agentWhere("a.id = ?", p.old.parent)
 	}
@@ -144,19 +147,19 @@ func (p *spawning) findParent() (err error) {
 	if len(p.parent.Above)+1 >= maxDepth {
 		return fmt.Errorf("a tree is at most %d agents deep; start it higher up", maxDepth)
 	}
-	return p.refuseIf(fmt.Errorf("the tree already has %d spawned agents; stop some first", maxTreeSize),
+	return p.RefuseIf(fmt.Errorf("the tree already has %d spawned agents; stop some first", maxTreeSize),
 		"SELECT 1 FROM agents WHERE top_id = ? AND kind = 'spawned' AND halt <> 'stopped' LIMIT 1 OFFSET ?", p.parent.top,
 		maxTreeSize-1)
 }
 
 // place settles the workspace, owner and folder.
-func (p *spawning) place() (err error) {
+func (p *spawnPlan) place() (err error) {
 	a := &agentRow{kind: Spawned, session: newSessionID()}
-	a.Slug, a.Workspace, a.Owner = p.Slug, cmp.Or(p.Workspace, p.usualWorkspace), p.who.Account
+	a.Slug, a.Workspace, a.Owner = p.Slug, cmp.Or(p.Workspace, p.UsualWorkspace), p.Who.Account
 	p.agent = a
 	var profile int64
 	if p.ServiceProfile != "" {
-		if profile, err = p.idOf(profileNames, p.ServiceProfile); err != nil {
+		if profile, err = p.IDOf(txn.ProfileNames, p.ServiceProfile); err != nil {
 			return err
 		}
 	}
@@ -165,34 +168,36 @@ func (p *spawning) place() (err error) {
 		if profile != 0 && profile != a.profile || p.Workspace != "" && p.Workspace != a.Workspace {
 			return fmt.Errorf("the new agent takes its workspace and owner from %s; leave those out, or start a top-level agent", from.Slug)
 		}
-		err = p.refuseIf(errors.New("the account that owned that agent has been removed; purge the agent and start a new one"),
-			"SELECT 1 WHERE ? = 0 AND ? NOT IN (SELECT id FROM accounts)", a.profile, a.Owner)
+		if a.profile == 0 {
+			err = p.RefuseIf(errors.New("the account that owned that agent has been removed; purge the agent and start a new one"),
+				"SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM accounts WHERE id = ?)", a.Owner)
+		}
 	} else {
-		if p.who.agent != nil {
-			a.profile = p.who.agent.profile
+		if p.starter != nil {
+			a.profile = p.starter.profile
 		}
 		if profile != 0 && profile != a.profile {
-			a.Owner, a.profile, err = 0, profile, p.require(access.ServiceProfileAssume, a.Workspace)
+			a.Owner, a.profile, err = 0, profile, p.Require(access.ServiceProfileAssume, a.Workspace)
 		}
 		if a.Workspace == "" {
-			return refuse("workspace", "is missing; run this in a registered project, or name one")
+			return txn.Refuse("workspace", "is missing; run this in a registered project, or name one")
 		}
 	}
 	if p.parent == nil {
-		err = cmp.Or(p.require(access.AgentCreate, a.Workspace), err)
+		err = cmp.Or(p.Require(access.AgentCreate, a.Workspace), err)
 	}
 	if a.Workspace == "" {
 		a.dir = cmp.Or(a.dir, p.Dir) // under a session that was opened outside any project
 	}
 	if err == nil && a.dir == "" {
-		if p.row("SELECT root FROM projects WHERE slug = ?", a.Workspace).Scan(&a.dir) != nil {
-			return p.missing("project", a.Workspace)
+		if p.Row("SELECT root FROM projects WHERE slug = ?", a.Workspace).Scan(&a.dir) != nil {
+			return p.Missing("project", a.Workspace)
 		}
 	}
 	return err
 }
 
-func (p *spawning) save() (stopped []int64, err error) {
+func (p *spawnPlan) save() (stopped []int64, err error) {
 	a, verb := p.agent, "started"
 	if old := p.old; old != nil {
 		a.pullRequest, a.steeringPolicy = old.pullRequest, old.steeringPolicy
@@ -204,18 +209,9 @@ func (p *spawning) save() (stopped []int64, err error) {
 		}
 	}
 	if p.Resurrect {
-		a.ID, a.top, verb = p.old.ID, p.old.top, "resurrected"
-		err = cmp.Or(p.exec("UPDATE agents SET kind = ?, halt = '', ended = FALSE WHERE id = ?", Spawned, a.ID), p.saveSettings(a))
-		if p.parent == nil {
-			err = cmp.Or(err, p.saveAccess(a.ID, a.Access))
-		}
-		stopped = nil
+		stopped, verb, err = nil, "resurrected", p.resurrect()
 	} else {
-		// No slug that a person chooses has a tilde, so the old agent's new one is free.
-		if err = p.exec("UPDATE agents SET slug = slug || '~' || id WHERE slug = ?", a.Slug); err == nil {
-			a.launchSession = a.session
-			_, err = p.insertAgent(a, p.parent)
-		}
+		err = p.insert()
 	}
 	if err == nil {
 		p.agent, err = p.agentNamed(a.Slug)
@@ -223,8 +219,32 @@ func (p *spawning) save() (stopped []int64, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return stopped, cmp.Or(p.queue(p.agent, p.who.name, p.Prompt, true),
-		p.record(p.agent.event(AgentSpawned, p.who.name, fmt.Sprintf("%s agent %s (%s)", verb, a.Slug, p.agent.Access.Mode))))
+	if err := p.queue(p.agent, p.Who.Name, p.Prompt, true); err != nil {
+		return nil, err
+	}
+	return stopped, journal.Record(p.Tx, p.agent.event(AgentSpawned, p.Who.Name, fmt.Sprintf("%s agent %s (%s)", verb, a.Slug, p.agent.Access.Mode)))
+}
+
+func (p *spawnPlan) resurrect() error {
+	a := p.agent
+	a.ID, a.top = p.old.ID, p.old.top
+	if err := p.Exec("UPDATE agents SET kind = ?, halt = '', ended = FALSE WHERE id = ?", Spawned, a.ID); err != nil {
+		return err
+	}
+	if err := p.saveSettings(a); err != nil || p.parent != nil {
+		return err
+	}
+	return p.saveAccess(a.ID, a.Access)
+}
+
+func (p *spawnPlan) insert() error {
+	// No slug that a person chooses has a tilde, so the old agent's new one is free.
+	if err := p.Exec("UPDATE agents SET slug = slug || '~' || id WHERE slug = ?", p.agent.Slug); err != nil {
+		return err
+	}
+	p.agent.launchSession = p.agent.session
+	_, err := p.insertAgent(p.agent, p.parent)
+	return err
 }
 
 // newSessionID gives a version 4 UUID, the only kind of id that `claude --session-id` takes.

@@ -1,19 +1,20 @@
-package store
+package agents
 
 import (
 	"cmp"
 
 	"relaybay/pkg/access"
+	"relaybay/pkg/store/txn"
 )
 
 // chooseRoles holds the roles within those of a starting agent, and within those of the parent or the old agent
 // unless the starter controls it. Otherwise using an agent would be a way to more than its roles.
-func (p *spawning) chooseRoles() (err error) {
+func (p *spawnPlan) chooseRoles() (err error) {
 	a, limits := p.agent, []*agentRow{}
-	if p.who.agent != nil {
-		limits = append(limits, p.who.agent)
+	if p.starter != nil {
+		limits = append(limits, p.starter)
 	}
-	if from := cmp.Or(p.old, p.parent); from != nil && (p.who.Agent != nil || p.requireOn(access.AgentAdminister, from) != nil) {
+	if from := cmp.Or(p.old, p.parent); from != nil && (p.Who.Agent != nil || p.requireOn(access.AgentAdminister, from) != nil) {
 		limits = append(limits, from)
 	}
 	a.role, a.gitHubRole = access.RoleAgent, access.RoleCodingAgent
@@ -22,8 +23,8 @@ func (p *spawning) chooseRoles() (err error) {
 		if p.ForceNew {
 			a.gitHubRole = cmp.Or(a.gitHubRole, access.RoleCodingAgent)
 		}
-	} else if p.parent != nil || p.who.agent != nil {
-		if err := p.narrowDefaults(cmp.Or(p.parent, p.who.agent)); err != nil {
+	} else if p.parent != nil || p.starter != nil {
+		if err := p.narrowDefaults(cmp.Or(p.parent, p.starter)); err != nil {
 			return err
 		}
 	}
@@ -33,7 +34,7 @@ func (p *spawning) chooseRoles() (err error) {
 	for _, limit := range limits {
 		most, err := p.rolesOf(limit)
 		if beyond := p.roles.Beyond(most); err != nil || beyond != "" {
-			return cmp.Or(err, refuse("role", "the new agent would have %s, which %s does not; choose a narrower role",
+			return cmp.Or(err, txn.Refuse("role", "the new agent would have %s, which %s does not; choose a narrower role",
 				beyond, cmp.Or(limit.Slug, "this session")))
 		}
 	}
@@ -41,7 +42,7 @@ func (p *spawning) chooseRoles() (err error) {
 }
 
 // narrowDefaults takes another agent's role wherever the default would go beyond it.
-func (p *spawning) narrowDefaults(other *agentRow) error {
+func (p *spawnPlan) narrowDefaults(other *agentRow) error {
 	defaults, err := p.rolesOf(p.agent)
 	most, mostErr := p.rolesOf(other)
 	if defaults.Beyond(access.Roles{Runtime: most.Runtime}) != "" {
@@ -53,7 +54,7 @@ func (p *spawning) narrowDefaults(other *agentRow) error {
 	return cmp.Or(err, mostErr)
 }
 
-func (p *spawning) chooseAccess() (err error) {
+func (p *spawnPlan) chooseAccess() (err error) {
 	a, chosen, from := p.agent, !p.noAccessChosen(), cmp.Or(p.old, p.parent)
 	a.Access.Mode = p.roles.DefaultMode()
 	if chosen { // rule 15
@@ -71,9 +72,9 @@ func (p *spawning) chooseAccess() (err error) {
 	case p.parent == nil:
 		return p.requireOn(access.AgentAdminister, from) // rule 12
 	case !unchanged:
-		return refuse("access", "sits on the top-level agent and holds for its whole tree; leave it out")
+		return txn.Refuse("access", "sits on the top-level agent and holds for its whole tree; leave it out")
 	case !chosen && p.old == nil && p.roles.Broad() && from.Access.Mode != access.Private:
-		return refuse("access", "an agent with a broad role starts Private, but this tree is not; "+
+		return txn.Refuse("access", "an agent with a broad role starts Private, but this tree is not; "+
 			"start it top-level, or choose the tree's own Access (%s) for it", from.Access.Mode)
 	}
 	return nil

@@ -1,12 +1,14 @@
-package store
+package agents
 
 import (
 	"cmp"
 	"context"
 	"database/sql"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/access"
+	"relaybay/pkg/store/txn"
 )
 
 // TaskStatus says how far a task is.
@@ -19,10 +21,7 @@ const (
 	TaskDone       TaskStatus = "done"
 )
 
-const (
-	maxTasks = 100
-	maxTitle = 300
-)
+const maxTasks = 100
 
 // Task is an item of an agent's task list.
 type Task struct {
@@ -30,34 +29,39 @@ type Task struct {
 	Status TaskStatus `json:"status"`
 }
 
-// EditTasks replaces an agent's task list with what edit makes of it.
-func (s *Session) EditTasks(ctx context.Context, slug string, edit func([]Task) ([]Task, error)) (*Agent, error) {
+// SaveTasks replaces an agent's task list. It gives ErrStale unless the list is still the old one.
+func (s Session) SaveTasks(ctx context.Context, slug string, old, tasks []Task) (*Agent, error) {
 	return s.changeAgent(ctx, access.AgentEdit, slug, func(t *tx, a *agentRow) error {
-		before, err := t.describe(a)
-		if err != nil {
+		switch before, err := t.describe(a); {
+		case err != nil:
+			return err
+		case !slices.Equal(before.Tasks, old):
+			return txn.Stale("the tasks of %s have changed since you loaded them", a.Slug)
+		case len(tasks) > maxTasks:
+			return txn.Refuse("tasks", "are more than %d; drop those that are done", maxTasks)
+		}
+		rows := make([][]any, len(tasks))
+		for i, task := range tasks {
+			title, status := strings.Join(strings.Fields(task.Title), " "), cmp.Or(task.Status, TaskPending)
+			if status != TaskPending && status != TaskInProgress && status != TaskDone {
+				return txn.Refuse("status", "must be %s, %s or %s", TaskPending, TaskInProgress, TaskDone)
+			}
+			if err := t.CheckText("title", title, txn.MaxTitle, a.Workspace); err != nil {
+				return err
+			}
+			rows[i] = []any{a.ID, i, title, status}
+		}
+		if err := t.Exec("DELETE FROM tasks WHERE agent_id = ?", a.ID); err != nil {
 			return err
 		}
-		tasks, err := edit(before.Tasks)
-		if err == nil && len(tasks) > maxTasks {
-			err = refuse("tasks", "are more than %d; drop those that are done", maxTasks)
-		}
-		err = cmp.Or(err, t.exec("DELETE FROM tasks WHERE agent_id = ?", a.ID))
-		for i := 0; i < len(tasks) && err == nil; i++ {
-			title, status := strings.Join(strings.Fields(tasks[i].Title), " "), cmp.Or(tasks[i].Status, TaskPending)
-			if status != TaskPending && status != TaskInProgress && status != TaskDone {
-				return refuse("status", "must be %s, %s or %s", TaskPending, TaskInProgress, TaskDone)
-			}
-			err = cmp.Or(t.checkText("title", title, maxTitle, a.Workspace),
-				t.exec("INSERT INTO tasks VALUES (?, ?, ?, ?)", a.ID, i, title, status))
-		}
-		return err
+		return t.ExecRows("INSERT INTO tasks (agent_id, position, title, status) VALUES (?, ?, ?, ?)", rows)
 	})
 }
 
 // taskInProgress gives the title of a subagent's own task, or else its session's. Every change takes in the spool first,
 // so at intake it is the task that was in progress when the call was made.
 func (t *tx) taskInProgress(session, agent *agentRow) (title string, err error) {
-	err = t.eachPrepared(`SELECT title FROM tasks WHERE agent_id IN (?, ?) AND status = 'in_progress'
+	err = t.Each(`SELECT title FROM tasks WHERE agent_id IN (?, ?) AND status = 'in_progress'
 		ORDER BY agent_id DESC, position LIMIT 1`, []any{session.ID, agent.ID}, func(rows *sql.Rows) error { return rows.Scan(&title) })
 	return title, err
 }

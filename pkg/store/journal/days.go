@@ -1,4 +1,4 @@
-package store
+package journal
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"relaybay/pkg/policy"
+	"relaybay/pkg/store/sqldb"
 )
 
 const (
@@ -29,51 +30,57 @@ type dayKey struct {
 
 func dayOf(at time.Time) string { return at.Local().Format(time.DateOnly) }
 
-// count notes live actions for saveCounts, which writes each day's total once per transaction.
-func (t *tx) count(project string, agent int64, at time.Time, verdict string, actions int) {
+// dayCounts holds a number of live actions for each key.
+type dayCounts map[dayKey]int
+
+func (c dayCounts) add(project string, agent int64, at time.Time, verdict string, actions int) {
 	day := dayOf(at)
-	t.counts[dayKey{project, agent, day, verdict}] += actions
-	t.counts[dayKey{project, allAgents, day, verdict}] += actions
-	t.counts[dayKey{allProjects, allAgents, day, verdict}] += actions
+	c[dayKey{project, agent, day, verdict}] += actions
+	c[dayKey{project, allAgents, day, verdict}] += actions
+	c[dayKey{allProjects, allAgents, day, verdict}] += actions
 }
 
-func (t *tx) saveCounts() error {
-	for key, actions := range t.counts {
-		if err := t.exec(`INSERT INTO journal_days VALUES (?, ?, ?, ?, ?) ON CONFLICT (project, agent_id, day, verdict)
-			DO UPDATE SET actions = journal_days.actions + excluded.actions`,
-			key.project, key.agent, key.day, key.verdict, actions); err != nil {
-			return err
-		}
+// saveCounts adds to the stored totals.
+func (t *tx) saveCounts(counts dayCounts) error {
+	rows := make([][]any, 0, len(counts))
+	for key, actions := range counts {
+		rows = append(rows, []any{key.project, key.agent, key.day, key.verdict, actions})
 	}
-	return nil
+	return t.ExecRows(`INSERT INTO journal_days (project, agent_id, day, verdict, actions) VALUES (?, ?, ?, ?, ?)
+		ON CONFLICT (project, agent_id, day, verdict) DO UPDATE SET actions = journal_days.actions + excluded.actions`, rows)
 }
 
-// countRows counts the live actions among chosen rows of the journal.
-func (t *tx) countRows(chosen where, sign int) error {
-	chosen.add("s.type = ?", LiveAction)
-	return t.each(`SELECT journal.project, journal.agent_id, journal.at, s.verdict
-		FROM journal JOIN journal_streams s ON s.id = journal.stream WHERE `+chosen.String(), chosen.args, func(rows *sql.Rows) error {
+// uncount takes the live actions among chosen rows of the journal out of the stored totals.
+func (t *tx) uncount(chosen sqldb.Where) error {
+	counts := dayCounts{}
+	chosen.Add("s.type = ?", LiveAction)
+	err := t.Each(`SELECT journal.project, journal.agent_id, journal.at, s.verdict
+		FROM journal JOIN journal_streams s ON s.id = journal.stream WHERE `+chosen.String(), chosen.Args, func(rows *sql.Rows) error {
 		var project, verdict string
 		var agent int64
 		var at time.Time
-		err := rows.Scan(&project, &agent, timeColumn{&at}, &verdict)
-		t.count(project, agent, at, verdict, sign)
+		err := rows.Scan(&project, &agent, sqldb.Time(&at), &verdict)
+		counts.add(project, agent, at, verdict, -1)
 		return err
 	})
+	if err != nil {
+		return err
+	}
+	return t.saveCounts(counts)
 }
 
 // Days counts live actions by verdict for each of the last days, oldest first, in one project or in all for "".
-func (s *Session) Days(ctx context.Context, project string, count int) ([]Day, error) {
-	_ = s.store.TakeInSpool(ctx) // Journal reports why the spool cannot be taken in
+func (s Session) Days(ctx context.Context, project string, count int) ([]Day, error) {
+	_ = s.runner.CatchUp(ctx) // Journal reports why the spool cannot be taken in
 	var days []Day
 	err := s.read(ctx, func(t *tx) error {
-		year, month, today := t.now.Local().Date()
+		year, month, today := t.Now.Local().Date()
 		first := time.Date(year, month, today-count+1, 0, 0, 0, 0, time.Local)
-		err := t.loadCounts(project, first)
+		counts, err := t.loadCounts(project, first)
 		for i := range count {
 			day := Day{Date: first.AddDate(0, 0, i)}
 			for verdict, name := range policy.VerdictNames {
-				day.Counts[verdict] = t.counts[dayKey{day: dayOf(day.Date), verdict: name}]
+				day.Counts[verdict] = counts[dayKey{day: dayOf(day.Date), verdict: name}]
 			}
 			days = append(days, day)
 		}
@@ -82,22 +89,23 @@ func (s *Session) Days(ctx context.Context, project string, count int) ([]Day, e
 	return days, err
 }
 
-func (t *tx) loadCounts(project string, first time.Time) error {
-	chosen := t.visibleRows("journal_days")
-	if len(chosen.terms) == 0 {
-		chosen.add("project = ? AND agent_id = ?", cmp.Or(project, allProjects), allAgents)
+func (t *tx) loadCounts(project string, first time.Time) (dayCounts, error) {
+	counts := dayCounts{}
+	chosen := t.VisibleRows("journal_days")
+	if chosen.Empty() {
+		chosen.Add("project = ? AND agent_id = ?", cmp.Or(project, allProjects), allAgents)
 	} else {
 		// The totals include what this caller may not see, so theirs are summed agent by agent.
-		chosen.add("agent_id >= 0")
-		chosen.equal("project", project)
+		chosen.Add("agent_id >= 0")
+		chosen.Equal("project", project)
 	}
-	chosen.add("day >= ?", dayOf(first))
-	return t.each("SELECT day, verdict, sum(actions) FROM journal_days WHERE "+chosen.String()+" GROUP BY day, verdict", chosen.args,
+	chosen.Add("day >= ?", dayOf(first))
+	return counts, t.Each("SELECT day, verdict, sum(actions) FROM journal_days WHERE "+chosen.String()+" GROUP BY day, verdict", chosen.Args,
 		func(rows *sql.Rows) error {
 			var key dayKey
 			var actions int
 			err := rows.Scan(&key.day, &key.verdict, &actions)
-			t.counts[key] = actions
+			counts[key] = actions
 			return err
 		})
 }

@@ -1,9 +1,7 @@
-package store
+package journal
 
 import (
 	"cmp"
-	"database/sql"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -11,6 +9,7 @@ import (
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/spool"
+	"relaybay/pkg/store/txn"
 )
 
 // EventType says what a row of the journal reports.
@@ -40,14 +39,6 @@ const (
 	NotRun  Outcome = "not run"
 )
 
-// Author is the agent behind an event or a proposal.
-type Author struct {
-	AgentID  int64  `json:"-"`
-	Agent    string `json:"agent,omitempty"`
-	Session  string `json:"session,omitempty"`
-	Subagent string `json:"subagent,omitempty"`
-}
-
 // Event is a row of the journal: an agent's live action, or a change that someone made.
 type Event struct {
 	ID          int64     `json:"id,omitzero"`
@@ -55,7 +46,7 @@ type Event struct {
 	Type        EventType `json:"type,omitempty"`
 	Project     string    `json:"project,omitempty"`
 	Environment string    `json:"environment,omitempty"`
-	Author
+	txn.Author
 
 	AgentType  string            `json:"agent_type,omitempty"`
 	Task       string            `json:"task,omitempty"`
@@ -82,10 +73,11 @@ type Event struct {
 // Text gives the command of a live action, or the summary of a change.
 func (e *Event) Text() string { return cmp.Or(e.Command, e.Summary) }
 
-func liveAction(e *spool.Event) *Event {
+// FromSpool gives the row for a live action that the hook has reported.
+func FromSpool(e *spool.Event) *Event {
 	event := &Event{
 		At: e.At, Type: LiveAction, Project: e.Project, Environment: e.Environment,
-		Author:    Author{Session: e.Session, Subagent: e.Subagent},
+		Author:    txn.Author{Session: e.Session, Subagent: e.Subagent},
 		AgentType: e.AgentType, ToolUseID: e.ToolUseID, Tool: e.Tool, Command: e.Command, Dir: e.Dir,
 		Capability: e.Capability, Effect: e.Effect.String(), Verdict: e.Verdict.String(), Outcome: NotRun,
 		Route: e.Route, Rule: e.Rule, Level: e.Level, Layer: e.Layer,
@@ -96,7 +88,8 @@ func liveAction(e *spool.Event) *Event {
 	return event
 }
 
-func changeEvent(kind EventType, project, by string, difference config.Difference) *Event {
+// ChangeEvent gives the row for a difference that is not empty.
+func ChangeEvent(kind EventType, project, by string, difference config.Difference) *Event {
 	event := &Event{Type: kind, Project: project, By: by, Changes: difference.Changes, Loosens: difference.Loosens}
 	first := difference.Changes[0]
 	if !slices.ContainsFunc(difference.Changes, func(c config.Change) bool { return c.Environment != first.Environment }) {
@@ -107,55 +100,4 @@ func changeEvent(kind EventType, project, by string, difference config.Differenc
 		event.Summary += fmt.Sprintf(" (and %d more)", len(difference.Changes)-1)
 	}
 	return event
-}
-
-// record adds an event to the journal. Its text must already be free of secrets.
-func (t *tx) record(e *Event) error {
-	at := cmp.Or(e.At, t.now)
-	stream, err := t.stream(streamKey{e.Project, e.Environment, e.Type, e.Verdict, e.Effect})
-	if err != nil {
-		return err
-	}
-	// What has a column is left out of the body.
-	body := *e
-	body.At, body.Type, body.Project, body.Environment, body.Verdict, body.Effect = time.Time{}, "", "", "", "", ""
-	body.Author, body.ToolUseID, body.Outcome = Author{}, "", ""
-	id, err := t.insert(`INSERT INTO journal (stream, at, project, agent_id, agent, session, subagent, tool_use_id, outcome, body)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		stream, at.UnixMilli(), e.Project, e.AgentID, e.Agent, e.Session, e.Subagent, e.ToolUseID, string(e.Outcome), toJSON(&body))
-	if err != nil {
-		return err
-	}
-	if err := t.exec("INSERT INTO journal_search (rowid, text) VALUES (?, ?)", id, searchText(e)); err != nil {
-		return err
-	}
-	if e.Type == LiveAction {
-		t.count(e.Project, e.AgentID, at, e.Verdict, 1)
-	}
-	return nil
-}
-
-type streamKey struct {
-	project, environment string
-	kind                 EventType
-	verdict, effect      string
-}
-
-func (t *tx) stream(key streamKey) (id int64, err error) {
-	if id, known := t.streams[key]; known {
-		return id, nil
-	}
-	args := []any{key.project, key.environment, key.kind, key.verdict, key.effect}
-	err = t.row("SELECT id FROM journal_streams WHERE project = ? AND environment = ? AND type = ? AND verdict = ? AND effect = ?",
-		args...).Scan(&id)
-	if errors.Is(err, sql.ErrNoRows) {
-		id, err = t.insert("INSERT INTO journal_streams (project, environment, type, verdict, effect) VALUES (?, ?, ?, ?, ?)", args...)
-	}
-	t.streams[key] = id
-	return id, err
-}
-
-func (t *tx) recordOutcome(e *spool.Event) error {
-	return t.exec("UPDATE journal SET outcome = ? WHERE tool_use_id = ? AND session = ? AND outcome = 'not run'",
-		string(e.Type), e.ToolUseID, e.Session)
 }

@@ -1,4 +1,4 @@
-package store
+package journal
 
 import (
 	"cmp"
@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"relaybay/pkg/store/sqldb"
+	"relaybay/pkg/store/txn"
 )
 
 // Filter chooses events. Empty fields choose all.
@@ -43,9 +46,9 @@ type Page struct {
 }
 
 // Journal gives a page of events.
-func (s *Session) Journal(ctx context.Context, filter Filter) (*Page, error) {
+func (s Session) Journal(ctx context.Context, filter Filter) (*Page, error) {
 	page := &Page{}
-	if err := s.store.TakeInSpool(ctx); err != nil {
+	if err := s.runner.CatchUp(ctx); err != nil {
 		page.Behind = err.Error()
 	}
 	limit := min(cmp.Or(max(filter.Limit, 0), 50), MaxPage)
@@ -54,8 +57,8 @@ func (s *Session) Journal(ctx context.Context, filter Filter) (*Page, error) {
 		if err != nil {
 			return err
 		}
-		var chosen where
-		chosen.add("journal.id IN ("+query.selecting("journal.id", limit+1)+")", query.args...)
+		var chosen sqldb.Where
+		chosen.Add("journal.id IN ("+query.selecting("journal.id", limit+1)+")", query.Args...)
 		if page.Events, err = t.events(chosen, strings.Replace(query.order, searchID, "journal.id", 1)); err != nil {
 			return err
 		}
@@ -70,19 +73,19 @@ func (s *Session) Journal(ctx context.Context, filter Filter) (*Page, error) {
 				return nil
 			}
 		}
-		return t.row("SELECT coalesce(max(id), -1) FROM journal").Scan(&page.Latest)
+		return t.Row("SELECT coalesce(max(id), -1) FROM journal").Scan(&page.Latest)
 	})
 	return page, err
 }
 
 // Event gives one event.
-func (s *Session) Event(ctx context.Context, id int64) (*Event, error) {
+func (s Session) Event(ctx context.Context, id int64) (*Event, error) {
 	var events []Event
 	err := s.read(ctx, func(t *tx) (err error) {
-		chosen := t.visibleRows("journal")
-		chosen.add("journal.id = ?", id)
+		chosen := t.VisibleRows("journal")
+		chosen.Add("journal.id = ?", id)
 		if events, err = t.events(chosen, "journal.id"); err == nil && len(events) == 0 {
-			return notFound("the journal has no event %d", id)
+			return txn.NotFound("the journal has no event %d", id)
 		}
 		return err
 	})
@@ -92,17 +95,20 @@ func (s *Session) Event(ctx context.Context, id int64) (*Event, error) {
 	return &events[0], nil
 }
 
-func (t *tx) events(chosen where, order string) ([]Event, error) {
+func (t *tx) events(chosen sqldb.Where, order string) ([]Event, error) {
 	events := []Event{}
-	err := t.each(`SELECT journal.body, journal.id, journal.at, s.type, s.project, s.environment, s.verdict, s.effect, journal.agent_id,
+	err := t.Each(`SELECT journal.body, journal.id, journal.at, s.type, s.project, s.environment, s.verdict, s.effect, journal.agent_id,
 		journal.agent, journal.session, journal.subagent, journal.tool_use_id, journal.outcome
 		FROM journal NOT INDEXED JOIN journal_streams s ON s.id = journal.stream WHERE `+chosen.String()+" ORDER BY "+order,
-		chosen.args, func(rows *sql.Rows) error {
+		chosen.Args, func(rows *sql.Rows) error {
 			var e Event
-			err := rows.Scan(jsonColumn{&e}, &e.ID, timeColumn{&e.At}, &e.Type, &e.Project, &e.Environment, &e.Verdict, &e.Effect,
+			err := rows.Scan(sqldb.JSON(&e), &e.ID, sqldb.Time(&e.At), &e.Type, &e.Project, &e.Environment, &e.Verdict, &e.Effect,
 				&e.AgentID, &e.Agent, &e.Session, &e.Subagent, &e.ToolUseID, &e.Outcome)
 			events = append(events, e)
 			return err
 		})
-	return events, cmp.Or(err, withoutHiddenSenders(t, events, func(e *Event) *string { return &e.By }))
+	if err != nil {
+		return nil, err
+	}
+	return events, txn.WithoutHiddenSenders(t.Tx, events, func(e *Event) *string { return &e.By })
 }

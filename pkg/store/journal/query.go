@@ -1,15 +1,18 @@
-package store
+package journal
 
 import (
 	"fmt"
 	"slices"
+
+	"relaybay/pkg/store/sqldb"
+	"relaybay/pkg/store/txn"
 )
 
 const searchID = "journal_search.rowid"
 
 // eventQuery chooses rows of the journal, by the index that reaches them soonest.
 type eventQuery struct {
-	where
+	sqldb.Where
 	from, order string
 }
 
@@ -20,12 +23,12 @@ func (q *eventQuery) selecting(columns string, limit int) string {
 // chooseEvents gives the query for a page of the filter's events that the caller may see.
 func (t *tx) chooseEvents(f Filter, limit int) (*eventQuery, error) {
 	q := &eventQuery{from: "journal INDEXED BY journal_by_time", order: "journal.at DESC, journal.id DESC"}
-	f.Project, f.Environment, f.Agent = plain(f.Project), plain(f.Environment), plain(f.Agent)
+	f.Project, f.Environment, f.Agent = txn.Plain(f.Project), txn.Plain(f.Environment), txn.Plain(f.Agent)
 	t.narrow(q, f)
-	indexed, err := t.search(q, f)
+	indexed, err := t.searchIndex().match(q, f)
 	id := "journal.id"
 	if indexed {
-		id, q.from, q.order = searchID, "journal_search CROSS JOIN journal NOT INDEXED", searchID+" DESC"
+		id, q.from, q.order = searchID, "journal_search CROSS JOIN journal NOT INDEXED ON journal.id = "+searchID, searchID+" DESC"
 	}
 	switch {
 	case f.AfterID != 0:
@@ -33,58 +36,58 @@ func (t *tx) chooseEvents(f Filter, limit int) (*eventQuery, error) {
 		if !indexed {
 			q.from = "journal NOT INDEXED"
 		}
-		q.add(id+" > ?", f.AfterID)
+		q.Add(id+" > ?", f.AfterID)
 	case f.BeforeID != 0 && indexed:
-		q.add(id+" < ?", f.BeforeID)
+		q.Add(id+" < ?", f.BeforeID)
 	case f.BeforeID != 0:
-		q.add("(journal.at, journal.id) < (SELECT at, id FROM journal last WHERE id = ?)", f.BeforeID)
+		q.Add("(journal.at, journal.id) < (SELECT at, id FROM journal previous WHERE id = ?)", f.BeforeID)
 	}
 	if err == nil && !indexed && f.AfterID == 0 && f.Agent == "" {
 		err = t.passOverHidden(q, limit)
 	}
-	visible := t.visibleRows("journal")
-	q.add(visible.String(), visible.args...)
+	visible := t.VisibleRows("journal")
+	q.Add(visible.String(), visible.Args...)
 	return q, err
 }
 
 // narrow adds the filter's values and times.
 func (t *tx) narrow(q *eventQuery, f Filter) {
-	streams := t.visibleProjects("project")
-	streams.equal("project", f.Project)
-	streams.equal("lower(environment)", f.Environment)
-	streams.equal("type", string(f.Type))
-	streams.equal("verdict", f.Verdict)
-	streams.equal("effect", f.Effect)
-	if len(streams.terms) > 0 {
+	streams := t.VisibleProjects("project")
+	streams.Equal("project", f.Project)
+	streams.Equal("lower(environment)", f.Environment)
+	streams.Equal("type", string(f.Type))
+	streams.Equal("verdict", f.Verdict)
+	streams.Equal("effect", f.Effect)
+	if !streams.Empty() {
 		q.from = "journal INDEXED BY journal_by_stream"
-		q.add("journal.stream IN (SELECT id FROM journal_streams WHERE "+streams.String()+")", streams.args...)
+		q.Add("journal.stream IN (SELECT id FROM journal_streams WHERE "+streams.String()+")", streams.Args...)
 	}
-	q.equal("journal.agent", f.Agent)
+	q.Equal("journal.agent", f.Agent)
 	if f.Agent != "" {
 		q.from = "journal INDEXED BY journal_by_slug"
 	}
 	if !f.Since.IsZero() {
-		q.add("journal.at >= ?", f.Since.UnixMilli())
+		q.Add("journal.at >= ?", f.Since.UnixMilli())
 	}
 	if !f.Until.IsZero() {
-		q.add("journal.at < ?", f.Until.UnixMilli())
+		q.Add("journal.at < ?", f.Until.UnixMilli())
 	}
 }
 
 // passOverHidden reads agent by agent where the newest rows are mostly hidden from the caller, as a teammate's are
 // behind someone else's Private sessions. Filling the page would otherwise walk all that is hidden.
 func (t *tx) passOverHidden(q *eventQuery, limit int) error {
-	agents, visible := t.visibleAgents(), t.visibleRows("journal")
-	if len(agents.terms) == 0 {
+	agents, visible := t.VisibleAgents(), t.VisibleRows("journal")
+	if agents.Empty() {
 		return nil
 	}
 	window := 4 * (limit + 1)
 	var rows, seen int
-	err := t.row("SELECT count(*), count(*) FILTER (WHERE "+visible.String()+") FROM ("+
-		q.selecting("journal.project, journal.agent_id", window)+") journal", slices.Concat(visible.args, q.args)...).Scan(&rows, &seen)
+	err := t.Row("SELECT count(*), count(*) FILTER (WHERE "+visible.String()+") FROM ("+
+		q.selecting("journal.project, journal.agent_id", window)+") journal", slices.Concat(visible.Args, q.Args)...).Scan(&rows, &seen)
 	if rows == window && seen <= limit {
 		q.from = "journal INDEXED BY journal_by_agent"
-		q.add("journal.agent_id IN (SELECT 0 UNION ALL SELECT a.id FROM "+agentTables+" WHERE "+agents.String()+")", agents.args...)
+		q.Add("journal.agent_id IN (SELECT 0 UNION ALL SELECT a.id FROM "+txn.AgentTables+" WHERE "+agents.String()+")", agents.Args...)
 	}
 	return err
 }

@@ -1,93 +1,46 @@
-package store
+package journal
 
 import (
-	"database/sql"
-	"hash/fnv"
 	"strings"
-	"unicode/utf8"
+
+	"relaybay/pkg/store/sqldb"
+	"relaybay/pkg/store/txn"
 )
 
-const (
-	// pieceLength is the length of the pieces in the search index.
-	pieceLength = 3
-	// maxPieces is the most pieces that stand in for a shorter word. One that starts more is common enough to find row by row.
-	maxPieces = 64
-)
+// searchIndex is the table journal_search, which each kind of database builds its own way.
+type searchIndex interface {
+	// entry gives what the index holds for an event.
+	entry(e *Event) string
+	// match adds a filter's words to a query, and reports whether the query must start from the index.
+	match(q *eventQuery, f Filter) (indexed bool, err error)
+}
 
-// searchText gives what the index holds for an event.
+func (t *tx) searchIndex() searchIndex {
+	if t.Kind() == sqldb.Postgres {
+		return postgresSearch{}
+	}
+	return sqliteSearch{t.Tx}
+}
+
+// index makes the events that have these ids searchable.
+func (t *tx) index(ids []int64, events []*Event) error {
+	index, rows := t.searchIndex(), make([][]any, len(events))
+	for i, e := range events {
+		rows[i] = []any{ids[i], index.entry(e)}
+	}
+	return t.ExecRows("INSERT INTO journal_search (rowid, text) VALUES (?, ?)", rows)
+}
+
+// searchText gives the text in which an event's words are looked for.
 func searchText(e *Event) string {
 	parts := []string{e.Command, e.Summary, e.Task, e.Route, e.Environment}
-	if !strings.HasPrefix(e.By, agentMark) { // a sender may be hidden from those who see the row
+	if !strings.HasPrefix(e.By, txn.AgentMark) { // a sender may be hidden from those who see the row
 		parts = append(parts, e.By)
 	}
 	for _, change := range e.Changes {
 		parts = append(parts, change.String())
 	}
-	own := Filter{Project: e.Project, Environment: e.Environment, Agent: e.Agent, Type: e.Type, Verdict: e.Verdict, Effect: e.Effect}
-	return strings.Join(append(parts, strings.Join(facets(own), "")), "\n")
+	return strings.Join(parts, "\n")
 }
 
-// search adds a filter's words to a query, and reports whether that reads the search index. No word is read as FTS syntax.
-func (t *tx) search(q *eventQuery, f Filter) (indexed bool, err error) {
-	var terms []string
-	for word := range strings.FieldsSeq(strings.ReplaceAll(f.Search, "\x00", " ")) {
-		pieces := []string{word}
-		if utf8.RuneCountInString(word) < pieceLength {
-			if pieces, err = t.piecesStarting(strings.ToLower(word)); err != nil {
-				return false, err
-			}
-		}
-		if len(pieces) > maxPieces {
-			q.add(`instr(lower(concat_ws(' ', journal.body ->> 'command', journal.body ->> 'summary', journal.body ->> 'task',
-				journal.body ->> 'route')), lower(?)) > 0`, word)
-		} else {
-			terms = append(terms, joined(pieces, " OR "))
-		}
-	}
-	if len(terms) == 0 {
-		return false, nil
-	}
-	if values := facets(f); len(values) > 0 {
-		terms = append(terms, joined(values, " AND "))
-	}
-	q.add("journal_search MATCH ? AND journal.id = "+searchID, strings.Join(terms, " AND "))
-	return true, nil
-}
-
-// joined gives texts as FTS phrases. With none it gives the empty phrase, which matches nothing.
-func joined(texts []string, operator string) string {
-	for i, text := range texts {
-		texts[i] = strings.ReplaceAll(text, `"`, `""`)
-	}
-	return `("` + strings.Join(texts, `"`+operator+`"`) + `")`
-}
-
-// piecesStarting gives the index's pieces that start with a short word, up to one more than maxPieces.
-func (t *tx) piecesStarting(word string) (pieces []string, err error) {
-	for from := word; len(pieces) <= maxPieces; {
-		piece := ""
-		err = t.eachPrepared("SELECT term FROM journal_pieces WHERE term >= ? LIMIT 1", []any{from},
-			func(rows *sql.Rows) error { return rows.Scan(&piece) })
-		if err != nil || !strings.HasPrefix(piece, word) {
-			break
-		}
-		pieces, from = append(pieces, piece), piece+" " // with > the table would walk every use of this piece
-	}
-	return pieces, err
-}
-
-// facets spells each of a filter's values as one indexed piece of private-use characters, so that
-// a common word under a rare filter does not walk the journal. The columns still decide what matches.
-func facets(f Filter) []string {
-	const privateUse, size = 0xE000, 1 << 10
-	var pieces []string
-	for i, value := range []string{f.Project, f.Environment, f.Agent, string(f.Type), f.Verdict, f.Effect} {
-		if value != "" {
-			hash := fnv.New32a()
-			_, _ = hash.Write([]byte(strings.ToLower(value))) // a hash never fails to write
-			sum := hash.Sum32()
-			pieces = append(pieces, string([]rune{privateUse + rune(i), privateUse + rune(sum%size), privateUse + rune(sum/size%size)}))
-		}
-	}
-	return pieces
-}
+func (f Filter) words() []string { return strings.Fields(strings.ReplaceAll(f.Search, "\x00", " ")) }

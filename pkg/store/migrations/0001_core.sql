@@ -102,15 +102,10 @@ CREATE TABLE journal (
     outcome     TEXT   NOT NULL,
     body        TEXT   NOT NULL
 );
-CREATE INDEX journal_by_time ON journal (at);
-CREATE INDEX journal_by_stream ON journal (stream, at);
 -- The slug outlives a purge, and the id says who may see the row. The stream spares a filter the visit to each row.
 CREATE INDEX journal_by_slug ON journal (agent, at, id, stream);
 CREATE INDEX journal_by_agent ON journal (agent_id, at, id, stream);
 CREATE INDEX journal_by_call ON journal (tool_use_id) WHERE outcome = 'not run';
-
-CREATE VIRTUAL TABLE journal_search USING fts5 (text, content = '', contentless_delete = 1, tokenize = 'trigram');
-CREATE VIRTUAL TABLE journal_pieces USING fts5vocab (journal_search, instance);
 
 -- Live actions per local day. The agent -1 counts all agents, and with it the project '*' counts all projects.
 CREATE TABLE journal_days (

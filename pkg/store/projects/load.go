@@ -1,14 +1,19 @@
-package store
+package projects
 
 import (
 	"database/sql"
 
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/store/sqldb"
+	"relaybay/pkg/store/txn"
 )
 
+// All loads every project's map, oldest first, whoever the caller is.
+func All(t *txn.Tx) ([]policy.Project, error) { return (&tx{t}).maps(sqldb.Where{}) }
+
 // maps loads the chosen projects, oldest first, whoever the caller is.
-func (t *tx) maps(chosen where) ([]policy.Project, error) {
+func (t *tx) maps(chosen sqldb.Where) ([]policy.Project, error) {
 	projects, err := t.load(chosen, "p.id", true)
 	maps := make([]policy.Project, len(projects))
 	for i, p := range projects {
@@ -18,27 +23,26 @@ func (t *tx) maps(chosen where) ([]policy.Project, error) {
 }
 
 // load reads the projects chosen by conditions on projects p.
-func (t *tx) load(chosen where, order string, withEntries bool) ([]*Project, error) {
+func (t *tx) load(chosen sqldb.Where, order string, withEntries bool) ([]*Project, error) {
 	projects, byID := []*Project{}, map[int64]*Project{}
-	err := t.each(`SELECT p.id, p.slug, p.name, p.root, p.origin, p.policy, p.version, p.changed_at, p.changed_by
-		FROM projects p WHERE `+chosen.String()+" ORDER BY "+order, chosen.args, func(rows *sql.Rows) error {
+	err := t.Each(`SELECT p.id, p.slug, p.name, p.root, p.origin, p.policy, p.version, p.changed_at, p.changed_by
+		FROM projects p WHERE `+chosen.String()+" ORDER BY "+order, chosen.Args, func(rows *sql.Rows) error {
 		p := &Project{Environments: []Environment{}}
-		err := rows.Scan(&p.id, &p.Slug, &p.Name, &p.Root, &p.Origin, jsonColumn{&p.Policy}, &p.Version,
-			timeColumn{&p.ChangedAt}, &p.ChangedBy)
+		err := rows.Scan(&p.id, &p.Slug, &p.Name, &p.Root, &p.Origin, sqldb.JSON(&p.Policy), &p.Version,
+			sqldb.Time(&p.ChangedAt), &p.ChangedBy)
 		projects, byID[p.id] = append(projects, p), p
 		return err
 	})
 	if err != nil || len(projects) == 0 {
 		return projects, err
 	}
-	const from = " FROM projects p CROSS JOIN environments e "
-	chosen.add("e.project_id = p.id")
-	err = t.each(`SELECT p.id, e.id, e.position, e.name, e.kind, e.base_url, e.notes, e.level, e.levels, e.version, e.changed_at,
-		e.changed_by`+from+"WHERE "+chosen.String()+" ORDER BY e.position", chosen.args, func(rows *sql.Rows) error {
+	const from = " FROM projects p CROSS JOIN environments e ON e.project_id = p.id "
+	err = t.Each(`SELECT p.id, e.id, e.position, e.name, e.kind, e.base_url, e.notes, e.level, e.levels, e.version, e.changed_at,
+		e.changed_by`+from+"WHERE "+chosen.String()+" ORDER BY e.position", chosen.Args, func(rows *sql.Rows) error {
 		var id int64
 		var e Environment
-		if err := rows.Scan(&id, &e.ID, &e.Position, &e.Name, &e.Kind, &e.BaseURL, &e.Notes, &e.Level, jsonColumn{&e.Levels},
-			&e.Version, timeColumn{&e.ChangedAt}, &e.ChangedBy); err != nil {
+		if err := rows.Scan(&id, &e.ID, &e.Position, &e.Name, &e.Kind, &e.BaseURL, &e.Notes, &e.Level, sqldb.JSON(&e.Levels),
+			&e.Version, sqldb.Time(&e.ChangedAt), &e.ChangedBy); err != nil {
 			return err
 		}
 		e.Project, e.Entries = byID[id].Slug, []Entry{}
@@ -60,13 +64,13 @@ func (t *tx) load(chosen where, order string, withEntries bool) ([]*Project, err
 	return projects, err
 }
 
-func (t *tx) loadEntries(from string, chosen where, environments map[int64]*Environment) error {
-	return t.each("SELECT e.id, n.kind, n.body, n.changed_at, n.changed_by"+from+"JOIN entries n ON n.environment_id = e.id WHERE "+
-		chosen.String()+" ORDER BY n.position", chosen.args, func(rows *sql.Rows) error {
+func (t *tx) loadEntries(from string, chosen sqldb.Where, environments map[int64]*Environment) error {
+	return t.Each("SELECT e.id, n.kind, n.body, n.changed_at, n.changed_by"+from+"JOIN entries n ON n.environment_id = e.id WHERE "+
+		chosen.String()+" ORDER BY n.position", chosen.Args, func(rows *sql.Rows) error {
 		var id int64
 		var entry Entry
 		var body []byte
-		if err := rows.Scan(&id, &entry.Kind, &body, timeColumn{&entry.ChangedAt}, &entry.ChangedBy); err != nil {
+		if err := rows.Scan(&id, &entry.Kind, &body, sqldb.Time(&entry.ChangedAt), &entry.ChangedBy); err != nil {
 			return err
 		}
 		env := environments[id]

@@ -1,4 +1,4 @@
-package store
+package projects
 
 import (
 	"strings"
@@ -6,6 +6,7 @@ import (
 
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/store/txn"
 )
 
 // Stamp says who last changed something, and when.
@@ -81,9 +82,9 @@ func (p *Project) Environment(name string) (*Environment, error) {
 		return env, nil
 	}
 	if len(p.Environments) == 0 {
-		return nil, notFound("%s has no environments yet; add one with `relaybay env add`", p.Slug)
+		return nil, txn.NotFound("%s has no environments yet; add one with `relaybay env add`", p.Slug)
 	}
-	return nil, notFound("%s has no environment of that name; %s", p.Slug, config.Suggest(name, config.EnvironmentNames(p.plain())))
+	return nil, txn.NotFound("%s has no environment of that name; %s", p.Slug, config.Suggest(name, config.EnvironmentNames(p.plain())))
 }
 
 func (p *Project) find(name string) *Environment {

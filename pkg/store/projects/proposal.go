@@ -1,4 +1,4 @@
-package store
+package projects
 
 import (
 	"cmp"
@@ -11,17 +11,9 @@ import (
 
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
-)
-
-// Status says what became of a proposal.
-type Status string
-
-// The statuses. A stale proposal still waits in the Inbox, but can only be rejected.
-const (
-	Waiting  Status = "waiting"
-	Stale    Status = "stale"
-	Accepted Status = "accepted"
-	Rejected Status = "rejected"
+	"relaybay/pkg/store/inbox"
+	"relaybay/pkg/store/sqldb"
+	"relaybay/pkg/store/txn"
 )
 
 // Proposal is a change that an agent asks for. It does nothing until a person accepts it.
@@ -32,12 +24,12 @@ type Proposal struct {
 	// Change has an environment's TOML keys.
 	Change map[string]any `json:"change"`
 	Reason string         `json:"reason"`
-	Status Status         `json:"status"`
+	Status inbox.Status   `json:"status"`
 	// Difference is what accepting does now; once decided or stale, it is what that would have done.
 	config.Difference
 	FiledAt time.Time `json:"filed_at"`
 	FiledBy string    `json:"filed_by"`
-	Author
+	txn.Author
 	DecidedAt time.Time `json:"decided_at,omitzero"`
 	DecidedBy string    `json:"decided_by,omitempty"`
 	// Note is the person's word to the agent on a rejection.
@@ -55,26 +47,17 @@ type basis struct {
 	Elsewhere []string `json:"elsewhere"`
 }
 
-// ProposalFilter chooses proposals. The zero value lists those that wait, in every project.
-type ProposalFilter struct {
-	Project string
-	// Decided lists accepted and rejected proposals instead, and All lists both.
-	Decided, All bool
-	// Limit of 0 lists all.
-	Limit int
-}
-
-func (t *tx) chooseProposals(filter ProposalFilter) where {
-	chosen := t.visibleRows("proposals")
-	chosen.equal("proposals.project", plain(filter.Project))
+func (t *tx) chooseProposals(filter inbox.Filter) sqldb.Where {
+	chosen := t.VisibleRows("proposals")
+	chosen.Equal("proposals.project", txn.Plain(filter.Project))
 	if !filter.All {
-		chosen.add("proposals.waiting = ?", !filter.Decided)
+		chosen.Add("proposals.waiting = ?", !filter.Decided)
 	}
 	return chosen
 }
 
 // Proposals lists proposals, newest first.
-func (s *Session) Proposals(ctx context.Context, filter ProposalFilter) (proposals []*Proposal, err error) {
+func (s Session) Proposals(ctx context.Context, filter inbox.Filter) (proposals []*Proposal, err error) {
 	err = s.read(ctx, func(t *tx) error {
 		proposals, err = t.proposals(t.chooseProposals(filter), filter.Limit)
 		return err
@@ -83,16 +66,16 @@ func (s *Session) Proposals(ctx context.Context, filter ProposalFilter) (proposa
 }
 
 // CountProposals counts the proposals that a filter chooses, whatever its limit.
-func (s *Session) CountProposals(ctx context.Context, filter ProposalFilter) (count int, err error) {
+func (s Session) CountProposals(ctx context.Context, filter inbox.Filter) (count int, err error) {
 	err = s.read(ctx, func(t *tx) error {
 		chosen := t.chooseProposals(filter)
-		return t.row("SELECT count(*) FROM proposals WHERE "+chosen.String(), chosen.args...).Scan(&count)
+		return t.Row("SELECT count(*) FROM proposals WHERE "+chosen.String(), chosen.Args...).Scan(&count)
 	})
 	return count, err
 }
 
 // Proposal gives one proposal.
-func (s *Session) Proposal(ctx context.Context, id int64) (proposal *Proposal, err error) {
+func (s Session) Proposal(ctx context.Context, id int64) (proposal *Proposal, err error) {
 	err = s.read(ctx, func(t *tx) error {
 		proposal, err = t.proposal(id)
 		return err
@@ -101,51 +84,33 @@ func (s *Session) Proposal(ctx context.Context, id int64) (proposal *Proposal, e
 }
 
 func (t *tx) proposal(id int64) (*Proposal, error) {
-	chosen := t.visibleRows("proposals")
-	chosen.add("proposals.id = ?", id)
+	chosen := t.VisibleRows("proposals")
+	chosen.Add("proposals.id = ?", id)
 	proposals, err := t.proposals(chosen, 1)
 	if err != nil || len(proposals) == 0 {
-		return nil, cmp.Or(err, notFound("there is no proposal %d; `relaybay inbox list` shows those that wait", id))
+		return nil, cmp.Or(err, txn.NotFound("there is no proposal %d; `relaybay inbox list` shows those that wait", id))
 	}
 	return proposals[0], nil
 }
 
-func (t *tx) proposals(chosen where, limit int) ([]*Proposal, error) {
+func (t *tx) proposals(chosen sqldb.Where, limit int) ([]*Proposal, error) {
 	proposals := []*Proposal{}
-	err := t.each(`SELECT id, project, environment, change, reason, basis, status, filed_at, filed_by, agent_id, agent, session, subagent,
-		decided_at, decided_by, note FROM proposals WHERE `+chosen.String()+" ORDER BY id DESC LIMIT ?", append(chosen.args, orAll(limit)),
+	err := t.Each(`SELECT id, project, environment, change, reason, basis, status, filed_at, filed_by, agent_id, agent, session, subagent,
+		decided_at, decided_by, note FROM proposals WHERE `+chosen.String()+" ORDER BY id DESC LIMIT ?", append(chosen.Args, sqldb.OrAll(limit)),
 		func(rows *sql.Rows) error {
 			p := &Proposal{}
 			proposals = append(proposals, p)
-			return rows.Scan(
-				&p.ID,
-				&p.Project,
-				&p.Environment,
-				jsonColumn{&p.Change},
-				&p.Reason,
-				jsonColumn{&p.basis},
-				&p.Status,
-				timeColumn{
-					&p.FiledAt,
-				},
-				&p.FiledBy,
-				&p.AgentID,
-				&p.Agent,
-				&p.Session,
-				&p.Subagent,
-				timeColumn{&p.DecidedAt},
-				&p.DecidedBy,
-				&p.Note,
-			)
+			return rows.Scan(&p.ID, &p.Project, &p.Environment, sqldb.JSON(&p.Change), &p.Reason, sqldb.JSON(&p.basis), &p.Status,
+				sqldb.Time(&p.FiledAt), &p.FiledBy, &p.AgentID, &p.Agent, &p.Session, &p.Subagent, sqldb.Time(&p.DecidedAt), &p.DecidedBy, &p.Note)
 		})
 	if err != nil {
 		return nil, err
 	}
 	projects := map[string]*Project{}
 	for _, p := range proposals {
-		p.withoutHiddenAuthor(t.who)
+		p.withoutHiddenAuthor(t.Who)
 		p.Difference = p.basis.Difference
-		if p.Status != Waiting {
+		if p.Status != inbox.Waiting {
 			continue
 		}
 		if projects[p.Project] == nil {
@@ -163,7 +128,7 @@ func (t *tx) proposals(chosen where, limit int) ([]*Proposal, error) {
 func (p *Proposal) review(project *Project) {
 	_, now, err := p.applyTo(project)
 	if err != nil || now.Kind != p.basis.Kind || !slices.Equal(now.Changes, p.basis.Changes) {
-		p.Status = Stale
+		p.Status = inbox.Stale
 		return
 	}
 	p.Loosens = append(now.Loosens, p.basis.Elsewhere...)
@@ -197,4 +162,11 @@ func (p *Proposal) applyTo(project *Project) (*policy.Project, basis, error) {
 		return nil, met, errors.New("the map already says this, so there is nothing to propose")
 	}
 	return after, met, nil
+}
+
+// withoutHiddenAuthor blanks the agent behind a proposal that VisibleRows lets through although that agent is hidden.
+func (p *Proposal) withoutHiddenAuthor(who *txn.Caller) {
+	if who.OpenedByHand && p.AgentID != who.Author.AgentID {
+		p.Author, p.FiledBy = txn.Author{}, txn.HiddenAgent
+	}
 }

@@ -1,4 +1,4 @@
-package store
+package projects
 
 import (
 	"cmp"
@@ -9,6 +9,10 @@ import (
 
 	"relaybay/pkg/access"
 	"relaybay/pkg/config"
+	"relaybay/pkg/store/inbox"
+	"relaybay/pkg/store/journal"
+	"relaybay/pkg/store/sqldb"
+	"relaybay/pkg/store/txn"
 )
 
 // MaxWaiting is the most proposals that can wait in one project.
@@ -16,8 +20,8 @@ const MaxWaiting = 100
 
 // Propose files a new environment, entry or level in the Inbox; see config.Merge for the change.
 // Filing again what already waits gives that proposal.
-func (s *Session) Propose(ctx context.Context, slug, environment string, change map[string]any, reason string) (*Proposal, error) {
-	p := &Proposal{Environment: strings.TrimSpace(environment), Change: change, Reason: strings.TrimSpace(reason), Status: Waiting}
+func (s Session) Propose(ctx context.Context, slug, environment string, change map[string]any, reason string) (*Proposal, error) {
+	p := &Proposal{Environment: strings.TrimSpace(environment), Change: change, Reason: strings.TrimSpace(reason), Status: inbox.Waiting}
 	err := s.write(ctx, func(t *tx) error {
 		project, err := t.project(slug)
 		if err != nil {
@@ -26,12 +30,12 @@ func (s *Session) Propose(ctx context.Context, slug, environment string, change 
 		if err := t.draft(p, project); err != nil {
 			return err
 		}
-		waiting, err := t.proposals(t.chooseProposals(ProposalFilter{Project: p.Project}), 0)
+		waiting, err := t.proposals(t.chooseProposals(inbox.Filter{Project: p.Project}), 0)
 		if err != nil {
 			return err
 		}
 		for _, other := range waiting {
-			if other.Status == Waiting && slices.Equal(other.Changes, p.Changes) {
+			if other.Status == inbox.Waiting && slices.Equal(other.Changes, p.Changes) {
 				p = other
 				return nil
 			}
@@ -39,11 +43,14 @@ func (s *Session) Propose(ctx context.Context, slug, environment string, change 
 		if len(waiting) >= MaxWaiting {
 			return fmt.Errorf("%d proposals already wait in %s; ask the owner to go through the Inbox first", len(waiting), p.Project)
 		}
-		p.ID, err = t.insert(`INSERT INTO proposals (project, environment, change, reason, basis, waiting, status, filed_at, filed_by,
+		p.ID, err = t.Insert(`INSERT INTO proposals (project, environment, change, reason, basis, waiting, status, filed_at, filed_by,
 			agent_id, agent, session, subagent) VALUES (?, ?, ?, ?, ?, TRUE, ?, ?, ?, ?, ?, ?, ?)`,
-			p.Project, p.Environment, toJSON(p.Change), p.Reason, toJSON(p.basis), p.Status, t.now.UnixMilli(), p.FiledBy,
+			p.Project, p.Environment, sqldb.ToJSON(p.Change), p.Reason, sqldb.ToJSON(p.basis), p.Status, t.Now.UnixMilli(), p.FiledBy,
 			p.AgentID, p.Agent, p.Session, p.Subagent)
-		return cmp.Or(err, t.record(p.event(ProposalFiled, p.FiledBy, "filed", p.Reason)))
+		if err != nil {
+			return err
+		}
+		return journal.Record(t.Tx, p.event(journal.ProposalFiled, p.FiledBy, "filed", p.Reason))
 	})
 	if err != nil {
 		return nil, err
@@ -53,7 +60,7 @@ func (s *Session) Propose(ctx context.Context, slug, environment string, change 
 
 // draft checks a new proposal and fills in what it would do.
 func (t *tx) draft(p *Proposal, project *Project) error {
-	if err := cmp.Or(t.require(access.ProposalCreate, project.Slug), config.CheckText("environment", p.Environment, project.Layers),
+	if err := cmp.Or(t.Require(access.ProposalCreate, project.Slug), config.CheckText("environment", p.Environment, project.Layers),
 		config.CheckText("reason", p.Reason, project.Layers), config.CheckChange(p.Change, project.Layers)); err != nil {
 		return err
 	}
@@ -70,15 +77,15 @@ func (t *tx) draft(p *Proposal, project *Project) error {
 	elsewhere := slices.DeleteFunc(slices.Clone(p.Loosens), func(text string) bool { return slices.Contains(met.Loosens, text) })
 	p.basis = basis{met.Kind, p.Difference, elsewhere}
 	p.Project, p.Environment = project.Slug, config.Find(after, p.Environment).Name
-	p.FiledAt, p.FiledBy, p.Author = t.now, t.who.name, t.who.author
+	p.FiledAt, p.FiledBy, p.Author = t.Now, t.Who.Name, t.Who.Author
 	return nil
 }
 
 // Accept makes a proposal's change. A stale one is refused with ErrStale.
-func (s *Session) Accept(ctx context.Context, id int64, confirm Confirm) (*Proposal, error) {
-	return s.decide(ctx, id, Accepted, func(t *tx, p *Proposal, project *Project) error {
-		if p.Status == Stale {
-			return stale("proposal %d is stale: %s has changed since it was filed, so nothing was overwritten; "+
+func (s Session) Accept(ctx context.Context, id int64, confirm txn.Confirm) (*Proposal, error) {
+	return s.decide(ctx, id, inbox.Accepted, func(t *tx, p *Proposal, project *Project) error {
+		if p.Status == inbox.Stale {
+			return txn.Stale("proposal %d is stale: %s has changed since it was filed, so nothing was overwritten; "+
 				"reject it, and the agent can propose again", p.ID, p.Environment)
 		}
 		after, _, err := p.applyTo(project)
@@ -88,47 +95,50 @@ func (s *Session) Accept(ctx context.Context, id int64, confirm Confirm) (*Propo
 		if p.Difference, err = t.compare(project, after); err != nil {
 			return err
 		}
-		if err := cmp.Or(t.requireFor(project, p.Difference), confirm.check(p.Difference)); err != nil {
+		if err := cmp.Or(t.requireFor(project, p.Difference), confirm.Check(p.Difference)); err != nil {
 			return err
 		}
 		p.basis.Difference = p.Difference
 		// Whoever reads the map sees it change, so this row holds nothing of an agent that may be hidden from them.
-		event := changeEvent(ProposalAccepted, p.Project, t.who.name, p.Difference)
+		event := journal.ChangeEvent(journal.ProposalAccepted, p.Project, t.Who.Name, p.Difference)
 		event.Summary = fmt.Sprintf("accepted proposal %d: %s", p.ID, event.Summary)
-		return cmp.Or(t.save(project, after, fmt.Sprintf("%s, from proposal %d", t.who.name, p.ID)), t.record(event))
+		if err := t.save(project, after, fmt.Sprintf("%s, from proposal %d", t.Who.Name, p.ID)); err != nil {
+			return err
+		}
+		return journal.Record(t.Tx, event)
 	})
 }
 
 // Reject closes a proposal, with a note that the agent sees.
-func (s *Session) Reject(ctx context.Context, id int64, note string) (*Proposal, error) {
-	return s.decide(ctx, id, Rejected, func(t *tx, p *Proposal, project *Project) error {
+func (s Session) Reject(ctx context.Context, id int64, note string) (*Proposal, error) {
+	return s.decide(ctx, id, inbox.Rejected, func(t *tx, p *Proposal, project *Project) error {
 		p.Note = strings.TrimSpace(note)
 		if err := config.CheckText("note", p.Note, project.Layers); err != nil {
 			return err
 		}
-		return t.record(p.event(ProposalRejected, t.who.name, "rejected", p.Note))
+		return journal.Record(t.Tx, p.event(journal.ProposalRejected, t.Who.Name, "rejected", p.Note))
 	})
 }
 
-func (s *Session) decide(ctx context.Context, id int64, status Status, work func(*tx, *Proposal, *Project) error) (*Proposal, error) {
+func (s Session) decide(ctx context.Context, id int64, status inbox.Status, work func(*tx, *Proposal, *Project) error) (*Proposal, error) {
 	var p *Proposal
 	err := s.write(ctx, func(t *tx) (err error) {
 		if p, err = t.proposal(id); err != nil {
 			return err
 		}
 		project, err := t.project(p.Project)
-		if err = cmp.Or(err, t.require(access.ProposalDecide, p.Project)); err != nil {
+		if err = cmp.Or(err, t.Require(access.ProposalDecide, p.Project)); err != nil {
 			return err
 		}
-		if p.Status == Accepted || p.Status == Rejected {
-			return stale("proposal %d was already %s by %s", p.ID, p.Status, p.DecidedBy)
+		if p.Status == inbox.Accepted || p.Status == inbox.Rejected {
+			return txn.Stale("proposal %d was already %s by %s", p.ID, p.Status, p.DecidedBy)
 		}
 		if err := work(t, p, project); err != nil {
 			return err
 		}
-		p.Status, p.DecidedAt, p.DecidedBy = status, t.now, t.who.name
-		return t.exec("UPDATE proposals SET waiting = FALSE, status = ?, basis = ?, decided_at = ?, decided_by = ?, note = ? WHERE id = ?",
-			p.Status, toJSON(p.basis), t.now.UnixMilli(), p.DecidedBy, p.Note, p.ID)
+		p.Status, p.DecidedAt, p.DecidedBy = status, t.Now, t.Who.Name
+		return t.Exec("UPDATE proposals SET waiting = FALSE, status = ?, basis = ?, decided_at = ?, decided_by = ?, note = ? WHERE id = ?",
+			p.Status, sqldb.ToJSON(p.basis), t.Now.UnixMilli(), p.DecidedBy, p.Note, p.ID)
 	})
 	if err != nil {
 		return nil, err
@@ -136,8 +146,8 @@ func (s *Session) decide(ctx context.Context, id int64, status Status, work func
 	return p, nil
 }
 
-func (p *Proposal) event(kind EventType, by, verb, words string) *Event {
-	event := changeEvent(kind, p.Project, by, p.Difference)
+func (p *Proposal) event(kind journal.EventType, by, verb, words string) *journal.Event {
+	event := journal.ChangeEvent(kind, p.Project, by, p.Difference)
 	event.Author, event.Summary = p.Author, strings.TrimSuffix(fmt.Sprintf("%s proposal %d: %s", verb, p.ID, words), ": ")
 	return event
 }

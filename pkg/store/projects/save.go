@@ -1,31 +1,25 @@
-package store
+package projects
 
 import (
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/store/sqldb"
 )
 
 // save writes a checked project over the stored one. What has not changed keeps its stamp and version.
 func (t *tx) save(before *Project, after *policy.Project, by string) error {
-	t.publish = true
+	t.Publish = true
 	var version, projectID int64
-	if err := t.row("UPDATE store_state SET last_version = last_version + 1 RETURNING last_version").Scan(&version); err != nil {
+	if err := t.Row("UPDATE store_state SET last_version = last_version + 1 RETURNING last_version").Scan(&version); err != nil {
 		return err
 	}
-	stamp := Stamp{t.now, by}
-	if err := t.row(
+	stamp := Stamp{t.Now, by}
+	if err := t.Row(
 		`INSERT INTO projects (slug, name, root, origin, policy, version, changed_at, changed_by)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (slug) DO UPDATE SET name = excluded.name, root = excluded.root,
 		origin = excluded.origin, policy = excluded.policy, version = excluded.version, changed_at = excluded.changed_at,
 		changed_by = excluded.changed_by RETURNING id`,
-		after.Slug,
-		after.Name,
-		after.Root,
-		after.Origin,
-		toJSON(after.Policy),
-		version,
-		t.now.UnixMilli(),
-		by,
+		after.Slug, after.Name, after.Root, after.Origin, sqldb.ToJSON(after.Policy), version, t.Now.UnixMilli(), by,
 	).Scan(&projectID); err != nil {
 		return err
 	}
@@ -39,7 +33,7 @@ func (t *tx) save(before *Project, after *policy.Project, by string) error {
 		if old == nil || len(config.CompareEnvironments(&old.Environment, env)) > 0 {
 			err = t.saveEnvironment(old, &Environment{Environment: *env, Position: position, Version: version, Stamp: stamp}, projectID)
 		} else if old.Position != position {
-			err = t.exec("UPDATE environments SET position = ? WHERE id = ?", position, old.ID)
+			err = t.Exec("UPDATE environments SET position = ? WHERE id = ?", position, old.ID)
 		}
 		if err != nil {
 			return err
@@ -59,7 +53,7 @@ func (t *tx) dropRemoved(before *Project, after *policy.Project) (map[*policy.En
 		old := &before.Environments[i]
 		if env := config.Counterpart(plain, after, &old.Environment); env != nil {
 			stored[env] = old
-		} else if err := t.exec("DELETE FROM environments WHERE id = ?", old.ID); err != nil {
+		} else if err := t.Exec("DELETE FROM environments WHERE id = ?", old.ID); err != nil {
 			return nil, err
 		}
 	}
@@ -68,21 +62,21 @@ func (t *tx) dropRemoved(before *Project, after *policy.Project) (map[*policy.En
 
 func (t *tx) saveEnvironment(old, env *Environment, projectID int64) (err error) {
 	values := []any{
-		env.Position, env.Name, env.Kind, env.BaseURL, env.Notes, env.Level, toJSON(env.Levels),
+		env.Position, env.Name, env.Kind, env.BaseURL, env.Notes, env.Level, sqldb.ToJSON(env.Levels),
 		env.Version, env.ChangedAt.UnixMilli(), env.ChangedBy,
 	}
 	if old == nil {
 		old = &Environment{}
-		env.ID, err = t.insert(`INSERT INTO environments (position, name, kind, base_url, notes, level, levels, version, changed_at,
+		env.ID, err = t.Insert(`INSERT INTO environments (position, name, kind, base_url, notes, level, levels, version, changed_at,
 			changed_by, project_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, append(values, projectID)...)
 	} else {
 		env.ID = old.ID
-		err = t.exec(`UPDATE environments SET position = ?, name = ?, kind = ?, base_url = ?, notes = ?, level = ?, levels = ?,
+		err = t.Exec(`UPDATE environments SET position = ?, name = ?, kind = ?, base_url = ?, notes = ?, level = ?, levels = ?,
 			version = ?, changed_at = ?, changed_by = ? WHERE id = ?`, append(values, old.ID)...)
 	}
 	if err == nil && old.Kind != env.Kind {
 		// An unlock was given for the environment as it was.
-		err = t.exec("DELETE FROM unlocks WHERE environment_id = ?", env.ID)
+		err = t.Exec("DELETE FROM unlocks WHERE environment_id = ?", env.ID)
 	}
 	if err != nil {
 		return err
@@ -93,18 +87,18 @@ func (t *tx) saveEnvironment(old, env *Environment, projectID int64) (err error)
 func (t *tx) saveEntries(old, env *Environment) error {
 	stamps := map[string]Stamp{}
 	for _, entry := range old.Entries {
-		stamps[entry.Kind+toJSON(entry.Value)] = entry.Stamp
+		stamps[entry.Kind+sqldb.ToJSON(entry.Value)] = entry.Stamp
 	}
-	if err := t.exec("DELETE FROM entries WHERE environment_id = ?", env.ID); err != nil {
+	if err := t.Exec("DELETE FROM entries WHERE environment_id = ?", env.ID); err != nil {
 		return err
 	}
 	for position, entry := range config.Entries(&env.Environment) {
-		body := toJSON(entry.Value)
+		body := sqldb.ToJSON(entry.Value)
 		stamp, unchanged := stamps[entry.Kind+body]
 		if !unchanged {
 			stamp = env.Stamp
 		}
-		if err := t.exec("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)",
+		if err := t.Exec("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)",
 			env.ID, position, entry.Kind, body, stamp.ChangedAt.UnixMilli(), stamp.ChangedBy); err != nil {
 			return err
 		}

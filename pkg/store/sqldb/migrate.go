@@ -1,70 +1,69 @@
-package store
+package sqldb
 
 import (
 	"context"
-	"database/sql"
-	"embed"
 	"fmt"
 	"io/fs"
 )
 
-//go:embed migrations/*.sql
-var migrations embed.FS
-
-func migrationFiles() []string {
-	files, _ := fs.Glob(migrations, "migrations/*.sql") // the pattern is well formed
-	return files
+// Migration is one step of the schema.
+type Migration struct {
+	// Name is that of its file, without .sql.
+	Name string
+	// Then runs after the step's scripts, for what SQL alone cannot do. It may be nil.
+	Then func(*Tx) error
 }
 
-const schemaQuery = "PRAGMA user_version"
+// Migrate applies the steps that the database has not had, all or nothing. A step runs NAME.sql from scripts,
+// and then NAME.sqlite.sql or NAME.postgres.sql if there is one.
+func (db *DB) Migrate(ctx context.Context, scripts fs.FS, steps []Migration) error {
+	db.schema = len(steps)
+	if err := db.SetUp(ctx, db.pool); err != nil {
+		return db.Explain(err)
+	}
+	var version int
+	err := db.Read(ctx, func(t *Tx) (err error) {
+		version, err = db.knownSchema(t)
+		return err
+	})
+	if err != nil || version == len(steps) {
+		return err
+	}
+	return db.write(ctx, func(t *Tx) error {
+		version, err := db.knownSchema(t) // another process may have got here first
+		if err != nil {
+			return err
+		}
+		for _, step := range steps[version:] {
+			if err := step.apply(t, scripts); err != nil {
+				return fmt.Errorf("migration %s: %w", step.Name, err)
+			}
+		}
+		if err := db.SetSchema(t, len(steps)); err != nil {
+			return err
+		}
+		return t.Commit()
+	})
+}
 
-// schema reads how many migrations the database has had, and refuses one that has had more than this release knows.
-func (s *Store) schema(row *sql.Row) (version int, err error) {
-	if err = row.Scan(&version); err == nil && version > len(migrationFiles()) {
+func (m Migration) apply(t *Tx, scripts fs.FS) error {
+	shared, err := fs.ReadFile(scripts, m.Name+".sql")
+	if err != nil {
+		return err
+	}
+	own, _ := fs.ReadFile(scripts, m.Name+"."+string(t.Kind())+".sql") // most steps have none
+	if _, err := t.sql.ExecContext(t.ctx, t.dialect.Migration(string(shared))+"\n"+string(own)); err != nil || m.Then == nil {
+		return err
+	}
+	return m.Then(t)
+}
+
+// knownSchema refuses a database that has had more migrations than this release knows.
+func (db *DB) knownSchema(t *Tx) (int, error) {
+	version, err := db.Schema(t)
+	if err == nil && version > db.schema {
 		err = fmt.Errorf("%s was %w (schema %d; this one knows %d) and was left untouched; upgrade relaybay and start it again",
-			s.home.Database(), ErrNewer, version, len(migrationFiles()))
+			db.Name(), ErrNewer, version, db.schema)
 	}
 	return version, err
-}
-
-func (s *Store) migrate(ctx context.Context) error {
-	files := migrationFiles()
-	var version int
-	current := func() (done bool, err error) {
-		version, err = s.schema(s.db.QueryRowContext(ctx, schemaQuery))
-		return version == len(files), err
-	}
-	if done, err := current(); done || err != nil {
-		return err
-	}
-	// SQLite does not wait for its lock when it changes journal mode, so first starts take turns here.
-	lock, err := s.lockSnapshot(ctx)
-	if err != nil {
-		return err
-	}
-	defer lock.Release()
-	if done, err := current(); done || err != nil {
-		return err
-	}
-	if _, err := s.db.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
-		return err
-	}
-	t, err := s.db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = t.Rollback() }()
-	for _, file := range files[version:] {
-		script, _ := migrations.ReadFile(file) // Glob has just found it
-		if _, err := t.ExecContext(ctx, string(script)); err != nil {
-			return fmt.Errorf("%s: %w", file, err)
-		}
-	}
-	if _, err := t.ExecContext(ctx, "UPDATE accounts SET login = ? WHERE login = ''", osLogin()); err != nil {
-		return err
-	}
-	if _, err := t.ExecContext(ctx, fmt.Sprintf("PRAGMA user_version = %d", len(files))); err != nil {
-		return err
-	}
-	return t.Commit()
 }

@@ -1,4 +1,4 @@
-package store
+package txn
 
 import (
 	"cmp"
@@ -12,78 +12,89 @@ import (
 )
 
 const (
-	maxName        = 64
+	// MaxName and MaxTitle bound a name and a line of text, and MaxMessage leaves room for the sender
+	// in what Claude Code shows a model whole.
+	MaxName    = 64
+	MaxTitle   = 300
+	MaxMessage = 8000
+
 	nameCharacters = "abcdefghijklmnopqrstuvwxyz0123456789._-@"
 )
 
-// plain gives a name as it is stored, however it was typed.
-func plain(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
+// Plain gives a name as it is stored, however it was typed.
+func Plain(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
 
-func refuse(field, format string, args ...any) error {
+// Refuse gives the problem of one field.
+func Refuse(field, format string, args ...any) error {
 	return config.Problems{{Field: field, Message: fmt.Sprintf(format, args...)}}
 }
 
-// checkName refuses what cannot be a login, or the name of a group, role, profile, policy or agent.
-func (t *tx) checkName(field, name string) error {
-	if name == "" || len(name) > maxName || strings.Trim(name, nameCharacters) != "" || strings.ContainsAny(name[:1], ".-@") {
-		return refuse(field, "must be 1 to %d letters, digits or . _ - @, and start with a letter or digit", maxName)
+// CheckName refuses what cannot be a login, or the name of a group, role, profile, policy or agent.
+func (t *Tx) CheckName(field, name string) error {
+	if name == "" || len(name) > MaxName || strings.Trim(name, nameCharacters) != "" || strings.ContainsAny(name[:1], ".-@") {
+		return Refuse(field, "must be 1 to %d letters, digits or . _ - @, and start with a letter or digit", MaxName)
 	}
 	// Names are kept in lower case, which would disguise a key that is all capitals and lose nothing of it.
-	return cmp.Or(t.checkText(field, name, maxName, ""), t.checkText(field, strings.ToUpper(name), maxName, ""))
+	return cmp.Or(t.CheckText(field, name, MaxName, ""), t.CheckText(field, strings.ToUpper(name), MaxName, ""))
 }
 
-// asName makes a name out of text that came from another program.
-func asName(text, otherwise string) string {
-	words := strings.FieldsFunc(plain(text), func(r rune) bool { return !strings.ContainsRune(nameCharacters, r) })
+// AsName makes a name out of text that came from another program.
+func AsName(text, otherwise string) string {
+	words := strings.FieldsFunc(Plain(text), func(r rune) bool { return !strings.ContainsRune(nameCharacters, r) })
 	name := strings.TrimLeft(strings.Join(words, "-"), ".-@")
-	return cmp.Or(name[:min(len(name), maxName/2)], otherwise)
+	return cmp.Or(name[:min(len(name), MaxName/2)], otherwise)
 }
 
-// named is a table of things that people refer to by name.
-type named struct{ noun, table, column string }
+// Named is a table of things that people refer to by name.
+type Named struct{ noun, table, column string }
 
+// The tables of Named things.
 var (
-	accountNames = named{"account", "accounts", "login"}
-	groupNames   = named{"group", "account_groups", "name"}
-	profileNames = named{"service-profile", "service_profiles", "name"}
-	projectNames = named{"project", "projects", "slug"}
+	RoleNames           = Named{"role", "roles", "name"}
+	SteeringPolicyNames = Named{"steering-policy", "steering_policies", "name"}
+	AccountNames        = Named{"account", "accounts", "login"}
+	GroupNames          = Named{"group", "account_groups", "name"}
+	ProfileNames        = Named{"service-profile", "service_profiles", "name"}
+	ProjectNames        = Named{"project", "projects", "slug"}
 )
 
-func (t *tx) idOf(of named, name string) (id int64, err error) {
-	err = t.row("SELECT id FROM "+of.table+" WHERE "+of.column+" = ?", plain(name)).Scan(&id)
+// IDOf gives the id of the thing that has a name.
+func (t *Tx) IDOf(of Named, name string) (id int64, err error) {
+	err = t.Row("SELECT id FROM "+of.table+" WHERE "+of.column+" = ?", Plain(name)).Scan(&id)
 	if errors.Is(err, sql.ErrNoRows) {
-		return 0, t.missing(of.noun, name)
+		return 0, t.Missing(of.noun, name)
 	}
 	return id, err
 }
 
-// checkWorkspace refuses a mistyped workspace. Only a caller who sees every project learns which ones there are.
-func (t *tx) checkWorkspace(slug string) (err error) {
-	if plain(slug) != "" && t.who.Holds(access.WorkspaceRead, "") {
-		_, err = t.idOf(projectNames, slug)
+// CheckWorkspace refuses a mistyped workspace. Only a caller who sees every project learns which ones there are.
+func (t *Tx) CheckWorkspace(slug string) (err error) {
+	if Plain(slug) != "" && t.Who.Holds(access.WorkspaceRead, "") {
+		_, err = t.IDOf(ProjectNames, slug)
 	}
 	return err
 }
 
-func (t *tx) idsOf(of named, names []string) (ids []int64, err error) {
+// IDsOf is IDOf for several names.
+func (t *Tx) IDsOf(of Named, names []string) (ids []int64, err error) {
 	ids = make([]int64, len(names))
 	for i := 0; i < len(names) && err == nil; i++ {
-		ids[i], err = t.idOf(of, names[i])
+		ids[i], err = t.IDOf(of, names[i])
 	}
 	return ids, err
 }
 
-// missing repeats the name only if it is one, since a token pasted in the wrong place must not be shown again.
-func (t *tx) missing(noun, name string) error {
-	name = plain(name)
-	if t.checkName(noun, name) != nil {
+// Missing repeats the name only if it is one, since a token pasted in the wrong place must not be shown again.
+func (t *Tx) Missing(noun, name string) error {
+	name = Plain(name)
+	if t.CheckName(noun, name) != nil {
 		name = "of that name"
 	}
-	return notFound("there is no %s %s; `relaybay %s list` shows those that there are", noun, name, noun)
+	return NotFound("there is no %s %s; `relaybay %s list` shows those that there are", noun, name, noun)
 }
 
-// checkNewName refuses a name that is malformed or taken.
-func (t *tx) checkNewName(of named, name string) error {
-	return cmp.Or(t.checkName(of.column, name),
-		t.refuseIf(refuse(of.column, "%s is taken; choose another", name), "SELECT 1 FROM "+of.table+" WHERE "+of.column+" = ?", name))
+// CheckNewName refuses a name that is malformed or taken.
+func (t *Tx) CheckNewName(of Named, name string) error {
+	return cmp.Or(t.CheckName(of.column, name),
+		t.RefuseIf(Refuse(of.column, "%s is taken; choose another", name), "SELECT 1 FROM "+of.table+" WHERE "+of.column+" = ?", name))
 }

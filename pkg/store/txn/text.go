@@ -1,4 +1,4 @@
-package store
+package txn
 
 import (
 	"database/sql"
@@ -8,32 +8,33 @@ import (
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/secrets"
+	"relaybay/pkg/store/sqldb"
 )
 
-// scanner has the secret detectors in force in a workspace, or in the tenant for "".
-func (t *tx) scanner(workspace string) (*secrets.Scanner, error) {
-	global, err := t.global()
+// Scanner has the secret detectors in force in a workspace, or in the tenant for "".
+func (t *Tx) Scanner(workspace string) (*secrets.Scanner, error) {
+	global, err := t.Global()
 	if err != nil {
 		return nil, err
 	}
 	layers := policy.Layers{Global: global.Policy}
-	err = t.row("SELECT policy FROM projects WHERE slug = ?", workspace).Scan(jsonColumn{&layers.Project})
+	err = t.Row("SELECT policy FROM projects WHERE slug = ?", workspace).Scan(sqldb.JSON(&layers.Project))
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return nil, err
 	}
 	return secrets.New(layers.Secrets())
 }
 
-// checkText refuses text that is empty, too long or holds a secret.
-func (t *tx) checkText(field, text string, limit int, workspace string) error {
-	scanner, err := t.scanner(workspace)
+// CheckText refuses text that is empty, too long or holds a secret.
+func (t *Tx) CheckText(field, text string, limit int, workspace string) error {
+	scanner, err := t.Scanner(workspace)
 	switch {
 	case err != nil:
 		return err
 	case strings.TrimSpace(text) == "":
-		return refuse(field, "is empty")
+		return Refuse(field, "is empty")
 	case len(text) > limit:
-		return refuse(field, "is longer than %d bytes; put it in a file, and name the file instead", limit)
+		return Refuse(field, "is longer than %d bytes; put it in a file, and name the file instead", limit)
 	}
 	if refusal, found := errors.AsType[*secrets.Refusal](scanner.Check(field, text)); found {
 		return config.Problems{{Field: field, Secret: true,
@@ -42,8 +43,8 @@ func (t *tx) checkText(field, text string, limit int, workspace string) error {
 	return nil
 }
 
-// cut shortens text to about a number of bytes.
-func cut(text string, limit int) string {
+// Cut shortens text to about a number of bytes.
+func Cut(text string, limit int) string {
 	if len(text) <= limit {
 		return strings.ToValidUTF8(text, "")
 	}

@@ -1,86 +1,61 @@
-package store
+// Package txn is what the parts of the store share: a transaction on behalf of a caller, what that caller may do and see,
+// the checks of names and text, and the store's refusals.
+package txn
 
 import (
 	"context"
-	"database/sql"
 	"time"
+
+	"relaybay/pkg/access"
+	"relaybay/pkg/store/sqldb"
 )
 
-// tx is one transaction on behalf of one caller. Small functions share it; a Session method owns it.
-type tx struct {
-	ctx   context.Context
-	sql   *sql.Tx
-	store *Store
-	now   time.Time
-	// who is nil while the store does its own housekeeping.
-	who *caller
-	// publish says that the snapshot must be compiled again when this transaction commits.
-	publish bool
-	// writes is false in a transaction that only reads.
-	writes bool
+// Tx is one transaction on behalf of one caller. Small functions share it; a Session's method owns it.
+type Tx struct {
+	*sqldb.Tx
+	Machine Machine
+	Now     time.Time
+	// Who is nil while the store does its own housekeeping.
+	Who *Caller
+	// Publish says that the transaction changes what the hook judges by, so that machines must hear of it.
+	Publish bool
 
-	policy     *GlobalPolicy
-	statements map[string]*sql.Stmt
-	streams    map[streamKey]int64
-	counts     map[dayKey]int
-	agents     map[agentKey]source
+	policy *GlobalPolicy
 }
 
-// read runs work on a consistent view of the store, as the session's caller.
-func (s *Session) read(ctx context.Context, work func(*tx) error) error {
-	return s.store.read(ctx, s.identified(work))
+// Runner runs transactions, for one caller or for none.
+type Runner interface {
+	// Read runs work on a consistent view of the store.
+	Read(ctx context.Context, work func(*Tx) error) error
+	// Write runs work as the only writer. An error undoes all of it.
+	Write(ctx context.Context, work func(*Tx) error) error
+	// CatchUp takes in the events that wait on this machine.
+	CatchUp(ctx context.Context) error
 }
 
-// write runs work in a write transaction, as the session's caller. An error undoes all of it.
-func (s *Session) write(ctx context.Context, work func(*tx) error) error {
-	// Earlier calls enter the journal before this change does.
-	if err := s.store.TakeInSpool(ctx); err != nil {
-		return err
-	}
-	return s.store.write(ctx, s.identified(work))
+// Caller is who a transaction is for.
+type Caller struct {
+	access.Caller
+	// Name goes into stamps and the journal.
+	Name string
+	// Author is set when a registered agent calls.
+	Author Author
+	// OpenedByHand is set for an agent whose session a person opened.
+	OpenedByHand bool
 }
 
-func (s *Session) identified(work func(*tx) error) func(*tx) error {
-	return func(t *tx) (err error) {
-		if t.who, err = t.identify(s.identity); err != nil {
-			return err
-		}
-		return work(t)
-	}
+// AgentMark starts an agent's name wherever a person's login would stand. No login holds a space.
+const AgentMark = "agent "
+
+// Author is the agent behind an event or a proposal.
+type Author struct {
+	AgentID  int64  `json:"-"`
+	Agent    string `json:"agent,omitempty"`
+	Session  string `json:"session,omitempty"`
+	Subagent string `json:"subagent,omitempty"`
 }
 
-func (s *Store) read(ctx context.Context, work func(*tx) error) error {
-	return s.transact(ctx, &sql.TxOptions{ReadOnly: true}, work)
-}
-
-func (s *Store) write(ctx context.Context, work func(*tx) error) error {
-	return s.transact(ctx, nil, func(t *tx) error {
-		// A server can outlive an upgrade.
-		if _, err := s.schema(t.row(schemaQuery)); err != nil {
-			return err
-		}
-		if err := work(t); err != nil {
-			return err
-		}
-		if err := t.saveCounts(); err != nil {
-			return err
-		}
-		if t.publish {
-			return t.commitAndPublish()
-		}
-		return t.sql.Commit()
-	})
-}
-
-func (s *Store) transact(ctx context.Context, options *sql.TxOptions, work func(*tx) error) error {
-	begun, err := s.db.BeginTx(ctx, options)
-	if err != nil {
-		return s.explain(err)
-	}
-	defer func() { _ = begun.Rollback() }()
-	return s.explain(work(&tx{
-		ctx: ctx, sql: begun, store: s, now: s.Now().Truncate(time.Millisecond),
-		statements: map[string]*sql.Stmt{}, streams: map[streamKey]int64{}, counts: map[dayKey]int{},
-		agents: map[agentKey]source{}, writes: options == nil,
-	}))
+// Require refuses a caller who lacks a permission on a project, or on the tenant for "".
+func (t *Tx) Require(permission access.Permission, project string) error {
+	return access.Authorize(&t.Who.Caller, access.Request{Permission: permission, Workspace: project}).Err()
 }

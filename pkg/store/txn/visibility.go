@@ -1,108 +1,108 @@
-package store
+package txn
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/access"
+	"relaybay/pkg/store/sqldb"
 )
 
 // The conditions here say in SQL what access.Authorize says of reading, so that counts and pages leak nothing.
 // A property test holds the two together.
 
-// hiddenAgent stands for the name of an agent that the caller may not see.
-const hiddenAgent = "an agent"
+// AgentTables joins each agent a to its top-level agent, which holds the tree's Access.
+const AgentTables = "agents a JOIN agents top ON top.id = a.top_id"
 
-// holding gives the conditions under which the caller holds a permission on the workspace named in a column.
-func (t *tx) holding(permission access.Permission, column string) (holds where) {
-	if t.who.Holds(permission, "") {
+// HiddenAgent stands for the name of an agent that the caller may not see.
+const HiddenAgent = "an agent"
+
+// Holding gives the conditions under which the caller holds a permission on the workspace named in a column.
+func (t *Tx) Holding(permission access.Permission, column string) (holds sqldb.Where) {
+	if t.Who.Holds(permission, "") {
 		return holds
 	}
 	workspaces := []string{}
 	consider := func(workspace string) {
-		if t.who.Holds(permission, workspace) {
+		if t.Who.Holds(permission, workspace) {
 			workspaces = append(workspaces, workspace)
 		}
 	}
-	for _, grant := range t.who.Grants {
+	for _, grant := range t.Who.Grants {
 		consider(grant.Workspace)
 	}
-	if t.who.Agent != nil {
-		consider(t.who.Agent.Workspace)
+	if t.Who.Agent != nil {
+		consider(t.Who.Agent.Workspace)
 	}
-	holds.add(column+" IN (SELECT value FROM json_each(?))", toJSON(workspaces))
+	holds.Add(column+" = ANY(?)", workspaces)
 	return holds
 }
 
-// visibleProjects gives the conditions under which the caller may read the project whose slug is in a column.
-func (t *tx) visibleProjects(column string) where { return t.holding(access.WorkspaceRead, column) }
+// VisibleProjects gives the conditions under which the caller may read the project whose slug is in a column.
+func (t *Tx) VisibleProjects(column string) sqldb.Where {
+	return t.Holding(access.WorkspaceRead, column)
+}
 
-// visibleAgents gives the conditions under which the caller may see the agent a, whose top-level agent is top.
-func (t *tx) visibleAgents() (visible where) {
-	administers, reads := t.holding(access.WorkspaceAdminister, "a.workspace"), t.holding(access.AgentRead, "a.workspace")
-	if len(administers.terms) == 0 {
+// VisibleAgents gives the conditions under which the caller may see the agent a, whose top-level agent is top.
+func (t *Tx) VisibleAgents() (visible sqldb.Where) {
+	administers, reads := t.Holding(access.WorkspaceAdminister, "a.workspace"), t.Holding(access.AgentRead, "a.workspace")
+	if administers.Empty() {
 		return visible
 	}
 	admitted, reading := "TRUE", reads.String()
-	if agent := t.who.Agent; agent != nil {
-		ownTree := fmt.Sprintf("instr(a.lineage, '/%d/') > 0", agent.ID)
+	if agent := t.Who.Agent; agent != nil {
+		ownTree := fmt.Sprintf("a.lineage LIKE '%%/%d/%%'", agent.ID)
 		admitted = "top.access = 'shared' OR " + ownTree
-		if t.who.Holds(access.AgentOwnTree, "") {
+		if t.Who.Holds(access.AgentOwnTree, "") {
 			reading += " OR " + ownTree
 		}
-	} else if !t.who.Holds(access.TenantAdminister, "") {
+	} else if !t.Who.Holds(access.TenantAdminister, "") {
 		admitted = fmt.Sprintf(`top.access = 'shared' OR a.owner_id = %[1]d OR top.access = 'selected' AND EXISTS (
 			SELECT 1 FROM agent_people n WHERE n.agent_id = top.id
-			AND (n.account_id = %[1]d OR n.group_id IN (SELECT group_id FROM group_members WHERE account_id = %[1]d)))`, t.who.Account)
+			AND (n.account_id = %[1]d OR n.group_id IN (SELECT group_id FROM group_members WHERE account_id = %[1]d)))`, t.Who.Account)
 	}
-	visible.add(administers.String()+" OR ("+admitted+") AND ("+reading+")", append(administers.args, reads.args...)...)
+	visible.Add(administers.String()+" OR ("+admitted+") AND ("+reading+")", append(administers.Args, reads.Args...)...)
 	return visible
 }
 
-// visibleRows gives the conditions under which the caller may see a row of the journal, of proposals or of approvals.
+// VisibleRows gives the conditions under which the caller may see a row of the journal, of proposals or of approvals.
 // It is empty for a caller who sees everything.
-func (t *tx) visibleRows(table string) where {
-	visible, agents := t.visibleProjects(table+".project"), t.visibleAgents()
-	if len(agents.terms) == 0 {
+func (t *Tx) VisibleRows(table string) sqldb.Where {
+	visible, agents := t.VisibleProjects(table+".project"), t.VisibleAgents()
+	if agents.Empty() {
 		return visible
 	}
 	seen := agents.String()
-	if self := t.who.agent; table == "proposals" && self != nil && self.kind == OpenedByHand {
+	if table == "proposals" && t.Who.OpenedByHand {
 		// A person's session must learn what became of a proposal from their session of yesterday.
 		// It is shown no author: see Proposal.withoutHiddenAuthor.
-		seen += fmt.Sprintf(" OR a.owner_id = %d AND a.kind = '%s'", self.Owner, OpenedByHand)
+		seen += fmt.Sprintf(" OR a.owner_id = %d AND a.kind = 'session'", t.Who.Account)
 	}
-	visible.add(table+".agent_id = 0 OR EXISTS (SELECT 1 FROM "+agentTables+" WHERE a.id = "+table+".agent_id AND ("+seen+"))",
-		agents.args...)
+	visible.Add(table+".agent_id = 0 OR EXISTS (SELECT 1 FROM "+AgentTables+" WHERE a.id = "+table+".agent_id AND ("+seen+"))",
+		agents.Args...)
 	return visible
 }
 
-// withoutHiddenAuthor blanks the agent behind a proposal that visibleRows lets through although that agent is hidden.
-func (p *Proposal) withoutHiddenAuthor(who *caller) {
-	if self := who.agent; self != nil && self.kind == OpenedByHand && p.AgentID != self.ID {
-		p.Author, p.FiledBy = Author{}, hiddenAgent
+// WithoutHiddenSenders blanks the names of agents that the caller may not see, where they acted on one that the caller does see.
+func WithoutHiddenSenders[T any](t *Tx, items []T, by func(*T) *string) error {
+	visible := t.VisibleAgents()
+	var senders []string
+	for i := range items {
+		if slug, isAgent := strings.CutPrefix(*by(&items[i]), AgentMark); isAgent {
+			senders = append(senders, slug)
+		}
 	}
-}
-
-// withoutHiddenSenders blanks the names of agents that the caller may not see, where they acted on one that the caller does see.
-func withoutHiddenSenders[T any](t *tx, items []T, by func(*T) *string) error {
-	if len(t.visibleAgents().terms) == 0 {
+	if visible.Empty() || len(senders) == 0 {
 		return nil
 	}
-	seen := map[string]bool{}
+	visible.Add("a.slug = ANY(?)", senders)
+	seen, err := sqldb.Column[string](t, "SELECT a.slug FROM "+AgentTables+" WHERE "+visible.String(), visible.Args...)
 	for i := range items {
 		name := by(&items[i])
-		slug, isAgent := strings.CutPrefix(*name, agentMark)
-		if _, known := seen[slug]; isAgent && !known {
-			sender, err := t.agentWhere("a.slug = ?", slug)
-			if err != nil {
-				return err
-			}
-			seen[slug] = sender != nil && t.requireOn(access.AgentRead, sender) == nil
-		}
-		if isAgent && !seen[slug] {
-			*name = hiddenAgent
+		if slug, isAgent := strings.CutPrefix(*name, AgentMark); isAgent && !slices.Contains(seen, slug) {
+			*name = HiddenAgent
 		}
 	}
-	return nil
+	return err
 }

@@ -1,0 +1,30 @@
+package node
+
+import (
+	"context"
+
+	"relaybay/pkg/spool"
+)
+
+// TakeInSpool moves what the hook has spooled into the journal, exactly once. Reads of the journal do it themselves.
+func (n *Node) TakeInSpool(ctx context.Context) error {
+	return spool.Drain(n.home, func(batch string, events []spool.Event) error {
+		if err := n.TakeIn(ctx, batch, events); err != nil {
+			return err
+		}
+		n.forgetClaims(ctx)
+		return nil
+	})
+}
+
+// forgetClaims drops the claims that no hook can still be offered. What it cannot drop, the next intake tries again.
+func (n *Node) forgetClaims(ctx context.Context) {
+	claims := spool.Claims(n.home)
+	if len(claims) == 0 {
+		return
+	}
+	spent, _ := n.SpentClaims(ctx, claims)
+	for _, claim := range spent {
+		_ = spool.Unclaim(n.home, claim)
+	}
+}

@@ -1,0 +1,93 @@
+// Package node is this machine: the files of relaybay's home, and the store that lies among them.
+// It publishes the snapshot, takes in the spool, reads and saves policy.toml, and keeps the claims and locks of spawned agents.
+package node
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"time"
+
+	"relaybay/pkg/home"
+	"relaybay/pkg/store"
+	"relaybay/pkg/store/sqldb"
+)
+
+// usualPatience bounds each wait for the database.
+const usualPatience = 10 * time.Second
+
+// Node is an open home. It is the Machine of its store, and safe for concurrent use and beside other processes.
+type Node struct {
+	*store.Store
+	home     home.Dir
+	db       *sqldb.DB
+	patience time.Duration
+}
+
+// Open opens a home, creating or migrating its store as needed.
+func Open(ctx context.Context, dir home.Dir) (*Node, error) {
+	return OpenWithin(ctx, dir, usualPatience)
+}
+
+// OpenWithin is Open for a caller that cannot wait long: patience bounds each wait for the database.
+func OpenWithin(ctx context.Context, dir home.Dir, patience time.Duration) (*Node, error) {
+	err := createDatabase(dir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot create the store: %w; set RELAYBAY_HOME to a folder that you can write to", err)
+	}
+	n := &Node{home: dir, patience: patience}
+	if n.db, err = sqldb.OpenSQLite(dir.Database(), patience); err != nil {
+		return nil, err
+	}
+	if n.Store, err = store.Open(ctx, n.db, n); err != nil {
+		return nil, err
+	}
+	return n, nil
+}
+
+// createDatabase makes the file itself, because SQLite would make it readable by everyone.
+func createDatabase(dir home.Dir) error {
+	if _, err := os.Stat(dir.Database()); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := os.MkdirAll(string(dir), 0o700); err != nil {
+		return err
+	}
+	return createPrivate(dir.Database(), 0)
+}
+
+func createPrivate(path string, flags int) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flags, 0o600)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// Home gives the node's folder.
+func (n *Node) Home() home.Dir { return n.home }
+
+// LastHookCall says when a client last called the hook. It is zero if none ever has.
+func (n *Node) LastHookCall() time.Time {
+	info, err := os.Stat(n.home.Heartbeat())
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+// HasFolder reports whether a project's folder is still there.
+func (n *Node) HasFolder(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Sync records an edited policy.toml as the last good one, and takes in the spool.
+func (n *Node) Sync(ctx context.Context) error {
+	if err := n.RecordHandEdit(ctx); err != nil {
+		return err
+	}
+	return n.TakeInSpool(ctx)
+}

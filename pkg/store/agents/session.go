@@ -1,0 +1,25 @@
+// Package agents keeps the agents: their trees, Access, tasks and history, and the follow-ups and approvals that wait for them.
+package agents
+
+import (
+	"context"
+
+	"relaybay/pkg/store/txn"
+)
+
+// Session is the agents as one caller may use them.
+type Session struct{ runner txn.Runner }
+
+// NewSession gives the operations for the caller of a runner.
+func NewSession(runner txn.Runner) Session { return Session{runner} }
+
+// tx gives this package's helpers a receiver.
+type tx struct{ *txn.Tx }
+
+func (s Session) read(ctx context.Context, work func(*tx) error) error {
+	return s.runner.Read(ctx, func(t *txn.Tx) error { return work(&tx{t}) })
+}
+
+func (s Session) write(ctx context.Context, work func(*tx) error) error {
+	return s.runner.Write(ctx, func(t *txn.Tx) error { return work(&tx{t}) })
+}

@@ -1,0 +1,29 @@
+// Package inbox holds what the two kinds of request in the Inbox share: proposals to change a map, and calls that wait for approval.
+package inbox
+
+// Status says what became of a request.
+type Status string
+
+// The statuses. A stale proposal still waits in the Inbox, but can only be rejected.
+// A request for approval is withdrawn when its agent is stopped.
+const (
+	Waiting  Status = "waiting"
+	Rejected Status = "rejected"
+
+	Stale    Status = "stale"
+	Accepted Status = "accepted"
+
+	Approved  Status = "approved"
+	Used      Status = "used"
+	Expired   Status = "expired"
+	Withdrawn Status = "withdrawn"
+)
+
+// Filter chooses requests. The zero value lists those that wait, in every project.
+type Filter struct {
+	Project string
+	// Decided lists those that no longer wait instead, and All lists both.
+	Decided, All bool
+	// Limit of 0 lists all.
+	Limit int
+}

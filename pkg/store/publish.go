@@ -1,0 +1,69 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"relaybay/pkg/snapshot"
+	"relaybay/pkg/store/agents"
+	"relaybay/pkg/store/projects"
+	"relaybay/pkg/store/txn"
+)
+
+// publish commits a change that machines must hear of.
+func (s *Store) publish(ctx context.Context, t *txn.Tx) error {
+	if err := projects.RecordHandEdit(t); err != nil {
+		return err
+	}
+	if err := t.Exec("UPDATE store_state SET revision = revision + 1"); err != nil {
+		return err
+	}
+	if err := s.db.Announce(t.Tx); err != nil {
+		return err
+	}
+	global, err := t.Global()
+	if err != nil {
+		return err
+	}
+	return s.machine.Publish(ctx, Publication{
+		Contents: func() (snapshot.Contents, error) { return contents(t) }, SavePolicy: global.Unsaved, Commit: t.Commit,
+	})
+}
+
+// Contents gives all that the hook judges by. It only reads, so another writer does not hold it up.
+func (s *Store) Contents(ctx context.Context) (all snapshot.Contents, err error) {
+	err = s.read(ctx, func(t *txn.Tx) error {
+		all, err = contents(t)
+		return err
+	})
+	return all, err
+}
+
+func contents(t *txn.Tx) (snapshot.Contents, error) {
+	global, err := t.Global()
+	if err != nil {
+		return snapshot.Contents{}, err
+	}
+	all := snapshot.Contents{Policy: global.Policy, PolicyText: global.Text, PolicyProblem: global.Problem}
+	if all.Projects, err = projects.All(t); err != nil {
+		return all, err
+	}
+	// Where projects share a folder the last one in the snapshot has it, and that must be the first registered.
+	slices.Reverse(all.Projects)
+	all.Records, err = agents.SnapshotRecords(t)
+	return all, err
+}
+
+// RecordHandEdit journals an edit of policy.toml, if there has been one, and keeps it as the last good policy.
+func (s *Store) RecordHandEdit(ctx context.Context) error {
+	edited := false
+	err := s.read(ctx, func(t *txn.Tx) error {
+		global, err := t.Global()
+		edited = err == nil && global.EditedByHand()
+		return err
+	})
+	if !edited {
+		return err
+	}
+	return s.write(ctx, projects.RecordHandEdit)
+}
