@@ -119,7 +119,8 @@ func CompareEnvironments(before, after *policy.Environment) []Change {
 type fact struct{ field, title, text string }
 
 func projectFacts(p *policy.Project) []fact {
-	facts := textFacts("project.slug", p.Slug, "project.name", p.Name, "project.folder", p.Root, "project.origin", p.Origin)
+	facts := textFacts("project.slug", p.Slug, "project.name", p.Name, "project.folder", p.Root, "project.origin", p.Origin,
+		"project.subfolder", p.Folder)
 	return append(facts, policyFacts("policy", &p.Policy)...)
 }
 

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -56,6 +57,31 @@ func Place(dir string) (root, origin string) {
 		return dir, ""
 	}
 	return resolved(repo.MainRoot), originOf(repo)
+}
+
+// PlaceFor is Place for a project that may be registered. Another checkout of it, be it a clone or a fork,
+// leaves it where it is while that folder lasts. Renamed says that a project with no origin has its folder elsewhere now.
+func (s *Snapshot) PlaceFor(slug, dir string) (root, origin string, renamed bool) {
+	root, origin = Place(dir)
+	registered := s.Project(slug)
+	if registered == nil || registered.Root == "" || registered.Root == root {
+		return root, origin, false
+	}
+	file := s.fileIn(dir)
+	hasItsFile := file != nil && file.Project == slug
+	isFork := hasItsFile && origin != "" && path.Base(origin) == path.Base(registered.Origin)
+	repo := toolconfig.FindRepository(toolconfig.Disk, dir)
+	isClone := repo != nil && slices.ContainsFunc(s.membersOfRepository(repo, maxCloneDepth), func(m member) bool { return m.slug == slug })
+	_, gone := os.Stat(registered.Root)
+	switch {
+	case gone != nil && registered.Origin == "":
+		return root, origin, hasItsFile || isClone
+	case !isClone && !isFork:
+		return root, origin, false
+	case gone != nil:
+		return root, registered.Origin, false
+	}
+	return registered.Root, registered.Origin, false
 }
 
 // FolderOf gives the Folder of a project whose file lies in dir.

@@ -37,15 +37,27 @@ func (s Session) Apply(ctx context.Context, project *policy.Project, options txn
 			return err
 		}
 		difference, err = t.replace(before, after, options)
-		return err
+		if err != nil || options.DryRun || len(difference.Changes) > 0 {
+			return err
+		}
+		return t.noteFile(before, after.FileDigest)
 	})
 	return difference, err
+}
+
+// noteFile records the digest of a file that holds the map as it is registered, as after an edit of its comments.
+func (t *tx) noteFile(project *Project, digest string) error {
+	if digest == "" || digest == project.fileDigest || t.Require(access.EnvironmentEdit, project.Slug) != nil {
+		return nil
+	}
+	t.Publish = true
+	return t.Exec("UPDATE projects SET file_digest = ? WHERE id = ?", digest, project.id)
 }
 
 func (t *tx) keepPlace(before *Project, after *policy.Project, move bool) error {
 	switch {
 	case after.Root == "" && after.Origin == "":
-		after.Root, after.Origin = before.Root, before.Origin
+		after.Root, after.Origin, after.Folder = before.Root, before.Origin, before.Folder
 	case move, before.Root == "", before.Root == after.Root:
 	case before.Origin == "" || before.Origin != after.Origin:
 		return &TakeoverError{before.Slug, before.Root, after.Root}
@@ -169,6 +181,7 @@ func (s Session) edit(ctx context.Context, slug string, options txn.Options,
 		}
 		config.CloseSignIn(before.plain(), after)
 		after.Slug, after.Root, after.Origin = before.Slug, before.Root, before.Origin
+		after.Folder, after.FileDigest = before.Folder, before.fileDigest
 		difference, err = t.replace(before, after, options)
 		return err
 	})

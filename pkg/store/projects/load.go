@@ -18,6 +18,7 @@ func (t *tx) maps(chosen sqldb.Where) ([]policy.Project, error) {
 	maps := make([]policy.Project, len(projects))
 	for i, p := range projects {
 		maps[i] = *p.plain()
+		maps[i].FileDigest = p.fileDigest
 	}
 	return maps, err
 }
@@ -25,10 +26,10 @@ func (t *tx) maps(chosen sqldb.Where) ([]policy.Project, error) {
 // load reads the projects chosen by conditions on projects p.
 func (t *tx) load(chosen sqldb.Where, order string, withEntries bool) ([]*Project, error) {
 	projects, byID := []*Project{}, map[int64]*Project{}
-	err := t.Each(`SELECT p.id, p.slug, p.name, p.root, p.origin, p.policy, p.version, p.changed_at, p.changed_by
-		FROM projects p WHERE `+chosen.String()+" ORDER BY "+order, chosen.Args, func(rows *sql.Rows) error {
+	err := t.Each(`SELECT p.id, p.slug, p.name, p.root, p.origin, p.folder, p.file_digest, p.policy, p.version,
+		p.changed_at, p.changed_by FROM projects p WHERE `+chosen.String()+" ORDER BY "+order, chosen.Args, func(rows *sql.Rows) error {
 		p := &Project{Environments: []Environment{}}
-		err := rows.Scan(&p.id, &p.Slug, &p.Name, &p.Root, &p.Origin, sqldb.JSON(&p.Policy), &p.Version,
+		err := rows.Scan(&p.id, &p.Slug, &p.Name, &p.Root, &p.Origin, &p.Folder, &p.fileDigest, sqldb.JSON(&p.Policy), &p.Version,
 			sqldb.Time(&p.ChangedAt), &p.ChangedBy)
 		projects, byID[p.id] = append(projects, p), p
 		return err

@@ -21,6 +21,7 @@ type Project struct {
 	Name   string `json:"name,omitempty"`
 	Root   string `json:"root,omitempty"`
 	Origin string `json:"origin,omitempty"`
+	Folder string `json:"folder,omitempty"`
 	// Version changes whenever anything in the project does.
 	Version int64 `json:"version"`
 	Stamp
@@ -31,7 +32,8 @@ type Project struct {
 	PolicyProblem string        `json:"policy_problem,omitempty"`
 	Layers        policy.Layers `json:"-"`
 
-	id int64
+	id         int64
+	fileDigest string
 }
 
 // Environment is a stored environment. Its Unlocks are those that have not ended.
@@ -69,7 +71,7 @@ type Entry struct {
 func (p *Project) Map() *policy.Project { return config.Clone(p.plain()) }
 
 func (p *Project) plain() *policy.Project {
-	m := &policy.Project{Slug: p.Slug, Name: p.Name, Root: p.Root, Origin: p.Origin, Policy: p.Policy}
+	m := &policy.Project{Slug: p.Slug, Name: p.Name, Root: p.Root, Origin: p.Origin, Folder: p.Folder, Policy: p.Policy}
 	for i := range p.Environments {
 		m.Environments = append(m.Environments, p.Environments[i].Environment)
 	}

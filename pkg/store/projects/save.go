@@ -15,11 +15,12 @@ func (t *tx) save(before *Project, after *policy.Project, by string) error {
 	}
 	stamp := Stamp{t.Now, by}
 	if err := t.Row(
-		`INSERT INTO projects (slug, name, root, origin, policy, version, changed_at, changed_by)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (slug) DO UPDATE SET name = excluded.name, root = excluded.root,
-		origin = excluded.origin, policy = excluded.policy, version = excluded.version, changed_at = excluded.changed_at,
-		changed_by = excluded.changed_by RETURNING id`,
-		after.Slug, after.Name, after.Root, after.Origin, sqldb.ToJSON(after.Policy), version, t.Now.UnixMilli(), by,
+		`INSERT INTO projects (slug, name, root, origin, folder, file_digest, policy, version, changed_at, changed_by)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (slug) DO UPDATE SET name = excluded.name, root = excluded.root,
+		origin = excluded.origin, folder = excluded.folder, file_digest = excluded.file_digest, policy = excluded.policy,
+		version = excluded.version, changed_at = excluded.changed_at, changed_by = excluded.changed_by RETURNING id`,
+		after.Slug, after.Name, after.Root, after.Origin, after.Folder, after.FileDigest, sqldb.ToJSON(after.Policy),
+		version, t.Now.UnixMilli(), by,
 	).Scan(&projectID); err != nil {
 		return err
 	}
