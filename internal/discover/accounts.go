@@ -35,6 +35,9 @@ func (f *finder) readCloudProfiles() {
 // addAWSProfile files a profile under its account, so that the account's other profiles follow it. The account's id is
 // noted too, since a teammate's profile for it has another name.
 func (f *finder) addAWSProfile(sc scope, name string) {
+	if name == "" {
+		return
+	}
 	sc.usual = ""
 	account := toolconfig.AWSAccount(disk, f.Getenv, name)
 	s := f.addCloud(sc, "aws", name)

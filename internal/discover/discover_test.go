@@ -20,8 +20,15 @@ type files = map[string]string
 // discover guesses the map of ~/shop, a repository of acme's that holds some files.
 func discover(t testing.TB, all files) *Map {
 	t.Helper()
+	root := writeProject(t, all)
+	home := filepath.Dir(root)
+	return Discover(Input{Root: root, Home: home, Getenv: func(name string) string { return files{"HOME": home}[name] }})
+}
+
+func writeProject(t testing.TB, all files) (root string) {
+	t.Helper()
 	home := t.TempDir()
-	root := filepath.Join(home, "shop")
+	root = filepath.Join(home, "shop")
 	write := func(name, text string) {
 		path := filepath.Join(root, strings.Replace(name, "~/", "../", 1))
 		testkit.Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
@@ -32,7 +39,7 @@ func discover(t testing.TB, all files) *Map {
 	for name, text := range all {
 		write(name, text)
 	}
-	return Discover(Input{Root: root, Home: home, Getenv: func(name string) string { return files{"HOME": home}[name] }})
+	return root
 }
 
 func live(m *Map) string {
@@ -184,6 +191,52 @@ func TestWhatIsLive(t *testing.T) {
 		{"Envoy's servers", "192.0.2.1 192.0.2.3", files{
 			"Envoy.blade.php": "@servers(['web' => ['u@192.0.2.1', 'u@192.0.2.3'], 'staging' => 'u@192.0.2.2', 'here' => '127.0.0.1'])",
 		}},
+		{"a site that a load test is aimed at", "https://www.shop.example", files{
+			"load-test.yml": "config: {target: 'https://www.shop.example'}", ".env.test": "BASE_URL=https://www.shop.example",
+		}},
+		{"a host that both live and a test name", "search.shop.example", files{
+			".env.production": "SEARCH_URL=https://search.shop.example", "smoke-test.sh": "curl https://search.shop.example/up",
+		}},
+		{"Let's Encrypt", "k8s/prod", files{"k8s/prod/issuer.yaml": "apiVersion: cert-manager.io/v1\nkind: ClusterIssuer\n" +
+			"spec: {acme: {server: 'https://acme-v02.api.letsencrypt.org/directory'}}\n---\n" +
+			"server: https://acme-staging-v02.api.letsencrypt.org/directory"}},
+		{"somebody's CDN", "", files{"sponsors.yml": "- logo_url: https://cdn.prod.vendor.example/a.png"}},
+		{"a file's name", "", files{
+			".env.production": "HEROKU_APP=app.json\nDB_HOST=database.yml",
+		}},
+		{"an account beside its profile", "aws/210987654321 aws/acme-prod", files{
+			"~/.aws/config": "[profile acme-prod]\nsso_account_id = 210987654321\n[profile acme-dev]\nsso_account_id = 310987654321",
+		}},
+		{"but not one that staging shares", "aws/acme-prod", files{
+			"~/.aws/config": "[profile acme-prod]\nsso_account_id = 210987654321\n[profile acme-staging]\nsso_account_id = 210987654321",
+		}},
+		{"the role and the app of a workflow", "aws/210987654321 heroku/storefront", files{".github/workflows/cd.yml": "on: workflow_dispatch\n" +
+			"jobs: {a: {environment: production, steps: [{uses: a/b@v1, with: {role-to-assume: 'arn:aws:iam::210987654321:role/ci'}},\n" +
+			"  {uses: akhileshns/heroku-deploy@v3, with: {heroku_app_name: storefront}}]}}"}},
+		{"an app in a task file", "heroku/storefront", files{
+			"fabfile.py": "PRODUCTION_APP = 'storefront'\nSTAGING_APP = 'rehearsal'\ndef shell(c):\n    c.run('heroku run bash')",
+		}},
+		{"Fabric's hosts", "192.0.2.1", files{
+			"fabfile.py": "def staging():\n    env.hosts = ['u@192.0.2.2']\ndef production():\n    env.hosts = ['u@192.0.2.1']",
+		}},
+		{"Envoy's variables", "192.0.2.1", files{
+			"Envoy.blade.php": "@setup\n$server = \"192.0.2.1\";\n$login = 'forge@'.$server;\n@endsetup\n@servers(['web' => $login])",
+		}},
+		{"a table of stages in the docs", "#main heroku/storefront https://shop.example", files{"docs/deploy.md": "" +
+			"| Environment | Branch | URL | Heroku |\n|---|---|---|---|\n| Production | `main` | https://shop.example/ | `storefront` |\n" +
+			"| Staging | `next` | https://next.shop.example | `rehearsal` |\n\nTry `heroku ps -a my-app-production`."}},
+		{"a branch that Flux applies, and none of somebody else's", "#main", files{"cluster/sync.yaml": "" +
+			"apiVersion: fluxcd.controlplane.io/v1\nkind: FluxInstance\nspec: {sync: {url: 'https://github.com/acme/shop', ref: refs/heads/main}}\n" +
+			"---\napiVersion: fluxcd.controlplane.io/v1\nkind: FluxInstance\nspec: {sync: {url: 'https://github.com/vendor/tool'}}"}},
+		{"a cluster called live that holds every stage", "helm/values-prod.yaml live/shop-prod", files{
+			kube: kubeconfig("live 192.0.2.1 shop-dev"), "helm/values-prod.yaml": "a: 1", "helm/values-preprod.yaml": "a: 1",
+		}},
+		{"a local state with something in it", "infra", files{
+			"infra/terraform.tfstate": `{"resources": [{"type": "aws_db_instance"}]}`, "scratch/terraform.tfstate": `{"resources": []}`,
+		}},
+		{"SAM's default stack", "aws/shop-api", files{
+			"samconfig.toml": "[default.deploy.parameters]\nstack_name = 'shop-api'\n[dev.deploy.parameters]\nstack_name = 'shop-two'",
+		}},
 		{"a file saved on Windows", "db.x.example/app", files{
 			".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n",
 		}},
@@ -193,6 +246,14 @@ func TestWhatIsLive(t *testing.T) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestAClusterIsRecordedByItsServer(t *testing.T) {
+	m := discover(t, files{"~/.kube/config": kubeconfig("shop-prod rancher.acme.example/k8s/clusters/c-1", "shop-live 127.0.0.1:8443")})
+	want := []policy.Kubectl{{Context: "shop-prod", Server: "https://rancher.acme.example/k8s/clusters/c-1"}, {Context: "shop-live"}}
+	if got := m.Project().Environments[0].Kubectl; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

@@ -108,7 +108,7 @@ func (f *finder) addHost(sc scope, host string) {
 		s.entry.Hosts = []string{host}
 		f.add(sc, s)
 		s.usual = ""
-		if f.names.isFrontDoor(host) {
+		if s.frontDoor = f.names.isFrontDoor(host); s.frontDoor || f.names.isBare(strings.Split(host, ".")[0]) {
 			s.usual = "the project's own address, with no stage in it"
 		}
 	}
@@ -131,6 +131,7 @@ func (f *finder) addSite(sc scope, address string) *sighting {
 		s.hints = []hint{onThisMachine}
 	} else if site.Scheme != "http" && !hasAny(words(site.host), "test", "local", "ngrok", "nip") {
 		sc.usual = "the application's address, with no stage in it"
+		s.frontDoor = f.names.isFrontDoor(site.host)
 	}
 	return f.add(sc, s)
 }
@@ -154,6 +155,9 @@ func (f *finder) addCloud(sc scope, provider, id string) *sighting {
 
 // addBranch notes that a push to a repository deploys. With no branch, any push does.
 func (f *finder) addBranch(sc scope, repository, branch string) {
+	if policy.RepositoryName(repository) == policy.RepositoryName(f.origin()) {
+		repository = f.origin() // one spelling
+	}
 	if repository != "" && (branch == "" || plainName().MatchString(branch)) {
 		s := &sighting{host: policy.RepositoryName(repository) + "#" + branch, sort: "gitops", hints: []hint{f.named(branch, byName)}}
 		s.entry.GitOps = []policy.GitOps{{Repository: repository, Branch: branch}}
@@ -207,10 +211,17 @@ func isResourceName(id string) bool { return strings.ContainsAny(id, "-_.") }
 
 // addResource notes a bucket, cluster or instance.
 func (f *finder) addResource(sc scope, provider, id string) {
-	sc.usual = ""
-	if isResourceName(id) && (sc.hint.stage != "" || f.stageOf(id) != "") {
-		if s := f.addCloud(sc, provider, id); s != nil {
-			s.sort = "resource"
-		}
+	if sc.usual = ""; sc.hint.stage != "" || f.stageOf(id) != "" {
+		f.addDeployedResource(sc, provider, id)
+	}
+}
+
+// addDeployedResource notes a stack or service that the project deploys, and so needs no stage in its name to count.
+func (f *finder) addDeployedResource(sc scope, provider, id string) {
+	if !isResourceName(id) {
+		return
+	}
+	if s := f.addCloud(sc, provider, id); s != nil {
+		s.sort = "resource"
 	}
 }

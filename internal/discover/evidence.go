@@ -48,7 +48,7 @@ func (f *finder) places() []*place {
 	}
 	for _, p := range all {
 		i := slices.IndexFunc(p.sightings, func(s *sighting) bool {
-			return s.usual != "" && (s.hint.stage == "" || s.hint.clue == byTest && s.sort == sortHost) && !liveJobs[s.job()]
+			return s.usual != "" && (s.hint.stage == "" || s.frontDoor) && !liveJobs[s.job()]
 		})
 		if i >= 0 && (p.stage == "" || p.onlyLabelled()) {
 			p.weigh(&hint{Production, byDefault, p.sightings[i].usual})
@@ -83,7 +83,7 @@ func markTwins(all []*place) {
 
 // job groups the sightings of which one is normally live: if one is marked so, an unmarked one is something else.
 func (s *sighting) job() string {
-	if s.sort == sortHost || s.sort == sortSite && s.serves {
+	if s.sort == sortHost || s.sort == sortSite && (s.serves || s.frontDoor) {
 		return s.host // an application has many addresses
 	}
 	if s.home {
@@ -119,10 +119,14 @@ func (p *place) weigh(extra *hint) {
 	if extra != nil {
 		hints = append(hints, *extra)
 	}
-	isWeb := !slices.ContainsFunc(p.sightings, func(s *sighting) bool { return s.sort != sortHost && s.sort != sortSite })
-	if isWeb || slices.ContainsFunc(hints, func(h hint) bool { return h.clue != byTest }) {
-		// A site that is taken for a test one would be recommended to agents, so a test's word alone is not enough.
+	// What is taken for a test environment is recommended to agents. So a test's word counts only for a database that nothing
+	// else speaks of, and the site's own front door is a test one only if its address says so.
+	isDatabase := slices.ContainsFunc(p.sightings, func(s *sighting) bool { return len(s.entry.Database) > 0 })
+	if !isDatabase || slices.ContainsFunc(hints, func(h hint) bool { return h.clue != byTest }) {
 		hints = slices.DeleteFunc(hints, func(h hint) bool { return h.clue == byTest })
+	}
+	if slices.ContainsFunc(p.sightings, func(s *sighting) bool { return s.frontDoor }) {
+		hints = slices.DeleteFunc(hints, func(h hint) bool { return h.stage != Production && h.clue < byAddress })
 	}
 	slices.SortStableFunc(hints, func(a, b hint) int { return b.clue.weight() - a.clue.weight() })
 	score, why, counted := map[string]int{}, map[string]string{}, map[hint]bool{}

@@ -82,7 +82,9 @@ func (f *finder) addCluster(sc scope, context toolconfig.KubeContext) *sighting 
 	}
 	f.add(sc, s)
 	// An unmarked Google project may hold other environments beside this cluster's.
-	if project, _ := splitGKE(context.Cluster); f.stageOf(project) != "" {
+	project, _ := splitGKE(context.Cluster)
+	f.listenFor(s, project)
+	if f.stageOf(project) != "" {
 		f.addCloud(sc, "gcp", project)
 	}
 	return s

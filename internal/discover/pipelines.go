@@ -18,9 +18,10 @@ func (f *finder) readPipelines() {
 	for _, branch := range merge([]string{f.defaultBranch()}, pipelines.Branches()) {
 		events = append(events, pipeline.Event{Kind: pipeline.Push, Ref: branch})
 	}
-	events = append(events, pipeline.Event{Kind: pipeline.Tag, Ref: pipeline.Unknown}, pipeline.Event{Kind: pipeline.Release, Ref: pipeline.Unknown})
-	for _, kind := range []pipeline.EventKind{pipeline.Dispatch, pipeline.RepositoryDispatch, pipeline.Play, pipeline.Schedule} {
-		events = append(events, pipeline.Event{Kind: kind, Ref: f.defaultBranch(), Name: pipeline.Unknown})
+	for _, kind := range []pipeline.EventKind{
+		pipeline.Tag, pipeline.Release, pipeline.Dispatch, pipeline.RepositoryDispatch, pipeline.Play, pipeline.Schedule,
+	} {
+		events = append(events, pipeline.Event{Kind: kind, Ref: pipeline.Unknown, Name: pipeline.Unknown})
 	}
 	for _, event := range events {
 		event.DefaultBranch = f.defaultBranch()

@@ -55,6 +55,12 @@ func (f *finder) platformReader(name string) reader {
 			sc.usual = "the linked Supabase project, and no other is marked live"
 			f.addSupabase(sc, strings.TrimSpace(text))
 		}
+	case matches("terraform.tfstate"):
+		return f.readLocalState
+	case matches("samconfig.toml", "samconfig.y*ml"):
+		return parsed(f.readSAM)
+	case matches(".elasticbeanstalk/config.yml"):
+		return parsed(f.readBeanstalk)
 	case matches("serverless.y*ml"):
 		return parsed(f.readServerless)
 	case matches("config/deploy.yml", "config/deploy.*.yml"):
@@ -178,6 +184,25 @@ func (f *finder) readServerless(sc scope, doc toolconfig.Document) {
 	}
 	f.addStage(sc, doc.Get("provider", "stage").Text())
 	f.readTree(sc, doc)
+}
+
+func (f *finder) readSAM(sc scope, doc toolconfig.Document) {
+	f.uses["aws"] = true
+	for environment, commands := range doc.Entries() {
+		at := f.under(sc, environment, bySetting)
+		f.addStage(at, environment)
+		for _, command := range commands.Entries() {
+			f.addDeployedResource(at, "aws", command.Get("parameters", "stack_name").Text())
+			f.addAWSProfile(at, command.Get("parameters", "profile").Text())
+		}
+	}
+}
+
+func (f *finder) readBeanstalk(sc scope, doc toolconfig.Document) {
+	f.uses["aws"] = true
+	for branch, settings := range doc.Get("branch-defaults").Entries() {
+		f.addDeployedResource(f.under(sc, branch, byLabel), "aws", settings.Get("environment").Text())
+	}
 }
 
 func (f *finder) readRender(sc scope, doc toolconfig.Document) {

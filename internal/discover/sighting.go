@@ -84,11 +84,16 @@ type sighting struct {
 	shareable bool
 	// serves marks a site that the deploy configuration itself lists, beside however many others.
 	serves bool
+	// frontDoor marks a host such as www.shop.example, which is named as the application itself.
+	frontDoor bool
 	// inLiveCluster marks a test namespace of a cluster that is named for live.
 	inLiveCluster bool
 }
 
 func (f *finder) add(sc scope, s *sighting) *sighting {
+	if sc.inProse && !isOneOf(sc.hint.stage, Production, Staging) {
+		sc.hint = hint{}
+	}
 	if sc.inProse && sc.hint.stage == "" && !slices.ContainsFunc(s.names, func(name string) bool { return f.names.sharedWord(name) != "" }) {
 		return s
 	}

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"relaybay/pkg/toolconfig"
 )
 
 var (
@@ -74,7 +76,7 @@ func (f *finder) readBackend(sc scope, folder, backend string) scope {
 		sc = f.under(sc, match[1], bySetting)
 	}
 	root := sc
-	root.usual = "it has one remote state, and names no other stage"
+	root.usual = "it has one state, and names no other stage"
 	f.addPath(root, folder)
 	return sc
 }
@@ -96,5 +98,13 @@ func (f *finder) readWorkspaces(sc scope, folder string) {
 	workspaces, _ := os.ReadDir(filepath.Join(f.Root, folder, "terraform.tfstate.d"))
 	for _, workspace := range workspaces {
 		f.addStage(sc, workspace.Name())
+	}
+}
+
+// readLocalState takes a root that keeps its state beside it as readBackend does one with a remote state.
+func (f *finder) readLocalState(sc scope, text string) {
+	folder := path.Dir(sc.source)
+	if f.stageOf(folder) == "" && len(toolconfig.ParseDocument("state.json", text).Get("resources").Items()) > 0 {
+		f.readBackend(sc, folder, "")
 	}
 }

@@ -71,9 +71,11 @@ func (n *projectNames) owns(host string) bool {
 }
 
 // isFrontDoor reports whether a host looks like the application itself, and not like the company's wiki or CI.
+// On a platform, the project's plain name may be any of its deployments.
 func (n *projectNames) isFrontDoor(host string) bool {
-	first, _, _ := strings.Cut(host, ".")
-	return isOneOf(first, "www", "app", "api") && n.sharedWord(domainOf(host)) != "" || n.isBare(first)
+	first, rest, _ := strings.Cut(host, ".")
+	return isOneOf(first, "www", "app", "api") && rest == domainOf(host) && n.sharedWord(rest) != "" ||
+		!isHosting(host) && (n.isBare(first) || n.isBare(host)) && strings.Count(rest, ".") <= strings.Count(domainOf(host), ".")
 }
 
 // isBare reports whether a name is the project's and no more, but for words such as web1 or cluster.

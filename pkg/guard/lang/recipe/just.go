@@ -108,9 +108,7 @@ func (j *justfile) invoke(words []string) bool {
 }
 
 func (j *justfile) invokeModule(name string, words []string) bool {
-	place := cmp.Or(j.modules[name], name)
-	path, text, found := toolconfig.FindIn(j.fs, filepath.Dir(j.path), place, place+".just", place+"/mod.just",
-		place+"/justfile", place+"/.justfile")
+	path, text, found := j.findModule(name)
 	if !found || !j.enter() {
 		return false
 	}

@@ -22,8 +22,7 @@ func Make(fs toolconfig.FS, dir, file string, targets []string, overrides []tool
 	if !found {
 		return nil, false
 	}
-	m := &makefile{plan: plan{fs: fs, getenv: getenv}, dir: dir, scope: &makeScope{variables: map[string]makeVariable{}},
-		rules: map[string]*makeRule{}, exported: map[string]bool{}, made: map[string]bool{}}
+	m := newMakefile(fs, dir, getenv)
 	m.preset(path, targets, overrides)
 	m.parse(text)
 	if len(targets) == 0 {
@@ -50,6 +49,11 @@ type makefile struct {
 	// expanding holds the variables being expanded, and including the files being read, so that neither loops.
 	expanding, including []string
 	building             bool
+}
+
+func newMakefile(fs toolconfig.FS, dir string, getenv toolconfig.Getenv) *makefile {
+	return &makefile{plan: plan{fs: fs, getenv: getenv}, dir: dir, scope: &makeScope{variables: map[string]makeVariable{}},
+		rules: map[string]*makeRule{}, exported: map[string]bool{}, made: map[string]bool{}}
 }
 
 type makeRule struct {
