@@ -21,23 +21,33 @@ import (
 
 func (a *app) applyCommand() *cobra.Command {
 	var options store.Options
+	var exitCode bool
 	command := &cobra.Command{
 		Use:   "apply [FILE]",
 		Short: "Register a project from its relaybay.toml, or bring it up to date",
 		Long: "Shows how the file differs from what is registered, then stores all of it or none.\n" +
 			"A relaybay.toml has no effect until a person applies it.",
 		Example: "  relaybay apply relaybay.toml\n  relaybay apply --dry-run\n  relaybay apply --yes relaybay.toml",
-		Args:    takes(0, 1),
+		Args: func(command *cobra.Command, args []string) error {
+			if exitCode && !options.DryRun {
+				return errors.New("--exit-code goes with --dry-run")
+			}
+			return takes(0, 1)(command, args)
+		},
 		RunE: a.run(func(ctx context.Context, s *node.Session, args []string) error {
 			nearest, _ := nearestProjectFile()
 			project, err := a.readProject(ctx, s, append(args, nearest)[0])
 			if err != nil {
 				return err
 			}
+			if exitCode {
+				return a.failOnDifference(ctx, s, project, options)
+			}
 			return a.apply(ctx, s, project, options)
 		}),
 	}
 	command.Flags().BoolVar(&options.DryRun, "dry-run", false, "show the difference and store nothing")
+	command.Flags().BoolVar(&exitCode, "exit-code", false, "with --dry-run, end with status 1 if there is a difference")
 	command.Flags().BoolVar(&options.Move, "move", false, "tie the project to this file's repository instead of the registered one")
 	return a.withYes(command)
 }
@@ -73,14 +83,31 @@ func (a *app) readProject(ctx context.Context, s *node.Session, path string) (*p
 	return project, nil
 }
 
+// tryApply adds to the store's refusal of a slug in use what this command can do about it.
+func tryApply(ctx context.Context, s *node.Session, project *policy.Project, options store.Options) (config.Difference, error) {
+	difference, err := s.Apply(ctx, project, options)
+	if _, taken := errors.AsType[*store.TakeoverError](err); taken {
+		err = fmt.Errorf("%w\ngive this project another slug; or, if it has moved here, repeat with --move", err)
+	}
+	return difference, err
+}
+
+func (a *app) failOnDifference(ctx context.Context, s *node.Session, project *policy.Project, dryRun store.Options) error {
+	difference, err := tryApply(ctx, s, project, dryRun)
+	if err != nil {
+		return err
+	}
+	a.printDifference(difference)
+	if len(difference.Changes) > 0 {
+		return errReported
+	}
+	return nil
+}
+
 func (a *app) apply(ctx context.Context, s *node.Session, project *policy.Project, options store.Options) error {
 	attempt := func(given store.Options) (config.Difference, error) {
 		given.Move = options.Move
-		difference, err := s.Apply(ctx, project, given)
-		if _, taken := errors.AsType[*store.TakeoverError](err); taken {
-			err = fmt.Errorf("%w\ngive this project another slug; or, if it has moved here, repeat with --move", err)
-		}
-		return difference, err
+		return tryApply(ctx, s, project, given)
 	}
 	// The file may have come from anyone, so a person at a terminal sees every change before it is made.
 	if options.DryRun || a.interactive() && !a.yes {

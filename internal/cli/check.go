@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -11,43 +12,76 @@ import (
 	"relaybay/internal/node"
 	"relaybay/pkg/guard"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/shellword"
 )
 
+type checkOptions struct{ all, exitCode bool }
+
 func (a *app) checkCommand() *cobra.Command {
+	var options checkOptions
 	command := &cobra.Command{
-		Use:   "check [--json] -- COMMAND",
+		Use:   "check [--json] [--exit-code] (--all | -- COMMAND)",
 		Short: "Say what the guard would make of a command, and why",
 		Long: "Judges a command as the hook would in this folder. Nothing is run or journalled.\n" +
 			"One argument is read as a shell script; several are the words of one command.",
 		Example: `  relaybay check -- kubectl delete namespace shop
-  relaybay check 'source .env.production && npm run db:reset'`,
-		Args: takes(1, -1), RunE: a.run(a.check),
+  relaybay check 'source .env.production && npm run db:reset'
+  relaybay check --all
+  relaybay check --exit-code -- npm test`,
+		Args: func(command *cobra.Command, args []string) error {
+			if !options.all {
+				return takes(1, -1)(command, args)
+			}
+			if len(args) > 0 {
+				return errors.New("--all judges the project's own commands; give either it or a command")
+			}
+			return nil
+		},
+		RunE: a.run(func(ctx context.Context, s *node.Session, args []string) error { return a.check(ctx, s, args, options) }),
 	}
+	command.Flags().BoolVar(&options.all, "all", false, "judge every script, task and target of this project")
+	command.Flags().BoolVar(&options.exitCode, "exit-code", false, "end with status 1 unless the verdict is pass")
 	command.Flags().SetInterspersed(false)
 	return a.withJSON(a.withProject(command, "judge it in this folder"))
 }
 
-func (a *app) check(ctx context.Context, s *node.Session, args []string) error {
-	dir := workingFolder()
+func (a *app) check(ctx context.Context, s *node.Session, args []string, options checkOptions) (err error) {
+	dir, root := workingFolder(), checkout()
 	if a.slug != "" {
 		project, err := s.Project(ctx, a.slug)
 		if err != nil {
 			return err
 		}
-		dir = project.Root
-	}
-	judgement, err := s.Check(ctx, dir, script(args))
-	if err != nil {
-		return err
+		if project.Root == "" && options.all {
+			return fmt.Errorf("%s has no folder on this machine; run `relaybay check --all` in a checkout of it", project.Slug)
+		}
+		dir, root = project.Root, project.Root
 	}
 	if global, err := s.Policy(ctx); err == nil {
 		a.warnOfPolicy(global.Problem)
 	}
+	var verdict policy.Verdict
+	if options.all {
+		verdict, err = a.checkAll(ctx, s, root)
+	} else {
+		verdict, err = a.checkOne(ctx, s, dir, script(args))
+	}
+	if err == nil && options.exitCode && verdict != policy.Pass {
+		return errReported
+	}
+	return err
+}
+
+func (a *app) checkOne(ctx context.Context, s *node.Session, dir, command string) (policy.Verdict, error) {
+	judgement, err := s.Check(ctx, dir, command)
+	if err != nil {
+		return policy.Pass, err
+	}
 	if a.json {
-		return a.printJSON(judgement)
+		return judgement.Verdict, a.printJSON(judgement)
 	}
 	a.explain(&judgement)
-	return nil
+	return judgement.Verdict, nil
 }
 
 // script puts back the quotes that the person's shell took off.
@@ -62,8 +96,7 @@ func script(args []string) string {
 		if assigns && syntax.ValidName(name) {
 			words[i], arg = name+"=", value
 		}
-		quoted, _ := syntax.Quote(arg, syntax.LangBash) // it fails only on a NUL, which no argument holds
-		words[i] += quoted
+		words[i] += shellword.Quote(arg)
 	}
 	return strings.Join(words, " ")
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -31,7 +30,7 @@ func (a *app) initCommand() *cobra.Command {
 		Short: "Find this project's environments and switch the guard on",
 		Long: "Applies the project's relaybay.toml. Where there is none, it guesses the environments from the project's files\n" +
 			"and your own tool settings, lets you correct the guess, and writes the file. It copies no secret.\n" +
-			"It then installs the hook and the MCP server, and shows one call that would now be stopped.",
+			"It then installs the hook and the MCP server, and lists the project's own commands that reach live.",
 		Example: "  relaybay init\n  relaybay init --dry-run\n  relaybay init --yes",
 		Args:    takes(0, 0),
 		RunE: a.run(func(ctx context.Context, s *node.Session, _ []string) error {
@@ -129,12 +128,12 @@ func (a *app) newMap(ctx context.Context, s *node.Session, root string, dryRun b
 }
 
 func discoverAt(root string, global policy.Policy) (*discover.Map, error) {
+	if err := refuseUnlessProject(root); err != nil {
+		return nil, err
+	}
 	user, err := os.UserHomeDir()
 	if err != nil {
 		return nil, err
-	}
-	if root == filepath.Clean(user) || root == filepath.Dir(root) {
-		return nil, errors.New("this folder is not a project; change into one and run `relaybay init` there")
 	}
 	settings, err := claude.UserScope()
 	if err != nil {
@@ -144,7 +143,7 @@ func discoverAt(root string, global policy.Policy) (*discover.Map, error) {
 	return discover.Discover(discover.Input{Root: root, Home: user, Getenv: os.Getenv, Servers: servers, Global: global}), nil
 }
 
-// prove ends with the installed hook's own answer to a mistake.
+// prove tries the installed hook, and ends with what it will stop.
 func (a *app) prove(ctx context.Context, s *node.Session) error {
 	report, err := a.examine(ctx, s)
 	if err != nil {
@@ -160,9 +159,38 @@ func (a *app) prove(ctx context.Context, s *node.Session) error {
 	if !report.InForce {
 		return errReported
 	}
-	if sample := report.Sample; sample != nil {
-		a.printf("The installed hook was just shown this call, which was not run:\n\n  %v\n  %v: %s\n",
-			bold.on(sample.Command), verdictStyle(sample.Verdict.String()), strings.TrimPrefix(sample.Reason, "relaybay: "))
+	judged, err := a.judgeOwnCommands(ctx, s, checkout())
+	if err != nil {
+		return err
+	}
+	if live := reachingLive(judged); len(live) > 0 {
+		a.printLiveCommands(live)
+		return nil
+	}
+	a.printf("None of this project's own scripts, tasks and targets reaches live.\n")
+	// A sample that knows only a stage's name has to borrow a tool that the project may never use.
+	if sample := report.Sample; sample != nil && !strings.Contains(sample.Command, "--stage") {
+		a.printf("The installed hook was just shown this call, which was not run:\n")
+		a.printAnswer(sample.Command, sample.Verdict, sample.Reason)
 	}
 	return nil
+}
+
+// maxCommandsShown keeps the end of init on one screen.
+const maxCommandsShown = 12
+
+func (a *app) printLiveCommands(live []ownCommand) {
+	a.printf("These commands of the project reach live. None was run.\n\n")
+	a.printOwnCommands(live[:min(len(live), maxCommandsShown)])
+	if more := len(live) - maxCommandsShown; more > 0 {
+		a.printf("and %d more, which `relaybay check --all` lists\n", more)
+	}
+	if first := live[0]; first.Verdict != policy.Pass {
+		a.printAnswer(first.Command, first.Verdict, first.Reason)
+	}
+}
+
+func (a *app) printAnswer(command string, verdict policy.Verdict, reason string) {
+	reason = strings.ReplaceAll(strings.TrimPrefix(reason, "relaybay: "), "\n", " ")
+	a.printf("\n  %v\n  %v: %s\n", bold.on(command), verdictStyle(verdict.String()), reason)
 }
