@@ -4,10 +4,9 @@ import (
 	"regexp"
 	"strings"
 	"sync/atomic"
-	"unicode"
 )
 
-// evidence says how much a detector's match proves by itself.
+// evidence says how much a find proves by itself, and so whether it is masked and whether it is refused.
 type evidence int
 
 const (
@@ -17,17 +16,54 @@ const (
 	byPlace
 	// byHint: a secret may go here, but so may a name or a word. It is masked, and refused if it looks made up.
 	byHint
+	// byLook: mostly names and ids go here. Only what looks like a password or a key counts.
+	byLook
+	// byGuess: enough to mask, which costs little, and never enough to refuse.
+	byGuess
 )
 
-// detector finds one kind of secret. The first group of its pattern that matches is the secret.
+// detector finds one kind of secret. Owners switch it off by its id.
 type detector struct {
 	id, finds string
-	// The pattern is compiled only for text that holds one of keywords and one of with. Both are lists parted by "|".
+	// The rest is set for a detector that is a regular expression. The first group that matches is the secret.
+	// It is compiled only for text that holds one of keywords and one of with. Both are lists parted by "|".
 	// Keywords with a capital are matched as written, the others in any letter case.
 	keywords, with string
 	pattern        string
 	evidence       evidence
 	compiled       atomic.Pointer[regexp.Regexp]
+}
+
+// The detectors that go by where a value stands, or by how it looks.
+var (
+	urlPassword        = &detector{id: "url-password", finds: "a password in a URL"}
+	urlToken           = &detector{id: "url-token", finds: "a token in place of a URL's user"}
+	dsnPassword        = &detector{id: "dsn-password", finds: "`user:X@host`, and Oracle's `user/X@host`"}
+	signedURL          = &detector{id: "signed-url", finds: "a signature or key in a query string"}
+	authorization      = &detector{id: "authorization", finds: "an Authorization header"}
+	bearer             = &detector{id: "bearer", finds: "a bearer token"}
+	cookie             = &detector{id: "cookie", finds: "a Cookie header"}
+	passwordAssignment = &detector{id: "password-assignment", finds: "`password=X` and its kin"}
+	passwordField      = &detector{id: "password-field", finds: "a quoted password in JSON, YAML or code"}
+	namedSecret        = &detector{id: "named-secret", finds: "a value given to a name with a part such as token, secret or api_key"}
+	passwordFlag       = &detector{id: "password-flag", finds: "`--password X`, `--token X` and their kin"}
+	mysqlPassword      = &detector{id: "mysql-password", finds: "`mysql -pX`"}
+	loginPassword      = &detector{id: "login-password", finds: "a short flag or operand in which a known program takes a secret"}
+	redisPassword      = &detector{id: "redis-password", finds: "`redis-cli -a X`, `AUTH X` and `requirepass X`"}
+	basicAuth          = &detector{id: "basic-auth", finds: "`curl -u user:X`"}
+	secretLiteral      = &detector{id: "secret-literal", finds: "a value handed to a secret store, or written in a Kubernetes Secret"}
+	secretInput        = &detector{id: "secret-input", finds: "what is piped to a program that reads a secret"}
+	secretArgument     = &detector{id: "secret-argument", finds: "`set_password('X')`, `auth=('user', 'X')` and their kin"}
+	sqlPassword        = &detector{id: "sql-password", finds: "`PASSWORD 'X'`, `IDENTIFIED BY 'X'` and a secret column's value"}
+	randomLiteral      = &detector{id: "random", finds: "a literal that looks random and is no known id, hash or registered name"}
+	passwordLike       = &detector{id: "password-like", finds: "a word that looks like a password (masked, never refused)"}
+)
+
+func builtIn() []*detector {
+	return append(patterns[:len(patterns):len(patterns)],
+		urlPassword, urlToken, dsnPassword, signedURL, authorization, bearer, cookie, passwordAssignment, passwordField,
+		namedSecret, passwordFlag, mysqlPassword, loginPassword, redisPassword, basicAuth, secretLiteral, secretInput,
+		secretArgument, sqlPassword, randomLiteral, passwordLike)
 }
 
 func (d *detector) mayMatch(text, lower string) bool {
@@ -37,7 +73,7 @@ func (d *detector) mayMatch(text, lower string) bool {
 func holdsAny(text, lower, keywords string) bool {
 	for keyword := range strings.SplitSeq(keywords, "|") {
 		within := lower
-		if keyword != "" && keyword[0] >= 'A' && keyword[0] <= 'Z' {
+		if keyword != "" && isUpper(keyword[0]) {
 			within = text
 		}
 		if strings.Contains(within, keyword) {
@@ -54,108 +90,27 @@ func (d *detector) regexp() *regexp.Regexp {
 	return d.compiled.Load()
 }
 
-func (d *detector) masks(value string) bool {
-	switch d.evidence {
-	case byShape:
-		return value != ""
-	case byPlace:
-		return !isReference(value)
-	default:
-		return !isReference(value) && !isProse(value)
-	}
-}
-
-func (d *detector) refuses(value string) bool {
-	switch d.evidence {
-	case byShape:
-		return true
-	case byPlace:
-		return !isLocation(value) && !isPlaceholder(value)
-	default:
-		return !isLocation(value) && !isPlaceholder(value) && looksMadeUp(value)
-	}
-}
-
-// isReference reports whether value stands for a secret without being one: $VAR, ${VAR}, $(command), <name>, {{ name }}.
-func isReference(value string) bool {
-	value = strings.Trim(value, `\"'`)
-	if strings.Trim(value, "*.…•") == "" || strings.HasPrefix(value, Masked) {
-		return true
-	}
-	if name, ok := strings.CutPrefix(value, "${"); ok {
-		_, fallback, _ := strings.Cut(name, ":-")
-		return fallback == "" || fallback[0] == '$' || fallback[0] == '}'
-	}
-	if name, ok := strings.CutPrefix(value, "$"); ok {
-		return strings.HasPrefix(name, "(") || isVariableName(name) || isVariableName(strings.ToUpper(name)) && !hasDigit(name)
-	}
-	if value[0] == '<' && (strings.HasSuffix(value, ">") || !hasDigit(value)) || value[0] == '%' && strings.HasSuffix(value, "%") {
-		return true
-	}
-	return hasAnyPrefix(value, "{{|`|os.environ|os.getenv|process.env.|ENV[|env(")
-}
-
-// isLocation reports whether value says where a secret is kept: a path, a vault address or a variable's name.
-func isLocation(value string) bool {
-	if hasAnyPrefix(value, "~/|./|../|op://|vault:|env:|file:|arn:|ssm:|ref+|https://|http://|secret/|kv/|projects/") {
-		return true
-	}
-	if strings.Contains(value, "/") && (value == strings.ToLower(value) || hasAnyPrefix(value, "/Users/|/home/|/etc/|/run/|/var/")) {
-		return true
-	}
-	return isVariableName(value) && strings.Contains(value, "_")
-}
-
-func isPlaceholder(value string) bool {
-	lower := strings.ToLower(strings.Trim(value, "[]{}.,;"))
-	switch lower {
-	case "password", "pass", "passwd", "pwd", "secret", "token", "key", "redacted", "masked", "hidden", "placeholder",
-		"true", "false", "yes", "no", "none", "null", "required", "optional", "todo":
-		return true
-	}
-	return strings.Trim(lower, "x") == "" || hasAnyPrefix(lower, "your-|your_")
-}
-
-// isProse reports whether value is a word that commonly follows "password is" or "token:" in a sentence.
-func isProse(value string) bool {
-	word := strings.ToLower(strings.TrimRight(value, ".,;:!?)"))
-	switch word {
-	case "a", "an", "the", "in", "on", "at", "not", "no", "never", "kept", "held", "set", "see", "ask", "from", "under", "only",
-		"stored", "saved", "managed", "rotated", "required", "needed", "shared", "expired", "missing", "wrong", "invalid",
-		"available", "read", "use", "used", "sent", "for", "to", "with", "is", "and", "or", "true", "false", "1password":
-		return true
-	}
-	return false
-}
-
-// looksMadeUp tells a password or key from a word, a number or a name such as shop-db-2.
-func looksMadeUp(value string) bool {
-	value = strings.TrimRight(value, ".,;:)")
-	if len(value) < 6 || strings.Contains(value, " ") || !strings.ContainsFunc(value, unicode.IsLetter) {
-		return false
-	}
-	if strings.ContainsAny(value, "!#$%^&*+") {
-		return true
-	}
-	for part := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune("-_./:@", r) }) {
-		if len(part) >= 5 && hasDigit(part) && strings.ContainsFunc(part, unicode.IsLetter) || len(part) >= 20 {
-			return true
+// matchPatterns runs the regular expressions, built in and the owner's.
+func (s *search) matchPatterns(p passage) {
+	lower := strings.ToLower(p.text)
+	for _, detectors := range [][]*detector{patterns, s.added} {
+		for _, d := range detectors {
+			if !d.mayMatch(p.text, lower) {
+				continue
+			}
+			for _, match := range d.regexp().FindAllStringSubmatchIndex(p.text, -1) {
+				s.note(p.slice(secretSpan(match)), d, d.evidence)
+			}
 		}
 	}
-	return hasDigit(value) && value != strings.ToLower(value) && value != strings.ToUpper(value)
 }
 
-func isVariableName(name string) bool {
-	return name != "" && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
-}
-
-func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
-
-func hasAnyPrefix(text, prefixes string) bool {
-	for prefix := range strings.SplitSeq(prefixes, "|") {
-		if strings.HasPrefix(text, prefix) {
-			return true
+// secretSpan gives the first group that took part in a match, or else the whole match.
+func secretSpan(match []int) (start, end int) {
+	for i := 2; i < len(match); i += 2 {
+		if match[i] >= 0 {
+			return match[i], match[i+1]
 		}
 	}
-	return false
+	return match[0], match[1]
 }

@@ -1,18 +1,19 @@
 // Package secrets refuses keys, tokens and passwords in what is stored, and masks them in what is journalled.
+//
+// It goes by structure. A command is parsed into words (shell.go), and the words are read as a program's arguments
+// (arguments.go, programs.go, input.go). Each word, and any other text, is then split into tokens (tokens.go) and searched
+// for names with values (fields.go), statements and calls (statements.go) and addresses (addresses.go), through every
+// level of quoting. Whatever its place, a value is also judged by its form (patterns.go, random.go).
 package secrets
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"relaybay/pkg/policy"
 )
-
-// Masked stands in for a secret.
-const Masked = "[masked]"
 
 // Info describes a built-in detector.
 type Info struct {
@@ -22,9 +23,9 @@ type Info struct {
 
 // BuiltIn lists the built-in detectors.
 func BuiltIn() []Info {
-	infos := make([]Info, len(builtIn))
-	for i := range builtIn {
-		infos[i] = Info{ID: builtIn[i].id, Description: builtIn[i].finds}
+	var infos []Info
+	for _, d := range builtIn() {
+		infos = append(infos, Info{ID: d.id, Description: d.finds})
 	}
 	return infos
 }
@@ -45,34 +46,45 @@ type Scanner struct {
 	added    []*detector
 	disabled []string
 	excuses  []*regexp.Regexp
+	// blind says that one of the owner's detectors did not load, so that nobody knows what it would have found.
+	blind      bool
+	registered func(name string) bool
 }
 
-// New gives a scanner with the owner's changes to the built-in detectors.
+// Load gives a scanner with the owner's changes to the built-in detectors. Settings that it cannot use
+// make it mask more and never less; New says what is wrong with them.
+func Load(settings policy.Secrets) *Scanner {
+	scanner, _ := New(settings)
+	return scanner
+}
+
+// New is Load, and also reports the settings that could not be used. The scanner works even then.
 func New(settings policy.Secrets) (*Scanner, error) {
 	s := &Scanner{disabled: settings.Disable}
+	var faults []error
 	for _, own := range settings.Detectors {
 		compiled, err := compileOwn("secret detector "+own.ID, own.Pattern)
 		if err != nil {
-			return nil, err
+			faults, s.blind = append(faults, err), s.blind || !slices.Contains(s.disabled, own.ID)
+			continue
 		}
 		added := &detector{id: own.ID, pattern: own.Pattern}
 		added.compiled.Store(compiled)
 		s.added = append(s.added, added)
 	}
 	for i, pattern := range settings.Excuse {
-		compiled, err := compileOwn(fmt.Sprintf("secret excuse %d", i+1), pattern)
-		if err != nil {
-			return nil, err
+		if compiled, err := compileOwn(fmt.Sprintf("secret excuse %d", i+1), pattern); err != nil {
+			faults = append(faults, err)
+		} else {
+			s.excuses = append(s.excuses, compiled)
 		}
-		s.excuses = append(s.excuses, compiled)
 	}
 	for _, id := range settings.Disable {
-		named := func(d *detector) bool { return d.id == id }
-		if !slices.ContainsFunc(builtIn, named) && !slices.ContainsFunc(s.added, named) {
-			return nil, fmt.Errorf("cannot disable secret detector %q: there is none of that id; docs/secrets.md lists them", id)
+		if !slices.ContainsFunc(slices.Concat(builtIn(), s.added), func(d *detector) bool { return d.id == id }) {
+			faults = append(faults, fmt.Errorf("cannot disable secret detector %q: there is none of that id; docs/secrets.md lists them", id))
 		}
 	}
-	return s, nil
+	return s, errors.Join(faults...)
 }
 
 func compileOwn(what, pattern string) (*regexp.Regexp, error) {
@@ -86,74 +98,40 @@ func compileOwn(what, pattern string) (*regexp.Regexp, error) {
 	return compiled, nil
 }
 
+// Sparing gives a scanner that leaves the names on a map readable, however random they look.
+// A name in a place that only a secret can have is still masked.
+func (s *Scanner) Sparing(registered func(name string) bool) *Scanner {
+	sparing := s.settings()
+	sparing.registered = registered
+	return &sparing
+}
+
+func (s *Scanner) settings() Scanner {
+	if s == nil {
+		return Scanner{}
+	}
+	return *s
+}
+
 // Check gives a *Refusal if value holds a secret, and otherwise nil.
 func (s *Scanner) Check(field, value string) error {
-	for _, found := range s.find(value) {
-		if found.by.refuses(value[found.start:found.end]) {
+	for _, found := range s.searchText(value).finds {
+		if found.refused() {
 			return &Refusal{Field: field, Detector: found.by.id}
 		}
 	}
 	return nil
 }
 
-// Mask replaces whatever may be a secret. It is more eager than Check, since a needless mask costs little.
-func (s *Scanner) Mask(text string) string {
-	finds := s.find(text)
-	if len(finds) == 0 {
-		return text
-	}
-	slices.SortFunc(finds, func(a, b find) int { return cmp.Compare(a.start, b.start) })
-	var out strings.Builder
-	done := 0
-	for i, found := range finds {
-		if i == 0 || found.start > done {
-			out.WriteString(text[done:found.start])
-			out.WriteString(Masked)
-		}
-		done = max(done, found.end)
-	}
-	out.WriteString(text[done:])
-	return out.String()
-}
+// Mask is Text as a plain string, for a message or a page.
+func (s *Scanner) Mask(text string) string { return s.Text(text).String() }
 
-// find is a stretch of text that a detector takes for a secret.
-type find struct {
-	start, end int
-	by         *detector
-}
+// Text masks whatever may be a secret in prose, JSON or anything else that is not known to be a command.
+// It is more eager than Check, since a needless mask costs little.
+func (s *Scanner) Text(text string) Text { return s.searchText(text).masked() }
 
-func (s *Scanner) find(text string) []find {
-	if s == nil {
-		s = &Scanner{}
-	}
-	lower := strings.ToLower(text)
-	var finds []find
-	for _, detectors := range [][]*detector{builtIn, s.added} {
-		for _, d := range detectors {
-			if !d.mayMatch(text, lower) || slices.Contains(s.disabled, d.id) {
-				continue
-			}
-			for _, match := range d.regexp().FindAllStringSubmatchIndex(text, -1) {
-				start, end := secretSpan(match)
-				if value := text[start:end]; d.masks(value) && !s.excused(value) {
-					finds = append(finds, find{start, end, d})
-				}
-			}
-		}
-	}
-	return finds
-}
+// Command masks a shell command. No mask crosses a word or hides an operator.
+func (s *Scanner) Command(command string) Text { return s.searchCommand(command).masked() }
 
-// secretSpan gives the first group that took part in a match, or else the whole match.
-func secretSpan(match []int) (start, end int) {
-	for i := 2; i < len(match); i += 2 {
-		if match[i] >= 0 {
-			return match[i], match[i+1]
-		}
-	}
-	return match[0], match[1]
-}
-
-func (s *Scanner) excused(value string) bool {
-	return slices.ContainsFunc(s.excuses, func(excuse *regexp.Regexp) bool { return excuse.MatchString(value) })
-}
+// Arguments masks a program's arguments, the program first, and gives one text for each.
+func (s *Scanner) Arguments(argv []string) []Text { return s.searchArguments(argv) }
