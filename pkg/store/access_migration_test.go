@@ -36,10 +36,13 @@ func TestAStoreFromBeforeAccountsMigratesWithNothingLost(t *testing.T) {
 	old, err := sql.Open("sqlite", dir.Database())
 	testkit.Must(t, err)
 	copying := fmt.Sprintf("%s%s; PRAGMA user_version = 1;  ATTACH '%s' AS source;", script, search, current.dir.Database())
-	for table := range strings.FieldsSeq("projects environments entries proposals journal_streams journal") {
-		copying += fmt.Sprintf("INSERT INTO %[1]s SELECT * FROM source.%[1]s;", table)
-	}
+	old.SetMaxOpenConns(1) // an attached database belongs to one connection
 	current.must(old.ExecContext(ctx, copying))
+	for table := range strings.FieldsSeq("projects environments entries proposals journal_streams journal") {
+		var columns string
+		testkit.Must(t, old.QueryRowContext(ctx, "SELECT group_concat(name) FROM pragma_table_info(?, 'main')", table).Scan(&columns))
+		current.must(old.ExecContext(ctx, fmt.Sprintf("INSERT INTO main.%[1]s SELECT %[2]s FROM source.%[1]s", table, columns)))
+	}
 	testkit.Must(t, old.Close())
 
 	migrated, err := node.Open(ctx, dir)
