@@ -48,7 +48,7 @@ func (a *app) accountCommand() *cobra.Command {
 	})
 	set := a.verb("set LOGIN --github-id N", "Set an account's GitHub id", 1, 1,
 		func(ctx context.Context, s *node.Session, args []string) error {
-			return a.done(s.SetGitHubID(ctx, args[0], gitHubID), "Saved.")
+			return a.done(s.SetAccount(ctx, args[0], store.AccountSettings{GitHubID: &gitHubID}), "Saved.")
 		})
 	for _, command := range []*cobra.Command{add, set} {
 		command.Flags().Int64Var(&gitHubID, "github-id", 0, "the `number` by which GitHub knows the person (gh api user --jq .id)")
@@ -88,7 +88,7 @@ func (a *app) accountCommand() *cobra.Command {
 			}),
 		add, set, a.withJSON(token),
 		a.verb("rename LOGIN NEW", "Change a login", 2, 2, func(ctx context.Context, s *node.Session, args []string) error {
-			return a.done(s.RenameAccount(ctx, args[0], args[1]), "Renamed %s to %v.", args[0], bold.on(args[1]))
+			return a.done(s.SetAccount(ctx, args[0], store.AccountSettings{Login: &args[1]}), "Renamed %s to %v.", args[0], bold.on(args[1]))
 		}),
 		a.removeVerb("LOGIN", "Remove an account, and stop its agents", (*node.Session).RemoveAccount))
 }

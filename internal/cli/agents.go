@@ -70,7 +70,7 @@ func (a *app) listAgentsCommand(verb, short string) *cobra.Command {
 				if verb == "tree" && agent.Depth > 0 {
 					name = strings.Repeat("  ", agent.Depth-1) + "└ " + name
 				}
-				return []any{bold.on(name), stateStyle(agent.State), agent.Workspace, ownerOf(agent), agent.Access, agent.Task()}
+				return []any{bold.on(name), stateStyle(agent), agent.Workspace, ownerOf(agent), agent.Access, agent.Task()}
 			})
 		}),
 	})
@@ -99,10 +99,13 @@ func printList[T any](a *app, items []T, err error, header string, row func(T) [
 	return nil
 }
 
-func stateStyle(state store.AgentState) styled {
+func stateStyle(agent *store.Agent) styled {
+	if agent.Failure != "" {
+		return red.on(agent.Condition())
+	}
 	return map[store.AgentState]style{
 		store.Working: green, store.Opened: green, store.Asleep: yellow, store.Stopped: red, store.Ended: dim,
-	}[state].on(state)
+	}[agent.State].on(agent.State)
 }
 
 func ownerOf(agent *store.Agent) string {
@@ -138,8 +141,9 @@ func (a *app) printAgent(agent *store.Agent) error {
 	if agent.FollowUps > 0 {
 		waiting = count(agent.FollowUps, "follow-up")
 	}
-	a.printf("%v  %v\n", bold.on(agent.Slug), stateStyle(agent.State))
-	a.fields("workspace", agent.Workspace, "under", agent.Parent, "owner", ownerOf(agent), "role", broadly(agent.Role, agent.RoleBroad),
+	a.printf("%v  %v\n", bold.on(agent.Slug), stateStyle(agent))
+	a.fields("failure", agent.Failure, "workspace", agent.Workspace,
+		"under", agent.Parent, "owner", ownerOf(agent), "role", broadly(agent.Role, agent.RoleBroad),
 		"GitHub role", broadly(cmp.Or(agent.GitHubRole, "none: its person's own rights"), agent.GitHubRoleBroad),
 		"Access", agent.Describe(), "steering", agent.SteeringPolicy, "pull request", agent.PullRequest, "waiting", waiting,
 		"started", moment(agent.CreatedAt), "folder", agent.Dir, "session", agent.Session)

@@ -39,7 +39,7 @@ func approvalJSON(v *store.Approval) any {
 
 // approval carries out show, accept or reject for an id that is not a proposal's plain number.
 // Option is the verb's own: the time for accept, and the note for reject.
-func (a *app) approval(ctx context.Context, s *node.Session, verb, item, option string) error {
+func (a *app) approval(ctx context.Context, s *node.Session, verb, item, span, note string) error {
 	digits, found := strings.CutPrefix(strings.ToLower(item), "a")
 	id, err := strconv.ParseInt(digits, 10, 64)
 	if !found || err != nil {
@@ -48,12 +48,12 @@ func (a *app) approval(ctx context.Context, s *node.Session, verb, item, option 
 	switch verb {
 	case "accept":
 		var within time.Duration
-		if option != "" {
-			if within, err = parseSpan(option); err != nil {
+		if span != "" {
+			if within, err = parseSpan(span); err != nil {
 				return errors.New("--for takes a time such as 30m or 2h")
 			}
 		}
-		v, err := runner.Approve(ctx, s, id, within)
+		v, err := runner.Approve(ctx, s, id, within, note)
 		if err != nil {
 			return err
 		}
@@ -63,7 +63,7 @@ func (a *app) approval(ctx context.Context, s *node.Session, verb, item, option 
 		}
 		return nil
 	case "reject":
-		_, err := runner.Refuse(ctx, s, id, option)
+		_, err := runner.Refuse(ctx, s, id, note)
 		return a.done(err, "Rejected request a%d.", id)
 	}
 	v, err := s.Approval(ctx, id)

@@ -43,7 +43,7 @@ func (a *app) inboxCommand() *cobra.Command {
 			RunE: a.run(func(ctx context.Context, s *node.Session, args []string) error {
 				id, err := strconv.ParseInt(strings.TrimPrefix(args[0], "#"), 10, 64)
 				if err != nil {
-					return a.approval(ctx, s, name, args[0], note+span)
+					return a.approval(ctx, s, name, args[0], span, note)
 				}
 				return work(ctx, s, id)
 			}),
@@ -61,8 +61,11 @@ func (a *app) inboxCommand() *cobra.Command {
 			return err
 		},
 	)
-	reject.Flags().StringVar(&note, "note", "", "`text` that the agent will see")
-	accept := a.withYes(verb("accept", "Accept a proposal, or let a requested call through once", "", a.acceptProposal))
+	accept := a.withYes(verb("accept", "Accept a proposal, or let a requested call through once", "",
+		func(ctx context.Context, s *node.Session, id int64) error { return a.acceptProposal(ctx, s, id, note) }))
+	for _, command := range []*cobra.Command{accept, reject} {
+		command.Flags().StringVar(&note, "note", "", "`text` that the agent will see")
+	}
 	accept.Flags().StringVar(&span, "for", "", "the `time` within which an approved call must be made (default 15m)")
 	return noun("inbox", "Decide on what agents have asked for", list,
 		a.withJSON(verb("show", "Show the reason, the change and what it would loosen", "", a.showProposal)),
@@ -122,9 +125,9 @@ func (a *app) showProposal(ctx context.Context, s *node.Session, id int64) error
 	return nil
 }
 
-func (a *app) acceptProposal(ctx context.Context, s *node.Session, id int64) error {
+func (a *app) acceptProposal(ctx context.Context, s *node.Session, id int64, note string) error {
 	changed, err := a.change(func(options store.Options) (config.Difference, error) {
-		p, err := s.Accept(ctx, id, options.Confirm)
+		p, err := s.Accept(ctx, id, options.Confirm, note)
 		if err != nil {
 			return config.Difference{}, err
 		}

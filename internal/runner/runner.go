@@ -23,6 +23,19 @@ const (
 	glance       = 10 * time.Millisecond
 )
 
+// Unfinished is the error for a change that is stored and holds, although a process did not start or end as it should.
+// It comes with the same result as a success.
+type Unfinished struct{ error }
+
+func (e Unfinished) Unwrap() error { return e.error }
+
+func unfinished(err error) error {
+	if err == nil {
+		return nil
+	}
+	return Unfinished{err}
+}
+
 // Spawn stores a new agent and starts its client. It returns at once, and the client goes on alone.
 func Spawn(ctx context.Context, s *node.Session, spawn store.Spawn) (*store.Agent, error) {
 	if _, err := findClient(); err != nil {
@@ -36,7 +49,10 @@ func Spawn(ctx context.Context, s *node.Session, spawn store.Spawn) (*store.Agen
 	if spawn.Resurrect {
 		stopped = append(stopped, agent.ID) // its old supervisor may still be leaving
 	}
-	return resumed(ctx, s, agent, awaitEnd(ctx, s.Node, stopped))
+	if err := awaitEnd(ctx, s.Node, stopped); err != nil {
+		return agent, Unfinished{err}
+	}
+	return resumed(ctx, s, agent, nil)
 }
 
 // Send leaves a follow-up, and resumes an idle spawned agent for it.
@@ -58,16 +74,16 @@ func Stop(ctx context.Context, s *node.Session, slug string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return len(stopped), awaitEnd(ctx, s.Node, stopped)
+	return len(stopped), unfinished(awaitEnd(ctx, s.Node, stopped))
 }
 
 // Approve lets a requested call through once, and resumes an idle spawned agent to make it.
-func Approve(ctx context.Context, s *node.Session, id int64, within time.Duration) (*store.Approval, error) {
-	approval, err := s.Approve(ctx, id, within)
+func Approve(ctx context.Context, s *node.Session, id int64, within time.Duration, note string) (*store.Approval, error) {
+	approval, err := s.Approve(ctx, id, within, note)
 	if err != nil {
 		return nil, err
 	}
-	return approval, resume(ctx, s.Node, approval.AgentID)
+	return approval, unfinished(resume(ctx, s.Node, approval.AgentID))
 }
 
 // Refuse closes a request, and resumes an idle spawned agent to hear of it.
@@ -76,7 +92,7 @@ func Refuse(ctx context.Context, s *node.Session, id int64, note string) (*store
 	if err != nil {
 		return nil, err
 	}
-	return approval, resume(ctx, s.Node, approval.AgentID)
+	return approval, unfinished(resume(ctx, s.Node, approval.AgentID))
 }
 
 // Steer applies a comment or review from GitHub, and resumes the idle spawned agents that it reaches.
@@ -93,10 +109,10 @@ func resumed(ctx context.Context, s *node.Session, agent *store.Agent, err error
 		return nil, err
 	}
 	if err := resume(ctx, s.Node, agent.ID); err != nil {
-		return nil, err
+		return agent, Unfinished{err}
 	}
 	if agent.State == store.Idle && s.Node != nil {
-		agent.State = store.Working
+		agent.State, agent.Failure = store.Working, ""
 	}
 	return agent, nil
 }

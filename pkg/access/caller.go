@@ -104,7 +104,7 @@ func (c *Caller) lacks(p Permission, workspace string) string {
 			return ""
 		}
 	}
-	return holder + " gives it; a tenant admin can add one with `relaybay grant add`"
+	return holder + " gives it; a tenant admin can add one on the Team page, or with `relaybay grant add`"
 }
 
 func (c *Caller) owns(agent *Agent) bool { return c.Account != 0 && c.Account == agent.Owner }

@@ -16,7 +16,7 @@ func TestARequestThatNobodyDecidesLeavesTheInboxAfterAWeek(t *testing.T) {
 	}
 	ask()
 	s.now = s.now.AddDate(0, 0, 8)
-	if _, err := s.Approve(ctx, 1, 0); !errors.Is(err, store.ErrStale) {
+	if _, err := s.Approve(ctx, 1, 0, ""); !errors.Is(err, store.ErrStale) {
 		t.Errorf("approving it: %v", err)
 	}
 	ask()

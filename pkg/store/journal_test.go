@@ -84,6 +84,34 @@ func TestEveryFilterPagesThroughExactlyItsEvents(t *testing.T) {
 	})
 }
 
+func TestATallyCountsWhatItsFilterLists(t *testing.T) {
+	s := openShop(t)
+	s.spoolActions(120)
+	for _, filter := range []store.Filter{
+		{}, {Project: "acme-shop"}, {Verdict: "deny"}, {Project: "blog", Verdict: "ask"}, {Environment: "eu"}, {Search: "drop"},
+		{Outcome: store.Blocked, Effect: "read"}, {Since: s.now.Add(-30 * time.Hour), Until: s.now.Add(-time.Hour)},
+	} {
+		filter.Limit = store.MaxPage
+		page, err := s.Journal(t.Context(), filter)
+		testkit.Must(t, err)
+		tally, err := s.Tally(t.Context(), filter, 7)
+		if err != nil || tally.Matches != len(page.Events) || tally.Matches == 0 {
+			t.Fatalf("%+v: %d listed, %+v, %v", filter, len(page.Events), tally, err)
+		}
+		for _, day := range tally.Days {
+			var want [4]int
+			for _, e := range page.Events {
+				if e.Type == store.LiveAction && e.At.YearDay() == day.Date.YearDay() {
+					want[slices.Index(policy.VerdictNames, e.Verdict)]++
+				}
+			}
+			if day.Counts != want {
+				t.Errorf("%+v on %v: got %v, want %v", filter, day.Date, day.Counts, want)
+			}
+		}
+	}
+}
+
 func TestDailyCountsAndSearchFollowAPrune(t *testing.T) {
 	s := openShop(t)
 	events, cut := s.spoolActions(200), s.now.Add(-50*time.Hour)

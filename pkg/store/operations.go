@@ -35,7 +35,7 @@ type ProjectOperations interface {
 	CountProposals(ctx context.Context, filter ProposalFilter) (count int, err error)
 	Proposal(ctx context.Context, id int64) (*Proposal, error)
 	Propose(ctx context.Context, slug, environment string, change map[string]any, reason string) (*Proposal, error)
-	Accept(ctx context.Context, id int64, confirm Confirm) (*Proposal, error)
+	Accept(ctx context.Context, id int64, confirm Confirm, note string) (*Proposal, error)
 	Reject(ctx context.Context, id int64, note string) (*Proposal, error)
 	Project(ctx context.Context, slug string) (*Project, error)
 	Projects(ctx context.Context, after string, limit int) ([]*Project, error)
@@ -47,6 +47,7 @@ type ProjectOperations interface {
 // JournalOperations are those on the journal.
 type JournalOperations interface {
 	Days(ctx context.Context, project string, count int) ([]Day, error)
+	Tally(ctx context.Context, filter Filter, days int) (Tally, error)
 	Journal(ctx context.Context, filter Filter) (*Page, error)
 	Event(ctx context.Context, id int64) (*Event, error)
 	Prune(ctx context.Context, before time.Time, options Options) (total int64, err error)
@@ -60,7 +61,7 @@ type AgentOperations interface {
 	Approvals(ctx context.Context, filter ProposalFilter) ([]Approval, error)
 	CountApprovals(ctx context.Context, filter ProposalFilter) (count int, err error)
 	Approval(ctx context.Context, id int64) (*Approval, error)
-	Approve(ctx context.Context, id int64, within time.Duration) (*Approval, error)
+	Approve(ctx context.Context, id int64, within time.Duration, note string) (*Approval, error)
 	Refuse(ctx context.Context, id int64, note string) (*Approval, error)
 	Self(ctx context.Context) (slug string, err error)
 	CheckPermissions(ctx context.Context, agent, workspace string, permissions []access.Permission) ([]access.Decision, error)
@@ -80,13 +81,13 @@ type AgentOperations interface {
 type AccountOperations interface {
 	Accounts(ctx context.Context) ([]Account, error)
 	AddAccount(ctx context.Context, login string, gitHubID int64) error
-	SetGitHubID(ctx context.Context, login string, gitHubID int64) error
-	RenameAccount(ctx context.Context, login, to string) error
+	SetAccount(ctx context.Context, login string, settings AccountSettings) error
 	RemoveAccount(ctx context.Context, login string) error
 	Grants(ctx context.Context) ([]Grant, error)
 	AddGrant(ctx context.Context, grant Grant) error
 	RemoveGrant(ctx context.Context, grant Grant) error
 	Groups(ctx context.Context) ([]Group, error)
+	SaveGroup(ctx context.Context, group Group, replace bool) error
 	AddToGroup(ctx context.Context, name string, logins ...string) error
 	RemoveFromGroup(ctx context.Context, name string, logins ...string) error
 	RemoveGroup(ctx context.Context, name string) error

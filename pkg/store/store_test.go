@@ -169,7 +169,7 @@ func TestAProposalIsStaleOnlyWhenWhatItTouchesHasChanged(t *testing.T) {
 		if p, err := s.Proposal(t.Context(), id); err != nil || p.Status != want {
 			t.Errorf("proposal %d: got %+v, %v; want %s", id, p, err, want)
 		}
-		if _, err := s.Accept(t.Context(), id, store.ConfirmAll); errors.Is(err, store.ErrStale) != (want == store.Stale) {
+		if _, err := s.Accept(t.Context(), id, store.ConfirmAll, ""); errors.Is(err, store.ErrStale) != (want == store.Stale) {
 			t.Errorf("accepting proposal %d: %v", id, err)
 		}
 	}

@@ -22,6 +22,7 @@ type (
 	Options       = txn.Options
 	Confirm       = txn.Confirm
 	LoosensError  = txn.LoosensError
+	Advised       = txn.Advised
 	Author        = txn.Author
 )
 
@@ -78,6 +79,7 @@ type (
 	Filter    = journal.Filter
 	Page      = journal.Page
 	Day       = journal.Day
+	Tally     = journal.Tally
 )
 
 // Their constants.
@@ -135,10 +137,11 @@ const (
 
 // Accounts.
 type (
-	Account        = accounts.Account
-	Token          = accounts.Token
-	Group          = accounts.Group
-	Grant          = accounts.Grant
-	ServiceProfile = accounts.ServiceProfile
-	ProfileSecret  = accounts.ProfileSecret
+	Account         = accounts.Account
+	AccountSettings = accounts.AccountSettings
+	Token           = accounts.Token
+	Group           = accounts.Group
+	Grant           = accounts.Grant
+	ServiceProfile  = accounts.ServiceProfile
+	ProfileSecret   = accounts.ProfileSecret
 )

@@ -38,7 +38,7 @@ func inbox(v *visit.Visit) error {
 }
 
 func acceptProposal(v *visit.Visit) error {
-	_, err := v.Store.Accept(v.Context(), v.Number("id"), v.Options().Confirm)
+	_, err := v.Store.Accept(v.Context(), v.Number("id"), v.Options().Confirm, "")
 	return v.DoneUnless(err, "Accepted the proposal. It holds from the next call.", v.Back())
 }
 
@@ -48,7 +48,7 @@ func rejectProposal(v *visit.Visit) error {
 }
 
 func approveCall(v *visit.Visit) error {
-	approval, err := runner.Approve(v.Context(), v.Store, v.Number("id"), time.Duration(v.Field("minutes"))*time.Minute)
+	approval, err := runner.Approve(v.Context(), v.Store, v.Number("id"), time.Duration(v.Field("minutes"))*time.Minute, "")
 	if err != nil {
 		return err
 	}

@@ -44,13 +44,17 @@ func accountRoster(v *visit.Visit, chosen string) (*roster, error) {
 		if err == nil && chosen == "" {
 			return s.AddAccount(ctx, login.Value, number)
 		}
-		if err == nil && number != old.GitHubID {
-			err = s.SetGitHubID(ctx, chosen, number)
+		if err != nil {
+			return err
 		}
-		if err == nil && login.Value != chosen {
-			err = s.RenameAccount(ctx, chosen, login.Value)
+		var settings store.AccountSettings
+		if number != old.GitHubID {
+			settings.GitHubID = &number
 		}
-		return err
+		if !strings.EqualFold(login.Value, chosen) {
+			settings.Login = &login.Value
+		}
+		return s.SetAccount(ctx, chosen, settings)
 	}
 	return r, err
 }
@@ -73,13 +77,7 @@ func groupRoster(v *visit.Visit, chosen string) (*roster, error) {
 	logins := choicesOf("", accounts, func(a store.Account) string { return a.Login })
 	r.Form = namedForm(chosen, form.Several("members", "Members", old, logins))
 	r.save = func() error {
-		members := r.Form.List("members")
-		if gone := slices.DeleteFunc(old, func(login string) bool { return slices.Contains(members, login) }); len(gone) > 0 {
-			if err := s.RemoveFromGroup(ctx, chosen, gone...); err != nil {
-				return err
-			}
-		}
-		return s.AddToGroup(ctx, nameIn(r.Form, chosen), members...)
+		return s.SaveGroup(ctx, store.Group{Name: nameIn(r.Form, chosen), Members: r.Form.List("members")}, chosen != "")
 	}
 	return r, cmp.Or(groupsErr, accountsErr)
 }

@@ -1,7 +1,6 @@
 package accounts
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -87,15 +86,39 @@ func (s Session) AddAccount(ctx context.Context, login string, gitHubID int64) e
 	})
 }
 
-// SetGitHubID sets the numeric id by which GitHub knows an account. Zero removes it.
-func (s Session) SetGitHubID(ctx context.Context, login string, gitHubID int64) error {
-	summary := fmt.Sprintf("set the GitHub id of %s to %d", txn.Plain(login), gitHubID)
-	return s.administer(ctx, access.AccountManage, summary, func(t *tx) error {
+// AccountSettings is a change to an account. What is nil stays as it is.
+type AccountSettings struct {
+	// Login renames it. What the account owns and is named in stays with it.
+	Login *string
+	// GitHubID is the number by which GitHub knows it, or points at zero for none.
+	GitHubID *int64
+}
+
+// SetAccount makes all of a change to an account, or none of it.
+func (s Session) SetAccount(ctx context.Context, login string, settings AccountSettings) error {
+	var changes []string
+	if settings.GitHubID != nil {
+		changes = append(changes, fmt.Sprintf("set the GitHub id of %s to %d", txn.Plain(login), *settings.GitHubID))
+	}
+	if settings.Login != nil {
+		changes = append(changes, "renamed the account "+txn.Plain(login)+" to "+txn.Plain(*settings.Login))
+	}
+	if len(changes) == 0 {
+		return nil
+	}
+	return s.administer(ctx, access.AccountManage, strings.Join(changes, ", and "), func(t *tx) error {
 		id, err := t.IDOf(txn.AccountNames, login)
-		if err != nil {
+		if err == nil && settings.GitHubID != nil {
+			err = t.setGitHubID(id, *settings.GitHubID)
+		}
+		if err != nil || settings.Login == nil {
 			return err
 		}
-		return t.setGitHubID(id, gitHubID)
+		to := txn.Plain(*settings.Login)
+		if err := t.CheckNewName(txn.AccountNames, to); err != nil {
+			return err
+		}
+		return t.Exec("UPDATE accounts SET login = ? WHERE id = ?", to, id)
 	})
 }
 
@@ -104,18 +127,6 @@ func (t *tx) setGitHubID(account, gitHubID int64) error {
 		return txn.Refuse("github_id", "must be the number that `gh api user --jq .id` prints")
 	}
 	return t.Exec("UPDATE accounts SET github_id = ? WHERE id = ?", gitHubID, account)
-}
-
-// RenameAccount changes a login. What the account owns and is named in stays with it.
-func (s Session) RenameAccount(ctx context.Context, login, to string) error {
-	to = txn.Plain(to)
-	return s.administer(ctx, access.AccountManage, "renamed the account "+txn.Plain(login)+" to "+to, func(t *tx) error {
-		id, err := t.IDOf(txn.AccountNames, login)
-		if err = cmp.Or(err, t.CheckNewName(txn.AccountNames, to)); err != nil {
-			return err
-		}
-		return t.Exec("UPDATE accounts SET login = ? WHERE id = ?", to, id)
-	})
 }
 
 // RemoveAccount removes an account with its tokens and grants, and stops its agents.

@@ -117,7 +117,7 @@ func (s Session) RemoveGrant(ctx context.Context, grant Grant) error {
 		i := slices.IndexFunc(grants, func(g Grant) bool { return g.ID == grant.ID || grant.ID == 0 && g.plain() == grant.plain() })
 		if err != nil || i < 0 {
 			return cmp.Or(err, t.Require(access.GrantManage, txn.Plain(grant.Workspace)),
-				txn.NotFound("there is no such grant; `relaybay grant list` shows those that there are"))
+				txn.Advise(txn.NotFound("there is no such grant"), "`relaybay grant list` shows those that there are"))
 		}
 		g := grants[i]
 		if err := t.Require(access.GrantManage, g.Workspace); err != nil {

@@ -27,6 +27,29 @@ func (s Session) Groups(ctx context.Context) (groups []Group, err error) {
 	return groups, err
 }
 
+// SaveGroup makes a group with exactly these members. Only with replace may it be one that exists,
+// so that nobody is put among another group's grants by a name that was taken.
+func (s Session) SaveGroup(ctx context.Context, group Group, replace bool) error {
+	name := txn.Plain(group.Name)
+	summary := "set the members of the group " + name + " to " + cmp.Or(txn.Plain(strings.Join(group.Members, ", ")), "nobody")
+	return s.administer(ctx, access.AccountManage, summary, func(t *tx) error {
+		if !replace {
+			if err := t.CheckNewName(txn.GroupNames, name); err != nil {
+				return err
+			}
+			if err := t.Exec("INSERT INTO account_groups (name) VALUES (?)", name); err != nil {
+				return err
+			}
+		}
+		if err := t.Exec("DELETE FROM group_members WHERE group_id IN (SELECT id FROM account_groups WHERE name = ?)", name); err != nil {
+			return err
+		}
+		return t.eachMember(name, group.Members, addMember)
+	})
+}
+
+const addMember = "INSERT INTO group_members (group_id, account_id) VALUES (?, ?) ON CONFLICT DO NOTHING"
+
 // AddToGroup adds accounts to a group, which is made if it is new.
 func (s Session) AddToGroup(ctx context.Context, name string, logins ...string) error {
 	name = txn.Plain(name)
@@ -41,7 +64,7 @@ func (s Session) AddToGroup(ctx context.Context, name string, logins ...string) 
 		if err := t.Exec("INSERT INTO account_groups (name) VALUES (?) ON CONFLICT DO NOTHING", name); err != nil {
 			return err
 		}
-		return t.eachMember(name, logins, "INSERT INTO group_members (group_id, account_id) VALUES (?, ?) ON CONFLICT DO NOTHING")
+		return t.eachMember(name, logins, addMember)
 	})
 }
 

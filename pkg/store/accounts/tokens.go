@@ -71,7 +71,8 @@ func (s Session) RevokeTokens(ctx context.Context, login, ending string) (revoke
 			summary = "revoked the token of " + txn.Plain(login) + " that ends in " + ending
 		}
 		if revoked, err = t.Change("DELETE FROM tokens WHERE "+chosen.String(), chosen.Args...); err == nil && one && revoked == 0 {
-			return txn.NotFound("no token of %[1]s has that ending; `relaybay account token %[1]s --list` shows theirs", txn.Plain(login))
+			return txn.Advise(txn.NotFound("no token of %s has that ending", txn.Plain(login)),
+				"`relaybay account token %s --list` shows theirs", txn.Plain(login))
 		}
 		if err != nil {
 			return err

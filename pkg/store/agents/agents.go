@@ -33,6 +33,8 @@ type Agent struct {
 	Kind      AgentKind  `json:"kind"`
 	State     AgentState `json:"state"`
 	Workspace string     `json:"workspace,omitempty"`
+	// Failure says why an idle agent's client could not start, or failed the last time that it ran.
+	Failure string `json:"failure,omitempty"`
 	// Parent is empty for a top-level agent, and where the caller may not see the parent.
 	Parent string `json:"parent,omitempty"`
 	// Depth counts the agents above it that the caller sees.
@@ -94,6 +96,14 @@ func (s AccessSetting) Audience() string {
 // Describe gives the setting as it is shown, such as "Selected (ana, group ops)".
 func (s AccessSetting) Describe() string {
 	return strings.ToUpper(string(s.Access[:1])) + string(s.Access[1:]) + " (" + s.Audience() + ")"
+}
+
+// Condition is State as a person is told it: an agent that is idle because its client failed is "failed".
+func (a *Agent) Condition() string {
+	if a.Failure != "" {
+		return "failed"
+	}
+	return string(a.State)
 }
 
 // Task gives the title of the task in progress, or "".

@@ -94,10 +94,10 @@ func (t *tx) chooseApprovals(filter inbox.Filter) sqldb.Where {
 	return chosen
 }
 
-// Approvals lists requests for approval, newest first. It takes the Inbox's one filter.
+// Approvals lists requests for approval. It takes the Inbox's one filter.
 func (s Session) Approvals(ctx context.Context, filter inbox.Filter) (approvals []Approval, err error) {
 	err = s.readAgents(ctx, func(t *tx) error {
-		approvals, err = t.approvals(t.chooseApprovals(filter), filter.Limit)
+		approvals, err = t.approvals(t.chooseApprovals(filter), filter)
 		return err
 	})
 	return approvals, err
@@ -124,21 +124,21 @@ func (s Session) Approval(ctx context.Context, id int64) (approval *Approval, er
 func (t *tx) approval(id int64) (*Approval, error) {
 	chosen := t.VisibleRows("approvals")
 	chosen.Add("approvals.id = ?", id)
-	found, err := t.approvals(chosen, 1)
+	found, err := t.approvals(chosen, inbox.Filter{Limit: 1})
 	if err != nil || len(found) == 0 {
-		return nil, cmp.Or(err, txn.NotFound("there is no request a%d; `relaybay inbox list` shows those that wait", id))
+		return nil, cmp.Or(err, txn.NotFound("there is no request a%d; the Inbox lists those that wait", id))
 	}
 	return &found[0], nil
 }
 
-func (t *tx) approvals(chosen sqldb.Where, limit int) ([]Approval, error) {
+func (t *tx) approvals(chosen sqldb.Where, page inbox.Filter) ([]Approval, error) {
 	return sqldb.Collect(t, `SELECT id,
 		CASE WHEN status = 'approved' AND ends_at <= ? OR status = 'waiting' AND asked_at <= ? THEN 'expired' ELSE status END,
 		coalesce((SELECT host.session FROM agents a JOIN agents host ON host.id = `+hostID+`
 			WHERE a.id = agent_id AND host.kind = 'session' AND host.ended), ''), project, environment,
 		agent_id, (SELECT slug FROM agents WHERE id = agent_id), task, tool, command, dir, effect, reason, asked_at,
-		decided_at, decided_by, ends_at, note FROM approvals WHERE `+chosen.String()+" ORDER BY id DESC LIMIT ?",
-		append(append([]any{t.Now.UnixMilli(), t.waitingSince()}, chosen.Args...), sqldb.OrAll(limit)), func(v *Approval) []any {
+		decided_at, decided_by, ends_at, note FROM approvals WHERE `+chosen.String()+" ORDER BY "+page.Order()+" LIMIT ?",
+		append(append([]any{t.Now.UnixMilli(), t.waitingSince()}, chosen.Args...), sqldb.OrAll(page.Limit)), func(v *Approval) []any {
 			return []any{&v.ID, &v.Status, &v.EndedSession, &v.Project, &v.Environment, &v.AgentID, &v.Agent, &v.Task,
 				&v.Tool, &v.Command, &v.Dir, &v.Effect, &v.Reason, sqldb.Time(&v.AskedAt),
 				sqldb.Time(&v.DecidedAt), &v.DecidedBy, sqldb.Time(&v.Until), &v.Note}
@@ -147,36 +147,28 @@ func (t *tx) approvals(chosen sqldb.Where, limit int) ([]Approval, error) {
 
 // Approve lets a requested call through once, within a time (0 for the default), and tells the agent;
 // see runner.Approve, which also resumes an idle one. AgentID in the result is the agent that is told.
-func (s Session) Approve(ctx context.Context, id int64, within time.Duration) (*Approval, error) {
-	return s.decideApproval(ctx, id, ApprovalGiven, func(t *tx, v *Approval, _ *agentRow) (string, error) {
+func (s Session) Approve(ctx context.Context, id int64, within time.Duration, note string) (*Approval, error) {
+	return s.decideApproval(ctx, id, ApprovalGiven, note, func(t *tx, v *Approval) (string, error) {
 		within = cmp.Or(within, DefaultApprovalTime)
 		if within < time.Second || within > MaxApprovalTime {
 			return "", txn.Refuse("for", "must be between 1s and 24h")
 		}
 		v.Status, v.Until = inbox.Approved, t.Now.Add(within)
-		return fmt.Sprintf("Your request is approved. Make exactly this %s call again, from %s, before %s. It goes through once:\n%s",
-			v.Tool, v.Dir, v.Until.Format("15:04:05 MST"), v.Command), nil
+		return fmt.Sprintf("%s Make exactly this %s call again, from %s, before %s. It goes through once:\n%s",
+			strings.TrimSpace("Your request is approved. "+v.Note), v.Tool, v.Dir, v.Until.Format("15:04:05 MST"), v.Command), nil
 	})
 }
 
 // Refuse closes a request and tells the agent, with a note if there is one; see runner.Refuse.
 func (s Session) Refuse(ctx context.Context, id int64, note string) (*Approval, error) {
-	return s.decideApproval(ctx, id, ApprovalRefused, func(t *tx, v *Approval, a *agentRow) (string, error) {
-		v.Status, v.Note = inbox.Rejected, strings.TrimSpace(note)
-		text := "Your request is refused."
-		if v.Note != "" {
-			// A note is a follow-up in the refuser's own words.
-			if err := cmp.Or(t.requireOn(access.AgentEdit, a), t.CheckText("note", v.Note, txn.MaxMessage/2, v.Project)); err != nil {
-				return "", err
-			}
-			text += " " + v.Note
-		}
-		return text + "\nDo not make this call, or do the same another way:\n" + v.Command, nil
+	return s.decideApproval(ctx, id, ApprovalRefused, note, func(_ *tx, v *Approval) (string, error) {
+		v.Status = inbox.Rejected
+		return strings.TrimSpace("Your request is refused. "+v.Note) + "\nDo not make this call, or do the same another way:\n" + v.Command, nil
 	})
 }
 
-func (s Session) decideApproval(ctx context.Context, id int64, kind journal.EventType,
-	decide func(*tx, *Approval, *agentRow) (toAgent string, err error),
+func (s Session) decideApproval(ctx context.Context, id int64, kind journal.EventType, note string,
+	decide func(*tx, *Approval) (toAgent string, err error),
 ) (v *Approval, err error) {
 	err = s.write(ctx, func(t *tx) error {
 		if v, err = t.approval(id); err != nil {
@@ -189,7 +181,13 @@ func (s Session) decideApproval(ctx context.Context, id int64, kind journal.Even
 		if v.Status != inbox.Waiting {
 			return txn.Stale("request a%d is already %s", v.ID, v.Status)
 		}
-		text, err := decide(t, v, a)
+		// A note is a follow-up in the decider's own words.
+		if v.Note = strings.TrimSpace(note); v.Note != "" {
+			if err := cmp.Or(t.requireOn(access.AgentEdit, a), t.CheckText("note", v.Note, txn.MaxMessage/2, v.Project)); err != nil {
+				return err
+			}
+		}
+		text, err := decide(t, v)
 		if err != nil {
 			return err
 		}

@@ -30,18 +30,22 @@ func (t *tx) describeAll(rows []*agentRow) (agents []*Agent, err error) {
 		(SELECT json_group_array(login ORDER BY login) FROM agent_people JOIN accounts ON id = account_id WHERE agent_id = a.top_id),
 		(SELECT json_group_array(name ORDER BY name) FROM agent_people JOIN account_groups ON id = group_id WHERE agent_id = a.top_id),
 		(SELECT json_group_array(json_object('title', title, 'status', status) ORDER BY position) FROM tasks WHERE agent_id = a.id),
-		(SELECT count(*) FROM follow_ups WHERE agent_id = a.id AND claimed_at = 0 AND NOT opening)
+		(SELECT count(*) FROM follow_ups WHERE agent_id = a.id AND claimed_at = 0 AND NOT opening),
+		coalesce((SELECT CASE WHEN kind = 'error' THEN text END FROM history WHERE agent_id = a.id AND author = '' ORDER BY id DESC LIMIT 1), '')
 		FROM agents a WHERE a.id = ANY(?)`, []any{ids},
 		func(details *sql.Rows) error {
 			var d Agent
 			if err := details.Scan(&d.ID, &d.Parent, &d.Owner, &d.ServiceProfile, sqldb.JSON(&d.Users), sqldb.JSON(&d.Groups),
-				sqldb.JSON(&d.Tasks), &d.FollowUps); err != nil {
+				sqldb.JSON(&d.Tasks), &d.FollowUps, &d.Failure); err != nil {
 				return err
 			}
 			a, row := agents[positions[d.ID]], rows[positions[d.ID]]
 			a.Owner, a.ServiceProfile, a.Users, a.Groups, a.Tasks, a.FollowUps = d.Owner, d.ServiceProfile, d.Users, d.Groups, d.Tasks, d.FollowUps
 			if a.Depth > 0 {
 				a.Parent = d.Parent
+			}
+			if a.State == Idle {
+				a.Failure = d.Failure
 			}
 			a.Controller = controllerOf(row, a.Owner)
 			return nil

@@ -24,7 +24,7 @@ func (a *agentRow) directable() error {
 	case a.kind == Subagent && (a.ended || a.halt == snapshot.Stopped):
 		return fmt.Errorf("subagent %s has ended; direct its session instead", a.Slug)
 	case a.halt == snapshot.Stopped:
-		return fmt.Errorf("agent %s is stopped; `relaybay spawn %s --resurrect PROMPT` brings it back", a.Slug, a.Slug)
+		return txn.Advise(fmt.Errorf("agent %s is stopped", a.Slug), "`relaybay spawn %s --resurrect PROMPT` brings it back", a.Slug)
 	}
 	return nil
 }
@@ -124,7 +124,7 @@ func (s Session) Purge(ctx context.Context, slug string) (ids []int64, err error
 		going := a.subtree()
 		going.Add("a.halt <> 'stopped' AND NOT a.ended")
 		if unstopped, err := t.agentIDs(going); err != nil || len(unstopped) > 0 {
-			return cmp.Or(err, fmt.Errorf("only a stopped tree can be purged; run `relaybay agent stop %s` first", a.Slug))
+			return cmp.Or(err, fmt.Errorf("only a stopped tree can be purged; stop %s first", a.Slug))
 		}
 		if ids, err = t.agentIDs(a.subtree()); err != nil {
 			return err

@@ -77,7 +77,7 @@ func (t *tx) resolve(named AccessSetting) (setting access.Setting, err error) {
 		return setting, txn.Refuse("access", "users and groups go with selected only")
 	}
 	if err == nil && people == 0 && setting.Mode == access.Selected {
-		return setting, txn.Refuse("access", "selected needs at least one user or group; for nobody else, use me")
+		return setting, txn.Refuse("access", "selected needs at least one user or group; for nobody else, make it private")
 	}
 	users, usersErr := t.IDsOf(txn.AccountNames, named.Users)
 	groups, groupsErr := t.IDsOf(txn.GroupNames, named.Groups)

@@ -103,7 +103,7 @@ func (p *spawnPlan) findOld() (err error) {
 	case !p.ForceNew && !p.Resurrect && p.requireOn(access.AgentEdit, p.old) != nil:
 		return txn.Refuse("slug", "%s is taken; choose another", p.Slug)
 	case !p.ForceNew && !p.Resurrect:
-		return txn.Refuse("slug", "%s is taken; choose another, or replace that agent with --force-new or --resurrect", p.Slug)
+		return txn.Advise(txn.Refuse("slug", "%s is taken; choose another", p.Slug), "or replace that agent with --force-new or --resurrect")
 	}
 	// Rule 8. Giving the replacement a prompt is directing it.
 	if err := cmp.Or(p.requireOn(access.AgentUse, p.old), p.requireOn(access.AgentEdit, p.old)); err != nil {

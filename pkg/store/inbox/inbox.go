@@ -24,6 +24,19 @@ type Filter struct {
 	Project string
 	// Decided lists those that no longer wait instead, and All lists both.
 	Decided, All bool
+	// OldestFirst lists them as a queue, in which a new request never pushes another off the page.
+	OldestFirst bool
 	// Limit of 0 lists all.
 	Limit int
+}
+
+// Order gives the SQL order of a listing: the newest first, or among decided ones the one that was decided last.
+func (f Filter) Order() string {
+	switch {
+	case f.OldestFirst:
+		return "id"
+	case f.Decided && !f.All:
+		return "decided_at DESC, id DESC"
+	}
+	return "id DESC"
 }

@@ -74,19 +74,28 @@ func (s Session) Days(ctx context.Context, project string, count int) ([]Day, er
 	_ = s.runner.CatchUp(ctx) // Journal reports why the spool cannot be taken in
 	var days []Day
 	err := s.read(ctx, func(t *tx) error {
-		year, month, today := t.Now.Local().Date()
-		first := time.Date(year, month, today-count+1, 0, 0, 0, 0, time.Local)
-		counts, err := t.loadCounts(project, first)
-		for i := range count {
-			day := Day{Date: first.AddDate(0, 0, i)}
-			for verdict, name := range policy.VerdictNames {
-				day.Counts[verdict] = counts[dayKey{day: dayOf(day.Date), verdict: name}]
-			}
-			days = append(days, day)
-		}
+		counts, err := t.loadCounts(project, firstOfDays(t.Now, count))
+		days = counts.days(t.Now, count)
 		return err
 	})
 	return days, err
+}
+
+func firstOfDays(last time.Time, count int) time.Time {
+	year, month, day := last.Local().Date()
+	return time.Date(year, month, day-count+1, 0, 0, 0, 0, time.Local)
+}
+
+// days lays out counts that are keyed by day and verdict alone, for the days up to a last one.
+func (c dayCounts) days(last time.Time, count int) []Day {
+	first, days := firstOfDays(last, count), make([]Day, count)
+	for i := range days {
+		days[i].Date = first.AddDate(0, 0, i)
+		for verdict, name := range policy.VerdictNames {
+			days[i].Counts[verdict] = c[dayKey{day: dayOf(days[i].Date), verdict: name}]
+		}
+	}
+	return days
 }
 
 func (t *tx) loadCounts(project string, first time.Time) (dayCounts, error) {

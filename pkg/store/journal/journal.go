@@ -15,10 +15,11 @@ import (
 // Filter chooses events. Empty fields choose all.
 type Filter struct {
 	Project, Environment string
-	// Agent is an agent's slug.
+	// Agent is an agent's slug. It chooses those below the agent too.
 	Agent           string
 	Type            EventType
 	Verdict, Effect string
+	Outcome         Outcome
 	// Since is inclusive and Until is not.
 	Since, Until time.Time
 	// Search holds words that must all occur in the command, route, task or change, in any letter case.

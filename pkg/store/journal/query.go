@@ -25,7 +25,15 @@ func (t *tx) chooseEvents(f Filter, limit int) (*eventQuery, error) {
 	q := &eventQuery{from: "journal INDEXED BY journal_by_time", order: "journal.at DESC, journal.id DESC"}
 	f.Project, f.Environment, f.Agent = txn.Plain(f.Project), txn.Plain(f.Environment), txn.Plain(f.Agent)
 	t.narrow(q, f)
-	indexed, err := t.searchIndex().match(q, f)
+	alone, err := t.narrowToAgent(q, f.Agent)
+	if err != nil {
+		return nil, err
+	}
+	searched := f
+	if !alone {
+		searched.Agent = "" // the index knows only each row's own agent
+	}
+	indexed, err := t.searchIndex().match(q, searched)
 	id := "journal.id"
 	if indexed {
 		id, q.from, q.order = searchID, "journal_search CROSS JOIN journal NOT INDEXED ON journal.id = "+searchID, searchID+" DESC"
@@ -62,16 +70,31 @@ func (t *tx) narrow(q *eventQuery, f Filter) {
 		q.from = "journal INDEXED BY journal_by_stream"
 		q.Add("journal.stream IN (SELECT id FROM journal_streams WHERE "+streams.String()+")", streams.Args...)
 	}
-	q.Equal("journal.agent", f.Agent)
-	if f.Agent != "" {
-		q.from = "journal INDEXED BY journal_by_slug"
-	}
+	q.Equal("journal.outcome", string(f.Outcome))
 	if !f.Since.IsZero() {
 		q.Add("journal.at >= ?", f.Since.UnixMilli())
 	}
 	if !f.Until.IsZero() {
 		q.Add("journal.at < ?", f.Until.UnixMilli())
 	}
+}
+
+// narrowToAgent chooses the events of an agent and of those below it, and reports whether there are none below.
+func (t *tx) narrowToAgent(q *eventQuery, slug string) (alone bool, err error) {
+	if slug == "" {
+		return true, nil
+	}
+	named := t.VisibleAgents()
+	named.Add("a.slug = ?", slug)
+	below, err := sqldb.Column[string](t, "SELECT below.slug FROM "+txn.AgentTables+` JOIN agents below ON below.top_id = a.top_id
+		WHERE below.lineage LIKE a.lineage || '_%' AND below.slug IS NOT NULL AND `+named.String(), named.Args...)
+	q.from = "journal INDEXED BY journal_by_slug"
+	if len(below) == 0 {
+		q.Equal("journal.agent", slug)
+	} else {
+		q.Add("journal.agent = ANY(?)", append(below, slug))
+	}
+	return len(below) == 0, err
 }
 
 // passOverHidden reads agent by agent where the newest rows are mostly hidden from the caller, as a teammate's are

@@ -32,7 +32,7 @@ type Proposal struct {
 	txn.Author
 	DecidedAt time.Time `json:"decided_at,omitzero"`
 	DecidedBy string    `json:"decided_by,omitempty"`
-	// Note is the person's word to the agent on a rejection.
+	// Note is the person's word to the agent on deciding.
 	Note string `json:"note,omitempty"`
 
 	basis basis
@@ -56,10 +56,10 @@ func (t *tx) chooseProposals(filter inbox.Filter) sqldb.Where {
 	return chosen
 }
 
-// Proposals lists proposals, newest first.
+// Proposals lists proposals.
 func (s Session) Proposals(ctx context.Context, filter inbox.Filter) (proposals []*Proposal, err error) {
 	err = s.read(ctx, func(t *tx) error {
-		proposals, err = t.proposals(t.chooseProposals(filter), filter.Limit)
+		proposals, err = t.proposals(t.chooseProposals(filter), filter)
 		return err
 	})
 	return proposals, err
@@ -86,17 +86,18 @@ func (s Session) Proposal(ctx context.Context, id int64) (proposal *Proposal, er
 func (t *tx) proposal(id int64) (*Proposal, error) {
 	chosen := t.VisibleRows("proposals")
 	chosen.Add("proposals.id = ?", id)
-	proposals, err := t.proposals(chosen, 1)
+	proposals, err := t.proposals(chosen, inbox.Filter{Limit: 1})
 	if err != nil || len(proposals) == 0 {
-		return nil, cmp.Or(err, txn.NotFound("there is no proposal %d; `relaybay inbox list` shows those that wait", id))
+		return nil, cmp.Or(err, txn.NotFound("there is no proposal %d; the Inbox lists those that wait", id))
 	}
 	return proposals[0], nil
 }
 
-func (t *tx) proposals(chosen sqldb.Where, limit int) ([]*Proposal, error) {
+func (t *tx) proposals(chosen sqldb.Where, page inbox.Filter) ([]*Proposal, error) {
 	proposals := []*Proposal{}
 	err := t.Each(`SELECT id, project, environment, change, reason, basis, status, filed_at, filed_by, agent_id, agent, session, subagent,
-		decided_at, decided_by, note FROM proposals WHERE `+chosen.String()+" ORDER BY id DESC LIMIT ?", append(chosen.Args, sqldb.OrAll(limit)),
+		decided_at, decided_by, note FROM proposals WHERE `+chosen.String()+" ORDER BY "+page.Order()+" LIMIT ?",
+		append(chosen.Args, sqldb.OrAll(page.Limit)),
 		func(rows *sql.Rows) error {
 			p := &Proposal{}
 			proposals = append(proposals, p)

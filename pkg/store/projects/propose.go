@@ -30,7 +30,7 @@ func (s Session) Propose(ctx context.Context, slug, environment string, change m
 		if err := t.draft(p, project); err != nil {
 			return err
 		}
-		waiting, err := t.proposals(t.chooseProposals(inbox.Filter{Project: p.Project}), 0)
+		waiting, err := t.proposals(t.chooseProposals(inbox.Filter{Project: p.Project}), inbox.Filter{})
 		if err != nil {
 			return err
 		}
@@ -82,8 +82,8 @@ func (t *tx) draft(p *Proposal, project *Project) error {
 }
 
 // Accept makes a proposal's change. A stale one is refused with ErrStale.
-func (s Session) Accept(ctx context.Context, id int64, confirm txn.Confirm) (*Proposal, error) {
-	return s.decide(ctx, id, inbox.Accepted, func(t *tx, p *Proposal, project *Project) error {
+func (s Session) Accept(ctx context.Context, id int64, confirm txn.Confirm, note string) (*Proposal, error) {
+	return s.decide(ctx, id, inbox.Accepted, note, func(t *tx, p *Proposal, project *Project) error {
 		if p.Status == inbox.Stale {
 			return txn.Stale("proposal %d is stale: %s has changed since it was filed, so nothing was overwritten; "+
 				"reject it, and the agent can propose again", p.ID, p.Environment)
@@ -111,16 +111,14 @@ func (s Session) Accept(ctx context.Context, id int64, confirm txn.Confirm) (*Pr
 
 // Reject closes a proposal, with a note that the agent sees.
 func (s Session) Reject(ctx context.Context, id int64, note string) (*Proposal, error) {
-	return s.decide(ctx, id, inbox.Rejected, func(t *tx, p *Proposal, project *Project) error {
-		p.Note = strings.TrimSpace(note)
-		if err := config.CheckText("note", p.Note, project.Layers); err != nil {
-			return err
-		}
+	return s.decide(ctx, id, inbox.Rejected, note, func(t *tx, p *Proposal, _ *Project) error {
 		return journal.Record(t.Tx, p.event(journal.ProposalRejected, t.Who.Name, "rejected", p.Note))
 	})
 }
 
-func (s Session) decide(ctx context.Context, id int64, status inbox.Status, work func(*tx, *Proposal, *Project) error) (*Proposal, error) {
+func (s Session) decide(ctx context.Context, id int64, status inbox.Status, note string,
+	work func(*tx, *Proposal, *Project) error,
+) (*Proposal, error) {
 	var p *Proposal
 	err := s.write(ctx, func(t *tx) (err error) {
 		if p, err = t.proposal(id); err != nil {
@@ -132,6 +130,10 @@ func (s Session) decide(ctx context.Context, id int64, status inbox.Status, work
 		}
 		if p.Status == inbox.Accepted || p.Status == inbox.Rejected {
 			return txn.Stale("proposal %d was already %s by %s", p.ID, p.Status, p.DecidedBy)
+		}
+		p.Note = strings.TrimSpace(note)
+		if err := config.CheckText("note", p.Note, project.Layers); err != nil {
+			return err
 		}
 		if err := work(t, p, project); err != nil {
 			return err

@@ -48,7 +48,7 @@ func (t *tx) readProject(slug string, withEntries bool) (*Project, error) {
 		return nil, err
 	}
 	if len(projects) == 0 {
-		return nil, txn.NotFound("no project of that name is registered; `relaybay project list` shows those that are")
+		return nil, txn.Advise(txn.NotFound("no project of that name is registered"), "`relaybay project list` shows those that are")
 	}
 	if err := t.Require(access.WorkspaceRead, slug); err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ func (t *tx) settle(projects ...*Project) error {
 func (s Session) Overview(ctx context.Context, slug string, limit int) (overview Overview, err error) {
 	err = s.read(ctx, func(t *tx) error {
 		if overview.Project, err = t.readProject(slug, false); err == nil {
-			overview.Proposals, err = t.proposals(t.chooseProposals(inbox.Filter{Project: overview.Project.Slug, All: true}), limit)
+			overview.Proposals, err = t.proposals(t.chooseProposals(inbox.Filter{Project: overview.Project.Slug, All: true}), inbox.Filter{Limit: limit})
 		}
 		return err
 	})

@@ -29,3 +29,17 @@ func NotFound(format string, args ...any) error {
 func Stale(format string, args ...any) error {
 	return &kindError{ErrStale, fmt.Sprintf(format, args...)}
 }
+
+// Advised is a refusal with a next step that only a terminal offers. The dashboard shows the refusal alone.
+type Advised struct {
+	Refusal error
+	advice  string
+}
+
+// Advise adds such a step to a refusal.
+func Advise(refusal error, format string, args ...any) error {
+	return &Advised{refusal, fmt.Sprintf(format, args...)}
+}
+
+func (e *Advised) Error() string { return e.Refusal.Error() + "; " + e.advice }
+func (e *Advised) Unwrap() error { return e.Refusal }

@@ -90,7 +90,7 @@ func (t *Tx) Missing(noun, name string) error {
 	if t.CheckName(noun, name) != nil {
 		name = "of that name"
 	}
-	return NotFound("there is no %s %s; `relaybay %s list` shows those that there are", noun, name, noun)
+	return Advise(NotFound("there is no %s %s", noun, name), "`relaybay %s list` shows those that there are", noun)
 }
 
 // CheckNewName refuses a name that is malformed or taken.
