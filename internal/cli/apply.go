@@ -16,7 +16,6 @@ import (
 	"relaybay/pkg/snapshot"
 	"relaybay/pkg/store"
 	"relaybay/pkg/textfile"
-	"relaybay/pkg/toolconfig"
 )
 
 func (a *app) applyCommand() *cobra.Command {
@@ -26,7 +25,7 @@ func (a *app) applyCommand() *cobra.Command {
 		Use:   "apply [FILE]",
 		Short: "Register a project from its relaybay.toml, or bring it up to date",
 		Long: "Shows how the file differs from what is registered, then stores all of it or none.\n" +
-			"A relaybay.toml has no effect until a person applies it.",
+			"Until a person applies a relaybay.toml, only what it adds as live counts, and only in its own checkout.",
 		Example: "  relaybay apply relaybay.toml\n  relaybay apply --dry-run\n  relaybay apply --yes relaybay.toml",
 		Args: func(command *cobra.Command, args []string) error {
 			if exitCode && !options.DryRun {
@@ -36,7 +35,7 @@ func (a *app) applyCommand() *cobra.Command {
 		},
 		RunE: a.run(func(ctx context.Context, s *node.Session, args []string) error {
 			nearest, _ := nearestProjectFile()
-			project, err := a.readProject(ctx, s, append(args, nearest)[0])
+			project, err := a.readProject(ctx, s, append(args, nearest)[0], &options)
 			if err != nil {
 				return err
 			}
@@ -53,13 +52,14 @@ func (a *app) applyCommand() *cobra.Command {
 }
 
 // readProject reads a project's file, and ties the project to the repository or folder that holds the file.
-func (a *app) readProject(ctx context.Context, s *node.Session, path string) (*policy.Project, error) {
+// It sets options.Move where the project's folder has been renamed.
+func (a *app) readProject(ctx context.Context, s *node.Session, path string, options *store.Options) (*policy.Project, error) {
 	global, err := s.Policy(ctx)
 	if err != nil {
 		return nil, err
 	}
 	a.warnOfPolicy(global.Problem)
-	project, err := config.ReadProject(path, global.Policy)
+	text, err := textfile.Read(path, config.MaxFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no %s; `relaybay init` writes one", path)
 	}
@@ -69,18 +69,22 @@ func (a *app) readProject(ctx context.Context, s *node.Session, path string) (*p
 	if err != nil {
 		return nil, err
 	}
+	project, err := config.ParseProject(path, text, global.Policy)
+	if err != nil {
+		return nil, err
+	}
+	project.FileDigest = snapshot.Digest(text, project)
 	dir, err := filepath.Abs(filepath.Dir(path))
 	if err != nil {
 		return nil, err
 	}
-	// A loose copy, such as an export, that is applied from inside its project does not move the project.
-	if toolconfig.FindRepository(toolconfig.Disk, dir) == nil {
-		if slug, err := s.Locate(ctx, workingFolder()); err != nil || slug == project.Slug {
-			return project, err
-		}
+	if options.Move {
+		project.Root, project.Origin = snapshot.Place(dir)
+		project.Folder = snapshot.FolderOf(dir)
+		return project, nil
 	}
-	project.Root, project.Origin = snapshot.Place(dir)
-	return project, nil
+	options.Move, err = s.Place(ctx, project, dir, workingFolder())
+	return project, err
 }
 
 // tryApply adds to the store's refusal of a slug in use what this command can do about it.
@@ -116,8 +120,12 @@ func (a *app) apply(ctx context.Context, s *node.Session, project *policy.Projec
 			return err
 		}
 		a.printDifference(difference)
-		if options.DryRun || len(difference.Changes) == 0 {
+		if options.DryRun {
 			return nil
+		}
+		if len(difference.Changes) == 0 {
+			_, err := attempt(store.Options{}) // the store still notes the file, so that the hook need not parse it
+			return err
 		}
 		if err := a.confirm("Apply this?"); err != nil {
 			return err
@@ -132,7 +140,7 @@ func (a *app) apply(ctx context.Context, s *node.Session, project *policy.Projec
 	if project.Root == "" {
 		return nil
 	}
-	first, err := s.Locate(ctx, project.Root)
+	first, err := s.Locate(ctx, filepath.Join(project.Root, project.Folder))
 	if cmp.Or(first, project.Slug) != project.Slug {
 		a.warnf("this folder stays with %[1]s, which was registered first, so %[2]s's stages and paths do not hold here; "+
 			"if %[2]s replaces it, run `relaybay project rm %[1]s`", first, project.Slug)

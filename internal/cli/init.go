@@ -21,7 +21,7 @@ import (
 )
 
 const fileHeader = "# This project's environments, for relaybay. It holds no secret, so commit it.\n" +
-	"# An edit takes effect when a person runs `relaybay apply relaybay.toml`.\n\n"
+	"# What an edit adds as live is guarded here at once. The rest waits until a person runs `relaybay apply`.\n\n"
 
 func (a *app) initCommand() *cobra.Command {
 	var options installOptions
@@ -52,12 +52,13 @@ func (a *app) initCommand() *cobra.Command {
 // register applies the nearest relaybay.toml in the checkout, or makes one.
 func (a *app) register(ctx context.Context, s *node.Session, dryRun bool) error {
 	if path, found := nearestProjectFile(); found {
-		project, err := a.readProject(ctx, s, path)
+		options := store.Options{DryRun: dryRun}
+		project, err := a.readProject(ctx, s, path, &options)
 		if err != nil {
 			return err
 		}
 		a.printf("Using %s\n", path)
-		return a.apply(ctx, s, project, store.Options{DryRun: dryRun})
+		return a.apply(ctx, s, project, options)
 	}
 	root := checkout()
 	project, err := a.newMap(ctx, s, root, dryRun)
@@ -69,7 +70,9 @@ func (a *app) register(ctx context.Context, s *node.Session, dryRun bool) error 
 		a.printf("Would write and apply %s\n", path)
 		return nil
 	}
-	if err := os.WriteFile(path, []byte(fileHeader+config.FormatProject(project)), 0o644); err != nil {
+	text := fileHeader + config.FormatProject(project)
+	project.FileDigest = snapshot.Digest(text, project)
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 		return err
 	}
 	a.printf("Wrote %s\n", path)
@@ -91,9 +94,16 @@ func (a *app) newMap(ctx context.Context, s *node.Session, root string, dryRun b
 		if err != nil {
 			return nil, err
 		}
-		if mainRoot, origin := snapshot.Place(root); origin == registered.Origin && origin != "" || mainRoot == registered.Root {
+		// A folder or repository that only lies inside the project's is another project.
+		kept := registered.Map()
+		kept.Root, kept.Origin = snapshot.Place(root)
+		if _, err := s.Place(ctx, kept, root, root); err != nil {
+			return nil, err
+		}
+		if kept.Root == registered.Root || kept.Origin == registered.Origin && kept.Origin != "" {
 			a.printf("%v is already registered, so its map is kept.\n", bold.on(slug))
-			return registered.Map(), nil
+			kept.Folder = registered.Folder
+			return kept, nil
 		}
 	}
 	global, err := s.Policy(ctx)
