@@ -25,7 +25,7 @@ func (a *app) projectCommand() *cobra.Command {
 					return s.RemoveProject(ctx, args[0], options)
 				})
 				if changed {
-					a.printf("Removed %s.\n", args[0])
+					a.printf("Removed %s. Where its relaybay.toml remains, a change to what that lists as live still asks.\n", args[0])
 				}
 				return err
 			}),
