@@ -27,6 +27,9 @@ type app struct {
 	// started is set once the command line has been understood.
 	started bool
 	node    *node.Node
+	// databaseURL is the value of --database, and database the team's store at it.
+	databaseURL string
+	database    *store.Store
 }
 
 func newApp(in io.Reader, out, errOut io.Writer) *app {
@@ -45,10 +48,25 @@ func (a *app) close() {
 	if a.node != nil {
 		_ = a.node.Close() // every change has been committed
 	}
+	if a.database != nil {
+		_ = a.database.Close()
+	}
 }
 
-// session opens the store as the OS user, or as the holder of RELAYBAY_TOKEN.
+// session opens the store as the OS user, or as the holder of RELAYBAY_TOKEN. It is this machine's, unless a database is named.
 func (a *app) session(ctx context.Context) (*node.Session, error) {
+	if a.namedDatabase() == "" {
+		return a.sessionHere(ctx)
+	}
+	database, err := a.openDatabase(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &node.Session{Session: database.As(node.ProcessIdentity(store.DoorCLI))}, nil
+}
+
+// sessionHere is session for a command that is about this machine, whatever database is named.
+func (a *app) sessionHere(ctx context.Context) (*node.Session, error) {
 	if a.node == nil {
 		dir, err := home.Find()
 		if err != nil {
@@ -64,7 +82,11 @@ func (a *app) session(ctx context.Context) (*node.Session, error) {
 // run makes a command's RunE from a function that needs the store.
 func (a *app) run(work func(ctx context.Context, s *node.Session, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
-		s, err := a.session(command.Context())
+		open := a.session
+		if aboutThisMachine(command) {
+			open = a.sessionHere
+		}
+		s, err := open(command.Context())
 		if err != nil {
 			return err
 		}

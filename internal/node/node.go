@@ -33,15 +33,20 @@ func Open(ctx context.Context, dir home.Dir) (*Node, error) {
 
 // OpenWithin is Open for a caller that cannot wait long: patience bounds each wait for the database.
 func OpenWithin(ctx context.Context, dir home.Dir, patience time.Duration) (*Node, error) {
-	err := createDatabase(dir)
-	if err != nil {
+	if err := createDatabase(dir); err != nil {
 		return nil, fmt.Errorf("cannot create the store: %w; set RELAYBAY_HOME to a folder that you can write to", err)
 	}
-	n := &Node{home: dir, patience: patience}
-	if n.db, err = sqldb.OpenSQLite(dir.Database(), patience); err != nil {
+	db, err := sqldb.OpenSQLite(dir.Database(), patience)
+	if err != nil {
 		return nil, err
 	}
-	if n.Store, err = store.Open(ctx, n.db, n); err != nil {
+	return OpenOn(ctx, dir, db, patience)
+}
+
+// OpenOn is OpenWithin for a folder that exists, and a store that is in a database of the caller's choice.
+func OpenOn(ctx context.Context, dir home.Dir, db *sqldb.DB, patience time.Duration) (_ *Node, err error) {
+	n := &Node{home: dir, db: db, patience: patience}
+	if n.Store, err = store.Open(ctx, db, n); err != nil {
 		return nil, err
 	}
 	return n, nil

@@ -24,8 +24,11 @@ type Session struct {
 func (n *Node) As(identity store.Identity) *Session { return &Session{n.Store.As(identity), n} }
 
 // AsProcess gives the session of this process: the holder of RELAYBAY_TOKEN, or else the OS user.
-func (n *Node) AsProcess(door store.Door) *Session {
-	return n.As(store.Identity{Door: door, Token: os.Getenv(access.TokenVariable), Session: os.Getenv("CLAUDE_CODE_SESSION_ID")})
+func (n *Node) AsProcess(door store.Door) *Session { return n.As(ProcessIdentity(door)) }
+
+// ProcessIdentity gives what this process presents to a store.
+func ProcessIdentity(door store.Door) store.Identity {
+	return store.Identity{Door: door, Token: os.Getenv(access.TokenVariable), Session: os.Getenv("CLAUDE_CODE_SESSION_ID")}
 }
 
 // Locate gives the slug of the project that a folder belongs to, or "".

@@ -153,8 +153,7 @@ func TestNoHiddenAgentShowsAndNoWorkspaceGrantGivesUse(t *testing.T) {
 			t.Parallel()
 			w := &world{t: t, random: rand.New(rand.NewPCG(seed, seed)), roles: map[string]string{},
 				people: map[string]*node.Session{}}
-			w.st = got(node.Open(t.Context(), home.Dir(t.TempDir())))(w)
-			defer w.st.Close()
+			w.st = openNode(t, home.Dir(t.TempDir()))
 			w.admin = w.st.As(store.Identity{Door: store.DoorCLI})
 			w.addPeople()
 			for number := range pick(w, 3, 6) {

@@ -15,9 +15,12 @@ import (
 	"relaybay/pkg/store"
 )
 
+// columnText has no NUL, which PostgreSQL cannot keep in a column and the store replaces there.
+var columnText = rapid.StringN(0, 12, -1).Filter(func(text string) bool { return !strings.Contains(text, "\x00") })
+
 func drawEnvironment(t *rapid.T, name string) policy.Environment {
 	env := policy.Environment{
-		Name: name, Kind: rapid.SampledFrom(policy.Kinds).Draw(t, "kind"), Notes: rapid.StringN(0, 12, -1).Draw(t, "notes"),
+		Name: name, Kind: rapid.SampledFrom(policy.Kinds).Draw(t, "kind"), Notes: columnText.Draw(t, "notes"),
 		Levels: rapid.MapOf(rapid.SampledFrom(policy.Capabilities), rapid.SampledFrom(policy.Levels)).Draw(t, "levels"),
 	}
 	for i, kind := range rapid.SliceOfN(rapid.SampledFrom(config.EntryKinds), 0, 6).Draw(t, "entries") {
@@ -48,7 +51,7 @@ func drawEnvironment(t *rapid.T, name string) policy.Environment {
 func TestExportThenApplyChangesNothing(t *testing.T) {
 	s, ctx := openShop(t), t.Context()
 	testkit.Property(t, func(t *rapid.T) {
-		project := &policy.Project{Slug: "acme-shop", Name: rapid.StringN(0, 12, -1).Draw(t, "name")}
+		project := &policy.Project{Slug: "acme-shop", Name: columnText.Draw(t, "name")}
 		project.Policy.Guard = policy.Guard{Mode: rapid.SampledFrom(policy.Modes).Draw(t, "mode"),
 			ConfirmDestroy: rapid.Ptr(rapid.Bool(), true).Draw(t, "confirm")}
 		project.Policy.Rules = []policy.Rule{{ID: "r", Program: "p", Effect: policy.Effect(rapid.IntRange(1, 4).Draw(t, "effect"))}}

@@ -25,6 +25,8 @@ type Store struct {
 	db      *sqldb.DB
 	machine Machine
 	changes changes
+	// intakes holds a place for each batch of events that is being written, or is next.
+	intakes chan struct{}
 }
 
 // Open migrates a database as needed and gives its store, which closes it. A team server passes NoMachine.
@@ -32,7 +34,7 @@ func Open(ctx context.Context, db *sqldb.DB, machine Machine) (*Store, error) {
 	if err := db.Migrate(ctx, migrations.Scripts, migrations.Steps()); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	s := &Store{Now: time.Now, db: db, machine: machine}
+	s := &Store{Now: time.Now, db: db, machine: machine, intakes: make(chan struct{}, 2)}
 	s.Runs, s.Steerer = agents.NewRuns(housekeeping{s}), agents.NewSteerer(housekeeping{s})
 	return s, nil
 }

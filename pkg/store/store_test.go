@@ -31,9 +31,7 @@ func openShop(t testing.TB) *shop {
 	t.Helper()
 	files := testkit.WorldFiles(t)
 	s := &shop{t: t, files: files, dir: home.Dir(files.Data), now: time.Date(2026, 3, 10, 12, 0, 0, 0, time.Local)}
-	opened, err := node.Open(t.Context(), s.dir)
-	testkit.Must(t, err)
-	t.Cleanup(func() { testkit.Must(t, opened.Close()) })
+	opened := openNode(t, s.dir)
 	opened.Now = func() time.Time { return s.now }
 	s.Session = opened.As(store.Identity{Door: store.DoorCLI})
 	project, err := config.ReadProject(files.Path("relaybay.toml"), policy.Policy{})

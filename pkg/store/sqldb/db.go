@@ -55,6 +55,11 @@ type Dialect interface {
 	// Migration translates a script that is written for both kinds.
 	Migration(script string) string
 
+	// LastIDs gives, for each table whose ids are never used twice, the highest that it has given out.
+	LastIDs(t *Tx) (map[string]int64, error)
+	// RaiseLastIDs has each such table go on after its highest row, and after the id that is given for it.
+	RaiseLastIDs(t *Tx, least map[string]int64) error
+
 	// Announce tells the database's other users, once t commits, that something has changed.
 	Announce(t *Tx) error
 	// Listen calls wake whenever something may have been announced, until ctx ends.

@@ -100,6 +100,27 @@ func (sqliteDialect) SetSchema(t *Tx, version int) error {
 
 func (sqliteDialect) Migration(script string) string { return script }
 
+func (sqliteDialect) LastIDs(t *Tx) (map[string]int64, error) {
+	return Counts(t, "SELECT name, seq FROM sqlite_sequence")
+}
+
+func (d sqliteDialect) RaiseLastIDs(t *Tx, least map[string]int64) error {
+	last, err := d.LastIDs(t)
+	if err != nil {
+		return err
+	}
+	for table, id := range least {
+		statement := "UPDATE sqlite_sequence SET seq = max(seq, ?2) WHERE name = ?1"
+		if _, counted := last[table]; !counted {
+			statement = "INSERT INTO sqlite_sequence (name, seq) VALUES (?1, ?2)"
+		}
+		if err := t.Exec(statement, table, id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (sqliteDialect) Announce(*Tx) error { return nil }
 
 func (sqliteDialect) Listen(ctx context.Context, wake func()) {
@@ -132,7 +153,7 @@ func (d sqliteDialect) Explain(err error) error {
 	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM:
 		return fmt.Errorf("cannot open %s for writing: %w; check that it and its folder are not read-only", d.path, err)
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		return fmt.Errorf("%s is damaged: %w; put a backup in its place, or move it away and apply your projects again", d.path, err)
+		return fmt.Errorf("%s is damaged: %w; `relaybay restore FILE` loads a backup, and `relaybay reset` starts afresh", d.path, err)
 	}
 	return fmt.Errorf("the store failed: %w", err)
 }

@@ -121,3 +121,15 @@ func Collect[T any](t Querier, query string, args []any, fields func(*T) []any) 
 func Column[T any](t Querier, query string, args ...any) ([]T, error) {
 	return Collect(t, query, args, func(value *T) []any { return []any{value} })
 }
+
+// Counts gives the rows of a query for a name and a number.
+func Counts(t Querier, query string, args ...any) (map[string]int64, error) {
+	counts := map[string]int64{}
+	return counts, t.Each(query, args, func(rows *sql.Rows) error {
+		var name string
+		var count int64
+		err := rows.Scan(&name, &count)
+		counts[name] = count
+		return err
+	})
+}
