@@ -62,15 +62,15 @@ func (a *app) listAgentsCommand(verb, short string) *cobra.Command {
 				defer a.warnf("these are the newest %d; --limit 0 lists all", len(agents))
 			}
 			if len(agents) == 0 && !a.json {
-				a.printf("No agents. A Claude Code session shows here once it starts; `relaybay spawn` starts one.\n")
+				a.printf("No agents. A coding agent's session shows here once it starts; `relaybay spawn` starts one.\n")
 				return nil
 			}
-			return printList(a, agents, nil, "AGENT\tSTATE\tWORKSPACE\tOWNER\tACCESS\tTASK", func(agent *store.Agent) []any {
+			return printList(a, agents, nil, "AGENT\tSTATE\tCLIENT\tWORKSPACE\tOWNER\tACCESS\tTASK", func(agent *store.Agent) []any {
 				name := agent.Slug
 				if verb == "tree" && agent.Depth > 0 {
 					name = strings.Repeat("  ", agent.Depth-1) + "└ " + name
 				}
-				return []any{bold.on(name), stateStyle(agent), agent.Workspace, ownerOf(agent), agent.Access, agent.Task()}
+				return []any{bold.on(name), stateStyle(agent), agent.Client, agent.Workspace, ownerOf(agent), agent.Access, agent.Task()}
 			})
 		}),
 	})
@@ -142,7 +142,7 @@ func (a *app) printAgent(agent *store.Agent) error {
 		waiting = count(agent.FollowUps, "follow-up")
 	}
 	a.printf("%v  %v\n", bold.on(agent.Slug), stateStyle(agent))
-	a.fields("failure", agent.Failure, "workspace", agent.Workspace,
+	a.fields("failure", agent.Failure, "client", agent.Client, "workspace", agent.Workspace,
 		"under", agent.Parent, "owner", ownerOf(agent), "role", broadly(agent.Role, agent.RoleBroad),
 		"GitHub role", broadly(cmp.Or(agent.GitHubRole, "none: its person's own rights"), agent.GitHubRoleBroad),
 		"Access", agent.Describe(), "steering", agent.SteeringPolicy, "pull request", agent.PullRequest, "waiting", waiting,

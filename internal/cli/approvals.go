@@ -10,6 +10,7 @@ import (
 
 	"relaybay/internal/node"
 	"relaybay/internal/runner"
+	"relaybay/pkg/spool"
 	"relaybay/pkg/store"
 )
 
@@ -37,13 +38,29 @@ func approvalJSON(v *store.Approval) any {
 	}{fmt.Sprintf("a%d", v.ID), v}
 }
 
+// approvalID takes a request's id, or the code under which the hook has shown it.
+func approvalID(ctx context.Context, s *node.Session, item string) (int64, error) {
+	if strings.HasPrefix(item, spool.RequestCodePrefix) {
+		v, err := s.ApprovalWithCode(ctx, item)
+		if err != nil {
+			return 0, err
+		}
+		return v.ID, nil
+	}
+	digits, found := strings.CutPrefix(item, "a")
+	id, err := strconv.ParseInt(digits, 10, 64)
+	if !found || err != nil {
+		return 0, errNoSuchItem
+	}
+	return id, nil
+}
+
 // approval carries out show, accept or reject for an id that is not a proposal's plain number.
 // Option is the verb's own: the time for accept, and the note for reject.
 func (a *app) approval(ctx context.Context, s *node.Session, verb, item, span, note string) error {
-	digits, found := strings.CutPrefix(strings.ToLower(item), "a")
-	id, err := strconv.ParseInt(digits, 10, 64)
-	if !found || err != nil {
-		return errNoSuchItem
+	id, err := approvalID(ctx, s, strings.ToLower(item))
+	if err != nil {
+		return err
 	}
 	switch verb {
 	case "accept":

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"relaybay/internal/client/claude"
+	"relaybay/internal/client"
 	"relaybay/internal/doctor"
 	"relaybay/internal/node"
 )
@@ -39,11 +39,11 @@ func (a *app) doctorCommand() *cobra.Command {
 }
 
 func (a *app) examine(ctx context.Context, s *node.Session) (*doctor.Report, error) {
-	user, err := claude.UserScope()
+	machine, err := client.ThisMachine(checkout())
 	if err != nil {
 		return nil, err
 	}
-	return doctor.Examine(ctx, doctor.Subject{Session: s, Root: checkout(), User: user})
+	return doctor.Examine(ctx, doctor.Subject{Session: s, Root: checkout(), Machine: machine})
 }
 
 func (a *app) printChecks(checks []doctor.Check) {

@@ -10,7 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"relaybay/internal/client/claude"
+	"relaybay/internal/client"
+	"relaybay/internal/client/adapters"
 	"relaybay/internal/discover"
 	"relaybay/internal/doctor"
 	"relaybay/internal/node"
@@ -145,11 +146,11 @@ func discoverAt(root string, global policy.Policy) (*discover.Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings, err := claude.UserScope()
+	machine, err := client.ThisMachine(root)
 	if err != nil {
 		return nil, err
 	}
-	servers := claude.Inspect(settings, root).Servers
+	servers := adapters.Servers(machine)
 	return discover.Discover(discover.Input{Root: root, Home: user, Getenv: os.Getenv, Servers: servers, Global: global}), nil
 }
 

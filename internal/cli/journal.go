@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"relaybay/internal/client/adapters"
 	"relaybay/internal/node"
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
@@ -38,11 +39,13 @@ func (a *app) journalCommand() *cobra.Command {
 	flags.StringVar(&o.filter.Effect, "effect", "", "only this `effect`: read, write, unknown, destroy or tamper")
 	flags.StringVar((*string)(&o.filter.Type), "type", "", "only this `type` of event, such as live.action or map.change")
 	flags.StringVar(&o.filter.Agent, "agent", "", "only this agent, by `slug`")
+	flags.StringVar(&o.filter.Client, "client", "", "only this coding agent's `client`, such as claude or codex")
 	flags.StringVar(&o.filter.Search, "search", "", "only events that hold all these `words`")
 	flags.StringVar(&o.since, "since", "", "from this `time`: an age such as 2h or 7d, or a date such as 2026-03-01")
 	flags.StringVar(&o.until, "until", "", "up to this `time`")
 	flags.IntVarP(&o.filter.Limit, "limit", "n", 50, "the most events to show; 0 for all")
 	flags.BoolVarP(&o.follow, "follow", "f", false, "keep printing events as they arrive")
+	offer(command, "client", adapters.Names())
 	offer(command, "verdict", policy.VerdictNames)
 	offer(command, "effect", policy.EffectNames[policy.Read:])
 	return a.withJSON(a.withProject(command, "every project"))
@@ -64,7 +67,7 @@ func (o *journalOptions) check() (err error) {
 	}
 	o.filter.Until, err = parseTime("until", o.until)
 	return cmp.Or(err, choice("verdict", &o.filter.Verdict, policy.VerdictNames),
-		choice("effect", &o.filter.Effect, policy.EffectNames[policy.Read:]))
+		choice("client", &o.filter.Client, adapters.Names()), choice("effect", &o.filter.Effect, policy.EffectNames[policy.Read:]))
 }
 
 func (a *app) journal(ctx context.Context, s *node.Session, o *journalOptions) error {

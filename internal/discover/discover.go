@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"relaybay/internal/client/claude"
+	"relaybay/internal/client"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
@@ -19,7 +19,7 @@ import (
 type Input struct {
 	Root, Home string
 	Getenv     toolconfig.Getenv
-	Servers    []claude.Server
+	Servers    []client.Server
 	// Global says what counts as a secret.
 	Global policy.Policy
 }

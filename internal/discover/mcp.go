@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/internal/client/claude"
+	"relaybay/internal/client"
 	"relaybay/pkg/policy"
 )
 
@@ -14,7 +14,7 @@ var projectRef = lazyPattern(`project[-_]ref[= ]([a-z0-9]+)`)
 // readServers gives an MCP server the environment of whatever its arguments and variables point at, or that its name says.
 func (f *finder) readServers() {
 	for _, server := range f.Servers {
-		if server.Name == claude.ServerName {
+		if server.Name == client.ServerName {
 			continue
 		}
 		sc := f.under(scope{source: f.display(server.File), home: server.OwnedBy == ""}, server.Name, byName)
@@ -41,7 +41,7 @@ func (f *finder) readServers() {
 	}
 }
 
-func (f *finder) readServerTargets(sc scope, server claude.Server) {
+func (f *finder) readServerTargets(sc scope, server client.Server) {
 	if !sc.home {
 		sc.usual = remoteAndAlone
 	}

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"relaybay/internal/client/claude"
+	"relaybay/internal/client"
+	"relaybay/internal/client/adapters"
 	"relaybay/internal/node"
 	"relaybay/pkg/store"
 )
@@ -44,14 +45,16 @@ type Report struct {
 type Subject struct {
 	Session *node.Session
 	// Root is the top of the checkout that the person is in.
-	Root string
-	User claude.Scope
+	Root    string
+	Machine client.Machine
 }
 
 type exam struct {
 	Subject
 	Report
-	client *claude.InForce
+	// adapter and client are the coding agent being looked at, and what its settings hold.
+	adapter adapters.Adapter
+	client  *client.Inspection
 	// project is the one that samples are taken from. It is nil when none is registered.
 	project *store.Project
 }
@@ -60,17 +63,21 @@ const reinstall = "run `relaybay install`"
 
 // Examine runs every check. It changes nothing and journals nothing.
 func Examine(ctx context.Context, subject Subject) (*Report, error) {
-	e := &exam{Subject: subject, client: claude.Inspect(subject.User, subject.Root)}
+	e := &exam{Subject: subject}
 	if err := e.checkMaps(ctx); err != nil {
 		return nil, err
 	}
-	if hook := e.checkSettings(); hook != nil {
-		if err := e.checkHook(ctx, hook); err != nil {
-			return nil, err
+	for _, e.adapter = range adapters.Present(e.Machine) {
+		e.client = e.adapter.Inspect(e.Machine)
+		if hook := e.checkSettings(); hook != nil {
+			if err := e.checkHook(ctx, hook); err != nil {
+				return nil, err
+			}
 		}
+		e.checkServer(ctx)
+		e.checkLastCall()
 	}
-	e.checkServer(ctx)
-	e.checkLastCall()
+	e.LastCall = e.Session.Node.LastHookCall()
 	e.InForce = !slices.ContainsFunc(e.Checks, func(c Check) bool { return c.Status == Failed })
 	return &e.Report, nil
 }
@@ -80,11 +87,10 @@ func (e *exam) add(name string, status Status, fix, format string, args ...any) 
 }
 
 func (e *exam) checkLastCall() {
-	e.LastCall = e.Session.Node.LastHookCall()
-	if e.LastCall.IsZero() {
-		e.add("last call", Note, "start a new Claude Code session, then run `relaybay doctor` again",
-			"Claude Code has not called the hook yet")
+	title, last := adapters.Title(e.adapter), e.Session.Node.Home().LastCall(e.adapter.Name())
+	if last.IsZero() {
+		e.add("last call", Note, "start a new "+title+" session, then run `relaybay doctor` again", "%s has not called the hook yet", title)
 		return
 	}
-	e.add("last call", OK, "", "Claude Code last called the hook at %s", e.LastCall.Local().Format("2006-01-02 15:04"))
+	e.add("last call", OK, "", "%s last called the hook at %s", title, last.Local().Format("2006-01-02 15:04"))
 }

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/internal/client/claude"
+	"relaybay/internal/client"
+	"relaybay/internal/client/adapters"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/store"
 )
@@ -28,7 +29,7 @@ func (e *exam) checkMaps(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	tied := []string{claude.ServerName}
+	tied := []string{client.ServerName}
 	for _, summary := range listed {
 		project, err := e.Session.Project(ctx, summary.Slug)
 		if err != nil {
@@ -91,7 +92,7 @@ func (e *exam) checkProject(p *store.Project, atHand bool) {
 
 func (e *exam) checkOtherServers(tied []string) {
 	var loose []string
-	for _, server := range e.client.Servers {
+	for _, server := range adapters.Servers(e.Machine) {
 		if !slices.ContainsFunc(tied, func(name string) bool { return strings.EqualFold(name, server.Name) }) {
 			loose = append(loose, server.Name)
 		}

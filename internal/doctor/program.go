@@ -9,33 +9,35 @@ import (
 	"slices"
 	"time"
 
-	"relaybay/internal/client/claude"
+	"relaybay/internal/client"
+	"relaybay/internal/client/settings"
 )
 
 // patience is how long an installed program gets to answer.
 const patience = 15 * time.Second
 
-// program is an installed command, as Claude Code would start it.
+// program is an installed command, as its client would start it.
 type program struct {
 	argv []string
 	env  []string
 }
 
 // program finds the command that a file names.
-func (e *exam) program(file string, argv []string, name string) (*program, error) {
+func (e *exam) program(entry client.Program, name string) (*program, error) {
+	file, argv := entry.File, entry.Argv
 	path, err := exec.LookPath(argv[0])
 	if err != nil {
 		return nil, fmt.Errorf("%s names %s, which has been moved, removed or made unrunnable", file, argv[0])
 	}
 	// A repository's files may be a stranger's, and looking at them must not run a program of their choosing.
-	if file != e.User.Settings && file != e.User.Servers {
-		if own, _ := claude.ProgramPath(name); !sameFile(path, own) {
+	if !entry.Trusted {
+		if own, _ := settings.ProgramPath(name); !sameFile(path, own) {
 			return nil, fmt.Errorf("%s names %s, which is not the %s beside this relaybay, so it was not run", file, argv[0], name)
 		}
 	}
 	env := os.Environ()
-	if dir := e.client.Env[claude.HomeVariable]; dir != "" {
-		env = append(env, claude.HomeVariable+"="+dir)
+	if dir := e.client.Env[client.HomeVariable]; dir != "" {
+		env = append(env, client.HomeVariable+"="+dir)
 	}
 	return &program{slices.Concat([]string{path}, argv[1:]), env}, nil
 }

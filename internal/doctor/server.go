@@ -8,19 +8,21 @@ import (
 	"io"
 	"slices"
 
-	"relaybay/internal/client/claude"
+	"relaybay/internal/client"
+	"relaybay/internal/client/adapters"
 	"relaybay/internal/version"
 )
 
 // checkServer never fails: without the server agents lack the map, but the guard still holds.
 func (e *exam) checkServer(ctx context.Context) {
-	i := slices.IndexFunc(e.client.Servers, func(s claude.Server) bool { return s.Name == claude.ServerName })
+	i := slices.IndexFunc(e.client.Servers, func(s client.Server) bool { return s.Name == client.ServerName })
 	if i < 0 {
-		e.add("server", Warning, reinstall, "the MCP server is not registered in %s, so agents cannot read the map", e.User.Servers)
+		e.add("server", Warning, reinstall, "the MCP server is not registered in %s, so agents cannot read the map", adapters.Title(e.adapter))
 		return
 	}
 	entry := e.client.Servers[i]
-	program, err := e.program(entry.File, append([]string{entry.Command}, entry.Args...), claude.ServerProgram)
+	program, err := e.program(client.Program{File: entry.File, Argv: append([]string{entry.Command}, entry.Args...), Trusted: entry.Trusted},
+		client.ServerProgram)
 	if err != nil {
 		e.add("server", Warning, reinstall, "%v", err)
 		return
@@ -36,7 +38,7 @@ func (e *exam) checkServer(ctx context.Context) {
 	}
 	e.add("server", OK, "", "%s answers, from %s", program.argv[0], entry.File)
 	if release != version.String() {
-		e.versionDiffers(claude.ServerProgram, release)
+		e.versionDiffers(client.ServerProgram, release)
 	}
 }
 

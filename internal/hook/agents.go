@@ -1,18 +1,19 @@
 package hook
 
 import (
-	"bytes"
-	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 
+	"relaybay/internal/client"
 	"relaybay/pkg/access"
+	"relaybay/pkg/guard"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
 	"relaybay/pkg/spool"
 )
 
-// maxContextBytes keeps follow-ups under the size past which Claude Code shows the model only a file path.
+// maxContextBytes keeps follow-ups under the size past which a client may show the model only a file path.
 const maxContextBytes = 9000
 
 // directed is what the snapshot holds for the calling session. It is zero for most.
@@ -33,19 +34,19 @@ func (r *request) direct() bool {
 		}
 		r.register()
 	}
-	if r.Event != preToolUse || r.self.Halt == "" {
+	if r.Kind != client.BeforeCall || r.self.Halt == "" {
 		return false
 	}
 	// Deny alone lets the turn go on, and ending the turn alone lets the call run.
 	text := "relaybay: agent " + r.self.Slug + " has been stopped. Do nothing further."
-	next := "/clear starts a new session."
+	next := "A new session can go on."
 	if r.self.Halt == snapshot.Asleep {
 		text = "relaybay: agent " + r.self.Slug + " has been put to sleep. Do nothing until it is woken."
 		next = "`relaybay agent wake " + r.self.Slug + "` wakes it."
 	}
-	r.reply = reply{verdict: policy.Deny, reason: text, endTurn: text}
-	if !r.unattended() && r.Subagent == "" && !r.agent.Spawned {
-		r.reply.endTurn += " " + next // only the person sees this
+	r.reply = client.Reply{Verdict: policy.Deny, Reason: text, EndTurn: text}
+	if r.audience() != client.Nobody && r.Subagent == "" && !r.agent.Spawned {
+		r.reply.EndTurn += " " + next // only the person sees this
 	}
 	return true
 }
@@ -53,8 +54,8 @@ func (r *request) direct() bool {
 // refusePurged keeps a client that has outlived its agent from going on with no role to bind it.
 func (r *request) refusePurged() bool {
 	const text = "relaybay: the agent whose credential is in " + access.TokenVariable + " has been purged. Do nothing further."
-	if r.Event == preToolUse {
-		r.reply = reply{verdict: policy.Deny, reason: text, endTurn: text}
+	if r.Kind == client.BeforeCall {
+		r.reply = client.Reply{Verdict: policy.Deny, Reason: text, EndTurn: text}
 	}
 	return true
 }
@@ -64,7 +65,7 @@ func (r *request) findAgent() {
 	r.directed = directed{holder: access.HolderOf(os.Getenv(access.TokenVariable))}
 	key := snapshot.SessionKey(r.Session)
 	if r.holder.Agent != 0 {
-		key = snapshot.AgentKey(r.holder.Agent) // a credential outlasts /clear, and binds a client that the agent starts
+		key = snapshot.AgentKey(r.holder.Agent) // a credential outlasts its session, and binds a client that the agent starts
 	}
 	r.agent = r.snap.Agent(key)
 	if r.agent == nil {
@@ -81,31 +82,41 @@ func (r *request) findAgent() {
 
 // register tells the store of sessions and subagents as they come and go, and of the pull requests that they open.
 func (r *request) register() {
-	switch r.Event {
-	case sessionStart, subagentStart:
-		r.report(spool.Started, spool.AgentDetail{Client: os.Getenv("CLAUDE_PID"), Cleared: r.Source == "clear"})
-	case sessionEnd:
+	switch r.Kind {
+	case client.SessionStart, client.SubagentStart:
+		r.report(spool.Started, spool.AgentDetail{Client: r.Process, Cleared: r.Cleared})
+	case client.SessionEnd:
 		r.report(spool.Ended, spool.AgentDetail{})
-	case postToolUse:
-		if !bytes.Contains(r.ToolInput, []byte("gh pr create")) {
+	case client.AfterCall:
+		if !strings.Contains(r.Action.Script, "gh pr create") {
 			return
 		}
-		var response struct{ Stdout string }
-		_ = json.Unmarshal(r.ToolResponse, &response) // with no output there is nothing to tie
-		for line := range strings.Lines(response.Stdout) {
+		for line := range strings.Lines(r.Output) {
 			if name, err := access.PullRequestName(line); err == nil && strings.HasPrefix(line, "https://") {
 				r.report(spool.PullRequestOpened, spool.AgentDetail{PullRequest: name})
 			}
 		}
+	default:
+	}
+}
+
+// holdToRole holds a judgement to the agent's roles, before it is answered and journalled.
+func (r *request) holdToRole(judgement *guard.Judgement) {
+	journalled := func(f guard.Finding) bool { return f.Journalled() }
+	if why := judgement.HoldToRole(r.agent); why != "" && !slices.ContainsFunc(judgement.Findings, journalled) {
+		event := r.report(spool.LiveAction, spool.AgentDetail{})
+		event.Tool, event.Command = r.Action.Tool, guard.Masked(r.snap, event.Project, judgement.Subject)
+		event.Effect, event.Verdict, event.Route, event.Rule = policy.Write, policy.Deny, why, "github.role"
 	}
 }
 
 // deliver hands over waiting follow-ups. It runs once the reply is settled, since a claim cannot be taken back.
 func (r *request) deliver() {
-	stopping := r.Event == stop || r.Event == subagentStop
+	stopping := r.Kind == client.TurnEnd || r.Kind == client.SubagentEnd
+	atCall := r.TakesContext && (r.Kind == client.BeforeCall || r.Kind == client.AfterCall)
 	var texts []string
-	if (stopping || r.Event == preToolUse) && r.self.Halt == "" {
-		room := maxContextBytes - len(strings.Join(r.reply.toAgent, ""))
+	if (stopping && !r.Final || atCall) && r.self.Halt == "" {
+		room := maxContextBytes - len(r.reply.ToAgent)
 		for _, followUp := range r.orders.FollowUps {
 			if followUp.Subagent != r.Subagent || spool.IsClaimed(r.home, followUp.Claim) {
 				continue
@@ -120,11 +131,11 @@ func (r *request) deliver() {
 		}
 	}
 	if !stopping {
-		r.reply.toAgent = append(r.reply.toAgent, texts...)
+		r.tellAgent(strings.Join(texts, "\n\n"))
 		return
 	}
-	r.reply.keepGoing = strings.Join(texts, "\n\n")
-	if r.Event == subagentStop && len(texts) == 0 && !r.snap.Empty {
+	r.reply.KeepGoing = strings.Join(texts, "\n\n")
+	if r.Kind == client.SubagentEnd && len(texts) == 0 && !r.snap.Empty {
 		r.report(spool.Ended, spool.AgentDetail{})
 	}
 }

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"relaybay/internal/client/claude"
+	"relaybay/internal/client"
+	"relaybay/internal/client/protocols"
 	"relaybay/pkg/guard"
 	"relaybay/pkg/policy"
 )
@@ -28,16 +29,14 @@ func (r *request) brief() {
 		lines = append(lines, policy.WorkingRules, fmt.Sprintf(
 			"How to reach each one is in the resource %s of the MCP server relaybay.", policy.ResourceURI(project.Slug)))
 	}
-	for _, route := range guard.LiveDefaults(r.snap, r.Dir, guard.ThisMachine(claude.Protected{}), r.now) {
+	for _, route := range guard.LiveDefaults(r.snap, r.Dir, protocols.Host(), r.now) {
 		lines = append(lines, "Careful: "+route+". Name the target explicitly in each command.")
-		if r.Event == sessionStart {
-			r.reply.toUser = append(r.reply.toUser, "relaybay: "+route+".")
+		if r.Kind == client.SessionStart {
+			r.tellPerson("relaybay: " + route + ".")
 		}
 	}
-	if len(lines) > 0 {
-		r.reply.toAgent = append(r.reply.toAgent, strings.Join(lines, "\n"))
-	}
-	if r.Event == sessionStart {
+	r.tellAgent(strings.Join(lines, "\n"))
+	if r.Kind == client.SessionStart {
 		r.tellOfBrokenPolicy()
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strconv"
 
 	"relaybay/pkg/guard"
 	"relaybay/pkg/policy"
@@ -14,7 +15,8 @@ import (
 // event starts an event about this request.
 func (r *request) event(kind spool.Type) spool.Event {
 	event := spool.Event{
-		Type: kind, At: r.now.UTC(), Session: r.Session, Subagent: r.Subagent, AgentType: r.AgentType, ToolUseID: r.ToolUseID,
+		Type: kind, At: r.now.UTC(), Client: r.protocol.Name(),
+		Session: r.Session, Subagent: r.Subagent, AgentType: r.AgentType, ToolUseID: r.CallID,
 	}
 	r.attribute(&event)
 	return event
@@ -32,7 +34,7 @@ func (r *request) journal(judgement guard.Judgement) {
 		}
 		noted = append(noted, finding)
 		event := r.event(spool.LiveAction)
-		event.Tool, event.Dir = r.Tool, r.Dir
+		event.Tool, event.Dir = r.Action.Tool, r.Action.Dir
 		event.Command = guard.Masked(r.snap, finding.Project, judgement.Subject)
 		event.Project, event.Environment, event.Capability = finding.Project, finding.Environment, finding.Capability
 		event.Effect, event.Verdict, event.Route, event.Rule = finding.Effect, judgement.Verdict, finding.Route, finding.Rule
@@ -46,17 +48,39 @@ func (r *request) record() {
 	if r.snap == nil || r.Session == ProbeSession {
 		return
 	}
-	if r.Event != "" && errors.Is(os.Chtimes(r.home.Heartbeat(), r.now, r.now), fs.ErrNotExist) {
-		_ = os.WriteFile(r.home.Heartbeat(), nil, 0o600)
+	heartbeat := r.home.HeartbeatOf(r.protocol.Name())
+	if r.Name != "" && errors.Is(os.Chtimes(heartbeat, r.now, r.now), fs.ErrNotExist) {
+		_ = os.WriteFile(heartbeat, nil, 0o600)
+	}
+	if slices.ContainsFunc(r.events, isLiveAction) {
+		r.noteCall()
 	}
 	if len(r.events) == 0 {
 		return
 	}
-	journalled := slices.ContainsFunc(r.events, func(event spool.Event) bool { return event.Type == spool.LiveAction })
-	if journalled && r.reply.verdict != policy.Deny && !r.reply.inInbox && r.ToolUseID != "" {
-		_ = spool.ExpectOutcome(r.home, r.Session, r.ToolUseID)
-	}
 	if full, _ := spool.Append(r.home, r.events...); full {
 		startIntake()
 	}
+}
+
+func isLiveAction(event spool.Event) bool { return event.Type == spool.LiveAction }
+
+// noteCall leaves the journal to another entry that has seen this call first, or else waits for the call's outcome.
+func (r *request) noteCall() {
+	sighting := r.sighting(r.reply.Verdict.String() + r.actionDigest() + r.File)
+	sighting.Stamp = r.CallID + r.Stamp
+	if sighting.Repeats(r.home, r.now, func() bool { return true }) {
+		r.events = slices.DeleteFunc(r.events, isLiveAction)
+		return
+	}
+	if r.reply.Verdict == policy.Deny {
+		return
+	}
+	if r.CallID == "" {
+		r.pending.ID = "call_" + digest(strconv.FormatInt(r.now.UnixNano(), 10), strconv.Itoa(os.Getpid()))[:16]
+		for i := range r.events {
+			r.events[i].ToolUseID = r.pending.ID
+		}
+	}
+	_ = spool.ExpectOutcome(r.home, r.Session, r.callKey(), r.pending)
 }

@@ -21,7 +21,7 @@ const (
 )
 
 // withSnapshot runs use on a snapshot that is whole and up to date, and has `relaybay` rebuild one that is not.
-// With no store at all there is nothing to guard, and use is not run.
+// With no store at all, the snapshot is an empty one.
 func (r *request) withSnapshot(use func() error) error {
 	for try := 0; ; try++ {
 		snap, err := snapshot.Open(r.home)
@@ -36,7 +36,10 @@ func (r *request) withSnapshot(use func() error) error {
 			_ = snapshot.Drop(r.home) // if it stays, the next try meets the same damage
 		}
 		if _, absent := os.Stat(r.home.Database()); errors.Is(err, snapshot.ErrMissing) && errors.Is(absent, fs.ErrNotExist) {
-			return nil
+			if r.snap, err = snapshot.InMemory(r.home, snapshot.Contents{}); err != nil {
+				return err
+			}
+			return use()
 		}
 		if try == syncTries {
 			return err

@@ -3,7 +3,7 @@ package node
 import (
 	"context"
 
-	"relaybay/internal/client/claude"
+	"relaybay/internal/client/protocols"
 	"relaybay/pkg/access"
 	"relaybay/pkg/guard"
 	"relaybay/pkg/snapshot"
@@ -20,7 +20,7 @@ func (s *Session) Check(ctx context.Context, dir, command string) (judgement gua
 		return judgement, err
 	}
 	err = s.Node.WithSnapshot(ctx, func(snap *snapshot.Snapshot) {
-		judgement = guard.Judge(snap, guard.Command(command, dir), guard.ThisMachine(claude.Protected{}), s.Node.Now())
+		judgement = guard.Judge(snap, guard.Command(command, dir), protocols.Host(), s.Node.Now())
 		judgement.HoldToRole(snap.Agent(snapshot.AgentKey(me.AgentID)))
 	})
 	for i := 0; i < len(judgement.Findings) && err == nil; i++ {

@@ -1,12 +1,14 @@
 package guard_test
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 	"time"
 
-	"relaybay/internal/client/claude"
+	"github.com/tidwall/gjson"
+
+	"relaybay/internal/client/claude/claudehook"
+	"relaybay/internal/client/protocols"
 	"relaybay/internal/testkit"
 	"relaybay/pkg/config"
 	"relaybay/pkg/guard"
@@ -47,7 +49,7 @@ func (w *world) judge(c testkit.Case) guard.Judgement {
 	action := guard.Command(c.Command, w.Path(c.Cwd))
 	if c.Tool != "" {
 		var err error
-		if action, err = claude.Action(c.Tool, json.RawMessage(strings.ReplaceAll(string(c.Input), "$HOME", w.Home)), action.Dir); err != nil {
+		if action, err = claudehook.Action(c.Tool, gjson.Parse(strings.ReplaceAll(string(c.Input), "$HOME", w.Home)), action.Dir); err != nil {
 			return guard.JudgeUndecoded(w.snap, action.Dir, err)
 		}
 	}
@@ -55,7 +57,7 @@ func (w *world) judge(c testkit.Case) guard.Judgement {
 	for name, value := range c.Env {
 		env[name] = strings.ReplaceAll(value, "$HOME", w.Home)
 	}
-	host := guard.ThisMachine(claude.Protected{})
+	host := protocols.Host()
 	host.Env = func(name string) (string, bool) {
 		value, set := env[name]
 		return value, set

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
+	"time"
 )
 
 // Dir is $RELAYBAY_HOME.
@@ -33,8 +35,27 @@ func (d Dir) Database() string { return d.Path("relaybay.db") }
 // Policy is the global policy, which a person may edit.
 func (d Dir) Policy() string { return d.Path("policy.toml") }
 
-// Heartbeat is a file whose modification time says when Claude Code last called the hook.
-func (d Dir) Heartbeat() string { return d.Path("last-call") }
+// Heartbeat is Claude Code's HeartbeatOf.
+func (d Dir) Heartbeat() string { return d.HeartbeatOf("claude") }
+
+// HeartbeatOf is a file whose modification time says when a client last called the hook.
+func (d Dir) HeartbeatOf(client string) string { return d.Path(heartbeatPrefix + "-" + client) }
+
+const heartbeatPrefix = "last-call"
+
+// LastCall says when a client, or any client for "", last called the hook. It is zero if that has not happened.
+func (d Dir) LastCall(client string) (last time.Time) {
+	files, _ := os.ReadDir(string(d))
+	for _, file := range files {
+		if d.Path(file.Name()) != d.HeartbeatOf(client) && (client != "" || !strings.HasPrefix(file.Name(), heartbeatPrefix)) {
+			continue
+		}
+		if info, err := file.Info(); err == nil && info.ModTime().After(last) {
+			last = info.ModTime()
+		}
+	}
+	return last
+}
 
 // Sibling gives the path of another of relaybay's programs, beside the running one.
 func Sibling(program string) (string, error) {

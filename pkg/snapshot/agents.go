@@ -51,7 +51,7 @@ type Approval struct {
 	Until time.Time
 }
 
-// Subagent is a subagent that is halted. ID is Claude Code's agent_id.
+// Subagent is a subagent that is halted. ID is its client's for it.
 type Subagent struct {
 	ID, Slug string
 	Halt     Halt
@@ -59,6 +59,10 @@ type Subagent struct {
 
 // SessionKey is the key of a session's record in Contents.Records.
 func SessionKey(session string) string { return "session:" + session }
+
+// EndedKey is the key of a record that holds the approvals of sessions that have ended. A client that runs unattended
+// has often gone before a person can answer, and is then started anew.
+const EndedKey = "ended"
 
 // AgentKey is the key of the same record for the holder of an agent's credential.
 func AgentKey(id int64) string { return "agent:" + strconv.FormatInt(id, 10) }

@@ -22,17 +22,21 @@ const (
 	PullRequestOpened Type = "pull-request.opened"
 )
 
+// RequestCodePrefix starts an AgentDetail's Code, and so tells it from the ids that the store gives.
+const RequestCodePrefix = "r"
+
 // AgentDetail is the Detail of an event about agents.
 type AgentDetail struct {
 	// Account and Agent are who the session's RELAYBAY_TOKEN says it is. The token itself is never written.
 	Account int64 `json:"account,omitempty"`
 	Agent   int64 `json:"agent,omitempty"`
-	// Client is Claude Code's process id, and Cleared says that the session took over from another in that process.
+	// Client is the client's process id, and Cleared says that the session took over from another in that process.
 	Client  string `json:"client,omitempty"`
 	Cleared bool   `json:"cleared,omitempty"`
 
 	Claim       string `json:"claim,omitempty"`
 	Call        string `json:"call,omitempty"` // the fingerprint of a call that waits for approval
+	Code        string `json:"code,omitempty"` // the name by which the hook has told a person to approve it
 	Reason      string `json:"reason,omitempty"`
 	PullRequest string `json:"pull_request,omitempty"`
 }

@@ -25,6 +25,7 @@ const (
 type Event struct {
 	Type      Type      `json:"type"`
 	At        time.Time `json:"at"`
+	Client    string    `json:"client,omitempty"`
 	Session   string    `json:"session,omitempty"`
 	Subagent  string    `json:"subagent,omitempty"`
 	AgentType string    `json:"agent_type,omitempty"`

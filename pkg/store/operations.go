@@ -61,6 +61,7 @@ type AgentOperations interface {
 	Approvals(ctx context.Context, filter ProposalFilter) ([]Approval, error)
 	CountApprovals(ctx context.Context, filter ProposalFilter) (count int, err error)
 	Approval(ctx context.Context, id int64) (*Approval, error)
+	ApprovalWithCode(ctx context.Context, code string) (*Approval, error)
 	Approve(ctx context.Context, id int64, within time.Duration, note string) (*Approval, error)
 	Refuse(ctx context.Context, id int64, note string) (*Approval, error)
 	Self(ctx context.Context) (slug string, err error)

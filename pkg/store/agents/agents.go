@@ -33,6 +33,8 @@ type Agent struct {
 	Kind      AgentKind  `json:"kind"`
 	State     AgentState `json:"state"`
 	Workspace string     `json:"workspace,omitempty"`
+	// Client is the coding agent that it runs in, as --client takes it.
+	Client string `json:"client,omitempty"`
 	// Failure says why an idle agent's client could not start, or failed the last time that it ran.
 	Failure string `json:"failure,omitempty"`
 	// Parent is empty for a top-level agent, and where the caller may not see the parent.

@@ -54,16 +54,34 @@ type Approval struct {
 	DecidedBy   string       `json:"decided_by,omitempty"`
 	Until       time.Time    `json:"until,omitzero"`
 	Note        string       `json:"note,omitempty"`
-	// EndedSession is set when the call came from a `claude -p` that has ended, which relaybay does not resume.
+	Client      string       `json:"client,omitempty"`
+	// EndedSession is set when the call came from a session that has ended, which relaybay does not resume.
 	EndedSession string `json:"ended_session,omitempty"`
 }
 
 // NextStep says what a person must do for an approved call to be made, or is empty.
 func (v *Approval) NextStep() string {
-	if v.EndedSession == "" {
+	const ended = "Its session has ended, so the approval is for the next one that makes this call in that folder."
+	switch {
+	case v.EndedSession == "":
 		return ""
+	case v.Client == spawnedClient:
+		return ended + " To have it go on, run there: claude -p --resume " + v.EndedSession + ` "Carry on."`
 	}
-	return "Its session has ended. To have it go on, run in its folder: claude -p --resume " + v.EndedSession + ` "Carry on."`
+	return ended
+}
+
+// withdrawAnswered closes a request whose call has run, since a person said yes at the client's own prompt.
+func (t *intake) withdrawAnswered(event *spool.Event, detail spool.AgentDetail) error {
+	if detail.Call == "" {
+		return nil
+	}
+	from, err := t.sourceOf(event, detail)
+	if from.agent == nil || err != nil {
+		return err
+	}
+	return t.Exec("UPDATE approvals SET status = 'withdrawn', decided_at = ? WHERE agent_id = ? AND call = ? AND status = 'waiting'",
+		event.At.UnixMilli(), from.agent.ID, detail.Call)
 }
 
 func (t *tx) askApproval(from source, event *spool.Event, detail spool.AgentDetail) error {
@@ -77,9 +95,9 @@ func (t *tx) askApproval(from source, event *spool.Event, detail spool.AgentDeta
 	if err := t.note(a.ID, HistoryState, "", "asked for approval of: "+event.Command); err != nil {
 		return err
 	}
-	return t.Exec(`INSERT INTO approvals (agent_id, project, environment, call, claim, tool, command, dir, effect, reason, task,
-			status, asked_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'waiting', ?)`,
-		a.ID, event.Project, event.Environment, detail.Call, rand.Text(),
+	return t.Exec(`INSERT INTO approvals (agent_id, project, environment, call, code, claim, tool, command, dir, effect, reason, task,
+			status, asked_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'waiting', ?)`,
+		a.ID, event.Project, event.Environment, detail.Call, detail.Code, rand.Text(),
 		event.Tool, event.Command, event.Dir, event.Effect.String(), detail.Reason, from.task, event.At.UnixMilli())
 }
 
@@ -121,6 +139,21 @@ func (s Session) Approval(ctx context.Context, id int64) (approval *Approval, er
 	return approval, err
 }
 
+// ApprovalWithCode gives the newest request that the hook has shown a person under a code.
+func (s Session) ApprovalWithCode(ctx context.Context, code string) (approval *Approval, err error) {
+	err = s.readAgents(ctx, func(t *tx) error {
+		chosen := t.VisibleRows("approvals")
+		chosen.Add("approvals.id = (SELECT max(id) FROM approvals coded WHERE code = ? AND code <> '')", txn.Plain(code))
+		found, err := t.approvals(chosen, inbox.Filter{Limit: 1})
+		if err != nil || len(found) == 0 {
+			return cmp.Or(err, txn.NotFound("there is no request with that code; the Inbox lists those that wait"))
+		}
+		approval = &found[0]
+		return nil
+	})
+	return approval, err
+}
+
 func (t *tx) approval(id int64) (*Approval, error) {
 	chosen := t.VisibleRows("approvals")
 	chosen.Add("approvals.id = ?", id)
@@ -137,11 +170,12 @@ func (t *tx) approvals(chosen sqldb.Where, page inbox.Filter) ([]Approval, error
 		coalesce((SELECT host.session FROM agents a JOIN agents host ON host.id = `+hostID+`
 			WHERE a.id = agent_id AND host.kind = 'session' AND host.ended), ''), project, environment,
 		agent_id, (SELECT slug FROM agents WHERE id = agent_id), task, tool, command, dir, effect, reason, asked_at,
-		decided_at, decided_by, ends_at, note FROM approvals WHERE `+chosen.String()+" ORDER BY "+page.Order()+" LIMIT ?",
+		decided_at, decided_by, ends_at, note, (SELECT client_name FROM agents WHERE id = agent_id)
+		FROM approvals WHERE `+chosen.String()+" ORDER BY "+page.Order()+" LIMIT ?",
 		append(append([]any{t.Now.UnixMilli(), t.waitingSince()}, chosen.Args...), sqldb.OrAll(page.Limit)), func(v *Approval) []any {
 			return []any{&v.ID, &v.Status, &v.EndedSession, &v.Project, &v.Environment, &v.AgentID, &v.Agent, &v.Task,
 				&v.Tool, &v.Command, &v.Dir, &v.Effect, &v.Reason, sqldb.Time(&v.AskedAt),
-				sqldb.Time(&v.DecidedAt), &v.DecidedBy, sqldb.Time(&v.Until), &v.Note}
+				sqldb.Time(&v.DecidedAt), &v.DecidedBy, sqldb.Time(&v.Until), &v.Note, &v.Client}
 		})
 }
 

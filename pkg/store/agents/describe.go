@@ -61,7 +61,7 @@ func (t *tx) outline(row *agentRow) (*Agent, error) {
 	}
 	may := func(permission access.Permission) bool { return t.requireOn(permission, row) == nil }
 	a := &Agent{
-		ID: row.ID, Slug: row.Slug, Kind: row.kind, State: t.stateOf(row), Workspace: row.Workspace,
+		ID: row.ID, Slug: row.Slug, Kind: row.kind, State: t.stateOf(row), Workspace: row.Workspace, Client: row.clientName,
 		Role: row.role, RoleBroad: roles.Runtime.BroadAtRuntime(),
 		GitHubRole: row.gitHubRole, GitHubRoleBroad: roles.GitHub == nil || roles.GitHub.BroadOnGitHub(),
 		SteeringPolicy: row.steeringPolicy, PullRequest: row.pullRequest, AccessSetting: AccessSetting{Access: row.Access.Mode},

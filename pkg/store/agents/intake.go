@@ -30,7 +30,7 @@ func (t *intake) take(event *spool.Event) error {
 	switch event.Type {
 	case spool.Ran, spool.Failed:
 		t.actions.End(event.Session, event.ToolUseID, journal.Outcome(event.Type))
-		return nil
+		return t.withdrawAnswered(event, detail)
 	case spool.Claimed:
 		return t.settleClaim(detail.Claim, event.At)
 	case spool.LiveAction, spool.Started, spool.Ended, spool.ApprovalAsked, spool.PullRequestOpened:
@@ -53,9 +53,7 @@ func (t *intake) take(event *spool.Event) error {
 	case event.Type == spool.Started:
 		return t.started(agent, event, detail)
 	case event.Type == spool.Ended:
-		// A spawned agent outlives its client: only its subagents end with that.
-		return t.Exec(`UPDATE agents SET ended = TRUE WHERE top_id = ?2
-			AND (id = ?1 AND kind <> 'spawned' OR parent_id = ?1 AND kind = 'subagent')`, agent.ID, agent.top)
+		return t.ended(agent)
 	case event.Type == spool.ApprovalAsked:
 		return t.askApproval(from, event, detail)
 	}
@@ -63,4 +61,16 @@ func (t *intake) take(event *spool.Event) error {
 		return err
 	}
 	return t.note(from.session.ID, HistoryState, "", "opened "+detail.PullRequest)
+}
+
+// ended notes that a client has gone. A spawned agent outlives its client: only its subagents end with that.
+func (t *tx) ended(a *agentRow) error {
+	approved, err := t.Exists(`SELECT 1 FROM approvals v JOIN agents a ON a.id = v.agent_id
+		WHERE v.status = 'approved' AND v.ends_at > ? AND a.top_id = ?`, t.Now.UnixMilli(), a.top)
+	if err != nil {
+		return err
+	}
+	t.Publish = t.Publish || approved // which now passes to the next session
+	return t.Exec(`UPDATE agents SET ended = TRUE WHERE top_id = ?2
+		AND (id = ?1 AND kind <> 'spawned' OR parent_id = ?1 AND kind = 'subagent')`, a.ID, a.top)
 }

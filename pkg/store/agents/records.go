@@ -24,6 +24,7 @@ func SnapshotRecords(in *txn.Tx) (map[string][]byte, error) {
 	type session struct {
 		snapshot.Agent
 		id                  int64
+		ended               bool
 		session, gitHubRole string
 		limits              access.GitHubLimits
 	}
@@ -31,17 +32,18 @@ func SnapshotRecords(in *txn.Tx) (map[string][]byte, error) {
 	for id := range orders {
 		ordered = append(ordered, id)
 	}
-	sessions, err := sqldb.Collect(t, `SELECT a.id, a.session, a.slug, a.kind = 'spawned', a.halt, a.github_role,
+	sessions, err := sqldb.Collect(t, `SELECT a.id, a.session, a.slug, a.kind = 'spawned', a.kind = 'session' AND a.ended, a.halt, a.github_role,
 		coalesce(p.name, ''), coalesce(p.repositories, '[]') FROM agents a LEFT JOIN service_profiles p ON p.id = a.profile_id
 		WHERE a.slug IS NOT NULL AND a.id IN (
 			SELECT id FROM agents INDEXED BY agents_bound
 				WHERE slug IS NOT NULL AND kind <> 'subagent' AND (kind = 'spawned' OR halt <> '' OR github_role <> '')
 			UNION ALL SELECT DISTINCT agent_id FROM tokens UNION ALL SELECT id FROM agents WHERE id = ANY(?))
 		ORDER BY a.id`, []any{ordered}, func(s *session) []any {
-		return []any{&s.id, &s.session, &s.Slug, &s.Spawned, &s.Halt, &s.gitHubRole, &s.limits.Profile,
+		return []any{&s.id, &s.session, &s.Slug, &s.Spawned, &s.ended, &s.Halt, &s.gitHubRole, &s.limits.Profile,
 			sqldb.JSON(&s.limits.Repositories)}
 	})
 	records, roles := map[string][]byte{}, map[string]*access.Role{"": nil}
+	var left snapshot.Orders
 	for i := 0; i < len(sessions) && err == nil; i++ {
 		s := &sessions[i]
 		if _, known := roles[s.gitHubRole]; !known {
@@ -51,6 +53,12 @@ func SnapshotRecords(in *txn.Tx) (map[string][]byte, error) {
 		s.limits.Role = roles[s.gitHubRole]
 		record := s.Record(s.limits, orders[s.id])
 		records[snapshot.SessionKey(s.session)], records[snapshot.AgentKey(s.id)] = record, record
+		if s.ended && s.Halt == "" {
+			left.Approvals = append(left.Approvals, orders[s.id].Approvals...)
+		}
+	}
+	if len(left.Approvals) > 0 {
+		records[snapshot.EndedKey] = snapshot.Agent{}.Record(access.GitHubLimits{}, left)
 	}
 	return records, err
 }

@@ -32,6 +32,10 @@ func (t *intake) sourceOf(event *spool.Event, detail spool.AgentDetail) (from so
 			session, err = t.registerSession(event.Session, cmp.Or(detail.Account, accounts.OSAccount), event.Project, event.Dir)
 		}
 	}
+	if session != nil && err == nil && session.clientName == "" {
+		session.clientName = event.Client
+		err = t.Exec("UPDATE agents SET client_name = ? WHERE id = ?", event.Client, session.ID)
+	}
 	agent = session
 	if session != nil && err == nil && event.Subagent != "" {
 		agent, err = t.agentWhere("a.top_id = ? AND a.parent_id = ? AND a.subagent = ?", session.top, session.ID, event.Subagent)
@@ -72,11 +76,11 @@ func (t *tx) registerSubagent(session *agentRow, event *spool.Event) (*agentRow,
 	}
 	return t.insertAgent(&agentRow{
 		Agent: access.Agent{Slug: slug}, kind: Subagent, role: session.role, gitHubRole: session.gitHubRole,
-		session: session.session, subagent: event.Subagent, dir: event.Dir, ended: session.ended,
+		session: session.session, subagent: event.Subagent, dir: event.Dir, ended: session.ended, clientName: event.Client,
 	}, session)
 }
 
-// freeSlug ends a prefix with the start of one of Claude Code's ids, or with as much of it as it takes to be new.
+// freeSlug ends a prefix with the start of one of a client's ids, or with as much of it as it takes to be new.
 func (t *tx) freeSlug(prefix, id string) (string, error) {
 	id = txn.AsName(id, "unnamed")
 	slug := prefix + id[:min(len(id), 8)]

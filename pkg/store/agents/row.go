@@ -26,6 +26,9 @@ const (
 	Subagent     AgentKind = "subagent"
 )
 
+// spawnedClient is the client that spawned agents run in.
+const spawnedClient = "claude"
+
 // agentRow is an agent as it is stored, whoever the caller is.
 type agentRow struct {
 	access.Agent
@@ -35,6 +38,8 @@ type agentRow struct {
 
 	role, gitHubRole, steeringPolicy, pullRequest string
 	session, subagent, launchSession, dir         string
+	// clientName is the coding agent that it runs in. It is empty until a hook has said.
+	clientName string
 
 	resumable, ended bool
 	halt             snapshot.Halt
@@ -48,14 +53,14 @@ func (t *tx) agentRows(chosen sqldb.Where, order string, limit int) (agents []*a
 		(SELECT json_group_array(account_id) FROM agent_people WHERE agent_id = top.id AND account_id IS NOT NULL),
 		(SELECT json_group_array(group_id) FROM agent_people WHERE agent_id = top.id AND group_id IS NOT NULL),
 		a.kind, a.parent_id, a.top_id, a.profile_id, a.lineage, a.role, a.github_role, a.steering_policy, a.pull_request,
-		a.session, a.subagent, a.launch_session, a.dir, a.resumable, a.ended, a.halt, a.created_at
+		a.session, a.subagent, a.launch_session, a.dir, a.resumable, a.ended, a.halt, a.created_at, a.client_name
 		FROM `+txn.AgentTables+" WHERE "+chosen.String()+" ORDER BY "+order+" LIMIT "+strconv.Itoa(sqldb.OrAll(limit)),
 		chosen.Args, func(rows *sql.Rows) error {
 			a := &agentRow{}
 			err := rows.Scan(&a.ID, &a.Slug, &a.Workspace, &a.Owner, &a.Access.Mode,
 				sqldb.JSON(&a.Access.Accounts), sqldb.JSON(&a.Access.Groups),
 				&a.kind, &a.parent, &a.top, &a.profile, &a.lineage, &a.role, &a.gitHubRole, &a.steeringPolicy, &a.pullRequest,
-				&a.session, &a.subagent, &a.launchSession, &a.dir, &a.resumable, &a.ended, &a.halt, sqldb.Time(&a.createdAt))
+				&a.session, &a.subagent, &a.launchSession, &a.dir, &a.resumable, &a.ended, &a.halt, sqldb.Time(&a.createdAt), &a.clientName)
 			a.ServiceProfile = a.profile != 0
 			for part := range strings.SplitSeq(a.lineage, "/") {
 				if id, _ := strconv.ParseInt(part, 10, 64); id != 0 && id != a.ID {
@@ -128,12 +133,15 @@ func (t *tx) insertAgent(a, parent *agentRow) (*agentRow, error) {
 		a.Workspace, a.Owner, a.profile, a.parent, lineage = parent.Workspace, parent.Owner, parent.profile, parent.ID, parent.lineage
 		a.Access = access.Setting{Mode: access.Private}
 	}
+	if a.kind == Spawned {
+		a.clientName = spawnedClient
+	}
 	id, err := t.Insert(`INSERT INTO agents (slug, kind, workspace, parent_id, access, owner_id, profile_id, role, github_role,
-		steering_policy, pull_request, session, subagent, launch_session, dir, resumable, halt, created_at)
-		VALUES (?, ?, (SELECT slug FROM projects WHERE slug = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		steering_policy, pull_request, session, subagent, launch_session, dir, resumable, halt, created_at, client_name)
+		VALUES (?, ?, (SELECT slug FROM projects WHERE slug = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		a.Slug, a.kind, a.Workspace, a.parent, a.Access.Mode, a.Owner, a.profile, a.role, a.gitHubRole,
 		cmp.Or(a.steeringPolicy, access.OwnerOnly), a.pullRequest, a.session, a.subagent, a.launchSession, a.dir, a.resumable,
-		string(a.halt), t.Now.UnixMilli())
+		string(a.halt), t.Now.UnixMilli(), a.clientName)
 	if err != nil {
 		return nil, err
 	}

@@ -48,6 +48,7 @@ type Event struct {
 	Environment string    `json:"environment,omitempty"`
 	txn.Author
 
+	Client     string            `json:"client,omitempty"`
 	AgentType  string            `json:"agent_type,omitempty"`
 	Task       string            `json:"task,omitempty"`
 	ToolUseID  string            `json:"tool_use_id,omitempty"`
@@ -77,8 +78,8 @@ func (e *Event) Text() string { return cmp.Or(e.Command, e.Summary) }
 func FromSpool(e *spool.Event) *Event {
 	event := &Event{
 		At: e.At, Type: LiveAction, Project: e.Project, Environment: e.Environment,
-		Author:    txn.Author{Session: e.Session, Subagent: e.Subagent},
-		AgentType: e.AgentType, ToolUseID: e.ToolUseID, Tool: e.Tool, Command: e.Command, Dir: e.Dir,
+		Author: txn.Author{Session: e.Session, Subagent: e.Subagent},
+		Client: e.Client, AgentType: e.AgentType, ToolUseID: e.ToolUseID, Tool: e.Tool, Command: e.Command, Dir: e.Dir,
 		Capability: e.Capability, Effect: e.Effect.String(), Verdict: e.Verdict.String(), Outcome: NotRun,
 		Route: e.Route, Rule: e.Rule, Level: e.Level, Layer: e.Layer,
 	}

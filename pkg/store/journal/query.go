@@ -71,6 +71,7 @@ func (t *tx) narrow(q *eventQuery, f Filter) {
 		q.Add("journal.stream IN (SELECT id FROM journal_streams WHERE "+streams.String()+")", streams.Args...)
 	}
 	q.Equal("journal.outcome", string(f.Outcome))
+	q.Equal("journal.client", txn.Plain(f.Client))
 	if !f.Since.IsZero() {
 		q.Add("journal.at >= ?", f.Since.UnixMilli())
 	}

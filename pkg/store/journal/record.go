@@ -23,13 +23,13 @@ func Record(in *txn.Tx, events ...*Event) error {
 	for i, e := range events {
 		at := cmp.Or(e.At, t.Now)
 		rows[i] = []any{streams[e.stream()], at.UnixMilli(), e.Project, e.AgentID, e.Agent, e.Session, e.Subagent, e.ToolUseID,
-			string(e.Outcome), e.body()}
+			string(e.Outcome), e.Client, e.body()}
 		if e.Type == LiveAction {
 			counts.add(e.Project, e.AgentID, at, e.Verdict, 1)
 		}
 	}
-	ids, err := t.InsertRows(`INSERT INTO journal (stream, at, project, agent_id, agent, session, subagent, tool_use_id, outcome, body)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, rows)
+	ids, err := t.InsertRows(`INSERT INTO journal (stream, at, project, agent_id, agent, session, subagent, tool_use_id, outcome, client, body)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, rows)
 	if err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ func Record(in *txn.Tx, events ...*Event) error {
 func (e *Event) body() string {
 	body := *e
 	body.ID, body.At, body.Type, body.Project, body.Environment, body.Verdict, body.Effect = 0, time.Time{}, "", "", "", "", ""
-	body.Author, body.ToolUseID, body.Outcome = txn.Author{}, "", ""
+	body.Author, body.ToolUseID, body.Outcome, body.Client = txn.Author{}, "", "", ""
 	return sqldb.ToJSON(&body)
 }
 

@@ -20,5 +20,6 @@ func Steps() []sqldb.Migration {
 		{Name: "0002_access", Then: accounts.NameOSAccount},
 		{Name: "0003_revision"},
 		{Name: "0004_project_file"},
+		{Name: "0005_clients"},
 	}
 }

@@ -10,23 +10,32 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"relaybay/internal/client"
+	"relaybay/internal/client/settings"
 	"relaybay/internal/testkit"
 	"relaybay/pkg/home"
 )
 
-var sampleSetup = Setup{Hook: "/opt/a&b/relaybay-hook", Server: "/opt/a&b/relaybay-mcp", Home: "/data/relaybay"}
+var sampleSetup = settings.Setup{Scope: client.User, Hook: "/opt/a&b/relaybay-hook", Server: "/opt/a&b/relaybay-mcp", Home: "/data/relaybay"}
 
 type fixture struct {
 	*testing.T
-	Scope
-	top  string
-	data home.Dir
+	Settings, Servers string
+	top               string
+	data              home.Dir
 }
 
 func newFixture(t *testing.T) fixture {
 	top := t.TempDir()
-	scope := Scope{Settings: filepath.Join(top, ".claude", "settings.json"), Servers: filepath.Join(top, ".claude.json")}
-	return fixture{t, scope, top, home.Dir(t.TempDir())}
+	return fixture{t, filepath.Join(top, ".claude", "settings.json"), filepath.Join(top, ".claude.json"), top, home.Dir(t.TempDir())}
+}
+
+func (f fixture) machine() client.Machine {
+	return client.Machine{Home: f.top, Project: filepath.Join(f.top, "shop"), SystemRoot: f.top, Getenv: func(string) string { return "" }}
+}
+
+func (f fixture) plan(setup settings.Setup) (*settings.Plan, error) {
+	return settings.PlanInstall(f.data, Adapter{}.Targets(f.machine(), setup))
 }
 
 func (f fixture) write(path, text string) {
@@ -40,25 +49,28 @@ func (f fixture) read(path string) string {
 	return string(text)
 }
 
-func (f fixture) apply(plan *Plan, err error) int {
+func (f fixture) apply(plan *settings.Plan, err error) int {
 	f.Helper()
 	testkit.Must(f, err)
 	testkit.Must(f, plan.Apply())
 	return len(plan.Changes)
 }
 
-func (f fixture) install(setup Setup) int { return f.apply(PlanInstall(f.data, f.Scope, setup)) }
-func (f fixture) uninstall()              { f.apply(PlanUninstall(f.data, f.Scope)) }
+func (f fixture) install(setup settings.Setup) int { return f.apply(f.plan(setup)) }
+
+func (f fixture) uninstall() {
+	f.apply(settings.PlanUninstall(f.data, Adapter{}.Targets(f.machine(), settings.Setup{Scope: client.User})))
+}
 
 // roundTrip installs, installs again from another folder, uninstalls, and wants the very bytes back.
 func (f fixture) roundTrip(text string) {
 	f.Helper()
 	f.write(f.Settings, text)
 	f.write(f.Servers, text)
-	f.install(Setup{Hook: "/old/relaybay-hook", Server: "/old/relaybay-mcp", Home: "/old/data"})
+	f.install(settings.Setup{Scope: client.User, Hook: "/old/relaybay-hook", Server: "/old/relaybay-mcp", Home: "/old/data"})
 	f.install(sampleSetup)
-	in := Inspect(f.Scope, filepath.Join(f.top, "shop"))
-	if len(in.Unreadable) > 0 || len(in.Hooks) != len(Events) || in.Env[HomeVariable] != sampleSetup.Home {
+	in := Adapter{}.Inspect(f.machine())
+	if len(in.Faults) > 0 || in.Hook.Argv[0] != sampleSetup.Hook || in.Env[client.HomeVariable] != sampleSetup.Home {
 		f.Fatalf("after install into %q: %+v", text, in)
 	}
 	if n := f.install(sampleSetup); n != 0 {
@@ -144,7 +156,7 @@ func TestWhatInstallMadeIsGone(t *testing.T) {
 
 func TestLaterEditsAreKept(t *testing.T) {
 	f := newFixture(t)
-	f.install(Setup{Hook: sampleSetup.Hook, Server: sampleSetup.Server})
+	f.install(settings.Setup{Scope: client.User, Hook: sampleSetup.Hook, Server: sampleSetup.Server})
 	f.write(f.Settings, strings.Replace(f.read(f.Settings), `"hooks": [`, `"hooks": [{"command": "other"}, `, 1))
 	f.uninstall()
 	var got any
@@ -174,7 +186,7 @@ func TestAFileThatClaudeCodeWouldIgnoreIsRefused(t *testing.T) {
 	} {
 		f := newFixture(t)
 		f.write(f.Settings, text)
-		if _, err := PlanInstall(f.data, f.Scope, sampleSetup); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := f.plan(sampleSetup); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: got %v, want %q", text, err, want)
 		}
 	}
@@ -182,7 +194,7 @@ func TestAFileThatClaudeCodeWouldIgnoreIsRefused(t *testing.T) {
 
 func TestAWriteByTheClientIsNotOverwritten(t *testing.T) {
 	f := newFixture(t)
-	plan, err := PlanInstall(f.data, f.Scope, sampleSetup)
+	plan, err := f.plan(sampleSetup)
 	testkit.Must(t, err)
 	f.write(f.Servers, `{"numStartups": 2}`)
 	if err := plan.Apply(); err == nil || f.read(f.Servers) != `{"numStartups": 2}` {

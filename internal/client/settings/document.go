@@ -1,4 +1,4 @@
-package claude
+package settings
 
 import (
 	"bytes"
@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+	"github.com/tidwall/pretty"
 )
 
 // document is JSON text that is edited by splicing, so that every byte outside an edit stays as it was.
@@ -20,22 +21,29 @@ type document struct {
 	wasEmpty map[string]string
 }
 
-// parseDocument takes strict JSON only: Claude Code drops a whole file for one comment or trailing comma.
-func parseDocument(text string) (*document, error) {
+func parseDocument(text string, format Format) (*document, error) {
 	d := &document{newline: "\n", indent: "  ", wasEmpty: map[string]string{}}
-	if strings.TrimSpace(text) == "" {
-		d.wasEmpty[""], text = text, "{}\n"
+	if strings.Contains(text, "\r\n") {
+		d.newline = "\r\n"
 	}
-	if err := json.Unmarshal([]byte(text), &struct{}{}); err != nil {
-		return nil, explainJSON(text, err)
+	if format == Text {
+		d.text = text
+		return d, nil
+	}
+	if strings.TrimSpace(text) == "" {
+		d.wasEmpty[""], text = text, "{}"+d.newline
+	}
+	plain := []byte(text)
+	if format == JSONWithComments {
+		plain = pretty.Spec(plain) // which keeps every offset
+	}
+	if err := json.Unmarshal(plain, &struct{}{}); err != nil {
+		return nil, explainJSON(text, format, err)
 	}
 	d.set(text)
 	members, isObject := d.root.Value.(*hujson.Object)
-	switch {
-	case !isObject:
+	if !isObject {
 		return nil, errNotObject
-	case strings.Contains(text, "\r\n"):
-		d.newline = "\r\n"
 	}
 	if len(members.Members) > 0 {
 		if first := members.Members[0].Name; bytes.ContainsRune(first.BeforeExtra, '\n') {
@@ -86,7 +94,7 @@ func items(container *hujson.Value) []item {
 	return all
 }
 
-// lastIndex finds a key as Claude Code does: of two members with one name, the last counts.
+// lastIndex finds a key as clients do: of two members with one name, the last counts.
 func lastIndex(all []item, key string) int {
 	for i, it := range slices.Backward(all) {
 		if it.key == key {
@@ -110,10 +118,10 @@ func (d *document) find(path ...string) *hujson.Value {
 	return value
 }
 
-// decode fills into from the value at a path, and reports whether there is one of the right type.
-func (d *document) decode(into any, path ...string) bool {
+// Decode fills into from the value at a path, and reports whether there is one of the right type.
+func (d *document) Decode(into any, path ...string) bool {
 	value := d.find(path...)
-	return value != nil && json.Unmarshal([]byte(d.text[value.StartOffset:value.EndOffset]), into) == nil
+	return value != nil && json.Unmarshal(pretty.Spec([]byte(d.text[value.StartOffset:value.EndOffset])), into) == nil
 }
 
 // put adds a member to the object at a path, making the objects on the way.
@@ -148,7 +156,12 @@ func (d *document) insert(path []string, kind hujson.Kind, key string, value any
 	text = d.newline + outer + d.indent + text
 	if len(siblings) > 0 {
 		end := siblings[len(siblings)-1].value.EndOffset
-		d.splice(end, end, ","+text)
+		remark := d.remarkAt(end)
+		d.splice(end, end+len(remark), ","+remark+text)
+		return nil
+	}
+	if d.hasComment(container.StartOffset, container.EndOffset) {
+		d.splice(container.StartOffset+1, container.StartOffset+1, text)
 		return nil
 	}
 	if _, known := d.wasEmpty[strings.Join(path, ".")]; !known {
@@ -157,6 +170,18 @@ func (d *document) insert(path []string, kind hujson.Kind, key string, value any
 	d.splice(container.StartOffset+1, container.EndOffset-1, text+d.newline+outer)
 	return nil
 }
+
+// remarkAt gives the comment that ends a line, if only that follows an offset.
+func (d *document) remarkAt(offset int) string {
+	line, _, _ := strings.Cut(d.text[offset:], d.newline)
+	if !strings.HasPrefix(strings.TrimLeft(line, " \t"), "//") {
+		return ""
+	}
+	return line
+}
+
+// hasComment looks at a stretch between values.
+func (d *document) hasComment(from, to int) bool { return strings.Contains(d.text[from:to], "/") }
 
 func (d *document) render(key string, value any, margin string) (string, error) {
 	var text strings.Builder
@@ -179,6 +204,7 @@ func (d *document) remove(path ...string) {
 	before, wasThere := d.wasEmpty[strings.Join(parent, ".")]
 	switch {
 	case i < 0:
+	case d.removeAmongComments(container, siblings, i):
 	case i > 0:
 		d.splice(siblings[i-1].value.EndOffset, siblings[i].value.EndOffset, "")
 	case len(siblings) > 1:
@@ -192,9 +218,42 @@ func (d *document) remove(path ...string) {
 	}
 }
 
+// removeAmongComments takes out an item, its comma and the space before it, if a comment stands beside it that must stay.
+func (d *document) removeAmongComments(container *hujson.Value, siblings []item, i int) bool {
+	start, end := siblings[i].start, siblings[i].value.EndOffset
+	previous, next := container.StartOffset+1, container.EndOffset-1
+	if i > 0 {
+		previous = siblings[i-1].value.EndOffset
+	}
+	if i+1 < len(siblings) {
+		next = siblings[i+1].start
+	}
+	if !d.hasComment(previous, start) && !d.hasComment(end, next) {
+		return false
+	}
+	before, after := strings.TrimRight(d.text[previous:start], " \t\r\n"), d.text[end:next]
+	if extra := len(siblings[i].value.AfterExtra); extra < len(after) && after[extra] == ',' {
+		after = after[:extra] + after[extra+1:]
+	} else if i > 0 {
+		extra = len(siblings[i-1].value.AfterExtra)
+		before = before[:extra] + before[extra+1:]
+	}
+	if strings.Contains(before, "//") && !strings.HasPrefix(after, d.newline) {
+		before += d.newline // or the comment would swallow what follows
+	}
+	d.splice(previous, next, before+after)
+	return true
+}
+
+// isBlank reports whether nothing is left that a person wrote.
+func (d *document) isBlank() bool {
+	text := strings.Join(strings.Fields(d.text), "")
+	return text == "" || text == "{}"
+}
+
 // String gives the text. A file that was blank, and holds nothing again, is blank again.
 func (d *document) String() string {
-	if before, wasThere := d.wasEmpty[""]; wasThere && strings.TrimSpace(before) == "" && len(items(&d.root)) == 0 {
+	if before, wasThere := d.wasEmpty[""]; wasThere && strings.TrimSpace(before) == "" && d.isBlank() {
 		return before
 	}
 	return d.text
