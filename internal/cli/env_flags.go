@@ -101,6 +101,9 @@ func parseEntry(kind, text string) any {
 			values[key] = strings.TrimPrefix(values[key]+","+part, ",")
 		}
 	}
+	if user, host, found := strings.Cut(values["host"], "@"); found && kind == "ssh" && values["user"] == "" {
+		values["user"], values["host"] = user, host
+	}
 	entry, secret := map[string]any{}, map[string]any{}
 	for key, value := range values {
 		if place, isSecret := strings.CutPrefix(key, "secret."); isSecret {

@@ -38,6 +38,7 @@ func (e *exam) checkMaps(ctx context.Context) error {
 		if project.Slug == here || e.project == nil {
 			e.project = project
 		}
+		e.checkEntries(project)
 		e.checkProject(project, here == project.Slug || len(listed) == 1)
 		for _, env := range project.Environments {
 			for _, server := range env.MCP {

@@ -62,6 +62,7 @@ func (r *request) sync() error {
 	case err == nil:
 		return nil
 	case ctx.Err() != nil:
+		startIntake() // a migration may need longer than any call can wait
 		return errors.New("the store is locked or too slow")
 	case message != "":
 		return errors.New(message)

@@ -49,6 +49,7 @@ func OpenOn(ctx context.Context, dir home.Dir, db *sqldb.DB, patience time.Durat
 	if n.Store, err = store.Open(ctx, db, n); err != nil {
 		return nil, err
 	}
+	_ = n.FinishUpgrade(ctx) // a store that cannot be written now can still be read, and the next command tries again
 	return n, nil
 }
 

@@ -1,8 +1,6 @@
 package config
 
 import (
-	"cmp"
-	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -21,10 +19,20 @@ const (
 
 // CheckProject tidies a project in place and returns Problems if it cannot be stored.
 // Every door calls it. The global policy says what counts as a secret.
-func CheckProject(p *policy.Project, global policy.Policy) error {
+func CheckProject(p *policy.Project, global policy.Policy) error { return CheckEdit(nil, p, global) }
+
+// CheckEdit is CheckProject for the next version of a stored project, which is nil for a new one. An entry that an
+// earlier release took does not stand in the way of other edits; doctor names it.
+func CheckEdit(before, p *policy.Project, global policy.Policy) error {
+	stored := map[string]bool{}
+	for i := 0; before != nil && i < len(before.Environments); i++ {
+		for _, entry := range Entries(&before.Environments[i]) {
+			stored[entry.Kind+" "+entry.Text()] = true
+		}
+	}
 	var ps Problems
 	doc := documentOf(p)
-	scanner := ps.scanner("policy", &doc.Policy, global)
+	scanner := ps.scanner("policy", &doc.Policy, global, before)
 	ps.checkTexts(doc, scanner)
 	if len(ps) > 0 {
 		return ps // later messages repeat names, which is safe only once no field holds a secret
@@ -38,7 +46,7 @@ func CheckProject(p *policy.Project, global policy.Policy) error {
 	seen := map[string]bool{}
 	for i := range p.Environments {
 		env, path := &p.Environments[i], item("environment", i)
-		ps.checkEnvironment(path, env)
+		ps.checkEnvironment(path, env, stored)
 		if name := strings.ToLower(env.Name); seen[name] && name != "" {
 			ps.add(path+".name", "there is already an environment named %q; rename one, or merge the two", env.Name)
 		} else {
@@ -110,32 +118,27 @@ func (ps *Problems) checkTexts(value any, scanner *secrets.Scanner) {
 
 // CheckText refuses free text, such as a reason or a note, that is too long or holds a secret.
 func CheckText(field, text string, layers policy.Layers) error {
-	scanner, err := secrets.New(layers.Secrets())
-	if err != nil {
-		return err
-	}
 	var ps Problems
-	ps.checkText(field, text, scanner)
+	ps.checkText(field, text, secrets.Load(layers.Secrets()))
 	return ps.err()
 }
 
 // CheckChange refuses a change for Merge that has the wrong shape or holds a secret, even in a value that Merge would drop.
 func CheckChange(change map[string]any, layers policy.Layers) error {
 	var env policy.Environment
-	scanner, err := secrets.New(layers.Secrets())
-	if err = cmp.Or(err, Bind(change, &env)); err != nil {
+	if err := Bind(change, &env); err != nil {
 		return err
 	}
 	var ps Problems
-	ps.checkTexts(&env, scanner)
+	ps.checkTexts(&env, secrets.Load(layers.Secrets()))
 	return ps.err()
 }
 
 func (ps *Problems) checkText(path, text string, scanner *secrets.Scanner) {
 	if len(text) > MaxText {
 		ps.add(path, "is longer than %d bytes; shorten it, or link to the text", MaxText)
-	} else if refusal, found := errors.AsType[*secrets.Refusal](scanner.Check(path, text)); found {
-		*ps = append(*ps, Problem{Field: path, Secret: true, Message: "looks like a secret (" + refusal.Detector +
+	} else if detector := fieldAt(path, text, scanner).secret(); detector != "" {
+		*ps = append(*ps, Problem{Field: path, Secret: true, Message: "looks like a secret (" + detector +
 			`), and relaybay stores none; store a reference to where it lives, such as secret = { env = "NAME" }`})
 	}
 }

@@ -1,17 +1,15 @@
 package config
 
 import (
-	"net/netip"
-	"net/url"
 	"reflect"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"relaybay/pkg/policy"
 )
 
-func (ps *Problems) checkEnvironment(path string, env *policy.Environment) {
+// checkEnvironment leaves alone the entries that are stored already, by their kind and text.
+func (ps *Problems) checkEnvironment(path string, env *policy.Environment, stored map[string]bool) {
 	ps.checkName(path+".name", env.Name)
 	checkChoice(ps, path+".kind", "kind", &env.Kind, policy.Kinds)
 	if env.Kind == "" {
@@ -26,13 +24,14 @@ func (ps *Problems) checkEnvironment(path string, env *policy.Environment) {
 	dropEmpty(reflect.ValueOf(env).Elem())
 	seen := map[string]bool{}
 	for _, entry := range Entries(env) {
-		at := join(path, entry.Path())
-		ps.checkEntry(at, env, entry)
-		if text := entry.Kind + " " + entry.Text(); seen[text] {
-			ps.add(at, "repeats an earlier entry; remove one")
-		} else {
-			seen[text] = true
+		at, text := join(path, entry.Path()), entry.Kind+" "+entry.Text()
+		if !stored[text] {
+			ps.checkEntry(at, env, entry)
 		}
+		if seen[text] {
+			ps.add(at, "repeats an earlier entry; remove one")
+		}
+		seen[text] = true
 	}
 }
 
@@ -47,30 +46,47 @@ func (ps *Problems) checkEntry(path string, env *policy.Environment, entry Entry
 		if e == "" {
 			ps.add(path, "is empty; remove it")
 		} else if entry.Kind == "hosts" {
-			ps.checkHost(path, e)
+			ps.checkHost(path, e, "a web address goes in base_url")
 		} else if entry.Kind == "stages" && strings.ContainsAny(e, ", \t\n") {
 			ps.add(path, `must be one word; list several as ["a", "b"]`)
 		}
 	case policy.SSH:
 		need("host", "a host, or an alias from the ssh config", e.Host, e.Alias)
-		ps.checkHost(path+".host", e.Host)
+		ps.checkWord(path+".alias", e.Alias, "@:/", "must be the name of a Host in the ssh config; for user@host, give host and user")
+		ps.checkHost(path+".host", e.Host, "the user goes in user")
+		ps.checkSecret(path+".secret", e.Secret)
 		ps.checkPort(path+".port", e.Port)
 	case policy.Kubectl:
 		need("context", "the name of a kube context, or the cluster's server", e.Context, e.Server)
 		if host, _ := policy.SplitAddress(e.Server); e.Server != "" && (policy.ClusterName(e.Server) == "" || strings.ContainsAny(host, "*, ")) {
 			ps.add(path+".server", "must be the address of the cluster's API, as `kubectl config view` shows it, and not one on this machine")
 		}
+		ps.checkWord(path+".namespace", e.Namespace, "@:/=,", "must be the name of one namespace")
+		ps.checkSecret(path+".secret", e.Secret)
 	case policy.Database:
 		need("host", "a host, a port_forward, a name or the secret that holds its address", e.Host, e.PortForward, e.Name, inline(e.Secret))
-		ps.checkHost(path+".host", e.Host)
+		const parts = "the user and the database go in user and name"
+		if !strings.HasPrefix(e.Host, "/") { // a socket
+			ps.checkHost(path+".host", e.Host, parts)
+		}
+		if strings.Contains(e.Name, "://") {
+			ps.add(path+".name", "must be the database's name alone; its server goes in host")
+		}
+		ps.checkSecret(path+".secret", e.Secret)
 		ps.checkPort(path+".port", e.Port)
 		_, port := policy.SplitAddress(e.PortForward)
-		if bare, _ := strconv.Atoi(e.PortForward); e.PortForward != "" && (max(port, bare) < 1 || max(port, bare) > 65535) {
+		if bare, _ := strconv.Atoi(e.PortForward); e.PortForward != "" &&
+			(max(port, bare) < 1 || max(port, bare) > 65535 || strings.ContainsAny(e.PortForward, "@/")) {
 			ps.add(path+".port_forward", `must be the local end of the tunnel, such as "localhost:15432"`)
 		}
 	case policy.GitOps:
 		need("repository", "the repository's remote", e.Repository)
+		ps.checkWord(path+".branch", e.Branch, ":,", "must be the name of one branch; add an entry for each")
+		ps.checkSecret(path+".secret", e.Secret)
+	case policy.SignIn:
+		ps.checkSecret(path+".secret", e.Secret)
 	case policy.Cloud:
+		ps.checkSecret(path+".secret", e.Secret)
 		need("provider", `a provider, such as "aws"`, e.Provider)
 		need("id", "the account, profile, project or app", e.ID)
 	case policy.MCP:
@@ -79,36 +95,5 @@ func (ps *Problems) checkEntry(path string, env *policy.Environment, entry Entry
 	case policy.Link:
 		need("url", "an http or https address", e.URL)
 		ps.checkURL(path+".url", e.URL)
-	}
-}
-
-func (ps *Problems) checkPort(path string, port int) {
-	if port < 0 || port > 65535 {
-		ps.add(path, "must be between 1 and 65535")
-	}
-}
-
-func (ps *Problems) checkURL(path, text string) {
-	parsed, err := url.Parse(text)
-	if text != "" && (err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https") {
-		ps.add(path, "must be an address that starts with http:// or https://")
-	}
-}
-
-// checkHost refuses what the guard would never match, since that would leave a host unguarded in silence.
-func (ps *Problems) checkHost(path, text string) {
-	if _, err := netip.ParsePrefix(text); text == "" || err == nil || strings.HasPrefix(text, "/") {
-		return
-	}
-	host, _ := policy.SplitAddress(text)
-	_, notAddress := netip.ParseAddr(host)
-	odd := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.:%", r)
-	}
-	switch {
-	case notAddress == nil && strings.Contains(text, "/") && !strings.Contains(text, "://"):
-		ps.add(path, `is not an address range; write one as "203.0.113.0/24"`)
-	case host == "" || strings.ContainsFunc(strings.TrimPrefix(host, "*."), odd):
-		ps.add(path, `must be one host name, a wildcard such as "*.prod.example.com", an address or an address range`)
 	}
 }

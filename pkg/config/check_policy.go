@@ -14,7 +14,7 @@ import (
 // CheckPolicy tidies the global policy in place and returns Problems if it cannot be put in force.
 func CheckPolicy(p *policy.Policy) error {
 	var ps Problems
-	ps.checkTexts(p, ps.scanner("", p, policy.Policy{}))
+	ps.checkTexts(p, ps.scanner("", p, policy.Policy{}, nil))
 	if len(ps) == 0 {
 		ps.checkPolicy("", p)
 	}
@@ -22,7 +22,7 @@ func CheckPolicy(p *policy.Policy) error {
 }
 
 // scanner checks a policy's patterns, and gives the secret scanner that holds with that policy over the global one.
-func (ps *Problems) scanner(path string, own *policy.Policy, global policy.Policy) *secrets.Scanner {
+func (ps *Problems) scanner(path string, own *policy.Policy, global policy.Policy, before *policy.Project) *secrets.Scanner {
 	checkPattern := func(field, pattern string) {
 		if compiled, err := regexp.Compile(pattern); err != nil {
 			ps.add(join(path, field), "is not a regular expression in RE2 syntax; look for an unclosed bracket or a look-ahead")
@@ -37,11 +37,9 @@ func (ps *Problems) scanner(path string, own *policy.Policy, global policy.Polic
 		checkPattern(item("secrets.excuse", i), strings.TrimSpace(excuse))
 	}
 	scanner, err := secrets.New(policy.Layers{Global: global, Project: *own}.Secrets())
-	if err != nil {
-		if len(*ps) == 0 {
-			ps.add(join(path, "secrets"), "%s", builtInScanner().Mask(err.Error()))
-		}
-		return builtInScanner()
+	unchanged := before != nil && slices.Equal(before.Policy.Secrets.Disable, own.Secrets.Disable)
+	if err != nil && len(*ps) == 0 && !unchanged { // a global detector that the project had disabled may be gone
+		ps.add(join(path, "secrets"), "%s", builtInScanner().Mask(err.Error()))
 	}
 	return scanner
 }

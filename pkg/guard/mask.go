@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"relaybay/pkg/secrets"
 	"relaybay/pkg/snapshot"
 )
@@ -33,7 +31,7 @@ func Scanner(snap *snapshot.Snapshot, project string) *secrets.Scanner {
 // MaskSubject masks a command, or a tool's name and its arguments in JSON, and cuts it to the length that is kept.
 func MaskSubject(scanner *secrets.Scanner, subject string) secrets.Text {
 	mask := scanner.Command
-	if _, arguments, _ := strings.Cut(subject, " "); strings.HasPrefix(arguments, "{") && gjson.Valid(arguments) {
+	if _, arguments, _ := strings.Cut(subject, " "); strings.HasPrefix(arguments, "{") {
 		mask = scanner.Text
 	}
 	if len(subject) <= maxMaskedBytes {

@@ -101,9 +101,9 @@ func (s *search) inFlag(flag, next passage) {
 	case secrecy == maybeSecret:
 		s.note(next, passwordFlag, byLook)
 	case strings.IndexByte(passwordLetters, flag.text[1]) < 0:
-	case len(flag.text) == 2 && looksLikePassword(next.text):
+	case len(flag.text) == 2 && LooksLikePassword(next.text):
 		s.note(next, passwordLike, byGuess)
-	case looksLikePassword(flag.text[2:]):
+	case LooksLikePassword(flag.text[2:]):
 		s.note(flag.after(2), passwordLike, byGuess)
 	}
 }

@@ -112,7 +112,7 @@ func (s *search) noteNamed(name string, value passage, certain bool) {
 		s.note(value, namedSecret, byHint)
 	case secrecy == maybeSecret:
 		s.note(value, namedSecret, byLook)
-	case isVariableName(name) && looksLikePassword(value.text) && !hasPart(name, idParts):
+	case isVariableName(name) && LooksLikePassword(value.text) && !hasPart(name, idParts):
 		s.note(value, passwordLike, byGuess)
 	}
 }

@@ -170,7 +170,7 @@ func (s *search) guessPasswords(commands []command) {
 		for _, texts := range [][]passage{c.words, c.input} {
 			for _, text := range texts {
 				for _, word := range text.split(" \t\r\n\"'`\\=:,;&?()[]{}<>|") {
-					if looksLikePassword(word.text) {
+					if LooksLikePassword(word.text) {
 						candidates = append(candidates, word)
 					} else {
 						others = append(others, word)

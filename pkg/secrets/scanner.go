@@ -123,6 +123,13 @@ func (s *Scanner) Check(field, value string) error {
 	return nil
 }
 
+// Redact masks only what Check would refuse, for text that was accepted before a detector could find it.
+func (s *Scanner) Redact(text string) string {
+	found := s.searchText(text)
+	found.finds = slices.DeleteFunc(found.finds, func(f find) bool { return !f.refused() })
+	return found.masked().String()
+}
+
 // Mask is Text as a plain string, for a message or a page.
 func (s *Scanner) Mask(text string) string { return s.Text(text).String() }
 

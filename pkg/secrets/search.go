@@ -109,7 +109,7 @@ func (f find) masked() bool {
 	case byHint:
 		return !isReference(value) && !isKeyword(value) && !isProse(value) && !isPath(value)
 	default:
-		return !isReference(value) && (looksLikePassword(value) || len(value) >= 32 && isHex(strings.ReplaceAll(value, "-", "")))
+		return !isReference(value) && (LooksLikePassword(value) || len(value) >= 32 && isHex(strings.ReplaceAll(value, "-", "")))
 	}
 }
 
@@ -122,7 +122,7 @@ func (f find) refused() bool {
 	case f.by == urlPassword: // a path is no way to name a URL's password, so one that looks like a path is the password
 		return true
 	case f.evidence == byLook:
-		return f.by == signedURL || looksLikePassword(value) && !isHex(value)
+		return f.by == signedURL || LooksLikePassword(value) && !isHex(value)
 	default:
 		return !isLocation(value) && (f.evidence == byPlace || looksMadeUp(value))
 	}

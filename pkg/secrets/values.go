@@ -92,8 +92,8 @@ func isHyphenatedWord(value string) bool {
 	return last != value && !hasDigit(last) && (strings.HasSuffix(last, "ed") || units.Has(last))
 }
 
-// looksLikePassword is stricter than looksMadeUp, for a word that nothing but its look speaks against.
-func looksLikePassword(word string) bool {
+// LooksLikePassword is stricter than looksMadeUp, for a word that nothing but its look speaks against.
+func LooksLikePassword(word string) bool {
 	if len(word) < 8 || len(word) > 128 || strings.ContainsAny(word, " \t\n/\\{}()[]<>=:,;|") || strings.ContainsAny(word[:1], "-$%+@.") ||
 		strings.Contains(strings.TrimRight(word, "."), ".") || isHex(strings.ReplaceAll(word, "-", "")) || isKnownID(word) {
 		return false
@@ -113,7 +113,7 @@ func looksLikePassword(word string) bool {
 // meetsPasswordRules reports whether a word has the mix that sign-up forms ask for, which names seldom have.
 func meetsPasswordRules(word string) bool {
 	return word != strings.ToLower(word) && word != strings.ToUpper(word) && !strings.ContainsAny(word, "-_") &&
-		(countDigits(word) >= 2 || strings.ContainsAny(word, "!#$%^&*@")) && looksLikePassword(word)
+		(countDigits(word) >= 2 || strings.ContainsAny(word, "!#$%^&*@")) && LooksLikePassword(word)
 }
 
 const (

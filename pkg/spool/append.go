@@ -26,8 +26,9 @@ const (
 func Append(dir home.Dir, events ...Event) (full bool, err error) {
 	// The leading newline keeps a record that was torn by a crash or a full disk from swallowing this one.
 	data := []byte{'\n'}
-	for i := range events {
-		record, err := json.Marshal(&events[i])
+	for _, event := range events {
+		event.Masked = true
+		record, err := json.Marshal(&event)
 		if err != nil {
 			return false, fmt.Errorf("cannot encode an event: %w", err)
 		}

@@ -45,6 +45,9 @@ type Event struct {
 	Level       policy.Level      `json:"level,omitempty"`
 	Layer       policy.Layer      `json:"layer,omitempty"`
 
+	// Masked is false in the events of the first release, whose masking missed much. Append sets it.
+	Masked bool `json:"masked,omitempty"`
+
 	// Detail holds what is particular to an event about agents.
 	Detail json.RawMessage `json:"detail,omitempty"`
 }

@@ -15,6 +15,10 @@ func (s *Store) TakeIn(ctx context.Context, batch string, events []spool.Event) 
 		if err != nil || fresh == 0 {
 			return err
 		}
+		events, err := maskOldEvents(t, events)
+		if err != nil {
+			return err
+		}
 		if err := agents.TakeIn(t, events); err != nil {
 			return err
 		}

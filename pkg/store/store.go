@@ -50,16 +50,21 @@ func (s *Store) read(ctx context.Context, work func(*txn.Tx) error) error {
 }
 
 func (s *Store) write(ctx context.Context, work func(*txn.Tx) error) error {
-	return s.db.Write(ctx, func(begun *sqldb.Tx) error {
+	scrub := false
+	err := s.db.Write(ctx, func(begun *sqldb.Tx) error {
 		t := s.newTx(begun)
 		if err := work(t); err != nil {
 			return err
 		}
-		if t.Publish {
+		if scrub = t.Scrub; t.Publish {
 			return s.publish(ctx, t)
 		}
 		return t.Commit()
 	})
+	if err != nil || !scrub {
+		return err
+	}
+	return s.scrub(ctx)
 }
 
 func (s *Store) newTx(begun *sqldb.Tx) *txn.Tx {

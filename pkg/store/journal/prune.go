@@ -43,6 +43,10 @@ func (s Session) Prune(ctx context.Context, before time.Time, options txn.Option
 			if more || total == 0 || err != nil {
 				return err
 			}
+			t.Scrub = true
+			if err := t.Exec("UPDATE store_state SET holds_old_bytes = TRUE"); err != nil {
+				return err
+			}
 			return Record(t.Tx, &Event{
 				Type: JournalPruned, By: t.Who.Name,
 				Summary: fmt.Sprintf("pruned %d events from before %s", total, before.Format("2006-01-02 15:04 MST")),

@@ -21,5 +21,6 @@ func Steps() []sqldb.Migration {
 		{Name: "0003_revision"},
 		{Name: "0004_project_file"},
 		{Name: "0005_clients"},
+		{Name: "0006_mask_again", Then: maskAgain},
 	}
 }

@@ -155,7 +155,7 @@ func (p *Proposal) applyTo(project *Project) (*policy.Project, basis, error) {
 	}
 	env.Name = name
 	config.CloseSignIn(project.plain(), after)
-	if err := config.CheckProject(after, project.Layers.Global); err != nil {
+	if err := config.CheckEdit(project.plain(), after, project.Layers.Global); err != nil {
 		return nil, met, within(err, position)
 	}
 	met.Difference = config.CompareProjects(project.plain(), after, project.Layers.Global, nil)

@@ -6,6 +6,7 @@ import (
 	"relaybay/pkg/access"
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/secrets"
 	"relaybay/pkg/store/inbox"
 	"relaybay/pkg/store/sqldb"
 	"relaybay/pkg/store/txn"
@@ -17,7 +18,23 @@ func (s Session) Project(ctx context.Context, slug string) (project *Project, er
 		project, err = t.project(slug)
 		return err
 	})
+	if err == nil {
+		project.withholdSecrets()
+	}
 	return project, err
+}
+
+// withholdSecrets masks what a detector finds that was added after the map was stored.
+// The store keeps the text, since the detector may be what is wrong.
+func (p *Project) withholdSecrets() {
+	scanner := secrets.Load(p.Layers.Secrets())
+	for i := range p.Environments {
+		if env := &p.Environments[i]; config.Redact(&env.Environment, scanner) {
+			for j, entry := range config.Entries(&env.Environment) {
+				env.Entries[j].Entry = entry
+			}
+		}
+	}
 }
 
 // Projects lists the projects that the caller may see, by slug, starting after a slug. A limit of 0 lists all.
@@ -33,6 +50,9 @@ func (s Session) Projects(ctx context.Context, after string, limit int) (project
 		}
 		return t.settle(projects...)
 	})
+	for _, project := range projects {
+		project.withholdSecrets()
+	}
 	return projects, err
 }
 
@@ -80,6 +100,7 @@ func (t *tx) settle(projects ...*Project) error {
 func (s Session) Overview(ctx context.Context, slug string, limit int) (overview Overview, err error) {
 	err = s.read(ctx, func(t *tx) error {
 		if overview.Project, err = t.readProject(slug, false); err == nil {
+			overview.Project.withholdSecrets()
 			overview.Proposals, err = t.proposals(t.chooseProposals(inbox.Filter{Project: overview.Project.Slug, All: true}), inbox.Filter{Limit: limit})
 		}
 		return err

@@ -43,12 +43,12 @@ func (t *tx) compare(before *Project, after *policy.Project) (config.Difference,
 	if err != nil {
 		return config.Difference{}, err
 	}
-	if err := config.CheckProject(after, global.Policy); err != nil {
-		return config.Difference{}, err
-	}
 	var old *policy.Project
 	if before != nil {
 		old = before.plain()
+	}
+	if err := config.CheckEdit(old, after, global.Policy); err != nil {
+		return config.Difference{}, err
 	}
 	var rest sqldb.Where
 	rest.Add("p.slug <> ?", after.Slug)

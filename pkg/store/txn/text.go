@@ -22,7 +22,7 @@ func (t *Tx) Scanner(workspace string) (*secrets.Scanner, error) {
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return nil, err
 	}
-	return secrets.New(layers.Secrets())
+	return secrets.Load(layers.Secrets()), nil
 }
 
 // CheckText refuses text that is empty, too long or holds a secret.

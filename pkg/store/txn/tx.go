@@ -19,6 +19,8 @@ type Tx struct {
 	Who *Caller
 	// Publish says that the transaction changes what the hook judges by, so that machines must hear of it.
 	Publish bool
+	// Scrub says that no byte of what the transaction deletes may stay in the database's files.
+	Scrub bool
 
 	policy *GlobalPolicy
 }
