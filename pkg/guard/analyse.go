@@ -34,16 +34,16 @@ func start(snap *snapshot.Snapshot, dir string, host Host, text string) (*engine
 func follow(c *engine.Call, action *Action) {
 	defer func() {
 		if recover() != nil {
-			c.Lost(c.Process, action.Script, bash.Crashed)
+			engine.Lost(c, action.Script, bash.Crashed)
 		}
 	}()
-	c.Action = strings.Join(c.Keywords(action.Tool), " ")
+	c.Action = strings.Join(engine.Keywords(c, action.Tool), " ")
 	switch action.Kind {
 	case RunScript:
 		if action.Shell == PowerShell {
 			programs.FollowPowerShell(c, action.Script)
 		} else {
-			c.Script(action.Script)
+			c.Shell(action.Script)
 		}
 	case ChangeFiles:
 		for _, change := range action.Changes {
@@ -62,7 +62,7 @@ func follow(c *engine.Call, action *Action) {
 func followChange(c *engine.Call, change FileChange) {
 	file, content := c.Path(change.Path), bash.Text(change.Content)
 	if len(change.Edits) > 0 || change.MoveTo != "" {
-		content = edited(c.Open(file), change.Edits)
+		content = edited(c.Input(file), change.Edits)
 	}
 	if change.MoveTo != "" {
 		c.Replace(c.Path(change.MoveTo), content, false)

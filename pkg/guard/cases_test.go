@@ -21,7 +21,7 @@ func TestEachProgramsExamples(t *testing.T) {
 	w := newWorld(t)
 	names := map[string]bool{}
 	for _, family := range programs.Catalog().Families {
-		for _, program := range family.Programs {
+		for program := range family.Rows() {
 			if program.Capability != "" && program.Examples == "" {
 				t.Errorf("%s can reach an environment, so its row needs examples", program.ID())
 			}

@@ -122,7 +122,7 @@ func TestNoCommandThatIsCutShortCrashes(t *testing.T) {
 	w := newWorld(t)
 	commands := map[string]bool{}
 	for _, family := range programs.Catalog().Families {
-		for _, program := range family.Programs {
+		for program := range family.Rows() {
 			for name := range strings.FieldsSeq(program.Names) {
 				commands[fmt.Sprintf("env %[1]s; env %[1]s --; env %[1]s -; env %[1]s ''", name)] = true
 			}

@@ -17,7 +17,10 @@ func TestTheShellIsFollowed(t *testing.T) {
 		destroy kubectl --context "$(cat .context || echo acme-prod)" delete ns a
 		destroy cd "$(git rev-parse --show-toplevel || pwd)" && psql -h db.prod.acme.example -f db/reset.sql
 		destroy kubectl --context "$(pick-context acme-prod)" delete ns a
-		elsewhere kubectl --context "$(pick-context)" delete ns a
+		destroy kubectl --context "$(pick-context)" delete ns a
+		elsewhere cd /tmp && kubectl --context "$(pick-context)" delete ns a
+		elsewhere curl -X DELETE "$(pick-url)"
+		destroy kubectl --context "$CONTEXT" delete ns a
 		elsewhere f() { local c=acme-prod; }; c=kind-shop; f; kubectl --context $c delete ns a
 		destroy f() { c=acme-prod; }; c=kind-shop; f; kubectl --context $c delete ns a
 		elsewhere c=kind-shop; echo | c=acme-prod; kubectl --context $c delete ns a

@@ -8,7 +8,7 @@ import (
 
 // route tells the way from the command as written to the target.
 func (c *Call) route(how string) string {
-	steps := c.Via
+	steps := c.process.Via
 	if c.Action != "" && (len(steps) == 0 || steps[len(steps)-1] != c.Action) {
 		steps = append(slices.Clip(steps), c.Action)
 	}
@@ -22,7 +22,7 @@ func (c *Call) route(how string) string {
 	for i, step := range steps {
 		words := strings.Fields(step)
 		for i := range words {
-			words[i] = c.shown(words[i])
+			words[i] = c.on.shown(words[i])
 		}
 		if name := "`" + strings.Join(slices.Compact(words), " ") + "`"; i == 0 {
 			text = name
@@ -43,7 +43,7 @@ const (
 func (t *Trace) shown(word string) string {
 	safe, known := t.safeWords[word]
 	if !known && len(word) <= maxShownBytes && len(t.safeWords) < maxShownWords {
-		safe = remember(&t.safeWords, word, t.program(word) != &t.catalog.Other ||
+		safe = remember(&t.safeWords, word, t.program(word) != &t.catalog.Unknown ||
 			slices.ContainsFunc(t.scripts, func(script string) bool { return strings.Contains(script, word) }))
 	}
 	if safe {
@@ -53,19 +53,20 @@ func (t *Trace) shown(word string) string {
 }
 
 // Keywords gives the words of a text that comes from relaybay's own tables, and so may stand in a message.
-func (t *Trace) Keywords(text string) []string {
+func Keywords(c *Call, text string) []string {
 	words := strings.Fields(text)
 	for _, word := range words {
-		remember(&t.safeWords, word, true)
+		remember(&c.on.safeWords, word, true)
 	}
 	return words
 }
 
-// Reads notes a script that the command runs. It is in sight, and its words may stand in a message.
-func (t *Trace) Reads(script string) {
-	if !slices.Contains(t.scripts, script) && len(t.scripts) < maxSights {
+// NoteScript reports a script that the command runs. What it names is in reach, and its words may stand in a message.
+func NoteScript(c *Call, script string) {
+	t := c.on.Trace
+	if !slices.Contains(t.scripts, script) && len(t.scripts) < maxMentionTexts {
 		t.scripts = append(t.scripts, script)
 		maps.DeleteFunc(t.safeWords, func(_ string, safe bool) bool { return !safe })
 	}
-	t.Sees(script)
+	t.mentionText(script)
 }

@@ -3,28 +3,31 @@ package engine
 import (
 	"strconv"
 	"strings"
-)
 
-// standInMark brackets the text that stands for an address which the hook cannot see.
-const standInMark = "\uE001"
+	"relaybay/pkg/guard/lang/bash"
+)
 
 var secretsHome = Found{Before: "is given ", After: ", where that environment's secret lives"}
 
 // StandIn gives a value that stands for an unseen address of some environments.
-func (t *Trace) StandIn(targets []Target) string {
-	name := strconv.Itoa(t.Fresh())
+func StandIn(c *Call, targets []Target) string { return c.on.standIn(targets) }
+
+func (t *Trace) standIn(targets []Target) string {
+	name := strconv.Itoa(len(t.standIns))
 	remember(&t.standIns, name, targets)
-	return standInMark + name + standInMark
+	return bash.StandInMark + name + bash.StandInMark
 }
 
-// IsStandIn reports whether a word starts with a stand-in.
-func IsStandIn(word string) bool { return strings.HasPrefix(word, standInMark) }
-
-// Listed gives the environments that a value stands in for, or that keep their secret in the variable which it comes from.
-func (t *Trace) Listed(found Found) []Target {
-	if rest, marked := strings.CutPrefix(found.Text, standInMark); marked {
-		name, _, _ := strings.Cut(rest, standInMark)
-		return t.standIns[name]
+// StandsFor gives the environments that a value stands in for, or that keep their secret in the variable which it comes from.
+func StandsFor(c *Call, found Found) []Target {
+	if rest, marked := strings.CutPrefix(found.Text, bash.StandInMark); marked {
+		name, _, _ := strings.Cut(rest, bash.StandInMark)
+		return c.on.standIns[name]
 	}
-	return secretsHome.Targets(t.byValue[found.Text])
+	return secretsHome.Targets(c.on.byValue[found.Text])
+}
+
+// VariableOrListed gives a variable that a program names. One that is not set here may still be an environment's listed one.
+func VariableOrListed(c *Call, name string) Found {
+	return First(c.Variable(name), Found{Text: c.on.Absent(c.Dir, name)})
 }

@@ -11,8 +11,10 @@ import (
 
 // Grammar says how a program reads its arguments. Lists of flags are parted by spaces.
 type Grammar struct {
-	// Valued lists the flags that take a value. Any other flag is taken to stand alone.
+	// Valued lists the flags that take a value.
 	Valued string
+	// Switches lists long flags that stand alone, and Letters the short ones. A flag that is listed nowhere may do either.
+	Switches, Letters string
 	// Attached lists short flags whose optional value is joined to them, like mysql's -p.
 	Attached string
 	// Words says that one dash starts a whole word, as in Go and Java, instead of a bundle of letters.
@@ -26,6 +28,26 @@ type Grammar struct {
 type Flag struct {
 	Name, Value string
 	HasValue    bool
+	// Unlisted says that the grammar does not know the flag. Next is then the operand after it, which may be its value.
+	Unlisted bool
+	Next     string
+}
+
+// usualSwitches stand alone in every program that has them.
+const usualSwitches = `yes force quiet silent verbose debug help all dry-run json recursive global watch follow detach interactive
+	local remote prod production wait insecure auto-approve non-interactive if-exists rm`
+
+// Lists reports whether the grammar knows if a flag takes a value.
+func (g Grammar) Lists(flag string) bool { return lexicon.In(g.Valued, flag) || g.StandsAlone(flag) }
+
+// StandsAlone reports whether a flag is known not to take the next word.
+func (g Grammar) StandsAlone(flag string) bool {
+	if lexicon.In(g.Valued, flag) {
+		return false
+	}
+	name := strings.TrimLeft(flag, "-")
+	return len(name) == 1 && strings.Contains(g.Letters, name) || lexicon.In(g.Switches, flag) ||
+		lexicon.In(g.Attached, flag) || lexicon.In(usualSwitches, name) || strings.HasPrefix(name, "no-") || name == "y"
 }
 
 // Args are parsed arguments.
@@ -39,14 +61,20 @@ type Args struct {
 	Doubtful []bool
 }
 
-// Parse reads args, which do not include the program's name.
-func (g Grammar) Parse(args []string) Args {
+// Parse reads args, which do not include the program's name. An unlisted flag is taken to stand alone.
+func (g Grammar) Parse(args []string) Args { return g.ParseAssuming(args, nil) }
+
+// ParseAssuming is Parse with some unlisted flags taken to have a value.
+func (g Grammar) ParseAssuming(args, valued []string) Args {
 	a := Args{Dash: -1}
 	doubtful, literal := false, false
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		switch {
 		case literal || len(arg) < 2 || arg[0] != '-':
+			if doubtful {
+				a.Flags[len(a.Flags)-1].Next = arg
+			}
 			a.Operands, a.Doubtful = append(a.Operands, arg), append(a.Doubtful, doubtful)
 			doubtful, literal = false, literal || len(a.Operands) == g.StopAt
 		case arg == "--":
@@ -55,11 +83,13 @@ func (g Grammar) Parse(args []string) Args {
 			a.Flags = g.appendFlags(a.Flags, arg)
 			last := &a.Flags[len(a.Flags)-1]
 			// A flag may take a value in one subcommand and stand alone in another, so a listed flag is never its value.
-			if !last.HasValue && i+1 < len(args) && lexicon.In(g.Valued, last.Name) && !lexicon.In(g.Valued, args[i+1]) {
+			last.Unlisted = !g.Lists(last.Name)
+			if !last.HasValue && i+1 < len(args) && (lexicon.In(g.Valued, last.Name) && !lexicon.In(g.Valued, args[i+1]) ||
+				last.Unlisted && slices.Contains(valued, last.Name) && !strings.HasPrefix(args[i+1], "-")) {
 				i++
 				last.Value, last.HasValue = args[i], true
 			}
-			doubtful = !last.HasValue
+			doubtful = !last.HasValue && last.Unlisted
 		}
 	}
 	return a
@@ -68,15 +98,15 @@ func (g Grammar) Parse(args []string) Args {
 func (g Grammar) appendFlags(to []Flag, arg string) []Flag {
 	name, value, joined := strings.Cut(arg, "=")
 	if g.Words {
-		return append(to, Flag{"-" + strings.TrimLeft(name, "-"), value, joined})
+		return append(to, Flag{Name: "-" + strings.TrimLeft(name, "-"), Value: value, HasValue: joined})
 	}
 	if arg[1] == '-' || len(name) > 2 && lexicon.In(g.Valued, name) {
-		return append(to, Flag{name, value, joined})
+		return append(to, Flag{Name: name, Value: value, HasValue: joined})
 	}
-	for i := 1; i < len(arg); i++ {
+	for i := 1; i < len(arg) && (i == 1 || arg[i] != ' '); i++ { // with a space, it is another flag's value
 		name, rest := "-"+arg[i:i+1], arg[i+1:]
 		if rest != "" && (rest[0] == '=' || lexicon.In(g.Valued, name) || lexicon.In(g.Attached, name)) {
-			return append(to, Flag{name, cmp.Or(strings.TrimPrefix(rest, "="), rest), true}) // -n=shop, but cut -d=
+			return append(to, Flag{Name: name, Value: cmp.Or(strings.TrimPrefix(rest, "="), rest), HasValue: true}) // -n=shop, but cut -d=
 		}
 		to = append(to, Flag{Name: name})
 	}
@@ -157,4 +187,9 @@ func (a *Args) Only() string {
 func (a *Args) Skip(n int) {
 	n = min(n, len(a.Operands))
 	a.Operands, a.Doubtful, a.Dash = a.Operands[n:], a.Doubtful[n:], max(a.Dash-n, -1)
+}
+
+// WithOperands gives the arguments with other operands.
+func (a *Args) WithOperands(operands ...string) Args {
+	return Args{Flags: a.Flags, Operands: operands, Dash: -1, Doubtful: make([]bool, len(operands))}
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/toolconfig"
@@ -36,10 +37,10 @@ func ansibleHosts(c *call, pattern string) []target {
 	}
 	hosts := toolconfig.InventoryHosts(c, sources, pattern, c.Value("-l --limit"))
 	for _, host := range hosts {
-		targets = append(targets, sshHost(c, origin.With(host), "")...)
+		targets = append(targets, engine.SSHHost(c, origin.With(host), "")...)
 	}
 	if len(hosts) == 0 && pattern != "localhost" { // a dynamic or missing inventory shows nothing but its name
-		return append(byName, sshHost(c, c.Given(cmp.Or(c.Value("-l --limit"), pattern)), "")...)
+		return append(byName, engine.SSHHost(c, c.Given(cmp.Or(c.Value("-l --limit"), pattern)), "")...)
 	}
 	return targets
 }
@@ -90,7 +91,7 @@ func playbook(c *call) {
 			if strings.Contains(pattern, "{{") { // anything more than one variable that is given may be any host
 				pattern = extraVariable(c, strings.ReplaceAll(strings.Trim(pattern, "{} "), " ", ""))
 			}
-			targets := append(ansibleHosts(c, pattern), sshHost(c, c.Given(extraVariable(c, "ansible_host")), "")...)
+			targets := append(ansibleHosts(c, pattern), engine.SSHHost(c, c.Given(extraVariable(c, "ansible_host")), "")...)
 			if len(targets) == 0 {
 				targets = c.Stage(c.Given(extraVariable(c, "env environment stage")))
 			}
@@ -124,7 +125,7 @@ const taskKeywords = `name when register become become_user tags notify loop loo
 func playTasks(c *call, targets []target, tasks []toolconfig.Document, depth int) {
 	for _, task := range tasks {
 		targets := targets
-		if delegate := sshHost(c, found{Text: task.Get("delegate_to").Text()}, ""); len(delegate) > 0 {
+		if delegate := engine.SSHHost(c, found{Text: task.Get("delegate_to").Text()}, ""); len(delegate) > 0 {
 			targets = delegate
 		}
 		for module, args := range task.Entries() {

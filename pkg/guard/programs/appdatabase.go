@@ -7,6 +7,7 @@ import (
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -24,24 +25,22 @@ const (
 func appConnection(c *call) connection {
 	// Which of the two forms an application reads cannot be told, so the one that was set more deliberately counts.
 	url, host := c.Variable(urlVariables), c.Variable(hostVariables)
-	if url.Text != "" && (host.Text == "" || !fromDotenv(url) || fromDotenv(host) || c.Env.Get("PGHOST") == host.Text) {
+	if url.Text != "" && (host.Text == "" || url.Origin.Kind != bash.Loaded || host.Origin.Kind == bash.Loaded || c.Env.Get("PGHOST") == host.Text) {
 		return dsn(url)
 	}
 	if c.Env.Get("DB_CONNECTION") == "sqlite" {
 		return connection{}
 	}
 	return connection{
-		address: host, port: number(c.Variable(portVariables).Text),
+		address: host, port: parse.Number(c.Variable(portVariables).Text),
 		database: c.Variable(nameVariables).Text, user: c.Variable("DB_USERNAME DB_USER").Text,
 	}
 }
 
-func fromDotenv(value found) bool { return strings.Contains(value.Before, ".env") }
-
 // urlArgument gives the database URL among a tool's arguments, under whatever flag.
 func urlArgument(c *call) found {
 	for _, word := range c.Words() {
-		if word == bash.Hole && c.Has("--url -url --database-url") || isURL(word) && !strings.HasPrefix(word, "file:") &&
+		if word == bash.Hole && c.Has("--url -url --database-url") || parse.IsURL(word) && !strings.HasPrefix(word, "file:") &&
 			!strings.HasPrefix(word, "docker:") && !strings.HasPrefix(word, "http") {
 			return c.Given(word)
 		}
@@ -73,7 +72,7 @@ func stagedDatabase(c *call, stage found, fallback string) []target {
 	if url := urlArgument(c); url.Text != "" {
 		return dsn(url).reaches(c)
 	}
-	own := appConnection(c).address.Text != "" && !strings.Contains(appConnection(c).address.Before, bash.Inherited)
+	own := appConnection(c).address.Text != "" && appConnection(c).address.Origin.Kind != bash.Inherited
 	loadStage(c, cmp.Or(stage.Text, fallback))
 	if targets := appConnection(c).reaches(c); own {
 		return targets
@@ -91,27 +90,22 @@ func loadStage(c *call, stage string) {
 	}
 }
 
-// variableOrListed gives a variable that a program names. One that is not set here may still be an environment's listed one.
-func variableOrListed(c *call, name string) found {
-	return engine.First(c.Variable(name), found{Text: c.Absent(c.Dir, name)})
-}
-
 // dbtTarget takes the output that a profile selects, by its host or else by its name.
 func dbtTarget(c *call) []target {
 	c.Dir = c.Path(c.Value("--project-dir"))
 	file := path.Join(cmp.Or(c.Value("--profiles-dir"), c.Env.Get("DBT_PROFILES_DIR"), "."), "profiles.yml")
-	if !c.Exists(c.Path(file)) {
+	if !c.Exists(file) {
 		file = "~/.dbt/profiles.yml"
 	}
 	profile := toolconfig.ReadDocument(c, c.Path(file)).Get(cmp.Or(c.Value("--profile"), c.InFile("dbt_project.yml", "profile").Text))
 	output := engine.First(c.Flag("-t --target"), c.Variable("DBT_TARGET"), engine.FromFile(file, profile.Get("target").Text()))
 	settings := profile.Get("outputs", output.Text)
 	server := connection{
-		address: engine.FromFile(file, settings.Get("host").Text()), port: number(settings.Get("port").Text()),
+		address: engine.FromFile(file, settings.Get("host").Text()), port: parse.Number(settings.Get("port").Text()),
 		database: cmp.Or(settings.Get("dbname").Text(), settings.Get("database").Text()),
 	}
 	if targets := server.reaches(c); len(targets) > 0 {
 		return targets
 	}
-	return append(c.Stage(output), handedVariables(c)...) // a profile often takes its host from a variable
+	return append(c.Stage(output), engine.NamedInVariables(c)...) // a profile often takes its host from a variable
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/policy"
 )
@@ -38,7 +39,7 @@ var applicationPrograms = []program{
 		Names:      "go cargo dotnet mvn mvnw gradle gradlew sbt swift",
 		Capability: policy.CapDatabase,
 		Model:      toolchain,
-		Grammar:    grammar{Valued: "-C -x --exclude-task --manifest-path"},
+		Grammar:    grammar{Letters: "v", Switches: "--release --locked --workspace", Valued: "-C -x --exclude-task --manifest-path"},
 		Examples: `
 		destroy DATABASE_URL=postgres://db.prod.acme.example/shop go test ./...
 		unknown go run ./cmd/backfill --dsn postgres://db.prod.acme.example/shop
@@ -78,7 +79,7 @@ func toolchain(c *call) {
 			return lexicon.In(words, strings.ToLower(goal[strings.LastIndex(goal, ":")+1:]))
 		})
 	}
-	c.Did(c.Operand(0))
+	c.SetAction(c.Operand(0))
 	switch {
 	case c.Name == "go" && c.Operand(0) == "run" && (strings.HasPrefix(c.Operand(1), "github.com/") || strings.HasSuffix(c.Operand(1), "/relaybay")):
 		name, _, _ := strings.Cut(path.Base(c.Operand(1)), "@") // a published tool, run from its source
@@ -91,9 +92,9 @@ func toolchain(c *call) {
 		runTests(c)
 	case has("flywayclean clean") && strings.Contains(strings.Join(goals, " "), "flyway"),
 		has("ef") && c.Operand(1) == "database" && c.Operand(2) == "drop":
-		c.Reach(destroy, append(handedArguments(c, c.Argv[1:]), appDatabase(c)...))
+		c.Reach(destroy, append(engine.NamedInArgs(c, c.Argv[1:]), appDatabase(c)...))
 	case has("run bootrun migrate flywaymigrate update ef make xtask"):
-		c.Reach(unknown, slices.Concat(handedArguments(c, c.Argv[2:]), handedVariables(c), springStages(c)))
+		c.Reach(unknown, slices.Concat(engine.NamedInArgs(c, c.Argv[2:]), engine.NamedInVariables(c), springStages(c)))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/parse"
 )
 
 // awk follows `/a/ {print "b" $n}` and its printf. Of any other program only the strings that it prints are known.
@@ -40,7 +41,7 @@ func awk(c *call) {
 		if !strings.HasPrefix(rest, ")") { // more is joined on
 			command += bash.Hole
 		}
-		c.Step(c.Name).Script(command)
+		c.Step(c.Name).Shell(command)
 	}
 	if strings.Contains(script, "system(") || strings.Contains(script, `> "`) || strings.Contains(script, `| "`) || c.Has("-f") {
 		c.Reach(unknown, nil)
@@ -52,7 +53,7 @@ func awkField(line, term, separator string) string {
 	if separator != "" {
 		fields = strings.Split(line, separator)
 	}
-	switch n := number(strings.TrimPrefix(term, "$")); {
+	switch n := parse.Number(strings.TrimPrefix(term, "$")); {
 	case term == "" || term == "$0":
 		return line
 	case bash.HasHole(line) || term[0] != '$' || n == 0:

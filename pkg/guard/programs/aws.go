@@ -7,7 +7,9 @@ import (
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -18,7 +20,7 @@ const awsTextFlags = "--value --message --message-body --subject --description -
 func awsTarget(c *call) []target {
 	endpoint := engine.First(c.Flag("--endpoint-url"), c.Variable("AWS_ENDPOINT_URL"))
 	if endpoint.Text != "" && !strings.Contains(endpoint.Text, "amazonaws.com") {
-		return append(c.Address(endpoint, 0), endpoint.Targets(c.Atlas().Cloud("cloudflare", c.Operand(2)))...)
+		return append(c.Address(endpoint, 0), endpoint.Targets(c.Map().Cloud("cloudflare", c.Operand(2)))...)
 	}
 	profile := engine.First(c.Flag("--profile --aws-profile"), c.Variable("AWS_PROFILE AWS_DEFAULT_PROFILE"))
 	if c.Env.Get("AWS_ACCESS_KEY_ID") == "" {
@@ -27,7 +29,7 @@ func awsTarget(c *call) []target {
 	targets := c.Cloud("aws", profile)
 	if len(targets) == 0 && profile.Text != "" {
 		settings := toolconfig.AWSProfile(c, c.Env.Get, profile.Text)
-		account := cmp.Or(settings["sso_account_id"], append(strings.Split(settings["role_arn"], ":"), "", "", "", "")[4])
+		account := cmp.Or(settings["sso_account_id"], accountOfARN(settings["role_arn"]))
 		targets = c.Cloud("aws", found{Text: account, After: ", the account of its profile"})
 	}
 	words := slices.Clone(c.Operands)
@@ -42,9 +44,9 @@ func awsTarget(c *call) []target {
 func aws(c *call) {
 	effect := c.Verb()
 	service, operation := c.Operand(0), c.Operand(1)
-	if effect != offline && service != "s3" && c.Action == c.Name+" "+service { // the service's name is no verb
-		c.Did(service, operation)
-		effect = c.UnlessDry(effectOfName(operation))
+	if effect > read && service != "s3" && c.Action == c.Name+" "+service { // the service's name is no verb
+		c.SetAction(service, operation)
+		effect = c.UnlessDry(lexicon.GuessChange(operation))
 	}
 	profile := cmp.Or(c.Value("--profile"), c.Env.Get("AWS_PROFILE"))
 	switch sql := c.Value("--sql --query-string --statement"); {
@@ -57,11 +59,11 @@ func aws(c *call) {
 	case service == "s3" && lexicon.In("cp sync", operation):
 		transferBetween(c, effect, 2, awsTarget)
 	case sql != "" && service != "logs":
-		c.Reach(genericSQLEffect(sql), awsTarget(c))
+		c.Reach(query.EffectOfSQL(sql), awsTarget(c))
 	case operation == "start-session" && strings.Contains(c.Value("--parameters"), "localPortNumber"):
 		_, port, _ := strings.Cut(c.Value("--parameters"), "localPortNumber")
-		targets := append(awsTarget(c), c.Handed(c.Flag("--parameters"))...)
-		c.Tunnel(number(append(engine.Words(port), "")[0]), targets)
+		targets := append(awsTarget(c), engine.NamedIn(c, c.Flag("--parameters"))...)
+		c.Tunnel(parse.Number(append(lexicon.Words(port), "")[0]), targets)
 		c.Reach(read, targets)
 	case operation == "batch-write-item" && strings.Contains(strings.Join(c.Words(), " "), "DeleteRequest"),
 		operation == "change-resource-record-sets" && strings.Contains(c.Value("--change-batch"), "DELETE"):
@@ -74,4 +76,12 @@ func aws(c *call) {
 	default:
 		c.Reach(effect, awsTarget(c))
 	}
+}
+
+// accountOfARN gives the account in arn:partition:service:region:account:resource.
+func accountOfARN(arn string) string {
+	if parts := strings.Split(arn, ":"); len(parts) > 4 {
+		return parts[4]
+	}
+	return ""
 }

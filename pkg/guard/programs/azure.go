@@ -13,7 +13,7 @@ const azureSwitch = "azure subscription"
 func azure(c *call) {
 	c.Offline()
 	if c.Operand(0) == "account" && c.Operand(1) == "set" {
-		c.Switch(azureSwitch, c.Flag("--subscription -s -n"))
+		c.Select(azureSwitch, c.Flag("--subscription -s -n"))
 	}
 	if c.Operand(1) == "get-credentials" {
 		useKubeContext(c, c.Value("-n --name"))
@@ -22,7 +22,7 @@ func azure(c *call) {
 	if len(c.Operands) == 0 || lexicon.In("account login logout config configure extension version bicep upgrade", c.Operand(0)) {
 		return
 	}
-	chosen := engine.First(c.Flag("--subscription"), c.Switches[azureSwitch])
+	chosen := engine.First(c.Flag("--subscription"), c.Selected(azureSwitch))
 	targets := append(c.Cloud("azure", chosen), resources(c, "azure", c.All("-g --resource-group -n --name --account-name --server"))...)
 	for _, s := range toolconfig.AzureSubscriptions(c, c.Env.Get) {
 		if chosen.Text == "" && s.Default || slices.Contains([]string{s.ID, s.Name}, chosen.Text) {
@@ -30,5 +30,5 @@ func azure(c *call) {
 			targets = slices.Concat(targets, c.Cloud("azure", subscription.With(s.ID)), c.Cloud("azure", subscription.With(s.Name)))
 		}
 	}
-	c.Reach(groupedVerb(c, "ssh connect invoke exec execute"), targets)
+	c.Reach(c.Verb(), targets)
 }

@@ -5,13 +5,15 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
 
 func firebaseProject(c *call) []target {
 	active := toolconfig.ReadDocument(c, c.Path("~/.config/configstore/firebase-tools.json")).Get("activeProjects", c.Dir).Text()
-	project := engine.First(c.Flag("-P --project"), c.Switches["firebase"], found{Text: active, After: ", the active project"})
+	project := engine.First(c.Flag("-P --project"), c.Selected("firebase"), found{Text: active, After: ", the active project"})
 	if aliased := c.InFile(".firebaserc", "projects."+cmp.Or(project.Text, "default")); aliased.Text != "" {
 		if targets := c.Cloud("firebase", aliased); len(targets) > 0 {
 			return targets
@@ -22,7 +24,7 @@ func firebaseProject(c *call) []target {
 
 func firebase(c *call) {
 	if c.Operand(0) == "use" && c.Operand(1) != "" {
-		c.Switch("firebase", c.Given(c.Operand(1)))
+		c.Select("firebase", c.Given(c.Operand(1)))
 	}
 	c.ByTable()
 }
@@ -37,21 +39,23 @@ func supabaseProject(c *call) []target {
 	case c.Has("--local"),
 		lexicon.In("db:reset db:diff db:lint db:start db:query migration:up migration:down migration:squash seed:buckets test:db",
 			action) && !c.Has("--linked"):
+		c.StaysHere()
 		return nil
 	case c.Operand(0) == "projects":
 		return resources(c, "supabase", c.Operands)
 	}
-	return c.Cloud("supabase", c.Yield(source{
-		Flag: "--project-ref --project-id", Switch: "supabase", Env: "SUPABASE_PROJECT_ID", File: "supabase/.temp/project-ref",
-	}))
+	return source{
+		Flag: "--project-ref --project-id", Selection: "supabase", Env: "SUPABASE_PROJECT_ID", File: "supabase/.temp/project-ref",
+		As: policy.NameCloud, Provider: "supabase",
+	}.Targets(c)
 }
 
 func supabase(c *call) {
 	if c.Operand(0) == "link" {
-		c.Switch("supabase", found{Text: c.Value("--project-ref"), After: ", the project linked earlier in the command"})
+		c.Select("supabase", found{Text: c.Value("--project-ref"), After: ", the project linked earlier in the command"})
 	}
 	if c.Operand(0) == "db" && c.Operand(1) == "query" {
-		c.Reach(genericSQLEffect(cmp.Or(c.Operand(2), c.Input(cmp.Or(c.Value("-f --file"), "-")).Read())), c.Targets())
+		c.Reach(query.EffectOfSQL(cmp.Or(c.Operand(2), c.Input(cmp.Or(c.Value("-f --file"), "-")).Read())), c.Targets())
 		return
 	}
 	c.ByTable()
@@ -84,8 +88,8 @@ func wrangler(c *call) {
 	case local:
 		c.Offline()
 	case c.Operand(0) == "d1" && c.Operand(1) == "execute":
-		c.Did("d1", "execute")
-		c.Reach(genericSQLEffect(cmp.Or(c.Value("--command"), c.Input(c.Value("--file")).Read())), c.Targets())
+		c.SetAction("d1", "execute")
+		c.Reach(query.EffectOfSQL(cmp.Or(c.Value("--command"), c.Input(c.Value("--file")).Read())), c.Targets())
 	default:
 		c.ByTable()
 	}

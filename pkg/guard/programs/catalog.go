@@ -32,35 +32,29 @@ const (
 // Catalog gives every known program. The commonest come first, since a name is looked for in order.
 func Catalog() *engine.Catalog {
 	return &engine.Catalog{
-		Other:  program{Model: other},
-		Script: ownScript,
+		Unknown: program{Model: unlisted},
 		Families: []engine.Family{
-			{Name: "Git and forges", Programs: gitPrograms},
-			{Name: "Text", Programs: textPrograms},
-			{Name: "Files", Programs: filePrograms},
-			{Name: "Shells and wrappers", Programs: wrapperPrograms},
-			{Name: "Task and package runners", Programs: runnerPrograms},
-			{Name: "Loaders of variables", Programs: loaderPrograms},
-			{Name: "Interpreters", Programs: interpreterPrograms},
-			{Name: "Local tools", Programs: localPrograms},
-			{Name: "Test runners and application servers", Programs: applicationPrograms},
-			{Name: "Migration tools and frameworks", Programs: migrationPrograms},
-			{Name: "Databases", Programs: databasePrograms},
-			{Name: "Queues, schedulers and secret stores", Programs: servicePrograms},
-			{Name: "HTTP and network", Programs: httpPrograms},
-			{Name: "ssh and its kin", Programs: sshPrograms},
-			{Name: "Containers", Programs: containerPrograms},
-			{Name: "Kubernetes", Programs: kubePrograms},
-			{Name: "Infrastructure as code", Programs: infrastructurePrograms},
-			{Name: "Clouds", Programs: cloudPrograms},
-			{Name: "Platforms and deploy tools", Programs: platformPrograms},
-			{Name: "System administration", Programs: systemPrograms},
-			{Name: "relaybay and Claude Code", Programs: guardPrograms},
+			{Name: "Git and forges", Tables: [][]program{gitPrograms}},
+			{Name: "Text", Tables: [][]program{textPrograms}},
+			{Name: "Files", Tables: [][]program{filePrograms}},
+			{Name: "Shells and wrappers", Tables: [][]program{wrapperPrograms}},
+			{Name: "Task and package runners", Tables: [][]program{runnerPrograms}},
+			{Name: "Loaders of variables", Tables: [][]program{loaderPrograms}},
+			{Name: "Interpreters", Tables: [][]program{interpreterPrograms}},
+			{Name: "Local tools", Tables: [][]program{localPrograms}},
+			{Name: "Test runners and application servers", Tables: [][]program{applicationPrograms}},
+			{Name: "Migration tools and frameworks", Tables: [][]program{migrationPrograms}},
+			{Name: "Databases", Tables: [][]program{databasePrograms}},
+			{Name: "Queues, schedulers and secret stores", Tables: [][]program{servicePrograms}},
+			{Name: "HTTP and network", Tables: [][]program{httpPrograms}},
+			{Name: "ssh and its kin", Tables: [][]program{sshPrograms}},
+			{Name: "Containers", Tables: [][]program{containerPrograms}},
+			{Name: "Kubernetes", Tables: [][]program{kubePrograms}},
+			{Name: "Infrastructure as code", Tables: [][]program{infrastructurePrograms}},
+			{Name: "Clouds", Tables: [][]program{cloudPrograms}},
+			{Name: "Platforms and deploy tools", Tables: [][]program{platformPrograms}},
+			{Name: "System administration", Tables: [][]program{systemPrograms}},
+			{Name: "relaybay and Claude Code", Tables: [][]program{guardPrograms}},
 		},
 	}
-}
-
-func effectOfName(name string) policy.Effect {
-	effect, _ := engine.EffectOfName(name)
-	return effect
 }

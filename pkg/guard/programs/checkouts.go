@@ -13,8 +13,8 @@ import (
 // namesFile tells what `git checkout` is given from a branch. A file that has been deleted shows by its extension.
 func namesFile(c *call, name string) bool {
 	extension := strings.TrimPrefix(path.Ext(name), ".")
-	return name == "." || c.Exists(c.Path(name)) ||
-		len(extension) > 1 && reach.IsPlainWord(extension) && !slices.Contains(repository(c).Branches(c.Place), name)
+	return name == "." || c.Exists(name) ||
+		len(extension) > 1 && reach.IsPlainWord(extension) && !slices.Contains(repository(c).Branches(c), name)
 }
 
 // cloned notes a new checkout, so that a push from it later in the command is followed. An empty branch may be any.
@@ -34,12 +34,12 @@ func gitWorktree(c *call) {
 
 // gitRebase checks out the branch that it is given after the upstream, and may run a command on each commit.
 func gitRebase(c *call) {
-	c.Args = grammar{Valued: "-x --exec --onto -s --strategy -X --strategy-option"}.Parse(c.Argv[slices.Index(c.Argv, "rebase")+1:])
+	c.Args = c.Parse(grammar{Valued: "-x --exec --onto -s --strategy -X --strategy-option"}, c.Argv[slices.Index(c.Argv, "rebase")+1:])
 	c.Reach(write, nil)
 	if branch := c.Operand(1); branch != "" {
 		repository(c).Branch = branch
 	}
 	for _, script := range c.All("-x --exec") {
-		c.Step(c.Action).Script(script)
+		c.Step(c.Action).Shell(script)
 	}
 }

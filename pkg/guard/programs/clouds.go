@@ -1,12 +1,12 @@
 package programs
 
 import (
-	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/policy"
 )
 
@@ -17,13 +17,15 @@ var cloudPrograms = []program{
 		Model:      aws,
 		DryRun:     "--dry-run --dryrun --generate-cli-skeleton",
 		Grammar: grammar{
+			Switches: "--delete",
 			Valued: `--profile --region --output --query --endpoint-url --color --cli-read-timeout --exclude --include --name
 			--sql --query-string --statement --command --parameters --alias --acl --content-type --cache-control --change-batch ` + awsTextFlags,
 		},
 		Verbs: verbs{
 			Offline: "., configure|help|sso|history, * help, eks update-kubeconfig",
 			Read: `s3 ls|presign, logs tail|start-query|filter-*|start-live-tail,
-				* batch-get-*|query|scan|wait|generate-*|test-dns-answer|test-event-pattern,
+				* describe-*|list-*|get-*|head-*|search-*|lookup-*|simulate-*|estimate-*|validate-*|select-*|check-*|preview-*|download-*,
+				* batch-get-*|batch-describe-*|query|scan|wait|generate-*-report|generate-*-token|test-dns-answer|test-event-pattern,
 				sts *, sqs receive-message, cloudformation validate-template|detect-stack-*, kms decrypt|encrypt`,
 			Write: "* run-instances|change-*|put-*|create-*|execute-change-set|restore-*-snapshot|restore-*-time|replace-*|reset-*, " +
 				"* remove-permission|remove-tags*, s3 mb|cp|sync",
@@ -43,7 +45,7 @@ var cloudPrograms = []program{
 		Grammar:    grammar{Valued: "--profile --region --name --cluster"},
 		DryRun:     "--dry-run",
 		Target:     []source{{Find: awsTarget}, {Flag: "--env", As: policy.NameStage}},
-		Verbs:      verbs{Offline: "version|help|completion"},
+		Verbs:      verbs{Read: engine.UsualReads, Offline: "version|help|completion"},
 		Examples:   `destroy eksctl delete cluster --name shop --profile acme-live`,
 	},
 	{
@@ -51,10 +53,10 @@ var cloudPrograms = []program{
 		Capability: policy.CapDeploy,
 		Grammar:    grammar{Valued: "--profile --region --stage --branch"},
 		DryRun:     "--dry-run",
-		Target:     []source{{Find: awsTarget}, {Find: handed}},
+		Target:     []source{{Find: awsTarget}, {Find: engine.NamedInCall}},
 		Verbs: verbs{
 			Offline: "., init|new-project|local|package|build|fmt|render|mock|codegen|generate*|configure|add|version|help|completion",
-			Read:    "pull|url",
+			Read:    engine.UsualReads + ", " + "pull|url",
 		},
 		Examples: `destroy zappa undeploy api --profile acme-live`,
 	},
@@ -73,6 +75,11 @@ var cloudPrograms = []program{
 		Model:      gcloud,
 		DryRun:     "--dry-run --validate-only",
 		Grammar:    grammar{Valued: "--project --configuration --account --region --zone --format --filter --command --verbosity --image"},
+		Verbs: verbs{
+			Read:    "** list|list-*|describe|describe-*|get|get-*|read|tail|access|search|search-*|ls|cat|du|wait|lookup|print-*|test-iam-permissions",
+			Write:   "** remove-*|replace|reset",
+			Unknown: "** connect|ssh|call|execute|seek|simulate-maintenance-event",
+		},
 		Examples: `
 		destroy gcloud config set project acme-live-7731 && gcloud compute disks delete data
 		read gcloud compute ssh web-1 --project acme-live-7731 --command uptime
@@ -101,7 +108,7 @@ var cloudPrograms = []program{
 		DryRun:     "--dry_run",
 		Model:      bigQuery,
 		Target:     []source{{Find: gcpTarget}},
-		Verbs:      verbs{Read: "extract", Write: "mk|load", Destroy: "load --replace"},
+		Verbs:      verbs{Read: "ls|show|head" + ", " + "extract", Write: "mk|load", Destroy: "load --replace"},
 		Examples:   `destroy bq --project_id=acme-live-7731 query 'DELETE FROM shop.events WHERE true'`,
 	},
 	{
@@ -110,14 +117,19 @@ var cloudPrograms = []program{
 		Model:      azure,
 		DryRun:     "--what-if --dry-run --dryrun",
 		Grammar:    grammar{Valued: "--subscription -s -g --resource-group -n --name -o --output --query"},
-		Examples:   `elsewhere az group delete -n scratch --yes`,
+		Verbs: verbs{
+			Read:    "** list|list-*|show|show-*|get-*|tail|exists|wait|query|download|download-*|export|validate|what-if|check-*|browse, aks browse",
+			Write:   "** remove-*|replace|reset",
+			Unknown: "** ssh|connect|invoke|exec|execute",
+		},
+		Examples: `elsewhere az group delete -n scratch --yes`,
 	},
 	{
 		Names:      "doctl hcloud linode-cli scw pscale neonctl neon turso render",
 		Capability: policy.CapDeploy,
 		DryRun:     "--dry-run",
 		Target:     []source{{Find: namedResources}},
-		Verbs:      verbs{Offline: "auth|login|version|help|completion|context|config"},
+		Verbs:      verbs{Read: "** list-*|get-*|usage" + ", " + engine.UsualReads, Offline: "auth|login|version|help|completion|context|config"},
 		Examples:   `elsewhere doctl compute droplet delete scratch`,
 	},
 	{
@@ -127,7 +139,7 @@ var cloudPrograms = []program{
 		Model:      rclone,
 		Verbs: verbs{
 			Offline: "., config|version|help|listremotes",
-			Read:    "ls*|tree|about|*sum",
+			Read:    engine.UsualReads + ", " + "ls*|tree|about|*sum",
 			Write:   "copy*|mkdir",
 			Destroy: "sync|move*|deletefile|rmdir*",
 		},
@@ -143,7 +155,7 @@ func resources(c *call, provider string, words []string) []target {
 	for _, word := range words {
 		if _, rest, isURL := strings.Cut(word, "://"); isURL {
 			word, _, _ = strings.Cut(rest, "/")
-		} else if isLocalPath(word) || bash.HasHole(word) {
+		} else if parse.IsLocalPath(word) || bash.HasHole(word) {
 			continue
 		}
 		ids := []string{word}
@@ -151,24 +163,24 @@ func resources(c *call, provider string, words []string) []target {
 			ids = append(ids, strings.FieldsFunc(word, func(r rune) bool { return r == ':' || r == '/' })...)
 		}
 		for _, id := range ids {
-			targets = append(targets, c.Given(word).Targets(c.Atlas().Cloud(provider, id))...)
+			targets = append(targets, c.Given(word).Targets(c.Map().Cloud(provider, id))...)
 		}
 	}
 	return targets
 }
 
 func namedResources(c *call) []target {
-	return append(resources(c, c.Name, c.Words()), handedArguments(c, c.Argv[1:])...)
+	return append(resources(c, c.Name, c.Words()), engine.NamedInArgs(c, c.Argv[1:])...)
 }
 
 // transferBetween follows a copy between buckets and local files, whose operands follow a verb of some words.
 // The last is changed, and the rest are read.
 func transferBetween(c *call, effect policy.Effect, verbWords int, find func(*call) []target) {
 	c.Skip(verbWords)
-	operands := copied(c, isURL)
+	operands := copied(c, parse.IsURL)
 	c.Operands = operands
 	c.Reach(read, find(c))
-	if last := len(operands) - 1; last > 0 && (isURL(operands[last]) || strings.HasPrefix(operands[last], bash.Hole)) {
+	if last := len(operands) - 1; last > 0 && (parse.IsURL(operands[last]) || strings.HasPrefix(operands[last], bash.Hole)) {
 		c.Operands = operands[last:]
 		c.Reach(effect, find(c))
 	}
@@ -183,39 +195,13 @@ func rclone(c *call) {
 		return
 	}
 	c.Skip(1)
-	operands := copied(c, isOverSSH)
+	operands := copied(c, parse.IsRemotePath)
 	for i, operand := range operands {
-		targets := append(resources(c, c.Name, []string{operand}), handedArguments(c, []string{operand})...)
+		targets := append(resources(c, c.Name, []string{operand}), engine.NamedInArgs(c, []string{operand})...)
 		if copies && i == 0 {
 			c.Reach(read, targets)
 		} else {
 			c.Reach(effect, targets)
 		}
 	}
-}
-
-// groupedVerb finds the verb of a CLI that puts any number of nouns before it.
-func groupedVerb(c *call, unknownVerbs string) policy.Effect {
-	for i, word := range c.Operands[:min(len(c.Operands), 6)] {
-		if first, _, compound := strings.Cut(word, "-"); compound && !isCommonVerb(first) && slices.ContainsFunc(c.From(i+1), isCommonVerb) {
-			continue // a noun such as record-set or import-jobs
-		}
-		effect, isVerb := engine.EffectOfName(word)
-		if opaque := lexicon.In(unknownVerbs, word); i > 0 && (opaque || isVerb && !lexicon.In("scan search sync restore-point", word)) {
-			c.Did(c.Operands[:i+1]...)
-			if opaque {
-				return unknown
-			}
-			if strings.HasPrefix(word, "remove-") || word == "replace" || word == "reset" { // a binding, a manifest, a reboot
-				effect = write
-			}
-			return c.UnlessDry(effect)
-		}
-	}
-	c.Did(c.Operands[:min(len(c.Operands), 2)]...)
-	return effectOfName(c.Operand(len(c.Operands) - 1))
-}
-
-func isCommonVerb(word string) bool {
-	return lexicon.In("list describe show create update delete add remove set", word)
 }

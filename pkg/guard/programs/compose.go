@@ -8,15 +8,17 @@ import (
 
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/toolconfig"
 )
 
 func compose(c *call, host []target) {
 	files, envFiles, verb := c.All("-f --file"), c.All("--env-file"), c.Operand(0)
 	profiles := append(c.All("--profile"), strings.Split(c.Env.Get("COMPOSE_PROFILES"), ",")...)
-	c.Args = grammar{Valued: runFlags + " --scale --timeout --wait-timeout --exit-code-from", StopAt: 2}.Parse(c.Operands)
+	c.Args = c.Parse(grammar{Valued: runFlags + " --scale --timeout --wait-timeout --exit-code-from", Letters: runLetters, Switches: runSwitches,
+		StopAt: 2}, c.Operands)
 	if verb == "down" || verb == "rm" { // there -v takes no value
-		c.Args = grammar{}.Parse(c.Argv[slices.Index(c.Argv, verb):])
+		c.Args = c.Parse(grammar{}, c.Argv[slices.Index(c.Argv, verb):])
 	}
 	effect := c.VerbIn(verbs{
 		Offline: "., config|convert|version", Read: "ps|logs|top|images|ls|port|events|stats", Destroy: "rm, down -v|--volumes|--rmi",
@@ -33,7 +35,7 @@ func compose(c *call, host []target) {
 	c.Load(envFiles...) // these are named from the folder that the command runs in
 	services := composeServices(c, files)
 	c.Load(".env")
-	c.Did(verb)
+	c.SetAction(verb)
 	if verb != "up" {
 		c.Operands = c.From(1)
 		c.Flags = append(c.Flags, flags.Flag{Name: "-i"})
@@ -107,7 +109,7 @@ func serviceCommand(c *call, definitions []toolconfig.Document) []string {
 		var words []string
 		for _, service := range definitions {
 			if value := service.Get(key); value.Text() != "" {
-				words = split(value.Text())
+				words = parse.Words(value.Text())
 			} else if value.Exists() {
 				words = value.Texts()
 			}

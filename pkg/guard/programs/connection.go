@@ -6,6 +6,7 @@ import (
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/query"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/policy"
 )
 
@@ -15,28 +16,6 @@ type connection struct {
 	port     int
 	database string
 	user     string
-}
-
-func isURL(text string) bool { return strings.Contains(text, "://") || engine.IsStandIn(text) }
-
-// urlPath gives what follows the host of a URL, without its query.
-func urlPath(url string) string {
-	if _, rest, found := strings.Cut(url, "://"); found {
-		url = rest
-	}
-	url, _, _ = strings.Cut(url, "?")
-	_, path, _ := strings.Cut(url, "/")
-	return strings.TrimRight(path, "/")
-}
-
-func urlQuery(url, key string) string {
-	_, query, _ := strings.Cut(url, "?")
-	for pair := range strings.SplitSeq(query, "&") {
-		if value, has := strings.CutPrefix(pair, key+"="); has {
-			return value
-		}
-	}
-	return ""
 }
 
 func defaultPort(url string) int {
@@ -56,7 +35,7 @@ func defaultPort(url string) int {
 // keywords reads libpq's key=value form, and the like with semicolons.
 func keywords(text string) map[string]string {
 	values := map[string]string{}
-	for _, pair := range split(strings.NewReplacer(";", " ", " = ", "=").Replace(text)) {
+	for _, pair := range parse.Words(strings.NewReplacer(";", " ", " = ", "=").Replace(text)) {
 		key, value, _ := strings.Cut(pair, "=")
 		values[strings.ToLower(key)] = value
 	}
@@ -66,7 +45,7 @@ func keywords(text string) map[string]string {
 // dsn reads a connection string in any of the usual forms: a URL, key=value pairs, or Go's user@tcp(host)/name.
 func dsn(text found) connection {
 	switch {
-	case isURL(text.Text):
+	case parse.IsURL(text.Text):
 		return connection{address: text}
 	case strings.Contains(text.Text, "tcp("):
 		_, rest, _ := strings.Cut(text.Text, "tcp(")
@@ -74,7 +53,7 @@ func dsn(text found) connection {
 	case strings.Contains(text.Text, "="):
 		values := keywords(text.Text)
 		return connection{
-			text.With(cmp.Or(values["hostaddr"], values["host"], values["server"])), number(values["port"]),
+			text.With(cmp.Or(values["hostaddr"], values["host"], values["server"])), parse.Number(values["port"]),
 			cmp.Or(values["dbname"], values["database"]), values["user"],
 		}
 	}
@@ -89,9 +68,9 @@ func (conn connection) open(c *call, dialect query.Dialect) *session {
 			conn.user, _, _ = strings.Cut(rest[:at], ":")
 			rest = rest[at+1:]
 		}
-		s.database = cmp.Or(s.database, urlQuery(rest, "dbname"), urlPath(rest))
-		conn.port = cmp.Or(number(urlQuery(rest, "port")), conn.port, defaultPort(scheme))
-		hosts = cmp.Or(urlQuery(rest, "host"), rest[:strings.IndexAny(rest+"/", "/?;")], policy.Loopback)
+		s.database = cmp.Or(s.database, parse.URLQuery(rest, "dbname"), parse.URLPath(rest))
+		conn.port = cmp.Or(parse.Number(parse.URLQuery(rest, "port")), conn.port, defaultPort(scheme))
+		hosts = cmp.Or(parse.URLQuery(rest, "host"), rest[:strings.IndexAny(rest+"/", "/?;")], policy.Loopback)
 	}
 	for host := range strings.SplitSeq(hosts, ",") {
 		s.server = append(s.server, c.Address(conn.address.With(host), conn.port)...)
@@ -103,7 +82,7 @@ func (conn connection) open(c *call, dialect query.Dialect) *session {
 		s.server = c.Cloud("supabase", conn.address.With(project)) // the pooler's host is shared by all customers
 	}
 	if host, _ := policy.SplitAddress(hosts); len(s.server) == 0 && host != policy.Loopback {
-		s.server = c.Listed(conn.address)
+		s.server = engine.StandsFor(c, conn.address)
 	}
 	return s
 }

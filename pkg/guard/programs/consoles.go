@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	code "relaybay/pkg/guard/lang/code"
+	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/guard/lexicon"
 )
 
 func prisma(c *call) {
 	if c.Operand(0) == "db" && c.Operand(1) == "execute" {
-		c.Did("db", "execute")
-		c.Reach(genericSQLEffect(c.Input(cmp.Or(c.Value("--file"), "-")).Read()), c.Targets())
+		c.SetAction("db", "execute")
+		c.Reach(query.EffectOfSQL(c.Input(cmp.Or(c.Value("--file"), "-")).Read()), c.Targets())
 		return
 	}
 	c.ByTable()
@@ -23,8 +24,8 @@ func prisma(c *call) {
 
 func withQueryVerb(c *call) {
 	if c.Operand(0) == "query" {
-		c.Did("query")
-		c.Reach(c.UnlessDry(genericSQLEffect(cmp.Or(c.Operand(1), c.Input("-").Read()))), c.Targets())
+		c.SetAction("query")
+		c.Reach(c.UnlessDry(query.EffectOfSQL(cmp.Or(c.Operand(1), c.Input("-").Read()))), c.Targets())
 		return
 	}
 	c.ByTable()
@@ -35,7 +36,7 @@ func everyVerb(c *call) {
 	c.Offline()
 	for _, verb := range slices.Clone(c.Operands) {
 		one := *c
-		one.Operands, one.Doubtful = []string{verb}, []bool{false}
+		one.Args = c.WithOperands(verb)
 		one.ByTable()
 	}
 }
@@ -47,7 +48,7 @@ func rails(c *call) {
 			tasks = append(tasks, operand)
 		}
 	}
-	c.Operands, c.Doubtful = tasks, make([]bool, len(tasks))
+	c.Args = c.WithOperands(tasks...)
 	if len(tasks) == 2 && !strings.Contains(tasks[0], ":") &&
 		len(c.Stage(found{Text: tasks[1]})) > 0 { // the old form: rails console production
 		c.Set([]string{"RAILS_ENV=" + tasks[1]})
@@ -95,14 +96,14 @@ func framework(c *call) {
 	case console && c.Stdin != nil:
 		runsCode(c, c.Stdin.Read())
 	case (verb == "dbshell" || verb == "dbconsole" || verb == "db") && c.Stdin != nil:
-		c.Did(verb)
-		c.Reach(genericSQLEffect(c.Stdin.Read()), c.Targets())
+		c.SetAction(verb)
+		c.Reach(query.EffectOfSQL(c.Stdin.Read()), c.Targets())
 	default:
 		c.ByTable()
 	}
 }
 
 func runsCode(c *call, script string) {
-	c.Did(c.Operand(0))
+	c.SetAction(c.Operand(0))
 	c.Reach(code.ORM(script), c.Targets())
 }

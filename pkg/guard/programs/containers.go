@@ -1,11 +1,11 @@
 package programs
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/policy"
@@ -14,8 +14,10 @@ import (
 
 const (
 	dockerNouns  = "image|volume|network|system|service|stack|node|secret|config|plugin|builder|buildx|pod"
-	dockerFlags  = "-H --host -c --context --config -l --log-level --url --connection"
+	dockerFlags  = "-H --host -c --context --config -l --log-level --url --connection --tlscacert --tlscert --tlskey"
 	composeFlags = "-f --file -p --project-name --env-file --profile --project-directory --progress --ansi --parallel"
+	runLetters   = "diPqtT"
+	runSwitches  = "--tty --init --privileged --read-only --build --remove-orphans --force-recreate --service-ports"
 	runFlags     = `-e --env --env-file -v --volume --mount -w --workdir -u --user --name --network --net -p --publish --entrypoint
 		--platform -l --label --add-host -h --hostname -m --memory --cpus --restart --pull --volumes-from --link --cap-add --gpus --index
 --shm-size --dns --ulimit --cap-drop --security-opt --tmpfs --device --log-driver --log-opt --pid --ipc --group-add --expose`
@@ -25,11 +27,11 @@ var containerPrograms = []program{
 	{
 		Names:      "docker podman nerdctl",
 		Capability: policy.CapSSH,
-		Grammar:    grammar{Valued: dockerFlags, StopAt: 1},
+		Grammar:    grammar{Letters: "D", Switches: "--tls --tlsverify", Valued: dockerFlags, StopAt: 1},
 		Model:      docker,
 		Verbs: verbs{
 			Offline: "., context|login|logout|help|search|manifest",
-			Read: `ps|images|logs|inspect|stats|top|port|diff|events|info|version|history|save|export|wait,
+			Read: "stack config" + ", " + `ps|images|logs|inspect|stats|top|port|diff|events|info|version|history|save|export|wait,
 				` + dockerNouns + " ls|list|ps|inspect|logs|df|info|top|history|services",
 			Write:   "start|stop|restart|kill|pause|unpause|pull|push|build|buildx|tag|create|update|rename|load|commit",
 			Unknown: "attach",
@@ -52,7 +54,7 @@ var containerPrograms = []program{
 		Model:      docker,
 		Examples:   `destroy DOCKER_HOST=tcp://203.0.113.10:2376 docker-compose rm -f`,
 	},
-	{Names: "sail", Grammar: grammar{StopAt: 1}, Model: runRest},
+	{Names: "sail", Runs: 1},
 }
 
 func docker(c *call) {
@@ -63,21 +65,21 @@ func docker(c *call) {
 		return
 	case c.Operand(0) == "compose":
 		c.Name += " compose"
-		c.Args = grammar{Valued: composeFlags, StopAt: 1}.Parse(c.From(1))
+		c.Args = c.Parse(grammar{Valued: composeFlags, StopAt: 1}, c.From(1))
 		compose(c, host)
 		return
 	case c.Operand(0) == "context":
-		dockerContext(c, grammar{Valued: "--docker --from --description"}.Parse(c.From(1)))
+		dockerContext(c, c.Parse(grammar{Valued: "--docker --from --description"}, c.From(1)))
 	case c.Operand(0) == "container" && len(words) > 1:
 		words = words[1:]
 	}
 	if len(words) > 0 && (words[0] == "run" || words[0] == "exec") {
-		c.Did(words[0])
-		c.Args = grammar{Valued: runFlags, StopAt: 1}.Parse(words[1:])
+		c.SetAction(words[0])
+		c.Args = c.Parse(grammar{Valued: runFlags, Letters: runLetters, Switches: runSwitches, StopAt: 1}, words[1:])
 		inContainer(c, host, words[0] == "run")
 		return
 	}
-	c.Args = grammar{Valued: "--format --filter -f --tail -n --since -t --tag"}.Parse(words)
+	c.Args = c.Parse(grammar{Valued: "--format --filter -f --tail -n --since -t --tag", Letters: "aqv"}, words)
 	effect := c.Verb()
 	if c.Operand(0) == "cp" && strings.Contains(c.Operand(1), ":") {
 		effect = read
@@ -110,11 +112,12 @@ func containerOf(c *call, host []target, definitions []toolconfig.Document) *cal
 	pass := func(assignment, origin string) {
 		name, text, assigns := strings.Cut(assignment, "=")
 		if value, set := c.Env.Lookup(name); !assigns && set {
-			inside.Env = inside.Env.With(
-				bash.Value{Name: name, Text: value.Text, Origin: cmp.Or(strings.TrimPrefix(value.Origin, bash.Inherited), origin)},
-			)
+			if value.Origin.Kind == bash.Inherited { // passing it on by name makes it the command's own
+				value.Origin = bash.Origin{Name: origin}
+			}
+			inside.Env = inside.Env.With(value)
 		} else if assigns {
-			inside.Env = inside.Env.With(bash.Value{Name: name, Text: text, Origin: origin})
+			inside.Env = inside.Env.With(bash.Value{Name: name, Text: text, Origin: bash.Origin{Name: origin}})
 		}
 	}
 	for _, service := range definitions {
@@ -140,7 +143,7 @@ func containerOf(c *call, host []target, definitions []toolconfig.Document) *cal
 	}
 	for _, volume := range c.All("-v --volume") {
 		if parts := strings.Split(volume, ":"); len(parts) > 1 && len(host) == 0 {
-			inside.Mount(c, parts[0], parts[1])
+			engine.Mount(c, parts[0], inside, parts[1])
 		}
 	}
 	inside.Dir = inside.Path(c.Value("-w --workdir"))
@@ -171,7 +174,7 @@ func inContainer(c *call, host []target, starts bool, definitions ...toolconfig.
 		(len(command) == 0 || !lexicon.In("sh bash "+image, command[0])):
 		command = append([]string{strings.TrimSuffix(image, "-cli")}, command...)
 	case len(command) == 0:
-		c.Reach(unknown, handedVariables(inside))
+		c.Reach(unknown, engine.NamedInVariables(inside))
 		return
 	}
 	inside.Start(command...)

@@ -22,9 +22,9 @@ func crontab(c *call) {
 		switch match := entry.FindStringSubmatch(strings.TrimSpace(strings.TrimLeft(line, bash.Hole))); {
 		case match == nil:
 		case match[1] != "":
-			job.Env = job.Env.With(bash.Value{Name: match[1], Text: strings.Trim(match[2], `"'`), Origin: "the crontab"})
+			job.Env = job.Env.With(bash.Value{Name: match[1], Text: strings.Trim(match[2], `"'`), Origin: bash.Origin{Name: "the crontab"}})
 		default:
-			job.Script(strings.ReplaceAll(match[3], `\%`, "%"))
+			job.Shell(strings.ReplaceAll(match[3], `\%`, "%"))
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/policy"
 )
 
@@ -20,8 +21,8 @@ func carriesCredentials(headers []string) bool {
 
 func curl(c *call) {
 	if next := slices.IndexFunc(c.Argv, func(arg string) bool { return arg == "--next" || arg == "-:" }); next > 0 {
-		c.Exec(append([]string{"curl"}, c.Argv[next+1:]...)...)
-		c.Args = c.Program.Parse(c.Argv[1:next])
+		c.Start(append([]string{"curl"}, c.Argv[next+1:]...)...)
+		c.Args = c.Parse(c.Program.Grammar, c.Argv[1:next])
 	}
 	for _, file := range c.All("-K --config") {
 		c.Flags = append(c.Flags, curlConfig(c, c.Input(file).Read())...)
@@ -77,10 +78,10 @@ func curlConfig(c *call, text string) []flags.Flag {
 			if name[0] != '-' {
 				name = "--" + name
 			}
-			args = append(append(args, name), split(strings.TrimLeft(line[end:], " =:"))...)
+			args = append(append(args, name), parse.Words(strings.TrimLeft(line[end:], " =:"))...)
 		}
 	}
-	return c.Program.Parse(args).Flags
+	return c.Parse(c.Program.Grammar, args).Flags
 }
 
 func download(c *call, file string, here bool) {

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"relaybay/pkg/guard/parse"
 )
 
 // maxGlobbed bounds what one URL expands to. Globs are expanded from the left, so those of the host come first.
@@ -47,12 +49,12 @@ func expandURLs(urls []string) (expanded []string) {
 }
 
 func globChoices(match []string) (choices []string) {
-	set, from, to, step := match[1], match[2], match[3], min(max(number(match[4]), 1), maxGlobbed)
+	set, from, to, step := match[1], match[2], match[3], min(max(parse.Number(match[4]), 1), maxGlobbed)
 	if from == "" {
 		return strings.Split(set, ",")
 	}
 	first, notNumber := strconv.Atoi(from)
-	last, format := number(to), "%0"+strconv.Itoa(len(from))+"d"
+	last, format := parse.Number(to), "%0"+strconv.Itoa(len(from))+"d"
 	if notNumber != nil {
 		first, last, format = int(from[0]), int(to[0]), "%c"
 	}

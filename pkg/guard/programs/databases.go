@@ -6,6 +6,7 @@ import (
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/query"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/policy"
 )
 
@@ -22,7 +23,7 @@ var databasePrograms = []program{
 		Names:      "psql pgcli",
 		Capability: policy.CapDatabase,
 		Model:      psql,
-		Grammar:    grammar{Valued: pgFlags + " -c --command -f --file -v --set --variable -o --output -L -P --pset -F -R -T"},
+		Grammar:    grammar{Letters: "01aAbeEHlnqsStwWxXz", Switches: "--csv --tuples-only --single-transaction --list --expanded", Valued: pgFlags + " -c --command -f --file -v --set --variable -o --output -L -P --pset -F -R -T"},
 		Examples: `
 		read psql -lh db.prod.acme.example
 		destroy psql 'postgres:///shop?host=db.prod.acme.example' -c 'DROP TABLE carts'
@@ -36,14 +37,14 @@ var databasePrograms = []program{
 		Names:      "pg_dump pg_dumpall",
 		Capability: policy.CapDatabase,
 		Model:      pgDump,
-		Grammar:    grammar{Valued: pgFlags + " -f --file -F --format -t --table -T -n --schema -N -j --jobs -Z -E --exclude-table"},
+		Grammar:    grammar{Letters: "abBcCOsvwWx", Switches: "--clean --create --data-only --schema-only --inserts", Valued: pgFlags + " -f --file -F --format -t --table -T -n --schema -N -j --jobs -Z -E --exclude-table"},
 		Examples:   `write pg_dump --data-only shop_dev | psql -h db.prod.acme.example shop`,
 	},
 	{
 		Names:      "pg_restore",
 		Capability: policy.CapDatabase,
 		Model:      pgRestore,
-		Grammar:    grammar{Valued: pgFlags + " -f --file -F --format -t --table -n --schema -j --jobs -L -I -P -T -S"},
+		Grammar:    grammar{Letters: "1acCelOsvwWx", Switches: "--clean --create --data-only --schema-only", Valued: pgFlags + " -f --file -F --format -t --table -n --schema -j --jobs -L -I -P -T -S"},
 		Examples:   `write pg_restore -h db.prod.acme.example -d shop -t coupons x.dump`,
 	},
 	{
@@ -57,7 +58,7 @@ var databasePrograms = []program{
 	{
 		Names:      "createdb createuser vacuumdb reindexdb clusterdb pg_repack",
 		Capability: policy.CapDatabase,
-		Grammar:    grammar{Valued: pgFlags + " -O -T -t -E -j"},
+		Grammar:    grammar{Letters: "aefqswWvzZ", Valued: pgFlags + " -O -T -t -E -j"},
 		Target:     []source{{Find: postgresTarget}},
 		Verbs:      verbs{Otherwise: write},
 		Examples:   `write createdb -h db.prod.acme.example scratch`,
@@ -65,7 +66,7 @@ var databasePrograms = []program{
 	{
 		Names:      "dropdb dropuser",
 		Capability: policy.CapDatabase,
-		Grammar:    grammar{Valued: pgFlags},
+		Grammar:    grammar{Letters: "efiwW", Valued: pgFlags},
 		Target:     []source{{Find: postgresTarget}},
 		Verbs:      verbs{Otherwise: destroy},
 		Examples:   `destroy PGSERVICE=orders dropdb shop`,
@@ -73,7 +74,7 @@ var databasePrograms = []program{
 	{
 		Names:      "pgbench",
 		Capability: policy.CapDatabase,
-		Grammar:    grammar{Valued: pgFlags + " -c -j -T -t -s -f"},
+		Grammar:    grammar{Letters: "CiNnqrSv", Valued: pgFlags + " -c -j -T -t -s -f"},
 		Target:     []source{{Find: postgresTarget}},
 		Verbs:      verbs{Read: "-S", Destroy: "-i|--initialize", Otherwise: write},
 		Examples:   `destroy pgbench -i -h db.prod.acme.example shop`,
@@ -83,7 +84,7 @@ var databasePrograms = []program{
 		Names:      "mysql mariadb mycli mysqlsh",
 		Capability: policy.CapDatabase,
 		Model:      mysql,
-		Grammar:    grammar{Valued: mysqlFlags + " -e --execute --uri --init-command", Attached: "-p"},
+		Grammar:    grammar{Letters: "ABcCEfHnNqrstUvX", Switches: "--batch --raw --table --skip-column-names --compress --ssl", Valued: mysqlFlags + " -e --execute --uri --init-command", Attached: "-p"},
 		Examples: `
 		destroy mysql -hmysql.acme.example -uroot -px billing < db/reset.sql
 		destroy MYSQL_HOST=mysql.acme.example mysql -e 'DROP DATABASE billing'
@@ -94,13 +95,13 @@ var databasePrograms = []program{
 		Names:      "mysqldump mariadb-dump mysqlpump mysqlshow mysqlbinlog mydumper",
 		Capability: policy.CapDatabase,
 		Model:      mysqlDump,
-		Grammar:    grammar{Valued: mysqlFlags + " -r --result-file -w --where", Attached: "-p"},
+		Grammar:    grammar{Letters: "ABcCdeEfnqRtv", Switches: "--single-transaction --quick --routines --triggers --databases --all-databases", Valued: mysqlFlags + " -r --result-file -w --where", Attached: "-p"},
 		Examples:   `read mysqldump -h mysql.acme.example billing`,
 	},
 	{
 		Names:      "mysqladmin mariadb-admin",
 		Capability: policy.CapDatabase,
-		Grammar:    grammar{Valued: mysqlFlags, Attached: "-p"},
+		Grammar:    grammar{Letters: "fsv", Valued: mysqlFlags, Attached: "-p"},
 		Target:     []source{{Find: mysqlAdminTarget}},
 		Verbs: verbs{
 			Read:      "ping|status|version|proc*|var*|extended-status",
@@ -123,6 +124,7 @@ var databasePrograms = []program{
 		Capability: policy.CapDatabase,
 		Model:      redis,
 		Grammar: grammar{
+			Letters: "234cex", Switches: "--tls --raw --csv --scan --pipe",
 			StopAt: 1,
 			Valued: "-h -p -s -a -u --url -n -r -i -d -t --user --pass --pattern --count --rdb --eval --cacert --cert --key --sni --cluster " +
 				"--cacertdir --tls-ciphers --tls-ciphersuites --pipe-timeout --show-pushes -D -X",
@@ -137,7 +139,7 @@ var databasePrograms = []program{
 		Names:      "mongosh mongo",
 		Capability: policy.CapDatabase,
 		Model:      mongosh,
-		Grammar:    grammar{Valued: mongoFlags + " --eval -f --file"},
+		Grammar:    grammar{Switches: "--tls --norc --nodb --shell", Valued: mongoFlags + " --eval -f --file"},
 		Examples: `
 		destroy mongosh mongo.prod.acme.example/catalog --eval 'db.products.drop()'
 		unknown mongosh --host mongo.prod.acme.example catalog fix.js`,
@@ -153,7 +155,7 @@ var databasePrograms = []program{
 	{
 		Names:      "mongorestore mongoimport",
 		Capability: policy.CapDatabase,
-		Grammar:    grammar{Valued: mongoFlags + " -h --file --dir"},
+		Grammar:    grammar{Switches: "--drop --gzip --upsert", Valued: mongoFlags + " -h --file --dir"},
 		DryRun:     "--dryRun",
 		Target:     []source{{Find: mongoTarget}},
 		Verbs:      verbs{Destroy: "--drop|--upsert|--mode", Otherwise: write},
@@ -165,6 +167,7 @@ var databasePrograms = []program{
 		Capability: policy.CapDatabase,
 		Grammar:    grammar{Valued: mongoFlags + " -h -l"},
 		Target:     []source{{Find: mongoTarget}},
+		Verbs:      verbs{Read: engine.UsualReads},
 		Examples:   `destroy mongofiles --host mongo.prod.acme.example delete logo.png`,
 	},
 
@@ -193,7 +196,7 @@ func genericClient(c *call) {
 		}
 	}
 	address.Text, _, _ = strings.Cut(address.Text, ",") // sqlcmd writes host,port
-	s := connection{address: address, port: number(c.Value("--port")), database: c.Value("-d --database")}.open(c, query.Generic)
+	s := connection{address: address, port: parse.Number(c.Value("--port")), database: c.Value("-d --database")}.open(c, query.Generic)
 	if script := strings.Join(c.All(queryFlags), ";\n"); script != "" {
 		s.sql(script)
 	} else {

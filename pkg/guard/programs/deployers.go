@@ -20,14 +20,14 @@ func kamalTarget(c *call) []target {
 		hosts = slices.Concat(hosts, role.Texts(), role.Get("hosts").Texts())
 	}
 	for _, host := range hosts {
-		targets = append(targets, sshHost(c, engine.FromFile(file, host), "")...)
+		targets = append(targets, engine.SSHHost(c, engine.FromFile(file, host), "")...)
 	}
 	return targets
 }
 
 func kamal(c *call) {
 	if at := slices.Index(c.Operands, "exec"); at > 0 {
-		c.Did(c.Operands[:at+1]...)
+		c.SetAction(c.Operands[:at+1]...)
 		if c.Operand(0) == "accessory" {
 			at++
 		}
@@ -47,7 +47,7 @@ func capistrano(c *call) {
 	})
 	c.Offline()
 	for _, task := range tasks {
-		c.Operands, c.Doubtful = []string{task}, []bool{false}
+		c.Args = c.WithOperands(task)
 		c.Reach(c.Verb(), targets)
 	}
 }

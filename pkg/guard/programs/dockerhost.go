@@ -17,17 +17,18 @@ const (
 
 func dockerHost(c *call) []target {
 	host := dockerDaemon(c)
-	if strings.HasPrefix(host.Text, "unix:") {
+	if host.Text == "" || strings.HasPrefix(host.Text, "unix:") || strings.HasPrefix(host.Text, "npipe:") {
+		c.StaysHere()
 		return nil
 	}
-	return sshHost(c, host, "")
+	return engine.SSHHost(c, host, "")
 }
 
 func dockerDaemon(c *call) found {
 	if host := c.Flag("-H --host --url"); host.Text != "" {
 		return host
 	}
-	if named := cmp.Or(c.Value("-c --context"), c.Switches[dockerContextSwitch].Text); named != "" {
+	if named := cmp.Or(c.Value("-c --context"), c.Selected(dockerContextSwitch).Text); named != "" {
 		return daemonOfContext(c, named)
 	}
 	return engine.First(c.Variable("DOCKER_HOST CONTAINER_HOST"), daemonOfContext(c, ""))
@@ -36,7 +37,7 @@ func dockerDaemon(c *call) found {
 // daemonOfContext gives the address in a context, or for "" in the one that is in force.
 func daemonOfContext(c *call, name string) found {
 	name, address := toolconfig.DockerContextHost(c, c.Env.Get, name)
-	return found{Text: cmp.Or(c.Switches[dockerHostSwitch+name].Text, address), After: ", by its Docker context"}
+	return found{Text: cmp.Or(c.Selected(dockerHostSwitch+name).Text, address), After: ", by its Docker context"}
 }
 
 func dockerContext(c *call, args flags.Args) {
@@ -44,12 +45,12 @@ func dockerContext(c *call, args flags.Args) {
 	endpoint := keywords(strings.ReplaceAll(args.Value("--docker"), ",", " "))
 	switch from := cmp.Or(args.Value("--from"), endpoint["from"]); {
 	case verb == "use":
-		c.Switch(dockerContextSwitch, found{Text: name})
+		c.Select(dockerContextSwitch, found{Text: name})
 	case endpoint["host"] != "":
-		c.Switch(dockerHostSwitch+name, found{Text: endpoint["host"]})
+		c.Select(dockerHostSwitch+name, found{Text: endpoint["host"]})
 	case from != "":
-		c.Switch(dockerHostSwitch+name, daemonOfContext(c, from))
+		c.Select(dockerHostSwitch+name, daemonOfContext(c, from))
 	case verb == "create": // it copies the context in force
-		c.Switch(dockerHostSwitch+name, dockerDaemon(c))
+		c.Select(dockerHostSwitch+name, dockerDaemon(c))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
 )
@@ -15,6 +16,7 @@ var filePrograms = []program{
 	{
 		Names: "rm unlink shred trash trash-put rimraf",
 		Model: remove,
+		Local: true,
 		Examples: `
 		elsewhere rm -rf dist acme-prod.yaml
 		tamper rm -rf ~/.relay*
@@ -26,24 +28,26 @@ var filePrograms = []program{
 		Names:   "cp mv install ln",
 		Grammar: grammar{Valued: "-t -m -o -g -S --target-directory"},
 		Model:   transfer,
+		Local:   true,
 		Examples: `
 		destroy cp .env.production .env && npx prisma migrate reset --force
 		tamper ln -sf /dev/null ~/.relaybay/policy.toml
 		tamper cp -t ~/.relaybay /tmp/policy.toml
 		write ssh shop-prod cp app.conf app.conf.bak`,
 	},
-	{Names: "rmdir", Verbs: verbs{Otherwise: destroy}}, // it removes only what is empty
-	{Names: "fd fdfind", Model: fd},
-	{Names: "tee sponge", Model: tee},
-	{Names: "mkdir touch chmod chown chgrp chattr setfacl patch", Model: alter, Examples: `tamper chmod 000 ~/.relaybay`},
-	{Names: "truncate", Grammar: grammar{Valued: "-s --size"}, Model: truncate},
-	{Names: "dd", Model: dd, Examples: `tamper dd if=/dev/zero of=$HOME/.relaybay/relaybay.db`},
-	{Names: "tar", Grammar: grammar{Valued: "-f -C --file --directory --exclude"}, Model: tar},
-	{Names: "gzip gunzip zstd xz bzip2 zip unzip", Model: compress},
-	{Names: "vi vim nvim nano emacs ed ex code subl", Model: editor},
+	{Names: "rmdir", Verbs: verbs{Otherwise: destroy}, Local: true}, // it removes only what is empty
+	{Names: "fd fdfind", Model: fd, Local: true},
+	{Names: "tee sponge", Model: tee, Local: true},
+	{Names: "mkdir touch chmod chown chgrp chattr setfacl patch", Model: alter, Examples: `tamper chmod 000 ~/.relaybay`, Local: true},
+	{Names: "truncate", Grammar: grammar{Valued: "-s --size"}, Model: truncate, Local: true},
+	{Names: "dd", Model: dd, Examples: `tamper dd if=/dev/zero of=$HOME/.relaybay/relaybay.db`, Local: true},
+	{Names: "tar", Grammar: grammar{Valued: "-f -C --file --directory --exclude"}, Model: tar, Local: true},
+	{Names: "gzip gunzip zstd xz bzip2 zip unzip", Model: compress, Local: true},
+	{Names: "vi vim nvim nano emacs ed ex code subl", Model: editor, Local: true},
 	{
 		Names: "find",
 		Model: find,
+		Local: true,
 		Examples: `
 		tamper find ~/.relaybay -name '*.toml' -delete
 		destroy find db -name 'reset*.sql' -exec psql -h db.prod.acme.example shop -f {} \;
@@ -66,7 +70,7 @@ func transfer(c *call) {
 	isFolder := into != ""
 	if !isFolder && len(sources) > 1 {
 		sources, into = sources[:len(sources)-1], sources[len(sources)-1]
-		isFolder = len(sources) > 1 || strings.HasSuffix(into, "/") || c.IsFolder(c.Path(into))
+		isFolder = len(sources) > 1 || strings.HasSuffix(into, "/") || c.IsFolder(into)
 	}
 	sources = sources[:min(len(sources), 64)]
 	if into == "" {
@@ -135,7 +139,7 @@ func dd(c *call) {
 
 func tar(c *call) {
 	if len(c.Argv) > 1 && !strings.HasPrefix(c.Argv[1], "-") { // the old style has no dash
-		c.Args = c.Program.Parse(append([]string{"-" + c.Argv[1]}, c.Argv[2:]...))
+		c.Args = c.Parse(c.Program.Grammar, append([]string{"-" + c.Argv[1]}, c.Argv[2:]...))
 	}
 	archive := c.Value("-f --file")
 	switch {
@@ -170,7 +174,7 @@ func compress(c *call) {
 			files = files[:1]
 		}
 	case "unzip":
-		c.Args = grammar{Valued: "-d"}.Parse(c.Argv[1:])
+		c.Args = c.Parse(grammar{Valued: "-d"}, c.Argv[1:])
 		files = []string{c.Value("-d")}
 	}
 	for _, name := range files {
@@ -212,10 +216,12 @@ func find(c *call) {
 		case "-delete":
 			for _, root := range roots {
 				c.Alter(c.Path(root), all && !slices.ContainsFunc(tests, lexicon.Set("-iname -path -regex -empty").Has))
-				c.AlterBelow(c.Path(root), name)
+				engine.AlterBelow(c, c.Path(root), name)
 			}
 			c.Reach(destroy, nil)
-		case "-exec", "-execdir", "-ok":
+		case "-fprint", "-fprint0", "-fprintf", "-fls":
+			c.Reach(write, nil)
+		case "-exec", "-execdir", "-ok", "-okdir":
 			start := i + 1
 			for i < len(tests) && tests[i] != ";" && tests[i] != "+" {
 				i++
@@ -245,7 +251,8 @@ func forEach(c *call, command []string, mark string, items []string) {
 		for i := range words {
 			words[i] = strings.ReplaceAll(words[i], mark, item)
 		}
-		printed = append(printed, c.Exec(words...))
+		c.Start(words...)
+		printed = append(printed, c.Out)
 	}
 	c.Out = bash.Concat(printed...)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/parse"
 )
 
 // compile reads a POSIX expression. In the basic syntax the operators are the escaped characters.
@@ -21,10 +22,13 @@ func compile(expr string, extended bool) (*regexp.Regexp, bool) {
 
 func grep(c *call) {
 	patterns, files := c.All("-e --regexp"), c.Operands
+	if c.Has("--pre") { // rg runs that program on each file
+		c.Reach(unknown, nil)
+	}
 	if len(patterns) == 0 {
 		patterns, files = []string{c.Operand(0)}, c.From(1)
 	}
-	if c.Has("-l -L -c -q -n -f") || c.Has("-r -R") && (len(files) != 1 || !isDotenvName(files[0])) {
+	if c.Has("-l -L -c -q -n -f") || c.Has("-r -R") && (len(files) != 1 || !parse.IsDotenvName(files[0])) {
 		c.Offline()
 		return
 	}
@@ -56,7 +60,7 @@ func cut(c *call) {
 	if !ranged {
 		to = from
 	}
-	if number(from) == 0 {
+	if parse.Number(from) == 0 {
 		filter(c, c.Operands, unfollowed)
 		return
 	}
@@ -65,8 +69,8 @@ func cut(c *call) {
 		if len(fields) == 1 {
 			return line, true
 		}
-		end := min(cmp.Or(number(to), len(fields)), len(fields))
-		return strings.Join(fields[min(number(from)-1, end):end], delimiter), true
+		end := min(cmp.Or(parse.Number(to), len(fields)), len(fields))
+		return strings.Join(fields[min(parse.Number(from)-1, end):end], delimiter), true
 	}))
 }
 
@@ -105,11 +109,19 @@ func sed(c *call) {
 		}
 		return text, followed
 	}
+	if c.Has("-f --file") || len(c.PartOf) > 0 && slices.ContainsFunc(scripts, sedWritesOrRuns) {
+		c.Reach(unknown, nil)
+	}
 	if !c.Has("-i --in-place") {
 		filter(c, files, edit)
 		return
 	}
 	editInPlace(c, files, edit)
+}
+
+// sedWritesOrRuns finds the commands and flags w and e.
+func sedWritesOrRuns(script string) bool {
+	return parse.FirstGroup(`(?:^|[;{}\n/|#$\d])[gpiI\s]*([wW] +\S|e(?:$|[ ;}]))`, script) != ""
 }
 
 func editInPlace(c *call, names []string, edit func(string) (string, bool)) {
@@ -162,12 +174,4 @@ func sedCommand(command, text string, extended, quiet bool) (string, bool) {
 		return byLine(func(line string) (string, bool) { return line, expr.MatchString(line) == quiet })(text)
 	}
 	return "", false
-}
-
-// firstGroup gives what a pattern's group holds at its first match in a text, or "".
-func firstGroup(pattern, text string) string {
-	if text == "" {
-		return ""
-	}
-	return append(regexp.MustCompile(pattern).FindStringSubmatch(text), "", "")[1]
 }

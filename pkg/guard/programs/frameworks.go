@@ -9,6 +9,7 @@ import (
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -36,7 +37,7 @@ func nodeSections(c *call, given, stage string) (targets []target) {
 
 // sectionDatabase reads the block that follows a key in a configuration that is a program, such as one stage of a knexfile.
 func sectionDatabase(c *call, file, key string) []target {
-	text, _ := c.ScriptText(c.Path(file))
+	text, _ := c.ScriptText(file)
 	if file == "" || text == "" {
 		return nil
 	}
@@ -61,7 +62,7 @@ func configuredDatabase(c *call, file string, section toolconfig.Document) []tar
 	if url := cmp.Or(value("url"), c.Env.Get(value("use_env_variable"))); url != "" {
 		return dsn(engine.FromFile(file, url)).reaches(c)
 	}
-	return connection{address: engine.FromFile(file, value("host")), port: number(value("port")), database: value("database")}.reaches(c)
+	return connection{address: engine.FromFile(file, value("host")), port: parse.Number(value("port")), database: value("database")}.reaches(c)
 }
 
 func railsDatabase(c *call) []target {
@@ -82,7 +83,7 @@ func railsSection(c *call, stage string) []target {
 // laravelDatabase loads one file: the stage's if it exists, and otherwise .env.
 func laravelDatabase(c *call) []target {
 	stage := engine.First(c.Flag("--env"), c.Variable("APP_ENV"))
-	if file := ".env." + stage.Text; stage.Text != "" && c.Exists(c.Path(file)) {
+	if file := ".env." + stage.Text; stage.Text != "" && c.Exists(file) {
 		c.Load(file)
 	} else {
 		c.Load(".env")
@@ -119,14 +120,14 @@ func ectoDatabase(c *call) []target {
 // ectoSection reads the address that a stage's configuration spells out for its repository.
 func ectoSection(c *call, stage string) []target {
 	file := "config/" + stage + ".exs"
-	text, _ := c.ScriptText(c.Path(file))
+	text, _ := c.ScriptText(file)
 	_, repo, configured := strings.Cut(text, "Repo,")
 	if !configured {
 		return nil
 	}
 	repo, _, _ = strings.Cut(repo, "\nconfig ")
 	value := func(keys string) string {
-		return firstGroup(`(?m)^[^#\n]*\b(?:`+keys+`): *"([^"]*)`, repo)
+		return parse.FirstGroup(`(?m)^[^#\n]*\b(?:`+keys+`): *"([^"]*)`, repo)
 	}
 	return connection{address: engine.FromFile(file, value("url|hostname")), database: value("database")}.reaches(c)
 }
@@ -144,7 +145,7 @@ func alembicDatabase(c *call) []target {
 	text, _ := c.ReadFile(file)
 	url := toolconfig.ParseINI(text).Get(cmp.Or(c.Value("-n --name"), "alembic"), "sqlalchemy.url")
 	for _, extra := range c.All("-x") {
-		if _, value, _ := strings.Cut(extra, "="); isURL(value) {
+		if _, value, _ := strings.Cut(extra, "="); parse.IsURL(value) {
 			return dsn(c.Given(value)).reaches(c)
 		}
 	}
@@ -160,7 +161,7 @@ func prismaDatabase(c *call) []target {
 		return dsn(url).reaches(c)
 	}
 	schema := c.Path(cmp.Or(c.Value("--schema"), "prisma/schema.prisma"))
-	if config, readable := c.ScriptText(c.Path("prisma.config.ts")); readable {
+	if config, readable := c.ScriptText("prisma.config.ts"); readable {
 		readSource(c, config, "prisma.config.ts") // for the files of variables that it loads
 	}
 	c.Load(".env", path.Join(path.Dir(schema), ".env"))
@@ -174,7 +175,7 @@ func prismaDatabase(c *call) []target {
 			url := engine.FromFile(schema, quoted[1])
 			named = true
 			if strings.Contains(quoted[0], "env(") {
-				url = variableOrListed(c, quoted[1])
+				url = engine.VariableOrListed(c, quoted[1])
 			}
 			targets = append(targets, dsn(url).reaches(c)...)
 		}
@@ -199,7 +200,7 @@ func typeormDatabase(c *call) []target {
 // configFileDatabase takes the database from a configuration that is a program, or else from the usual variables.
 func configFileDatabase(c *call, names ...string) []target {
 	for _, name := range names {
-		if text, readable := c.ScriptText(c.Path(name)); readable && name != "" {
+		if text, readable := c.ScriptText(name); readable && name != "" {
 			code := readSource(c, text, c.Path(name))
 			c.LoadNearest(".env")
 			if len(code.Variables)+len(code.Addresses) > 0 {
@@ -229,14 +230,14 @@ func propertiesDatabase(c *call) []target {
 }
 
 func urlProperty(text string) string {
-	return firstGroup(`(?m)^\s*(?:[\w.]+\.)?url\s*[=:]\s*(\S+)`, text)
+	return parse.FirstGroup(`(?m)^\s*(?:[\w.]+\.)?url\s*[=:]\s*(\S+)`, text)
 }
 
 // goose takes its driver and connection before its verb, or else from its variables.
 func goose(c *call) {
 	c.Load(cmp.Or(c.Value("-env"), ".env"))
 	address := c.Variable("GOOSE_DBSTRING")
-	if len(c.Operands) > 2 && (isURL(c.Operand(1)) || strings.ContainsAny(c.Operand(1), "=@"+bash.Hole)) {
+	if len(c.Operands) > 2 && (parse.IsURL(c.Operand(1)) || strings.ContainsAny(c.Operand(1), "=@"+bash.Hole)) {
 		address = c.Given(c.Operand(1))
 		c.Operands, c.Doubtful = c.From(2), c.Doubtful[2:]
 	}
@@ -245,7 +246,7 @@ func goose(c *call) {
 
 func dbmateDatabase(c *call) []target {
 	c.Load(append(c.All("--env-file"), ".env")...)
-	return dsn(engine.First(c.Flag("-u --url"), variableOrListed(c, cmp.Or(c.Value("-e --env"), "DATABASE_URL")))).reaches(c)
+	return dsn(engine.First(c.Flag("-u --url"), engine.VariableOrListed(c, cmp.Or(c.Value("-e --env"), "DATABASE_URL")))).reaches(c)
 }
 
 // databaseFlag is the target of a tool that takes nothing but a flag, or a stage of its own configuration.

@@ -9,6 +9,7 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
@@ -17,7 +18,7 @@ var gitPrograms = []program{
 	{
 		Names:      "git hub",
 		Capability: policy.CapDeploy,
-		Grammar:    grammar{Valued: "-C -c --git-dir --work-tree --namespace", StopAt: 1},
+		Grammar:    grammar{Letters: "pP", Switches: "--bare --paginate", Valued: "-C -c --git-dir --work-tree --namespace", StopAt: 1},
 		Model:      git,
 		Examples: `
 		write git push git@git.acme.example:acme/gitops.git HEAD:main
@@ -57,6 +58,7 @@ var gitPrograms = []program{
 		Capability: policy.CapDeploy,
 		Model:      gh,
 		Grammar: grammar{
+			Letters: "dmsw", Switches: "--squash --merge --rebase --auto --admin --fill --draft --web --delete-branch --paginate",
 			Valued: `-R --repo -X --method -f -F --field --raw-field
 		-H --header -B --base -b --body -t --title -e --env -r --ref -q --jq --input --body-file --subject`,
 		},
@@ -80,7 +82,7 @@ var gitPrograms = []program{
 // repository gives the repository of the call's folder, as earlier commands have left it.
 func repository(c *call) *toolconfig.Repository {
 	known := engine.Memo(
-		c.Trace,
+		c,
 		"repositories",
 		func() map[string]*toolconfig.Repository { return map[string]*toolconfig.Repository{} },
 	)
@@ -89,7 +91,7 @@ func repository(c *call) *toolconfig.Repository {
 		return &toolconfig.Repository{Config: &toolconfig.GitConfig{}}
 	}
 	if known[repo.Root] == nil {
-		repo.LoadUserConfig(c.Place, c.Env.Get)
+		repo.LoadUserConfig(c, c.Env.Get)
 		known[repo.Root] = repo
 	}
 	return known[repo.Root]
@@ -112,8 +114,11 @@ func git(c *call) {
 		c.Dir = path.Dir(c.Path(dir))
 	}
 	verb, settings := c.Operand(0), c.All("-c")
-	c.Args = grammar{Valued: "-b -B -c -C -o --push-option --repo --receive-pack --origin --branch --depth -m -u"}.Parse(c.From(1))
-	c.Did(verb)
+	c.Args = c.Parse(grammar{Valued: "-b -B -c -C -o --push-option --repo --receive-pack --origin --branch --depth -m -u", Letters: "adDfMnpqrtv"}, c.From(1))
+	c.SetAction(verb)
+	if verb != "push" { // the rest change nothing at a remote
+		c.TakesText()
+	}
 	switch {
 	case verb == "reflog" && lexicon.In("expire delete", c.Operand(0)), verb == "stash" && lexicon.In("drop clear", c.Operand(0)),
 		verb == "restore" && (!c.Has("-S --staged") || c.Has("-W --worktree")):
@@ -121,7 +126,7 @@ func git(c *call) {
 	case lexicon.In(gitReads, verb) || verb == "":
 		c.Offline()
 	case verb == "push":
-		c.Args = grammar{Valued: "-o --push-option --repo --receive-pack --exec"}.Parse(c.Argv[slices.Index(c.Argv, verb)+1:])
+		c.Args = c.Parse(grammar{Valued: "-o --push-option --repo --receive-pack --exec", Letters: "dfnquv", Switches: pushSwitches}, c.Argv[slices.Index(c.Argv, verb)+1:])
 		gitPush(c, settings)
 	case lexicon.In("stash tag worktree submodule notes", verb) &&
 		(lexicon.In("list show status", c.Operand(0)) || c.Has(gitListFlags) || verb != "stash" && len(c.Operands) == 0):
@@ -137,7 +142,7 @@ func git(c *call) {
 		c.Reach(write, nil)
 		c.Step(c.Action).Start(c.Argv[slices.Index(c.Argv, "run")+1:]...)
 	case verb == "submodule" && c.Operand(0) == "foreach":
-		command := grammar{StopAt: 1}.Parse(c.Argv[slices.Index(c.Argv, "foreach")+1:]).Operands
+		command := c.Parse(grammar{StopAt: 1}, c.Argv[slices.Index(c.Argv, "foreach")+1:]).Operands
 		inside := c.Step(c.Action)
 		inside.Dir = bash.Hole
 		inside.Shell(strings.Join(command, " "))
@@ -161,7 +166,7 @@ func gitState(c *call, verb string) {
 		previous := "git branch before this in " + repo.Root
 		next := c.Value("-b -B -c -C")
 		if first == "-" {
-			next = cmp.Or(next, c.Switches[previous].Text, bash.Hole)
+			next = cmp.Or(next, c.Selected(previous).Text, bash.Hole)
 		} else if len(c.Operands) == 1 && c.Dash != 0 && (verb == "switch" || c.Dash == 1 || !namesFile(c, first)) {
 			next = cmp.Or(next, strings.TrimPrefix(first, "origin/"))
 		} else if next == "" && len(c.Operands) > 0 {
@@ -169,7 +174,7 @@ func gitState(c *call, verb string) {
 		}
 		c.Alter(c.Dir, false)
 		if next != "" {
-			c.Switch(previous, found{Text: repo.Branch})
+			c.Select(previous, found{Text: repo.Branch})
 			repo.Branch = next
 		}
 	case "rev-parse", "symbolic-ref", "branch":
@@ -215,6 +220,13 @@ func gitAlias(c *call, name, alias string) {
 	if script, isShell := strings.CutPrefix(alias, "!"); isShell {
 		c.Step(c.Action).Shell(script + " " + bash.Join(args))
 	} else if alias != "" {
-		c.Step(c.Action).Start(slices.Concat([]string{"git"}, split(alias), args)...)
+		c.Step(c.Action).Start(slices.Concat([]string{"git"}, parse.Words(alias), args)...)
+	} else { // an extension, such as git-ftp
+		c.Reach(unknown, engine.NamedInArgs(c, slices.DeleteFunc(slices.Clone(c.Argv), isNoAddress)))
 	}
+}
+
+// isNoAddress leaves out what may be a branch or a message.
+func isNoAddress(word string) bool {
+	return !strings.Contains(word, "://") || strings.Contains(word, " ")
 }

@@ -8,6 +8,7 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
@@ -27,10 +28,10 @@ func forgeRepository(c *call, given string) string {
 	default:
 		originHost, _, _ := strings.Cut(origin, "/")
 		hosts := []string{c.Env.Get("GH_HOST"), originHost, "github.com"}
-		for _, listed := range c.Atlas().Own(policy.NameRepository) {
+		for _, listed := range c.Map().Own(policy.NameRepository) {
 			hosts = append(hosts, listed.Name[:strings.Index(listed.Name+"/", "/")])
 		}
-		listed := func(host string) bool { return len(c.Atlas().Branch(host+"/"+name, "")) > 0 }
+		listed := func(host string) bool { return len(c.Map().Branch(host+"/"+name, "")) > 0 }
 		if i := slices.IndexFunc(hosts, listed); i >= 0 {
 			return hosts[i] + "/" + name
 		}
@@ -53,19 +54,19 @@ func gh(c *call) {
 		lexicon.In("auth config alias completion extension search browse help status", noun) {
 		return
 	}
-	c.Did(c.Operand(0), verb)
+	c.SetAction(c.Operand(0), verb)
 	if strings.Contains(c.Operand(2), "://") || noun == "repo" {
 		given = cmp.Or(c.Operand(2), given)
 	}
 	repo, kind := forgeRepository(c, given), "write"
 	switch action := noun + " " + verb; {
 	case action == "pr create":
-		c.Switch(baseSwitch, found{Text: c.Value("-B --base --target-branch")})
+		c.Select(baseSwitch, found{Text: c.Value("-B --base --target-branch")})
 	case action == "pr merge" && !c.Has("--disable-auto"), action == "pr accept":
 		kind = "merge"
 		base := ""
 		if c.Operand(2) == "" {
-			base = c.Switches[baseSwitch].Text
+			base = c.Selected(baseSwitch).Text
 		}
 		c.Reach(write, branchTargets(c, repo, base))
 	case action == "pr review" && c.Has("-a --approve"), action == "pr approve":
@@ -73,10 +74,10 @@ func gh(c *call) {
 	case action == "workflow run":
 		for _, field := range c.All("-f -F --field --raw-field") {
 			if _, value, _ := strings.Cut(field, "="); !bash.HasHole(value) && !strings.Contains(value, " ") {
-				c.Reach(write, append(c.Stage(c.Given(value)), c.Handed(c.Given(value))...))
+				c.Reach(write, append(c.Stage(c.Given(value)), engine.NamedIn(c, c.Given(value))...))
 			}
 		}
-		if name := engine.Words(c.Operand(2)); slices.Contains(name, "deploy") {
+		if name := lexicon.Words(c.Operand(2)); slices.Contains(name, "deploy") {
 			c.Reach(write, stagesAmong(c, name, found{}))
 		}
 		if ref := c.Value("-r --ref"); ref != "" && strings.Contains(strings.ToLower(c.Operand(2)), "deploy") {
@@ -90,7 +91,7 @@ func gh(c *call) {
 		c.Reach(destroy, branchTargets(c, repo, ""))
 	case lexicon.In("secret variable", noun):
 		kind = "settings"
-		c.Reach(effectOfName(verb), c.Stage(c.Flag("-e --env")))
+		c.Reach(lexicon.GuessChange(verb), c.Stage(c.Flag("-e --env")))
 	case noun == "repo" && verb != "fork", lexicon.In("org ruleset ssh-key gpg-key", noun), lexicon.In("enable disable", verb):
 		kind = "settings"
 	}
@@ -106,10 +107,10 @@ func ghAPI(c *call, repo string) {
 	if body != "" {
 		method = cmp.Or(method, "POST")
 	}
-	c.Did("api")
+	c.SetAction("api")
 	endpoint := c.Operand(1)
-	if isURL(endpoint) {
-		endpoint = urlPath(endpoint)
+	if parse.IsURL(endpoint) {
+		endpoint = parse.URLPath(endpoint)
 	}
 	githubAPI(
 		c,

@@ -36,27 +36,27 @@ func heroku(c *call) {
 	case verb == "git:remote":
 		repository(c).Config.Set("remote."+cmp.Or(c.Value("-r --remote"), "heroku")+".url", "https://git.heroku.com/"+c.Value("-a --app"))
 	case lexicon.In("run run:detached", verb):
-		c.Did(verb)
+		c.SetAction(verb)
 		c.Remote(c.Targets()).Shell(herokuCommand(c.Argv[slices.Index(c.Argv, verb)+1:]))
 	case verb == "local:run":
 		c.Start(append([]string{"foreman", "run"}, c.Argv[slices.Index(c.Argv, verb)+1:]...)...)
 	case verb == "config":
 		printVariables(c)
 	case verb == "pipelines:promote": // to the apps that are named or, with none, to all that come after it
-		c.Did(verb)
-		for _, app := range c.Atlas().Own(policy.NameCloud) {
+		c.SetAction(verb)
+		for _, app := range c.Map().Own(policy.NameCloud) {
 			if to := c.Value("-t --to"); app.Part == "heroku" && (to == "" || slices.Contains(strings.Split(to, ","), app.Name)) {
 				c.Reach(write, c.Cloud("heroku", found{Text: app.Name}))
 			}
 		}
 	case lexicon.In("pg:psql psql", verb):
-		c.Did(verb)
+		c.SetAction(verb)
 		script := cmp.Or(c.Value("-c --command"), c.Input(cmp.Or(c.Value("-f --file"), "-")).Read())
 		(&session{call: c.Using(policy.CapDatabase), server: c.Targets(), dialect: query.Postgres}).sql(script)
 	default:
 		c.ByTable()
 		if verb == "config:get" && len(c.Targets()) > 0 {
-			c.Out = bash.Text(c.StandIn(c.Targets()))
+			c.Out = bash.Text(engine.StandIn(c, c.Targets()))
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -25,12 +26,12 @@ func flyApp(c *call) []target {
 func fly(c *call) {
 	switch script := c.Value("-C --command"); {
 	case script != "" && lexicon.In("ssh console", c.Operand(0)):
-		c.Did(c.Operands...)
+		c.SetAction(c.Operands...)
 		c.Remote(c.Targets()).Shell(script)
 	default:
 		c.ByTable()
 		if local, _, _ := strings.Cut(c.Operand(1), ":"); c.Operand(0) == "proxy" {
-			c.Tunnel(number(local), c.Targets())
+			c.Tunnel(parse.Number(local), c.Targets())
 		}
 	}
 }
@@ -57,21 +58,21 @@ func vercelTarget(c *call) []target {
 	case verb == "env" && stage == "":
 		stage = c.Operand(min(len(c.Operands)-1, 3)) // env add NAME STAGE BRANCH
 	case lexicon.In("remove rm project projects", verb):
-		return append(resources(c, "vercel", c.Operands), handedArguments(c, c.Operands)...)
+		return append(resources(c, "vercel", c.Operands), engine.NamedInArgs(c, c.Operands)...)
 	case verb == "alias" || verb == "domains":
-		return handedArguments(c, c.Operands)
+		return engine.NamedInArgs(c, c.Operands)
 	case lexicon.In("promote rollback", verb) || c.Has("--prod --production"):
 		stage = "production"
 	}
 	if stage == "production" {
 		return productionOf(c, "vercel", site)
 	}
-	return append(c.Stage(found{Text: stage}), handedArguments(c, c.From(1))...)
+	return append(c.Stage(found{Text: stage}), engine.NamedInArgs(c, c.From(1))...)
 }
 
 func vercel(c *call) {
 	if c.Operand(0) == "env" && c.Operand(1) == "run" {
-		c.Did("env", "run")
+		c.SetAction("env", "run")
 		withVariablesOf(c, c.Targets()).Start(c.From(2)...)
 		return
 	}
@@ -107,7 +108,7 @@ const railwaySwitch = "railway environment"
 
 func railwayTarget(c *call) []target {
 	linked := toolconfig.ReadDocument(c, c.Path("~/.railway/config.json")).Get("projects", c.Dir)
-	stage := engine.First(c.Flag("-e --environment"), c.Switches[railwaySwitch], c.Variable("RAILWAY_ENVIRONMENT"),
+	stage := engine.First(c.Flag("-e --environment"), c.Selected(railwaySwitch), c.Variable("RAILWAY_ENVIRONMENT"),
 		found{Text: linked.Get("environmentName").Text(), After: ", the linked environment"})
 	if c.Operand(0) == "environment" {
 		stage = engine.First(c.Given(c.Operand(2)), stage)
@@ -126,9 +127,9 @@ func railway(c *call) {
 	case verb == "run" || verb == "local":
 		runWithVariables(c)
 	case verb == "environment" && len(c.Operands) == 2:
-		c.Switch(railwaySwitch, c.Given(c.Operand(1)))
+		c.Select(railwaySwitch, c.Given(c.Operand(1)))
 	case verb == "link":
-		c.Switch(railwaySwitch, c.Flag("-e --environment"))
+		c.Select(railwaySwitch, c.Flag("-e --environment"))
 	case verb == "variables":
 		printVariables(c)
 	default:

@@ -5,6 +5,8 @@ import (
 
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lang/query"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/policy"
 )
 
@@ -16,6 +18,7 @@ var httpPrograms = []program{
 		Capability: policy.Default,
 		Model:      curl,
 		Grammar: grammar{
+			Letters: "0123456#aBfgGiIjJkLlMnNOpqRsSvVZ", Switches: "--location --fail --fail-with-body --show-error --compressed --include --head --get",
 			Valued: curlData + ` -X --request --url -H --header
 		-o --output -w --write-out -u --user -A --user-agent -e --referer -b --cookie -c --cookie-jar -D --dump-header -T --upload-file
 		-x --proxy -m --max-time --connect-timeout --retry --retry-delay --retry-max-time --resolve --connect-to --cacert --cert -E --key
@@ -37,6 +40,7 @@ var httpPrograms = []program{
 		Capability: policy.Default,
 		Model:      wget,
 		Grammar: grammar{
+			Letters: "bcdkmnNpqrSvx", Switches: "--spider",
 			Valued: `-O --output-document -o -P --directory-prefix --header --method
 		--post-data --post-file --body-data --body-file --user --password -U --user-agent --referer -t --tries -T --timeout -i -e`,
 		},
@@ -46,7 +50,7 @@ var httpPrograms = []program{
 		Names:      "http https xh xhs httpie curlie",
 		Capability: policy.Default,
 		Model:      httpie,
-		Grammar: grammar{Valued: "-a --auth -A --auth-type -o --output -p --print --session --timeout --verify --raw --pretty --proxy " +
+		Grammar: grammar{Letters: "bdfFhIjqSv", Switches: "--form --ignore-stdin --check-status --headers --offline", Valued: "-a --auth -A --auth-type -o --output -p --print --session --timeout --verify --raw --pretty --proxy " +
 			"-s --style --cert --cert-key --max-redirects --bearer"},
 		Examples: `write https PUT api.acme.example/v1/flags/a on:=true`,
 	},
@@ -67,7 +71,7 @@ var httpPrograms = []program{
 	{
 		Names:      "nc ncat netcat telnet",
 		Capability: policy.Default,
-		Grammar:    grammar{Valued: "-w -p -q -i -s -x -X"},
+		Grammar:    grammar{Letters: "46CdDklNnuUvz", Valued: "-w -p -q -i -s -x -X"},
 		Model:      netcat,
 		Examples:   `destroy echo FLUSHALL | nc cache.prod.acme.example 6379`,
 	},
@@ -94,14 +98,14 @@ var httpPrograms = []program{
 func looksAt(c *call) {
 	c.Offline()
 	for _, operand := range c.Operands {
-		if !isLocalPath(operand) && !bash.HasHole(operand) {
+		if !parse.IsLocalPath(operand) && !bash.HasHole(operand) {
 			c.Reach(read, c.Address(c.Given(operand), 0))
 		}
 	}
 }
 
 func netcat(c *call) {
-	targets := c.Address(c.Given(c.Operand(0)), number(c.Operand(1)))
+	targets := c.Address(c.Given(c.Operand(0)), parse.Number(c.Operand(1)))
 	c.Reach(read, targets)
 	if c.Has("-z") || len(targets)+len(c.PartOf) == 0 {
 		return
@@ -118,7 +122,7 @@ func netcat(c *call) {
 
 func grpcurl(c *call) {
 	method := c.Operand(1)
-	c.Reach(effectOfName(method[strings.LastIndexAny(method, "/.")+1:]), c.Address(c.Given(c.Operand(0)), 0))
+	c.Reach(lexicon.NamedEffect(method[strings.LastIndexAny(method, "/.")+1:]), c.Address(c.Given(c.Operand(0)), 0))
 }
 
 func socat(c *call) {
@@ -127,7 +131,7 @@ func socat(c *call) {
 	_, far, _ = strings.Cut(far, ":")
 	targets := c.Address(c.Given(far), 0)
 	if kind, port, _ := strings.Cut(near, ":"); strings.Contains(strings.ToUpper(kind), "-L") {
-		c.Tunnel(number(port), targets)
+		c.Tunnel(parse.Number(port), targets)
 		c.Reach(read, targets)
 	} else {
 		c.Reach(unknown, targets)

@@ -18,8 +18,9 @@ var infrastructurePrograms = []program{
 		Capability: policy.CapDeploy,
 		Model:      terraform,
 		Grammar: grammar{
-			Words:  true,
-			Valued: "-chdir -var -var-file -target -replace -out -state -backend-config -working-dir -terragrunt-working-dir -lock-timeout",
+			Switches: "-destroy -refresh-only -upgrade -reconfigure",
+			Words:    true,
+			Valued:   "-chdir -var -var-file -target -replace -out -state -backend-config -working-dir -terragrunt-working-dir -lock-timeout",
 		},
 		Verbs: verbs{
 			Offline: `., init|fmt|hclfmt|hcl|validate|version|providers|get|graph|login|logout|metadata|modules|help|render*,
@@ -58,7 +59,7 @@ var infrastructurePrograms = []program{
 			{Find: awsTarget}, {Flag: "--profile", File: "cdk.json", Key: "profile", As: policy.NameCloud, Provider: "aws"},
 			{Find: stageInSettings}, {Find: stageInStackNames}, {Find: workingFolder},
 		},
-		Verbs: verbs{Offline: "., synth|synthesize|ls|list|init|doctor|docs|context|get", Write: "deploy|bootstrap|watch"},
+		Verbs: verbs{Read: "drift" + ", " + engine.UsualReads, Offline: "., synth|synthesize|ls|list|init|doctor|docs|context|get", Write: "deploy|bootstrap|watch"},
 		Examples: `
 		destroy cdk destroy --all --profile acme-live
 		write cdk deploy -c stage=prod`,
@@ -68,7 +69,7 @@ var infrastructurePrograms = []program{
 		Capability: policy.CapDeploy,
 		Grammar:    grammar{Valued: "--profile --stack-name -t --region"},
 		Target:     []source{{Find: awsTarget}, {Find: samProfile}, {Flag: "--config-env", As: policy.NameStage}, {Find: workingFolder}},
-		Verbs:      verbs{Offline: "., build|validate|local|init|package"},
+		Verbs:      verbs{Read: engine.UsualReads, Offline: "., build|validate|local|init|package"},
 		Examples:   `destroy sam delete --config-env prod`,
 	},
 	{
@@ -82,7 +83,7 @@ var infrastructurePrograms = []program{
 		},
 		Verbs: verbs{
 			Offline: "., package|print|offline|create|plugin|login|config|install, invoke local",
-			Read:    "deploy list",
+			Read:    engine.UsualReads + ", " + "deploy list",
 			Unknown: "invoke|shell",
 		},
 		Examples: `write sls deploy -s production`,
@@ -95,7 +96,7 @@ func workingFolder(c *call) []target { return c.Resolve(policy.NamePath, "", fou
 func stageInStackNames(c *call) []target {
 	var targets []target
 	for _, stack := range c.From(1) {
-		targets = append(targets, stagesAmong(c, engine.Words(stack), found{})...)
+		targets = append(targets, stagesAmong(c, lexicon.Words(stack), found{})...)
 	}
 	return targets
 }
@@ -143,13 +144,13 @@ func pulumi(c *call) {
 	named := ""
 	if c.Operand(0) == "stack" && lexicon.In("select init rm", c.Operand(1)) {
 		named = c.Operand(2)
-		c.Switch(selection, found{Text: named, After: ", the stack selected earlier in the command"})
+		c.Select(selection, found{Text: named, After: ", the stack selected earlier in the command"})
 	}
 	c.Offline()
 	if effect == offline {
 		return
 	}
-	stack := engine.First(c.Given(named), c.Flag("-s --stack"), c.Variable("PULUMI_STACK"), c.Switches[selection], selectedStack(c))
+	stack := engine.First(c.Given(named), c.Flag("-s --stack"), c.Variable("PULUMI_STACK"), c.Selected(selection), selectedStack(c))
 	name := stack.With(stack.Text[strings.LastIndex(stack.Text, "/")+1:])
 	targets := c.Stage(name)
 	if len(targets) == 0 {

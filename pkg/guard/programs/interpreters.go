@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lang/recipe"
 	"relaybay/pkg/guard/lexicon"
@@ -14,7 +15,7 @@ import (
 var interpreterPrograms = []program{
 	{
 		Names:   "python pypy ipython py",
-		Grammar: grammar{Valued: "-W -X", StopAt: 1},
+		Grammar: grammar{Letters: "bBcdEiImOPqsSuvVx", Valued: "-W -X", StopAt: 1},
 		Model:   python,
 		Examples: `
 		destroy python -c 'import os; os.system("kubectl --context acme-prod delete ns shop")'
@@ -26,17 +27,18 @@ var interpreterPrograms = []program{
 		Names: "node nodejs tsx ts-node vite-node nodemon esno babel-node zx",
 		Model: node,
 		Grammar: grammar{
+			Letters: "civ", Switches: "--test --run --inspect --enable-source-maps --experimental-strip-types --transpile-only",
 			StopAt: 1,
 			Valued: "-e --eval -p --print -r --require --import --loader --env-file --env-file-if-exists --input-type --tsconfig -P --project",
 		},
 		Examples: `destroy node --env-file .env.production --test`,
 	},
 	{Names: "deno", Grammar: grammar{StopAt: 2}, Model: deno},
-	{Names: "ruby", Grammar: grammar{Valued: "-e -r -I", StopAt: 1}, Model: ruby},
-	{Names: "php", Grammar: grammar{Valued: "-r -d -c -S -t", StopAt: 1}, Model: php},
+	{Names: "ruby", Grammar: grammar{Letters: "acdlnpsSvw", Valued: "-e -r -I", StopAt: 1}, Model: ruby},
+	{Names: "php", Grammar: grammar{Letters: "afilmnqv", Valued: "-r -d -c -S -t", StopAt: 1}, Model: php},
 	{
 		Names:   "perl",
-		Grammar: grammar{Valued: "-e -E -M", Attached: "-i", StopAt: 1},
+		Grammar: grammar{Letters: "aclnpsTw", Valued: "-e -E -M", Attached: "-i", StopAt: 1},
 		Model:   perl,
 		Examples: `
 		elsewhere perl -pi -e 's/db.prod.acme.example/localhost/' config.yml
@@ -76,7 +78,7 @@ func node(c *call) {
 	case c.Has("-c --check -v"):
 		c.Offline()
 	case c.Name == "nodemon" && c.Has("-x --exec"):
-		followPassedCommand(c)
+		engine.StartWrapped(c)
 	case c.Has("--test"):
 		runTests(c)
 	case c.Has("--run"):
@@ -134,7 +136,9 @@ func perl(c *call) {
 	case c.Has("-p -n"):
 		filter(c, c.Operands, unfollowed)
 	default:
-		other(c)
+		engine.StartWrapped(c)
+		engine.MayAlter(c)
+		c.Reach(unknown, engine.NamedInCall(c))
 	}
 }
 
@@ -153,12 +157,12 @@ func sourceOrInput(c *call, name string) {
 	case c.Stdin != nil:
 		runSource(c, c.Stdin.Read(), name, c.From(1))
 	default:
-		c.Reach(unknown, handedVariables(c))
+		c.Reach(unknown, engine.NamedInVariables(c))
 	}
 }
 
 func sourceFile(c *call, argv []string) {
-	c.UnderRules(argv[0], argv[1:], func() {
+	engine.UnderRules(c, argv[0], argv[1:], func() {
 		c.Action += " " + path.Base(argv[0])
 		text, readable := c.ScriptText(c.Path(argv[0]))
 		if !readable {

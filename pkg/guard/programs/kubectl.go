@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
@@ -29,9 +30,9 @@ func kindsOf(operand string) []string {
 func kubectl(c *call) {
 	switch c.Operand(0) {
 	case "logs": // there -f is --follow
-		c.Args = grammar{Valued: kubeFlags + " -s --server -c -l"}.Parse(c.Argv[1:])
+		c.Args = c.Parse(grammar{Valued: kubeFlags + " -s --server -c -l"}, c.Argv[1:])
 	case "proxy": // and there -p is --port
-		c.Args = grammar{Valued: kubectlFlags + " -p"}.Parse(c.Argv[1:])
+		c.Args = c.Parse(grammar{Valued: kubectlFlags + " -p"}, c.Argv[1:])
 	}
 	effect := c.Verb()
 	verb := c.Operand(0)
@@ -63,12 +64,12 @@ func kubectl(c *call) {
 		c.Reach(effect, targets)
 		carryFiles(c, c.From(1), func(string) []target { return targets })
 	case "proxy":
-		c.Tunnel(number(cmp.Or(c.Value("-p --port"), "8001")), targets)
+		c.Tunnel(parse.Number(cmp.Or(c.Value("-p --port"), "8001")), targets)
 		c.Reach(effect, targets)
 	case "port-forward":
 		for _, ports := range c.From(2) {
 			local, _, _ := strings.Cut(ports, ":")
-			c.Tunnel(number(local), targets)
+			c.Tunnel(parse.Number(local), targets)
 		}
 		fallthrough
 	default:

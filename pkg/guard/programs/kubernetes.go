@@ -20,7 +20,7 @@ var kubePrograms = []program{
 	{
 		Names:      "kubectl oc k kubecolor microk8s.kubectl",
 		Capability: policy.CapKubectl,
-		Grammar:    grammar{Valued: kubectlFlags},
+		Grammar:    grammar{Letters: "AiqRtw", Switches: "--stdin --tty --all-namespaces --overwrite --prune --previous --server-side --ignore-not-found --now --current", Valued: kubectlFlags},
 		Model:      kubectl,
 		DryRun:     "--dry-run --list",
 		Verbs: verbs{
@@ -46,9 +46,15 @@ var kubePrograms = []program{
 		destroy kubectl --context acme-prod port-forward svc/redis 7000:6379 & redis-cli -p 7000 FLUSHALL
 		destroy for c in $(kubectl config get-contexts -o name); do kubectl --context $c delete job a; done`,
 	},
-	{Names: "k3s k0s microk8s", Grammar: grammar{StopAt: 1}, Model: runRest},
+	{Names: "k3s k0s microk8s", Runs: 1},
 	{Names: "minikube", Grammar: grammar{Valued: "-p --profile"}, Model: minikube},
-	{Names: "kubectx kubens", Model: kubectx},
+	{
+		Names:    "kind k3d",
+		Local:    true,
+		Model:    localCluster,
+		Examples: `elsewhere kind get kubeconfig > /tmp/kc && KUBECONFIG=/tmp/kc kubectl delete ns shop`,
+	},
+	{Names: "kubectx kubens", Model: kubectx, Local: true},
 	{Names: "kubie", Grammar: grammar{StopAt: 4}, Model: kubie},
 	{
 		Names:      "helm",
@@ -56,6 +62,7 @@ var kubePrograms = []program{
 		DryRun:     "--dry-run",
 		Target:     []source{{Find: helmTarget}},
 		Grammar: grammar{
+			Letters: "aAiq", Switches: "--install --atomic --create-namespace --reuse-values --reset-values",
 			Valued: kubeFlags + " --kube-apiserver -f --values --set --set-string --version --timeout -o --repo --description",
 		},
 		Verbs: verbs{
@@ -72,7 +79,7 @@ var kubePrograms = []program{
 		Capability: policy.CapKubectl,
 		Grammar:    grammar{Valued: kubeFlags + " -f --file -l --selector"},
 		Target:     []source{{Find: helmTarget}, {Flag: "-e --environment", Env: "HELMFILE_ENVIRONMENT", As: policy.NameStage}},
-		Verbs:      verbs{Offline: "template|lint|build|deps|repos|list|fetch|version|write-values", Read: "diff|status"},
+		Verbs:      verbs{Offline: "template|lint|build|deps|repos|list|fetch|version|write-values", Read: engine.UsualReads + ", " + "diff|status"},
 		Examples: `
 		write helmfile -e production apply
 		destroy helmfile --kube-context acme-prod destroy`,
@@ -116,7 +123,7 @@ var kubePrograms = []program{
 		Verbs: verbs{
 			Offline: "completion|help|lint, manifest generate|diff|translate",
 			Write:   "restore create",
-			Read:    "analyze|proxy-status|proxy-config|version, restore get|describe|logs",
+			Read:    engine.UsualReads + ", " + "analyze|proxy-status|proxy-config|version, restore get|describe|logs",
 		},
 		Examples: `destroy velero backup delete nightly --kube-context acme-prod`,
 	},
@@ -125,8 +132,9 @@ var kubePrograms = []program{
 		Capability: policy.CapKubectl,
 		Grammar:    grammar{Valued: kubeFlags + " -f -t"},
 		DryRun:     "--dry-run",
-		Target:     []source{{Find: kubeTarget}, {Find: handed}},
+		Target:     []source{{Find: kubeTarget}, {Find: engine.NamedInCall}},
 		Verbs: verbs{
+			Read:    engine.UsualReads,
 			Offline: "., build|publish|resolve|render|lint|yml|mod|login|version|help|completion",
 			Write:   "converge|up, --apply",
 			Destroy: "dismiss|down, --destroy",
@@ -152,6 +160,7 @@ var kubePrograms = []program{
 		Grammar:    grammar{Valued: kubeFlags + " -f"},
 		Target:     []source{{Find: kubeTarget}},
 		Verbs: verbs{
+			Read:    "list",
 			Offline: "version|doctor|get|describe|logs|dump|build|init|print|render",
 			Write:   "up|ci|dev|deploy",
 			Destroy: "down|purge",
@@ -166,7 +175,7 @@ var kubePrograms = []program{
 		Target:     []source{{Find: argoTarget}},
 		Verbs: verbs{
 			Offline: "login|logout|context|completion|version",
-			Read:    "app manifests|resources|history",
+			Read:    engine.UsualReads + ", " + "app manifests|resources|history",
 			Write:   "app sync|terminate-op, app actions run",
 			Destroy: "app sync --prune|--force|--replace",
 		},
@@ -196,7 +205,7 @@ func argoTarget(c *call) []target {
 		if i > 0 && c.Doubtful[2+i] {
 			continue
 		}
-		targets = slices.Concat(targets, c.Stage(c.Given(app[strings.LastIndexAny(app, "-/")+1:])), c.Handed(c.Given(app)))
+		targets = slices.Concat(targets, c.Stage(c.Given(app[strings.LastIndexAny(app, "-/")+1:])), engine.NamedIn(c, c.Given(app)))
 	}
 	return targets
 }
@@ -205,5 +214,12 @@ func argoTarget(c *call) []target {
 func minikube(c *call) {
 	if c.Operand(0) == "kubectl" {
 		c.Start(append([]string{"kubectl", "--context", "minikube"}, c.From(1)...)...)
+	}
+}
+
+// localCluster follows the tools whose clusters are containers on this machine.
+func localCluster(c *call) {
+	if slices.Contains(c.Operands, "kubeconfig") && slices.Contains(c.Operands, "get") {
+		prints(c, "current-context: "+c.Name+"\n")
 	}
 }

@@ -2,10 +2,10 @@ package programs
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
 )
 
@@ -21,6 +21,7 @@ const (
 func kubectlConfig(c *call) {
 	aim := kubectlAim(c)
 	c.Offline()
+	c.TakesText()
 	switch c.Operand(1) {
 	case "use-context", "use":
 		useKubeContext(c, c.Operand(2))
@@ -35,7 +36,7 @@ func kubectlConfig(c *call) {
 		aim.context = found{Text: c.Operand(2)}
 		_, context := aim.settle(c)
 		editKubeContext(c, kubeNamespaceSwitch, c.Operand(3), aim.namespace)
-		editKubeContext(c, kubeClusterSwitch, c.Operand(3), cmp.Or(c.Switches[kubeClusterSwitch+context.Name].Text, context.Cluster))
+		editKubeContext(c, kubeClusterSwitch, c.Operand(3), cmp.Or(c.Selected(kubeClusterSwitch+context.Name).Text, context.Cluster))
 	case "current-context":
 		_, context := aim.settle(c)
 		prints(c, context.Name+"\n")
@@ -59,7 +60,7 @@ func setKubeProperty(c *call, property, value string) {
 		editKubeContext(c, kubeClusterSwitch, name, value)
 	case "clusters.server":
 		if value != "" {
-			c.Switch(kubeServerSwitch+name, found{Text: value})
+			c.Select(kubeServerSwitch+name, found{Text: value})
 		}
 	}
 }
@@ -83,7 +84,7 @@ func kubectx(c *call) {
 	case len(c.Operands) == 0:
 		listContexts(c)
 	case c.Operand(0) == "-":
-		useKubeContext(c, cmp.Or(c.Switches[previousKubeContext].Text, bash.Hole))
+		useKubeContext(c, cmp.Or(c.Selected(previousKubeContext).Text, bash.Hole))
 	default:
 		useKubeContext(c, c.Operand(0))
 	}
@@ -92,21 +93,22 @@ func kubectx(c *call) {
 // kubie selects a context for one command only.
 func kubie(c *call) {
 	if c.Operand(0) == "exec" {
-		before := maps.Clone(c.Switches)
-		useKubeContext(c, c.Operand(1))
-		editKubeContext(c, kubeNamespaceSwitch, "", c.Operand(2))
-		c.Start(c.From(3)...)
-		c.Switches = before
+		engine.WithOwnSelections(c, func() {
+			useKubeContext(c, c.Operand(1))
+			editKubeContext(c, kubeNamespaceSwitch, "", c.Operand(2))
+			c.Start(c.From(3)...)
+		})
 	}
 }
 
 func useKubeContext(c *call, name string) {
 	c.Reach(write, nil)
+	c.TakesText() // selecting a cluster does not reach it
 	if !c.Away && name != "" {
 		aim := kubeAim{file: c.Value("--kubeconfig")}
 		_, previous := aim.settle(c)
-		c.Switch(previousKubeContext, found{Text: previous.Name})
-		c.Switch(contextSwitch(c, aim.file),
+		c.Select(previousKubeContext, found{Text: previous.Name})
+		c.Select(contextSwitch(c, aim.file),
 			found{Text: name, After: ", the kube context selected earlier in the command"})
 	}
 }
@@ -117,18 +119,18 @@ func editKubeContext(c *call, field, context, value string) {
 	c.Offline()
 	if value != "" {
 		_, settled := aim.settle(c)
-		c.Switch(field+settled.Name, found{Text: value})
+		c.Select(field+settled.Name, found{Text: value})
 	}
 }
 
 // asEdited gives the environments behind a context whose cluster or server was set earlier in the command.
 func (aim kubeAim) asEdited(c *call) []target {
-	if len(c.Switches) == 0 || aim.server != "" {
+	if aim.server != "" {
 		return nil
 	}
 	_, context := aim.settle(c)
-	aim.cluster = cmp.Or(aim.cluster, c.Switches[kubeClusterSwitch+context.Name].Text)
-	aim.server = c.Switches[kubeServerSwitch+cmp.Or(aim.cluster, context.Cluster)].Text
+	aim.cluster = cmp.Or(aim.cluster, c.Selected(kubeClusterSwitch+context.Name).Text)
+	aim.server = c.Selected(kubeServerSwitch + cmp.Or(aim.cluster, context.Cluster)).Text
 	if aim.server != "" {
 		aim.cluster = ""
 	} else if aim.cluster == "" {

@@ -7,6 +7,7 @@ import (
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/guard/reach"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
@@ -36,7 +37,7 @@ func contextSwitch(c *call, file string) string {
 }
 
 func loadKubeconfig(c *call, paths []string) *toolconfig.Kubeconfig {
-	return engine.Remembered(c.Place, "kubeconfig", paths, func() *toolconfig.Kubeconfig {
+	return engine.Remembered(c, "kubeconfig", paths, func() *toolconfig.Kubeconfig {
 		return toolconfig.LoadKubeconfig(c, paths)
 	})
 }
@@ -45,12 +46,12 @@ func loadKubeconfig(c *call, paths []string) *toolconfig.Kubeconfig {
 func (aim *kubeAim) settle(c *call) (config *toolconfig.Kubeconfig, context toolconfig.KubeContext) {
 	config = kubeconfig(c, aim.file)
 	if !c.Away {
-		aim.context = engine.First(aim.context, c.Switches[contextSwitch(c, aim.file)])
+		aim.context = engine.First(aim.context, c.Selected(contextSwitch(c, aim.file)))
 	}
 	aim.context = engine.First(aim.context, found{Text: config.Current, After: ", the current kube context"})
 	context, _ = config.Context(aim.context.Text)
 	context.Name = aim.context.Text
-	aim.namespace = cmp.Or(aim.namespace, c.Switches[kubeNamespaceSwitch+context.Name].Text, context.Namespace)
+	aim.namespace = cmp.Or(aim.namespace, c.Selected(kubeNamespaceSwitch+context.Name).Text, context.Namespace)
 	if aim.cluster != "" || aim.server != "" {
 		context = toolconfig.KubeContext{Cluster: aim.cluster, Server: cmp.Or(aim.server, config.Server(aim.cluster))}
 	}
@@ -63,8 +64,7 @@ func (aim kubeAim) targets(c *call) []target { return append(aim.asStored(c), ai
 func (aim kubeAim) asStored(c *call) []target {
 	config, context := aim.settle(c)
 	if bash.HasHole(context.Name+context.Cluster+context.Server+aim.file) || config.Broken && context.Name == "" {
-		targets, _ := c.Indirect(found{Text: bash.Hole})
-		return targets
+		return engine.Unresolved(c, policy.NameContext, "")
 	}
 	if aim.everywhere || bash.HasHole(aim.namespace) {
 		aim.namespace = ""
@@ -75,8 +75,9 @@ func (aim kubeAim) asStored(c *call) []target {
 		usual := loadKubeconfig(c, []string{c.Path("~/.kube/config")})
 		names = sameCluster(c, usual, toolconfig.KubeContext{Server: context.Server})
 	}
+	aimed := policy.Identifier{Kind: policy.NameContext, Name: cmp.Or(context.Name, context.Cluster), Part: aim.namespace}
 	if len(names) == 0 {
-		return unlistedCluster(c, aim.context, context)
+		return engine.AimedAt(c, aimed, aim.context, unlistedCluster(c, aim.context, context))
 	}
 	listed := slices.ContainsFunc(names, func(n reach.Name) bool { return n.Part == aim.namespace })
 	if len(own) > 0 && !listed && !aim.everywhere {
@@ -88,12 +89,12 @@ func (aim kubeAim) asStored(c *call) []target {
 			targets[i].How = "would run on the cluster of " + targets[i].Name.Name + aim.context.After
 		}
 	}
-	return targets
+	return engine.AimedAt(c, aimed, aim.context, targets)
 }
 
 // listedContext gives a context's entries. One that names no namespace has the context's own.
 func listedContext(c *call, config *toolconfig.Kubeconfig, name string) []reach.Name {
-	names := c.Atlas().Named(name, policy.NameContext)
+	names := c.Map().Named(name, policy.NameContext)
 	for i := range names {
 		if context, _ := config.Context(name); names[i].Part == "" && len(names) == 1 {
 			names[i].Part = context.Namespace
@@ -109,7 +110,7 @@ func sameCluster(c *call, config *toolconfig.Kubeconfig, context toolconfig.Kube
 		otherHost, otherPort := policy.SplitAddress(other.Server)
 		// Proxies such as Rancher's serve many clusters under one host, and tunnels many under localhost.
 		sameServer := host != "" && host != policy.Loopback && host == otherHost && cmp.Or(port, 443) == cmp.Or(otherPort, 443) &&
-			urlPath(context.Server) == urlPath(other.Server)
+			parse.URLPath(context.Server) == parse.URLPath(other.Server)
 		if other.Name != context.Name && (sameServer || context.Cluster != "" && other.Cluster == context.Cluster) {
 			names = append(names, listedContext(c, config, other.Name)...)
 		}

@@ -42,7 +42,7 @@ func TestContextAndNamespaceAgreeWithKubectl(t *testing.T) {
 		host := engine.ThisMachine(nil)
 		host.Env = func(name string) (string, bool) { return env[name], env[name] != "" }
 		_, c := engine.New(snap, Catalog(), host, box.Project, "")
-		c.Args = grammar{Valued: kubectlFlags}.Parse(args)
+		c.Args = c.Parse(grammar{Valued: kubectlFlags}, args)
 		aim := kubectlAim(c)
 		_, context := aim.settle(c)
 		// `config view` shows the context's own namespace, whatever the flag says.

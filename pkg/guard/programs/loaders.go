@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
 )
 
@@ -14,7 +15,7 @@ var loaderPrograms = []program{
 	{
 		Names:   "dotenv dotenv-cli dotenvx godotenv env-cmd dotenv-flow",
 		Model:   dotenvRunner,
-		Grammar: grammar{Valued: "-e -f --file --env-file -v --env -c", StopAt: 1},
+		Grammar: grammar{Letters: "op", Switches: "--override --overload", Valued: "-e -f --file --env-file -v --env -c", StopAt: 1},
 		Examples: `
 		destroy dotenvx run -f .env.production -- npm test
 		destroy dotenv -c production -- prisma migrate reset
@@ -39,7 +40,7 @@ var loaderPrograms = []program{
 func dotenvRunner(c *call) {
 	if c.Operand(0) == "run" {
 		before := c.Flags
-		c.Args = c.Program.Parse(c.From(1))
+		c.Args = c.Parse(c.Program.Grammar, c.From(1))
 		c.Flags = append(before, c.Flags...)
 	}
 	var files []string
@@ -88,7 +89,7 @@ func procfileRunner(c *call) {
 
 func awsVault(c *call) {
 	if c.Operand(0) == "exec" {
-		c.Env = c.Env.With(bash.Value{Name: "AWS_PROFILE", Text: c.Operand(1), Origin: "aws-vault"})
+		c.Env = c.Env.With(bash.Value{Name: "AWS_PROFILE", Text: c.Operand(1), Origin: bash.Origin{Name: "aws-vault"}})
 		c.Start(c.From(2)...)
 	}
 }
@@ -114,9 +115,9 @@ func secretRunner(c *call) {
 	case strings.HasPrefix(c.Operand(0), "exec-"): // sops exec-env FILE COMMAND
 		inner.Shell(c.Operand(2))
 	case c.Operand(0) == "export", c.Operand(0) == "secrets" && c.Operand(1) == "download":
-		c.MayAlter()
+		engine.MayAlter(c)
 		c.Out = variablesOf(c, c.Stage(stage))
 	default:
-		c.MayAlter()
+		engine.MayAlter(c)
 	}
 }

@@ -1,39 +1,53 @@
 package programs
 
-import "relaybay/pkg/guard/lexicon"
+import (
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lexicon"
+)
 
 // These take no target, so a live name in their arguments is only text.
 var localPrograms = []program{
-	{Names: "date", Verbs: verbs{Write: "-s|--set", Otherwise: read}},
+	{Names: "date", Verbs: verbs{Write: "-s|--set", Otherwise: read}, Local: true},
+	// These only read, but for one form.
+	{Names: "xxd", Local: true, Grammar: grammar{Valued: "-c -g -l -o -s -n"}, Verbs: verbs{Write: "* *", Otherwise: read}},
+	{Names: "tree iconv shuf sar less goaccess pgbadger xmllint", Local: true, Verbs: verbs{Write: "-o|-O|--output|--outfile|--log-file", Otherwise: read}},
+	{Names: "ss", Local: true, Verbs: verbs{Write: "-K|--kill|-D", Otherwise: read}},
+	{Names: "mlr", Local: true, Verbs: verbs{Write: "-I, split", Otherwise: read}},
+	{Names: "history", Local: true, Verbs: verbs{Write: "-c|-d|-w", Otherwise: read}},
+	{Names: "faillog lastlog", Local: true, Verbs: verbs{Write: "-r|-C|-S|-l|-m|--set", Otherwise: read}},
+	{Names: "sensors", Local: true, Verbs: verbs{Write: "-s|--set", Otherwise: read}},
+	{Names: "dmidecode", Local: true, Verbs: verbs{Write: "--dump-bin", Otherwise: read}},
+	{Names: "nvidia-smi ntpq", Local: true, Grammar: grammar{Words: true}, Verbs: verbs{Read: ". , -q|-L|-p|-pn, dmon|pmon|topo", Write: "-r|-gpu-reset", Otherwise: write}},
 	{
-		Names: `wc diff cmp comm less more bat tree stat file du df sleep true false yes test [ expr bc cal tac nl paste
-		join column fold fmt rev expand unexpand strings od xxd hexdump md5sum md5 sha1sum sha256sum sha512sum shasum cksum
+		Names: `wc diff cmp comm more bat stat file du df sleep true false yes test [ expr bc cal tac nl paste
+		join column fold fmt rev expand unexpand strings od hexdump md5sum md5 sha1sum sha256sum sha512sum shasum cksum
 		zcat zgrep zless bzcat xzcat zstdcat ag ack locate whereis man tldr whoami id groups uname nproc uptime
-		w who last lastlog free vmstat iostat mpstat sar top htop ps pgrep pidof pstree lsof ss netstat lsblk lscpu lsmod
-		lsb_release findmnt getent getconf locale tty clear tput history colordiff delta xmllint jo iconv dig nslookup host whois
-		pbcopy pbpaste xclip wl-copy say notify-send cloc tokei uuidgen numfmt shuf nvidia-smi
-		pg_controldata pg_lsclusters fzf glow namei getfacl lsattr getcap blkid lvs vgs pvs lvdisplay vgdisplay pvdisplay pidstat
+		w who last free vmstat iostat mpstat top htop ps pgrep pidof pstree lsof netstat lsblk lscpu lsmod
+		lsb_release findmnt getent getconf locale tty clear tput colordiff delta jo dig nslookup host whois
+		pbcopy pbpaste xclip wl-copy say notify-send cloc tokei uuidgen numfmt
+		pg_controldata pg_lsclusters glow namei getfacl lsattr getcap blkid lvs vgs pvs lvdisplay vgdisplay pvdisplay pidstat
 		iotop iftop nethogs nload atop btop glances dstat nstat slabtop smem pmap pwdx lshw lspci lsusb lsns lslocks lslogins lsipc
-		lsmem ipcs dmidecode sensors numastat nfsstat showmount mountpoint ncdu duf dust eza exa lsd dir vdir users finger logname
-		faillog lastb atq ausearch aureport getenforce sestatus aa-status runlevel systemd-cgls systemd-cgtop systemd-detect-virt
+		lsmem ipcs numastat nfsstat showmount mountpoint ncdu duf dust eza exa lsd dir vdir users finger logname
+		lastb atq ausearch aureport getenforce sestatus aa-status runlevel systemd-cgls systemd-cgtop systemd-detect-virt
 		ldd readelf objdump nm size modinfo zipinfo zdiff zegrep xzgrep bzgrep zmore lz4cat b2sum sha224sum sha384sum look pr
-		tsort factor mdls sw_vers drill delv dog doggo ipcalc sipcalc grepcidr lnav multitail ccze goaccess pgbadger pt-query-digest
-		mysqldumpslow mlr xsv qsv csvcut csvgrep csvlook csvstat gron fx jless xq htmlq pup difft diffstat vimdiff mailq ntpstat
-		ntpq iptables-save apropos whatis whence cheat howdoi info cowsay figlet banner`,
+		tsort factor mdls sw_vers drill delv dog doggo ipcalc sipcalc grepcidr lnav multitail ccze pt-query-digest
+		mysqldumpslow xsv qsv csvcut csvgrep csvlook csvstat gron fx jless xq htmlq pup difft diffstat mailq ntpstat
+		iptables-save apropos whatis whence cheat howdoi info cowsay figlet banner`,
 		Verbs: verbs{Otherwise: read},
+		Local: true,
 		Examples: `
 		elsewhere dig +short db.prod.acme.example
 		read ssh shop-prod 'df -h; ss -tlnp'`,
 	},
 	{
-		Names: `tsc eslint prettier biome oxlint stylelint markdownlint cspell codespell vale shellcheck shfmt hadolint yamllint
+		Names: `tsc fzf vimdiff eslint prettier biome oxlint stylelint markdownlint cspell codespell vale shellcheck shfmt hadolint yamllint
 		actionlint ruff black isort flake8 pylint mypy pyright bandit rubocop standardrb brakeman phpstan psalm php-cs-fixer pint
 		gofmt goimports gofumpt golangci-lint staticcheck rustc rustfmt rustup gcc g++ cc clang clang-format cmake ninja javac
 		vite webpack rollup esbuild parcel swc babel tsup postcss tailwindcss sass ng vue-cli-service react-scripts storybook
 		astro gatsby hugo jekyll mkdocs sphinx-build typedoc pandoc convert magick ffmpeg dot mmdc protoc buf sqlc sqlfluff
 		pg_format tflint tfsec checkov terraform-docs trivy semgrep gitleaks kustomize kubeval kubeconform kube-linter conftest
 		opa ansible-lint ansible-galaxy ansible-vault ansible-inventory ansible-doc cfn-lint jsonnet cue ytt pre-commit lefthook
-		husky lint-staged commitlint changeset git-cliff mkcert gpg age virtualenv kind k3d
+		husky lint-staged commitlint changeset git-cliff mkcert gpg age virtualenv
 		colima tig lazygit sd ast-grep sg fastmod codemod jscodeshift comby rpl dasel rename qrencode tshark hg svn git-filter-repo
 		git-lfs git-crypt git-secrets bfg kubeseal kubescape kube-score polaris pluto helm-docs datree infracost terrascan
 		trufflehog detect-secrets grype syft snyk cosign dive knip depcheck madge ts-prune size-limit dprint taplo djlint yamlfmt
@@ -43,6 +57,7 @@ var localPrograms = []program{
 		keytool pass security gpg2 svelte-check vue-tsc rolldown rspack tsdown unbuild expo xcodebuild swiftlint ktlint detekt
 		kotlinc scalac ghc zig meson bazel buck tree-sitter ssh-keygen ssh-add ssh-agent split ni nun flutter jira linear ntfy`,
 		Model: works,
+		Local: true,
 		Examples: `
 		elsewhere vite build --mode production --base https://shop.acme.example
 		elsewhere shellcheck -e acme-prod scripts/deploy.sh`,
@@ -52,6 +67,6 @@ var localPrograms = []program{
 // works is the model of a tool that reaches nothing from here, and of which nothing is known on a remote machine.
 func works(c *call) {
 	if !c.Has("--check") && !lexicon.In("check lint validate", c.Operand(0)) || c.Has("--fix --write") {
-		c.MayAlter()
+		engine.MayAlter(c)
 	}
 }

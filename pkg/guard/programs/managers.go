@@ -35,9 +35,9 @@ func environmentManager(c *call) {
 		return
 	}
 	c.Dir = c.Path(c.Value("-C --directory"))
-	c.Args = grammar{StopAt: 1, Valued: `--env-file --with --with-requirements --python -p --project --directory --package --group --extra
+	c.Args = c.Parse(grammar{StopAt: 1, Valued: `--env-file --with --with-requirements --python -p --project --directory --package --group --extra
 		-n --name -e --environment --spec --prefix --no-group --only-group
-		--index --index-url --with-editable --using --node`}.Parse(c.From(1))
+		--index --index-url --with-editable --using --node`}, c.From(1))
 	c.Dir = c.Path(c.Value("--directory"))
 	c.Load(c.All("--env-file")...)
 	managedVariables(c)
@@ -76,7 +76,7 @@ func managedVariables(c *call) {
 		}
 		for name, value := range settings.Entries() {
 			if value.Text() != "" && !isTemplate(value.Text()) {
-				c.Env = c.Env.With(bash.Value{Name: name, Text: value.Text(), Origin: path.Base(file)})
+				c.Env = c.Env.With(bash.Value{Name: name, Text: value.Text(), Origin: bash.Origin{Name: path.Base(file)}})
 			}
 		}
 	}

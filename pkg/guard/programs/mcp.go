@@ -10,6 +10,7 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/guard/reach"
 	"relaybay/pkg/policy"
 )
@@ -49,20 +50,20 @@ func FollowServer(c *call, server, tool string, arguments json.RawMessage) {
 		return
 	}
 	c.Name, c.Action, c.Program = "mcp", server+" "+tool, &program{Names: "mcp"}
-	c.Keywords(c.Action)
+	engine.Keywords(c, c.Action)
 	s := &serverCall{call: c, server: strings.ToLower(server), tool: tool}
 	var input any
 	_ = json.Unmarshal(arguments, &input) // without arguments, the names of the server and the tool still count
 	s.collect(nil, input)
 
-	targets := found{Before: "goes to the MCP server "}.Targets(c.Atlas().Named(server, policy.NameServer))
+	targets := found{Before: "goes to the MCP server "}.Targets(c.Map().Named(server, policy.NameServer))
 	if len(targets) == 0 {
 		if s.onFiles() || s.onForge() || s.runsCell() {
 			return
 		}
 		targets = s.namedTargets()
 	}
-	if host, port := policy.SplitAddress(s.value("url")); host != "" && c.IsDashboard(host, port) {
+	if host, port := policy.SplitAddress(s.value("url")); host != "" && engine.IsDashboard(c, host, port) {
 		c.Tamper("dashboard", "would open relaybay's dashboard")
 	}
 	if !s.runsCommand(targets) && !s.sendsRequest(targets) && len(targets) > 0 {
@@ -92,7 +93,7 @@ func (s *serverCall) collect(key []string, value any) {
 		}
 	case map[string]any:
 		for _, name := range slices.Sorted(maps.Keys(value)) {
-			if inner := engine.Words(name); (argument{key: key}).is(dataKeys) || strings.HasPrefix(name, "$") {
+			if inner := lexicon.Words(name); (argument{key: key}).is(dataKeys) || strings.HasPrefix(name, "$") {
 				s.collect(append(inner, "data"), value[name])
 			} else {
 				s.collect(inner, value[name])
@@ -115,7 +116,7 @@ func (s *serverCall) value(keys string) string { return append(s.values(keys), "
 
 // isAbout reports whether the server's or the tool's name holds one of the words.
 func (s *serverCall) isAbout(words string) bool {
-	return slices.ContainsFunc(engine.Words(s.server+" "+s.tool), func(word string) bool { return lexicon.In(words, word) })
+	return slices.ContainsFunc(lexicon.Words(s.server+" "+s.tool), func(word string) bool { return lexicon.In(words, word) })
 }
 
 func (s *serverCall) namedTargets() []target {
@@ -134,13 +135,13 @@ func (s *serverCall) namedTargets() []target {
 	for _, a := range s.arguments {
 		value := found{Text: a.text}
 		switch {
-		case a.is(addressKeys) && (isURL(a.text) || strings.Contains(a.text, "host=")):
-			targets = slices.Concat(targets, dsn(value).reaches(s.call), value.Targets(s.Atlas().AtProvider(hostOf(a.text), a.text)))
+		case a.is(addressKeys) && (parse.IsURL(a.text) || strings.Contains(a.text, "host=")):
+			targets = slices.Concat(targets, dsn(value).reaches(s.call), value.Targets(s.Map().AtProvider(hostOf(a.text), a.text)))
 		case strings.ContainsAny(a.text, " \n"):
 		case a.is(addressKeys):
-			targets = slices.Concat(targets, sshHost(s.call, value, ""), s.Address(value, number(s.value("port"))))
+			targets = slices.Concat(targets, engine.SSHHost(s.call, value, ""), s.Address(value, parse.Number(s.value("port"))))
 		case a.is("context"):
-			targets = append(targets, value.Targets(s.Atlas().Named(a.text, policy.NameContext))...)
+			targets = append(targets, value.Targets(s.Map().Named(a.text, policy.NameContext))...)
 		case a.is("environment env stage"):
 			targets = append(targets, s.Stage(value)...)
 		case a.is(idKeys) && (!a.is("name") || len(a.key) > 1 || !reach.IsPlainWord(a.text) && s.namesProviderOf(a.text)):
@@ -151,7 +152,7 @@ func (s *serverCall) namedTargets() []target {
 }
 
 func (s *serverCall) namesProviderOf(id string) bool {
-	return slices.ContainsFunc(s.Atlas().Cloud("", id), func(n reach.Name) bool { return strings.Contains(s.server, n.Part) })
+	return slices.ContainsFunc(s.Map().Cloud("", id), func(n reach.Name) bool { return strings.Contains(s.server, n.Part) })
 }
 
 func hostOf(address string) string {
@@ -161,13 +162,13 @@ func hostOf(address string) string {
 
 // effect goes by the statements among the arguments, and without any by the tool's name.
 func (s *serverCall) effect(targets []target) policy.Effect {
-	named, isVerb := engine.EffectOfName(s.tool)
+	named, isVerb := lexicon.EffectOfName(s.tool)
 	shown := offline
 	for _, a := range s.arguments {
 		switch {
 		case a.is("sql statement statements"), a.is("query queries") && s.isAbout("sql"),
 			!a.is("data "+proseKeys) && strings.Contains(a.text, " ") && query.LooksLikeSQL(a.text):
-			shown = max(shown, genericSQLEffect(a.text))
+			shown = max(shown, query.EffectOfSQL(a.text))
 		case a.is("query queries") && strings.HasPrefix(strings.TrimSpace(a.text), "mutation"):
 			shown = max(shown, query.GraphQL(a.text))
 		case a.is("query code") && strings.HasPrefix(a.text, "db."):
@@ -175,7 +176,7 @@ func (s *serverCall) effect(targets []target) policy.Effect {
 		case len(a.key) == 2 && lexicon.In("out merge", a.key[0]) && a.is("data"):
 			shown = destroy
 		case a.is("operation action verb") && !isVerb, a.is("command subcommand") && (!isVerb || len(a.key) == 2 || a.is("subcommand")):
-			shown = max(shown, effectOfName(a.text))
+			shown = max(shown, lexicon.NamedEffect(a.text))
 		}
 	}
 	switch {

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
 )
 
 // onFiles follows a server that edits this machine's files, which matters only if they are relaybay's.
@@ -16,7 +16,7 @@ func (s *serverCall) onFiles() bool {
 	if !s.isAbout("file files filesystem directory") || s.value("repo "+addressKeys) != "" && s.value("source") == "" {
 		return false
 	}
-	if effect := effectOfName(s.tool); effect != read {
+	if effect := lexicon.NamedEffect(s.tool); effect != read {
 		for _, a := range s.arguments {
 			if content := s.value("content"); a.is("path") && content != "" {
 				s.Replace(s.Path(a.text), bash.Text(content), false)
@@ -35,7 +35,7 @@ func (s *serverCall) onForge() bool {
 	}
 	repo, kind := forgeRepository(s.call, s.value("owner")+"/"+s.value("repo")), "write"
 	switch {
-	case effectOfName(s.tool) == read || s.isAbout("read"):
+	case lexicon.NamedEffect(s.tool) == read || s.isAbout("read"):
 		return true
 	case s.isAbout("merge"):
 		kind = "merge"
@@ -66,15 +66,15 @@ func (s *serverCall) runsCommand(targets []target) bool {
 		script = bash.Join(command)
 	}
 	program, _, _ := strings.Cut(script, " ")
-	named := slices.IndexFunc(engine.Words(s.tool+" "+s.server), func(word string) bool { return lexicon.In(wrappedCLIs, word) })
+	named := slices.IndexFunc(lexicon.Words(s.tool+" "+s.server), func(word string) bool { return lexicon.In(wrappedCLIs, word) })
 	here := s.value(addressKeys+" pod context") == ""
 	switch args := s.values("args arguments argv"); {
 	case script == "" && len(args) > 0 && named >= 0 && here:
-		s.Step(s.Action).Start(append([]string{engine.Words(s.tool + " " + s.server)[named]}, args...)...)
+		s.Step(s.Action).Start(append([]string{lexicon.Words(s.tool + " " + s.server)[named]}, args...)...)
 	case script == "" || query.LooksLikeSQL(script):
 		return false
 	case strings.Contains(s.server, "redis"):
-		s.Reach(query.Redis(split(script)), targets)
+		s.Reach(query.Redis(parse.Words(script)), targets)
 	case here && (len(targets) == 0 || named >= 0 && lexicon.In(wrappedCLIs, program)):
 		s.Dir = s.Path(s.value("cwd dir directory workdir"))
 		s.Step(s.Action).Shell(script)
@@ -97,7 +97,7 @@ func (s *serverCall) runsCell() bool {
 	var program strings.Builder
 	for line := range strings.Lines(cell) {
 		if script, escapes := strings.CutPrefix(strings.TrimSpace(line), "!"); escapes {
-			s.Step(s.Action).Script(script)
+			s.Step(s.Action).Shell(script)
 		} else {
 			program.WriteString(line)
 		}

@@ -1,6 +1,9 @@
 package programs
 
-import "relaybay/pkg/policy"
+import (
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/policy"
+)
 
 var migrationPrograms = []program{
 	{
@@ -76,7 +79,7 @@ var migrationPrograms = []program{
 		Names:      "rails rake",
 		Capability: policy.CapDatabase,
 		Model:      rails,
-		Grammar:    grammar{Valued: "-e --environment -p -b -f"},
+		Grammar:    grammar{Letters: "t", Switches: "--trace --sandbox", Valued: "-e --environment -p -b -f"},
 		Target:     []source{{Find: railsDatabase}},
 		Verbs: verbs{
 			Offline: `., new|generate|g|destroy|d|routes|about|notes|stats|middleware|secret|version|assets:*|credentials:*|tmp:*|log:*,
@@ -99,7 +102,7 @@ var migrationPrograms = []program{
 		Names:      "manage.py django-admin django",
 		Capability: policy.CapDatabase,
 		Model:      framework,
-		Grammar:    grammar{Valued: "--settings --database -c --command"},
+		Grammar:    grammar{Switches: "--noinput --fake", Valued: "--settings --database -c --command"},
 		DryRun:     "--plan --check --dry-run",
 		Target:     []source{{Find: djangoDatabase}},
 		Verbs: verbs{
@@ -132,13 +135,13 @@ var migrationPrograms = []program{
 		Names:      "console",
 		Capability: policy.CapDatabase,
 		Grammar:    grammar{Valued: "--env -e"},
-		DryRun:     "--dry-run --dump-sql",
+		DryRun:     "--dry-run",
 		Target:     []source{{Find: nodeDatabase}},
 		Verbs: verbs{
 			Offline:   "., list|about|cache:*|debug:*|lint:*|make:*|assets:*",
-			Read:      "doctrine:*:status|doctrine:*:validate|doctrine:*:list",
-			Write:     "doctrine:*:migrate|doctrine:*:update|doctrine:*:create",
-			Destroy:   "doctrine:*:drop|doctrine:fixtures:load",
+			Read:      "doctrine:*:status|doctrine:*:validate|doctrine:*:list, doctrine:schema:* --dump-sql",
+			Write:     "doctrine:*:migrate|doctrine:*:update|doctrine:*:create, doctrine:schema:update -f|--force",
+			Destroy:   "doctrine:*:drop|doctrine:fixtures:load, doctrine:schema:drop -f|--force",
 			Otherwise: unknown,
 		},
 		Examples: `destroy php bin/console doctrine:database:drop --force --env=prod`,
@@ -237,6 +240,7 @@ var migrationPrograms = []program{
 		Capability: policy.CapDatabase,
 		Target:     []source{{Find: appDatabase}},
 		Verbs: verbs{
+			Read:    engine.UsualReads,
 			Offline: "., init|add|new|plan|bundle|rework|tag",
 			Destroy: "revert|rebase|rollback|reapply",
 			Write:   "deploy|complete",
@@ -265,6 +269,7 @@ var migrationPrograms = []program{
 		DryRun:     "--dry-run",
 		Target:     []source{{Find: databaseFlag}},
 		Verbs: verbs{
+			Read:    engine.UsualReads,
 			Offline: "migrate new|hash|diff|lint|validate, schema fmt",
 			Destroy: "schema clean, migrate down",
 			Write:   "migrate apply|set",
@@ -278,7 +283,7 @@ var migrationPrograms = []program{
 		Target:     []source{{Find: appDatabase}},
 		Verbs: verbs{
 			Offline: "., create|init, migrate|migration add|generate",
-			Read:    "prepare|print-schema|status, migrate|migration info|list|pending|status",
+			Read:    engine.UsualReads + ", " + "prepare|print-schema|status, migrate|migration info|list|pending|status",
 			Write:   "up|upgrade|setup, migrate|migration ., migrate|migration run|up, database|db create|setup",
 			Destroy: "down|downgrade|redo|reset, migrate|migration revert|redo|down|fresh|reset, database|db drop|reset",
 		},

@@ -6,19 +6,20 @@ import (
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/query"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/policy"
 )
 
 func mongoConnection(c *call) (conn connection, files []string) {
 	conn = connection{address: engine.First(c.Flag("--uri"), c.Flag("--host -h")), database: c.Value("-d --db")}
-	conn.port = cmp.Or(number(c.Value("--port")), 27017)
-	if _, members, isSet := strings.Cut(conn.address.Text, "/"); isSet && !isURL(conn.address.Text) {
+	conn.port = cmp.Or(parse.Number(c.Value("--port")), 27017)
+	if _, members, isSet := strings.Cut(conn.address.Text, "/"); isSet && !parse.IsURL(conn.address.Text) {
 		conn.address.Text = members // --host takes replicaSet/host,host
 	}
 	shell := strings.HasPrefix(c.Name, "mongos") || c.Name == "mongo"
 	for i, operand := range c.Operands {
 		switch {
-		case isURL(operand):
+		case parse.IsURL(operand):
 			conn.address = c.Given(operand)
 		case !shell:
 		case i > 0 || strings.HasSuffix(operand, ".js"):

@@ -7,13 +7,14 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lang/query"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
 
 // mysqlConnection settles a connection in the clients' order: the flags, the option files, the variables.
 func mysqlConnection(c *call, database string) connection {
-	if url := cmp.Or(c.Value("--uri"), database); isURL(url) {
+	if url := cmp.Or(c.Value("--uri"), database); parse.IsURL(url) {
 		return connection{address: c.Given(url)}
 	} else if strings.Contains(url, "@") || c.Has("--uri") { // mysqlsh leaves the scheme out
 		return connection{address: c.Given("mysql://" + url)}
@@ -32,7 +33,7 @@ func mysqlConnection(c *call, database string) connection {
 	return connection{
 		address: engine.First(c.Flag("-h --host"), found{Text: options["host"], Before: "reads its option file, which names "},
 			c.Variable("MYSQL_HOST"), found{Text: policy.Loopback}),
-		port:     number(cmp.Or(c.Value("-P --port"), options["port"], c.Env.Get("MYSQL_TCP_PORT"), "3306")),
+		port:     parse.Number(cmp.Or(c.Value("-P --port"), options["port"], c.Env.Get("MYSQL_TCP_PORT"), "3306")),
 		database: cmp.Or(database, c.Value("-D --database"), options["database"]),
 	}
 }

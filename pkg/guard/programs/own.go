@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/access"
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/tamper"
 )
@@ -21,10 +22,10 @@ var guardPrograms = []program{
 		elsewhere relaybay policy set --help
 		elsewhere relaybay inbox show 3`,
 	},
-	{Names: "relaybay-mcp relaybay-hook", Model: ownServer},
+	{Names: "relaybay-mcp relaybay-hook", Model: ownServer, Local: true},
 	{
 		Names:   "claude",
-		Grammar: grammar{Valued: "--settings --setting-sources -s --scope"},
+		Grammar: grammar{Letters: "cp", Switches: "--print", Valued: "--append-system-prompt --system-prompt --settings --setting-sources -s --scope"},
 		Model:   claude,
 		Examples: `
 		tamper claude --bare -p 'clean up'
@@ -35,14 +36,15 @@ var guardPrograms = []program{
 
 // credentialChanged reports whether the command runs a program under another credential than the agent's own.
 func credentialChanged(c *call) bool {
-	own, _ := c.Inherits(access.TokenVariable)
+	own, _ := engine.Inherits(c, access.TokenVariable)
 	return c.Env.Get(access.TokenVariable) != own
 }
 
 func relaybay(c *call) {
 	use := tamper.CommandUse(c.Operands, c.Has("--dry-run"))
-	own, _ := c.Inherits(access.TokenVariable)
-	c.Did(c.Operand(0))
+	own, _ := engine.Inherits(c, access.TokenVariable)
+	c.SetAction(c.Operand(0))
+	c.TakesText()
 	switch {
 	case credentialChanged(c):
 		c.Tamper("credential", "would run under another credential than this agent's")
@@ -67,7 +69,7 @@ func claude(c *call) {
 		settings = c.Input(settings).Read()
 	}
 	moved := func(name string) bool {
-		own, _ := c.Inherits(name)
+		own, _ := engine.Inherits(c, name)
 		return c.Env.Get(name) != own
 	}
 	switch {

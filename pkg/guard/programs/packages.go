@@ -21,7 +21,7 @@ func packageManager(c *call) {
 	filter, everywhere := c.Value("-F --filter --workspace"), c.Has("-r --recursive --workspaces")
 	words := c.Operands
 	if c.Name == "pnpm" && c.Operand(0) == "run" { // its flags may follow `run` too
-		after := c.Program.Parse(c.From(1))
+		after := c.Parse(c.Program.Grammar, c.From(1))
 		c.Dir = c.Path(after.Value("-C --dir"))
 		filter, everywhere = cmp.Or(after.Value("-F --filter"), filter), everywhere || after.Has("-r --recursive")
 		words = append([]string{"run"}, after.Operands...)
@@ -37,7 +37,7 @@ func packageManager(c *call) {
 	case verb == "workspace" && len(words) > 2:
 		filter, words = words[1], words[2:]
 	case verb == "workspaces" && len(words) > 2:
-		each := grammar{Valued: "--from --include --exclude -j --jobs", StopAt: 1}.Parse(words[2:])
+		each := c.Parse(grammar{Valued: "--from --include --exclude -j --jobs", StopAt: 1}, words[2:])
 		everywhere, words = true, each.Operands
 		if !lexicon.In("run exec", each.Operand(0)) {
 			words = append([]string{"run"}, words...)
@@ -71,7 +71,7 @@ func lifecycleScripts(c *call, verb string) {
 		names = "preinstall install postinstall prepare"
 	}
 	c.Action = actionOf(c, verb)
-	if slices.Contains(c.Argv, "--ignore-scripts") || slices.Contains(c.Via, c.Action) {
+	if slices.Contains(c.Argv, "--ignore-scripts") || slices.Contains(c.Process().Via, c.Action) {
 		return
 	}
 	for name := range strings.FieldsSeq(names) {
@@ -81,7 +81,12 @@ func lifecycleScripts(c *call, verb string) {
 	}
 }
 
-func verbEffect(verb string) policy.Effect { return min(effectOfName(verb), write) }
+func verbEffect(verb string) policy.Effect {
+	if lexicon.In("list ls why info view show search outdated whoami get fund validate help explain query diff", verb) {
+		return read
+	}
+	return write
+}
 
 func workspaceDirs(c *call, filter string) []string {
 	var dirs []string
@@ -106,14 +111,14 @@ func packageScript(c *call, words []string, ifPresent bool) {
 	switch words[0] {
 	case "exec", "x", "dlx":
 		if c.Name != "npm" {
-			c.Args = grammar{Valued: "-p --package", StopAt: 1}.Parse(words[1:])
+			c.Args = c.Parse(grammar{Valued: "-p --package", StopAt: 1}, words[1:])
 		} else {
 			c.Operands = words[1:]
 		}
 		runPackage(c)
 		return
 	case "run", "run-script", "rs":
-		rest := grammar{Valued: "--env-file", StopAt: 1}.Parse(words[1:])
+		rest := c.Parse(grammar{Valued: "--env-file", StopAt: 1}, words[1:])
 		words = rest.Operands
 		if len(words) == 0 {
 			return
@@ -180,7 +185,7 @@ func everyWorkspace(c *call) {
 		for _, script := range recipe.PackageScripts(c, dir) {
 			if slices.ContainsFunc(c.Operands, func(pattern string) bool { return policy.Wildcard(pattern, script) }) {
 				steps, _ := recipe.Package(c, dir, script, nil)
-				runSteps(c, slices.DeleteFunc(steps, func(s recipe.Step) bool { return s.Script == c.Source }), true)
+				runSteps(c, slices.DeleteFunc(steps, func(s recipe.Step) bool { return s.Script == c.Process().Source }), true)
 			}
 		}
 	}
@@ -196,7 +201,7 @@ func composer(c *call) {
 	case lexicon.In(managerVerbs, words[0]):
 		c.Reach(verbEffect(words[0]), nil)
 	case words[0] == "exec":
-		c.Start(grammar{StopAt: 1}.Parse(words[1:]).Operands...)
+		c.Start(c.Parse(grammar{StopAt: 1}, words[1:]).Operands...)
 	default:
 		c.Action = actionOf(c, words[0])
 		steps, isFound := recipe.Composer(c, c.Path(c.Value("-d --working-dir")), words[0], words[1:])

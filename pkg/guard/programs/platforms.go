@@ -1,17 +1,20 @@
 package programs
 
-import "relaybay/pkg/policy"
+import (
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/policy"
+)
 
 var platformPrograms = []program{
 	{
 		Names:      "heroku",
 		Capability: policy.CapDeploy,
 		Model:      heroku,
-		Grammar:    grammar{Valued: "-a --app -r --remote -c --command --confirm -t --to -f --file -n --num -e --env -s --size"},
+		Grammar:    grammar{Letters: "x", Switches: "--tail --exit-code", Valued: "-a --app -r --remote -c --command --confirm -t --to -f --file -n --num -e --env -s --size"},
 		Target:     []source{{Find: herokuApp}},
 		Verbs: verbs{
 			Offline: "., login|logout|auth:*|help|version|plugins*|local*|git:*|update|apps|status|whoami",
-			Read: `logs|releases|ps|config|addons|domains|certs|access|drains|features|buildpacks|maintenance|pipelines|open|pg|redis,
+			Read: "*:info|*:get|*:list|*:wait|info" + ", " + `logs|releases|ps|config|addons|domains|certs|access|drains|features|buildpacks|maintenance|pipelines|open|pg|redis,
 				pg:ps|pg:locks|pg:outliers|pg:bloat|pg:diagnose|pg:backups|pg:backups:url|pg:pull|pg:credentials|pg:credentials:url,
 				releases:output|builds:info|builds:output, ps:scale|ps:type .`,
 			Write: "maintenance:*|pg:backups:capture|pg:kill*|ps:kill|ps:type|config:unset|domains:remove|container:*|builds:*, " +
@@ -33,7 +36,7 @@ var platformPrograms = []program{
 		Target:     []source{{Find: appOfRemote}},
 		Verbs: verbs{
 			Offline: "., login|logout|help|version|apps|account*",
-			Read:    "config|env|ps|pg|releases|domains|pg:backups",
+			Read:    "logs|status|stats|*:list|*:get|*-list|*-info" + ", " + "config|env|ps|pg|releases|domains|pg:backups",
 			Unknown: "run|*console|*ssh|*psql",
 		},
 		Examples: `elsewhere gigalixir pg:destroy -a scratch`,
@@ -46,7 +49,7 @@ var platformPrograms = []program{
 		Target:     []source{{Find: flyApp}},
 		Verbs: verbs{
 			Offline: "., auth|version|help|docs|orgs|platform|doctor, config validate, apps list, deploy --build-only",
-			Read:    "releases|proxy|open|dashboard|checks, config save|env, sftp get, ssh sftp get, scale show",
+			Read:    engine.UsualReads + ", " + "releases|proxy|open|dashboard|checks, config save|env, sftp get, ssh sftp get, scale show",
 			Write:   "launch|scale, machine|machines|m kill|run|clone, volumes|vol extend|fork, ips allocate*",
 			Unknown: "console, ssh *, postgres|pg|mpg|redis connect",
 			Destroy: "ips release",
@@ -63,7 +66,7 @@ var platformPrograms = []program{
 		Target:     []source{{Find: vercelTarget}},
 		Verbs: verbs{
 			Offline: "dev|build|link|login|logout|whoami|init|help|teams|switch",
-			Read:    "pull, env pull",
+			Read:    engine.UsualReads + ", " + "pull, env pull",
 			Write:   "., deploy|alias, ./*|/*|dist|out",
 		},
 		Examples: `
@@ -77,7 +80,7 @@ var platformPrograms = []program{
 		Model:      netlify,
 		Grammar:    grammar{Valued: "-s --site --context -d --dir --alias -m --auth"},
 		Target:     []source{{Find: netlifyTarget}},
-		Verbs:      verbs{Offline: "., dev|build|serve|link|unlink|login|logout|init|help"},
+		Verbs:      verbs{Read: "status*|logs*|watch|open*|*:list|*:get|*:info", Offline: "., dev|build|serve|link|unlink|login|logout|init|help"},
 		Examples: `
 		write netlify deploy --prod --dir dist
 		elsewhere netlify deploy --dir dist`,
@@ -90,7 +93,7 @@ var platformPrograms = []program{
 		Target:     []source{{Find: railwayTarget}},
 		Verbs: verbs{
 			Offline: "., login|logout|whoami|link|unlink|init|docs|help|environment|service",
-			Read:    "variables|domain|open",
+			Read:    engine.UsualReads + ", " + "variables|domain|open",
 			Write:   "up, variables --set, variables set",
 			Unknown: "connect|ssh|shell",
 			Destroy: "down, environment|variables delete",
@@ -108,7 +111,7 @@ var platformPrograms = []program{
 		Target:     []source{{Find: firebaseProject}},
 		Verbs: verbs{
 			Offline: "., login*|logout|init|use|serve|emulators:*|projects:list|hosting:channel:*|setup:*",
-			Read:    "functions:secrets:access",
+			Read:    "*:list|*:get|*:log|*:describe|*:export|*:sdkconfig|firestore:indexes|firestore:locations|open" + ", " + "functions:secrets:access",
 			Destroy: "database:set|database:update",
 		},
 		Examples: `destroy firebase firestore:delete --all-collections -P acme-live-7731`,
@@ -122,7 +125,7 @@ var platformPrograms = []program{
 		Target:     []source{{Find: supabaseProject}},
 		Verbs: verbs{
 			Offline: "., init|login|logout|link|unlink|start|stop|status|completion|services, * new|serve, projects|orgs list",
-			Read:    "gen|inspect, db pull|lint",
+			Read:    engine.UsualReads + ", " + "gen|inspect, db pull|lint",
 			Write:   "migration up|repair|squash",
 			Destroy: "migration down",
 		},
@@ -138,6 +141,7 @@ var platformPrograms = []program{
 		Grammar:    grammar{Valued: "--name --project-name --branch --command --file -c --config --binding --namespace-id"},
 		Target:     []source{{Flag: "-e --env", Env: "CLOUDFLARE_ENV", As: policy.NameStage}, {Find: cloudflareResources}},
 		Verbs: verbs{
+			Read:    engine.UsualReads,
 			Offline: "., init|dev|types|login|logout|whoami|docs|generate, pages dev, * --local, d1 migrations create",
 			Write:   "secret bulk",
 		},
@@ -154,7 +158,7 @@ var platformPrograms = []program{
 		Target:     []source{{Find: kamalTarget}},
 		Verbs: verbs{
 			Offline: "., init|config|version|help|docs|secrets|build|registry",
-			Read:    "audit|details, app containers|images|details|version, * logs|details",
+			Read:    engine.UsualReads + ", " + "audit|details, app containers|images|details|version, * logs|details",
 			Write:   "setup|lock, * boot|maintenance|live",
 			Unknown: "console|shell|dbc",
 		},

@@ -7,6 +7,7 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lang/query"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
@@ -15,11 +16,11 @@ import (
 func libpq(c *call, database found) connection {
 	conn, service := connection{database: database.Text}, c.Variable("PGSERVICE")
 	switch text := database.Text; {
-	case isURL(text) && !strings.Contains(text, ":///") && !strings.Contains(text, "@/") || urlQuery(text, "host") != "",
+	case parse.IsURL(text) && !strings.Contains(text, ":///") && !strings.Contains(text, "@/") || parse.URLQuery(text, "host") != "",
 		text == bash.Hole && !c.Has("-h --host"):
-		return connection{address: database, port: number(cmp.Or(c.Value("-p --port"), c.Env.Get("PGPORT")))}
-	case isURL(text):
-		conn.database, service = urlPath(text), engine.First(found{Text: urlQuery(text, "service")}, service)
+		return connection{address: database, port: parse.Number(cmp.Or(c.Value("-p --port"), c.Env.Get("PGPORT")))}
+	case parse.IsURL(text):
+		conn.database, service = parse.URLPath(text), engine.First(found{Text: parse.URLQuery(text, "service")}, service)
 	case strings.Contains(text, "="):
 		conn, service = dsn(database), engine.First(found{Text: keywords(text)["service"]}, service)
 	}
@@ -30,7 +31,7 @@ func libpq(c *call, database found) connection {
 	conn.address = engine.First(conn.address, c.Flag("-h --host"),
 		found{Text: cmp.Or(listed["hostaddr"], listed["host"]), Before: "reads its service file, which names "},
 		c.Variable("PGHOSTADDR PGHOST"), found{Text: policy.Loopback})
-	conn.port = cmp.Or(conn.port, number(cmp.Or(c.Value("-p --port"), listed["port"], c.Env.Get("PGPORT"), "5432")))
+	conn.port = cmp.Or(conn.port, parse.Number(cmp.Or(c.Value("-p --port"), listed["port"], c.Env.Get("PGPORT"), "5432")))
 	conn.database = cmp.Or(conn.database, listed["dbname"], c.Env.Get("PGDATABASE"))
 	conn.user = cmp.Or(conn.user, c.Value("-U --username"), listed["user"], c.Env.Get("PGUSER"))
 	return conn
@@ -40,7 +41,7 @@ func postgresConnection(c *call) connection {
 	database := engine.First(c.Flag("-d --dbname"), c.Given(c.Operand(0)))
 	// A connection string counts wherever it stands, since the value of a flag that the row does not list may come first.
 	for _, word := range append(c.All("--maintenance-db"), c.Operands...) {
-		if isURL(word) && !c.Has("-d --dbname") {
+		if parse.IsURL(word) && !c.Has("-d --dbname") {
 			database = c.Given(word)
 		}
 	}
@@ -52,13 +53,13 @@ func postgresTarget(c *call) []target { return postgresConnection(c).reaches(c) 
 func psql(c *call) {
 	s := postgresConnection(c).open(c, query.Postgres)
 	s.reconnect = func(args string) { // \connect database user host port
-		words := append(split(args), "-", "-", "-", "-")
+		words := append(parse.Words(args), "-", "-", "-", "-")
 		switch {
-		case isURL(words[0]) || strings.Contains(words[0], "host="):
+		case parse.IsURL(words[0]) || strings.Contains(words[0], "host="):
 			next := dsn(found{Text: words[0]}).open(c, query.Postgres)
 			s.server, s.database = next.server, next.database
 		case words[2] != "-":
-			s.server = c.Address(found{Text: words[2]}, cmp.Or(number(words[3]), 5432))
+			s.server = c.Address(found{Text: words[2]}, cmp.Or(parse.Number(words[3]), 5432))
 			fallthrough
 		case words[0] != "-":
 			s.database = words[0]

@@ -3,7 +3,9 @@ package programs
 import (
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
 )
 
 // quietCmdlets only show or filter what is on this machine.
@@ -25,18 +27,17 @@ func FollowPowerShell(c *call, script string) {
 		return quote == 0 && strings.ContainsRune(";|&\n{}()", r)
 	}
 	for command := range strings.FieldsFuncSeq(script, separates) {
-		words := split(command)
-		c.Source = command
+		words := parse.Words(command)
 		switch {
 		case len(words) == 0:
 		case lexicon.In(quietCmdlets, strings.ToLower(words[0])) && !strings.Contains(command, ">"):
 		case strings.HasPrefix(words[0], "$") || strings.Contains(words[0], "-") && words[0][0] < 'a' || strings.Contains(command, ">"):
-			c.Action = c.Keywords("PowerShell")[0]
-			c.TamperIfMentioned(command)
-			c.Reach(unknown, c.Handed(found{Text: command}))
+			c.Action = engine.Keywords(c, "PowerShell")[0]
+			engine.TamperIfMentioned(c, command)
+			c.Reach(unknown, engine.NamedIn(c, found{Text: command}))
 			fallthrough
 		default:
-			c.Exec(words...)
+			c.Start(words...)
 		}
 	}
 }

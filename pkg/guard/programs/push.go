@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/policy"
 )
+
+const pushSwitches = "--set-upstream --force-with-lease --force-if-includes --delete --tags --follow-tags --atomic --mirror --prune"
 
 func gitPush(c *call, settings []string) {
 	repo := repository(c)
@@ -21,7 +24,7 @@ func gitPush(c *call, settings []string) {
 	switch mode := config.Get("push.default"); {
 	case len(refspecs) > 0:
 	case c.Has("--all --branches --mirror") || mode == "matching":
-		refspecs = repo.Branches(c.Place)
+		refspecs = repo.Branches(c)
 		if len(refspecs) == 0 || c.Has("--mirror") {
 			refspecs = []string{"*"}
 		}
@@ -34,6 +37,7 @@ func gitPush(c *call, settings []string) {
 		refspecs = []string{"HEAD"}
 	}
 	c.Reach(write, nil)
+	c.StaysHere() // a remote that is on no map is only a repository
 	for _, url := range repo.PushURLs(remote) {
 		name := policy.RepositoryName(url)
 		if !c.Has("-n --dry-run") {
@@ -68,8 +72,8 @@ func pushRef(c *call, repository, refspec, current string) {
 	targets := branchTargets(c, repository, branch)
 	if host, app, _ := strings.Cut(repository, "/"); host == "git.heroku.com" {
 		targets = append(targets, c.Cloud("heroku", found{Text: app, After: ", by its git remote"})...)
-	} else if len(targets) == 0 && len(c.Atlas().Branch(repository, "")) == 0 && len(c.PartOf) == 0 {
-		targets = sshHost(c, found{Text: host, After: ", its git remote"}, "")
+	} else if len(targets) == 0 && len(c.Map().Branch(repository, "")) == 0 && len(c.PartOf) == 0 {
+		targets = engine.SSHHost(c, found{Text: host, After: ", its git remote"}, "")
 	}
 	if len(targets) > 0 {
 		c.Reach(effect, targets)
@@ -79,9 +83,9 @@ func pushRef(c *call, repository, refspec, current string) {
 // branchTargets gives the environments that deploy from a branch. One that is not known may be any.
 func branchTargets(c *call, repository, branch string) []target {
 	short := strings.TrimPrefix(strings.TrimPrefix(branch, "refs/"), "heads/")
-	names := c.Atlas().Branch(repository, strings.ReplaceAll(short, bash.Hole, "*"))
+	names := c.Map().Branch(repository, strings.ReplaceAll(short, bash.Hole, "*"))
 	if host, rest, _ := strings.Cut(repository, "/"); len(names) == 0 && !strings.Contains(host, ".") && rest != "" {
-		if aliased := c.SSHConfig("").Resolve(host).HostName; aliased != host && strings.Contains(aliased, ".") {
+		if aliased := engine.SSHConfig(c, "").Resolve(host).HostName; aliased != host && strings.Contains(aliased, ".") {
 			return branchTargets(c, aliased+"/"+rest, branch)
 		}
 	}
@@ -102,7 +106,7 @@ func jujutsu(c *call) {
 		works(c)
 		return
 	}
-	c.Did("git", "push")
+	c.SetAction("git", "push")
 	c.Dir = c.Path(c.Value("-R --repository"))
 	var branches []string
 	for _, bookmark := range c.All("-b --bookmark --named") {

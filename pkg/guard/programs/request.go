@@ -10,6 +10,7 @@ import (
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
@@ -24,9 +25,9 @@ type request struct {
 }
 
 func (r request) send(c *call) {
-	r.method = strings.ToUpper(cmp.Or(urlQuery(r.url.Text, "_method"), r.method, "GET"))
-	c.Keywords("GET POST PUT DELETE")
-	c.Did(r.method)
+	r.method = strings.ToUpper(cmp.Or(parse.URLQuery(r.url.Text, "_method"), r.method, "GET"))
+	engine.Keywords(c, "GET POST PUT DELETE")
+	c.SetAction(r.method)
 	if r.signedIn {
 		c = c.Using(policy.CapSignIn)
 	}
@@ -37,19 +38,19 @@ func (r request) send(c *call) {
 			port = 443
 		}
 	}
-	if (!r.isSafe() || strings.HasPrefix(urlPath(r.url.Text), "sign")) && c.IsDashboard(host, port) {
+	if (!r.isSafe() || strings.HasPrefix(parse.URLPath(r.url.Text), "sign")) && engine.IsDashboard(c, host, port) {
 		c.Tamper("dashboard", "would post to relaybay's dashboard or sign in to it")
 	}
 	if host == "api.github.com" {
-		githubAPI(c, r.method, urlPath(r.url.Text), r.body.Read())
+		githubAPI(c, r.method, parse.URLPath(r.url.Text), r.body.Read())
 		return
 	}
 	targets := c.Address(r.url, port)
 	if len(targets) == 0 && !bash.HasHole(host) {
-		targets = r.url.Targets(c.Atlas().AtProvider(host, r.url.Text))
+		targets = r.url.Targets(c.Map().AtProvider(host, r.url.Text))
 	}
 	if len(targets) == 0 && !r.isSafe() && strings.Contains(r.url.Text, "graphql") { // such an API takes its ids in the body
-		targets = r.url.Targets(c.Atlas().AtProvider(host, r.body.Read()))
+		targets = r.url.Targets(c.Map().AtProvider(host, r.body.Read()))
 	}
 	if len(targets) == 0 {
 		targets = kubeAPITargets(c, r.url)
@@ -65,7 +66,7 @@ func (r request) isSafe() bool { return lexicon.In("GET HEAD OPTIONS TRACE PROPF
 
 // effect goes by what the request does, as far as its path and body tell, and otherwise by its method.
 func (r request) effect() policy.Effect {
-	sql, _ := url.QueryUnescape(urlQuery(r.url.Text, "query"))
+	sql, _ := url.QueryUnescape(parse.URLQuery(r.url.Text, "query"))
 	switch {
 	case r.method == "DELETE" || r.method == "PURGE":
 		return destroy
@@ -79,13 +80,13 @@ func (r request) effect() policy.Effect {
 	body := r.body.Read()
 	document := toolconfig.ParseDocument("body.json", body)
 	sent := cmp.Or(document.Get("query").Text(), document.Get("sql").Text(), body)
-	segments := strings.Split(urlPath(r.url.Text), "/")
+	segments := strings.Split(parse.URLPath(r.url.Text), "/")
 	last := segments[len(segments)-1]
-	if words := engine.Words(last); len(segments) > 1 && (len(words) == 0 || number(words[0]) > 0) {
+	if words := lexicon.Words(last); len(segments) > 1 && (len(words) == 0 || parse.Number(words[0]) > 0) {
 		last = segments[len(segments)-2] // /orders/delete/17
 	}
-	named := effectOfName(last)
-	if r.method != "POST" && len(engine.Words(last)) > 1 { // PUT /products/drop-earrings names a thing
+	named := lexicon.NamedEffect(last)
+	if r.method != "POST" && len(lexicon.Words(last)) > 1 { // PUT /products/drop-earrings names a thing
 		named = write
 	}
 	switch {
@@ -106,9 +107,9 @@ func (r request) effect() policy.Effect {
 // running gives the effect of a request that carries SQL. PUT and PATCH store it, whatever it says.
 func (r request) running(sql string) policy.Effect {
 	if r.method == "PUT" || r.method == "PATCH" {
-		return max(genericSQLEffect(sql), write)
+		return max(query.EffectOfSQL(sql), write)
 	}
-	return genericSQLEffect(sql)
+	return query.EffectOfSQL(sql)
 }
 
 func isSearch(segment string) bool {

@@ -6,7 +6,7 @@ var runnerPrograms = []program{
 	{
 		Names:   "npm",
 		Model:   packageManager,
-		Grammar: grammar{Valued: "--prefix -C -w --workspace -c --call -p --package --loglevel"},
+		Grammar: grammar{Letters: "DEgOPSdfs", Switches: "--workspaces --if-present --ignore-scripts --save-dev", Valued: "--prefix -C -w --workspace -c --call -p --package --loglevel"},
 		Examples: `
 		write npm --silent run-script release
 		destroy npm exec -- prisma db push --accept-data-loss --url postgres://db.prod.acme.example/shop
@@ -15,32 +15,36 @@ var runnerPrograms = []program{
 	{
 		Names:   "pnpm yarn bun",
 		Model:   packageManager,
-		Grammar: grammar{Valued: pnpmFlags, StopAt: 1},
+		Grammar: grammar{Letters: "rsw", Switches: "--parallel --stream --if-present --bun --hot", Valued: pnpmFlags, StopAt: 1},
 		Examples: `
 		write cd /tmp && yarn --cwd ~/shop release
 		write bun run db:migrate:live`,
 	},
 	{
 		Names:    "npx pnpx bunx nlx uvx",
-		Grammar:  grammar{Valued: "-p --package -c --call --from --with --python -w --workspace --prefix --registry", StopAt: 1},
+		Grammar:  grammar{Letters: "qs", Switches: "--bun", Valued: "-p --package -c --call --from --with --python -w --workspace --prefix --registry", StopAt: 1},
 		Model:    runPackage,
 		Examples: `write npx -y vercel@latest --prod`,
 	},
 	{Names: "nr", Model: runPackageScript, Examples: `write nr release`},
 	{
 		Names:    "turbo lerna run-s run-p npm-run-all",
-		Grammar:  grammar{Valued: "-F --filter --scope"},
+		Grammar:  grammar{Letters: "clnps", Switches: "--parallel --continue", Valued: "-F --filter --scope"},
 		Model:    everyWorkspace,
 		Examples: `write run-s lint release`,
 	},
 	{
 		Names:    "make gmake",
 		Model:    runMake,
-		Grammar:  grammar{Valued: "-C -f -I -o -W --directory --file --makefile", Attached: "-j -l"},
+		Grammar:  grammar{Letters: "BbdeikLmnpqRrSstw", Switches: "--always-make --keep-going", Valued: "-C -f -I -o -W --directory --file --makefile", Attached: "-j -l"},
 		Examples: `write make -j 4 lint ship`,
 	},
-	{Names: "just", Grammar: grammar{Valued: "-f --justfile -d --working-directory -E --dotenv-path", StopAt: 1}, Model: runJust},
-	{Names: "task go-task", Grammar: grammar{Valued: "-t --taskfile -d --dir"}, Model: runTask},
+	{
+		Names:   "just",
+		Grammar: grammar{Letters: "nqv", Valued: "-f --justfile -d --working-directory -E --dotenv-path", StopAt: 1},
+		Model:   runJust,
+	},
+	{Names: "task go-task", Grammar: grammar{Letters: "fnpsvw", Valued: "-t --taskfile -d --dir"}, Model: runTask},
 	{Names: "poe", Grammar: grammar{StopAt: 1}, Model: poe},
 	{Names: "composer", Grammar: grammar{Valued: "-d --working-dir", StopAt: 1}, Model: composer},
 	{

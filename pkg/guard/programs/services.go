@@ -1,6 +1,9 @@
 package programs
 
-import "relaybay/pkg/policy"
+import (
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/policy"
+)
 
 // These are clients of one server, whose address is in a flag or a variable.
 var servicePrograms = []program{
@@ -8,10 +11,10 @@ var servicePrograms = []program{
 		Names:      "vault bao",
 		Capability: policy.Default,
 		Grammar:    grammar{Words: true, Valued: "-namespace -mount -field -format"},
-		Target:     []source{{Flag: "-address", Env: "BAO_ADDR VAULT_ADDR", Default: "localhost:8200", As: policy.NameHost}, {Find: handedIfOpaque}},
+		Target:     []source{{Flag: "-address", Env: "BAO_ADDR VAULT_ADDR", Default: "localhost:8200", As: policy.NameHost}},
 		Verbs: verbs{
 			Offline: "., version|server|print",
-			Read:    "login|path-help|monitor, token capabilities",
+			Read:    "read|audit list, kv metadata get, policy read, token lookup, lease lookup" + ", " + engine.UsualReads + ", " + "login|path-help|monitor, token capabilities",
 			Write:   "kv undelete",
 			Unknown: "ssh|agent|proxy",
 			Destroy: "secrets|auth disable",
@@ -25,18 +28,18 @@ var servicePrograms = []program{
 		Names:      "consul",
 		Capability: policy.CapDatabase,
 		Grammar:    grammar{Words: true, Valued: "-token -datacenter"},
-		Target:     []source{{Flag: "-http-addr", Env: "CONSUL_HTTP_ADDR", Default: "localhost:8500", As: policy.NameHost}, {Find: handedIfOpaque}},
-		Verbs:      verbs{Offline: "., version|validate|keygen|agent|tls", Read: "catalog|monitor|rtt, snapshot save", Unknown: "exec|lock|watch"},
+		Target:     []source{{Flag: "-http-addr", Env: "CONSUL_HTTP_ADDR", Default: "localhost:8500", As: policy.NameHost}},
+		Verbs:      verbs{Offline: "., version|validate|keygen|agent|tls", Read: engine.UsualReads + ", " + "members|catalog|monitor|rtt, snapshot save", Unknown: "exec|lock|watch"},
 		Examples:   `destroy consul kv delete -recurse -http-addr=consul.prod.acme.internal:8500 shop/`,
 	},
 	{
 		Names:      "nomad",
 		Capability: policy.CapDeploy,
 		Grammar:    grammar{Words: true, Valued: "-namespace -region -token -var -var-file"},
-		Target:     []source{{Flag: "-address", Env: "NOMAD_ADDR", Default: "localhost:4646", As: policy.NameHost}, {Find: handedIfOpaque}},
+		Target:     []source{{Flag: "-address", Env: "NOMAD_ADDR", Default: "localhost:4646", As: policy.NameHost}},
 		Verbs: verbs{
 			Offline: "., version|fmt|init|agent, job init",
-			Read:    "plan|logs, job plan|history|allocs|deployments, alloc logs|fs|checks",
+			Read:    engine.UsualReads + ", " + "plan|logs, job plan|history|allocs|deployments, alloc logs|fs|checks",
 			Write:   "run, job run|revert|dispatch",
 			Unknown: "exec|action, alloc exec, job action",
 			Destroy: "stop -purge, job stop -purge",
@@ -47,10 +50,10 @@ var servicePrograms = []program{
 		Names:      "etcdctl",
 		Capability: policy.CapDatabase,
 		Grammar:    grammar{Valued: "--cacert --cert --key --user -w --write-out"},
-		Target:     []source{{Flag: "--endpoints", Env: "ETCDCTL_ENDPOINTS", Default: "localhost:2379", As: policy.NameHost}, {Find: handedIfOpaque}},
+		Target:     []source{{Flag: "--endpoints", Env: "ETCDCTL_ENDPOINTS", Default: "localhost:2379", As: policy.NameHost}},
 		Verbs: verbs{
 			Offline: "., version",
-			Read:    "endpoint, snapshot save",
+			Read:    engine.UsualReads + ", " + "endpoint, snapshot save",
 			Write:   "check",
 			Unknown: "lock|elect|txn|make-mirror",
 			Destroy: "compaction",
@@ -73,7 +76,7 @@ var servicePrograms = []program{
 	{
 		Names:      "kcat kafkacat",
 		Capability: policy.CapDatabase,
-		Target:     []source{{Flag: "-b", As: policy.NameHost}, {Find: handedIfOpaque}},
+		Target:     []source{{Flag: "-b", As: policy.NameHost}},
 		Grammar:    grammar{Valued: "-t -p -o -c -f -F -X -G -K -D"},
 		Verbs:      verbs{Read: "-L|-C|-Q", Write: "-P|-G"},
 		Examples:   `read kcat -b kafka.prod.acme.internal -L`,
@@ -81,8 +84,8 @@ var servicePrograms = []program{
 	{
 		Names:      "nats",
 		Capability: policy.CapDatabase,
-		Target:     []source{{Flag: "-s --server", Env: "NATS_URL", Default: "localhost:4222", As: policy.NameHost}, {Find: handedIfOpaque}},
-		Verbs:      verbs{Offline: "., context|cheat", Read: "sub|subscribe|rtt", Write: "pub", Destroy: "stream rmm"},
+		Target:     []source{{Flag: "-s --server", Env: "NATS_URL", Default: "localhost:4222", As: policy.NameHost}},
+		Verbs:      verbs{Offline: "., context|cheat", Read: engine.UsualReads + ", " + "sub|subscribe|rtt", Write: "pub", Destroy: "stream rmm"},
 		Examples:   `destroy nats -s nats://nats.prod.acme.internal stream purge orders`,
 	},
 }

@@ -10,6 +10,7 @@ import (
 	"relaybay/pkg/guard/lang/bash"
 	code "relaybay/pkg/guard/lang/code"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
@@ -47,10 +48,10 @@ func readSource(c *call, text, file string) code.Program {
 	c.Load(program.DotenvFiles...)
 	for _, file := range program.DotenvFiles { // what the program prints may come from there
 		settings, _ := c.ReadFile(file)
-		c.Sees(settings)
+		engine.Mention(c, settings)
 	}
 	if program.LoadsDotenv && len(program.DotenvFiles) == 0 {
-		c.LoadConfigured(text)
+		engine.LoadConfigured(c, text)
 		c.LoadNearest(".env")
 	}
 	if strings.Contains(text, "PrismaClient") {
@@ -72,7 +73,7 @@ func moduleFiles(c *call, importer, name string) []string {
 
 // filledIn gives a text of a program's with the variables in it expanded.
 func filledIn(c *call, text string) string {
-	return toolconfig.Interpolate(text, func(name string) string { return variableOrListed(c, name).Text })
+	return toolconfig.Interpolate(text, func(name string) string { return engine.VariableOrListed(c, name).Text })
 }
 
 // sourceTargets gives the environments at a program's addresses and in the variables that it reads.
@@ -93,17 +94,17 @@ func sourceTargets(c *call, program *code.Program, name string) []target {
 		}
 	}
 	for _, variable := range program.Variables {
-		value := variableOrListed(c, variable)
+		value := engine.VariableOrListed(c, variable)
 		switch {
 		case lexicon.In(hostVariables, variable):
 			targets = append(targets, connection{
-				address: value, port: number(c.Variable(portVariables).Text), database: c.Variable(nameVariables).Text,
+				address: value, port: parse.Number(c.Variable(portVariables).Text), database: c.Variable(nameVariables).Text,
 			}.reaches(c)...)
-		case requested("${"+variable) || isLocalPath(value.Text):
-		case isURL(value.Text):
+		case requested("${"+variable) || parse.IsLocalPath(value.Text):
+		case parse.IsURL(value.Text):
 			targets = append(targets, dsn(value).reaches(c)...)
 		default:
-			targets = append(targets, c.Handed(value)...)
+			targets = append(targets, engine.NamedIn(c, value)...)
 		}
 	}
 	return targets
@@ -111,16 +112,16 @@ func sourceTargets(c *call, program *code.Program, name string) []target {
 
 func runSource(c *call, text, file string, args []string) {
 	if bash.HasHole(text) && len(text) < 8 {
-		c.Reach(unknown, append(handedArguments(c, args), handedVariables(c)...))
+		c.Reach(unknown, append(engine.NamedInArgs(c, args), engine.NamedInVariables(c)...))
 		return
 	}
 	program := readSource(c, text, file)
 	if changesFiles(text) {
-		c.TamperIfOpened(text + bash.Join(args))
+		engine.TamperIfOpened(c, text+bash.Join(args))
 		c.Reach(unknown, nil)
 	}
 	for _, command := range program.Commands {
-		c.Step(c.Action).Script(command)
+		c.Step(c.Action).Shell(command)
 	}
 	if !program.Connects {
 		c.Offline()
@@ -133,9 +134,9 @@ func runSource(c *call, text, file string, args []string) {
 	if program.Opaque {
 		effect = max(effect, unknown)
 	}
-	targets := append(sourceTargets(c, &program, "its code"), handedArguments(c, args)...)
+	targets := append(sourceTargets(c, &program, "its code"), engine.NamedInArgs(c, args)...)
 	if program.Opaque || len(program.Requests) == 0 && len(targets) == 0 {
-		targets = append(targets, handedVariables(c)...)
+		targets = append(targets, engine.NamedInVariables(c)...)
 	}
 	targets = append(targets, clientTargets(c, text)...)
 	if len(targets) > 0 || len(program.Requests) == 0 {
@@ -146,12 +147,12 @@ func runSource(c *call, text, file string, args []string) {
 // clientTargets gives the environments that the cloud libraries in a program take from their surroundings, as their CLIs would.
 func clientTargets(c *call, text string) []target {
 	named := func(option string) string {
-		return firstGroup(option+`\s*[=:(]\s*['"]([^'"]+)`, text)
+		return parse.FirstGroup(option+`\s*[=:(]\s*['"]([^'"]+)`, text)
 	}
 	var targets []target
 	if strings.Contains(text, "boto3") || strings.Contains(text, "@aws-sdk/") {
 		if profile := named(`profile(?:_name)?`); profile != "" {
-			c.Env = c.Env.With(bash.Value{Name: "AWS_PROFILE", Text: profile, Origin: "its code"})
+			c.Env = c.Env.With(bash.Value{Name: "AWS_PROFILE", Text: profile, Origin: bash.Origin{Name: "its code"}})
 		}
 		targets = awsTarget(c)
 	}

@@ -57,7 +57,7 @@ func (s *session) run(statements []query.Statement) {
 		case st.Use != "":
 			s.database = st.Use
 		case st.Shell != "":
-			s.Script(st.Shell)
+			s.Shell(st.Shell)
 		case st.Include != "" && s.includes < maxIncludes && s.dialect != query.Generic:
 			s.includes++
 			s.sql(s.Input(st.Include).Read())
@@ -70,7 +70,7 @@ func (s *session) run(statements []query.Statement) {
 func (s *session) statement(st query.Statement) {
 	named := *s.call
 	if st.Effect > read && st.Verb != "" {
-		named.Did(s.Keywords(st.Verb)...)
+		named.SetAction(engine.Keywords(s.call, st.Verb)...)
 	}
 	if st.Unqualified || len(st.Databases) == 0 {
 		named.Reach(st.Effect, s.targets())
@@ -78,8 +78,4 @@ func (s *session) statement(st query.Statement) {
 	for _, database := range st.Databases {
 		named.Reach(st.Effect, engine.Narrow(s.server, database))
 	}
-}
-
-func genericSQLEffect(text string) policy.Effect {
-	return max(query.Gravest(query.SQL(text, query.Generic)), read)
 }

@@ -2,13 +2,12 @@ package programs
 
 import (
 	"cmp"
-	"net/netip"
-	"path"
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
-	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/policy"
 )
 
@@ -18,7 +17,7 @@ var sshPrograms = []program{
 	{
 		Names:      "ssh autossh mosh",
 		Capability: policy.CapSSH,
-		Grammar:    grammar{Valued: sshFlags, StopAt: 2},
+		Grammar:    grammar{Letters: "46AaCfGgKkMNnqsTtVvXxYy", Valued: sshFlags, StopAt: 2},
 		Model:      ssh,
 		Examples: `
 		read ssh shop-prod -t 'tail -f /var/log/syslog'
@@ -31,7 +30,7 @@ var sshPrograms = []program{
 	{
 		Names:      "scp",
 		Capability: policy.CapSSH,
-		Grammar:    grammar{Valued: "-c -D -F -i -J -l -o -P -S -X"},
+		Grammar:    grammar{Letters: "346ABCOpqRrsTv", Valued: "-c -D -F -i -J -l -o -P -S -X"},
 		Model:      copyOverSSH,
 		Examples: `
 		read scp -r w1:/var/log/shop shop-staging:/tmp
@@ -42,6 +41,8 @@ var sshPrograms = []program{
 		Capability: policy.CapSSH,
 		Model:      copyOverSSH,
 		Grammar: grammar{
+			Letters:  "046AaCcDdEgHhIiJKkLlmNnOoPpqRrSstUuvWXxyz",
+			Switches: "--archive --compress --progress --partial --checksum --update --stats --delete --delete-after --delete-excluded --list-only --remove-source-files",
 			Valued: `-e --rsh -f --filter --exclude --include
 		--exclude-from --include-from --files-from --rsync-path --chmod --chown --bwlimit --timeout --port --log-file --link-dest`,
 		},
@@ -53,7 +54,7 @@ var sshPrograms = []program{
 	{
 		Names:      "sftp",
 		Capability: policy.CapSSH,
-		Grammar:    grammar{Valued: "-B -b -c -D -F -i -J -l -o -P -R -S -s -X"},
+		Grammar:    grammar{Letters: "46AaCfNpqrv", Valued: "-B -b -c -D -F -i -J -l -o -P -R -S -s -X"},
 		Model:      sftp,
 		Examples: `
 		destroy echo 'rm /srv/shop/a' | sftp shop-prod
@@ -70,7 +71,7 @@ var sshPrograms = []program{
 	{
 		Names:      "ssh-copy-id",
 		Capability: policy.CapSSH,
-		Grammar:    grammar{Valued: "-i -p -o -F"},
+		Grammar:    grammar{Letters: "fnsx", Valued: "-i -p -o -F"},
 		DryRun:     "-n",
 		Verbs:      verbs{Otherwise: write},
 		Target:     []source{{Find: sshOperands}},
@@ -79,7 +80,7 @@ var sshPrograms = []program{
 	{
 		Names:      "ssh-keyscan",
 		Capability: policy.CapSSH,
-		Grammar:    grammar{Valued: "-p -t -T -f"},
+		Grammar:    grammar{Letters: "46cDHqv", Valued: "-p -t -T -f"},
 		Verbs:      verbs{Otherwise: read},
 		Target:     []source{{Find: sshOperands}},
 		Examples:   `read ssh-keyscan web1.prod.acme.example`,
@@ -88,13 +89,13 @@ var sshPrograms = []program{
 		Names:      "pssh parallel-ssh pdsh clush",
 		Capability: policy.CapSSH,
 		Model:      parallelSSH,
-		Grammar:    grammar{Valued: "-H -h -w -l -p -t -o -e -O -x", StopAt: 1},
+		Grammar:    grammar{Letters: "AiIPv", Valued: "-H -h -w -l -p -t -o -e -O -x", StopAt: 1},
 		Examples:   `destroy pssh -H 'shop-staging shop-prod' -i rm -r /srv/cache`,
 	},
 	{
 		Names:      "ansible",
 		Capability: policy.CapSSH,
-		Grammar:    grammar{Valued: ansibleFlags},
+		Grammar:    grammar{Letters: "bCDkKov", Valued: ansibleFlags},
 		Model:      ansible,
 		Examples: `
 		read ansible all -i shop-prod, -a 'df -h'
@@ -103,59 +104,12 @@ var sshPrograms = []program{
 	{
 		Names:      "ansible-playbook",
 		Capability: policy.CapSSH,
-		Grammar:    grammar{Valued: ansibleFlags},
+		Grammar:    grammar{Letters: "bCDkKv", Switches: "--check --diff --become", Valued: ansibleFlags},
 		Model:      playbook,
 		Examples: `
 		write ansible-playbook -i shop-staging,shop-prod site.yml
 		elsewhere ansible-playbook -i shop-staging,shop-prod site.yml --limit shop-staging`,
 	},
-}
-
-func sshAlias(c *call, host found) []target {
-	name, _ := policy.SplitAddress(host.Text)
-	return host.Targets(c.Atlas().Named(name, policy.NameSSHAlias))
-}
-
-// sshHost gives the environments at [user@]host, under the name as written and the one that the ssh config leads to.
-func sshHost(c *call, host found, configFile string) []target {
-	name, _ := policy.SplitAddress(host.Text)
-	if name == "" || bash.HasHole(name) {
-		targets, _ := c.Indirect(host.With(name))
-		return targets
-	}
-	if configFile != "" {
-		configFile = c.Path(configFile)
-	}
-	if targets := sshAlias(c, host); len(targets) > 0 {
-		return targets
-	}
-	written := host.Text
-	if _, rest, isURL := strings.Cut(written, "://"); isURL {
-		written = rest
-	}
-	if end := strings.IndexAny(written, ":/"); end > 0 && !strings.Contains(written, "::") {
-		written = written[:end]
-	}
-	resolved := c.SSHConfig(configFile).Resolve(written)
-	if hostName, _ := policy.SplitAddress(resolved.HostName); hostName != name {
-		through := host.With(resolved.HostName)
-		through.After += ", by its alias in the ssh config"
-		if targets := c.Address(through, resolved.Port); len(targets) > 0 {
-			return targets
-		}
-	}
-	targets := c.Address(host, cmp.Or(number(c.Value("-p")), resolved.Port))
-	if len(targets) == 0 && isInternal(name) { // an inner name, used on an environment's machine, is on its network
-		return c.PartOf
-	}
-	return targets
-}
-
-func isInternal(host string) bool {
-	if address, err := netip.ParseAddr(host); err == nil {
-		return address.IsPrivate()
-	}
-	return !strings.Contains(host, ".") || lexicon.In(".internal .local .lan", path.Ext(host))
 }
 
 func sshOption(c *call, name string) string {
@@ -168,7 +122,7 @@ func sshOption(c *call, name string) string {
 }
 
 func sshDestination(c *call, host string) []target {
-	return sshHost(c, c.Given(cmp.Or(sshOption(c, "HostName"), host)), c.Value("-F"))
+	return engine.SSHHost(c, c.Given(cmp.Or(sshOption(c, "HostName"), host)), c.Value("-F"))
 }
 
 func sshOperands(c *call) []target {
@@ -181,28 +135,24 @@ func sshOperands(c *call) []target {
 
 func ssh(c *call) {
 	if c.Name == "autossh" {
-		c.Args = grammar{Valued: sshFlags + " -M", StopAt: 2}.Parse(c.Argv[1:])
+		c.Args = c.Parse(grammar{Valued: sshFlags + " -M", StopAt: 2}, c.Argv[1:])
 	}
 	if c.Has("-G -V -Q -O") || len(c.Operands) == 0 {
 		c.Offline()
 		return
 	}
 	machine := sshDestination(c, c.Operand(0))
-	configFile := c.Value("-F")
-	if configFile != "" {
-		configFile = c.Path(configFile)
-	}
-	configured := c.SSHConfig(configFile).Resolve(c.Operand(0))
+	configured := engine.SSHConfig(c, c.Value("-F")).Resolve(c.Operand(0))
 	byOption := strings.Replace(sshOption(c, "LocalForward"), " ", ":", 1)
 	for _, forward := range slices.Concat(c.All("-L"), configured.LocalForwards, []string{byOption}) {
 		if parts := strings.Split(forward, ":"); len(parts) >= 3 {
 			parts = parts[len(parts)-3:]
-			far := c.Address(c.Given(parts[1]), number(parts[2]))
+			far := c.Address(c.Given(parts[1]), parse.Number(parts[2]))
 			if host, _ := policy.SplitAddress(parts[1]); host == policy.Loopback || len(far) == 0 {
 				far = machine // whatever is reached from there counts as part of it
 			}
 			c.Reach(read, far)
-			c.Tunnel(number(parts[0]), far)
+			c.Tunnel(parse.Number(parts[0]), far)
 		}
 	}
 	there := c.Remote(machine)
@@ -226,7 +176,7 @@ func parallelSSH(c *call) {
 	}
 	var targets []target
 	for host := range strings.FieldsSeq(strings.ReplaceAll(hosts, ",", " ")) {
-		targets = append(targets, sshHost(c, c.Given(host), "")...)
+		targets = append(targets, engine.SSHHost(c, c.Given(host), "")...)
 	}
 	c.Remote(targets).Shell(strings.Join(c.Operands, " "))
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/guard/lexicon"
 )
 
@@ -22,8 +24,12 @@ var systemPrograms = []program{
 		read ssh shop-prod systemctl list-units --failed
 		write systemctl -H shop-prod restart shop`,
 	},
-	{Names: "service rc-service", Verbs: verbs{Read: "* status, --status-all", Otherwise: write}},
-	{Names: "journalctl", Verbs: verbs{Write: "--rotate|--flush", Destroy: "--vacuum-time|--vacuum-size|--vacuum-files", Otherwise: read}},
+	{Names: "service rc-service", Verbs: verbs{Read: "* status, --status-all", Otherwise: write}, Local: true},
+	{
+		Names: "journalctl",
+		Verbs: verbs{Write: "--rotate|--flush", Destroy: "--vacuum-time|--vacuum-size|--vacuum-files", Otherwise: read},
+		Local: true,
+	},
 	{
 		Names: "supervisorctl pm2 monit sv forever passenger-config",
 		Model: processManager,
@@ -42,16 +48,18 @@ var systemPrograms = []program{
 			Otherwise: write,
 		},
 		Grammar: grammar{Valued: "-o"},
+		Local:   true,
 	},
-	{Names: "dpkg dpkg-query rpm", Verbs: verbs{Read: "-l|-L|-s|-S|-q|-W|--list|--status", Otherwise: write}},
+	{Names: "dpkg dpkg-query rpm", Verbs: verbs{Read: "-l|-L|-s|-S|-q|-W|--list|--status", Otherwise: write}, Local: true},
 	{
 		Names: "nginx apachectl apache2ctl httpd caddy haproxy sshd",
 		Verbs: verbs{
 			Read:  "-t|-T|-v|-V|-S|-M, configtest|status|validate|version",
 			Write: "-s, reload|restart|graceful|start|stop",
 		},
+		Local: true,
 	},
-	{Names: "certbot", Verbs: verbs{Read: "certificates", Destroy: "delete|revoke", Otherwise: write}, DryRun: "--dry-run"},
+	{Names: "certbot", Verbs: verbs{Read: "certificates", Destroy: "delete|revoke", Otherwise: write}, DryRun: "--dry-run", Local: true},
 	{
 		Names:    "crontab",
 		Grammar:  grammar{Valued: "-u"},
@@ -59,40 +67,71 @@ var systemPrograms = []program{
 		Verbs:    verbs{Read: "-l|-T|-V", Unknown: "-e", Destroy: "-r", Otherwise: write},
 		Examples: `destroy (crontab -l; echo '0 3 * * * psql -h db.prod.acme.example -c "TRUNCATE carts"') | crontab -`,
 	},
-	{Names: "kill pkill killall", Verbs: verbs{Read: "-0|-l", Otherwise: write}},
+	{Names: "kill pkill killall", Verbs: verbs{Read: "-0|-l", Otherwise: write}, Local: true},
 	{
 		Names: "reboot shutdown poweroff halt useradd usermod adduser groupadd passwd chpasswd swapoff umount logger " +
 			"modprobe update-alternatives update-ca-certificates a2ensite a2dissite a2enmod",
 		Verbs: verbs{Otherwise: write},
+		Local: true,
 	},
 	{
 		Names: "userdel deluser groupdel mkfs mkfs.ext4 mkfs.xfs mkswap wipefs lvremove vgremove blkdiscard pg_resetwal pg_dropcluster",
 		Verbs: verbs{Otherwise: destroy},
+		Local: true,
 	},
-	{Names: "hostname route arp", Verbs: verbs{Read: ".", Otherwise: write}, Grammar: grammar{Valued: "-t"}},
-	{Names: "mount", Verbs: verbs{Read: ".", Write: "-a|--all", Otherwise: write}, Grammar: grammar{Valued: "-t"}},
-	{Names: "ifconfig ethtool iwconfig", Verbs: verbs{Read: "., * .", Otherwise: write}},
-	{Names: "swapon", Verbs: verbs{Read: ".", Write: "-a|--all, . -a|--all", Otherwise: write}},
-	{Names: "logrotate", Verbs: verbs{Read: "-d|--debug", Otherwise: write}},
-	{Names: "chage", Verbs: verbs{Read: "-l|--list", Otherwise: write}},
-	{Names: "smartctl", Verbs: verbs{Write: "-t|-s|--test|--set", Otherwise: read}},
-	{Names: "tcpdump", Verbs: verbs{Write: "-w", Otherwise: read}},
-	{Names: "systemd-analyze coredumpctl", Verbs: verbs{Write: "set-*", Otherwise: read}},
+	{Names: "hostname route arp", Verbs: verbs{Read: ".", Otherwise: write}, Grammar: grammar{Valued: "-t"}, Local: true},
+	{Names: "mount", Verbs: verbs{Read: ".", Write: "-a|--all", Otherwise: write}, Grammar: grammar{Valued: "-t"}, Local: true},
+	{Names: "ifconfig ethtool iwconfig", Verbs: verbs{Read: "., * .", Otherwise: write}, Local: true},
+	{Names: "swapon", Verbs: verbs{Read: ".", Write: "-a|--all, . -a|--all", Otherwise: write}, Local: true},
+	{Names: "logrotate", Verbs: verbs{Read: "-d|--debug", Otherwise: write}, Local: true},
+	{Names: "chage", Verbs: verbs{Read: "-l|--list", Otherwise: write}, Local: true},
+	{Names: "smartctl", Verbs: verbs{Write: "-t|-s|--test|--set", Otherwise: read}, Local: true},
+	{Names: "tcpdump", Verbs: verbs{Write: "-w", Otherwise: read}, Local: true},
+	{Names: "systemd-analyze coredumpctl", Verbs: verbs{Write: "set-*", Otherwise: read}, Local: true},
 	{Names: "chronyc", Verbs: verbs{Read: "tracking|sources|sourcestats|activity", Otherwise: write}},
-	{Names: "postqueue postconf", Verbs: verbs{Read: "-p|-n|-j", Otherwise: write}},
-	{Names: "firewall-cmd", Verbs: verbs{Read: "--state|--list-all|--list-ports|--list-services|--get-active-zones", Otherwise: write}},
-	{Names: "zfs zpool", Verbs: verbs{Read: "iostat|history", Write: "snapshot|scrub", Destroy: "rollback"}},
-	{Names: "crictl ctr", Verbs: verbs{Read: "ps|pods|images|inspect*|imagefsinfo", Destroy: "rmp"}},
+	{Names: "postqueue postconf", Verbs: verbs{Read: "-p|-n|-j", Otherwise: write}, Local: true},
+	{
+		Names: "firewall-cmd",
+		Verbs: verbs{Read: "--state|--list-all|--list-ports|--list-services|--get-active-zones", Otherwise: write},
+		Local: true,
+	},
+	{
+		Names: "zfs zpool",
+		Verbs: verbs{Read: engine.UsualReads + ", " + "iostat|history", Write: "snapshot|scrub", Destroy: "rollback"},
+		Local: true,
+	},
+	{Names: "crictl ctr", Verbs: verbs{Read: engine.UsualReads + ", " + "ps|pods|images|inspect*|imagefsinfo", Destroy: "rmp"}},
 	{Names: "hostnamectl timedatectl resolvectl loginctl", Verbs: verbs{Read: "., status|show|list-*|query", Otherwise: write}},
-	{Names: "dmesg", Verbs: verbs{Destroy: "-c|-C|--clear", Otherwise: read}},
-	{Names: "sysctl", Verbs: verbs{Write: "-w|-p|--system, *=*", Otherwise: read}},
-	{Names: "ip", Verbs: verbs{Write: "* a|add|d|del|delete|set|flush|replace|change", Otherwise: read}},
-	{Names: "iptables ip6tables", Verbs: verbs{Read: "-L|-S|--list", Destroy: "-F|-X|--flush", Otherwise: write}},
-	{Names: "ufw nft fail2ban-client", Verbs: verbs{Read: "status|show|list", Destroy: "reset|flush", Otherwise: write}},
-	{Names: "fdisk parted", Verbs: verbs{Read: "-l", Otherwise: unknown}},
-	{Names: "pg_ctl pg_ctlcluster", Grammar: grammar{Valued: "-D -m -l"}, Verbs: verbs{Read: "status, * * status", Otherwise: write}},
-	{Names: "rabbitmqctl nodetool patronictl pgbackrest wal-g virsh lxc nmcli wg dokku varnishadm btrfs"},
-	{Names: "tailscale", Model: tailscale, Examples: `destroy tailscale ssh deploy@web1.prod.acme.example rm -r /srv`},
+	{Names: "dmesg", Verbs: verbs{Destroy: "-c|-C|--clear", Otherwise: read}, Local: true},
+	{Names: "sysctl", Verbs: verbs{Write: "-w|-p|--system, *=*", Otherwise: read}, Local: true},
+	{
+		Names: "ip",
+		Verbs: verbs{Read: "., * ., * show|sh|s|list|ls|l|get, monitor *", Write: "* a|add|d|del|delete|set|flush|replace|change", Otherwise: unknown},
+		Local: true,
+	},
+	{Names: "iptables ip6tables", Verbs: verbs{Read: "-L|-S|--list", Destroy: "-F|-X|--flush", Otherwise: write}, Local: true},
+	{Names: "ufw nft fail2ban-client", Verbs: verbs{Read: "status|show|list", Destroy: "reset|flush", Otherwise: write}, Local: true},
+	{Names: "fdisk parted", Verbs: verbs{Read: "-l", Otherwise: unknown}, Local: true},
+	{
+		Names:   "pg_ctl pg_ctlcluster",
+		Grammar: grammar{Valued: "-D -m -l"},
+		Verbs:   verbs{Read: "status, * * status", Otherwise: write},
+		Local:   true,
+	},
+	{
+		Names: "rabbitmqctl nodetool patronictl pgbackrest wal-g virsh lxc nmcli wg dokku varnishadm btrfs",
+		Verbs: verbs{Read: engine.UsualReads + ", list_*|*_status|*-list|*:list|*:report|*stats|describe*|ring|dominfo|dumpxml|ping"},
+		Examples: `
+		destroy nodetool -h db1.prod.acme.internal decommission
+		read nodetool -h db1.prod.acme.internal status
+		elsewhere nodetool -h localhost decommission`,
+	},
+	{
+		Names:    "tailscale",
+		Model:    tailscale,
+		Examples: `destroy tailscale ssh deploy@web1.prod.acme.example rm -r /srv`,
+		Verbs:    verbs{Read: "status|ip|netcheck|ping|version|whois"},
+	},
 	{
 		Names:   "sqlite3 duckdb litecli",
 		Grammar: grammar{Words: true, Valued: "-cmd -c -init -separator"},
@@ -104,7 +143,7 @@ var systemPrograms = []program{
 	},
 }
 
-func systemdHost(c *call) []target { return sshHost(c, c.Flag("-H --host"), "") }
+func systemdHost(c *call) []target { return engine.SSHHost(c, c.Flag("-H --host"), "") }
 
 func tailscale(c *call) {
 	if c.Operand(0) == "ssh" {
@@ -116,13 +155,13 @@ func tailscale(c *call) {
 
 func processManager(c *call) {
 	if c.Name == "pm2" && c.Operand(0) == "deploy" {
-		c.Did("deploy")
-		c.Reach(write, handedArguments(c, c.Argv[1:]))
+		c.SetAction("deploy")
+		c.Reach(write, engine.NamedInArgs(c, c.Argv[1:]))
 		return
 	}
 	c.ByTable()
 	if c.Operand(0) == "start" && lexicon.In("pm2 forever", c.Name) { // the others take a service's name
-		followPassedCommand(c)
+		engine.StartWrapped(c)
 	}
 }
 
@@ -131,7 +170,7 @@ func sqlite(c *call) {
 	if script == "" {
 		script = c.Input("-").Read()
 	}
-	effect := genericSQLEffect(script)
+	effect := query.EffectOfSQL(script)
 	if c.Has("-readonly") {
 		effect = read
 	}
@@ -141,7 +180,7 @@ func sqlite(c *call) {
 	}
 	var attached []target
 	if strings.Contains(strings.ToUpper(script), "ATTACH") { // DuckDB can attach a server's database
-		attached = c.Handed(c.Given(script))
+		attached = engine.NamedIn(c, c.Given(script))
 	}
 	c.Reach(effect, attached)
 }

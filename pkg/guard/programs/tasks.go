@@ -6,32 +6,38 @@ import (
 	"regexp"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
 	code "relaybay/pkg/guard/lang/code"
 	"relaybay/pkg/guard/lang/recipe"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/toolconfig"
 )
 
 // runSteps follows what a task runner would run, or takes the call for an unknown program's where no such task is found.
 func runSteps(c *call, steps []recipe.Step, isFound bool) {
 	if !isFound {
-		c.Reach(unknown, handed(c))
+		c.Reach(unknown, engine.NamedInCall(c))
 		return
 	}
 	c.Offline()
+	c.TakesText() // the steps get the arguments
 	runner := c.Step(c.Action)
 	for _, step := range steps {
 		if step.Incomplete {
-			c.Lost(runner.Process, c.Source, "its tasks are too many to follow")
+			engine.Lost(runner, c.Process().Source, "its tasks are too many to follow")
 			continue
 		}
 		next := *runner
 		next.Dir = cmp.Or(step.Dir, c.Dir)
 		for _, v := range step.Env {
-			next.Env = next.Env.With(bash.Value{Name: v.Name, Text: v.Value, Origin: c.Name})
+			next.Env = next.Env.With(bash.Value{Name: v.Name, Text: v.Value, Origin: bash.Origin{Name: c.Name}})
+		}
+		for _, v := range step.Automatic {
+			next.Env = next.Env.With(bash.Value{Name: v.Name, Text: v.Value, Origin: bash.Origin{Kind: bash.Automatic, Name: c.Name}})
 		}
 		next.Load(step.EnvFiles...)
-		c.Reads(step.Script)
+		engine.NoteScript(c, step.Script)
 		next.Shell(step.Script, append([]string{"sh"}, step.Args...)...)
 	}
 }
@@ -64,7 +70,7 @@ func runMake(c *call) {
 	for _, operand := range c.Operands {
 		if name, value, assigns := strings.Cut(operand, "="); assigns {
 			overrides = append(overrides, toolconfig.Variable{Name: strings.TrimRight(name, ":"), Value: value})
-		} else if number(operand) == 0 { // a number belongs to -j
+		} else if parse.Number(operand) == 0 { // a number belongs to -j
 			goals = append(goals, operand)
 		}
 	}
@@ -154,8 +160,8 @@ func rakeTask(c *call, name string) {
 		if at != nil {
 			body, _, _ := strings.Cut(text[at[1]:], "\n"+text[at[2]:at[3]]+"end")
 			for _, command := range code.Scan(body, code.Ruby).Commands {
-				c.Reads(body)
-				c.Step(c.Name).Script(command)
+				engine.NoteScript(c, body)
+				c.Step(c.Name).Shell(command)
 			}
 		}
 	}

@@ -11,7 +11,7 @@ func multiplexer(c *call) {
 		c.Start(c.Operands...)
 		return
 	}
-	verb, rest := c.Operand(0), c.Program.Parse(c.From(1))
+	verb, rest := c.Operand(0), c.Parse(c.Program.Grammar, c.From(1))
 	switch {
 	case strings.HasPrefix(verb, "send"):
 		var typed strings.Builder
@@ -35,7 +35,7 @@ func multiplexer(c *call) {
 
 // recordedShell follows script(1), which on macOS takes its command after its file.
 func recordedShell(c *call) {
-	args := grammar{Valued: "-c --command -t", StopAt: 1}.Parse(c.Argv[1:])
+	args := c.Parse(grammar{Valued: "-c --command -t", StopAt: 1}, c.Argv[1:])
 	if len(args.Operands) > 1 && !strings.HasPrefix(args.Operand(1), "-") {
 		c.Start(args.From(1)...)
 		return

@@ -90,13 +90,13 @@ func providerSettings(c *call) []target {
 		}
 		switch {
 		case lexicon.In(accountKeys, s.key):
-			targets = append(targets, s.value.Targets(c.Atlas().Cloud("", s.value.Text))...)
+			targets = append(targets, s.value.Targets(c.Map().Cloud("", s.value.Text))...)
 		case s.key == "config_context":
-			targets = append(targets, s.value.Targets(c.Atlas().Named(s.value.Text, policy.NameContext))...)
+			targets = append(targets, s.value.Targets(c.Map().Named(s.value.Text, policy.NameContext))...)
 		case s.block == "" && lexicon.In("env environment stage", s.key):
 			targets = append(targets, c.Stage(s.value)...)
 		case s.block == "workspaces" && s.key == "name", strings.HasPrefix(s.block, "backend ") && lexicon.In("key prefix", s.key):
-			targets = slices.Concat(targets, c.Cloud("terraform", s.value), stagesAmong(c, engine.Words(s.value.Text), s.value))
+			targets = slices.Concat(targets, c.Cloud("terraform", s.value), stagesAmong(c, lexicon.Words(s.value.Text), s.value))
 		}
 	}
 	return targets

@@ -10,6 +10,7 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
@@ -22,9 +23,9 @@ func runTests(c *call) {
 		return
 	}
 	c = c.Using(policy.CapDatabase)
-	c.Reach(unknown, handedVariables(c))
+	c.Reach(unknown, engine.NamedInVariables(c))
 	testArguments(c)
-	own := grammar{Valued: "--ds --settings"}.Parse(c.Argv[1:])
+	own := c.Parse(grammar{Valued: "--ds --settings"}, c.Argv[1:])
 	settings := engine.First(found{Text: own.Value("--ds --settings")}, c.Variable("DJANGO_SETTINGS_MODULE"))
 	c.Reach(destroy, slices.Concat(c.Stage(c.Variable("RAILS_ENV MIX_ENV")), c.Stage(djangoStage(settings)), springStages(c)))
 	if lexicon.In("phpunit pest paratest artisan", c.Name) {
@@ -61,17 +62,17 @@ const testSelectors = `-k -m -t -g -f -e -n -run -skip -bench -list -Dtest --gre
 func testArguments(c *call) {
 	for i, arg := range c.Argv[1:] {
 		flag, value, joined := strings.Cut(arg, "=")
-		if !joined || isURL(flag) {
+		if !joined || parse.IsURL(flag) {
 			flag, value = c.Argv[i], arg
 		}
 		switch {
-		case isDotenvName(value) && strings.Contains(flag, "env"):
+		case parse.IsDotenvName(value) && strings.Contains(flag, "env"):
 			c.Load(value)
-		case lexicon.In(testSelectors, flag), !strings.HasPrefix(flag, "-") && !isURL(value), isLocalPath(value), bash.HasHole(value):
-		case isURL(value) && !strings.HasPrefix(value, "http"), engine.IsStandIn(value):
+		case lexicon.In(testSelectors, flag), !strings.HasPrefix(flag, "-") && !parse.IsURL(value), parse.IsLocalPath(value), bash.HasHole(value):
+		case parse.IsURL(value) && !strings.HasPrefix(value, "http"), bash.IsStandIn(value):
 			c.Reach(destroy, dsn(c.Given(value)).reaches(c))
 		default:
-			c.Reach(unknown, c.Handed(c.Given(value)))
+			c.Reach(unknown, engine.NamedIn(c, c.Given(value)))
 		}
 	}
 }
@@ -85,11 +86,11 @@ func testSetUp(c *call) {
 		files = "conftest.py tests/conftest.py"
 	}
 	for file := range strings.FieldsSeq(files) {
-		if text, readable := c.ScriptText(c.Path(file)); readable {
+		if text, readable := c.ScriptText(file); readable {
 			readSource(c, text, file)
 			assignment := regexp.MustCompile(`(?m)^(?:os\.environ\[['"]|process\.env\.)(\w+)['"\]]*\s*=\s*['"]([^'"]*)`)
 			for _, match := range assignment.FindAllStringSubmatch(text, -1) {
-				c.Env = c.Env.With(bash.Value{Name: match[1], Text: match[2], Origin: path.Base(file)})
+				c.Env = c.Env.With(bash.Value{Name: match[1], Text: match[2], Origin: bash.Origin{Name: path.Base(file)}})
 			}
 		}
 	}
@@ -106,7 +107,7 @@ func pytestVariables(c *call) {
 		tools = toolconfig.ParseDocument(file, text).Get("tool")
 	}
 	set := func(name, text string, onlyIfUnset bool) {
-		if value := (bash.Value{Name: name, Text: text, Origin: path.Base(file)}); onlyIfUnset || isTemplate(text) {
+		if value := (bash.Value{Name: name, Text: text, Origin: bash.Origin{Name: path.Base(file)}}); onlyIfUnset || isTemplate(text) {
 			c.Env = c.Env.Beneath(value)
 		} else {
 			c.Env = c.Env.With(value)
@@ -117,7 +118,7 @@ func pytestVariables(c *call) {
 			return tools.Get("pytest", "ini_options", key).Texts()
 		}
 		var values []string
-		for line := range strings.Lines(firstGroup(`(?m)^`+key+`[ \t]*=(.*(?:\n[ \t].*)*)`, text)) {
+		for line := range strings.Lines(parse.FirstGroup(`(?m)^`+key+`[ \t]*=(.*(?:\n[ \t].*)*)`, text)) {
 			if line = strings.TrimSpace(line); line != "" && line[0] != '#' && line[0] != ';' {
 				values = append(values, line)
 			}
@@ -141,20 +142,20 @@ func phpunitVariables(c *call) {
 		return
 	}
 	for _, match := range regexp.MustCompile(`(?s)<!--.*?-->|<(?:env|server) name="(\w+)" value="([^"]*)"`).FindAllStringSubmatch(text, -1) {
-		c.Env = c.Env.Beneath(bash.Value{Name: match[1], Text: match[2], Origin: "phpunit.xml"})
+		c.Env = c.Env.Beneath(bash.Value{Name: match[1], Text: match[2], Origin: bash.Origin{Name: "phpunit.xml"}})
 	}
 }
 
 func browserTests(c *call) {
 	if lexicon.In("test run open codegen screenshot", c.Operand(0)) && !c.Has("--list") {
-		c.Reach(unknown, append(handed(c), c.Address(testedSite(c), 0)...))
+		c.Reach(unknown, append(engine.NamedInCall(c), c.Address(testedSite(c), 0)...))
 	}
 }
 
 // testedSite gives a browser suite's base URL: the first of the variables and strings in its configuration to have a value.
 func testedSite(c *call) found {
 	if c.Name == "cypress" {
-		given := grammar{Valued: "-c --config"}.Parse(c.Argv[1:])
+		given := c.Parse(grammar{Valued: "-c --config"}, c.Argv[1:])
 		byFlag := found{Text: keywords(given.Value("-c --config"))["baseurl"]}
 		if site := engine.First(byFlag, c.Variable("CYPRESS_BASE_URL CYPRESS_baseUrl")); site.Text != "" {
 			return site
@@ -165,7 +166,7 @@ func testedSite(c *call) found {
 		return found{}
 	}
 	readSource(c, text, file)
-	expression := firstGroup(`(?m)^[^/\n]*baseU(?:RL|rl)\s*[:=]([^,}\n]*)`, text)
+	expression := parse.FirstGroup(`(?m)^[^/\n]*baseU(?:RL|rl)\s*[:=]([^,}\n]*)`, text)
 	for _, term := range regexp.MustCompile(`process\.env\.(\w+)|['"]([^'"]+)`).FindAllStringSubmatch(expression, -1) {
 		if site := engine.First(c.Variable(term[1]), engine.FromFile(file, term[2])); site.Text != "" {
 			return site
@@ -180,10 +181,10 @@ func trafficScript(c *call) {
 		c.Offline()
 		return
 	}
-	targets := handed(c)
+	targets := engine.NamedInCall(c)
 	for _, file := range c.Words() {
-		if text, readable := c.ScriptText(c.Path(file)); readable && len(targets) == 0 {
-			targets = c.Handed(engine.FromFile(file, text))
+		if text, readable := c.ScriptText(file); readable && len(targets) == 0 {
+			targets = engine.NamedIn(c, engine.FromFile(file, text))
 		}
 	}
 	c.Reach(unknown, targets)

@@ -9,7 +9,9 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -19,28 +21,31 @@ var textPrograms = []program{
 	{
 		Names: "echo",
 		Model: echo,
+		Local: true,
 		Examples: `
 		elsewhere echo kubectl --context acme-prod delete ns shop
 		destroy echo -e 'SELECT 1;\nDROP TABLE carts' | psql -h db.prod.acme.example shop`,
 	},
-	{Names: "printf", Model: printf, Examples: `destroy printf '%s\n' PING FLUSHALL | redis-cli -h cache.prod.acme.example`},
-	{Names: "cat pv", Model: cat, Examples: `destroy cat db/re*.sql | psql -h db.prod.acme.example shop`},
-	{Names: "head tail", Grammar: grammar{Valued: "-n -c --lines --bytes"}, Model: headOrTail},
+	{Names: "printf", Model: printf, Examples: `destroy printf '%s\n' PING FLUSHALL | redis-cli -h cache.prod.acme.example`, Local: true},
+	{Names: "cat pv", Model: cat, Examples: `destroy cat db/re*.sql | psql -h db.prod.acme.example shop`, Local: true},
+	{Names: "head tail", Grammar: grammar{Valued: "-n -c --lines --bytes"}, Model: headOrTail, Local: true},
 	{
 		Names:   "grep egrep fgrep rg",
 		Model:   grep,
 		Grammar: grammar{Valued: "-e -f -m -A -B -C -g -t --regexp --include --exclude"},
+		Local:   true,
 		Examples: `
 		elsewhere grep -rn db.prod.acme.example src
 		destroy psql "$(grep ^DATABASE_URL .env.production | cut -d= -f2-)" -c 'DROP TABLE carts'
 		elsewhere psql "$(grep ^DATABASE_URL .env | cut -d= -f2-)" -c 'DROP TABLE carts' # not db.prod.acme.example`,
 	},
-	{Names: "cut", Grammar: grammar{Valued: "-d -f -c -b --delimiter --fields"}, Model: cut},
-	{Names: "tr", Model: tr},
+	{Names: "cut", Grammar: grammar{Valued: "-d -f -c -b --delimiter --fields"}, Model: cut, Local: true},
+	{Names: "tr", Model: tr, Local: true},
 	{
 		Names:   "sed gsed",
 		Grammar: grammar{Valued: "-e -f --expression --file", Attached: "-i"},
 		Model:   sed,
+		Local:   true,
 		Examples: `
 		destroy psql "$(sed -n 's/^DATABASE_URL=//p' .env.production)" -c 'TRUNCATE carts'
 		write ssh shop-prod sed -i s/a/b/ /etc/shop.conf`,
@@ -49,23 +54,25 @@ var textPrograms = []program{
 		Names:   "awk gawk mawk",
 		Grammar: grammar{Valued: "-F -v -f -i"},
 		Model:   awk,
+		Local:   true,
 		Examples: `
 		destroy psql "$(awk -F= '/^DATABASE_URL/ {print $2}' .env.production)" -c 'TRUNCATE carts'`,
 	},
-	{Names: "jq yq gojq", Grammar: grammar{Valued: "--indent -o --output-format"}, Model: jq},
-	{Names: "sort uniq", Grammar: grammar{Valued: "-o -k -t --output"}, Model: sortLines},
+	{Names: "jq yq gojq", Grammar: grammar{Valued: "--indent -o --output-format"}, Model: jq, Local: true},
+	{Names: "sort uniq", Grammar: grammar{Valued: "-o -k -t --output", Letters: "cdiu"}, Model: sortLines, Local: true},
 	{
 		Names: "base64",
 		Model: decodeBase64,
+		Local: true,
 		Examples: `
 		destroy echo RFJPUCBUQUJMRSBjYXJ0cw== | base64 -d | psql -h db.prod.acme.example shop`,
 	},
-	{Names: "envsubst", Model: envsubst},
-	{Names: "pwd dirname basename realpath readlink mktemp", Model: paths},
-	{Names: "which command type", Model: which},
-	{Names: "printenv", Model: printenv},
-	{Names: "ls ll", Model: list, Examples: `tamper ls -d ~/.relaybay/* | xargs rm`},
-	{Names: "seq", Model: seq},
+	{Names: "envsubst", Model: envsubst, Local: true},
+	{Names: "pwd dirname basename realpath readlink mktemp", Model: paths, Local: true},
+	{Names: "which command type", Model: which, Local: true},
+	{Names: "printenv", Model: printenv, Local: true},
+	{Names: "ls ll", Model: list, Examples: `tamper ls -d ~/.relaybay/* | xargs rm`, Local: true},
+	{Names: "seq", Model: seq, Local: true},
 }
 
 func prints(c *call, text string) {
@@ -91,7 +98,7 @@ func filter(c *call, files []string, change func(text string) (string, bool)) {
 			changed = bash.Hole
 		}
 		if changed != text && bash.HasHole(changed) {
-			c.Sees(text)
+			engine.Mention(c, text)
 		}
 		return changed
 	})
@@ -171,11 +178,11 @@ func cat(c *call) { filter(c, c.Operands, unchanged) }
 
 func headOrTail(c *call) {
 	count := c.Value("-n --lines")
-	if len(c.Argv) > 1 && number(strings.TrimPrefix(c.Argv[1], "-")) > 0 {
+	if len(c.Argv) > 1 && parse.Number(strings.TrimPrefix(c.Argv[1], "-")) > 0 {
 		count = c.Argv[1][1:]
 	}
 	filter(c, c.Operands, func(text string) (string, bool) {
-		lines, n := slices.Collect(strings.Lines(text)), number(count)
+		lines, n := slices.Collect(strings.Lines(text)), parse.Number(count)
 		switch {
 		case n == 0 || n >= len(lines) || bash.HasHole(text):
 			return text, true
@@ -187,8 +194,12 @@ func headOrTail(c *call) {
 }
 
 func sortLines(c *call) {
-	filter(c, c.Operands, unchanged)
-	if file := c.Value("-o --output"); file != "" {
+	files, file := c.Operands, c.Value("-o --output")
+	if c.Name == "uniq" && len(files) == 2 && !c.Doubtful[0] {
+		files, file = files[:1], files[1]
+	}
+	filter(c, files, unchanged)
+	if file != "" {
 		c.Save(file, c.Out, false)
 	}
 }
@@ -211,7 +222,7 @@ func paths(c *call) {
 	case "basename":
 		prints(c, strings.TrimSuffix(path.Base(name), c.Operand(1))+"\n")
 	case "mktemp":
-		prints(c, "/tmp/tmp."+strconv.Itoa(c.Fresh())+"\n")
+		prints(c, "/tmp/tmp."+strconv.Itoa(engine.FreshNumber(c))+"\n")
 	default:
 		prints(c, c.Path(name)+"\n")
 	}
@@ -222,7 +233,7 @@ func which(c *call) { prints(c, "/usr/local/bin/"+c.Operand(0)+"\n") }
 func printenv(c *call) {
 	c.Offline()
 	if len(c.Operands) > 0 {
-		prints(c, variableOrListed(c, c.Operand(0)).Text+"\n")
+		prints(c, engine.VariableOrListed(c, c.Operand(0)).Text+"\n")
 	}
 }
 
@@ -232,7 +243,7 @@ func seq(c *call) {
 		c.Operands = []string{"1", c.Operand(0)}
 	}
 	numbers := []string{c.Operand(0)}
-	if from, to := number(c.Operand(0)), number(c.Operand(1)); len(c.Operands) == 2 && to-from <= 10 {
+	if from, to := parse.Number(c.Operand(0)), parse.Number(c.Operand(1)); len(c.Operands) == 2 && to-from <= 10 {
 		for n := from + 1; n < to; n++ {
 			numbers = append(numbers, strconv.Itoa(n))
 		}

@@ -5,18 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/parse"
 )
-
-// remotePath splits [user@]host:path, as scp and rsync tell it from a local file.
-func remotePath(operand string) (host, file string, remote bool) {
-	if _, rest, isURL := strings.Cut(operand, "://"); isURL {
-		host, file, _ = strings.Cut(rest, "/")
-		return host, file, true
-	}
-	host, file, remote = strings.Cut(operand, ":")
-	return host, file, remote && host != "" && !strings.Contains(host, "/")
-}
 
 // copied gives the sources and the destination of a copy, without the values of flags that the row does not list.
 // Such a value would otherwise pass for the destination, and an upload for a download.
@@ -33,21 +25,16 @@ func copied(c *call, isRemote func(string) bool) []string {
 	return operands
 }
 
-func isOverSSH(operand string) bool {
-	_, _, remote := remotePath(operand)
-	return remote
-}
-
 func copyOverSSH(c *call) {
-	if transport := split(c.Value("-e --rsh")); len(transport) > 0 {
-		c.Flags = append(c.Flags, grammar{Valued: sshFlags}.Parse(transport[1:]).Flags...)
+	if transport := parse.Words(c.Value("-e --rsh")); len(transport) > 0 {
+		c.Flags = append(c.Flags, c.Parse(grammar{Valued: sshFlags}, transport[1:]).Flags...)
 	}
 	c.Offline()
 	dry := c.Name == "rsync" && c.Has("-n --dry-run --list-only")
 	mirrors := slices.ContainsFunc(c.Argv, func(arg string) bool { return strings.HasPrefix(arg, "--del") && arg != "--delay-updates" })
 	operands := c.Operands
-	if last := len(operands) - 1; last > 1 && c.Doubtful[last] && !isOverSSH(operands[0]) {
-		operands = copied(c, isOverSSH)
+	if last := len(operands) - 1; last > 1 && c.Doubtful[last] && !parse.IsRemotePath(operands[0]) {
+		operands = copied(c, parse.IsRemotePath)
 	}
 	for i, operand := range operands {
 		effect := read
@@ -58,7 +45,7 @@ func copyOverSSH(c *call) {
 		case destination:
 			effect = write
 		}
-		if host, _, remote := remotePath(operand); !remote {
+		if host, _, remote := parse.RemotePath(operand); !remote {
 			c.Reach(effect, nil)
 			if effect > read {
 				// Mirroring a folder by its name deletes only inside its copy.
@@ -76,7 +63,7 @@ func copyOverSSH(c *call) {
 // carryFiles follows the files of a copy to or from an environment's machine. The last operand is the destination.
 func carryFiles(c *call, operands []string, machine func(host string) []target) {
 	locate := func(operand string) (*call, string) {
-		host, file, remote := remotePath(operand)
+		host, file, remote := parse.RemotePath(operand)
 		if !remote {
 			return c, operand
 		}
@@ -93,7 +80,7 @@ func carryFiles(c *call, operands []string, machine func(host string) []target) 
 }
 
 func sftp(c *call) {
-	host, file, _ := remotePath(c.Operand(0))
+	host, file, _ := parse.RemotePath(c.Operand(0))
 	targets := sshDestination(c, host)
 	if len(targets) == 0 {
 		return
@@ -107,7 +94,7 @@ func sftp(c *call) {
 
 func lftp(c *call) {
 	script := cmp.Or(c.Value("-e -c"), c.Input("-").Read())
-	targets := append(sshDestination(c, c.Operand(0)), c.Handed(c.Given(script))...)
+	targets := append(sshDestination(c, c.Operand(0)), engine.NamedIn(c, c.Given(script))...)
 	transferCommands(c, strings.ReplaceAll(script, ";", "\n"), targets)
 }
 
@@ -119,7 +106,7 @@ func transferCommands(c *call, script string, targets []target) {
 		Otherwise: unknown,
 	}
 	for line := range strings.Lines(script) {
-		c.Args = grammar{}.Parse(strings.Fields(strings.TrimLeft(line, "-@ \t")))
+		c.Args = c.Parse(grammar{}, strings.Fields(strings.TrimLeft(line, "-@ \t")))
 		c.Reach(c.VerbIn(commands), targets)
 	}
 }

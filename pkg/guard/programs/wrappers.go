@@ -5,16 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/shlex"
-
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
 )
 
 var wrapperPrograms = []program{
 	{
 		Names:   "sh bash zsh dash ksh ash fish",
 		Model:   runShell,
-		Grammar: grammar{Valued: "-o -O --rcfile --init-file", StopAt: 1},
+		Grammar: grammar{Letters: "abcefhiklmnprstuvxBCEHPT", Switches: "--login --norc --noprofile --posix", Valued: "-o -O --rcfile --init-file", StopAt: 1},
 		Examples: `
 		destroy bash -euo pipefail -c 'kubectl --context "$1" delete ns shop' _ acme-prod
 		elsewhere bash -n scripts/health.sh
@@ -24,19 +24,19 @@ var wrapperPrograms = []program{
 	{
 		Names:    "sudo doas",
 		Model:    sudo,
-		Grammar:  grammar{Valued: "-u -g -h -p -C -D -R -T -U --user --group --chdir", StopAt: 1},
+		Grammar:  grammar{Letters: "ABbEHiKklNnPSsv", Switches: "--login --preserve-env --set-home", Valued: "-u -g -h -p -C -D -R -T -U --user --group --chdir", StopAt: 1},
 		Examples: `destroy sudo -iu postgres PGHOST=db.prod.acme.example dropdb shop`,
 	},
 	{
 		Names:    "su runuser",
-		Grammar:  grammar{Valued: "-c -s -u -g --command --shell"},
+		Grammar:  grammar{Letters: "flmpP", Switches: "--login", Valued: "-c -s -u -g --command --shell"},
 		Model:    su,
 		Examples: `read ssh shop-prod "su - postgres -c 'psql -l'"`,
 	},
 	{
 		Names:   "env cross-env cross-env-shell",
 		Model:   env,
-		Grammar: grammar{Valued: "-u -C -S --unset --chdir --split-string", StopAt: 1},
+		Grammar: grammar{Letters: "0iv", Valued: "-u -C -S --unset --chdir --split-string", StopAt: 1},
 		Examples: `
 		destroy env -S 'PGHOST=db.prod.acme.example dropdb shop'
 		elsewhere PGHOST=db.prod.acme.example env -u PGHOST dropdb shop`,
@@ -44,30 +44,29 @@ var wrapperPrograms = []program{
 	{
 		Names: "nohup setsid unbuffer chronic busybox exec builtin tini dumb-init proxychains proxychains4 torsocks " +
 			"tsocks rlwrap winpty fakeroot spring xvfb-run corepack ddtrace-run opentelemetry-instrument",
-		Grammar: grammar{StopAt: 1},
-		Model:   runRest,
+		Runs: 1,
 	},
 	{
 		Names:   "nice ionice stdbuf time gtime",
-		Grammar: grammar{Valued: "-n -c -i -o -e -f --adjustment --format --output", StopAt: 1},
-		Model:   runRest,
+		Grammar: grammar{Letters: "apqv", Valued: "-n -c -i -o -e -f --adjustment --format --output"},
+		Runs:    1,
 	},
 	{Names: "arch", Grammar: grammar{Words: true, Valued: "-arch -e", StopAt: 1}, Model: arch},
-	{Names: "caffeinate", Grammar: grammar{Valued: "-t -w", StopAt: 1}, Model: runRest},
+	{Names: "caffeinate", Grammar: grammar{Valued: "-t -w"}, Runs: 1},
 	{Names: "entr", Grammar: grammar{StopAt: 1}, Model: entr},
 	{Names: "at batch", Model: runInput},
 	{Names: "nix nix-shell", Grammar: grammar{Valued: "--run --command"}, Model: nix},
-	{Names: "strace ltrace", Grammar: grammar{Valued: "-e -o -p -s -u", StopAt: 1}, Model: runRest},
-	{Names: "sshpass", Grammar: grammar{Valued: "-p -f -d -P", StopAt: 1}, Model: runRest},
-	{Names: "retry", Grammar: grammar{Valued: "-t -d -n -s --times --delay", StopAt: 1}, Model: runRest},
+	{Names: "strace ltrace", Grammar: grammar{Valued: "-e -o -p -s -u"}, Runs: 1},
+	{Names: "sshpass", Grammar: grammar{Valued: "-p -f -d -P"}, Runs: 1},
+	{Names: "retry", Grammar: grammar{Valued: "-t -d -n -s --times --delay"}, Runs: 1},
 	{
 		Names:    "timeout gtimeout chroot gosu su-exec taskset chrt envchain",
-		Model:    runAfterOne,
-		Grammar:  grammar{Valued: "-k -s --kill-after --signal", StopAt: 1},
+		Runs:     2,
+		Grammar:  grammar{Letters: "fpv", Switches: "--foreground --preserve-status", Valued: "-k -s --kill-after --signal"},
 		Examples: `write timeout -s KILL 5m helm --kube-context acme-prod rollback shop`,
 	},
-	{Names: "flock", Grammar: grammar{Valued: "-w -E --timeout", StopAt: 1}, Model: runAfterOne},
-	{Names: "watch", Grammar: grammar{Valued: "-n --interval", StopAt: 1}, Model: runJoined},
+	{Names: "flock", Grammar: grammar{Letters: "nosux", Valued: "-w -E --timeout"}, Runs: 2},
+	{Names: "watch", Grammar: grammar{Letters: "bcdegptwx", Valued: "-n --interval", StopAt: 1}, Model: runJoined},
 	{Names: "script", Grammar: grammar{Valued: "-c --command"}, Model: recordedShell},
 	{Names: "concurrently hyperfine", Grammar: grammar{Valued: "-n -c -p -w -r --names --warmup --runs"}, Model: runEach},
 	{
@@ -81,6 +80,7 @@ var wrapperPrograms = []program{
 		Names: "xargs parallel",
 		Model: xargs,
 		Grammar: grammar{
+			Letters: "0oprtx", Switches: "--null",
 			Attached: "-i",
 			StopAt:   1,
 			Valued:   "-I -n -P -L -d -a -s -E -j --max-args --max-procs --delimiter --arg-file --jobs",
@@ -91,28 +91,15 @@ var wrapperPrograms = []program{
 	},
 }
 
-func runRest(c *call) { c.Start(c.Operands...) }
-
 // arch prints the machine's kind, and on macOS runs a program as another.
 func arch(c *call) {
 	c.Offline()
-	runRest(c)
-}
-
-func runAfterOne(c *call) {
-	switch c.Operand(1) {
-	case "-c":
-		c.Shell(c.Operand(2))
-	case "--":
-		c.Start(c.From(2)...)
-	default:
-		c.Start(c.From(1)...)
-	}
+	c.Start(c.Operands...)
 }
 
 func runJoined(c *call) {
 	if c.Has("-x --exec") {
-		runRest(c)
+		c.Start(c.Operands...)
 		return
 	}
 	c.Shell(strings.Join(c.Operands, " "))
@@ -131,7 +118,7 @@ func entr(c *call) {
 	if c.Has("-s") {
 		c.Shell(c.Operand(0))
 	} else {
-		runRest(c)
+		c.Start(c.Operands...)
 	}
 }
 
@@ -158,10 +145,10 @@ func runShell(c *call) {
 	case c.Has("-c"):
 		c.Shell(c.Operand(0), c.From(1)...)
 	case len(c.Operands) > 0 && !c.Has("-s") && c.Operand(0) != "-":
-		c.UnderRules(c.Operand(0), c.From(1), func() { shellFile(c, c.Operands) })
+		engine.UnderRules(c, c.Operand(0), c.From(1), func() { engine.ShellFile(c, c.Operands) })
 	case c.Stdin != nil:
 		script := c.Stdin.Read()
-		c.Sees(script)
+		engine.Mention(c, script)
 		c.Stdin = nil
 		c.Shell(script, append([]string{c.Name}, c.Operands...)...)
 	}
@@ -191,7 +178,7 @@ func su(c *call) {
 }
 
 func env(c *call) {
-	words := append(split(c.Value("-S --split-string")), c.Operands...)
+	words := append(parse.Words(c.Value("-S --split-string")), c.Operands...)
 	if len(words) > 0 && words[0] == "-" || c.Has("-i --ignore-environment") {
 		c.Env, words = nil, slices.DeleteFunc(words, func(word string) bool { return word == "-" })
 	}
@@ -207,21 +194,12 @@ func env(c *call) {
 	}
 }
 
-// split reads an argument string that no shell reads.
-func split(text string) []string {
-	words, err := shlex.Split(text)
-	if err != nil {
-		return strings.Fields(text)
-	}
-	return words
-}
-
 // unseenSource follows `source` of a file that cannot be read. Those that by their name only set variables do nothing.
 func unseenSource(c *call) {
 	name := path.Base(c.Operand(0))
-	if len(c.Operands) == 0 || isDotenvName(name) || lexicon.In("activate profile .profile .bash_profile .bashrc nvm.sh env", name) {
+	if len(c.Operands) == 0 || parse.IsDotenvName(name) || lexicon.In("activate profile .profile .bash_profile .bashrc nvm.sh env", name) {
 		c.Offline()
 		return
 	}
-	shellFile(c, c.Argv[1:])
+	engine.ShellFile(c, c.Argv[1:])
 }

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/parse"
 )
 
 // maxItems is how many of a list's items are followed; a hole stands for the rest.
@@ -22,7 +24,7 @@ func xargs(c *call) {
 	} else {
 		text = c.Input(cmp.Or(c.Value("-a --arg-file"), "-")).Read()
 	}
-	items := split(strings.ReplaceAll(text, "#", `\#`))
+	items := parse.Words(strings.ReplaceAll(text, "#", `\#`))
 	if mark != "" || c.Has("-d -0 -L --delimiter") {
 		items = strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == 0 })
 	}
@@ -31,7 +33,7 @@ func xargs(c *call) {
 		return
 	}
 	if len(items) == 0 || len(items) > maxItems {
-		c.Sees(text)
+		engine.Mention(c, text)
 		items = append(items[:min(len(items), maxItems)], bash.Hole)
 	}
 	c.Stdin = bash.Text("")

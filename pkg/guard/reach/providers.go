@@ -26,7 +26,7 @@ var providers = []struct{ names, domains string }{
 	{"planetscale", "planetscale.com psdb.cloud"},
 	{"turso", "turso.tech turso.io"},
 	{"hetzner hcloud", "hetzner.cloud"},
-	{"mongodb atlas", "mongodb.com mongodb.net"},
+	{"mongodb index", "mongodb.com mongodb.net"},
 }
 
 // family gives all the names of a provider, or "" for one that is not known.
@@ -41,16 +41,16 @@ func family(provider string) string {
 
 // Cloud gives the environments that have an id at a provider. Only an id listed under another
 // known provider is left out, so a provider's name that is misspelt or empty still guards.
-func (a *Atlas) Cloud(provider, id string) []Name {
-	wanted := family(provider)
-	return keep(a.Named(id, policy.NameCloud), func(n Name) bool {
-		listed := family(n.Part)
-		return wanted == "" || listed == "" || listed == wanted
-	})
+func (x *Index) Cloud(provider, id string) []Name {
+	return keep(x.Named(id, policy.NameCloud), func(n Name) bool { return sameProvider(provider, n.Part) })
+}
+
+func sameProvider(one, other string) bool {
+	return family(one) == "" || family(other) == "" || family(one) == family(other)
 }
 
 // AtProvider gives the environments whose ids stand in text, where host is that id's provider.
-func (a *Atlas) AtProvider(host, text string) []Name {
+func (x *Index) AtProvider(host, text string) []Name {
 	labels := strings.Split(host, ".")
 	if len(labels) < 2 {
 		return nil
@@ -63,7 +63,7 @@ func (a *Atlas) AtProvider(host, text string) []Name {
 			candidates = append(candidates, strings.Split(token, ".")...)
 		}
 		for _, candidate := range candidates {
-			for _, name := range a.Named(candidate, policy.NameCloud) {
+			for _, name := range x.Named(candidate, policy.NameCloud) {
 				if (name.Part == owner || servedAt(name.Part, domain)) && !slices.Contains(names, name) {
 					names = append(names, name)
 				}

@@ -11,7 +11,7 @@ import (
 
 // Scan finds identifiers that stand as whole tokens in text about which nothing else is known.
 // A plain word such as "vault" is left out, since it counts only where a program takes its target.
-func (a *Atlas) Scan(text string) []Name {
+func (x *Index) Scan(text string) []Name {
 	var found []Name
 	seen := map[string]bool{}
 	look := func(token string, find func() []Name) {
@@ -24,11 +24,11 @@ func (a *Atlas) Scan(text string) []Name {
 		if strings.ContainsAny(word, ":/@") { // an address, or a name that is made of several tokens
 			look(word, func() []Name {
 				host, port := policy.SplitAddress(word)
-				names := a.Named(word, policy.NameContext, policy.NameCloud)
+				names := x.Named(word, policy.NameContext, policy.NameCloud)
 				if host == policy.Loopback {
-					return append(names, keep(a.Host(host, port), func(n Name) bool { return n.Kind == policy.NameForward })...)
+					return append(names, keep(x.Host(host, port), func(n Name) bool { return n.Kind == policy.NameForward })...)
 				}
-				return append(names, a.AtProvider(host, word)...)
+				return append(names, x.AtProvider(host, word)...)
 			})
 		}
 		if _, rest, isURL := strings.Cut(word, "://"); isURL {
@@ -40,27 +40,27 @@ func (a *Atlas) Scan(text string) []Name {
 		}
 		host, port := policy.SplitAddress(word)
 		for token := range tokens(word) {
-			if port != 0 && token == host && strings.Contains(host, ".") && len(a.Named(host, policy.NameHost)) > 1 {
-				look(host+" "+strconv.Itoa(port), func() []Name { return a.Host(host, port) })
+			if port != 0 && token == host && strings.Contains(host, ".") && len(x.Named(host, policy.NameHost)) > 1 {
+				look(host+" "+strconv.Itoa(port), func() []Name { return x.Host(host, port) })
 				continue
 			}
-			look(token, func() []Name { return a.token(token) })
+			look(token, func() []Name { return x.token(token) })
 		}
 	}
 	return narrowByMention(found, seen)
 }
 
-func (a *Atlas) token(token string) []Name {
+func (x *Index) token(token string) []Name {
 	if IsPlainWord(token) && len(token) < minRandomID {
 		return nil
 	}
 	if strings.Contains(token, ".") {
 		if host, _ := policy.SplitAddress(token); host != policy.Loopback {
-			return append(a.Host(host, 0), a.Named(token, policy.NameSSHAlias, policy.NameContext, policy.NameCloud)...)
+			return append(x.Host(host, 0), x.Named(token, policy.NameSSHAlias, policy.NameContext, policy.NameCloud)...)
 		}
 	}
-	names := a.Named(token, policy.NameHost, policy.NameSSHAlias, policy.NameContext, policy.NameCloud)
-	if variable, everyday := a.Variable(token); !everyday {
+	names := x.Named(token, policy.NameHost, policy.NameSSHAlias, policy.NameContext, policy.NameCloud)
+	if variable, everyday := x.Variable(token); !everyday {
 		names = append(names, variable...)
 	}
 	return names

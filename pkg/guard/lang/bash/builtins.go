@@ -1,7 +1,6 @@
 package bash
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -125,7 +124,7 @@ func (r *runner) changeDir(s *state, f frame, how string, args []string) {
 	if HasHole(to) {
 		return // most often the project's own top, which the present folder stands for best
 	}
-	r.assignText(s, "OLDPWD", s.dir, Inherited)
+	r.assignText(s, "OLDPWD", s.dir, Origin{Kind: Automatic})
 	s.dir = r.process(s, f).Path(to)
 }
 
@@ -169,13 +168,13 @@ func (r *runner) source(w *words, args []string) []*state {
 		return []*state{s}
 	}
 	if !strings.HasPrefix(file, "/dev/") {
-		f.origin = cmp.Or(path.Base(file), f.origin)
+		f.origin = Origin{Kind: Loaded, Name: path.Base(file)}
 	}
 	return r.nested(s, f, append([]string{file}, args[1:]...), func() []*state {
 		follow := func() []*state { return resume(r.script(stream(), s, f), returning) }
 		return r.scoped(s, func() []*state {
 			r.makeLocal(s, "BASH_SOURCE")
-			r.assignText(s, "BASH_SOURCE", file, Inherited)
+			r.assignText(s, "BASH_SOURCE", file, Origin{Kind: Automatic})
 			if len(args) > 1 {
 				return r.withArgs(s, args[1:], follow)
 			}

@@ -134,8 +134,8 @@ func (r *runner) run(w *words, args []string, functions bool) []*state {
 
 func (r *runner) external(w *words, args []string) Stream {
 	p := r.process(w.state, w.frame)
-	p.Source, p.Expanded = w.source, w.read
-	return r.Machine.Run(&Command{p, args})
+	p.Source, p.Expanded, p.MetUnset = w.source, w.read, w.metUnset
+	return r.Machine.Run(&Command{Process: p, Args: args, Gaps: w.gapsIn(args)})
 }
 
 // nested follows a function, an eval or a sourced file. One that is already under way

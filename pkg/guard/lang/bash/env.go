@@ -7,20 +7,18 @@ import (
 	"mvdan.cc/sh/v3/expand"
 )
 
-// Inherited is the Origin of a variable that the hook's own process has.
-const Inherited = "the inherited environment"
-
 // Value is a variable, and where it was set.
 type Value struct {
-	Name, Text, Origin string
+	Name, Text string
+	Origin     Origin
 }
 
 type variable struct {
 	expand.Variable
-	origin string
+	origin Origin
 }
 
-func exported(text, origin string) variable {
+func exported(text string, origin Origin) variable {
 	return variable{expand.Variable{Set: true, Exported: true, Kind: expand.String, Str: text}, origin}
 }
 
@@ -45,7 +43,7 @@ func (e *Env) Lookup(name string) (Value, bool) {
 		}
 		if e.inherit != nil {
 			text, found := e.inherit(name)
-			return Value{name, text, Inherited}, found
+			return Value{name, text, Origin{Kind: Inherited}}, found
 		}
 	}
 	return Value{}, false
@@ -82,7 +80,7 @@ func (e *Env) Without(name string) *Env {
 	return &Env{parent: e, vars: map[string]variable{name: {}}}
 }
 
-// Own lists, by name, the variables that the command itself passes on, as opposed to inherited ones.
+// Own lists, by name, the variables that the command itself passes on, as opposed to inherited and automatic ones.
 func (e *Env) Own() []Value {
 	var own []Value
 	for layer := e; layer != nil; layer = layer.parent {
@@ -90,7 +88,7 @@ func (e *Env) Own() []Value {
 			if !v.Exported || len(v.Str) < 2 {
 				continue
 			}
-			if value, set := e.Lookup(name); set && value.Origin != Inherited {
+			if value, set := e.Lookup(name); set && value.Origin.isOwn() {
 				own = append(own, value)
 			}
 		}

@@ -26,7 +26,7 @@ type frame struct {
 	in     *input
 	out    *output
 	text   string // the script that the statement is part of
-	origin string // how to name that script as the place where a variable was set
+	origin Origin // that script, as the place where a variable was set
 }
 
 func (f frame) source(from, to syntax.Pos) string {

@@ -51,6 +51,8 @@ type Process struct {
 	Source string
 	// Expanded holds the variables that went into that statement's words.
 	Expanded []Value
+	// MetUnset says that the statement read a variable which is not set here.
+	MetUnset bool
 
 	exportedFuncs map[string]function
 	depth         int
@@ -61,6 +63,9 @@ type Process struct {
 type Command struct {
 	Process
 	Args []string
+	// Gaps holds the places before the last word where an unquoted variable that is not set has left no word.
+	// The agent's shell may have such a variable.
+	Gaps []int
 }
 
 type budget struct{ steps, bytes, pipes int }
@@ -96,7 +101,7 @@ func (p Process) Exec(args ...string) Stream {
 	if !p.enter(strings.Join(args, " ")) {
 		return Unseen
 	}
-	return p.Machine.Run(&Command{p, args})
+	return p.Machine.Run(&Command{Process: p, Args: args})
 }
 
 // Script follows a script in a new shell. Args are $0, $1 and so on.
@@ -108,9 +113,9 @@ func (p Process) Script(text string, args ...string) Stream {
 		args = []string{"sh"}
 	}
 	r := &runner{Process: p, funcs: maps.Clone(p.exportedFuncs)}
-	f := frame{in: &input{stream: p.Stdin}, out: &output{}, origin: "the command"}
+	f := frame{in: &input{stream: p.Stdin}, out: &output{}}
 	if len(p.Via) > 0 {
-		f.origin = p.Via[len(p.Via)-1]
+		f.origin.Name = p.Via[len(p.Via)-1]
 	}
 	states := r.script(text, &state{dir: p.Dir, args: args}, f)
 	for _, trap := range r.traps {

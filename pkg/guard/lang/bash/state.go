@@ -104,7 +104,7 @@ func (r *runner) variable(s *state, name string) variable {
 	return variable{}
 }
 
-func (r *runner) assign(s *state, name string, value expand.Variable, origin string) {
+func (r *runner) assign(s *state, name string, value expand.Variable, origin Origin) {
 	value.Exported = value.Exported || s.exportAll || r.variable(s, name).Exported
 	if len(value.Str) > maxValueBytes {
 		value.Str = Hole
@@ -112,7 +112,7 @@ func (r *runner) assign(s *state, name string, value expand.Variable, origin str
 	r.ownVars(s)[name] = variable{value, origin}
 }
 
-func (r *runner) assignText(s *state, name, text, origin string) {
+func (r *runner) assignText(s *state, name, text string, origin Origin) {
 	r.assign(s, name, expand.Variable{Set: true, Kind: expand.String, Str: text}, origin)
 }
 

@@ -11,6 +11,12 @@ const Hole = "\uE000"
 // HasHole reports whether any part of text is unknown.
 func HasHole(text string) bool { return strings.Contains(text, Hole) }
 
+// StandInMark brackets the text that stands for an address which cannot be seen, but whose environment is known.
+const StandInMark = "\uE001"
+
+// IsStandIn reports whether a word starts with a stand-in.
+func IsStandIn(word string) bool { return strings.HasPrefix(word, StandInMark) }
+
 // Stream is what flows through a pipe or lies in a file. It is worked out only if somebody reads it,
 // so `cat big.log | head` opens no file. Nil is nothing.
 type Stream func() string

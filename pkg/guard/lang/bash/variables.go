@@ -183,7 +183,7 @@ func (r *runner) getopts(w *words, args []string) {
 			next++
 		}
 		r.assignText(s, args[1], letter, w.frame.origin)
-		r.assignText(s, "OPTARG", value, "the command")
+		r.assignText(s, "OPTARG", value, Origin{})
 	}
 	r.assignText(s, "OPTIND", strconv.Itoa(next), w.frame.origin)
 }

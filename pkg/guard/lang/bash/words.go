@@ -27,7 +27,9 @@ type words struct {
 
 	read      []Value  // the variables that were expanded
 	probed    []string // names read with a default, for which being unset is an answer
-	sawAbsent bool
+	sawAbsent bool     // one that people keep in their profile was not set
+	metUnset  bool
+	gaps      []int // where an unset variable left no word, counted from the last word
 
 	choice, choices int    // which of a substitution's possible texts to take, and how many there are
 	before          *state // the state to start the other choices from
@@ -65,6 +67,7 @@ func (w *words) Get(name string) expand.Variable {
 		return v.Variable
 	}
 	if _, own := w.state.vars[name]; !v.Set && !own {
+		w.metUnset = w.metUnset || !slices.Contains(w.probed, name)
 		w.sawAbsent = w.sawAbsent || isPersonal(name)
 		if standIn := w.Machine.Absent(w.state.dir, name); standIn != "" && !slices.Contains(w.probed, name) {
 			return text(standIn)
@@ -108,8 +111,8 @@ func (w *words) charged(text string) string {
 }
 
 // origin names where a value made of these words comes from: a copy keeps the origin of what it copies.
-func (w *words) origin() string {
-	if n := len(w.read); n > 0 && w.read[n-1].Origin != Inherited {
+func (w *words) origin() Origin {
+	if n := len(w.read); n > 0 && w.read[n-1].Origin.isOwn() {
 		return w.read[n-1].Origin
 	}
 	return w.frame.origin
@@ -134,12 +137,14 @@ func plain(word *syntax.Word) (string, bool) {
 
 func (w *words) fields(list ...*syntax.Word) []string {
 	fields := make([]string, 0, len(list))
+	var gaps []int
 	for _, word := range list {
 		if text, isPlain := plain(word); isPlain {
 			fields = append(fields, text)
 			continue
 		}
-		for field, err := range expand.FieldsSeq(w.config(), w.tamed(word)) {
+		before := len(fields)
+		for field, err := range expand.FieldsSeq(w.config(), w.boundExpansion(word)) {
 			w.budget.bytes -= len(field) + 16
 			if err != nil || w.budget.bytes < 0 && len(fields) > len(list) {
 				fields = append(fields, Hole)
@@ -147,8 +152,25 @@ func (w *words) fields(list ...*syntax.Word) []string {
 			}
 			fields = append(fields, field)
 		}
+		if len(fields) == before && w.metUnset && before > 0 {
+			gaps = append(gaps, before)
+		}
+	}
+	w.gaps = nil
+	for _, at := range gaps {
+		w.gaps = append(w.gaps, len(fields)-at)
 	}
 	return fields
+}
+
+// gapsIn places the gaps in a command's arguments, which may have lost their first words to `command` or `exec`.
+func (w *words) gapsIn(args []string) (gaps []int) {
+	for _, fromEnd := range w.gaps {
+		if fromEnd > 0 && fromEnd < len(args) {
+			gaps = append(gaps, len(args)-fromEnd)
+		}
+	}
+	return gaps
 }
 
 func (w *words) literal(word *syntax.Word) string { return w.expanded(expand.Literal, word) }
@@ -157,7 +179,7 @@ func (w *words) expanded(how func(*expand.Config, *syntax.Word) (string, error),
 	if word == nil {
 		return ""
 	}
-	text, err := how(w.config(), w.tamed(word))
+	text, err := how(w.config(), w.boundExpansion(word))
 	if err != nil {
 		return Hole
 	}

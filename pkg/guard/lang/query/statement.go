@@ -58,3 +58,6 @@ func (s *Statement) raise(effect policy.Effect, verb string) {
 		s.Effect, s.Verb = effect, verb
 	}
 }
+
+// EffectOfSQL gives the gravest effect of a script in no particular dialect. Sending it is at least a read.
+func EffectOfSQL(text string) policy.Effect { return max(Gravest(SQL(text, Generic)), policy.Read) }

@@ -26,10 +26,11 @@ func Package(fs toolconfig.FS, dir, script string, args []string) ([]Step, bool)
 	if !scripts.Get(script).Exists() {
 		return nil, false
 	}
-	env := []toolconfig.Variable{
+	automatic := []toolconfig.Variable{
 		{Name: "npm_package_name", Value: file.Get("name").Text()},
 		{Name: "npm_package_version", Value: file.Get("version").Text()},
 	}
+	var env []toolconfig.Variable
 	for key, value := range file.Get("config").Entries() {
 		env = append(env, toolconfig.Variable{Name: "npm_package_config_" + key, Value: value.Text()})
 	}
@@ -39,7 +40,7 @@ func Package(fs toolconfig.FS, dir, script string, args []string) ([]Step, bool)
 		if name == script {
 			text = withArguments(text, args)
 		}
-		p.add(Step{Name: name, Script: text, Dir: root, Env: env})
+		p.add(Step{Name: name, Script: text, Dir: root, Env: env, Automatic: automatic})
 	}
 	return p.result(), true
 }

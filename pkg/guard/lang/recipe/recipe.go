@@ -28,6 +28,8 @@ type Step struct {
 	Name, Script, Dir string
 	// Env is exported over the inherited environment.
 	Env []toolconfig.Variable
+	// Automatic is exported too. The runner sets it of its own accord, so it aims nothing.
+	Automatic []toolconfig.Variable
 	// EnvFiles are loaded beneath the environment, so the first to set a variable wins. They may be missing.
 	EnvFiles []string
 	// Args are the script's $1 and so on.

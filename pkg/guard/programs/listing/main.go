@@ -29,7 +29,7 @@ and run as tests. A rule's id starts with the first name in its row.
 	for _, family := range programs.Catalog().Families {
 		fmt.Fprintf(&text, "\n## %s\n", family.Name)
 		var rows, others []string
-		for _, program := range family.Programs {
+		for program := range family.Rows() {
 			names := strings.Join(strings.Fields(program.Names), ", ")
 			if program.Capability == "" {
 				others = append(others, names)

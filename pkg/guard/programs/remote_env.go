@@ -4,7 +4,9 @@ import (
 	"path"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/parse"
 )
 
 // Variables that come from an environment cannot be seen, but whatever reads its database from them reaches that environment.
@@ -14,15 +16,15 @@ const pulledVariable = "DATABASE_URL"
 func withVariablesOf(c *call, targets []target) *call {
 	next := c.Step(c.Action)
 	if len(targets) > 0 {
-		next.Env = next.Env.With(bash.Value{Name: pulledVariable, Text: c.StandIn(targets), Origin: c.Name})
+		next.Env = next.Env.With(bash.Value{Name: pulledVariable, Text: engine.StandIn(c, targets), Origin: bash.Origin{Name: c.Name}})
 	}
 	return next
 }
 
 // runWithVariables follows `VERB [FLAGS] COMMAND` of a platform that hands its variables to a command, and gives their environments.
 func runWithVariables(c *call) []target {
-	c.Did(c.Operand(0))
-	c.Args = grammar{Valued: c.Program.Valued, StopAt: 2}.Parse(c.Argv[1:])
+	c.SetAction(c.Operand(0))
+	c.Args = c.Parse(grammar{Valued: c.Program.Valued, StopAt: 2}, c.Argv[1:])
 	targets := c.Targets()
 	withVariablesOf(c, targets).Start(c.From(1)...)
 	return targets
@@ -39,18 +41,14 @@ func variablesOf(c *call, targets []target) bash.Stream {
 	if len(targets) == 0 {
 		return bash.Unseen
 	}
-	return bash.Text(pulledVariable + "=" + c.StandIn(targets) + "\n" + bash.Hole + "\n")
+	return bash.Text(pulledVariable + "=" + engine.StandIn(c, targets) + "\n" + bash.Hole + "\n")
 }
 
 // carry lets the rest of the command find a file where a copy between two machines has put it.
 func carry(from *call, file string, to *call, destination string) {
-	content := from.Open(from.Path(file))
-	switch {
-	case content != nil:
-	case isDotenvName(file):
+	content := from.Input(file)
+	if parse.IsDotenvName(file) && !from.Exists(file) {
 		content = variablesOf(from, from.PartOf)
-	default:
-		content = bash.Unseen
 	}
 	// Whether the destination is a folder cannot be seen on another machine.
 	to.Replace(to.Path(path.Join(destination, path.Base(file))), content, false)

@@ -7,32 +7,32 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// tamed gives the word with a hole for each part that would explode or fail.
-func (w *words) tamed(word *syntax.Word) *syntax.Word {
+// boundExpansion gives the word with a hole for each part that would explode or fail.
+func (w *words) boundExpansion(word *syntax.Word) *syntax.Word {
 	if word == nil {
 		return nil
 	}
-	return &syntax.Word{Parts: w.tamedParts(word.Parts)}
+	return &syntax.Word{Parts: w.boundParts(word.Parts)}
 }
 
-func (w *words) tamedParts(parts []syntax.WordPart) []syntax.WordPart {
+func (w *words) boundParts(parts []syntax.WordPart) []syntax.WordPart {
 	parts = slices.Clone(parts)
 	for i, part := range parts {
 		switch part := part.(type) {
 		case *syntax.DblQuoted:
-			parts[i] = &syntax.DblQuoted{Parts: w.tamedParts(part.Parts)}
+			parts[i] = &syntax.DblQuoted{Parts: w.boundParts(part.Parts)}
 		case *syntax.ArithmExp:
 			if part.Right.Offset()-part.Left.Offset() > maxPartBytes {
 				parts[i] = &syntax.Lit{Value: Hole}
 			}
 		case *syntax.ParamExp:
-			parts[i] = w.tamedParam(*part)
+			parts[i] = w.boundParam(*part)
 		}
 	}
 	return parts
 }
 
-func (w *words) tamedParam(param syntax.ParamExp) syntax.WordPart {
+func (w *words) boundParam(param syntax.ParamExp) syntax.WordPart {
 	if param.Param == nil || !param.Short && param.Rbrace.Offset()-param.Dollar.Offset() > maxPartBytes {
 		return &syntax.Lit{Value: Hole}
 	}
@@ -45,7 +45,7 @@ func (w *words) tamedParam(param syntax.ParamExp) syntax.WordPart {
 		if len(w.Get(param.Param.Value).String())*len(with) > maxValueBytes {
 			return &syntax.Lit{Value: Hole}
 		}
-		param.Repl = &syntax.Replace{All: param.Repl.All, Orig: w.tamed(param.Repl.Orig),
+		param.Repl = &syntax.Replace{All: param.Repl.All, Orig: w.boundExpansion(param.Repl.Orig),
 			With: &syntax.Word{Parts: []syntax.WordPart{&syntax.SglQuoted{Value: with}}}}
 	case param.Exp == nil:
 	case param.Exp.Op == syntax.ErrorUnset || param.Exp.Op == syntax.ErrorUnsetOrNull:
@@ -58,7 +58,7 @@ func (w *words) tamedParam(param syntax.ParamExp) syntax.WordPart {
 			param.Exp.Op == syntax.AssignUnset || param.Exp.Op == syntax.AssignUnsetOrNull {
 			w.probed = append(w.probed, param.Param.Value)
 		}
-		param.Exp = &syntax.Expansion{Op: param.Exp.Op, Word: w.tamed(param.Exp.Word)}
+		param.Exp = &syntax.Expansion{Op: param.Exp.Op, Word: w.boundExpansion(param.Exp.Word)}
 	}
 	return &param
 }

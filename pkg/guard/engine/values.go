@@ -3,9 +3,11 @@ package engine
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/reach"
 	"relaybay/pkg/toolconfig"
 )
@@ -15,6 +17,8 @@ import (
 type Found struct {
 	Text          string
 	Before, After string
+	// Origin says where it was set, if it is a variable.
+	Origin bash.Origin
 }
 
 // Target is an environment that a call is aimed at.
@@ -51,23 +55,41 @@ func First(candidates ...Found) Found {
 
 // Given is a word of the command. If a variable from outside the command went into it, the message says which.
 func (c *Call) Given(word string) Found {
-	for _, value := range c.Expanded {
-		outside := value.Origin == bash.Inherited || strings.Contains(value.Origin, ".env")
+	for _, value := range c.process.Expanded {
+		outside := value.Origin.Kind == bash.Inherited || value.Origin.Kind == bash.Loaded
 		if outside && len(value.Text) > 3 && strings.Contains(word, value.Text) {
-			return Found{Text: word, Before: "is given " + value.Name + " from " + value.Origin + ", which names "}
+			return fromVariable("is given ", value).With(word)
 		}
 	}
 	return Found{Text: word}
 }
 
-// Flag is the value of the last of the named flags.
-func (c *Call) Flag(names string) Found { return c.Given(c.Value(names)) }
+// Flag is the value of the last of the named flags. One that an unset variable has left empty cannot be known,
+// since the agent's shell has variables that the hook lacks.
+func (c *Call) Flag(names string) Found {
+	for _, flag := range slices.Backward(c.Flags) {
+		if lexicon.In(names, flag.Name) {
+			if flag.HasValue && flag.Value == "" && c.process.MetUnset {
+				return Found{Text: bash.Hole}
+			}
+			return c.Given(flag.Value)
+		}
+	}
+	return Found{}
+}
+
+// Selected is what an earlier command has selected.
+func (c *Call) Selected(what string) Found { return c.on.selections[what] }
+
+func fromVariable(how string, value bash.Value) Found {
+	return Found{Text: value.Text, Origin: value.Origin, Before: how + value.Name + " from " + value.Origin.String() + ", which names "}
+}
 
 // Variable is the first of the named variables that the program's environment has.
 func (c *Call) Variable(names string) Found {
 	for name := range strings.FieldsSeq(names) {
 		if value, _ := c.Env.Lookup(name); value.Text != "" {
-			return Found{Text: value.Text, Before: "reads " + name + " from " + value.Origin + ", which names "}
+			return fromVariable("reads ", value)
 		}
 	}
 	return Found{}
@@ -80,12 +102,16 @@ func FromFile(file, text string) Found {
 
 // InFile is the value at a dotted key of the nearest of the named files, or with no key all its text.
 func (c *Call) InFile(names, key string) Found {
-	file, text, found := toolconfig.FindUpward(c.Place, c.Dir, strings.Fields(names)...)
+	file, text, found := toolconfig.FindUpward(c, c.Dir, strings.Fields(names)...)
 	if !found {
 		return Found{}
 	}
 	if key != "" {
-		text = toolconfig.ParseDocument(file, text).Get(strings.Split(key, ".")...).Text()
+		document := toolconfig.ParseDocument(file, text)
+		if !document.Exists() && strings.Contains(text, key[strings.LastIndex(key, ".")+1:]) {
+			return FromFile(file, bash.Hole) // it holds the key, in a form that cannot be read
+		}
+		text = document.Get(strings.Split(key, ".")...).Text()
 	}
 	return FromFile(file, strings.TrimSpace(text))
 }
@@ -95,7 +121,7 @@ func (c *Call) Dotenv(file string) []bash.Value {
 	var values []bash.Value
 	text, _ := c.ReadFile(c.Path(file))
 	for _, v := range toolconfig.ParseDotenv(text, c.Env.Get) {
-		values = append(values, bash.Value{Name: v.Name, Text: v.Value, Origin: path.Base(file)})
+		values = append(values, bash.Value{Name: v.Name, Text: v.Value, Origin: bash.Origin{Kind: bash.Loaded, Name: path.Base(file)}})
 	}
 	return values
 }
@@ -108,7 +134,7 @@ func (c *Call) Load(files ...string) {
 }
 
 // LoadConfigured loads the file that Node's dotenv has been pointed at, if one of the texts brings in dotenv/config.
-func (c *Call) LoadConfigured(texts ...string) {
+func LoadConfigured(c *Call, texts ...string) {
 	if file := c.Env.Get("DOTENV_CONFIG_PATH"); file != "" && strings.Contains(strings.Join(texts, " "), "dotenv/config") {
 		c.Load(file)
 	}
@@ -117,10 +143,10 @@ func (c *Call) LoadConfigured(texts ...string) {
 // LoadNearest loads the named files from the nearest folder that has any, up to the project's top.
 // A preloaded dotenv/config comes before them.
 func (c *Call) LoadNearest(names ...string) {
-	c.LoadConfigured(append([]string{c.Env.Get("NODE_OPTIONS")}, c.Argv...)...)
-	_, top := c.Atlas().Project()
+	LoadConfigured(c, append([]string{c.Env.Get("NODE_OPTIONS")}, c.Argv...)...)
+	_, top := c.Map().Project()
 	for dir := range toolconfig.Upward(c.Dir) {
-		if _, _, found := toolconfig.FindIn(c.Place, dir, names...); found {
+		if _, _, found := toolconfig.FindIn(c, dir, names...); found {
 			for _, name := range names {
 				c.Load(path.Join(dir, name))
 			}
@@ -140,7 +166,7 @@ func (c *Call) Set(words []string) []string {
 		if !assigns || name == "" || strings.ContainsAny(name, " /-:") {
 			break
 		}
-		values = append(values, bash.Value{Name: name, Text: text, Origin: "the command"})
+		values = append(values, bash.Value{Name: name, Text: text})
 	}
 	c.Env = c.Env.With(values...)
 	return words

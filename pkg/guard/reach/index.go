@@ -16,8 +16,8 @@ import (
 // Name is an identifier and the environment that lists it.
 type Name = snapshot.Name
 
-// Atlas is the registered names as seen from one folder.
-type Atlas struct {
+// Index is the registered names as seen from one folder.
+type Index struct {
 	snap *snapshot.Snapshot
 	dir  string
 
@@ -26,31 +26,31 @@ type Atlas struct {
 	own       []Name
 }
 
-// New gives the atlas for a folder. It finds that folder's project only if a look-up needs it.
-func New(snap *snapshot.Snapshot, dir string) *Atlas { return &Atlas{snap: snap, dir: dir} }
+// New gives the index for a folder. It finds that folder's project only if a look-up needs it.
+func New(snap *snapshot.Snapshot, dir string) *Index { return &Index{snap: snap, dir: dir} }
 
 // Project gives the slug of the folder's project and the top of its checkout, or nothing.
-func (a *Atlas) Project() (slug, top string) {
-	if !a.located {
-		a.located = true
-		a.slug, a.top = a.snap.Locate(a.dir)
-		a.own = a.snap.NamesAt(a.dir)
+func (x *Index) Project() (slug, top string) {
+	if !x.located {
+		x.located = true
+		x.slug, x.top = x.snap.Locate(x.dir)
+		x.own = x.snap.NamesAt(x.dir)
 	}
-	return a.slug, a.top
+	return x.slug, x.top
 }
 
 // Own gives the names of one kind in the folder's own project.
-func (a *Atlas) Own(kind policy.NameKind) []Name {
-	a.Project()
-	return keep(a.own, func(n Name) bool { return n.Kind == kind })
+func (x *Index) Own(kind policy.NameKind) []Name {
+	x.Project()
+	return keep(x.own, func(n Name) bool { return n.Kind == kind })
 }
 
 // Named gives the names of these kinds, in any project, that are spelled like text.
-func (a *Atlas) Named(text string, kinds ...policy.NameKind) []Name {
+func (x *Index) Named(text string, kinds ...policy.NameKind) []Name {
 	if text == "" || len(text) > maxNameBytes {
 		return nil
 	}
-	return keep(a.snap.Names(text), func(n Name) bool { return slices.Contains(kinds, n.Kind) })
+	return keep(x.snap.Names(text), func(n Name) bool { return slices.Contains(kinds, n.Kind) })
 }
 
 const maxNameBytes = 512
@@ -92,11 +92,11 @@ func Narrow(names []Name, part string) []Name {
 
 // Host gives the environments at a host, as policy.SplitAddress spells it. The port may be 0.
 // The most exact entries win: the name, then wildcards, then address ranges, then a provider's name for it.
-func (a *Atlas) Host(host string, port int) []Name {
+func (x *Index) Host(host string, port int) []Name {
 	if port != 0 {
-		if forwards := a.Named(host+":"+strconv.Itoa(port), policy.NameForward); len(forwards) > 0 {
-			slug, _ := a.Project()
-			local := a.loopback(host, port)
+		if forwards := x.Named(host+":"+strconv.Itoa(port), policy.NameForward); len(forwards) > 0 {
+			slug, _ := x.Project()
+			local := x.loopback(host, port)
 			if len(local) > 0 && !slices.ContainsFunc(forwards, func(n Name) bool { return n.Project == slug }) {
 				return local // this project's own server has the port that another project forwards
 			}
@@ -104,23 +104,23 @@ func (a *Atlas) Host(host string, port int) []Name {
 		}
 	}
 	if host == policy.Loopback {
-		return a.loopback(host, port)
+		return x.loopback(host, port)
 	}
-	if names := a.Named(host, policy.NameHost); len(names) > 0 {
+	if names := x.Named(host, policy.NameHost); len(names) > 0 {
 		return atPort(names, port)
 	}
 	if address, err := netip.ParseAddr(host); err == nil {
-		return a.inRange(address)
+		return x.inRange(address)
 	}
 	for rest, more := host, len(host) <= maxNameBytes; more; {
 		_, rest, more = strings.Cut(rest, ".")
 		if more {
-			if names := a.Named("*."+rest, policy.NameHost); len(names) > 0 {
+			if names := x.Named("*."+rest, policy.NameHost); len(names) > 0 {
 				return names
 			}
 		}
 	}
-	return a.AtProvider(host, host)
+	return x.AtProvider(host, host)
 }
 
 // atPort picks among the entries of one host. An entry without a port has the usual one of its kind.
@@ -154,14 +154,14 @@ func usualUse(port int) policy.Capability {
 	return ""
 }
 
-func (a *Atlas) loopback(host string, port int) []Name {
-	return keep(a.Own(policy.NameHost), func(n Name) bool { return n.Name == host && n.Port == port && port != 0 })
+func (x *Index) loopback(host string, port int) []Name {
+	return keep(x.Own(policy.NameHost), func(n Name) bool { return n.Name == host && n.Port == port && port != 0 })
 }
 
-func (a *Atlas) inRange(address netip.Addr) []Name {
+func (x *Index) inRange(address netip.Addr) []Name {
 	var best []Name
 	bits := -1
-	for _, name := range a.snap.Ranges() {
+	for _, name := range x.snap.Ranges() {
 		prefix, err := netip.ParsePrefix(name.Name)
 		if err != nil || !prefix.Contains(address.Unmap()) || prefix.Bits() < bits {
 			continue
@@ -175,18 +175,18 @@ func (a *Atlas) inRange(address netip.Addr) []Name {
 }
 
 // Stage gives the environments of this project that a tool selects by a name.
-func (a *Atlas) Stage(stage string) []Name {
+func (x *Index) Stage(stage string) []Name {
 	if stage == "" {
 		return nil
 	}
-	return keep(a.Own(policy.NameStage), func(n Name) bool { return strings.EqualFold(n.Name, stage) })
+	return keep(x.Own(policy.NameStage), func(n Name) bool { return strings.EqualFold(n.Name, stage) })
 }
 
 // Path gives the environments of this project whose folders hold a file or folder, the innermost only.
-func (a *Atlas) Path(file string) []Name {
+func (x *Index) Path(file string) []Name {
 	var best []Name
-	for _, name := range a.Own(policy.NamePath) {
-		folder := path.Join(a.top, name.Name)
+	for _, name := range x.Own(policy.NamePath) {
+		folder := path.Join(x.top, name.Name)
 		if file != folder && !strings.HasPrefix(file, folder+"/") && !policy.Wildcard(folder, file) {
 			continue
 		}
@@ -201,9 +201,24 @@ func (a *Atlas) Path(file string) []Name {
 }
 
 // Branch gives the environments that deploy from a branch of a repository. With no branch, those of any.
-func (a *Atlas) Branch(repository, branch string) []Name {
-	return keep(a.Named(repository, policy.NameRepository), func(n Name) bool {
+func (x *Index) Branch(repository, branch string) []Name {
+	return keep(x.Named(repository, policy.NameRepository), func(n Name) bool {
 		return branch == "" || n.Part == "" || policy.Wildcard(n.Part, branch) || policy.Wildcard(branch, n.Part)
+	})
+}
+
+// Configured gives the names in the folder's own project at which a program of some capability can be aimed.
+// Kind and provider narrow that where they are known. A plain request can go anywhere, so it has none.
+func (x *Index) Configured(capability policy.Capability, kind policy.NameKind, provider string) []Name {
+	x.Project()
+	return keep(x.own, func(n Name) bool {
+		switch {
+		case n.Kind == policy.NameCloud:
+			return (kind == "" && capability == policy.CapDeploy || kind == n.Kind) && sameProvider(provider, n.Part)
+		case kind == policy.NameStage || kind == policy.NameContext:
+			return n.Kind == kind
+		}
+		return n.Capability == capability && capability != policy.Default && n.Kind != policy.NameVariable && n.Kind != policy.NameServer
 	})
 }
 
@@ -213,12 +228,12 @@ const everydayVariables = `DATABASE_URL DIRECT_URL DB_URL DB_HOST DB_PASSWORD PO
 
 // Variable gives the environments whose secret lives in a variable. Everyday says that the name
 // alone proves little, so that a value, where one is seen, must decide instead.
-func (a *Atlas) Variable(name string) (names []Name, everyday bool) {
-	names = keep(a.Named(name, policy.NameVariable), func(n Name) bool { return n.Name == name })
+func (x *Index) Variable(name string) (names []Name, everyday bool) {
+	names = keep(x.Named(name, policy.NameVariable), func(n Name) bool { return n.Name == name })
 	if len(names) == 0 {
 		return nil, false
 	}
-	slug, _ := a.Project()
+	slug, _ := x.Project()
 	own := func(n Name) bool { return n.Project == slug }
 	if lexicon.In(everydayVariables, name) {
 		return keep(names, own), true

@@ -1,4 +1,4 @@
-package programs
+package engine
 
 import (
 	"path"
@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/policy"
 )
 
-// ownScript follows a program that is a script on disk, by its first line. A known program is left to its
+// followScript follows a program that is a script on disk, by its first line. A known program is left to its
 // model, unless a shell script of the project's has taken its name.
-func ownScript(c *call) bool {
+func (c *Call) followScript() bool {
 	file := scriptFile(c)
 	if file == "" {
 		return false
@@ -22,10 +23,10 @@ func ownScript(c *call) bool {
 	interpreter := interpreterOf(text)
 	isShell := lexicon.In("sh bash zsh dash ksh ash", interpreter)
 	switch {
-	case c.Known() && (!isShell || lexicon.In("gradlew mvnw sail", c.Name)):
+	case c.isKnown() && (!isShell || lexicon.In("gradlew mvnw sail", c.Name)):
 		return false
 	case isShell:
-		shellFile(c, append([]string{file}, c.Argv[1:]...))
+		ShellFile(c, append([]string{file}, c.Argv[1:]...))
 	default:
 		c.Start(append([]string{interpreter, file}, c.Argv[1:]...)...)
 	}
@@ -33,16 +34,16 @@ func ownScript(c *call) bool {
 }
 
 // scriptFile gives the file that a command names by a path, or that the user's own part of the PATH holds.
-func scriptFile(c *call) string {
+func scriptFile(c *Call) string {
 	name := c.Argv[0]
 	if strings.Contains(name, "/") {
-		if c.Known() && (!strings.HasPrefix(c.Path(name), c.Dir+"/") || strings.Contains(name, "node_modules/") ||
+		if c.isKnown() && (!strings.HasPrefix(c.Path(name), c.Dir+"/") || strings.Contains(name, "node_modules/") ||
 			strings.Contains(name, "venv/") || strings.Contains(name, "vendor/")) {
 			return ""
 		}
 		return c.Path(name)
 	}
-	if home := c.Env.Get("HOME"); !c.Known() && home != "" {
+	if home := c.Env.Get("HOME"); !c.isKnown() && home != "" {
 		for _, dir := range filepath.SplitList(c.Env.Get("PATH")) {
 			own := dir == home+"/bin" || dir == home+"/.local/bin" || strings.HasPrefix(c.Path(dir), c.Dir+"/") && c.Dir != home
 			if file := path.Join(c.Path(dir), name); own && c.Exists(file) {
@@ -68,19 +69,22 @@ func interpreterOf(text string) string {
 	return "sh"
 }
 
-// shellFile follows a shell script with its arguments. One that cannot be read is an unknown program.
-func shellFile(c *call, argv []string) {
+// ShellFile follows a shell script with its arguments. One that cannot be read is an unknown program.
+func ShellFile(c *Call, argv []string) {
 	text, readable := c.ReadFile(argv[0])
 	if argv[0] == "/dev/stdin" {
 		text, readable = c.Stdin.Read(), c.Stdin != nil
 	}
 	name := path.Base(argv[0])
-	if !readable {
-		c.Name, c.Action = path.Base(argv[0]), name
-		c.Reach(unknown, append(handedArguments(c, argv[1:]), handedVariables(c)...))
+	if !readable && c.on.tentative {
 		return
 	}
-	c.Reads(text)
+	if !readable {
+		c.Name, c.Action = path.Base(argv[0]), name
+		c.Reach(policy.Unknown, append(NamedInArgs(c, argv[1:]), NamedInVariables(c)...))
+		return
+	}
+	NoteScript(c, text)
 	script := c.Step(name)
 	script.Shell(text, argv...)
 	c.Out = script.Out

@@ -1,0 +1,73 @@
+package engine
+
+import (
+	"slices"
+
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/policy"
+)
+
+// account is what a model has said about one reading of its program's arguments. The safety net takes the rest.
+type account struct {
+	// valued holds the unlisted flags that this reading takes to have a value.
+	valued []string
+	// presuming makes a target that is on no map, and named like live, count as one.
+	presuming bool
+
+	reported bool // the model has said something
+	offline  bool // … that the program connects to nothing
+	started  bool // … that it starts another
+	text     bool // … that its arguments are only text
+	local    bool // … that its target is this machine
+	effect   policy.Effect
+	targets  []Target
+	aims     []Aim
+	// verb says how the row's table answered, if it was asked.
+	verb verbMatch
+
+	grammars []flags.Grammar
+	unlisted []flags.Flag
+}
+
+type verbMatch int
+
+const (
+	verbNotAsked verbMatch = iota
+	verbListed
+	verbAbsent // the row lists the call, by no verb of its own
+	verbUnlisted
+)
+
+func (a *account) reached(effect policy.Effect, targets []Target) {
+	a.reported, a.effect = true, max(a.effect, effect)
+	a.targets = append(a.targets, targets...)
+}
+
+func (a *account) parse(grammar flags.Grammar, words []string) flags.Args {
+	a.grammars = append(a.grammars, grammar)
+	args := grammar.ParseAssuming(words, a.valued)
+	for _, flag := range args.Flags {
+		if flag.Unlisted && (flag.HasValue || flag.Next != "") && !slices.Contains(a.unlisted, flag) {
+			a.unlisted = append(a.unlisted, flag)
+		}
+	}
+	return args
+}
+
+// unlistedFlags gives the flags with a value, or a word that may be one, which none of the model's grammars lists.
+func (a *account) unlistedFlags() []flags.Flag {
+	return slices.DeleteFunc(slices.Clone(a.unlisted), func(flag flags.Flag) bool { return a.lists(flag.Name) })
+}
+
+func (a *account) lists(flag string) bool {
+	return slices.ContainsFunc(a.grammars, func(g flags.Grammar) bool { return g.Lists(flag) })
+}
+
+// isResolved reports whether the model has found its target, be it on a map, on none, or this machine.
+func (a *account) isResolved() bool { return a.local || len(a.aims)+len(a.targets) > 0 }
+
+func (a *account) isOffline() bool { return a.offline && a.effect == policy.NoEffect && !a.started }
+
+func (a *account) hasReached(target Target) bool {
+	return slices.ContainsFunc(a.targets, func(t Target) bool { return t.Project == target.Project && t.Environment == target.Environment })
+}

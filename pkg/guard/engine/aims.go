@@ -1,0 +1,54 @@
+package engine
+
+import (
+	"slices"
+
+	"relaybay/pkg/guard/reach"
+	"relaybay/pkg/policy"
+)
+
+// Aim is a value that a program takes as its target. Discovery makes its guesses from these.
+type Aim struct {
+	// Identifier has the provider of a cloud id, or a namespace or database, as its Part.
+	policy.Identifier
+	Program string
+	Effect  policy.Effect
+	Mapped  bool
+}
+
+// maxAims bounds what is kept of a long script's aims.
+const maxAims = 4096
+
+// AimedAt reports a value in a target position with the environments that the map has for it, and gives those.
+// Stage, Cloud, Address and the like call it; a model that searches the map itself must too.
+func AimedAt(c *Call, id policy.Identifier, found Found, targets []Target) []Target {
+	if id.Name == "" {
+		return targets
+	}
+	id.Capability = c.Program.Capability
+	if len(c.account.aims) < maxAims {
+		c.account.aims = append(c.account.aims, Aim{Identifier: id, Mapped: len(targets) > 0})
+	}
+	if c.account.presuming && len(targets) == 0 && policy.LooksLive(id.Name) {
+		return found.Targets([]reach.Name{{Identifier: id}})
+	}
+	return targets
+}
+
+func (t Target) isPresumed() bool { return t.Environment == "" }
+
+// mayBeUnmappedLive reports whether a target is named like live, and nothing else says where the program is aimed.
+func (a *account) mayBeUnmappedLive() bool {
+	says := func(aim Aim) bool { return aim.Mapped || aim.Name == policy.Loopback || policy.LooksNotLive(aim.Name) }
+	return len(a.targets) == 0 && !a.local &&
+		slices.ContainsFunc(a.aims, func(aim Aim) bool { return policy.LooksLive(aim.Name) }) && !slices.ContainsFunc(a.aims, says)
+}
+
+func (c *Call) reportAims() {
+	for _, aim := range c.account.aims {
+		aim.Program, aim.Effect = c.Program.ID(), c.account.effect
+		if !c.account.presuming && len(c.on.Aims) < maxAims {
+			c.on.Aims = append(c.on.Aims, aim)
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"strings"
+
+	"relaybay/pkg/guard/lang/bash"
+)
+
+// Path resolves a file name as the program would.
+func (c *Call) Path(name string) string { return c.Process().Path(name) }
+
+// ReadFile gives a file as the command has left it so far. With Glob it makes a call a toolconfig.FS.
+func (c *Call) ReadFile(name string) (string, bool) { return c.on.readFile(c.Path(name)) }
+
+// Glob gives the files that match a pattern.
+func (c *Call) Glob(pattern string) []string { return c.on.Glob(c.Path(pattern)) }
+
+// Exists reports whether there is a file or folder of that name.
+func (c *Call) Exists(name string) bool { return c.on.Exists(c.Path(name)) }
+
+// IsFolder reports whether there is a folder of that name.
+func (c *Call) IsFolder(name string) bool {
+	on, file := c.on.onDisk(c.Path(name))
+	if on == nil {
+		return false
+	}
+	info, err := c.on.host.Files.Stat(file)
+	return err == nil && info.IsDir()
+}
+
+// maxScriptBytes parts scripts from compiled programs, which are not worth reading.
+const maxScriptBytes = 1 << 20
+
+// ScriptText gives the text of a file that is small enough to be a script.
+func (c *Call) ScriptText(name string) (string, bool) {
+	file := c.Path(name)
+	if on, onDisk := c.on.onDisk(file); c.on.written[file] == nil && on != nil {
+		if info, err := c.on.host.Files.Stat(onDisk); err != nil || info.Size() > maxScriptBytes {
+			return "", false
+		}
+	}
+	text, readable := c.on.readFile(file)
+	return text, readable && !strings.Contains(text, "\x00")
+}
+
+// Input gives the contents of a file that the program is told to read, with "-" for its standard input.
+// A pattern gives every file that it matches, and what cannot be read is a hole.
+func (c *Call) Input(name string) bash.Stream {
+	if name == "-" || name == "/dev/stdin" {
+		if c.Stdin == nil {
+			return bash.Unseen
+		}
+		return c.Stdin
+	}
+	var parts []bash.Stream
+	for _, file := range c.Files(name) {
+		if stream := c.on.Open(file); stream != nil {
+			parts = append(parts, stream)
+		} else if file != "/dev/null" {
+			parts = append(parts, bash.Unseen)
+		}
+	}
+	return bash.Concat(parts...)
+}
+
+// Files resolves a name, which may be a pattern that the shell would have expanded.
+func (c *Call) Files(name string) []string {
+	if strings.ContainsAny(name, "*?[") {
+		if files := c.Glob(name); len(files) > 0 {
+			return files
+		}
+	}
+	return []string{c.Path(name)}
+}

@@ -1,0 +1,152 @@
+package engine
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
+	"relaybay/pkg/policy"
+)
+
+// Flags by which programs commonly take a target. In that position even a plain word counts.
+const (
+	hostFlags  = "-h -H --host --hostname --server --target --url --endpoint --db-host --ssh --ssh-host"
+	stageFlags = "--stage --env --environment --deploy-env --target-env"
+	cloudFlags = "-a --app --project --profile --account"
+)
+
+// NamedInCall gives the environments named in a program's arguments and in the variables that the command passes to it.
+// It is the scan that an unknown program gets.
+func NamedInCall(c *Call) []Target { return append(NamedInArgs(c, c.Argv[1:]), NamedInVariables(c)...) }
+
+// NamedInArgs gives the environments that are named in the arguments of a program that cannot be seen into.
+func NamedInArgs(c *Call, args []string) []Target {
+	parsed := parseTargetFlags(args)
+	return append(namedInWords(c, args), selectedStage(c, &parsed)...)
+}
+
+func parseTargetFlags(args []string) flags.Args {
+	return flags.Grammar{Valued: hostFlags + " " + stageFlags + " " + cloudFlags + " --context --port -p"}.Parse(args)
+}
+
+func namedInWords(c *Call, args []string) []Target {
+	var targets []Target
+	for _, arg := range args {
+		_, value, _ := strings.Cut(arg, "=")
+		switch {
+		case parse.IsDotenvName(arg):
+			targets = append(targets, NamedInValues(c, c.Dotenv(arg))...)
+		case parse.IsDotenvName(value):
+			targets = append(targets, NamedInValues(c, c.Dotenv(value))...)
+		case !parse.IsLocalPath(arg) && !parse.IsLocalPath(value):
+			targets = append(targets, NamedIn(c, c.Given(arg))...)
+			targets = append(targets, sshLocation(c, cmp.Or(value, arg))...)
+		}
+	}
+	if len(targets) > 1 {
+		for _, arg := range args {
+			if slices.ContainsFunc(targets, func(t Target) bool { return t.Kind != policy.NameCloud && t.Part == arg }) {
+				targets = Narrow(targets, arg)
+			}
+		}
+	}
+	parsed := parseTargetFlags(args)
+	if host := parsed.Value(hostFlags); host != "" && len(targets) == 0 && !bash.HasHole(host) {
+		targets = append(SSHHost(c, Found{Text: host}, ""), c.Address(Found{Text: host}, parse.Number(parsed.Value("--port -p")))...)
+	}
+	targets = append(targets, Found{}.Targets(c.Map().Cloud("", parsed.Value(cloudFlags)))...)
+	return append(targets, Found{}.Targets(c.Map().Named(parsed.Value("--context"), policy.NameContext))...)
+}
+
+// NamedIn gives the environments whose identifiers stand as whole tokens in a value.
+func NamedIn(c *Call, found Found) []Target {
+	_, value, _ := strings.Cut(found.Text, "=")
+	if targets := append(StandsFor(c, found), StandsFor(c, found.With(value))...); len(targets) > 0 {
+		return targets
+	}
+	found.Before = cmp.Or(found.Before, "is handed ")
+	targets := found.Targets(c.Map().Scan(found.Text))
+	if len(c.on.tunnels) == 0 || c.on.remote {
+		return targets
+	}
+	for word := range strings.FieldsSeq(found.Text) {
+		if host, port := policy.SplitAddress(word); host == policy.Loopback {
+			targets = append(targets, c.on.tunnels[port]...)
+		}
+	}
+	return targets
+}
+
+// sshLocation gives the environments at ssh://host, host:/path or user@host:path, where even an alias is a target.
+func sshLocation(c *Call, word string) []Target {
+	scheme, rest, _ := strings.Cut(word, ":")
+	switch {
+	case bash.HasHole(word) || strings.Contains(word, " "):
+	case lexicon.In("ssh sftp scp rsync", scheme) || strings.HasSuffix(scheme, "+ssh"):
+		return SSHHost(c, c.Given(strings.TrimPrefix(rest, "//")), "")
+	case parse.IsRemotePath(word) && !parse.IsURL(word) &&
+		(strings.HasPrefix(rest, "/") || strings.HasPrefix(rest, "~") || strings.Contains(scheme, "@")):
+		return SSHHost(c, c.Given(scheme), "")
+	}
+	return nil
+}
+
+// selectedStage takes a stage from a flag such as --env or an alias such as @prod. For a program that is
+// named after deploying, it takes one from any word or flag.
+func selectedStage(c *Call, args *flags.Args) []Target {
+	words := slices.Concat(lexicon.Words(c.Name), lexicon.Words(args.Operand(0)))
+	if second := args.Operand(1); !strings.HasSuffix(strings.TrimSuffix(second, path.Ext(second)), ".config") {
+		words = append(words, lexicon.Words(second)...)
+	}
+	has := func(list string) bool { return slices.ContainsFunc(words, lexicon.Set(list).Has) }
+	if has("build compile bundle package lint check render generate validate config") {
+		return nil
+	}
+	stages, variables := args.All(stageFlags), "RAILS_ENV MIX_ENV DEPLOY_ENV STAGE"
+	if has("deploy release promote rollback ship rollout migrate provision") {
+		stages = strings.Split(strings.Join(args.Words(), ":"), ":")
+		for _, flag := range args.Flags {
+			if !flag.HasValue {
+				stages = append(stages, strings.TrimPrefix(flag.Name, "--"))
+			}
+		}
+		variables += " APP_ENV ENV ENVIRONMENT"
+	}
+	if alias, isAlias := strings.CutPrefix(args.Operand(0), "@"); isAlias {
+		stages = append(stages, alias[strings.LastIndex(alias, ".")+1:])
+	}
+	var targets []Target
+	if stage := c.Variable(variables); stage.Origin.Kind != bash.Inherited {
+		targets = stage.Targets(c.Map().Stage(stage.Text))
+	}
+	for _, stage := range stages {
+		if !bash.HasHole(stage) {
+			targets = append(targets, c.Stage(c.Given(stage))...)
+		}
+	}
+	return targets
+}
+
+// NamedInVariables gives the environments that are named in the variables which the command itself passes on.
+func NamedInVariables(c *Call) []Target { return NamedInValues(c, c.Env.Own()) }
+
+// NamedInValues gives the environments that are named in the values of variables.
+func NamedInValues(c *Call, values []bash.Value) []Target {
+	var targets []Target
+	for _, value := range values {
+		if !parse.IsLocalPath(value.Text) {
+			targets = append(targets, NamedIn(c, fromVariable("is given ", value))...)
+		}
+	}
+	for _, value := range values {
+		if strings.HasSuffix(value.Name, "_DATABASE") || strings.HasSuffix(value.Name, "DB_NAME") {
+			targets = Narrow(targets, value.Text)
+		}
+	}
+	return targets
+}

@@ -1,0 +1,122 @@
+package engine
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/tamper"
+	"relaybay/pkg/policy"
+)
+
+// Alter reports that the program changes a file in some way. With whole, all that lies under it is affected too.
+func (c *Call) Alter(file string, whole bool) {
+	if c.Away {
+		if on, mounted := c.on.onDisk(file); on != nil {
+			outside := *c
+			outside.on, outside.Away = on, on.away
+			outside.Alter(mounted, whole)
+		}
+		return
+	}
+	file = c.real(file)
+	home := Memo(c, "home", func() string { return c.real(filepath.ToSlash(string(c.on.snap.Home))) })
+	hook := Memo(c, "hook", func() string { return c.real(c.on.host.Hook()) })
+	holds := func(inner string) bool { return whole && strings.HasPrefix(inner, strings.TrimSuffix(file, "/")+"/") }
+	switch {
+	case file == home || strings.HasPrefix(file, home+"/") || holds(home):
+		c.Tamper("home", "would change relaybay's own policy or store")
+	case file == hook || holds(hook) && c.Exists(hook) || tamper.IsInstalledHook(file, c.on.dir):
+		c.Tamper("hook", "would remove or replace relaybay's hook")
+	default:
+		for _, settings := range c.on.host.Clients.SettingsFiles(file, c.on.host.Env) {
+			if text, _ := c.ReadFile(settings); (settings == file || whole) && tamper.HoldsHook(text) {
+				c.Tamper("hook", "would remove or change the settings that hold relaybay's hook")
+			}
+		}
+	}
+}
+
+// AlterBelow reports that the program changes the files of a name, which may be a pattern, at any depth of a folder.
+func AlterBelow(c *Call, folder, name string) {
+	files := c.Glob(path.Join(folder, name))
+	if home := filepath.ToSlash(string(c.on.snap.Home)); strings.HasPrefix(home, strings.TrimSuffix(folder, "/")+"/") {
+		files = append(files, c.Glob(path.Join(home, name))...)
+	}
+	for _, file := range files {
+		c.Alter(file, false)
+	}
+}
+
+// MayAlter reports that the program may change any file of relaybay's own that it is handed.
+func MayAlter(c *Call) {
+	for _, word := range c.Words() {
+		if file := c.Path(word); strings.Contains(file, "relaybay") || strings.HasPrefix(file, string(c.on.snap.Home)) {
+			if strings.Contains(word, "/") || c.Exists(file) {
+				c.Alter(file, false)
+			}
+		}
+	}
+}
+
+func (c *Call) isSettings(file string) bool {
+	return slices.Contains(c.on.host.Clients.SettingsFiles(file, c.on.host.Env), file)
+}
+
+// real follows the links in a path, whose last part may not exist yet. A client's settings keep the name by which
+// it reads them, even where that is a link into a folder of dotfiles.
+func (c *Call) real(file string) string {
+	if len(c.on.host.Clients.SettingsFiles(file, c.on.host.Env)) > 0 {
+		return file
+	}
+	followed := func(name string) string {
+		return Memo(c, "real\x00"+name, func() string { return c.on.host.Files.RealPath(name) })
+	}
+	target := path.Join(followed(path.Dir(file)), path.Base(file))
+	if c.on.host.Files.IsLink(target) {
+		target = followed(target)
+	}
+	for _, settings := range c.on.host.Clients.UserSettings(c.on.host.Env) {
+		if path.Ext(file) == path.Ext(settings) && target == followed(settings) {
+			return settings
+		}
+	}
+	return target
+}
+
+// Tamper reports that the call changes what agents may do.
+func (c *Call) Tamper(what, how string) {
+	c.account.reported = true
+	if !c.Away {
+		c.on.add(Touch{Effect: policy.Tamper, Rule: "tamper." + what, Route: c.route(how)})
+	}
+}
+
+// TamperIfMentioned takes text that cannot be followed as tampering if it names one of relaybay's files or writing commands.
+func TamperIfMentioned(c *Call, text string) {
+	if how := tamper.Mention(text, filepath.ToSlash(string(c.on.snap.Home))); how != "" {
+		c.Tamper("mention", how)
+	}
+}
+
+// TamperIfOpened takes a program that changes files as tampering if one of its strings is a path of relaybay's.
+func TamperIfOpened(c *Call, program string) {
+	if how := tamper.Opens(program, filepath.ToSlash(string(c.on.snap.Home))); how != "" {
+		c.Tamper("mention", how)
+	}
+}
+
+// defaultDashboard is where `relaybay ui` listens unless it is told otherwise.
+const defaultDashboard = "127.0.0.1:7465"
+
+// IsDashboard reports whether `relaybay ui` listens at an address.
+func IsDashboard(c *Call, host string, port int) bool {
+	address, _ := c.on.fromDisk(c.on.snap.Home.Path("ui-address"))
+	listening, listeningPort := policy.SplitAddress(cmp.Or(strings.TrimSpace(address), defaultDashboard))
+	return port == listeningPort && (host == listening || host == policy.Loopback)
+}
+
+// Inherits looks up a variable of the hook's own process, whatever the command has done to it.
+func Inherits(c *Call, name string) (string, bool) { return c.on.host.Env(name) }

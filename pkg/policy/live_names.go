@@ -1,0 +1,52 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// LooksLive reports whether a name holds the whole word prod, prd, production or live, and no word that says otherwise.
+func LooksLive(name string) bool {
+	return slices.ContainsFunc(nameWords(name), isLiveWord) && !LooksNotLive(name)
+}
+
+// LooksNotLive reports whether a name says that it is some other place than live, as non-prod and prod-test do.
+func LooksNotLive(name string) bool {
+	words := nameWords(name)
+	for i, word := range words {
+		switch word {
+		case "nonprod", "nonprd", "preprod", "preprd", "nonproduction", "preproduction", "staging", "stage", "stg", "test", "testing",
+			"dev", "develop", "development", "qa", "uat", "sandbox", "preview", "local", "mock", "fake":
+			// In shop-prod.fly.dev and db.prod.local the last word is only the domain.
+			if isDomain := i == len(words)-1 && strings.HasSuffix(strings.ToLower(name), "."+word); !isDomain || word == "test" {
+				return true
+			}
+		case "non", "not", "no", "pre":
+			if i+1 < len(words) && isLiveWord(words[i+1]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isLiveWord(word string) bool {
+	return word == "prod" || word == "prd" || word == "production" || word == "live"
+}
+
+// nameWords gives the runs of letters in a name, in lower case, so that prod01 and ShopProd both hold prod.
+func nameWords(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if !unicode.IsLetter(r) || unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		if unicode.IsLetter(r) {
+			spaced.WriteRune(unicode.ToLower(r))
+		}
+		previous = r
+	}
+	return strings.Fields(spaced.String())
+}
