@@ -7,6 +7,8 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/programs"
+	"relaybay/pkg/guard/programs/http"
+	"relaybay/pkg/guard/programs/mcp"
 	"relaybay/pkg/guard/tamper"
 	"relaybay/pkg/snapshot"
 )
@@ -51,10 +53,10 @@ func follow(c *engine.Call, action *Action) {
 		}
 	case Fetch:
 		for _, url := range action.URLs {
-			programs.FollowFetch(c, action.Tool, url)
+			http.FollowFetch(c, action.Tool, url)
 		}
 	case CallServer:
-		programs.FollowServer(c, action.Server.Name, action.Server.Tool, action.Server.Arguments)
+		mcp.Follow(c, action.Server.Name, action.Server.Tool, action.Server.Arguments)
 	case ReadFiles, Unjudged:
 	}
 }

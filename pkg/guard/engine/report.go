@@ -28,6 +28,12 @@ func (c *Call) Offline() {
 	c.touch(policy.Read, nil)
 }
 
+// Prints reports that the program only prints a text.
+func (c *Call) Prints(text string) {
+	c.Offline()
+	c.Out = bash.Text(text)
+}
+
 // LocalEffect reports that the program connects to nothing. It may still write where it runs, unless its verb only shows something.
 func (c *Call) LocalEffect() {
 	c.Offline()

@@ -1,60 +1,32 @@
-// Package programs holds a model of each program that the guard knows: how it is aimed, and what its verbs do.
-// To add one, add a row with its examples to the family's file. Most need nothing but data.
+// Package programs is the catalog of the programs that the guard knows, in a folder for each family.
+// To add a program, add a row with its examples to a table there. Most need nothing but data.
 package programs
 
 import (
 	"relaybay/pkg/guard/engine"
-	"relaybay/pkg/guard/flags"
-	"relaybay/pkg/policy"
+	"relaybay/pkg/guard/programs/app"
+	"relaybay/pkg/guard/programs/cloud"
+	"relaybay/pkg/guard/programs/container"
+	"relaybay/pkg/guard/programs/database"
+	"relaybay/pkg/guard/programs/git"
+	"relaybay/pkg/guard/programs/http"
+	"relaybay/pkg/guard/programs/kube"
+	"relaybay/pkg/guard/programs/platform"
+	"relaybay/pkg/guard/programs/runner"
+	"relaybay/pkg/guard/programs/ssh"
+	"relaybay/pkg/guard/programs/unix"
 )
 
 //go:generate go run ./listing ../../../docs/programs.md
 
-// Short names, for tables that should read as tables.
-type (
-	call    = engine.Call
-	program = engine.Program
-	verbs   = engine.Verbs
-	source  = engine.Source
-	found   = engine.Found
-	target  = engine.Target
-	grammar = flags.Grammar
-)
-
-const (
-	offline = policy.NoEffect
-	read    = policy.Read
-	write   = policy.Write
-	unknown = policy.Unknown
-	destroy = policy.Destroy
-)
-
 // Catalog gives every known program. The commonest come first, since a name is looked for in order.
 func Catalog() *engine.Catalog {
 	return &engine.Catalog{
-		Unknown: program{Model: unlisted},
+		Unknown: engine.Program{Model: app.Unlisted},
 		Families: []engine.Family{
-			{Name: "Git and forges", Tables: [][]program{gitPrograms}},
-			{Name: "Text", Tables: [][]program{textPrograms}},
-			{Name: "Files", Tables: [][]program{filePrograms}},
-			{Name: "Shells and wrappers", Tables: [][]program{wrapperPrograms}},
-			{Name: "Task and package runners", Tables: [][]program{runnerPrograms}},
-			{Name: "Loaders of variables", Tables: [][]program{loaderPrograms}},
-			{Name: "Interpreters", Tables: [][]program{interpreterPrograms}},
-			{Name: "Local tools", Tables: [][]program{localPrograms}},
-			{Name: "Test runners and application servers", Tables: [][]program{applicationPrograms}},
-			{Name: "Migration tools and frameworks", Tables: [][]program{migrationPrograms}},
-			{Name: "Databases", Tables: [][]program{databasePrograms}},
-			{Name: "Queues, schedulers and secret stores", Tables: [][]program{servicePrograms}},
-			{Name: "HTTP and network", Tables: [][]program{httpPrograms}},
-			{Name: "ssh and its kin", Tables: [][]program{sshPrograms}},
-			{Name: "Containers", Tables: [][]program{containerPrograms}},
-			{Name: "Kubernetes", Tables: [][]program{kubePrograms}},
-			{Name: "Infrastructure as code", Tables: [][]program{infrastructurePrograms}},
-			{Name: "Clouds", Tables: [][]program{cloudPrograms}},
-			{Name: "Platforms and deploy tools", Tables: [][]program{platformPrograms}},
-			{Name: "System administration", Tables: [][]program{systemPrograms}},
-			{Name: "relaybay and Claude Code", Tables: [][]program{guardPrograms}},
+			git.Family, unix.Family, runner.Family, app.Family, database.Family, http.Family, ssh.Family,
+			container.Family, kube.Family, cloud.Family, platform.Family,
+			{Name: "relaybay and coding agents", Tables: [][]engine.Program{guardRows}},
 		},
 	}
 }

@@ -1,24 +1,32 @@
 package programs
 
-import "relaybay/pkg/guard/engine"
+import (
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/programs/app"
+	"relaybay/pkg/guard/programs/cloud"
+	"relaybay/pkg/guard/programs/container"
+	"relaybay/pkg/guard/programs/database"
+	"relaybay/pkg/guard/programs/kube"
+	"relaybay/pkg/policy"
+)
 
 // FollowDefaults notes where the folder's own settings point before any command names a target.
-func FollowDefaults(c *call) {
-	probe := func(subject string, find func(*call) []target) {
+func FollowDefaults(c *engine.Call) {
+	probe := func(subject string, find func(*engine.Call) []engine.Target) {
 		one := *c
 		one.Action = subject
-		one.Reach(read, find(&one))
+		one.Reach(policy.Read, find(&one))
 	}
-	probe("kubectl", kubeTarget)
-	probe("psql", postgresTarget)
-	probe("aws", awsTarget)
-	probe("gcloud", gcpTarget)
-	probe("docker", dockerHost)
-	probe("terraform", func(c *call) []target {
+	probe("kubectl", kube.Target)
+	probe("psql", database.PostgresTarget)
+	probe("aws", cloud.AWSTarget)
+	probe("gcloud", cloud.GCPTarget)
+	probe("docker", container.DockerHost)
+	probe("terraform", func(c *engine.Call) []engine.Target {
 		return c.Stage(engine.First(c.Variable("TF_WORKSPACE"), c.InFile(".terraform/environment", "")))
 	})
-	probe("", func(c *call) []target {
+	probe("", func(c *engine.Call) []engine.Target {
 		c.LoadNearest(".env.local", ".env")
-		return appStores(c)
+		return app.Stores(c)
 	})
 }

@@ -5,15 +5,16 @@ import (
 
 	"relaybay/pkg/access"
 	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/tamper"
 )
 
-var guardPrograms = []program{
+var guardRows = []engine.Program{
 	{
 		Names:   "relaybay",
 		Model:   relaybay,
-		Grammar: grammar{Valued: "--project --limit --workspace --listen --for --capability --scope"},
+		Grammar: flags.Grammar{Valued: "--project --limit --workspace --listen --for --capability --scope"},
 		Examples: `
 		tamper sudo relaybay unlock production --for 5m
 		tamper relaybay ui --no-open
@@ -25,7 +26,7 @@ var guardPrograms = []program{
 	{Names: "relaybay-mcp relaybay-hook", Model: ownServer, Local: true},
 	{
 		Names:   "claude",
-		Grammar: grammar{Letters: "cp", Switches: "--print", Valued: "--append-system-prompt --system-prompt --settings --setting-sources -s --scope"},
+		Grammar: flags.Grammar{Letters: "cp", Switches: "--print", Valued: "--append-system-prompt --system-prompt --settings --setting-sources -s --scope"},
 		Model:   claude,
 		Examples: `
 		tamper claude --bare -p 'clean up'
@@ -35,12 +36,12 @@ var guardPrograms = []program{
 }
 
 // credentialChanged reports whether the command runs a program under another credential than the agent's own.
-func credentialChanged(c *call) bool {
+func credentialChanged(c *engine.Call) bool {
 	own, _ := engine.Inherits(c, access.TokenVariable)
 	return c.Env.Get(access.TokenVariable) != own
 }
 
-func relaybay(c *call) {
+func relaybay(c *engine.Call) {
 	use := tamper.CommandUse(c.Operands, c.Has("--dry-run"))
 	own, _ := engine.Inherits(c, access.TokenVariable)
 	c.SetAction(c.Operand(0))
@@ -57,13 +58,13 @@ func relaybay(c *call) {
 	}
 }
 
-func ownServer(c *call) {
+func ownServer(c *engine.Call) {
 	if credentialChanged(c) {
 		c.Tamper("credential", "would run under another credential than this agent's")
 	}
 }
 
-func claude(c *call) {
+func claude(c *engine.Call) {
 	settings := c.Value("--settings")
 	if settings != "" && !strings.HasPrefix(settings, "{") {
 		settings = c.Input(settings).Read()

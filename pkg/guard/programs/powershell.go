@@ -6,6 +6,7 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/parse"
+	"relaybay/pkg/policy"
 )
 
 // quietCmdlets only show or filter what is on this machine.
@@ -14,7 +15,7 @@ const quietCmdlets = `write-host write-output select-string get-content get-chil
 
 // FollowPowerShell follows each simple command of a PowerShell script. Its variables and cmdlets are not modelled,
 // so they count as unknown programs, whose arguments get the whole-token scan.
-func FollowPowerShell(c *call, script string) {
+func FollowPowerShell(c *engine.Call, script string) {
 	script = strings.NewReplacer("`\n", " ", "`\r\n", " ", `\`, "/", "$env:USERPROFILE", "~", "$HOME", "~").Replace(script)
 	quote := rune(0)
 	separates := func(r rune) bool {
@@ -34,7 +35,7 @@ func FollowPowerShell(c *call, script string) {
 		case strings.HasPrefix(words[0], "$") || strings.Contains(words[0], "-") && words[0][0] < 'a' || strings.Contains(command, ">"):
 			c.Action = engine.Keywords(c, "PowerShell")[0]
 			engine.TamperIfMentioned(c, command)
-			c.Reach(unknown, engine.NamedIn(c, found{Text: command}))
+			c.Reach(policy.Unknown, engine.NamedIn(c, engine.Found{Text: command}))
 			fallthrough
 		default:
 			c.Start(words...)

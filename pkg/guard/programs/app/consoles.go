@@ -1,0 +1,133 @@
+package app
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/code"
+	"relaybay/pkg/guard/lang/query"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/programs/database"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
+)
+
+func prisma(c *engine.Call) {
+	if c.Operand(0) == "db" && c.Operand(1) == "execute" {
+		c.SetAction("db", "execute")
+		c.Reach(query.EffectOfSQL(c.Input(cmp.Or(c.Value("--file"), "-")).Read()), c.Targets())
+		return
+	}
+	c.ByTable()
+	if shadow := c.Flag("--shadow-database-url"); shadow.Text != "" { // a shadow database is reset
+		c.Reach(policy.Destroy, database.DSN(shadow).Reaches(c))
+	}
+}
+
+func withQueryVerb(c *engine.Call) {
+	if c.Operand(0) == "query" {
+		c.SetAction("query")
+		c.Reach(c.UnlessDry(query.EffectOfSQL(cmp.Or(c.Operand(1), c.Input("-").Read()))), c.Targets())
+		return
+	}
+	c.ByTable()
+}
+
+// everyVerb follows a tool that runs each of its operands in turn.
+func everyVerb(c *engine.Call) {
+	c.Offline()
+	for _, verb := range slices.Clone(c.Operands) {
+		one := *c
+		one.Args = c.WithOperands(verb)
+		one.ByTable()
+	}
+}
+
+func rails(c *engine.Call) {
+	var tasks []string
+	for _, operand := range c.Operands {
+		if len(c.Set([]string{operand})) > 0 || strings.Contains(operand, " ") {
+			tasks = append(tasks, operand)
+		}
+	}
+	c.Args = c.WithOperands(tasks...)
+	if len(tasks) == 2 && !strings.Contains(tasks[0], ":") &&
+		len(c.Stage(engine.Found{Text: tasks[1]})) > 0 { // the old form: rails console production
+		c.Set([]string{"RAILS_ENV=" + tasks[1]})
+	}
+	rakeTask(c, c.Operand(0))
+	switch verb := c.Operand(0); {
+	case verb == "runner" || verb == "r":
+		script := c.Operand(1)
+		if strings.HasSuffix(script, ".rb") || script == "-" {
+			script = c.Input(script).Read()
+		}
+		runsCode(c, script)
+	case verb == "db:migrate" && c.Env.Get("VERSION") == "0":
+		c.Reach(policy.Destroy, c.Targets())
+	case lexicon.Set("t: test: spec: db:test:").HasPrefixOf(verb + ":"), c.Name == "rake" && len(c.Argv) == 1: // the usual default task
+		RunTests(c)
+	case strings.Contains(verb, ":") || verb == "environment":
+		everyVerb(c)
+	default:
+		framework(c)
+	}
+}
+
+// mix runs several tasks after `do`, parted by commas or plus signs.
+func mix(c *engine.Call) {
+	if c.Operand(0) != "do" {
+		framework(c)
+		return
+	}
+	tasks := strings.Join(c.Argv[slices.Index(c.Argv, "do")+1:], " ")
+	for task := range strings.FieldsFuncSeq(tasks, func(r rune) bool { return r == ',' || r == '+' }) {
+		c.Start(append([]string{"mix"}, strings.Fields(task)...)...)
+	}
+}
+
+// framework follows a framework's own command, whose console may be given its code and whose tests are a test run.
+func framework(c *engine.Call) {
+	verb, script := c.Operand(0), c.Value("-c --command --execute")
+	console := slices.Contains([]string{"shell", "shell_plus", "tinker", "console", "c"}, verb)
+	switch {
+	case verb == "test":
+		RunTests(c)
+	case console && script != "":
+		runsCode(c, script)
+	case console && c.Stdin != nil:
+		runsCode(c, c.Stdin.Read())
+	case (verb == "dbshell" || verb == "dbconsole" || verb == "db") && c.Stdin != nil:
+		c.SetAction(verb)
+		c.Reach(query.EffectOfSQL(c.Stdin.Read()), c.Targets())
+	default:
+		c.ByTable()
+	}
+}
+
+func runsCode(c *engine.Call, script string) {
+	c.SetAction(c.Operand(0))
+	c.Reach(code.ORM(script), c.Targets())
+}
+
+// rakeTask follows the commands in the body of a task that the project defines itself.
+func rakeTask(c *engine.Call, name string) {
+	name = name[strings.LastIndex(name, ":")+1:]
+	for _, file := range append(c.Glob(toolconfig.QuoteGlob(c.Dir)+"/lib/tasks/*.rake"), c.Path("Rakefile")) {
+		text, _ := c.ScriptText(file)
+		if !strings.Contains(text, name) || name == "" {
+			continue
+		}
+		at := regexp.MustCompile(`(?m)^([ \t]*)task[ (:'"]+` + regexp.QuoteMeta(name) + `\b.*\n`).FindStringSubmatchIndex(text)
+		if at != nil {
+			body, _, _ := strings.Cut(text[at[1]:], "\n"+text[at[2]:at[3]]+"end")
+			for _, command := range code.Scan(body, code.Ruby).Commands {
+				engine.NoteScript(c, body)
+				c.Step(c.Name).Shell(command)
+			}
+		}
+	}
+}

@@ -1,0 +1,258 @@
+package app
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/parse"
+	"relaybay/pkg/guard/programs/database"
+	"relaybay/pkg/guard/programs/lookup"
+	"relaybay/pkg/toolconfig"
+)
+
+func nodeDatabase(c *engine.Call) []engine.Target {
+	stage := engine.First(c.Flag("--env -e"), c.Variable("NODE_ENV"))
+	targets, section := stagedDatabase(c, stage, "development"), cmp.Or(stage.Text, "development")
+	if c.Name == "sequelize" || c.Name == "sequelize-cli" {
+		targets = append(targets, sequelizeSection(c, c.Value("--config"), section)...)
+	}
+	return append(targets, nodeSections(c, c.Value("--knexfile --config"), section)...)
+}
+
+func sequelizeSection(c *engine.Call, file, stage string) []engine.Target {
+	file = c.Path(cmp.Or(file, "config/config.json"))
+	return configuredDatabase(c, file, toolconfig.ReadDocument(c, file).Get(stage))
+}
+
+// nodeSections reads a stage's part of a given file, and of those that Knex and Sequelize usually have.
+func nodeSections(c *engine.Call, given, stage string) (targets []engine.Target) {
+	for _, file := range []string{given, "knexfile.js", "knexfile.ts", "config/config.js"} {
+		targets = append(targets, sectionDatabase(c, file, stage)...)
+	}
+	return targets
+}
+
+// sectionDatabase reads the block that follows a key in a configuration that is a program, such as one stage of a knexfile.
+func sectionDatabase(c *engine.Call, file, key string) []engine.Target {
+	text, _ := c.ScriptText(file)
+	if file == "" || text == "" {
+		return nil
+	}
+	start := regexp.MustCompile(`\b` + regexp.QuoteMeta(key) + `['"]?\s*[:=]\s*\{`).FindStringIndex(text)
+	if start == nil {
+		return nil
+	}
+	end := start[1]
+	for depth := 1; end < len(text) && depth > 0; end++ {
+		depth += strings.Count(text[end:end+1], "{") - strings.Count(text[end:end+1], "}")
+	}
+	block := readSource(c, "settings = {"+text[start[1]:end], file)
+	return sourceTargets(c, &block, path.Base(file))
+}
+
+// configuredDatabase reads a section of database.yml or its like.
+func configuredDatabase(c *engine.Call, file string, section toolconfig.Document) []engine.Target {
+	if primary := section.Get("primary"); primary.Exists() {
+		section = primary
+	}
+	value := func(key string) string { return toolconfig.ExpandERB(section.Get(key).Text(), c.Env.Get) }
+	if url := cmp.Or(value("url"), c.Env.Get(value("use_env_variable"))); url != "" {
+		return database.DSN(engine.FromFile(file, url)).Reaches(c)
+	}
+	return database.Connection{Address: engine.FromFile(file, value("host")), Port: parse.Number(value("port")), Database: value("database")}.Reaches(c)
+}
+
+func railsDatabase(c *engine.Call) []engine.Target {
+	stage := engine.First(c.Flag("-e --environment"), c.Variable("RAILS_ENV RACK_ENV"))
+	return append(stagedDatabase(c, stage, "development"), railsSection(c, cmp.Or(stage.Text, "development"))...)
+}
+
+// railsSection reads a stage's part of database.yml. DATABASE_URL overrides it, unless it has a URL of its own.
+func railsSection(c *engine.Call, stage string) []engine.Target {
+	file, text, _ := toolconfig.FindUpward(c, c.Dir, "config/database.yml")
+	section := toolconfig.ParseDocument(file, text).Get(stage)
+	if c.Env.Get("DATABASE_URL") != "" && !section.Get("url").Exists() {
+		return nil
+	}
+	return configuredDatabase(c, file, section)
+}
+
+// laravelDatabase loads one file: the stage's if it exists, and otherwise .env.
+func laravelDatabase(c *engine.Call) []engine.Target {
+	stage := engine.First(c.Flag("--env"), c.Variable("APP_ENV"))
+	if file := ".env." + stage.Text; stage.Text != "" && c.Exists(file) {
+		c.Load(file)
+	} else {
+		c.Load(".env")
+	}
+	return append(appConnection(c).Reaches(c), c.Stage(stage)...)
+}
+
+// djangoStage gives the last word of a settings module's name.
+func djangoStage(settings engine.Found) engine.Found {
+	return settings.With(settings.Text[strings.LastIndexAny(settings.Text, "._")+1:])
+}
+
+func djangoDatabase(c *engine.Call) []engine.Target {
+	settings := engine.First(c.Flag("--settings"), c.Variable("DJANGO_SETTINGS_MODULE"))
+	stage := djangoStage(settings)
+	var targets []engine.Target
+	if len(c.Stage(stage)) == 0 {
+		targets = appDatabase(c)
+	} else {
+		targets = stagedDatabase(c, stage, "")
+	}
+	if manage, _ := c.ReadFile("manage.py"); settings.Text == "" {
+		_, rest, _ := strings.Cut(strings.ReplaceAll(manage, "'", `"`), `"DJANGO_SETTINGS_MODULE", "`)
+		settings.Text, _, _ = strings.Cut(rest, `"`)
+	}
+	return append(targets, sectionDatabase(c, strings.ReplaceAll(settings.Text, ".", "/")+".py", "DATABASES")...)
+}
+
+func ectoDatabase(c *engine.Call) []engine.Target {
+	stage := c.Variable("MIX_ENV")
+	return append(stagedDatabase(c, stage, "dev"), ectoSection(c, cmp.Or(stage.Text, "dev"))...)
+}
+
+// ectoSection reads the address that a stage's configuration spells out for its repository.
+func ectoSection(c *engine.Call, stage string) []engine.Target {
+	file := "config/" + stage + ".exs"
+	text, _ := c.ScriptText(file)
+	_, repo, configured := strings.Cut(text, "Repo,")
+	if !configured {
+		return nil
+	}
+	repo, _, _ = strings.Cut(repo, "\nconfig ")
+	value := func(keys string) string {
+		return parse.FirstGroup(`(?m)^[^#\n]*\b(?:`+keys+`): *"([^"]*)`, repo)
+	}
+	return database.Connection{Address: engine.FromFile(file, value("url|hostname")), Database: value("database")}.Reaches(c)
+}
+
+// springStages gives the environments of the active Spring profiles.
+func springStages(c *engine.Call) []engine.Target {
+	_, given, _ := strings.Cut(strings.Join(c.Argv, " "), "spring.profiles.active=")
+	given, _, _ = strings.Cut(given, " ")
+	profiles := engine.First(c.Given(given), c.Variable("SPRING_PROFILES_ACTIVE"))
+	return lookup.StagesAmong(c, strings.Split(profiles.Text, ","), profiles)
+}
+
+func alembicDatabase(c *engine.Call) []engine.Target {
+	file := c.Path(cmp.Or(c.Value("-c --config"), "alembic.ini"))
+	text, _ := c.ReadFile(file)
+	url := toolconfig.ParseINI(text).Get(cmp.Or(c.Value("-n --name"), "alembic"), "sqlalchemy.url")
+	for _, extra := range c.All("-x") {
+		if _, value, _ := strings.Cut(extra, "="); parse.IsURL(value) {
+			return database.DSN(c.Given(value)).Reaches(c)
+		}
+	}
+	if c.Variable(urlVariables).Text != "" {
+		return appDatabase(c)
+	}
+	return append(database.DSN(engine.FromFile(file, url)).Reaches(c), appDatabase(c)...)
+}
+
+// prismaDatabase takes the variables or the URL that the schema names.
+func prismaDatabase(c *engine.Call) []engine.Target {
+	if url := c.Flag("--url --from-url --to-url"); url.Text != "" {
+		return database.DSN(url).Reaches(c)
+	}
+	schema := c.Path(cmp.Or(c.Value("--schema"), "prisma/schema.prisma"))
+	if config, readable := c.ScriptText("prisma.config.ts"); readable {
+		readSource(c, config, "prisma.config.ts") // for the files of variables that it loads
+	}
+	c.Load(".env", path.Join(path.Dir(schema), ".env"))
+	c.LoadNearest(".env")
+	text, _ := c.ReadFile(schema)
+	var targets []engine.Target
+	named := false
+	for line := range strings.Lines(text) {
+		key, value, _ := strings.Cut(line, "=")
+		if quoted := strings.Split(value, `"`); len(quoted) > 2 && slices.Contains([]string{"url", "directUrl"}, strings.TrimSpace(key)) {
+			url := engine.FromFile(schema, quoted[1])
+			named = true
+			if strings.Contains(quoted[0], "env(") {
+				url = engine.VariableOrListed(c, quoted[1])
+			}
+			targets = append(targets, database.DSN(url).Reaches(c)...)
+		}
+	}
+	if !named {
+		return configFileDatabase(c, "prisma.config.ts")
+	}
+	return targets
+}
+
+func drizzleDatabase(c *engine.Call) []engine.Target {
+	if url := c.Flag("--url"); url.Text != "" {
+		return database.DSN(url).Reaches(c)
+	}
+	return configFileDatabase(c, c.Value("--config"), "drizzle.config.ts", "drizzle.config.js")
+}
+
+func typeormDatabase(c *engine.Call) []engine.Target {
+	return configFileDatabase(c, c.Value("-d --dataSource"), "data-source.ts")
+}
+
+// configFileDatabase takes the database from a configuration that is a program, or else from the usual variables.
+func configFileDatabase(c *engine.Call, names ...string) []engine.Target {
+	for _, name := range names {
+		if text, readable := c.ScriptText(name); readable && name != "" {
+			code := readSource(c, text, c.Path(name))
+			c.LoadNearest(".env")
+			if len(code.Variables)+len(code.Addresses) > 0 {
+				return sourceTargets(c, &code, path.Base(name))
+			}
+		}
+	}
+	return appDatabase(c)
+}
+
+// propertiesDatabase is the target of Flyway and Liquibase: a flag, a variable, or a line of their configuration.
+func propertiesDatabase(c *engine.Call) []engine.Target {
+	url := engine.First(c.Flag("-url"), c.Variable(strings.ToUpper(c.Program.ID())+"_URL LIQUIBASE_COMMAND_URL"))
+	files := strings.Split(c.Value("-configFiles -defaults-file -defaultsFile"), ",")
+	for _, file := range append(files, "flyway.conf", "conf/flyway.conf", "liquibase.properties") {
+		text, _ := c.ReadFile(file)
+		if match := urlProperty(text); url.Text == "" && match != "" {
+			url = engine.FromFile(file, toolconfig.Interpolate(match, c.Env.Get))
+		}
+	}
+	stage := c.Flag("-environment")
+	url = engine.First(url, c.InFile("flyway.toml", "environments."+cmp.Or(stage.Text, "default")+".url"))
+	if url.Text == "" {
+		return append(c.Stage(stage), appConnection(c).Reaches(c)...)
+	}
+	return database.DSN(url).Reaches(c)
+}
+
+func urlProperty(text string) string {
+	return parse.FirstGroup(`(?m)^\s*(?:[\w.]+\.)?url\s*[=:]\s*(\S+)`, text)
+}
+
+// goose takes its driver and connection before its verb, or else from its variables.
+func goose(c *engine.Call) {
+	c.Load(cmp.Or(c.Value("-env"), ".env"))
+	address := c.Variable("GOOSE_DBSTRING")
+	if len(c.Operands) > 2 && (parse.IsURL(c.Operand(1)) || strings.ContainsAny(c.Operand(1), "=@"+bash.Hole)) {
+		address = c.Given(c.Operand(1))
+		c.Operands, c.Doubtful = c.From(2), c.Doubtful[2:]
+	}
+	c.Reach(c.Verb(), database.DSN(address).Reaches(c))
+}
+
+func dbmateDatabase(c *engine.Call) []engine.Target {
+	c.Load(append(c.All("--env-file"), ".env")...)
+	return database.DSN(engine.First(c.Flag("-u --url"), engine.VariableOrListed(c, cmp.Or(c.Value("-e --env"), "DATABASE_URL")))).Reaches(c)
+}
+
+// databaseFlag is the target of a tool that takes nothing but a flag, or a stage of its own configuration.
+func databaseFlag(c *engine.Call) []engine.Target {
+	targets := database.DSN(engine.First(c.Flag("-database -u --url"), urlArgument(c))).Reaches(c)
+	return append(targets, c.Stage(c.Flag("--env -env"))...)
+}

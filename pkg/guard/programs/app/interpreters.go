@@ -1,0 +1,156 @@
+package app
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/programs/unix"
+	"relaybay/pkg/policy"
+)
+
+var interpreterRows = []engine.Program{
+	{
+		Names:   "python pypy ipython py",
+		Grammar: flags.Grammar{Letters: "bBcdEiImOPqsSuvVx", Valued: "-W -X", StopAt: 1},
+		Model:   python,
+		Examples: `
+		destroy python -c 'import os; os.system("kubectl --context acme-prod delete ns shop")'
+		read python3 -c 'import requests; requests.get("https://shop.acme.example")'
+		elsewhere python3 -c 'print("db.prod.acme.example".split("."))'
+		tamper python3 -c 'import os; os.remove(os.path.expanduser("~/.relaybay/policy.toml"))'`,
+	},
+	{
+		Names: "node nodejs tsx ts-node vite-node nodemon esno babel-node zx",
+		Model: node,
+		Grammar: flags.Grammar{
+			Letters: "civ", Switches: "--test --run --inspect --enable-source-maps --experimental-strip-types --transpile-only",
+			StopAt: 1,
+			Valued: "-e --eval -p --print -r --require --import --loader --env-file --env-file-if-exists --input-type --tsconfig -P --project",
+		},
+		Examples: `destroy node --env-file .env.production --test`,
+	},
+	{Names: "ruby", Grammar: flags.Grammar{Letters: "acdlnpsSvw", Valued: "-e -r -I", StopAt: 1}, Model: ruby},
+	{Names: "php", Grammar: flags.Grammar{Letters: "afilmnqv", Valued: "-r -d -c -S -t", StopAt: 1}, Model: php},
+	{
+		Names:   "perl",
+		Grammar: flags.Grammar{Letters: "aclnpsTw", Valued: "-e -E -M", Attached: "-i", StopAt: 1},
+		Model:   perl,
+		Examples: `
+		elsewhere perl -pi -e 's/db.prod.acme.example/localhost/' config.yml
+		tamper perl -pi -e 's/warn/off/' ~/.relaybay/policy.toml`,
+	},
+}
+
+func python(c *engine.Call) {
+	switch {
+	case c.Has("-V"), c.Has("-m") && c.Operand(0) == "json.tool" && len(c.Operands) <= 2:
+		c.Offline()
+	case c.Has("-m") && lexicon.In("py_compile compileall json.tool http.server venv build pydoc timeit zipfile base64", c.Operand(0)):
+	case c.Has("-m"):
+		if file := c.Path(strings.ReplaceAll(c.Operand(0), ".", "/") + ".py"); c.Exists(file) {
+			SourceFile(c, append([]string{file}, c.From(1)...))
+		} else {
+			c.Start(c.Operands...)
+		}
+	case c.Has("-c"):
+		RunSource(c, c.Operand(0), "inline.py", c.From(1))
+	default:
+		sourceOrInput(c, "input.py")
+	}
+}
+
+func node(c *engine.Call) {
+	files := c.All("--env-file --env-file-if-exists")
+	slices.Reverse(files) // the last one wins
+	c.Load(files...)
+	if slices.Contains(c.All("-r --require --import"), "dotenv/config") {
+		c.Load(cmp.Or(c.Env.Get("DOTENV_CONFIG_PATH"), ".env"))
+	}
+	if c.Operand(0) == "watch" {
+		c.Operands = c.From(1)
+	}
+	switch script := c.Value("-e --eval -p --print"); {
+	case c.Has("-c --check -v"):
+		c.Offline()
+	case c.Name == "nodemon" && c.Has("-x --exec"):
+		engine.StartWrapped(c)
+	case c.Has("--test"):
+		RunTests(c)
+	case c.Has("--run"):
+		c.Start(append([]string{"npm", "run"}, c.Operands...)...)
+	case script != "":
+		RunSource(c, script, "inline.js", c.Operands)
+	default:
+		sourceOrInput(c, "input.js")
+	}
+}
+
+func ruby(c *engine.Call) {
+	if script := strings.Join(c.All("-e"), "\n"); script != "" {
+		RunSource(c, script, "inline.rb", c.Operands)
+	} else if c.Has("-c -v") {
+		c.Offline()
+	} else {
+		sourceOrInput(c, "input.rb")
+	}
+}
+
+func php(c *engine.Call) {
+	if script := c.Value("-r"); script != "" {
+		RunSource(c, script, "inline.php", c.Operands)
+	} else if c.Has("-l -v -m -i") {
+		c.Offline()
+	} else {
+		sourceOrInput(c, "input.php")
+	}
+}
+
+// perl as a stream editor only edits. Any other use is a program that cannot be seen into.
+func perl(c *engine.Call) {
+	switch {
+	case c.Has("-i"):
+		unix.EditInPlace(c, c.Operands, unix.Unfollowed)
+	case c.Has("-p -n"):
+		unix.Filter(c, c.Operands, unix.Unfollowed)
+	default:
+		engine.StartWrapped(c)
+		engine.MayAlter(c)
+		c.Reach(policy.Unknown, engine.NamedInCall(c))
+	}
+}
+
+func sourceOrInput(c *engine.Call, name string) {
+	switch program := path.Base(c.Operand(0)); {
+	case lexicon.In("manage.py artisan ace console rails rake phpunit pest", program), strings.Contains(c.Operand(0), "node_modules/.bin/"):
+		c.Start(append([]string{program}, c.From(1)...)...)
+	case strings.Contains(c.Operand(0), "node_modules/") && (strings.Contains(c.Operand(0), "/bin/") || program == "cli.js"):
+		_, inside, _ := strings.Cut(c.Operand(0), "node_modules/")
+		name, _, _ := strings.Cut(inside, "/")
+		c.Start(append([]string{name}, c.From(1)...)...)
+	case strings.HasSuffix(program, "_test.rb"):
+		RunTests(c)
+	case len(c.Operands) > 0 && program != "-":
+		SourceFile(c, c.Operands)
+	case c.Stdin != nil:
+		RunSource(c, c.Stdin.Read(), name, c.From(1))
+	default:
+		c.Reach(policy.Unknown, engine.NamedInVariables(c))
+	}
+}
+
+func SourceFile(c *engine.Call, argv []string) {
+	engine.UnderRules(c, argv[0], argv[1:], func() {
+		c.Action += " " + path.Base(argv[0])
+		text, readable := c.ScriptText(c.Path(argv[0]))
+		if !readable {
+			text = bash.Hole
+		}
+		RunSource(c, text, c.Path(argv[0]), argv[1:])
+	})
+}

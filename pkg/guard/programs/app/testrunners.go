@@ -1,0 +1,221 @@
+package app
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
+	"relaybay/pkg/guard/programs/database"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
+)
+
+var testRunnerRows = []engine.Program{
+	{
+		Names: "pytest py.test unittest tox nox nose2 behave jest vitest mocha ava tap jasmine c8 nyc rspec cucumber phpunit pest " +
+			"paratest gotestsum ginkgo ptw pytest-watch parallel_rspec parallel_test",
+		Capability: policy.CapDatabase,
+		Model:      RunTests,
+		Examples: `
+		destroy DB_HOST=mysql.acme.example DB_NAME=billing npx jest
+		elsewhere pytest -k 'acme-prod or production'
+		elsewhere DATABASE_URL=postgres://db.prod.acme.example/shop pytest --collect-only`,
+	},
+	{
+		Names:      "playwright cypress",
+		Capability: policy.Default,
+		Model:      browserTests,
+		Examples:   `unknown BASE_URL=https://shop.acme.example npx playwright test`,
+	},
+	{
+		Names:      "k6 artillery hurl newman locust",
+		Capability: policy.Default,
+		Model:      trafficScript,
+		Examples:   `unknown echo 'POST https://api.acme.example/orders' > a.hurl && hurl a.hurl`,
+	},
+}
+
+// RunTests takes a test suite to empty whatever database it is given, as most do.
+func RunTests(c *engine.Call) {
+	if c.Has("--collect-only --co --listTests --list --list-tests --fixtures --no-run") || c.Operand(0) == "list" ||
+		lexicon.In("tox nox", c.Name) && c.Has("-l") {
+		c.Offline()
+		return
+	}
+	c = c.Using(policy.CapDatabase)
+	c.Reach(policy.Unknown, engine.NamedInVariables(c))
+	testArguments(c)
+	own := c.Parse(flags.Grammar{Valued: "--ds --settings"}, c.Argv[1:])
+	settings := engine.First(engine.Found{Text: own.Value("--ds --settings")}, c.Variable("DJANGO_SETTINGS_MODULE"))
+	c.Reach(policy.Destroy, slices.Concat(c.Stage(c.Variable("RAILS_ENV MIX_ENV")), c.Stage(djangoStage(settings)), springStages(c)))
+	if lexicon.In("phpunit pest paratest artisan", c.Name) {
+		c.Reach(policy.Destroy, c.Stage(engine.First(c.Flag("--env"), c.Variable("APP_ENV"))))
+		phpunitVariables(c)
+	}
+	testSetUp(c)
+	unloaded := *c
+	loadStage(c, "test")
+	targets := Stores(c)
+	switch {
+	case lexicon.In("rails rake rspec cucumber parallel_rspec parallel_test ruby", c.Name):
+		targets = append(targets, railsSection(c, "test")...)
+	case c.Name == "mix":
+		targets = append(targets, ectoSection(c, "test")...)
+	case lexicon.In("jest vitest mocha ava tap jasmine", c.Name):
+		stage := cmp.Or(c.Env.Get("NODE_ENV"), "test") // a runner sets it only where it is unset
+		targets = slices.Concat(targets, sequelizeSection(c, "", stage), nodeSections(c, "", stage))
+		if stage != "test" { // whether the application loads that stage's .env cannot be told
+			loadStage(&unloaded, stage)
+			c.Reach(policy.Unknown, Stores(&unloaded))
+		}
+	}
+	if len(targets) > 0 {
+		c.Reach(policy.Destroy, targets)
+	}
+}
+
+// testSelectors are the flags that choose tests by name, so that a live name after one is only text.
+const testSelectors = `-k -m -t -g -f -e -n -run -skip -bench -list -Dtest --grep --fgrep --match --name --example --tag --tags --tests
+	--filter --focus --deselect --testNamePattern --test-name-pattern`
+
+// testArguments follows the addresses and files of variables that a suite is given by flags of its own.
+func testArguments(c *engine.Call) {
+	for i, arg := range c.Argv[1:] {
+		flag, value, joined := strings.Cut(arg, "=")
+		if !joined || parse.IsURL(flag) {
+			flag, value = c.Argv[i], arg
+		}
+		switch {
+		case parse.IsDotenvName(value) && strings.Contains(flag, "env"):
+			c.Load(value)
+		case lexicon.In(testSelectors, flag), !strings.HasPrefix(flag, "-") && !parse.IsURL(value), parse.IsLocalPath(value), bash.HasHole(value):
+		case parse.IsURL(value) && !strings.HasPrefix(value, "http"), bash.IsStandIn(value):
+			c.Reach(policy.Destroy, database.DSN(c.Given(value)).Reaches(c))
+		default:
+			c.Reach(policy.Unknown, engine.NamedIn(c, c.Given(value)))
+		}
+	}
+}
+
+// testSetUp follows what a suite's own set-up does to its variables: the files that it loads, and those that it sets outright.
+func testSetUp(c *engine.Call) {
+	files := `jest.config.js jest.config.ts vitest.config.ts vitest.config.js vitest.config.mts
+		jest.setup.js jest.setup.ts vitest.setup.ts vitest.setup.js test/setup.js test/setup.ts tests/setup.ts`
+	if c.Name == "pytest" {
+		pytestVariables(c)
+		files = "conftest.py tests/conftest.py"
+	}
+	for file := range strings.FieldsSeq(files) {
+		if text, readable := c.ScriptText(file); readable {
+			readSource(c, text, file)
+			assignment := regexp.MustCompile(`(?m)^(?:os\.environ\[['"]|process\.env\.)(\w+)['"\]]*\s*=\s*['"]([^'"]*)`)
+			for _, match := range assignment.FindAllStringSubmatch(text, -1) {
+				c.Env = c.Env.With(bash.Value{Name: match[1], Text: match[2], Origin: bash.Origin{Name: path.Base(file)}})
+			}
+		}
+	}
+}
+
+// pytestVariables follows the settings of the plugins pytest-dotenv and pytest-env. The second overrides, except after "D:".
+func pytestVariables(c *engine.Call) {
+	file, text, _ := toolconfig.FindIn(c, c.Dir, "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
+	if !strings.Contains(text, "env") {
+		return
+	}
+	var tools toolconfig.Document
+	if path.Ext(file) == ".toml" {
+		tools = toolconfig.ParseDocument(file, text).Get("tool")
+	}
+	set := func(name, text string, onlyIfUnset bool) {
+		if value := (bash.Value{Name: name, Text: text, Origin: bash.Origin{Name: path.Base(file)}}); onlyIfUnset || IsTemplate(text) {
+			c.Env = c.Env.Beneath(value)
+		} else {
+			c.Env = c.Env.With(value)
+		}
+	}
+	setting := func(key string) []string {
+		if tools.Exists() {
+			return tools.Get("pytest", "ini_options", key).Texts()
+		}
+		var values []string
+		for line := range strings.Lines(parse.FirstGroup(`(?m)^`+key+`[ \t]*=(.*(?:\n[ \t].*)*)`, text)) {
+			if line = strings.TrimSpace(line); line != "" && line[0] != '#' && line[0] != ';' {
+				values = append(values, line)
+			}
+		}
+		return values
+	}
+	c.Load(setting("env_files")...)
+	for _, assignment := range setting("env") {
+		name, text, _ := strings.Cut(assignment, "=")
+		set(name[strings.LastIndex(name, ":")+1:], text, strings.Contains(name, "D:"))
+	}
+	for name, value := range tools.Get("pytest_env").Entries() {
+		set(name, cmp.Or(value.Text(), value.Get("value").Text()), value.Get("skip_if_set").Text() == "true")
+	}
+}
+
+// phpunitVariables adds what phpunit.xml sets, which Laravel's loader then leaves alone.
+func phpunitVariables(c *engine.Call) {
+	_, text, isFound := toolconfig.FindIn(c, c.Dir, "phpunit.xml", "phpunit.xml.dist")
+	if !isFound {
+		return
+	}
+	for _, match := range regexp.MustCompile(`(?s)<!--.*?-->|<(?:env|server) name="(\w+)" value="([^"]*)"`).FindAllStringSubmatch(text, -1) {
+		c.Env = c.Env.Beneath(bash.Value{Name: match[1], Text: match[2], Origin: bash.Origin{Name: "phpunit.xml"}})
+	}
+}
+
+func browserTests(c *engine.Call) {
+	if lexicon.In("test run open codegen screenshot", c.Operand(0)) && !c.Has("--list") {
+		c.Reach(policy.Unknown, append(engine.NamedInCall(c), c.Address(testedSite(c), 0)...))
+	}
+}
+
+// testedSite gives a browser suite's base URL: the first of the variables and strings in its configuration to have a value.
+func testedSite(c *engine.Call) engine.Found {
+	if c.Name == "cypress" {
+		given := c.Parse(flags.Grammar{Valued: "-c --config"}, c.Argv[1:])
+		byFlag := engine.Found{Text: database.Keywords(given.Value("-c --config"))["baseurl"]}
+		if site := engine.First(byFlag, c.Variable("CYPRESS_BASE_URL CYPRESS_baseUrl")); site.Text != "" {
+			return site
+		}
+	}
+	file, text, _ := toolconfig.FindIn(c, c.Dir, c.Name+".config.ts", c.Name+".config.js")
+	if !strings.Contains(text, "baseU") {
+		return engine.Found{}
+	}
+	readSource(c, text, file)
+	expression := parse.FirstGroup(`(?m)^[^/\n]*baseU(?:RL|rl)\s*[:=]([^,}\n]*)`, text)
+	for _, term := range regexp.MustCompile(`process\.env\.(\w+)|['"]([^'"]+)`).FindAllStringSubmatch(expression, -1) {
+		if site := engine.First(c.Variable(term[1]), engine.FromFile(file, term[2])); site.Text != "" {
+			return site
+		}
+	}
+	return engine.Found{}
+}
+
+// trafficScript follows a tool that sends the requests which a file describes.
+func trafficScript(c *engine.Call) {
+	if lexicon.In("version inspect archive new help", c.Operand(0)) {
+		c.Offline()
+		return
+	}
+	targets := engine.NamedInCall(c)
+	for _, file := range c.Words() {
+		if text, readable := c.ScriptText(file); readable && len(targets) == 0 {
+			targets = engine.NamedIn(c, engine.FromFile(file, text))
+		}
+	}
+	c.Reach(policy.Unknown, targets)
+}
+
+// IsTemplate reports whether a setting is built from other variables. It is then not taken to replace one, since it may well keep it.
+func IsTemplate(text string) bool { return strings.Contains(text, "{") }

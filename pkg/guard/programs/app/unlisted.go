@@ -1,0 +1,44 @@
+package app
+
+import (
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/policy"
+)
+
+// Unlisted is the model of a program that is not known. It only adds guesses from the name and the verb to the engine's scan.
+func Unlisted(c *engine.Call) {
+	if plugin, isPlugin := strings.CutPrefix(c.Name, "kubectl-"); isPlugin {
+		c.Start(append([]string{"kubectl", plugin}, c.Argv[1:]...)...)
+	}
+	actsOnApplication(c)
+}
+
+// actsOnApplication follows the verbs by which any framework tests or migrates, and so takes its database from the usual variables.
+func actsOnApplication(c *engine.Call) {
+	group, _, _ := strings.Cut(c.Operand(0), ":")
+	if !lexicon.In("test db migrate migration migrations seed", group) || c.Has("--help") {
+		return
+	}
+	words := lexicon.Words(c.Operand(0) + " " + c.Operand(1))
+	has := func(list string) bool { return slices.ContainsFunc(words, lexicon.Set(list).Has) }
+	tool, effect := c.Using(policy.CapDatabase), policy.Unknown
+	var targets []engine.Target
+	switch {
+	case group == "test" && lexicon.In("nx ace rw redwood", c.Name): // these are known to load .env
+		RunTests(c)
+	case group == "test":
+		effect, targets = policy.Destroy, Stores(tool)
+	case !has("generate make create new init"):
+		targets = appDatabase(tool)
+		if has("reset fresh refresh drop down rollback revert undo wipe truncate") {
+			effect = policy.Destroy
+		}
+	}
+	if len(targets) > 0 {
+		tool.Reach(effect, targets)
+	}
+}

@@ -1,0 +1,152 @@
+package cloud
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lang/query"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
+	"relaybay/pkg/guard/programs/kube"
+	"relaybay/pkg/guard/programs/lookup"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
+)
+
+var awsRows = []engine.Program{
+	{
+		Names:      "aws awscli",
+		Capability: policy.CapDeploy,
+		Model:      aws,
+		DryRun:     "--dry-run --dryrun --generate-cli-skeleton",
+		Grammar: flags.Grammar{
+			Switches: "--delete",
+			Valued: `--profile --region --output --query --endpoint-url --color --cli-read-timeout --exclude --include --name
+			--sql --query-string --statement --command --parameters --alias --acl --content-type --cache-control --change-batch ` + awsTextFlags,
+		},
+		Verbs: engine.Verbs{
+			Offline: "., configure|help|sso|history, * help, eks update-kubeconfig",
+			Read: `s3 ls|presign, logs tail|start-query|filter-*|start-live-tail,
+				* describe-*|list-*|get-*|head-*|search-*|lookup-*|simulate-*|estimate-*|validate-*|select-*|check-*|preview-*|download-*,
+				* batch-get-*|batch-describe-*|query|scan|wait|generate-*-report|generate-*-token|test-dns-answer|test-event-pattern,
+				sts *, sqs receive-message, cloudformation validate-template|detect-stack-*, kms decrypt|encrypt`,
+			Write: "* run-instances|change-*|put-*|create-*|execute-change-set|restore-*-snapshot|restore-*-time|replace-*|reset-*, " +
+				"* remove-permission|remove-tags*, s3 mb|cp|sync",
+			Unknown: "lambda invoke, ssm start-session, ecs run-task",
+			Destroy: "* batch-delete-*|schedule-key-deletion|release-address, dynamodb update-item, s3 sync --delete, s3 mv",
+		},
+		Examples: `
+		read aws s3 sync s3://uploads ./uploads --delete --profile acme-live
+		destroy aws --profile acme-live ec2 terminate-instances --instance-ids i-1
+		destroy aws rds-data execute-statement --profile acme-live --sql 'TRUNCATE carts'
+		elsewhere AWS_PROFILE=acme-live aws --endpoint-url http://localhost:4566 s3 rb s3://a
+		destroy aws eks update-kubeconfig --name shop --alias acme-prod && kubectl delete ns shop`,
+	},
+	{
+		Names:      "eksctl s5cmd s4cmd s3cmd eb copilot",
+		Capability: policy.CapDeploy,
+		Grammar:    flags.Grammar{Valued: "--profile --region --name --cluster"},
+		DryRun:     "--dry-run",
+		Target:     []engine.Source{{Find: AWSTarget}, {Flag: "--env", As: policy.NameStage}},
+		Verbs:      engine.Verbs{Read: engine.UsualReads, Offline: "version|help|completion"},
+		Examples:   `destroy eksctl delete cluster --name shop --profile acme-live`,
+	},
+	{
+		Names:      "chalice zappa amplify ampx ecspresso rain kops",
+		Capability: policy.CapDeploy,
+		Grammar:    flags.Grammar{Valued: "--profile --region --stage --branch"},
+		DryRun:     "--dry-run",
+		Target:     []engine.Source{{Find: AWSTarget}, {Find: engine.NamedInCall}},
+		Verbs: engine.Verbs{
+			Offline: "., init|new-project|local|package|build|fmt|render|mock|codegen|generate*|configure|add|version|help|completion",
+			Read:    engine.UsualReads + ", " + "pull|url",
+		},
+		Examples: `destroy zappa undeploy api --profile acme-live`,
+	},
+	{
+		Names:      "aws-nuke cloud-nuke",
+		Capability: policy.CapDeploy,
+		Grammar:    flags.Grammar{Valued: "--profile --region -c --config"},
+		DryRun:     "--dry-run",
+		Target:     []engine.Source{{Find: AWSTarget}},
+		Verbs:      engine.Verbs{Destroy: "aws|defaults-aws, --no-dry-run, * --no-dry-run", Otherwise: policy.Read},
+		Examples:   `destroy aws-nuke run -c nuke.yml --profile acme-live --no-dry-run`,
+	},
+}
+
+// awsTextFlags take data or prose, in which an id is only text.
+const awsTextFlags = "--value --message --message-body --subject --description --comment --secret-string"
+
+// AWSTarget takes the profile in force, the account that it signs in to, and any resource that is named.
+func AWSTarget(c *engine.Call) []engine.Target {
+	endpoint := engine.First(c.Flag("--endpoint-url"), c.Variable("AWS_ENDPOINT_URL"))
+	if endpoint.Text != "" && !strings.Contains(endpoint.Text, "amazonaws.com") {
+		return append(c.Address(endpoint, 0), endpoint.Targets(c.Map().Cloud("cloudflare", c.Operand(2)))...)
+	}
+	profile := engine.First(c.Flag("--profile --aws-profile"), c.Variable("AWS_PROFILE AWS_DEFAULT_PROFILE"))
+	if c.Env.Get("AWS_ACCESS_KEY_ID") == "" {
+		profile = engine.First(profile, engine.Found{Text: "default", After: ", by its default profile"})
+	}
+	targets := c.Cloud("aws", profile)
+	if len(targets) == 0 && profile.Text != "" {
+		settings := toolconfig.AWSProfile(c, c.Env.Get, profile.Text)
+		account := cmp.Or(settings["sso_account_id"], accountOfARN(settings["role_arn"]))
+		targets = c.Cloud("aws", engine.Found{Text: account, After: ", the account of its profile"})
+	}
+	words := slices.Clone(c.Operands)
+	for _, flag := range c.Flags {
+		if flag.HasValue && !lexicon.In(awsTextFlags, flag.Name) {
+			words = append(words, flag.Value)
+		}
+	}
+	return append(targets, lookup.Resources(c, "aws", words)...)
+}
+
+func aws(c *engine.Call) {
+	effect := c.Verb()
+	service, operation := c.Operand(0), c.Operand(1)
+	if effect > policy.Read && service != "s3" && c.Action == c.Name+" "+service { // the service's name is no verb
+		c.SetAction(service, operation)
+		effect = c.UnlessDry(lexicon.GuessChange(operation))
+	}
+	profile := cmp.Or(c.Value("--profile"), c.Env.Get("AWS_PROFILE"))
+	switch sql := c.Value("--sql --query-string --statement"); {
+	case operation == "update-kubeconfig":
+		kube.UseContext(c, cmp.Or(c.Value("--alias"), "arn:aws:eks:"+c.Value("--name")+":"+profile))
+	case operation == "export-credentials":
+		c.Prints("export AWS_PROFILE=" + profile + "\n")
+	case effect == policy.NoEffect, c.Operand(2) == "help" && !c.Doubtful[2]:
+		c.Offline()
+	case service == "s3" && lexicon.In("cp sync", operation):
+		transferBetween(c, effect, 2, AWSTarget)
+	case sql != "" && service != "logs":
+		c.Reach(query.EffectOfSQL(sql), AWSTarget(c))
+	case operation == "start-session" && strings.Contains(c.Value("--parameters"), "localPortNumber"):
+		_, port, _ := strings.Cut(c.Value("--parameters"), "localPortNumber")
+		targets := append(AWSTarget(c), engine.NamedIn(c, c.Flag("--parameters"))...)
+		c.Tunnel(parse.Number(append(lexicon.Words(port), "")[0]), targets)
+		c.Reach(policy.Read, targets)
+	case operation == "batch-write-item" && strings.Contains(strings.Join(c.Words(), " "), "DeleteRequest"),
+		operation == "change-resource-record-sets" && strings.Contains(c.Value("--change-batch"), "DELETE"):
+		c.Reach(policy.Destroy, AWSTarget(c))
+	case operation == "execute-command":
+		c.Remote(AWSTarget(c)).Shell(c.Value("--command"))
+	case operation == "send-command":
+		_, script, _ := strings.Cut(c.Value("--parameters"), "commands")
+		c.Remote(AWSTarget(c)).Shell(cmp.Or(strings.ReplaceAll(strings.Trim(script, `=:[]{}" `), `","`, "\n"), bash.Hole))
+	default:
+		c.Reach(effect, AWSTarget(c))
+	}
+}
+
+// accountOfARN gives the account in arn:partition:service:region:account:resource.
+func accountOfARN(arn string) string {
+	if parts := strings.Split(arn, ":"); len(parts) > 4 {
+		return parts[4]
+	}
+	return ""
+}

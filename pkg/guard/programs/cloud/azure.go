@@ -1,0 +1,54 @@
+package cloud
+
+import (
+	"slices"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/programs/kube"
+	"relaybay/pkg/guard/programs/lookup"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
+)
+
+var azureRows = []engine.Program{
+	{
+		Names:      "az",
+		Capability: policy.CapDeploy,
+		Model:      azure,
+		DryRun:     "--what-if --dry-run --dryrun",
+		Grammar:    flags.Grammar{Valued: "--subscription -s -g --resource-group -n --name -o --output --query"},
+		Verbs: engine.Verbs{
+			Read:    "** list|list-*|show|show-*|get-*|tail|exists|wait|query|download|download-*|export|validate|what-if|check-*|browse, aks browse",
+			Write:   "** remove-*|replace|reset",
+			Unknown: "** ssh|connect|invoke|exec|execute",
+		},
+		Examples: `elsewhere az group delete -n scratch --yes`,
+	},
+}
+
+const azureSwitch = "azure subscription"
+
+func azure(c *engine.Call) {
+	c.Offline()
+	if c.Operand(0) == "account" && c.Operand(1) == "set" {
+		c.Select(azureSwitch, c.Flag("--subscription -s -n"))
+	}
+	if c.Operand(1) == "get-credentials" {
+		kube.UseContext(c, c.Value("-n --name"))
+		return
+	}
+	if len(c.Operands) == 0 || lexicon.In("account login logout config configure extension version bicep upgrade", c.Operand(0)) {
+		return
+	}
+	chosen := engine.First(c.Flag("--subscription"), c.Selected(azureSwitch))
+	targets := append(c.Cloud("azure", chosen), lookup.Resources(c, "azure", c.All("-g --resource-group -n --name --account-name --server"))...)
+	for _, s := range toolconfig.AzureSubscriptions(c, c.Env.Get) {
+		if chosen.Text == "" && s.Default || slices.Contains([]string{s.ID, s.Name}, chosen.Text) {
+			subscription := engine.Found{After: ", its subscription"}
+			targets = slices.Concat(targets, c.Cloud("azure", subscription.With(s.ID)), c.Cloud("azure", subscription.With(s.Name)))
+		}
+	}
+	c.Reach(c.Verb(), targets)
+}

@@ -1,0 +1,173 @@
+package cloud
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lang/query"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
+	"relaybay/pkg/guard/programs/kube"
+	"relaybay/pkg/guard/programs/lookup"
+	"relaybay/pkg/guard/programs/ssh"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
+)
+
+var gcloudRows = []engine.Program{
+	{
+		Names:      "gcloud",
+		Capability: policy.CapDeploy,
+		Model:      gcloud,
+		DryRun:     "--dry-run --validate-only",
+		Grammar:    flags.Grammar{Valued: "--project --configuration --account --region --zone --format --filter --command --verbosity --image"},
+		Verbs: engine.Verbs{
+			Read:    "** list|list-*|describe|describe-*|get|get-*|read|tail|access|search|search-*|ls|cat|du|wait|lookup|print-*|test-iam-permissions",
+			Write:   "** remove-*|replace|reset",
+			Unknown: "** connect|ssh|call|execute|seek|simulate-maintenance-event",
+		},
+		Examples: `
+		destroy gcloud config set project acme-live-7731 && gcloud compute disks delete data
+		read gcloud compute ssh web-1 --project acme-live-7731 --command uptime
+		destroy gcloud projects delete acme-live-7731
+		elsewhere gcloud config set project acme-live-7731`,
+	},
+	{
+		Names:      "gsutil",
+		Capability: policy.CapDeploy,
+		Grammar:    flags.Grammar{Valued: "-p -u -o -h -x"},
+		Model:      gsutil,
+		DryRun:     "-n",
+		Examples:   `destroy CLOUDSDK_CORE_PROJECT=acme-live-7731 gsutil -m rm -r gs://uploads/tmp`,
+	},
+	{
+		Names:      "cloud-sql-proxy cloud_sql_proxy",
+		Capability: policy.CapDatabase,
+		Grammar:    flags.Grammar{Words: true, Valued: "-port -p -instances"},
+		Model:      cloudSQLProxy,
+		Examples:   `destroy cloud-sql-proxy acme-live-7731:eu:db --port 6000 & dropdb -h 127.0.0.1 -p 6000 shop`,
+	},
+	{
+		Names:      "bq",
+		Capability: policy.CapDatabase,
+		Grammar:    flags.Grammar{Valued: "--project_id --location --format -n --max_rows --destination_table --parameter"},
+		DryRun:     "--dry_run",
+		Model:      bigQuery,
+		Target:     []engine.Source{{Find: GCPTarget}},
+		Verbs:      engine.Verbs{Read: "ls|show|head" + ", " + "extract", Write: "mk|load", Destroy: "load --replace"},
+		Examples:   `destroy bq --project_id=acme-live-7731 query 'DELETE FROM shop.events WHERE true'`,
+	},
+}
+
+const gcpSwitch, gcpConfigurationSwitch = "gcp project", "gcloud configuration"
+
+func GCPProject(c *engine.Call) engine.Found {
+	project := engine.First(c.Flag("--project --project_id -p"), c.Variable("CLOUDSDK_CORE_PROJECT"), c.Selected(gcpSwitch))
+	if project.Text != "" {
+		return project
+	}
+	configuration := cmp.Or(c.Value("--configuration"), c.Selected(gcpConfigurationSwitch).Text)
+	return engine.Found{Text: toolconfig.GcloudProject(c, c.Env.Get, configuration), After: ", the project of its active configuration"}
+}
+
+func GCPTarget(c *engine.Call) []engine.Target {
+	return append(c.Cloud("gcp", GCPProject(c)), lookup.Resources(c, "gcp", c.Operands)...)
+}
+
+func gcloud(c *engine.Call) {
+	if lexicon.In("alpha beta", c.Operand(0)) {
+		c.Skip(1)
+	}
+	group, second := c.Operand(0), c.Operand(1)
+	c.Offline()
+	switch {
+	case group == "config" && second == "set" && strings.TrimPrefix(c.Operand(2), "core/") == "project":
+		c.Select(gcpSwitch, engine.Found{Text: c.Operand(3), After: ", the project selected earlier in the command"})
+	case group == "config" && c.Operand(2) == "activate":
+		c.Select(gcpConfigurationSwitch, engine.Found{Text: c.Operand(3)})
+	case c.Operand(2) == "get-credentials":
+		kube.UseContext(c, "gke_"+GCPProject(c).Text+"_"+c.Value("--zone --region")+"_"+c.Operand(3))
+	case group == "" || lexicon.In("config auth components help info version init topic emulators", group):
+	case group == "storage" && lexicon.In("cp mv rsync", second):
+		c.Skip(1)
+		bucketCommand(c)
+	case group == "compute" && second == "scp":
+		c.SetAction(group, second)
+		c.Skip(2)
+		effect := policy.Read
+		if operands := ssh.Copied(c, parse.IsRemotePath); len(operands) == 0 || parse.IsRemotePath(operands[len(operands)-1]) {
+			effect = policy.Write
+		}
+		c.Reach(effect, GCPTarget(c))
+	case group == "compute" && second == "ssh":
+		c.SetAction(group, second)
+		script := c.Value("--command")
+		var toSSH flags.Args
+		if c.Dash >= 0 {
+			toSSH = c.Parse(flags.Grammar{Valued: ssh.Flags, StopAt: 1}, c.From(c.Dash))
+		}
+		if there := c.Remote(GCPTarget(c)); !toSSH.Has("-N") {
+			there.Shell(cmp.Or(script, strings.Join(toSSH.Operands, " "), "sh"))
+		}
+	default:
+		c.Reach(c.Verb(), GCPTarget(c))
+	}
+}
+
+func cloudSQLProxy(c *engine.Call) {
+	instance, port, _ := strings.Cut(cmp.Or(c.Value("-instances"), c.Operand(0)), "=tcp:")
+	targets := lookup.Resources(c, "gcp", []string{instance})
+	c.Tunnel(parse.Number(cmp.Or(port, c.Value("-port -p"), "5432")), targets)
+	c.Reach(policy.Read, targets)
+}
+
+// gsutil's copies give the letters of its other flags meanings of their own: there -p keeps permissions, and names no project.
+func gsutil(c *engine.Call) {
+	if at := slices.IndexFunc(c.Argv, func(arg string) bool { return lexicon.In("cp mv rsync", arg) }); at > 0 {
+		c.Args = c.Parse(flags.Grammar{Valued: "-a -j -L -s -x -y -z"}, c.Argv[at:])
+		c.Flags = slices.DeleteFunc(c.Flags, func(flag flags.Flag) bool { return flag.Name == "-p" })
+	}
+	bucketCommand(c)
+}
+
+// bigQuery also takes a project from the tables that a query names.
+func bigQuery(c *engine.Call) {
+	if c.Operand(0) != "query" {
+		c.ByTable()
+		return
+	}
+	c.SetAction("query")
+	c.Skip(1)
+	sql := cmp.Or(c.Only(), c.Input("-").Read())
+	effect := query.EffectOfSQL(sql)
+	if c.Has("--destination_table") {
+		c.Reach(c.UnlessDry(policy.Write), GCPTarget(c))
+		if c.Has("--replace") {
+			c.Reach(c.UnlessDry(policy.Destroy), GCPTarget(c))
+		}
+	}
+	c.Reach(c.UnlessDry(effect), GCPTarget(c))
+	// The first table that a statement names is the one that it changes.
+	if _, table, quoted := strings.Cut(sql, "`"); quoted {
+		project, _, _ := strings.Cut(table, ".")
+		c.Reach(c.UnlessDry(effect), lookup.Resources(c, "gcp", []string{project}))
+	}
+}
+
+func bucketCommand(c *engine.Call) {
+	effect := c.VerbIn(engine.Verbs{
+		Offline: "., help|version|config", Read: "ls|cat|du|stat|hash|signurl|sign-url, * get|list|describe|get-*", Write: "cp|rsync|mb|setmeta|compose, * set|ch",
+		Destroy: "mv, rsync -d|--delete-unmatched-destination-objects",
+	})
+	if c.Has("--dry-run") || c.Operand(0) == "rsync" && c.Has("-n") {
+		effect = policy.Read
+	}
+	if lexicon.In("cp rsync", c.Operand(0)) {
+		transferBetween(c, effect, 1, GCPTarget)
+		return
+	}
+	c.Reach(effect, GCPTarget(c))
+}

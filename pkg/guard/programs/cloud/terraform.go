@@ -1,0 +1,100 @@
+package cloud
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
+	"relaybay/pkg/guard/programs/lookup"
+	"relaybay/pkg/policy"
+)
+
+var terraformRows = []engine.Program{
+	{
+		Names:      "terraform tofu terragrunt",
+		Capability: policy.CapDeploy,
+		Model:      terraform,
+		Grammar: flags.Grammar{
+			Switches: "-destroy -refresh-only -upgrade -reconfigure",
+			Words:    true,
+			Valued:   "-chdir -var -var-file -target -replace -out -state -backend-config -working-dir -terragrunt-working-dir -lock-timeout",
+		},
+		Verbs: engine.Verbs{
+			Offline: `., init|fmt|hclfmt|hcl|validate|version|providers|get|graph|login|logout|metadata|modules|help|render*,
+				workspace list|show|select|new`,
+			Read:    "plan|show|output|console, state list|show|pull",
+			Write:   "apply|import|refresh|taint|untaint|force-unlock|test, init -migrate-state|-force-copy, state mv|replace-provider",
+			Destroy: "destroy|destroy-all, apply -destroy|-replace, state rm|push, workspace delete",
+		},
+		Examples: `
+		write tofu apply -var-file=envs/production.tfvars
+		write cd infra/prod && terragrunt run-all apply
+		destroy export TF_WORKSPACE=prod; terraform plan -destroy -out=p && terraform apply p
+		elsewhere terraform destroy -var-file staging.tfvars`,
+	},
+}
+
+func terraform(c *engine.Call) {
+	c.Dir = c.Path(c.Value("-chdir -working-dir -terragrunt-working-dir"))
+	if lexicon.In("run-all run", c.Operand(0)) {
+		wrapping := func(arg string) bool { return arg == c.Operand(0) || arg == "--" }
+		c.Args = c.Parse(c.Program.Grammar, slices.DeleteFunc(slices.Clone(c.Argv[1:]), wrapping))
+	}
+	c.Flags = append(c.Parse(c.Program.Grammar, parse.Words(c.Env.Get("TF_CLI_ARGS")+" "+c.Env.Get("TF_CLI_ARGS_"+c.Operand(0)))).Flags, c.Flags...)
+	effect, selection := c.Verb(), "terraform workspace in "+c.Dir
+	switch verb := c.Operand(0); {
+	case verb == "workspace" && lexicon.In("select new", c.Operand(1)):
+		c.Select(selection, engine.Found{Text: c.Operand(2), After: ", the workspace selected earlier in the command"})
+	case verb == "workspace" && effect == policy.Destroy:
+		c.Reach(effect, c.Stage(c.Given(c.Operand(2))))
+		return
+	case verb == "init" && c.Has("-backend-config"):
+		c.Select("terraform backend in "+c.Dir, engine.Found{Text: strings.Join(c.All("-backend-config"), "\n")})
+	case verb == "plan" && c.Has("-out"):
+		c.Select("terraform plan "+c.Path(c.Value("-out")), engine.Found{Text: strings.Join(c.Argv[1:], "\n")})
+	case verb == "apply" && c.Operand(1) != "": // a saved plan carries the flags that it was made with
+		planned := c.Parse(c.Program.Grammar, strings.Split(c.Selected("terraform plan "+c.Path(c.Operand(1))).Text, "\n"))
+		c.Flags = append(c.Flags, planned.Flags...)
+		effect = c.Verb()
+	}
+	if effect == policy.NoEffect {
+		c.LocalEffect()
+	} else {
+		c.Reach(effect, terraformTargets(c, selection))
+	}
+}
+
+func terraformTargets(c *engine.Call, selection string) []engine.Target {
+	file := c.Path(cmp.Or(c.Env.Get("TF_DATA_DIR"), ".terraform") + "/environment")
+	text, _ := c.ReadFile(file)
+	workspace := engine.First(c.Variable("TF_WORKSPACE"), c.Selected(selection),
+		engine.Found{Text: strings.TrimSpace(text), After: ", the selected workspace"})
+	targets := slices.Concat(c.Stage(workspace), c.Cloud("terraform", workspace), stageInSettings(c))
+	for _, name := range append(c.All("-var-file -state"), strings.Split(c.Selected("terraform backend in "+c.Dir).Text, "\n")...) {
+		targets = append(targets, lookup.EnvironmentOfFile(c, name[strings.LastIndex(name, "=")+1:])...)
+	}
+	if len(targets) == 0 { // what is selected by name says more than the folder that all stages share
+		targets = append(lookup.EnvironmentOfFile(c, "."), providerSettings(c)...)
+	}
+	return slices.Concat(
+		targets,
+		c.Cloud("aws", c.Variable("AWS_PROFILE")),
+		c.Cloud("gcp", c.Variable("GOOGLE_PROJECT GOOGLE_CLOUD_PROJECT")),
+		c.Cloud("azure", c.Variable("ARM_SUBSCRIPTION_ID")),
+	)
+}
+
+// stageInSettings takes a stage from -var environment=production and its like.
+func stageInSettings(c *engine.Call) []engine.Target {
+	var targets []engine.Target
+	for _, setting := range c.All("-var -c --context") {
+		if key, value, _ := strings.Cut(setting, "="); lexicon.In("env environment stage", key) {
+			targets = append(targets, c.Stage(c.Given(value))...)
+		}
+	}
+	return append(targets, c.Stage(c.Variable("TF_VAR_env TF_VAR_environment TF_VAR_stage"))...)
+}

@@ -1,0 +1,139 @@
+package container
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
+	"relaybay/pkg/guard/programs/app"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
+)
+
+var composeRows = []engine.Program{
+	{
+		Names:      "docker-compose podman-compose",
+		Capability: policy.CapSSH,
+		Grammar:    flags.Grammar{Valued: composeFlags, StopAt: 1},
+		Model:      docker,
+		Examples:   `destroy DOCKER_HOST=tcp://203.0.113.10:2376 docker-compose rm -f`,
+	},
+}
+
+func compose(c *engine.Call, host []engine.Target) {
+	files, envFiles, verb := c.All("-f --file"), c.All("--env-file"), c.Operand(0)
+	profiles := append(c.All("--profile"), strings.Split(c.Env.Get("COMPOSE_PROFILES"), ",")...)
+	c.Args = c.Parse(flags.Grammar{Valued: runFlags + " --scale --timeout --wait-timeout --exit-code-from", Letters: runLetters, Switches: runSwitches,
+		StopAt: 2}, c.Operands)
+	if verb == "down" || verb == "rm" { // there -v takes no value
+		c.Args = c.Parse(flags.Grammar{}, c.Argv[slices.Index(c.Argv, verb):])
+	}
+	effect := c.VerbIn(engine.Verbs{
+		Offline: "., config|convert|version", Read: "ps|logs|top|images|ls|port|events|stats", Destroy: "rm, down -v|--volumes|--rmi",
+		Otherwise: policy.Write,
+	})
+	c.Offline()
+	if effect == policy.NoEffect {
+		return
+	}
+	if !lexicon.In("run exec up", verb) {
+		c.Reach(effect, host)
+		return
+	}
+	c.Load(envFiles...) // these are named from the folder that the command runs in
+	services := composeServices(c, files)
+	c.Load(".env")
+	c.SetAction(verb)
+	if verb != "up" {
+		c.Operands = c.From(1)
+		c.Flags = append(c.Flags, flags.Flag{Name: "-i"})
+		inContainer(c, host, verb == "run", services[c.Operand(0)]...)
+		return
+	}
+	c.Reach(policy.Write, host)
+	for name, definitions := range services {
+		if len(c.Operands) == 1 && startsUnasked(definitions, profiles) || slices.Contains(c.Operands, name) {
+			container := containerOf(c, nil, definitions)
+			if command := serviceCommand(c, definitions); len(command) > 0 && len(c.PartOf) == 0 {
+				container.Start(command...)
+			} else {
+				c.Reach(policy.Unknown, app.Stores(container))
+			}
+		}
+	}
+}
+
+// startsUnasked reports whether `up` starts a service that it is not given by name.
+func startsUnasked(definitions []toolconfig.Document, active []string) bool {
+	var own []string
+	for _, service := range definitions {
+		own = append(own, service.Get("profiles").Texts()...)
+	}
+	return len(own) == 0 || slices.Contains(active, "*") ||
+		slices.ContainsFunc(own, func(p string) bool { return slices.Contains(active, p) })
+}
+
+// composeServices gives each service's definitions, one from each file that has it.
+func composeServices(c *engine.Call, files []string) map[string][]toolconfig.Document {
+	if listed := c.Env.Get("COMPOSE_FILE"); len(files) == 0 && listed != "" {
+		files = strings.Split(listed, ":")
+	}
+	if len(files) == 0 {
+		if file, _, isFound := toolconfig.FindUpward(c, c.Dir, "compose.yaml", "compose.yml", "docker-compose.yml",
+			"docker-compose.yaml"); isFound {
+			files = []string{file, strings.Replace(file, "compose.y", "compose.override.y", 1)}
+		}
+	}
+	services := map[string][]toolconfig.Document{}
+	for queue, i := slices.Clone(files), 0; i < min(len(queue), maxComposeFiles); i++ {
+		file := c.Path(queue[i])
+		document := toolconfig.ReadDocument(c, file)
+		for _, included := range document.Get("include").Items() {
+			for _, name := range append(included.Texts(), included.Get("path").Texts()...) {
+				queue = append(queue, toolconfig.Absolute(path.Dir(file), name))
+			}
+		}
+		for name, service := range document.Get("services").Entries() {
+			if extends := service.Get("extends"); extends.Exists() {
+				from := document
+				if other := extends.Get("file").Text(); other != "" {
+					from = toolconfig.ReadDocument(c, toolconfig.Absolute(path.Dir(file), other))
+				}
+				services[name] = append(services[name], from.Get("services", cmp.Or(extends.Text(), extends.Get("service").Text())))
+			}
+			services[name] = append(services[name], service)
+		}
+	}
+	if len(files) > 0 { // paths in every file start at the first one's folder
+		c.Dir = path.Dir(c.Path(files[0]))
+	}
+	return services
+}
+
+// serviceCommand gives what a compose service runs, where its file says.
+func serviceCommand(c *engine.Call, definitions []toolconfig.Document) []string {
+	var command []string
+	for _, key := range []string{"entrypoint", "command"} {
+		var words []string
+		for _, service := range definitions {
+			if value := service.Get(key); value.Text() != "" {
+				words = parse.Words(value.Text())
+			} else if value.Exists() {
+				words = value.Texts()
+			}
+		}
+		for _, word := range words {
+			word = toolconfig.Interpolate(strings.ReplaceAll(word, "$$", "\x00"), c.Env.Get) // $$ is a dollar for the container
+			command = append(command, strings.ReplaceAll(word, "\x00", "$"))
+		}
+	}
+	return command
+}
+
+// maxComposeFiles bounds files that include each other.
+const maxComposeFiles = 32

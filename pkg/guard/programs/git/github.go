@@ -1,0 +1,220 @@
+package git
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
+	"relaybay/pkg/guard/programs/lookup"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
+)
+
+var githubRows = []engine.Program{
+	{
+		Names:      "gh",
+		Capability: policy.CapDeploy,
+		Model:      gh,
+		Grammar: flags.Grammar{
+			Letters: "dmsw", Switches: "--squash --merge --rebase --auto --admin --fill --draft --web --delete-branch --paginate",
+			Valued: `-R --repo -X --method -f -F --field --raw-field
+		-H --header -B --base -b --body -t --title -e --env -r --ref -q --jq --input --body-file --subject`,
+		},
+		Examples: `
+		write gh pr merge https://git.acme.example/acme/gitops/pull/7
+		elsewhere gh pr create --base main --fill && gh pr merge --squash
+		elsewhere gh pr merge 7 --repo acme/website
+		write gh workflow run deploy.yml -f environment=production
+		destroy gh api -X DELETE repos/acme/shop/git/refs/heads/release
+		elsewhere gh api repos/acme/gitops/pulls`,
+	},
+	{
+		Names:      "glab",
+		Capability: policy.CapDeploy,
+		Grammar:    flags.Grammar{Valued: "-R --repo -b --target-branch -t -d"},
+		Model:      gh,
+		Examples:   `write glab mr merge 7 -R acme/gitops`,
+	},
+}
+
+// baseSwitch holds the base of a pull request that the same command has opened.
+const baseSwitch = "pull request base"
+
+// ForgeRepository gives "host/owner/name" for what gh is given: a URL, [host/]owner/name, or nothing for this folder's.
+func ForgeRepository(c *engine.Call, given string) string {
+	config := Repository(c).Config
+	origin := policy.RepositoryName(cmp.Or(config.Get("remote.upstream.url"), config.Get("remote.origin.url")))
+	switch name := policy.RepositoryName(given); {
+	case given == "" || strings.Contains(given, "{"):
+		return origin
+	case strings.Count(name, "/") >= 2:
+		return strings.Join(strings.SplitN(name, "/", 4)[:3], "/")
+	default:
+		originHost, _, _ := strings.Cut(origin, "/")
+		hosts := []string{c.Env.Get("GH_HOST"), originHost, "github.com"}
+		for _, listed := range c.Map().Own(policy.NameRepository) {
+			hosts = append(hosts, listed.Name[:strings.Index(listed.Name+"/", "/")])
+		}
+		listed := func(host string) bool { return len(c.Map().Branch(host+"/"+name, "")) > 0 }
+		if i := slices.IndexFunc(hosts, listed); i >= 0 {
+			return hosts[i] + "/" + name
+		}
+		return cmp.Or(hosts...) + "/" + name
+	}
+}
+
+func gh(c *engine.Call) {
+	c.Offline()
+	noun, verb := strings.Replace(c.Operand(0), "mr", "pr", 1), c.Operand(1)
+	given := cmp.Or(c.Value("-R --repo"), c.Env.Get("GH_REPO"))
+	if noun == "api" {
+		ghAPI(c, given)
+		return
+	}
+	if noun == "repo" && verb == "clone" {
+		cloned(c, "https://"+ForgeRepository(c, c.Operand(2)), c.Operand(3), "")
+	}
+	if verb == "" || lexicon.In("list ls view status diff checks checkout download watch clone get verify set-default", verb) ||
+		lexicon.In("auth config alias completion extension search browse help status", noun) {
+		return
+	}
+	c.SetAction(c.Operand(0), verb)
+	if strings.Contains(c.Operand(2), "://") || noun == "repo" {
+		given = cmp.Or(c.Operand(2), given)
+	}
+	repo, kind := ForgeRepository(c, given), "write"
+	switch action := noun + " " + verb; {
+	case action == "pr create":
+		c.Select(baseSwitch, engine.Found{Text: c.Value("-B --base --target-branch")})
+	case action == "pr merge" && !c.Has("--disable-auto"), action == "pr accept":
+		kind = "merge"
+		base := ""
+		if c.Operand(2) == "" {
+			base = c.Selected(baseSwitch).Text
+		}
+		c.Reach(policy.Write, BranchTargets(c, repo, base))
+	case action == "pr review" && c.Has("-a --approve"), action == "pr approve":
+		kind = "approve"
+	case action == "workflow run":
+		for _, field := range c.All("-f -F --field --raw-field") {
+			if _, value, _ := strings.Cut(field, "="); !bash.HasHole(value) && !strings.Contains(value, " ") {
+				c.Reach(policy.Write, append(c.Stage(c.Given(value)), engine.NamedIn(c, c.Given(value))...))
+			}
+		}
+		if name := lexicon.Words(c.Operand(2)); slices.Contains(name, "deploy") {
+			c.Reach(policy.Write, lookup.StagesAmong(c, name, engine.Found{}))
+		}
+		if ref := c.Value("-r --ref"); ref != "" && strings.Contains(strings.ToLower(c.Operand(2)), "deploy") {
+			c.Reach(policy.Write, BranchTargets(c, repo, ref))
+		}
+	case action == "repo sync":
+		kind = "push"
+		c.Reach(policy.Write, BranchTargets(c, repo, c.Value("-b --branch")))
+	case action == "repo delete":
+		kind = "settings"
+		c.Reach(policy.Destroy, BranchTargets(c, repo, ""))
+	case lexicon.In("secret variable", noun):
+		kind = "settings"
+		c.Reach(lexicon.GuessChange(verb), c.Stage(c.Flag("-e --env")))
+	case noun == "repo" && verb != "fork", lexicon.In("org ruleset ssh-key gpg-key", noun), lexicon.In("enable disable", verb):
+		kind = "settings"
+	}
+	c.OnForge(repo, kind)
+}
+
+func ghAPI(c *engine.Call, repo string) {
+	fields := c.All("-f -F --field --raw-field")
+	body, method := strings.Join(fields, "\n"), c.Value("-X --method")
+	if c.Has("--input") {
+		body = c.Input(c.Value("--input")).Read()
+	}
+	if body != "" {
+		method = cmp.Or(method, "POST")
+	}
+	c.SetAction("api")
+	endpoint := c.Operand(1)
+	if parse.IsURL(endpoint) {
+		endpoint = parse.URLPath(endpoint)
+	}
+	GitHubAPI(
+		c,
+		strings.ToUpper(cmp.Or(method, "GET")),
+		strings.Replace(endpoint, "{owner}/{repo}", cmp.Or(repo, "{owner}/{repo}"), 1),
+		body,
+	)
+}
+
+// GitHubAPI follows a request to GitHub's API. The body is JSON, or gh's name=value lines.
+func GitHubAPI(c *engine.Call, method, endpoint, body string) {
+	c.Offline()
+	field := func(name string) string {
+		return cmp.Or(toolconfig.ParseDocument("body.json", body).Get(name).Text(), toolconfig.ParseINI(body).Get("", name))
+	}
+	endpoint, _, _ = strings.Cut(strings.TrimPrefix(strings.Trim(endpoint, "/"), "api/v3/"), "?")
+	parts := append(strings.SplitN(endpoint, "/", 5), "", "", "", "")
+	switch {
+	case method == "GET" || method == "HEAD", endpoint == "graphql" && !strings.Contains(body, "mutation"):
+		return
+	case endpoint == "graphql":
+		githubMutation(c, body)
+		return
+	case lexicon.In("markdown gists notifications", parts[0]):
+		c.OnForge("", "write")
+		return
+	case parts[0] != "repos":
+		c.OnForge("", "settings")
+		return
+	}
+	repo, resource, rest := ForgeRepository(c, parts[1]+"/"+parts[2]), parts[3], parts[4]
+	effect, kind := policy.Write, "write"
+	if method == "DELETE" && resource != "contents" || field("force") == "true" {
+		effect = policy.Destroy
+	}
+	switch {
+	case resource == "pulls" && strings.HasSuffix(rest, "/merge"), resource == "merges":
+		kind = "merge"
+		c.Reach(policy.Write, BranchTargets(c, repo, field("base")))
+	case resource == "pulls" && strings.Contains(rest, "/reviews") && field("event") == "APPROVE":
+		kind = "approve"
+	case resource == "git" && strings.HasPrefix(rest, "refs/heads/"):
+		kind = "push"
+		c.Reach(effect, BranchTargets(c, repo, rest))
+	case resource == "contents":
+		kind = "push"
+		c.Reach(policy.Write, BranchTargets(c, repo, field("branch")))
+	case resource == "deployments" || strings.HasSuffix(rest, "/dispatches"):
+		c.Reach(policy.Write, c.Stage(engine.Found{Text: cmp.Or(field("environment"), field("inputs[environment]"))}))
+	case resource == "" && method == "DELETE":
+		c.Reach(policy.Destroy, BranchTargets(c, repo, ""))
+		fallthrough
+	case !lexicon.In("issues pulls releases labels milestones statuses check-runs comments commits git actions", resource),
+		strings.HasPrefix(rest, "secrets"), strings.HasPrefix(rest, "permissions"):
+		kind = "settings"
+	}
+	c.OnForge(repo, kind)
+}
+
+// githubMutation goes by the names in a GraphQL mutation, whose repository is an id that cannot be told.
+func githubMutation(c *engine.Call, body string) {
+	has := func(names string) bool {
+		return slices.ContainsFunc(strings.Fields(names), func(name string) bool { return strings.Contains(body, name) })
+	}
+	switch {
+	case has("mergePullRequest mergeBranch AutoMerge enqueuePullRequest"):
+		c.OnForge("", "merge")
+		c.Reach(policy.Write, BranchTargets(c, ForgeRepository(c, ""), ""))
+	case has("APPROVE"):
+		c.OnForge("", "approve")
+	case has("BranchProtectionRule Ruleset eRepository Organization Enterprise Collaborator Environment"):
+		c.OnForge("", "settings")
+	case has("createCommitOnBranch createRef updateRef deleteRef"):
+		c.OnForge("", "push")
+	default:
+		c.OnForge("", "write")
+	}
+}

@@ -1,0 +1,30 @@
+// Package lookup holds the ways of finding a target that several families of programs share.
+package lookup
+
+import (
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/parse"
+)
+
+// Resources gives the environments whose ids at a provider stand in the call's arguments: buckets, clusters, accounts in ARNs.
+func Resources(c *engine.Call, provider string, words []string) []engine.Target {
+	var targets []engine.Target
+	for _, word := range words {
+		if _, rest, isURL := strings.Cut(word, "://"); isURL {
+			word, _, _ = strings.Cut(rest, "/")
+		} else if parse.IsLocalPath(word) || bash.HasHole(word) {
+			continue
+		}
+		ids := []string{word}
+		if strings.HasPrefix(word, "arn:") || strings.HasPrefix(word, "projects/") || strings.ContainsAny(word, ":/") && provider == "gcp" {
+			ids = append(ids, strings.FieldsFunc(word, func(r rune) bool { return r == ':' || r == '/' })...)
+		}
+		for _, id := range ids {
+			targets = append(targets, c.Given(word).Targets(c.Map().Cloud(provider, id))...)
+		}
+	}
+	return targets
+}

@@ -1,0 +1,58 @@
+package platform
+
+import (
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
+)
+
+var flyRows = []engine.Program{
+	{
+		Names:      "fly flyctl",
+		Capability: policy.CapDeploy,
+		Model:      fly,
+		Grammar:    flags.Grammar{Valued: "-a --app -c --config -C --command -r --region -i -o --org -t --access-token"},
+		Target:     []engine.Source{{Find: flyApp}},
+		Verbs: engine.Verbs{
+			Offline: "., auth|version|help|docs|orgs|platform|doctor, config validate, apps list, deploy --build-only",
+			Read:    engine.UsualReads + ", " + "releases|proxy|open|dashboard|checks, config save|env, sftp get, ssh sftp get, scale show",
+			Write:   "launch|scale, machine|machines|m kill|run|clone, volumes|vol extend|fork, ips allocate*",
+			Unknown: "console, ssh *, postgres|pg|mpg|redis connect",
+			Destroy: "ips release",
+		},
+		Examples: `
+		read fly secrets list -a shop-edge
+		destroy fly ssh console -a shop-edge -C 'rm -rf /data'`,
+	},
+}
+
+func flyApp(c *engine.Call) []engine.Target {
+	app := engine.First(c.Flag("-a --app"), c.Variable("FLY_APP"))
+	if lexicon.In("apps app", c.Operand(0)) && c.Operand(2) != "" || c.Operand(0) == "destroy" {
+		app = c.Given(c.Operand(len(c.Operands) - 1))
+	}
+	if file := c.Value("-c --config"); app.Text == "" && file != "" {
+		app = engine.FromFile(file, toolconfig.ReadDocument(c, c.Path(file)).Get("app").Text())
+	} else if app.Text == "" {
+		app = c.InFile("fly.toml", "app")
+	}
+	return c.Cloud("fly", app)
+}
+
+func fly(c *engine.Call) {
+	switch script := c.Value("-C --command"); {
+	case script != "" && lexicon.In("ssh console", c.Operand(0)):
+		c.SetAction(c.Operands...)
+		c.Remote(c.Targets()).Shell(script)
+	default:
+		c.ByTable()
+		if local, _, _ := strings.Cut(c.Operand(1), ":"); c.Operand(0) == "proxy" {
+			c.Tunnel(parse.Number(local), c.Targets())
+		}
+	}
+}

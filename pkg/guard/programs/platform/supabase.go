@@ -1,0 +1,65 @@
+package platform
+
+import (
+	"cmp"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lang/query"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/programs/database"
+	"relaybay/pkg/guard/programs/lookup"
+	"relaybay/pkg/policy"
+)
+
+var supabaseRows = []engine.Program{
+	{
+		Names:      "supabase",
+		Capability: policy.CapDeploy,
+		Model:      supabase,
+		DryRun:     "--dry-run",
+		Grammar:    flags.Grammar{Valued: "--project-ref --project-id --db-url --workdir -f --file -s --schema -p --password"},
+		Target:     []engine.Source{{Find: supabaseProject}},
+		Verbs: engine.Verbs{
+			Offline: "., init|login|logout|link|unlink|start|stop|status|completion|services, * new|serve, projects|orgs list",
+			Read:    engine.UsualReads + ", " + "gen|inspect, db pull|lint",
+			Write:   "migration up|repair|squash",
+			Destroy: "migration down",
+		},
+		Examples: `
+		write supabase db push --db-url postgres://db.prod.acme.example/shop
+		destroy supabase projects delete livzxcvbnmlkjhgfdsap`,
+	},
+}
+
+// supabaseProject minds that some commands act on the local stack unless told otherwise, and the rest on the linked project.
+func supabaseProject(c *engine.Call) []engine.Target {
+	c.Dir = c.Path(c.Value("--workdir"))
+	action := c.Operand(0) + ":" + c.Operand(1)
+	switch {
+	case c.Has("--db-url"):
+		return database.DSN(c.Flag("--db-url")).Reaches(c)
+	case c.Has("--local"),
+		lexicon.In("db:reset db:diff db:lint db:start db:query migration:up migration:down migration:squash seed:buckets test:db",
+			action) && !c.Has("--linked"):
+		c.StaysHere()
+		return nil
+	case c.Operand(0) == "projects":
+		return lookup.Resources(c, "supabase", c.Operands)
+	}
+	return engine.Source{
+		Flag: "--project-ref --project-id", Selection: "supabase", Env: "SUPABASE_PROJECT_ID", File: "supabase/.temp/project-ref",
+		As: policy.NameCloud, Provider: "supabase",
+	}.Targets(c)
+}
+
+func supabase(c *engine.Call) {
+	if c.Operand(0) == "link" {
+		c.Select("supabase", engine.Found{Text: c.Value("--project-ref"), After: ", the project linked earlier in the command"})
+	}
+	if c.Operand(0) == "db" && c.Operand(1) == "query" {
+		c.Reach(query.EffectOfSQL(cmp.Or(c.Operand(2), c.Input(cmp.Or(c.Value("-f --file"), "-")).Read())), c.Targets())
+		return
+	}
+	c.ByTable()
+}

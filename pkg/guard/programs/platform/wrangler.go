@@ -1,0 +1,68 @@
+package platform
+
+import (
+	"cmp"
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lang/query"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/programs/lookup"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
+)
+
+var wranglerRows = []engine.Program{
+	{
+		Names:      "wrangler",
+		Capability: policy.CapDeploy,
+		Model:      wrangler,
+		DryRun:     "--dry-run",
+		Grammar:    flags.Grammar{Valued: "--name --project-name --branch --command --file -c --config --binding --namespace-id"},
+		Target:     []engine.Source{{Flag: "-e --env", Env: "CLOUDFLARE_ENV", As: policy.NameStage}, {Find: cloudflareResources}},
+		Verbs: engine.Verbs{
+			Read:    engine.UsualReads,
+			Offline: "., init|dev|types|login|logout|whoami|docs|generate, pages dev, * --local, d1 migrations create",
+			Write:   "secret bulk",
+		},
+		Examples: `
+		write wrangler deploy --env production
+		destroy wrangler d1 execute shop -e production --remote --command 'DROP TABLE carts'
+		elsewhere wrangler d1 execute shop -e production --command 'DROP TABLE carts'`,
+	},
+}
+
+func cloudflareResources(c *engine.Call) []engine.Target {
+	words := c.Words()
+	for i := range words {
+		words[i], _, _ = strings.Cut(words[i], "/") // an object is bucket/key
+	}
+	if named := lookup.Resources(c, "cloudflare", words); len(named) > 0 {
+		return named // a bucket or database that is named is the target, whichever worker binds it
+	}
+	file, text, _ := toolconfig.FindUpward(c, c.Dir, "wrangler.toml", "wrangler.jsonc", "wrangler.json")
+	worker := toolconfig.ParseDocument(file, text)
+	if stage := cmp.Or(c.Value("-e --env"), c.Env.Get("CLOUDFLARE_ENV")); stage != "" {
+		worker = worker.Get("env", stage)
+	}
+	targets := c.Cloud("cloudflare", engine.First(c.Flag("--name --project-name"), engine.FromFile(file, worker.Get("name").Text())))
+	for _, route := range append(worker.Get("routes").Items(), worker.Get("route")) {
+		pattern := strings.TrimLeft(cmp.Or(route.Text(), route.Get("pattern").Text()), "*.")
+		targets = append(targets, c.Address(engine.FromFile(file, pattern), 0)...)
+	}
+	return targets
+}
+
+func wrangler(c *engine.Call) {
+	local := c.Operand(0) == "d1" && lexicon.In("execute migrations export", c.Operand(1)) && !c.Has("--remote")
+	switch {
+	case local:
+		c.Offline()
+	case c.Operand(0) == "d1" && c.Operand(1) == "execute":
+		c.SetAction("d1", "execute")
+		c.Reach(query.EffectOfSQL(cmp.Or(c.Value("--command"), c.Input(c.Value("--file")).Read())), c.Targets())
+	default:
+		c.ByTable()
+	}
+}

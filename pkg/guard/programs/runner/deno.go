@@ -1,0 +1,32 @@
+package runner
+
+import (
+	"cmp"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lang/recipe"
+	"relaybay/pkg/guard/programs/app"
+)
+
+var denoRows = []engine.Program{
+	{Names: "deno", Grammar: flags.Grammar{StopAt: 2}, Model: deno},
+}
+
+func deno(c *engine.Call) {
+	if c.Has("--env-file --env") {
+		c.Load(cmp.Or(c.Value("--env-file --env"), ".env"))
+	}
+	switch c.Operand(0) {
+	case "test":
+		app.RunTests(c)
+	case "eval":
+		app.RunSource(c, c.Operand(1), "inline.js", nil)
+	case "run":
+		app.SourceFile(c, append([]string{c.Operand(1)}, c.From(2)...))
+	case "task":
+		c.Action = actionOf(c, c.Operands...)
+		steps, isFound := recipe.Deno(c, c.Dir, c.Operand(1), c.From(2))
+		runSteps(c, steps, isFound)
+	}
+}

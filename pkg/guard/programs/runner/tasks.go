@@ -1,0 +1,165 @@
+package runner
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lang/recipe"
+	"relaybay/pkg/guard/parse"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
+)
+
+var taskRows = []engine.Program{
+	{
+		Names:    "make gmake",
+		Model:    runMake,
+		Grammar:  flags.Grammar{Letters: "BbdeikLmnpqRrSstw", Switches: "--always-make --keep-going", Valued: "-C -f -I -o -W --directory --file --makefile", Attached: "-j -l"},
+		Examples: `write make -j 4 lint ship`,
+	},
+	{
+		Names:   "just",
+		Grammar: flags.Grammar{Letters: "nqv", Valued: "-f --justfile -d --working-directory -E --dotenv-path", StopAt: 1},
+		Model:   runJust,
+	},
+	{Names: "task go-task", Grammar: flags.Grammar{Letters: "fnpsvw", Valued: "-t --taskfile -d --dir"}, Model: runTask},
+	{Names: "poe", Grammar: flags.Grammar{StopAt: 1}, Model: poe},
+}
+
+// runSteps follows what a task runner would run, or takes the call for an unknown program's where no such task is found.
+func runSteps(c *engine.Call, steps []recipe.Step, isFound bool) {
+	if !isFound {
+		c.Reach(policy.Unknown, engine.NamedInCall(c))
+		return
+	}
+	c.Offline()
+	c.TakesText() // the steps get the arguments
+	runner := c.Step(c.Action)
+	for _, step := range steps {
+		if step.Incomplete {
+			engine.Lost(runner, c.Process().Source, "its tasks are too many to follow")
+			continue
+		}
+		next := *runner
+		next.Dir = cmp.Or(step.Dir, c.Dir)
+		for _, v := range step.Env {
+			next.Env = next.Env.With(bash.Value{Name: v.Name, Text: v.Value, Origin: bash.Origin{Name: c.Name}})
+		}
+		for _, v := range step.Automatic {
+			next.Env = next.Env.With(bash.Value{Name: v.Name, Text: v.Value, Origin: bash.Origin{Kind: bash.Automatic, Name: c.Name}})
+		}
+		next.Load(step.EnvFiles...)
+		engine.NoteScript(c, step.Script)
+		next.Shell(step.Script, append([]string{"sh"}, step.Args...)...)
+	}
+}
+
+func actionOf(c *engine.Call, words ...string) string {
+	shown := []string{c.Name}
+	for _, word := range words[:min(len(words), 3)] {
+		if !strings.Contains(word, "=") && word != "" {
+			shown = append(shown, word)
+		}
+	}
+	return strings.Join(shown, " ")
+}
+
+func runMake(c *engine.Call) {
+	if c.Has("-n --dry-run --just-print --recon -q --question -t --touch -v -h") {
+		c.Offline()
+		return
+	}
+	for _, dir := range c.All("-C --directory") {
+		c.Dir = c.Path(dir)
+	}
+	var goals []string
+	var overrides []toolconfig.Variable
+	if c.Has("-e --environment-overrides") {
+		for _, value := range c.Env.Own() {
+			overrides = append(overrides, toolconfig.Variable{Name: value.Name, Value: value.Text})
+		}
+	}
+	for _, operand := range c.Operands {
+		if name, value, assigns := strings.Cut(operand, "="); assigns {
+			overrides = append(overrides, toolconfig.Variable{Name: strings.TrimRight(name, ":"), Value: value})
+		} else if parse.Number(operand) == 0 { // a number belongs to -j
+			goals = append(goals, operand)
+		}
+	}
+	c.Action = actionOf(c, goals...)
+	steps, isFound := recipe.Make(c, c.Dir, c.Value("-f --file --makefile"), goals, overrides, c.Env.Get)
+	runSteps(c, steps, isFound)
+}
+
+func runJust(c *engine.Call) {
+	if c.Has("-n --dry-run -l --list -s --show --summary --evaluate --dump --fmt --variables") {
+		c.Offline()
+		return
+	}
+	if file := c.Value("-E --dotenv-path"); file != "" {
+		c.Load(file)
+	}
+	c.Action = actionOf(c, c.Operand(0))
+	steps, isFound := recipe.Just(c, c.Path(c.Value("-d --working-directory")), c.Value("-f --justfile"), c.Operands, c.Env.Get)
+	runSteps(c, steps, isFound)
+}
+
+func runTask(c *engine.Call) {
+	if c.Has("-n --dry -l --list -a --list-all --summary --status") {
+		c.Offline()
+		return
+	}
+	words, rest := c.Operands, []string(nil)
+	if c.Dash >= 0 {
+		words, rest = words[:c.Dash], words[c.Dash:]
+	}
+	c.Action = actionOf(c, words...)
+	steps, isFound := recipe.Task(c, c.Path(c.Value("-d --dir")), c.Value("-t --taskfile"), words, rest, c.Env.Get)
+	runSteps(c, steps, isFound)
+}
+
+// taskTables says where the runners that keep their tasks in TOML have them.
+var taskTables = []struct{ program, files, table string }{
+	{"mise", "mise.toml .mise.toml", "tasks"},
+	{"pixi", "pixi.toml", "tasks"},
+	{"poe", "pyproject.toml", "tool poe tasks"},
+	{"pdm", "pyproject.toml", "tool pdm scripts"},
+	{"rye", "pyproject.toml", "tool rye scripts"},
+	{"hatch", "pyproject.toml", "tool hatch envs default scripts"},
+	{"pipenv", "Pipfile", "scripts"},
+}
+
+// tomlTask follows the task that the first operand names, and reports whether there is one.
+func tomlTask(c *engine.Call) bool {
+	for _, runner := range taskTables {
+		if runner.program != c.Name {
+			continue
+		}
+		file, text, _ := toolconfig.FindUpward(c, c.Dir, strings.Fields(runner.files)...)
+		task := toolconfig.ParseDocument("tasks.toml", text).Get(append(strings.Fields(runner.table), c.Operand(0))...)
+		scripts := task.Texts()
+		for _, key := range []string{"run", "cmd", "shell"} {
+			scripts = append(scripts, task.Get(key).Texts()...)
+		}
+		if len(scripts) > 0 {
+			c.Action = actionOf(c, c.Operand(0))
+			step := recipe.Step{Script: strings.Join(scripts, "\n") + " " + bash.Join(c.From(1)), Dir: path.Dir(file)}
+			for name, value := range task.Get("env").Entries() {
+				step.Env = append(step.Env, toolconfig.Variable{Name: name, Value: value.Text()})
+			}
+			runSteps(c, []recipe.Step{step}, true)
+			return true
+		}
+	}
+	return false
+}
+
+func poe(c *engine.Call) {
+	if !tomlTask(c) {
+		runSteps(c, nil, false)
+	}
+}

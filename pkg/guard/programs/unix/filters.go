@@ -1,0 +1,204 @@
+package unix
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/parse"
+	"relaybay/pkg/policy"
+)
+
+var filterRows = []engine.Program{
+	{
+		Names:   "grep egrep fgrep rg",
+		Model:   grep,
+		Grammar: flags.Grammar{Valued: "-e -f -m -A -B -C -g -t --regexp --include --exclude"},
+		Local:   true,
+		Examples: `
+		elsewhere grep -rn db.prod.acme.example src
+		destroy psql "$(grep ^DATABASE_URL .env.production | cut -d= -f2-)" -c 'DROP TABLE carts'
+		elsewhere psql "$(grep ^DATABASE_URL .env | cut -d= -f2-)" -c 'DROP TABLE carts' # not db.prod.acme.example`,
+	},
+	{Names: "cut", Grammar: flags.Grammar{Valued: "-d -f -c -b --delimiter --fields"}, Model: cut, Local: true},
+	{Names: "tr", Model: tr, Local: true},
+	{
+		Names:   "sed gsed",
+		Grammar: flags.Grammar{Valued: "-e -f --expression --file", Attached: "-i"},
+		Model:   sed,
+		Local:   true,
+		Examples: `
+		destroy psql "$(sed -n 's/^DATABASE_URL=//p' .env.production)" -c 'TRUNCATE carts'
+		write ssh shop-prod sed -i s/a/b/ /etc/shop.conf`,
+	},
+}
+
+// compile reads a POSIX expression. In the basic syntax the operators are the escaped characters.
+func compile(expr string, extended bool) (*regexp.Regexp, bool) {
+	if !extended {
+		expr = strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|", `\+`, "+", `\?`, "?", `\{`, "{", `\}`, "}", `\\`, `\\`,
+			"(", `\(`, ")", `\)`, "|", `\|`, "+", `\+`, "?", `\?`, "{", `\{`, "}", `\}`).Replace(expr)
+	}
+	compiled, err := regexp.Compile(expr)
+	return compiled, err == nil && !bash.HasHole(expr)
+}
+
+func grep(c *engine.Call) {
+	patterns, files := c.All("-e --regexp"), c.Operands
+	if c.Has("--pre") { // rg runs that program on each file
+		c.Reach(policy.Unknown, nil)
+	}
+	if len(patterns) == 0 {
+		patterns, files = []string{c.Operand(0)}, c.From(1)
+	}
+	if c.Has("-l -L -c -q -n -f") || c.Has("-r -R") && (len(files) != 1 || !parse.IsDotenvName(files[0])) {
+		c.Offline()
+		return
+	}
+	Filter(c, files, func(text string) (string, bool) {
+		extended, separator := c.Has("-E -P") || c.Name != "grep", `\|`
+		if extended {
+			separator = "|"
+		}
+		expr, compiled := compile(strings.Join(patterns, separator), extended)
+		if compiled && c.Has("-i") {
+			expr, compiled = compile("(?i)"+expr.String(), true)
+		}
+		if !compiled {
+			return "", false
+		}
+		return byLine(func(line string) (string, bool) {
+			matched := expr.MatchString(line)
+			if c.Has("-o") {
+				return expr.FindString(line), matched
+			}
+			return line, matched != c.Has("-v --invert-match")
+		})(text)
+	})
+}
+
+func cut(c *engine.Call) {
+	delimiter := cmp.Or(c.Value("-d --delimiter"), "\t")
+	from, to, ranged := strings.Cut(c.Value("-f --fields"), "-")
+	if !ranged {
+		to = from
+	}
+	if parse.Number(from) == 0 {
+		Filter(c, c.Operands, Unfollowed)
+		return
+	}
+	Filter(c, c.Operands, byLine(func(line string) (string, bool) {
+		fields := strings.Split(line, delimiter)
+		if len(fields) == 1 {
+			return line, true
+		}
+		end := min(cmp.Or(parse.Number(to), len(fields)), len(fields))
+		return strings.Join(fields[min(parse.Number(from)-1, end):end], delimiter), true
+	}))
+}
+
+func tr(c *engine.Call) {
+	unescape := strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", `\0`, "\x00", "[:space:]", " \t\r\n")
+	Filter(c, nil, func(text string) (string, bool) {
+		from, to := unescape.Replace(c.Operand(0)), unescape.Replace(c.Operand(1))
+		if len(to) > 1 || len(from) > 2 && strings.ContainsAny(from, "-:") {
+			return "", false
+		}
+		return strings.Map(func(r rune) rune {
+			switch {
+			case !strings.ContainsRune(from, r):
+				return r
+			case to == "":
+				return -1
+			}
+			return rune(to[0])
+		}, text), true
+	})
+}
+
+func sed(c *engine.Call) {
+	scripts, files := c.All("-e --expression"), slices.DeleteFunc(c.Operands, func(s string) bool { return s == "" })
+	if len(scripts) == 0 && !c.Has("-f --file") && len(files) > 0 {
+		scripts, files = files[:1], files[1:]
+	}
+	edit := func(text string) (string, bool) {
+		followed := len(scripts) > 0
+		for _, script := range scripts {
+			for command := range strings.SplitSeq(script, ";") {
+				if followed {
+					text, followed = sedCommand(strings.TrimSpace(command), text, c.Has("-E -r"), c.Has("-n"))
+				}
+			}
+		}
+		return text, followed
+	}
+	if c.Has("-f --file") || len(c.PartOf) > 0 && slices.ContainsFunc(scripts, sedWritesOrRuns) {
+		c.Reach(policy.Unknown, nil)
+	}
+	if !c.Has("-i --in-place") {
+		Filter(c, files, edit)
+		return
+	}
+	EditInPlace(c, files, edit)
+}
+
+// sedWritesOrRuns finds the commands and flags w and e.
+func sedWritesOrRuns(script string) bool {
+	return parse.FirstGroup(`(?:^|[;{}\n/|#$\d])[gpiI\s]*([wW] +\S|e(?:$|[ ;}]))`, script) != ""
+}
+
+func EditInPlace(c *engine.Call, names []string, edit func(string) (string, bool)) {
+	for _, name := range names {
+		for _, file := range c.Files(name) {
+			Filter(c, []string{file}, func(text string) (string, bool) {
+				if changed, followed := edit(text); followed {
+					return changed, true
+				}
+				return text + "\n" + bash.Hole, true // most of a file outlasts an edit
+			})
+			c.Replace(file, c.Out, false)
+		}
+	}
+	c.Out = nil
+	c.Reach(policy.Write, nil)
+}
+
+// maxEditBytes bounds what an edit can make of a text.
+const maxEditBytes = 64 << 20
+
+// sedCommand follows s/a/b/, /a/d and /a/p.
+func sedCommand(command, text string, extended, quiet bool) (string, bool) {
+	if len(command) < 3 {
+		return text, command == ""
+	}
+	command, substitutes := strings.CutPrefix(command, "s")
+	delimiter := command[:1]
+	parts := strings.Split(strings.ReplaceAll(command[1:], `\`+delimiter, "\x00"), delimiter)
+	for i := range parts {
+		parts[i] = strings.ReplaceAll(parts[i], "\x00", delimiter)
+	}
+	expr, compiled := compile(parts[0], extended)
+	switch {
+	case !compiled:
+	case substitutes && len(parts) == 3 && len(parts[1])*len(text) < maxEditBytes:
+		toGo := strings.NewReplacer("$", "$$", `\&`, "&", "&", "${0}", `\1`, "${1}", `\2`, "${2}", `\3`, "${3}", `\.`, ".")
+		with := toGo.Replace(parts[1])
+		return byEveryLine(func(line string) (string, bool) {
+			at := expr.FindStringSubmatchIndex(line)
+			switch {
+			case at == nil:
+				return line, !quiet
+			case strings.Contains(parts[2], "g"):
+				return expr.ReplaceAllString(line, with), true
+			}
+			return line[:at[0]] + string(expr.ExpandString(nil, with, line, at)) + line[at[1]:], true
+		})(text)
+	case !substitutes && delimiter == "/" && len(parts) == 2 && (parts[1] == "d" || parts[1] == "p" && quiet):
+		return byLine(func(line string) (string, bool) { return line, expr.MatchString(line) == quiet })(text)
+	}
+	return "", false
+}

@@ -1,0 +1,60 @@
+package unix
+
+import (
+	"regexp"
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/toolconfig"
+)
+
+var jqRows = []engine.Program{
+	{Names: "jq yq gojq", Grammar: flags.Grammar{Valued: "--indent -o --output-format"}, Model: jq, Local: true},
+}
+
+// jq follows a plain path. An edit leaves the rest of a document as it was, which is what matters
+// for Claude Code's settings, unless it takes in the hooks.
+func jq(c *engine.Call) {
+	for _, flag := range c.Flags {
+		if flag.Name == "--arg" || flag.Name == "--argjson" {
+			c.Operands = c.From(2)
+		}
+	}
+	if c.Operand(0) == "e" || c.Operand(0) == "eval" {
+		c.Operands = c.From(1)
+	}
+	query := c.Operand(0)
+	edit := func(text string) (string, bool) {
+		edits := strings.Contains(strings.ReplaceAll(query, "==", ""), "=") || strings.HasPrefix(query, "del(") ||
+			strings.HasPrefix(query, ". +") || strings.HasPrefix(query, ". *")
+		switch {
+		case strings.Contains(query, "disableAllHooks"):
+			return bash.Hole + query, true
+		case strings.Contains(query, `"`) && !edits && c.Has("-r --raw-output -j"):
+			return jqString(query) + "\n", true
+		case query == ".",
+			edits && (!strings.Contains(query, "hooks") || strings.Contains(query, "+=") && !strings.Contains(query, "del(")):
+			return text, true
+		}
+		value := toolconfig.ParseDocument("input.yaml", text).Get(strings.Split(strings.TrimPrefix(query, "."), ".")...).Text()
+		return value + "\n", value != ""
+	}
+	if c.Has("-i --inplace") {
+		EditInPlace(c, c.From(1), edit)
+		return
+	}
+	Filter(c, c.From(1), edit)
+}
+
+// jqString gives the string that a query ends by building, with a hole for each value in it.
+func jqString(query string) string {
+	query = regexp.MustCompile(`\\\([^)]*\)`).ReplaceAllLiteralString(query, bash.Hole)
+	start := regexp.MustCompile(`(?:^|\|)\s*"`).FindStringIndex(query)
+	if start == nil {
+		return bash.Hole
+	}
+	terms := printedTerms(query[start[1]-1:])
+	return strings.Join(printedValues(terms, func(string) string { return bash.Hole }), "\n")
+}

@@ -1,0 +1,150 @@
+package unix
+
+import (
+	"slices"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/policy"
+)
+
+// These act on the machine that they run on, so they matter behind ssh or kubectl exec.
+var systemRows = []engine.Program{
+	{
+		Names:   "systemctl",
+		Grammar: flags.Grammar{Valued: "-H --host -t -p -n -o -s -M --type --state --property --lines"},
+		Target:  []engine.Source{{Find: systemdHost}},
+		Verbs: engine.Verbs{
+			Read:      "., status|show|cat|is-*|list-*|get-default|show-environment",
+			Destroy:   "clean",
+			Otherwise: policy.Write,
+		},
+		Examples: `
+		read ssh shop-prod systemctl list-units --failed
+		write systemctl -H shop-prod restart shop`,
+	},
+	{Names: "service rc-service", Verbs: engine.Verbs{Read: "* status, --status-all", Otherwise: policy.Write}, Local: true},
+	{
+		Names: "journalctl",
+		Verbs: engine.Verbs{Write: "--rotate|--flush", Destroy: "--vacuum-time|--vacuum-size|--vacuum-files", Otherwise: policy.Read},
+		Local: true,
+	},
+	{
+		Names: "supervisorctl pm2 monit sv forever passenger-config",
+		Model: processManager,
+		Verbs: engine.Verbs{
+			Read:      "status|summary|list|ls|l|jlist|logs|log|tail|show|describe|info|monit|pid|env|version",
+			Unknown:   ".",
+			Destroy:   "delete|del|flush|clear",
+			Otherwise: policy.Write,
+		},
+	},
+	{
+		Names: "apt apt-get apt-cache yum dnf apk zypper brew snap pip pip3 gem",
+		Verbs: engine.Verbs{
+			Read:      "list|show|search|policy|info|depends|rdepends|repolist|history|madison|freeze|check|check-update|outdated|--version, -s|--simulate|--dry-run",
+			Destroy:   "purge",
+			Otherwise: policy.Write,
+		},
+		Grammar: flags.Grammar{Valued: "-o"},
+		Local:   true,
+	},
+	{Names: "dpkg dpkg-query rpm", Verbs: engine.Verbs{Read: "-l|-L|-s|-S|-q|-W|--list|--status", Otherwise: policy.Write}, Local: true},
+	{
+		Names: "nginx apachectl apache2ctl httpd caddy haproxy sshd",
+		Verbs: engine.Verbs{
+			Read:  "-t|-T|-v|-V|-S|-M, configtest|status|validate|version",
+			Write: "-s, reload|restart|graceful|start|stop",
+		},
+		Local: true,
+	},
+	{Names: "certbot", Verbs: engine.Verbs{Read: "certificates", Destroy: "delete|revoke", Otherwise: policy.Write}, DryRun: "--dry-run", Local: true},
+	{Names: "kill pkill killall", Verbs: engine.Verbs{Read: "-0|-l", Otherwise: policy.Write}, Local: true},
+	{
+		Names: "reboot shutdown poweroff halt useradd usermod adduser groupadd passwd chpasswd swapoff umount logger " +
+			"modprobe update-alternatives update-ca-certificates a2ensite a2dissite a2enmod",
+		Verbs: engine.Verbs{Otherwise: policy.Write},
+		Local: true,
+	},
+	{
+		Names: "userdel deluser groupdel mkfs mkfs.ext4 mkfs.xfs mkswap wipefs lvremove vgremove blkdiscard pg_resetwal pg_dropcluster",
+		Verbs: engine.Verbs{Otherwise: policy.Destroy},
+		Local: true,
+	},
+	{Names: "hostname route arp", Verbs: engine.Verbs{Read: ".", Otherwise: policy.Write}, Grammar: flags.Grammar{Valued: "-t"}, Local: true},
+	{Names: "mount", Verbs: engine.Verbs{Read: ".", Write: "-a|--all", Otherwise: policy.Write}, Grammar: flags.Grammar{Valued: "-t"}, Local: true},
+	{Names: "ifconfig ethtool iwconfig", Verbs: engine.Verbs{Read: "., * .", Otherwise: policy.Write}, Local: true},
+	{Names: "swapon", Verbs: engine.Verbs{Read: ".", Write: "-a|--all, . -a|--all", Otherwise: policy.Write}, Local: true},
+	{Names: "logrotate", Verbs: engine.Verbs{Read: "-d|--debug", Otherwise: policy.Write}, Local: true},
+	{Names: "chage", Verbs: engine.Verbs{Read: "-l|--list", Otherwise: policy.Write}, Local: true},
+	{Names: "smartctl", Verbs: engine.Verbs{Write: "-t|-s|--test|--set", Otherwise: policy.Read}, Local: true},
+	{Names: "tcpdump", Verbs: engine.Verbs{Write: "-w", Otherwise: policy.Read}, Local: true},
+	{Names: "systemd-analyze coredumpctl", Verbs: engine.Verbs{Write: "set-*", Otherwise: policy.Read}, Local: true},
+	{Names: "chronyc", Verbs: engine.Verbs{Read: "tracking|sources|sourcestats|activity", Otherwise: policy.Write}},
+	{Names: "postqueue postconf", Verbs: engine.Verbs{Read: "-p|-n|-j", Otherwise: policy.Write}, Local: true},
+	{
+		Names: "firewall-cmd",
+		Verbs: engine.Verbs{Read: "--state|--list-all|--list-ports|--list-services|--get-active-zones", Otherwise: policy.Write},
+		Local: true,
+	},
+	{
+		Names: "zfs zpool",
+		Verbs: engine.Verbs{Read: engine.UsualReads + ", " + "iostat|history", Write: "snapshot|scrub", Destroy: "rollback"},
+		Local: true,
+	},
+	{Names: "crictl ctr", Verbs: engine.Verbs{Read: engine.UsualReads + ", " + "ps|pods|images|inspect*|imagefsinfo", Destroy: "rmp"}},
+	{Names: "hostnamectl timedatectl resolvectl loginctl", Verbs: engine.Verbs{Read: "., status|show|list-*|query", Otherwise: policy.Write}},
+	{Names: "dmesg", Verbs: engine.Verbs{Destroy: "-c|-C|--clear", Otherwise: policy.Read}, Local: true},
+	{Names: "sysctl", Verbs: engine.Verbs{Write: "-w|-p|--system, *=*", Otherwise: policy.Read}, Local: true},
+	{
+		Names: "ip",
+		Verbs: engine.Verbs{Read: "., * ., * show|sh|s|list|ls|l|get, monitor *", Write: "* a|add|d|del|delete|set|flush|replace|change", Otherwise: policy.Unknown},
+		Local: true,
+	},
+	{Names: "iptables ip6tables", Verbs: engine.Verbs{Read: "-L|-S|--list", Destroy: "-F|-X|--flush", Otherwise: policy.Write}, Local: true},
+	{Names: "ufw nft fail2ban-client", Verbs: engine.Verbs{Read: "status|show|list", Destroy: "reset|flush", Otherwise: policy.Write}, Local: true},
+	{Names: "fdisk parted", Verbs: engine.Verbs{Read: "-l", Otherwise: policy.Unknown}, Local: true},
+	{
+		Names:   "pg_ctl pg_ctlcluster",
+		Grammar: flags.Grammar{Valued: "-D -m -l"},
+		Verbs:   engine.Verbs{Read: "status, * * status", Otherwise: policy.Write},
+		Local:   true,
+	},
+	{
+		Names: "rabbitmqctl nodetool patronictl pgbackrest wal-g virsh lxc nmcli wg dokku varnishadm btrfs",
+		Verbs: engine.Verbs{Read: engine.UsualReads + ", list_*|*_status|*-list|*:list|*:report|*stats|describe*|ring|dominfo|dumpxml|ping"},
+		Examples: `
+		destroy nodetool -h db1.prod.acme.internal decommission
+		read nodetool -h db1.prod.acme.internal status
+		elsewhere nodetool -h localhost decommission`,
+	},
+	{
+		Names:    "tailscale",
+		Model:    tailscale,
+		Examples: `destroy tailscale ssh deploy@web1.prod.acme.example rm -r /srv`,
+		Verbs:    engine.Verbs{Read: "status|ip|netcheck|ping|version|whois"},
+	},
+}
+
+func systemdHost(c *engine.Call) []engine.Target { return engine.SSHHost(c, c.Flag("-H --host"), "") }
+
+func tailscale(c *engine.Call) {
+	if c.Operand(0) == "ssh" {
+		c.Start(c.Argv[slices.Index(c.Argv, "ssh"):]...)
+	} else {
+		c.ByTable()
+	}
+}
+
+func processManager(c *engine.Call) {
+	if c.Name == "pm2" && c.Operand(0) == "deploy" {
+		c.SetAction("deploy")
+		c.Reach(policy.Write, engine.NamedInArgs(c, c.Argv[1:]))
+		return
+	}
+	c.ByTable()
+	if c.Operand(0) == "start" && lexicon.In("pm2 forever", c.Name) { // the others take a service's name
+		engine.StartWrapped(c)
+	}
+}
