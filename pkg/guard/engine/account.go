@@ -36,6 +36,7 @@ const (
 	verbListed
 	verbAbsent // the row lists the call, by no verb of its own
 	verbUnlisted
+	verbGuessed // it is not listed, and its words show a change
 )
 
 func (a *account) reached(effect policy.Effect, targets []Target) {

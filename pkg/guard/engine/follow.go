@@ -99,7 +99,7 @@ func (c *Call) followOtherReadings(plain *account) (others []*account) {
 
 func (c *Call) mistookValueForVerb() bool {
 	isValue := func(flag flags.Flag) bool { return flag.Next == c.Operand(0) }
-	return c.account.verb == verbUnlisted && c.Operand(0) != "" && lexicon.GuessChange(c.Operand(0)) == policy.Unknown &&
+	return c.account.verb >= verbUnlisted && c.Operand(0) != "" && lexicon.GuessChange(c.Operand(0)) == policy.Unknown &&
 		slices.ContainsFunc(c.account.unlistedFlags(), isValue)
 }
 
@@ -124,7 +124,7 @@ func (c *Call) follow(a *account) *Call {
 	if !c.on.tentative {
 		c.castNet(c.on.unreadable > unreadable)
 		c.reportAims()
-	} else if a.verb == verbUnlisted { // a reading that leaves the program without a verb is one that it would refuse
+	} else if a.verb == verbUnlisted && !a.started { // a reading that leaves the program without a verb is one that it would refuse
 		c.on.forget(before)
 	}
 	return c

@@ -87,8 +87,8 @@ func (c *Call) guessedVerb() policy.Effect {
 	for i, operand := range c.Operands[:min(len(c.Operands), maxVerbWords)] {
 		// After a word that changes come names, unless that word was a noun, as in `deploy releases delete`.
 		guess := lexicon.GuessChange(operand)
-		if guess != policy.Unknown && (effect == policy.Unknown || effect == policy.Write && lexicon.In(plainDestroyingVerbs, operand)) {
-			effect, words = guess, i+1
+		if !strings.Contains(operand, "/") && guess != policy.Unknown && (effect == policy.Unknown || effect == policy.Write && lexicon.In(plainDestroyingVerbs, operand)) {
+			effect, words, c.account.verb = guess, i+1, verbGuessed
 		}
 	}
 	c.SetAction(c.Operands[:words]...)

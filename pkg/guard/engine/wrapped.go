@@ -30,7 +30,9 @@ func StartWrapped(c *Call) {
 			return
 		case c.mayMatter(arg) && !announced && c.isOnlyAName(args[i:], mayBeValue):
 		case !isScript && (c.mayMatter(arg) || c.isScript(arg, announced)):
-			c.Step(c.Name).Start(args[i:]...)
+			inner := c.Step(c.Name)
+			inner.Start(args[i:]...)
+			c.Out = inner.Out
 			if !mayBeValue {
 				return
 			}

@@ -35,7 +35,7 @@ func compose(c *engine.Call, host []engine.Target) {
 	}
 	effect := c.VerbIn(engine.Verbs{
 		Offline: "., config|convert|version", Read: "ps|logs|top|images|ls|port|events|stats", Destroy: "rm, down -v|--volumes|--rmi",
-		Otherwise: policy.Write,
+		Write: "up|run|exec", Otherwise: policy.Write,
 	})
 	c.Offline()
 	if effect == policy.NoEffect {
