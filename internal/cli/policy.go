@@ -56,7 +56,7 @@ func (a *app) showPolicy(ctx context.Context, s *node.Session, _ []string) error
 		layers = project.Layers
 	}
 	shown := effectivePolicy{
-		Project: a.slug, File: s.Node.Home().Policy(), Problem: global.Problem, Mode: layers.Mode(),
+		Project: a.slug, File: policyFile(s), Problem: global.Problem, Mode: layers.Mode(),
 		ConfirmDestroy: layers.ConfirmDestroy(), Rules: append([]policy.Rule{}, layers.Rules()...), Secrets: layers.Secrets(),
 		DisabledRules: append(append([]string{}, layers.Global.Guard.DisableRules...), layers.Project.Guard.DisableRules...),
 		Approval:      layers.Approval(), Floor: layers.Global.Floor, Webhooks: layers.Webhooks(),
@@ -115,4 +115,12 @@ func (a *app) printPolicy(p *effectivePolicy) {
 			strings.Join(append([]string{program}, words...), " "), cmp.Or(rule.Environment, "whatever it reaches"))})
 	}
 	a.table("KEY\tVALUE\tFROM", rows)
+}
+
+// policyFile names where the global policy is kept.
+func policyFile(s *node.Session) string {
+	if s.Node == nil {
+		return "the team's database"
+	}
+	return s.Node.Home().Policy()
 }
