@@ -21,6 +21,8 @@ type Decision struct {
 	Reasons []string `json:"reasons"`
 	// notAdmitted is set when the refusal is for want of agent.use.
 	notAdmitted bool
+	// needsPerson is set when the caller's own token would have done.
+	needsPerson bool
 }
 
 // Denied is the error for a refused request.
@@ -37,16 +39,28 @@ func (d *Denied) Error() string {
 	return fmt.Sprintf("permission %q denied on %s: %s", d.Permission, d.On, strings.Join(d.Reasons, "; "))
 }
 
-// Err is nil when the request is allowed, and a *Denied otherwise.
+// Err is nil when the request is allowed, and a *Denied or NeedsPerson otherwise.
 func (d Decision) Err() error {
-	if d.Allowed {
+	switch {
+	case d.Allowed:
 		return nil
+	case d.needsPerson:
+		return NeedsPerson{}
 	}
 	return &Denied{d}
 }
 
 // Authorize decides every request, from every door. What nothing allows is denied.
 func Authorize(caller *Caller, request Request) Decision {
+	d := decide(caller, request)
+	if d.Allowed && caller.Machine != 0 && beyondMachine(caller.Machine, request) {
+		d.needsPerson = true
+		return d.deny(NeedsPerson{}.Error())
+	}
+	return d
+}
+
+func decide(caller *Caller, request Request) Decision {
 	d := Decision{Permission: request.Permission, On: "the tenant"}
 	if request.Agent != nil {
 		d.On = "agent " + request.Agent.Slug

@@ -15,6 +15,8 @@ type Caller struct {
 	Grants []Grant
 	// Agent is set when an agent asks.
 	Agent *Credential
+	// Machine is set when a change is asked for with only the credential of this joined machine.
+	Machine int64
 }
 
 // Grant is a role on one workspace, named by its slug, or on the tenant when Workspace is empty.
@@ -72,6 +74,8 @@ type Agent struct {
 	// Owner is an account. It is zero when a service profile owns the agent, or when the account is gone.
 	Owner          int64
 	ServiceProfile bool
+	// Machine is the joined machine that it runs on, or zero for the store's own.
+	Machine int64
 	// Above lists the agents above this one.
 	Above []int64
 	// Access is the setting on the tree's top-level agent (rule 1).

@@ -81,8 +81,9 @@ func (a Agent) Record(gitHub access.GitHubLimits, orders Orders) []byte {
 }
 
 // Agent gives the record under a SessionKey or AgentKey, or nil.
-func (s *Snapshot) Agent(key string) *Agent {
-	record := s.Record(key)
+func (s *Snapshot) Agent(key string) *Agent { return s.agentOf(s.Record(key)) }
+
+func (s *Snapshot) agentOf(record []byte) *Agent {
 	if record == nil {
 		return nil
 	}

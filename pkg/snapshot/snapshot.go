@@ -11,6 +11,7 @@ import (
 	"os"
 	"strings"
 
+	"relaybay/pkg/access"
 	"relaybay/pkg/home"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/textfile"
@@ -35,6 +36,8 @@ type Snapshot struct {
 	Empty bool
 	// PolicyProblem says why policy.toml is not the policy in force, if it is not.
 	PolicyProblem string
+	// Holder is who the judged agent's token says it is. Whoever opens the snapshot may set it; see Person.
+	Holder access.Holder
 
 	file     *os.File
 	table    *table
@@ -188,10 +191,14 @@ func (s *Snapshot) Layers(project *policy.Project) policy.Layers {
 		s.global = &policy.Policy{}
 		s.decode(s.get(keyPolicy), s.global)
 	}
-	if project == nil {
-		return policy.Layers{Global: *s.global}
+	layers := policy.Layers{Global: *s.global}
+	if project != nil {
+		layers.Project = project.Policy
 	}
-	return policy.Layers{Global: *s.global, Project: project.Policy}
+	if layers.NeedsSecondPerson(policy.Live) {
+		layers.Person = s.Person()
+	}
+	return layers
 }
 
 // Slugs lists the projects, oldest first.

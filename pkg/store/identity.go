@@ -6,6 +6,7 @@ import (
 	"relaybay/pkg/access"
 	"relaybay/pkg/store/accounts"
 	"relaybay/pkg/store/agents"
+	"relaybay/pkg/store/machines"
 	"relaybay/pkg/store/txn"
 )
 
@@ -25,24 +26,40 @@ type Identity struct {
 	Token string
 	// Session is the Claude Code session that the caller runs in, if any.
 	Session string
+	// Machine is the credential of the joined machine that the caller is on, if any. Without a token, that machine is the caller.
+	Machine string
 }
 
 func (identity Identity) lookUp(t *txn.Tx) (_ *txn.Caller, err error) {
 	holder := access.Holder{Account: accounts.OSAccount}
+	if identity.Machine != "" {
+		if err := machines.Admit(t, identity.Machine); err != nil {
+			return nil, err
+		}
+		holder.Account = t.From.Account
+	}
 	if identity.Token != "" {
 		if holder, err = accounts.HolderOf(t, identity.Token); err != nil {
 			return nil, err
 		}
 	}
+	var agent *txn.Caller
 	switch {
 	case holder.Agent != 0 && identity.Door == DoorDashboard:
 		return nil, ErrBadToken
 	case holder.Agent != 0:
-		return agents.Caller(t, holder.Agent)
+		agent, err = agents.Caller(t, holder.Agent)
 	case identity.Door == DoorMCP:
-		return agents.CallerInSession(t, identity.Session, holder.Account)
+		agent, err = agents.CallerInSession(t, identity.Session, holder.Account)
+	case identity.Machine != "" && identity.Token == "":
+		return machines.Caller(t)
+	default:
+		return accounts.Caller(t, holder.Account)
 	}
-	return accounts.Caller(t, holder.Account)
+	if err != nil {
+		return nil, err
+	}
+	return agent, machines.Confine(t, agent)
 }
 
 // caller runs transactions for an identity, which is looked up anew in each.

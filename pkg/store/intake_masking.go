@@ -17,7 +17,7 @@ func maskOldEvents(t *txn.Tx, events []spool.Event) ([]spool.Event, error) {
 	if !slices.ContainsFunc(events, isOld) {
 		return events, nil
 	}
-	maps, err := projects.All(t)
+	maps, err := projects.NewestFirst(t)
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,7 @@ type Operations interface {
 	JournalOperations
 	AgentOperations
 	AccountOperations
+	MachineOperations
 }
 
 // ProjectOperations are those on maps, the policy, unlocks and proposals.

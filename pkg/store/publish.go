@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
 
 	"relaybay/pkg/snapshot"
 	"relaybay/pkg/store/agents"
@@ -45,11 +44,9 @@ func contents(t *txn.Tx) (snapshot.Contents, error) {
 		return snapshot.Contents{}, err
 	}
 	all := snapshot.Contents{Policy: global.Policy, PolicyText: global.Text, PolicyProblem: global.Problem}
-	if all.Projects, err = projects.All(t); err != nil {
+	if all.Projects, err = projects.NewestFirst(t); err != nil {
 		return all, err
 	}
-	// Where projects share a folder the last one in the snapshot has it, and that must be the first registered.
-	slices.Reverse(all.Projects)
 	all.Records, err = agents.SnapshotRecords(t)
 	return all, err
 }

@@ -11,6 +11,7 @@ import (
 	"relaybay/pkg/store/accounts"
 	"relaybay/pkg/store/agents"
 	"relaybay/pkg/store/journal"
+	"relaybay/pkg/store/machines"
 	"relaybay/pkg/store/projects"
 )
 
@@ -21,7 +22,9 @@ type Session struct{ Operations }
 // As gives a session for a caller.
 func (s *Store) As(identity Identity) *Session {
 	c := caller{s, identity}
-	return &Session{inProcess{c, projects.NewSession(c), journal.NewSession(c), agents.NewSession(c), accounts.NewSession(c, agents.StopOwnedBy)}}
+	return &Session{inProcess{
+		c, projects.NewSession(c), journal.NewSession(c), agents.NewSession(c), accounts.NewSession(c, agents.StopOwnedBy), machines.NewSession(c),
+	}}
 }
 
 // inProcess carries operations out on this process's database.
@@ -31,6 +34,7 @@ type inProcess struct {
 	journalSession
 	agentsSession
 	accountsSession
+	machinesSession
 }
 
 // Embedded fields need names that differ.
@@ -39,6 +43,7 @@ type (
 	journalSession  = journal.Session
 	agentsSession   = agents.Session
 	accountsSession = accounts.Session
+	machinesSession = machines.Session
 )
 
 // Can reports whether the caller has a permission on a workspace, or on the tenant for "". It is for hiding

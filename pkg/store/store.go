@@ -1,7 +1,8 @@
 // Package store is the one place where a change is authorised, checked, stamped and journalled. It holds SQL and rules,
 // and touches no file: what a store needs of the computer that it serves, it asks of a Machine.
 //
-// The subjects are told apart in the packages projects, journal, agents and accounts. This one joins them for the doors.
+// The subjects are told apart in the packages projects, journal, agents, accounts, machines and notices.
+// This one joins them for the doors.
 package store
 
 import (
@@ -10,7 +11,9 @@ import (
 	"time"
 
 	"relaybay/pkg/store/agents"
+	"relaybay/pkg/store/machines"
 	"relaybay/pkg/store/migrations"
+	"relaybay/pkg/store/notices"
 	"relaybay/pkg/store/sqldb"
 	"relaybay/pkg/store/txn"
 )
@@ -21,6 +24,10 @@ type Store struct {
 	Now func() time.Time
 	agents.Runs
 	agents.Steerer
+	machines.Gateway
+	notices.Outbox
+	// OnNotice, if set, is called once a change that has queued a notice is committed.
+	OnNotice func()
 
 	db      *sqldb.DB
 	machine Machine
@@ -36,6 +43,7 @@ func Open(ctx context.Context, db *sqldb.DB, machine Machine) (*Store, error) {
 	}
 	s := &Store{Now: time.Now, db: db, machine: machine, intakes: make(chan struct{}, 2)}
 	s.Runs, s.Steerer = agents.NewRuns(housekeeping{s}), agents.NewSteerer(housekeeping{s})
+	s.Gateway, s.Outbox = machines.NewGateway(housekeeping{s}, intakeRunner{housekeeping{s}}), notices.NewOutbox(housekeeping{s})
 	return s, nil
 }
 
@@ -50,19 +58,25 @@ func (s *Store) read(ctx context.Context, work func(*txn.Tx) error) error {
 }
 
 func (s *Store) write(ctx context.Context, work func(*txn.Tx) error) error {
-	scrub := false
+	var t *txn.Tx
 	err := s.db.Write(ctx, func(begun *sqldb.Tx) error {
-		t := s.newTx(begun)
+		t = s.newTx(begun)
 		if err := work(t); err != nil {
 			return err
 		}
-		if scrub = t.Scrub; t.Publish {
+		if t.Publish {
 			return s.publish(ctx, t)
 		}
 		return t.Commit()
 	})
-	if err != nil || !scrub {
+	if err != nil {
 		return err
+	}
+	if t.Notified && s.OnNotice != nil {
+		s.OnNotice()
+	}
+	if !t.Scrub {
+		return nil
 	}
 	return s.scrub(ctx)
 }

@@ -54,6 +54,7 @@ func (s Session) administer(ctx context.Context, permission access.Permission, s
 }
 
 func (t *tx) recordTenantChange(workspace, summary string) error {
+	t.Publish = true // it may change which projects a machine is given, or whose name an unlock has
 	return journal.Record(t.Tx, &journal.Event{Type: TenantChanged, Project: workspace, By: t.Who.Name, Summary: summary})
 }
 

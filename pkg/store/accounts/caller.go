@@ -15,7 +15,7 @@ var ErrBadToken = errors.New("the token is not one of this store's, or has been 
 
 // HolderOf looks a token up.
 func HolderOf(t *txn.Tx, token string) (holder access.Holder, err error) {
-	err = t.Row("SELECT coalesce(account_id, 0), coalesce(agent_id, 0) FROM tokens WHERE hash = ?", HashOf(token)).
+	err = t.Row("SELECT coalesce(account_id, 0), coalesce(agent_id, 0) FROM tokens WHERE hash = ? AND profile_id IS NULL", HashOf(token)).
 		Scan(&holder.Account, &holder.Agent)
 	if errors.Is(err, sql.ErrNoRows) {
 		return holder, ErrBadToken
@@ -44,10 +44,15 @@ func LoadGrants(t *txn.Tx, who *txn.Caller, profile int64) (err error) {
 		func(rows *sql.Rows) error {
 			var grant access.Grant
 			err := rows.Scan(&grant.Role.Name, sqldb.JSON(&grant.Role.Permissions), &grant.Workspace)
-			if builtIn, found := access.BuiltInRole(grant.Role.Name); found {
-				grant.Role = builtIn
-			}
-			who.Grants = append(who.Grants, grant)
+			who.Grants = append(who.Grants, WithBuiltInRole(grant))
 			return err
 		})
+}
+
+// WithBuiltInRole fills in the permissions of a grant whose role has no row, since it is built in.
+func WithBuiltInRole(grant access.Grant) access.Grant {
+	if builtIn, found := access.BuiltInRole(grant.Role.Name); found {
+		grant.Role = builtIn
+	}
+	return grant
 }

@@ -88,13 +88,17 @@ func (t *tx) tokenHolder(login string) (int64, error) {
 	if t.Who.Agent != nil || account != t.Who.Account {
 		err = cmp.Or(t.Require(access.AccountManage, ""), err)
 	}
-	return account, err
+	return account, cmp.Or(err, t.RequirePerson())
 }
 
 // IssueToken makes a token for an account or an agent.
 func IssueToken(t *txn.Tx, holder access.Holder) (string, error) {
 	ending := rand.Text()[:endingLength]
-	token := holder.Token(rand.Text() + ending)
+	spelled := holder
+	if t.From.ID != 0 {
+		spelled.Agent = access.TeamAgent(holder.Agent)
+	}
+	token := spelled.Token(rand.Text() + ending)
 	return token, t.Exec("INSERT INTO tokens (hash, account_id, agent_id, ending, created_at) VALUES (?, ?, ?, ?, ?)",
 		HashOf(token), sqldb.OrNull(holder.Account), sqldb.OrNull(holder.Agent), ending, t.Now.UnixMilli())
 }

@@ -35,6 +35,8 @@ type Agent struct {
 	Workspace string     `json:"workspace,omitempty"`
 	// Client is the coding agent that it runs in, as --client takes it.
 	Client string `json:"client,omitempty"`
+	// Machine is the joined machine that it runs on. It is empty on the store's own.
+	Machine string `json:"machine,omitempty"`
 	// Failure says why an idle agent's client could not start, or failed the last time that it ran.
 	Failure string `json:"failure,omitempty"`
 	// Parent is empty for a top-level agent, and where the caller may not see the parent.

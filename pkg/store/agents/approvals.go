@@ -55,6 +55,9 @@ type Approval struct {
 	Until       time.Time    `json:"until,omitzero"`
 	Note        string       `json:"note,omitempty"`
 	Client      string       `json:"client,omitempty"`
+	// Person owns the agent, and Machine is the joined machine that it runs on, to which an approval is bound.
+	Person  string `json:"person,omitempty"`
+	Machine string `json:"machine,omitempty"`
 	// EndedSession is set when the call came from a session that has ended, which relaybay does not resume.
 	EndedSession string `json:"ended_session,omitempty"`
 }
@@ -95,10 +98,14 @@ func (t *tx) askApproval(from source, event *spool.Event, detail spool.AgentDeta
 	if err := t.note(a.ID, HistoryState, "", "asked for approval of: "+event.Command); err != nil {
 		return err
 	}
-	return t.Exec(`INSERT INTO approvals (agent_id, project, environment, call, code, claim, tool, command, dir, effect, reason, task,
+	id, err := t.Insert(`INSERT INTO approvals (agent_id, project, environment, call, code, claim, tool, command, dir, effect, reason, task,
 			status, asked_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'waiting', ?)`,
 		a.ID, event.Project, event.Environment, detail.Call, detail.Code, rand.Text(),
 		event.Tool, event.Command, event.Dir, event.Effect.String(), detail.Reason, from.task, event.At.UnixMilli())
+	if err != nil {
+		return err
+	}
+	return t.announceRequest(id, a, event)
 }
 
 func (t *tx) chooseApprovals(filter inbox.Filter) sqldb.Where {
@@ -170,12 +177,14 @@ func (t *tx) approvals(chosen sqldb.Where, page inbox.Filter) ([]Approval, error
 		coalesce((SELECT host.session FROM agents a JOIN agents host ON host.id = `+hostID+`
 			WHERE a.id = agent_id AND host.kind = 'session' AND host.ended), ''), project, environment,
 		agent_id, (SELECT slug FROM agents WHERE id = agent_id), task, tool, command, dir, effect, reason, asked_at,
-		decided_at, decided_by, ends_at, note, (SELECT client_name FROM agents WHERE id = agent_id)
+		decided_at, decided_by, ends_at, note, (SELECT client_name FROM agents WHERE id = agent_id),
+		coalesce((SELECT login FROM agents a JOIN accounts o ON o.id = a.owner_id WHERE a.id = agent_id), ''),
+		coalesce((SELECT m.name FROM agents a JOIN machines m ON m.id = a.machine_id WHERE a.id = agent_id), '')
 		FROM approvals WHERE `+chosen.String()+" ORDER BY "+page.Order()+" LIMIT ?",
 		append(append([]any{t.Now.UnixMilli(), t.waitingSince()}, chosen.Args...), sqldb.OrAll(page.Limit)), func(v *Approval) []any {
 			return []any{&v.ID, &v.Status, &v.EndedSession, &v.Project, &v.Environment, &v.AgentID, &v.Agent, &v.Task,
 				&v.Tool, &v.Command, &v.Dir, &v.Effect, &v.Reason, sqldb.Time(&v.AskedAt),
-				sqldb.Time(&v.DecidedAt), &v.DecidedBy, sqldb.Time(&v.Until), &v.Note, &v.Client}
+				sqldb.Time(&v.DecidedAt), &v.DecidedBy, sqldb.Time(&v.Until), &v.Note, &v.Client, &v.Person, &v.Machine}
 		})
 }
 
@@ -214,6 +223,11 @@ func (s Session) decideApproval(ctx context.Context, id int64, kind journal.Even
 		}
 		if v.Status != inbox.Waiting {
 			return txn.Stale("request a%d is already %s", v.ID, v.Status)
+		}
+		if kind == ApprovalGiven {
+			if err := t.requireSecondPerson(v, a); err != nil {
+				return err
+			}
 		}
 		// A note is a follow-up in the decider's own words.
 		if v.Note = strings.TrimSpace(note); v.Note != "" {

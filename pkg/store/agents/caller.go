@@ -16,7 +16,7 @@ import (
 // Caller gives the holder of an agent's credential, as a caller.
 func Caller(in *txn.Tx, id int64) (*txn.Caller, error) {
 	t := &tx{in}
-	agent, err := t.agentWhere("a.id = ?", id)
+	agent, err := t.agentHere("a.id = ?", id)
 	if agent == nil {
 		return nil, cmp.Or(err, accounts.ErrBadToken)
 	}
@@ -27,10 +27,11 @@ func Caller(in *txn.Tx, id int64) (*txn.Caller, error) {
 // registered yet is registered by its first write, and until then is an agent that has the default role and no id.
 func CallerInSession(in *txn.Tx, session string, account int64) (*txn.Caller, error) {
 	t := &tx{in}
-	agent := unregistered(account, session)
+	agent := t.unregistered(account, session)
 	if session != "" {
 		var launched sqldb.Where
 		launched.Add("a.launch_session = ?1 OR a.session = ?1 AND a.subagent = ''", session)
+		launched.Add("a.machine_id = ?2", t.From.ID)
 		found, err := t.agentRows(launched, "a.ended, a.id DESC", 1)
 		switch {
 		case err != nil:
@@ -46,8 +47,10 @@ func CallerInSession(in *txn.Tx, session string, account int64) (*txn.Caller, er
 	return t.asCaller(agent)
 }
 
-func unregistered(owner int64, session string) *agentRow {
-	return &agentRow{Agent: access.Agent{Owner: owner}, kind: OpenedByHand, role: access.RoleAgent, session: session}
+func (t *tx) unregistered(owner int64, session string) *agentRow {
+	return &agentRow{
+		Agent: access.Agent{Owner: owner}, profile: t.profileOf(owner), kind: OpenedByHand, role: access.RoleAgent, session: session,
+	}
 }
 
 func (t *tx) asCaller(agent *agentRow) (*txn.Caller, error) {
@@ -69,7 +72,7 @@ func (t *tx) callingAgent() (*agentRow, error) {
 	case t.Who.Agent == nil:
 		return nil, nil
 	case t.Who.Agent.ID == 0:
-		return unregistered(t.Who.Account, t.Who.Author.Session), nil
+		return t.unregistered(t.Who.Account, t.Who.Author.Session), nil
 	}
 	return t.agentWhere("a.id = ?", t.Who.Agent.ID)
 }

@@ -31,12 +31,13 @@ func (t *tx) describeAll(rows []*agentRow) (agents []*Agent, err error) {
 		(SELECT json_group_array(name ORDER BY name) FROM agent_people JOIN account_groups ON id = group_id WHERE agent_id = a.top_id),
 		(SELECT json_group_array(json_object('title', title, 'status', status) ORDER BY position) FROM tasks WHERE agent_id = a.id),
 		(SELECT count(*) FROM follow_ups WHERE agent_id = a.id AND claimed_at = 0 AND NOT opening),
+		coalesce((SELECT name FROM machines WHERE id = a.machine_id), ''),
 		coalesce((SELECT CASE WHEN kind = 'error' THEN text END FROM history WHERE agent_id = a.id AND author = '' ORDER BY id DESC LIMIT 1), '')
 		FROM agents a WHERE a.id = ANY(?)`, []any{ids},
 		func(details *sql.Rows) error {
 			var d Agent
 			if err := details.Scan(&d.ID, &d.Parent, &d.Owner, &d.ServiceProfile, sqldb.JSON(&d.Users), sqldb.JSON(&d.Groups),
-				sqldb.JSON(&d.Tasks), &d.FollowUps, &d.Failure); err != nil {
+				sqldb.JSON(&d.Tasks), &d.FollowUps, &d.Machine, &d.Failure); err != nil {
 				return err
 			}
 			a, row := agents[positions[d.ID]], rows[positions[d.ID]]
@@ -47,7 +48,7 @@ func (t *tx) describeAll(rows []*agentRow) (agents []*Agent, err error) {
 			if a.State == Idle {
 				a.Failure = d.Failure
 			}
-			a.Controller = controllerOf(row, a.Owner)
+			a.Machine, a.Controller = d.Machine, controllerOf(row, a.Owner)
 			return nil
 		})
 	return agents, err
@@ -95,7 +96,7 @@ func (t *tx) stateOf(row *agentRow) AgentState {
 	switch {
 	case row.halt != "":
 		return AgentState(row.halt)
-	case row.kind == Spawned && !t.Machine.Running(row.ID):
+	case row.kind == Spawned && !t.running(row):
 		return Idle
 	case row.ended:
 		return Ended

@@ -50,6 +50,9 @@ func (t *tx) queue(a *agentRow, sender, text string, opening bool) error {
 	if err := t.note(a.ID, kind, sender, text); err != nil {
 		return err
 	}
+	if err := t.setBusy(a.ID, true); err != nil {
+		return err
+	}
 	return t.Exec("INSERT INTO follow_ups (agent_id, claim, opening, sender, text) VALUES (?, ?, ?, ?, ?)", a.ID, rand.Text(),
 		opening, sender, text)
 }
@@ -82,10 +85,12 @@ func (t *tx) settleClaim(claim string, at time.Time) error {
 	var agent int64
 	var opening bool
 	entry := HistoryEntry{At: at, Kind: HistoryDelivered, Text: "the follow-up has reached the agent"}
-	err := t.Row("UPDATE follow_ups SET claimed_at = ? WHERE claim = ? AND claimed_at = 0 RETURNING agent_id, opening, sender",
-		t.Now.UnixMilli(), claim).Scan(&agent, &opening, &entry.By)
+	const here = " AND (SELECT machine_id FROM agents WHERE agents.id = agent_id) = ? "
+	err := t.Row("UPDATE follow_ups SET claimed_at = ? WHERE claim = ? AND claimed_at = 0"+here+"RETURNING agent_id, opening, sender",
+		t.Now.UnixMilli(), claim, t.From.ID).Scan(&agent, &opening, &entry.By)
 	if errors.Is(err, sql.ErrNoRows) {
-		err = t.Row("UPDATE approvals SET status = 'used' WHERE claim = ? AND status <> 'used' RETURNING agent_id, command", claim).
+		err = t.Row("UPDATE approvals SET status = 'used' WHERE claim = ? AND status <> 'used'"+here+"RETURNING agent_id, command",
+			claim, t.From.ID).
 			Scan(&agent, &entry.Text)
 		entry.Kind, entry.Text = HistoryState, "made the approved call: "+entry.Text
 	}

@@ -13,9 +13,18 @@ import (
 // hostID is the session that an agent a runs in: itself, or for a subagent its parent.
 const hostID = "CASE a.kind WHEN 'subagent' THEN a.parent_id ELSE a.id END"
 
-// SnapshotRecords gives a record for each session that the hook has something to enforce or deliver for.
-// Any other session's call looks its key up and misses.
+// SnapshotRecords gives the records of the store's own machine.
 func SnapshotRecords(in *txn.Tx) (map[string][]byte, error) {
+	all, err := RecordsByMachine(in)
+	if err != nil {
+		return nil, err
+	}
+	return all[0], (&tx{in}).addPeople(all[0])
+}
+
+// RecordsByMachine gives each machine a record for each of its sessions that the hook has something to enforce or deliver for.
+// Any other session's call looks its key up and misses.
+func RecordsByMachine(in *txn.Tx) (map[int64]map[string][]byte, error) {
 	t := &tx{in}
 	orders, err := t.orders()
 	if err != nil {
@@ -23,7 +32,7 @@ func SnapshotRecords(in *txn.Tx) (map[string][]byte, error) {
 	}
 	type session struct {
 		snapshot.Agent
-		id                  int64
+		id, machine         int64
 		ended               bool
 		session, gitHubRole string
 		limits              access.GitHubLimits
@@ -32,18 +41,19 @@ func SnapshotRecords(in *txn.Tx) (map[string][]byte, error) {
 	for id := range orders {
 		ordered = append(ordered, id)
 	}
-	sessions, err := sqldb.Collect(t, `SELECT a.id, a.session, a.slug, a.kind = 'spawned', a.kind = 'session' AND a.ended, a.halt, a.github_role,
+	sessions, err := sqldb.Collect(t, `SELECT a.id, a.machine_id, a.session, a.slug, a.kind = 'spawned',
+		a.kind = 'session' AND a.ended, a.halt, a.github_role,
 		coalesce(p.name, ''), coalesce(p.repositories, '[]') FROM agents a LEFT JOIN service_profiles p ON p.id = a.profile_id
 		WHERE a.slug IS NOT NULL AND a.id IN (
 			SELECT id FROM agents INDEXED BY agents_bound
 				WHERE slug IS NOT NULL AND kind <> 'subagent' AND (kind = 'spawned' OR halt <> '' OR github_role <> '')
 			UNION ALL SELECT DISTINCT agent_id FROM tokens UNION ALL SELECT id FROM agents WHERE id = ANY(?))
 		ORDER BY a.id`, []any{ordered}, func(s *session) []any {
-		return []any{&s.id, &s.session, &s.Slug, &s.Spawned, &s.ended, &s.Halt, &s.gitHubRole, &s.limits.Profile,
+		return []any{&s.id, &s.machine, &s.session, &s.Slug, &s.Spawned, &s.ended, &s.Halt, &s.gitHubRole, &s.limits.Profile,
 			sqldb.JSON(&s.limits.Repositories)}
 	})
-	records, roles := map[string][]byte{}, map[string]*access.Role{"": nil}
-	var left snapshot.Orders
+	records, roles := map[int64]map[string][]byte{0: {}}, map[string]*access.Role{"": nil}
+	left := map[int64][]snapshot.Approval{}
 	for i := 0; i < len(sessions) && err == nil; i++ {
 		s := &sessions[i]
 		if _, known := roles[s.gitHubRole]; !known {
@@ -52,13 +62,17 @@ func SnapshotRecords(in *txn.Tx) (map[string][]byte, error) {
 		}
 		s.limits.Role = roles[s.gitHubRole]
 		record := s.Record(s.limits, orders[s.id])
-		records[snapshot.SessionKey(s.session)], records[snapshot.AgentKey(s.id)] = record, record
-		if s.ended && s.Halt == "" {
-			left.Approvals = append(left.Approvals, orders[s.id].Approvals...)
+		if records[s.machine] == nil {
+			records[s.machine] = map[string][]byte{}
+		}
+		records[s.machine][snapshot.SessionKey(s.session)] = record
+		records[s.machine][snapshot.AgentKey(idOn(s.machine, s.id))] = record
+		if approvals := orders[s.id].Approvals; s.ended && s.Halt == "" && len(approvals) > 0 {
+			left[s.machine] = append(left[s.machine], approvals...)
 		}
 	}
-	if len(left.Approvals) > 0 {
-		records[snapshot.EndedKey] = snapshot.Agent{}.Record(access.GitHubLimits{}, left)
+	for machine, approvals := range left {
+		records[machine][snapshot.EndedKey] = snapshot.Agent{}.Record(access.GitHubLimits{}, snapshot.Orders{Approvals: approvals})
 	}
 	return records, err
 }

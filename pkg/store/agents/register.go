@@ -1,12 +1,10 @@
 package agents
 
 import (
-	"cmp"
 	"fmt"
 
 	"relaybay/pkg/access"
 	"relaybay/pkg/spool"
-	"relaybay/pkg/store/accounts"
 	"relaybay/pkg/store/txn"
 )
 
@@ -24,17 +22,20 @@ func (t *intake) sourceOf(event *spool.Event, detail spool.AgentDetail) (from so
 	}
 	var session, agent *agentRow
 	if detail.Agent != 0 {
-		session, err = t.agentWhere("a.id = ?", detail.Agent)
+		session, err = t.agentHere("a.id = ?", detail.Agent)
 	}
 	if session == nil && err == nil && event.Session != "" {
-		session, err = t.agentWhere("a.session = ? AND a.subagent = ''", event.Session)
+		session, err = t.agentHere("a.session = ? AND a.subagent = ''", event.Session)
 		if session == nil && err == nil && event.Type != spool.Ended {
-			session, err = t.registerSession(event.Session, cmp.Or(detail.Account, accounts.OSAccount), event.Project, event.Dir)
+			session, err = t.registerSession(event.Session, t.ownerOf(detail), event.Project, event.Dir)
 		}
 	}
 	if session != nil && err == nil && session.clientName == "" {
 		session.clientName = event.Client
 		err = t.Exec("UPDATE agents SET client_name = ? WHERE id = ?", event.Client, session.ID)
+	}
+	if session != nil && err == nil {
+		err = t.adopt(session, event.Project)
 	}
 	agent = session
 	if session != nil && err == nil && event.Subagent != "" {
@@ -66,6 +67,7 @@ func (t *tx) registerSession(session string, owner int64, workspace, dir string)
 	return t.insertAgent(&agentRow{
 		Agent: access.Agent{Slug: slug, Workspace: workspace, Owner: owner, Access: access.Setting{Mode: access.Private}},
 		kind:  OpenedByHand, role: access.RoleAgent, session: session, launchSession: session, dir: dir, resumable: true,
+		profile: t.profileOf(owner),
 	}, nil)
 }
 
@@ -108,7 +110,7 @@ func (t *tx) started(a *agentRow, event *spool.Event, detail spool.AgentDetail) 
 	}
 	launch := event.Session
 	if detail.Cleared && detail.Client != "" {
-		before, err := t.agentWhere("a.client = ? AND a.id <> ?", detail.Client, a.ID)
+		before, err := t.agentHere("a.client = ? AND a.id <> ?", detail.Client, a.ID)
 		if err != nil {
 			return err
 		}

@@ -41,9 +41,9 @@ type agentRow struct {
 	// clientName is the coding agent that it runs in. It is empty until a hook has said.
 	clientName string
 
-	resumable, ended bool
-	halt             snapshot.Halt
-	createdAt        time.Time
+	resumable, ended, busy bool
+	halt                   snapshot.Halt
+	createdAt              time.Time
 }
 
 // agentRows loads the chosen agents that are not purged. A limit of 0 loads all.
@@ -53,14 +53,15 @@ func (t *tx) agentRows(chosen sqldb.Where, order string, limit int) (agents []*a
 		(SELECT json_group_array(account_id) FROM agent_people WHERE agent_id = top.id AND account_id IS NOT NULL),
 		(SELECT json_group_array(group_id) FROM agent_people WHERE agent_id = top.id AND group_id IS NOT NULL),
 		a.kind, a.parent_id, a.top_id, a.profile_id, a.lineage, a.role, a.github_role, a.steering_policy, a.pull_request,
-		a.session, a.subagent, a.launch_session, a.dir, a.resumable, a.ended, a.halt, a.created_at, a.client_name
+		a.session, a.subagent, a.launch_session, a.dir, a.resumable, a.ended, a.halt, a.created_at, a.client_name, a.machine_id, a.busy
 		FROM `+txn.AgentTables+" WHERE "+chosen.String()+" ORDER BY "+order+" LIMIT "+strconv.Itoa(sqldb.OrAll(limit)),
 		chosen.Args, func(rows *sql.Rows) error {
 			a := &agentRow{}
 			err := rows.Scan(&a.ID, &a.Slug, &a.Workspace, &a.Owner, &a.Access.Mode,
 				sqldb.JSON(&a.Access.Accounts), sqldb.JSON(&a.Access.Groups),
 				&a.kind, &a.parent, &a.top, &a.profile, &a.lineage, &a.role, &a.gitHubRole, &a.steeringPolicy, &a.pullRequest,
-				&a.session, &a.subagent, &a.launchSession, &a.dir, &a.resumable, &a.ended, &a.halt, sqldb.Time(&a.createdAt), &a.clientName)
+				&a.session, &a.subagent, &a.launchSession, &a.dir, &a.resumable, &a.ended, &a.halt, sqldb.Time(&a.createdAt), &a.clientName,
+				&a.Machine, &a.busy)
 			a.ServiceProfile = a.profile != 0
 			for part := range strings.SplitSeq(a.lineage, "/") {
 				if id, _ := strconv.ParseInt(part, 10, 64); id != 0 && id != a.ID {
@@ -137,11 +138,11 @@ func (t *tx) insertAgent(a, parent *agentRow) (*agentRow, error) {
 		a.clientName = spawnedClient
 	}
 	id, err := t.Insert(`INSERT INTO agents (slug, kind, workspace, parent_id, access, owner_id, profile_id, role, github_role,
-		steering_policy, pull_request, session, subagent, launch_session, dir, resumable, halt, created_at, client_name)
-		VALUES (?, ?, (SELECT slug FROM projects WHERE slug = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		steering_policy, pull_request, session, subagent, launch_session, dir, resumable, halt, created_at, client_name, machine_id)
+		VALUES (?, ?, (SELECT slug FROM projects WHERE slug = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		a.Slug, a.kind, a.Workspace, a.parent, a.Access.Mode, a.Owner, a.profile, a.role, a.gitHubRole,
 		cmp.Or(a.steeringPolicy, access.OwnerOnly), a.pullRequest, a.session, a.subagent, a.launchSession, a.dir, a.resumable,
-		string(a.halt), t.Now.UnixMilli(), a.clientName)
+		string(a.halt), t.Now.UnixMilli(), a.clientName, t.From.ID)
 	if err != nil {
 		return nil, err
 	}

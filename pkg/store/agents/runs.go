@@ -38,7 +38,7 @@ func NewRuns(runner txn.Runner) Runs { return Runs{NewSession(runner)} }
 // WaitingRun gives the run that a spawned agent's waiting follow-ups call for, or nil.
 func (r Runs) WaitingRun(ctx context.Context, agent int64) (run *Run, err error) {
 	err = r.session.read(ctx, func(t *tx) error {
-		a, err := t.agentWhere("a.id = ? AND a.kind = 'spawned' AND a.halt = ''", agent)
+		a, err := t.agentHere("a.id = ? AND a.kind = 'spawned' AND a.halt = ''", agent)
 		if a == nil {
 			return err
 		}
@@ -66,7 +66,7 @@ func (r Runs) StartRun(ctx context.Context, run Run, won []string) (Run, error) 
 	err := r.session.write(ctx, func(t *tx) error {
 		tried := run.Claims
 		run.Claims = nil
-		if a, err := t.agentWhere("a.id = ? AND a.halt = ''", run.Agent); a == nil {
+		if a, err := t.agentHere("a.id = ? AND a.halt = ''", run.Agent); a == nil {
 			return err
 		}
 		waiting, err := t.waitingFollowUps(run.Agent)
@@ -96,13 +96,16 @@ func (r Runs) StartRun(ctx context.Context, run Run, won []string) (Run, error) 
 // GiveBack has a run's prompt wait again, for a client that failed before it took the prompt in.
 func (r Runs) GiveBack(ctx context.Context, run *Run) error {
 	return r.session.write(ctx, func(t *tx) error {
+		if a, err := t.agentHere("a.id = ?", run.Agent); a == nil {
+			return err
+		}
 		t.Publish = true
 		for _, claim := range run.Claims {
 			if err := t.Exec("UPDATE follow_ups SET claim = ?, claimed_at = 0 WHERE claim = ? AND agent_id = ?", rand.Text(), claim, run.Agent); err != nil {
 				return err
 			}
 		}
-		return nil
+		return t.setBusy(run.Agent, false)
 	})
 }
 
@@ -118,7 +121,7 @@ func (r Runs) Revoked(ctx context.Context, run *Run) bool {
 // RecordRun masks a run's output and adds it to the agent's history. It also notes that the session exists, once it does.
 func (r Runs) RecordRun(ctx context.Context, run *Run, entries ...HistoryEntry) error {
 	return r.session.write(ctx, func(t *tx) error {
-		a, err := t.agentWhere("a.id = ?", run.Agent)
+		a, err := t.agentHere("a.id = ?", run.Agent)
 		if a == nil {
 			return err
 		}
@@ -149,11 +152,17 @@ func (s Session) Attach(ctx context.Context, slug string, options txn.Options) (
 		case t.Who.Agent != nil:
 			return fmt.Errorf("attaching is for a person at a terminal; send %s a follow-up instead", a.Slug)
 		}
+		if err := t.requireHere(a); err != nil {
+			return err
+		}
 		if run, err = t.runOf(a); err != nil || options.DryRun {
 			return err
 		}
 		// A session opened by hand gets a credential too, or its own calls would have its owner's rights.
 		if run.Token, err = accounts.IssueToken(t.Tx, access.Holder{Agent: a.ID}); err != nil {
+			return err
+		}
+		if err := t.setBusy(a.ID, true); err != nil {
 			return err
 		}
 		return t.setHalt(a, "", "attached to it")

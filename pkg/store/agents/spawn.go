@@ -55,7 +55,7 @@ func (s Session) Spawn(ctx context.Context, spawn Spawn) (done Spawning, err err
 		if p.starter, err = t.callingAgent(); err != nil {
 			return err
 		}
-		for _, step := range []func() error{p.findOld, p.findParent, p.place, p.chooseRoles, p.chooseAccess} {
+		for _, step := range []func() error{p.findOld, p.findParent, p.place, p.placeHere, p.chooseRoles, p.chooseAccess} {
 			if err := step(); err != nil {
 				return err
 			}

@@ -48,6 +48,10 @@ type Event struct {
 	Environment string    `json:"environment,omitempty"`
 	txn.Author
 
+	// Person and Machine are those that a team server's credential names. A person's own change has them too.
+	Person  string `json:"person,omitempty"`
+	Machine string `json:"machine,omitempty"`
+
 	Client     string            `json:"client,omitempty"`
 	AgentType  string            `json:"agent_type,omitempty"`
 	Task       string            `json:"task,omitempty"`

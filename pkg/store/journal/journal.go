@@ -22,6 +22,8 @@ type Filter struct {
 	Outcome         Outcome
 	// Client is a coding agent's name, as --client takes it.
 	Client string
+	// Person is a login or a service profile's name, and Machine a joined machine's.
+	Person, Machine string
 	// Since is inclusive and Until is not.
 	Since, Until time.Time
 	// Search holds words that must all occur in the command, route, task or change, in any letter case.
@@ -101,12 +103,12 @@ func (s Session) Event(ctx context.Context, id int64) (*Event, error) {
 func (t *tx) events(chosen sqldb.Where, order string) ([]Event, error) {
 	events := []Event{}
 	err := t.Each(`SELECT journal.body, journal.id, journal.at, s.type, s.project, s.environment, s.verdict, s.effect, journal.agent_id,
-		journal.agent, journal.session, journal.subagent, journal.tool_use_id, journal.outcome, journal.client
+		journal.agent, journal.session, journal.subagent, journal.tool_use_id, journal.outcome, journal.client, journal.person, journal.machine
 		FROM journal NOT INDEXED JOIN journal_streams s ON s.id = journal.stream WHERE `+chosen.String()+" ORDER BY "+order,
 		chosen.Args, func(rows *sql.Rows) error {
 			var e Event
 			err := rows.Scan(sqldb.JSON(&e), &e.ID, sqldb.Time(&e.At), &e.Type, &e.Project, &e.Environment, &e.Verdict, &e.Effect,
-				&e.AgentID, &e.Agent, &e.Session, &e.Subagent, &e.ToolUseID, &e.Outcome, &e.Client)
+				&e.AgentID, &e.Agent, &e.Session, &e.Subagent, &e.ToolUseID, &e.Outcome, &e.Client, &e.Person, &e.Machine)
 			events = append(events, e)
 			return err
 		})

@@ -72,6 +72,12 @@ func (t *tx) narrow(q *eventQuery, f Filter) {
 	}
 	q.Equal("journal.outcome", string(f.Outcome))
 	q.Equal("journal.client", txn.Plain(f.Client))
+	for _, by := range [][2]string{{"person", f.Person}, {"machine", f.Machine}} {
+		if column, name := by[0], txn.Plain(by[1]); name != "" {
+			q.from = "journal INDEXED BY journal_by_" + column
+			q.Add("journal."+column+" = ? AND journal."+column+" <> ''", name) // the index leaves out rows that have none
+		}
+	}
 	if !f.Since.IsZero() {
 		q.Add("journal.at >= ?", f.Since.UnixMilli())
 	}

@@ -21,20 +21,26 @@ func Record(in *txn.Tx, events ...*Event) error {
 	}
 	rows, counts := make([][]any, len(events)), dayCounts{}
 	for i, e := range events {
+		t.stamp(e)
 		at := cmp.Or(e.At, t.Now)
 		rows[i] = []any{streams[e.stream()], at.UnixMilli(), e.Project, e.AgentID, e.Agent, e.Session, e.Subagent, e.ToolUseID,
-			string(e.Outcome), e.Client, e.body()}
+			string(e.Outcome), e.Client, e.Person, e.Machine, e.body()}
 		if e.Type == LiveAction {
 			counts.add(e.Project, e.AgentID, at, e.Verdict, 1)
 		}
 	}
-	ids, err := t.InsertRows(`INSERT INTO journal (stream, at, project, agent_id, agent, session, subagent, tool_use_id, outcome, client, body)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, rows)
+	ids, err := t.InsertRows(`INSERT INTO journal (stream, at, project, agent_id, agent, session, subagent, tool_use_id, outcome, client,
+		person, machine, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, rows)
 	if err != nil {
 		return err
 	}
 	if err := t.index(ids, events); err != nil {
 		return err
+	}
+	for i, e := range events {
+		if err := t.announce(e, ids[i]); err != nil {
+			return err
+		}
 	}
 	return t.saveCounts(counts)
 }
@@ -44,6 +50,7 @@ func (e *Event) body() string {
 	body := *e
 	body.ID, body.At, body.Type, body.Project, body.Environment, body.Verdict, body.Effect = 0, time.Time{}, "", "", "", "", ""
 	body.Author, body.ToolUseID, body.Outcome, body.Client = txn.Author{}, "", "", ""
+	body.Person, body.Machine = "", ""
 	return sqldb.ToJSON(&body)
 }
 
@@ -130,8 +137,8 @@ func (b *Batch) End(session, toolUseID string, outcome Outcome) {
 // Record writes the batch to the journal.
 func (b *Batch) Record(t *txn.Tx) error {
 	for end, toolUseIDs := range b.ended {
-		if err := t.Exec("UPDATE journal SET outcome = ? WHERE tool_use_id = ANY(?) AND session = ? AND outcome = 'not run'",
-			string(end.outcome), toolUseIDs, end.session); err != nil {
+		if err := t.Exec("UPDATE journal SET outcome = ? WHERE tool_use_id = ANY(?) AND session = ? AND machine = ? AND outcome = 'not run'",
+			string(end.outcome), toolUseIDs, end.session, t.From.Name); err != nil {
 			return err
 		}
 	}

@@ -22,5 +22,6 @@ func Steps() []sqldb.Migration {
 		{Name: "0004_project_file"},
 		{Name: "0005_clients"},
 		{Name: "0006_mask_again", Then: maskAgain},
+		{Name: "0007_team"},
 	}
 }

@@ -2,6 +2,7 @@ package projects
 
 import (
 	"database/sql"
+	"slices"
 
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
@@ -9,8 +10,12 @@ import (
 	"relaybay/pkg/store/txn"
 )
 
-// All loads every project's map, oldest first, whoever the caller is.
-func All(t *txn.Tx) ([]policy.Project, error) { return (&tx{t}).maps(sqldb.Where{}) }
+// NewestFirst loads every project, whoever the caller is, in the order that a snapshot takes.
+func NewestFirst(t *txn.Tx) ([]policy.Project, error) {
+	all, err := (&tx{t}).maps(sqldb.Where{})
+	slices.Reverse(all)
+	return all, err
+}
 
 // maps loads the chosen projects, oldest first, whoever the caller is.
 func (t *tx) maps(chosen sqldb.Where) ([]policy.Project, error) {

@@ -66,9 +66,11 @@ func RecordHandEdit(t *txn.Tx) error {
 
 func recordPolicy(t *txn.Tx, global *txn.GlobalPolicy, by string) error {
 	difference := config.ComparePolicies(global.Recorded, global.Policy)
-	global.Recorded, t.Publish = global.Policy, true
-	if err := t.Exec("UPDATE store_state SET last_good_policy = ?", sqldb.ToJSON(global.Policy)); err != nil || len(difference.Changes) == 0 {
-		return err
+	if len(difference.Changes) > 0 {
+		if err := journal.Record(t, journal.ChangeEvent(journal.PolicyChanged, "", by, difference)); err != nil {
+			return err
+		}
 	}
-	return journal.Record(t, journal.ChangeEvent(journal.PolicyChanged, "", by, difference))
+	global.Recorded, t.Publish = global.Policy, true
+	return t.Exec("UPDATE store_state SET last_good_policy = ?", sqldb.ToJSON(global.Policy))
 }

@@ -2,6 +2,8 @@ package projects
 
 import (
 	"context"
+	"slices"
+	"time"
 
 	"relaybay/pkg/access"
 	"relaybay/pkg/config"
@@ -82,18 +84,44 @@ func (t *tx) settle(projects ...*Project) error {
 	if err != nil {
 		return err
 	}
+	person := ""
+	if t.Who != nil && t.Who.Agent != nil && t.Who.Account != 0 { // an agent is shown the levels that hold for it
+		err = t.Row("SELECT coalesce(max(login), '') FROM accounts WHERE id = ?", t.Who.Account).Scan(&person)
+	}
 	for _, p := range projects {
-		p.Layers = policy.Layers{Global: global.Policy, Project: p.Policy}
-		p.Mode, p.PolicyProblem = p.Layers.Mode(), global.Problem
-		for i := range p.Environments {
-			env := &p.Environments[i]
-			env.MaySignIn, env.Effective = env.SignInAllowed(), map[policy.Capability]policy.Setting[policy.Level]{}
-			for _, capability := range config.LevelKeys() {
-				env.Effective[capability] = p.Layers.Level(&env.Environment, capability, t.Now)
-			}
+		p.PolicyProblem = global.Problem
+		p.settle(policy.Layers{Global: global.Policy, Project: p.Policy, Person: person}, t.Now)
+	}
+	return err
+}
+
+func (p *Project) settle(layers policy.Layers, now time.Time) {
+	p.Layers, p.Mode = layers, layers.Mode()
+	for i := range p.Environments {
+		env := &p.Environments[i]
+		env.MaySignIn, env.Effective = env.SignInAllowed(), map[policy.Capability]policy.Setting[policy.Level]{}
+		for _, capability := range config.LevelKeys() {
+			env.Effective[capability] = layers.Level(&env.Environment, capability, now)
 		}
 	}
-	return nil
+}
+
+// FromMap gives a project as Session.Project would, for a machine that has only its map. It has no stamps,
+// and a version that no save accepts.
+func FromMap(m *policy.Project, layers policy.Layers, now time.Time) *Project {
+	const noVersion = -1
+	p := &Project{Slug: m.Slug, Name: m.Name, Root: m.Root, Origin: m.Origin, Folder: m.Folder, Version: noVersion, Policy: m.Policy}
+	for i, plain := range m.Environments {
+		env := Environment{Environment: plain, Project: m.Slug, Position: i, Version: noVersion, Entries: []Entry{}}
+		env.Unlocks = slices.DeleteFunc(slices.Clone(env.Unlocks), func(unlock policy.Unlock) bool { return !unlock.Until.After(now) })
+		for _, entry := range config.Entries(&plain) {
+			env.Entries = append(env.Entries, Entry{Entry: entry})
+		}
+		p.Environments = append(p.Environments, env)
+	}
+	layers.Project = m.Policy
+	p.settle(layers, now)
+	return p
 }
 
 // Overview gives a project without its access entries, and its newest proposals.

@@ -1,25 +1,17 @@
 package txn
 
 import (
-	"database/sql"
 	"errors"
 	"strings"
 
 	"relaybay/pkg/config"
-	"relaybay/pkg/policy"
 	"relaybay/pkg/secrets"
-	"relaybay/pkg/store/sqldb"
 )
 
 // Scanner has the secret detectors in force in a workspace, or in the tenant for "".
 func (t *Tx) Scanner(workspace string) (*secrets.Scanner, error) {
-	global, err := t.Global()
+	layers, err := t.Layers(workspace)
 	if err != nil {
-		return nil, err
-	}
-	layers := policy.Layers{Global: global.Policy}
-	err = t.Row("SELECT policy FROM projects WHERE slug = ?", workspace).Scan(sqldb.JSON(&layers.Project))
-	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return nil, err
 	}
 	return secrets.Load(layers.Secrets()), nil

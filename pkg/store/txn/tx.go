@@ -17,6 +17,10 @@ type Tx struct {
 	Now     time.Time
 	// Who is nil while the store does its own housekeeping.
 	Who *Caller
+	// From is the machine that the caller or the events come from.
+	From Origin
+	// Notified says that the transaction has queued a notice for a webhook.
+	Notified bool
 	// Publish says that the transaction changes what the hook judges by, so that machines must hear of it.
 	Publish bool
 	// Scrub says that no byte of what the transaction deletes may stay in the database's files.
