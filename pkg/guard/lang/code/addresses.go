@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"relaybay/pkg/connection"
 	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/guard/lexicon"
 )
@@ -63,7 +64,7 @@ func (r *reader) noteArguments(c call) {
 }
 
 func (r *reader) noteAddress(text string) {
-	if len(text) <= maxAddress && (isURL(text) || isDSN(text) || isHost(text)) {
+	if len(text) <= maxAddress && (isURL(text) || connection.IsPairs(text) || isHost(text)) {
 		r.addAddress(text)
 	}
 }
@@ -78,13 +79,6 @@ func isURL(text string) bool {
 	scheme, rest, found := strings.Cut(text[:min(len(text), maxAddress)], "://")
 	authority, _, _ := strings.Cut(rest, "/")
 	return found && scheme != "" && !strings.ContainsAny(scheme, " \t\n\"'/={") && !strings.ContainsAny(authority, " \t\n")
-}
-
-// isDSN knows the key=value strings of libpq, PDO and ODBC.
-func isDSN(text string) bool {
-	key, _, found := strings.Cut(strings.ToLower(text), "=")
-	return found && !strings.Contains(text, "\n") && lexicon.Set(`host hostaddr dbname user port service server driver
-		mysql:host mysql:dbname pgsql:host pgsql:dbname sqlsrv:server`).Has(key)
 }
 
 // isHost takes a dotted name or an IP address, with a user or a port or not, and no file name.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/lang/recipe"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/shellword"
 )
 
 // call is a call with its evaluated arguments. For a method, callee is a member of receiver.
@@ -32,9 +32,14 @@ func (r *reader) call(c call) value {
 	if printers.Has(path) || printers.Has(strings.TrimSuffix(path, "."+name)) {
 		return value{}
 	}
-	for _, model := range [...]func(call) (value, bool){r.languageCall, r.textCall, r.commandCall, r.requestCall} {
+	for _, model := range [...]func(call) (value, bool){r.decoratorCall, r.languageCall, r.textCall, r.commandCall, r.requestCall} {
 		if v, known := model(c); known {
 			return v
+		}
+	}
+	for _, argument := range c.arguments.items {
+		if f := r.functions[argument.path]; f != nil {
+			f.isHandedOn = true
 		}
 	}
 	if c.callee.family != offline {
@@ -202,20 +207,7 @@ func (r *reader) commandLine(c call) string {
 // quote quotes a word for the shell, and leaves the environment variables in it to be expanded.
 func quote(word string) string {
 	if !strings.Contains(word, "${") {
-		return recipe.Quote(word)
+		return shellword.Quote(word)
 	}
-	return `"` + strings.NewReplacer("${", "${", `\`, `\\`, `"`, `\"`, "`", "\\`", "$", `\$`).Replace(word) + `"`
-}
-
-// sshCall gives a command run through an SSH library as the ssh command that would do the same.
-func (r *reader) sshCall(c call) value {
-	switch name, first := c.callee.name(), c.arguments.at(0); {
-	case lexicon.Set("connect Connection start").Has(name):
-		r.sshHost = firstOf(c.arguments.option("host hostname"), first).String()
-	case lexicon.Set("exec_command run sudo exec exec! execCommand").Has(name):
-		r.addCommand("ssh " + quote(r.sshHost) + " " + quote(first.String()))
-	case lexicon.Set("put upload putFile open_sftp sftp invoke_shell shell").Has(name):
-		r.addCommand("ssh " + quote(r.sshHost))
-	}
-	return value{path: c.callee.path, family: sshClient}
+	return `"` + strings.ReplaceAll(shellword.InDoubleQuotes(word), `\${`, "${") + `"`
 }

@@ -119,7 +119,11 @@ func (r *reader) assign(start, equals int, target value) value {
 	r.at = equals + 1
 	r.accept("async")
 	if r.accept("function") || r.peek(0).Is("(") && t.At(t.Skip(r.at)).Is("=>") {
-		if r.defineAs(t[start].Text, r.at) {
+		name := t[start].Text
+		if name == "exports" {
+			name = t[equals-1].Text
+		}
+		if r.defineAs(name, r.at) {
 			return value{}
 		}
 	}
@@ -139,6 +143,8 @@ func (r *reader) assign(start, equals int, target value) value {
 		r.bind(t[start].Text, v)
 	case equals == start+3 && isSelf(t[start].Text):
 		r.bind("self."+t[start+2].Text, v)
+	case target.family == sshClient && lexicon.In("hosts host_string", target.name()): // Fabric's env
+		r.sshHosts = v.texts()
 	case target.family == httpClient && strings.EqualFold(target.name(), "baseURL"):
 		r.httpBase = r.note(v).text
 	default:

@@ -46,9 +46,31 @@ func (r *reader) defineAs(name string, parameters int) bool {
 	if !found || to <= r.at {
 		return false
 	}
-	f := &function{parameters: parameters, from: from, to: to}
+	f := &function{name: name, parameters: parameters, from: from, to: to, task: r.decorated}
+	f.isHandedOn = name == "module" || strings.HasPrefix(name, "__") || name == "initialize" || r.isMarked(r.at)
+	r.decorated = taskSettings{}
 	r.functions[name], r.defined, r.at = f, append(r.defined, f), to
 	return true
+}
+
+// isMarked reports whether the definition at a token has `export default` before it, or a decorator on the line above.
+func (r *reader) isMarked(at int) bool {
+	t := r.tokens
+	if t.At(at - 1).Is("async") {
+		at--
+	}
+	if r.language != Python {
+		return t.At(at - 1).Is("default")
+	}
+	for at--; at >= 0 && r.spend(1); at-- {
+		if t[at].Closes() {
+			at = t[at].Match
+		}
+		if t[at].StartsLine {
+			return t[at].Is("@")
+		}
+	}
+	return false
 }
 
 // invoke reads the body of f with its parameters bound, and gives what it returns.

@@ -43,8 +43,17 @@ var families = [...]lexicon.Set{
 		securerandom set shellwords stringio uri bundler logger bigdecimal console JSON Math Object Array String Number Boolean
 		Date RegExp Map Set Promise Error Buffer URL URLSearchParams Intl File FileUtils Dir Pathname YAML CSV Time DateTime URI
 		ENV ARGV ARGF STDIN STDOUT STDERR Base64 Digest SecureRandom ERB Hash Integer Float Struct Regexp StandardError
-		Exception Logger Dotenv DateTimeImmutable Carbon Str Arr`,
-	process: "subprocess pty child_process execa zx shelljs open3 Open3 Kernel IO Process Bun Deno bun",
+		Exception Logger Dotenv DateTimeImmutable Carbon Str Arr
+		module test worker_threads async_hooks tty punycode vitest @vitest jest @jest mocha chai sinon ava tap @testing-library
+		bun:test bun:sqlite bun:ffi @std typescript ts-morph @babel esbuild rollup vite prettier eslint @eslint postcss sass sharp svgo globby
+		tinyglobby minimatch picomatch rimraf mkdirp chokidar picocolors kleur ora inquirer @inquirer prompts @clack cli-table3 cli-progress
+		gray-matter marked markdown-it remark unified handlebars ejs mustache nanoid slugify ms luxon ramda lodash-es p-limit p-map p-queue
+		csv-stringify xlsx exceljs @faker-js bcryptjs argon2 jose valibot yup joi envalid @t3-oss pino winston debug consola server-only
+		reflect-metadata react react-dom clsx json5 pathe drizzle-zod drizzle-orm/pg-core drizzle-orm/mysql-core drizzle-orm/sqlite-core
+		pytest unittest hypothesis freezegun typing_extensions pydantic_settings pydantic_core attr attrs loguru structlog tenacity orjson
+		importlib pkgutil atexit builtins contextvars multiprocessing weakref email sklearn seaborn plotly django.utils
+		rspec minitest rake thor active_support/core_ext nokogiri tmpdir forwardable PHPUnit Symfony\Component\Console Monolog`,
+	process: "invoke subprocess pty child_process execa zx shelljs open3 Open3 Kernel IO Process Bun Deno bun",
 	network: "socket smtplib ftplib imaplib net tls dgram dns ws websocket websockets TCPSocket Socket WebSocket pandas polars",
 	httpClient: `requests httpx aiohttp urllib urllib2 urllib3 http https fetch axios got ky node-fetch cross-fetch undici
 		superagent ofetch net/http net/https open-uri faraday httparty rest-client Net Faraday HTTParty RestClient HTTP Excon
@@ -52,12 +61,13 @@ var families = [...]lexicon.Set{
 	sshClient: "paramiko fabric asyncssh ssh2 node-ssh net/ssh Net.SSH",
 	sqlDriver: `psycopg psycopg2 psycopg_pool asyncpg pg8000 pymysql MySQLdb mysql aiomysql mariadb pyodbc pymssql oracledb
 		clickhouse_driver clickhouse_connect snowflake cassandra pg postgres pg-promise mysql2 mssql @neondatabase
-		@vercel/postgres @planetscale @libsql @clickhouse PG Mysql2 PDO mysqli`,
+		bun:sql libsql_client @vercel/postgres @planetscale @libsql @clickhouse PG Mysql2 PDO mysqli`,
 	redisClient: "redis aioredis valkey ioredis @upstash/redis @vercel/kv Redis Predis",
 	mongoClient: "pymongo motor mongodb mongoose mongo Mongo MongoDB",
 	cloudClient: `boto3 botocore aioboto3 aws-sdk @aws-sdk Aws kubernetes @kubernetes google.cloud @google-cloud azure @azure
-		stripe Stripe elasticsearch opensearchpy @elastic`,
+		bun:s3 stripe Stripe elasticsearch opensearchpy @elastic`,
 	ormClient: `sqlalchemy sqlmodel peewee django supabase @supabase firebase_admin firebase-admin @prisma prisma knex kysely
+		tortoise flask_sqlalchemy dj_database_url alembic @mikro-orm @nestjs/typeorm objection slonik firebase convex Doctrine
 		sequelize typeorm drizzle-orm active_record sequel ActiveRecord Sequel Illuminate DB Schema`,
 }
 

@@ -33,31 +33,48 @@ type reader struct {
 	// changedRecord says that a field of a stored record was set, so that saving overwrites.
 	changedRecord bool
 	usesMySQL     bool
-	// sshHost, httpBase and curl hold what an earlier call set up for a later one.
-	sshHost, httpBase string
-	curl              Request
+	// sshHosts, httpBase, curl and decorated hold what an earlier call set up for a later one.
+	sshHosts  []string
+	httpBase  string
+	curl      Request
+	decorated taskSettings
 }
 
 // function is one of the program's own. Its body is read at each call, or at the end if there is none.
 type function struct {
+	name string
+	// isHandedOn says that it may be called under another name: it is a default export, a callback, or has a decorator.
+	isHandedOn bool
+	task       taskSettings
 	// parameters is the index of the bracket that opens them.
 	parameters, from, to int
 	called, running      bool
 }
 
 func read(text string, language Language, inApplication bool) Program {
-	r := &reader{tokens: scan.Text(text, language), language: language, inApplication: inApplication,
-		work:   baseWork + workPerByte*len(text),
-		values: map[string]value{}, functions: map[string]*function{}, noted: map[string]bool{}}
+	r := newReader(text, language)
+	r.inApplication = inApplication
+	r.readAll(func(string) bool { return true })
+	return r.Program
+}
+
+func newReader(text string, language Language) *reader {
+	return &reader{
+		tokens: scan.Text(text, language), language: language, work: baseWork + workPerByte*len(text),
+		values: map[string]value{}, functions: map[string]*function{}, noted: map[string]bool{},
+	}
+}
+
+// readAll reads the top level, and then the wanted functions that nothing has called.
+func (r *reader) readAll(isWanted func(function string) bool) {
 	r.block(0, len(r.tokens))
 	for len(r.defined) > 0 {
 		f := r.defined[0]
 		r.defined = r.defined[1:]
-		if !f.called {
+		if !f.called && (f.isHandedOn || isWanted(f.name)) {
 			r.invoke(f, value{})
 		}
 	}
-	return r.Program
 }
 
 func (r *reader) spend(work int) bool {
@@ -88,7 +105,7 @@ func (r *reader) enter() bool {
 func (r *reader) leave() { r.depth-- }
 
 func (r *reader) opaque() {
-	r.Opaque, r.Connects = true, true
+	r.Opaque, r.Evaluates, r.Connects = true, true, true
 	if r.inApplication {
 		r.raise(policy.Unknown)
 	}

@@ -43,6 +43,8 @@ type Program struct {
 	Connects bool
 	// Opaque says that it runs code that could do anything: a module that is not known, or text that it evaluates.
 	Opaque bool
+	// Evaluates says that following its imports would not mend that: it evaluates text, or is too long to follow.
+	Evaluates bool
 }
 
 // Request is an HTTP request. The method is in capitals.
@@ -50,6 +52,16 @@ type Request struct{ Method, URL, Body string }
 
 // Scan reads a program.
 func Scan(text string, language Language) Program { return read(text, language, false) }
+
+// ScanModule reads a file that a program imports. Of its functions, only those count that are wanted or that it calls itself.
+func ScanModule(text string, language Language, isWanted func(function string) bool) Program {
+	r := newReader(text, language)
+	r.readAll(isWanted)
+	return r.Program
+}
+
+// ScanInApplication reads a program that starts Rails, Django or Laravel, in which every unknown name may do anything.
+func ScanInApplication(text string, language Language) Program { return read(text, language, true) }
 
 // ORM gives the effect of a line that runs inside an application, as with `rails runner`, `manage.py shell -c` or
 // `artisan tinker --execute`. It is Unknown unless every call is known, and never less than Read.

@@ -47,6 +47,20 @@ func (v value) exists() bool {
 	return v.isText || v.path != "" || v.items != nil || v.family != unresolved
 }
 
+// texts gives the items of a list, or the value itself.
+func (v value) texts() []string {
+	if v.items == nil {
+		return []string{v.String()}
+	}
+	var texts []string
+	for _, one := range v.items {
+		if one.key == "" {
+			texts = append(texts, one.texts()...)
+		}
+	}
+	return texts
+}
+
 // name gives the last part of the path.
 func (v value) name() string { return v.path[strings.LastIndexByte(v.path, '.')+1:] }
 

@@ -1,0 +1,131 @@
+package code
+
+import (
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/lexicon"
+)
+
+// taskSettings are what the decorators of Fabric and Invoke say of a function.
+type taskSettings struct {
+	name  string
+	hosts []string
+	// others are the functions that run before or after it.
+	others []string
+}
+
+// Tasks reads a fabfile.py or tasks.py for the words of one call: tasks, each followed by its arguments.
+// Hosts are those of the command line. It reports whether the file has every task.
+func Tasks(text string, words, hosts []string) (Program, bool) {
+	r := newReader(text, Python)
+	r.block(0, len(r.tokens))
+	for len(words) > 0 {
+		name, inline, _ := strings.Cut(words[0], ":")
+		f := r.task(name)
+		if f == nil {
+			return r.Program, false
+		}
+		end := 1
+		for end < len(words) && r.task(words[end]) == nil {
+			end++
+		}
+		r.runTask(f, taskArguments(inline, words[1:end]), hosts)
+		words = words[end:]
+	}
+	return r.Program, true
+}
+
+func (r *reader) task(word string) *function {
+	name, _, _ := strings.Cut(word, ":")
+	if i := slices.IndexFunc(r.defined, func(f *function) bool { return f.task.name == name }); i >= 0 && name != "" {
+		return r.defined[i]
+	}
+	return r.functions[strings.ReplaceAll(name, "-", "_")]
+}
+
+// taskArguments reads Fabric 1's a,key=b and Invoke's --key b.
+func taskArguments(inline string, words []string) []item {
+	var items []item
+	words = append(strings.FieldsFunc(inline, func(r rune) bool { return r == ',' }), words...)
+	for i := 0; i < len(words); i++ {
+		key, text, isKeyed := strings.Cut(words[i], "=")
+		switch {
+		case isKeyed:
+		case !strings.HasPrefix(key, "-"):
+			key, text = "", key
+		case i+1 < len(words) && !strings.HasPrefix(words[i+1], "-"):
+			i++
+			text = words[i]
+		}
+		items = append(items, item{strings.ReplaceAll(strings.TrimLeft(key, "-"), "-", "_"), textOf(text)})
+	}
+	return items
+}
+
+func (r *reader) runTask(f *function, arguments []item, hosts []string) {
+	if len(hosts) == 0 {
+		hosts = f.task.hosts
+	}
+	if len(hosts) > 0 {
+		r.sshHosts = hosts
+	}
+	if first := r.tokens.At(f.parameters + 1).Text; lexicon.In("c ctx context conn connection cxn con cx", first) {
+		arguments = append([]item{{value: value{path: "context", family: sshClient}}}, arguments...)
+	}
+	r.invoke(f, value{items: arguments})
+	for _, name := range f.task.others {
+		if other := r.functions[name]; other != nil && !other.called {
+			r.runTask(other, nil, hosts)
+		}
+	}
+}
+
+// decoratorCall notes @task(...) and @hosts(...) for the function that follows.
+func (r *reader) decoratorCall(c call) (value, bool) {
+	switch name := c.callee.name(); {
+	case c.callee.family != sshClient && c.callee.family != process:
+		return value{}, false
+	case name == "hosts":
+		r.decorated.hosts = c.arguments.texts()
+	case name == "task":
+		r.decorated.name = c.arguments.field("name").text
+		if hosts := c.arguments.field("hosts"); hosts.exists() {
+			r.decorated.hosts = hosts.texts()
+		}
+		for _, other := range slices.Concat(c.arguments.items, c.arguments.field("pre").items, c.arguments.field("post").items) {
+			r.decorated.others = append(r.decorated.others, other.path)
+		}
+	default:
+		return value{}, false
+	}
+	return value{}, true
+}
+
+// sshCall gives a command run through an SSH library as the ssh command that would do the same.
+// A task's context that has no host runs it here.
+func (r *reader) sshCall(c call) value {
+	overSSH := func(command string) {
+		for _, host := range r.sshHosts {
+			r.addCommand(strings.TrimSpace("ssh " + quote(host) + " " + command))
+		}
+	}
+	name, first := c.callee.name(), c.arguments.at(0)
+	switch runs := lexicon.In("exec_command run sudo exec exec! execCommand", name); {
+	case lexicon.In("connect Connection start", name):
+		r.sshHosts = []string{firstOf(c.arguments.option("host hostname"), first).String()}
+	case lexicon.In("SerialGroup ThreadingGroup", name):
+		r.sshHosts = c.arguments.texts()
+	case name == "local", runs && r.sshHosts == nil && strings.HasPrefix(c.callee.path, "context."):
+		r.addCommand(first.String())
+	case runs && r.sshHosts == nil:
+		r.addCommand("ssh " + hole + " " + quote(first.String()))
+	case runs:
+		overSSH(quote(first.String()))
+	case lexicon.In("put upload putFile open_sftp sftp invoke_shell shell rsync_project", name):
+		overSSH("")
+	case name == "execute" && r.functions[first.path] != nil:
+		r.runTask(r.functions[first.path], nil, nil)
+	}
+	return value{path: c.callee.path, family: sshClient}
+}
