@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"relaybay/pkg/shellword"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -166,7 +167,7 @@ func (p *plan) stringFunction(name, text string) string {
 		if strings.Contains(text, commandMark) {
 			return `"` + text + `"`
 		}
-		return Quote(text)
+		return shellword.Quote(text)
 	case "lowercase", "lower":
 		return strings.ToLower(text)
 	case "uppercase", "upper":

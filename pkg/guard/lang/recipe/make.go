@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/shlex"
 
+	"relaybay/pkg/shellword"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -89,7 +90,7 @@ func (m *makefile) preset(path string, targets []string, overrides []toolconfig.
 		m.scope.variables[name], m.exported[name] = makeVariable{value: value, origin: "command line"}, true
 	}
 	if len(assignments) > 0 {
-		m.scope.variables["MAKEFLAGS"] = makeVariable{value: "-- " + Quote(assignments...), simple: true, origin: "override"}
+		m.scope.variables["MAKEFLAGS"] = makeVariable{value: "-- " + shellword.Quote(assignments...), simple: true, origin: "override"}
 		m.exported["MAKEFLAGS"] = true
 	}
 }

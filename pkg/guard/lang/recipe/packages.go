@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/shellword"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -16,7 +17,7 @@ func manifest(fs toolconfig.FS, dir string, names ...string) (toolconfig.Documen
 }
 
 func withArguments(script string, args []string) string {
-	return strings.TrimSpace(script + " " + Quote(args...))
+	return strings.TrimSpace(script + " " + shellword.Quote(args...))
 }
 
 // Package gives the steps of a script in the nearest package.json, with its pre and post scripts.
@@ -58,7 +59,7 @@ func Composer(fs toolconfig.FS, dir, script string, args []string) ([]Step, bool
 	if !c.scripts.Get(script).Exists() {
 		return nil, false
 	}
-	c.run(script, Quote(args...), nil)
+	c.run(script, shellword.Quote(args...), nil)
 	return c.result(), true
 }
 

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"relaybay/pkg/shellword"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -113,7 +114,7 @@ func (p *plan) add(step Step) {
 	for _, variable := range step.Env {
 		p.spend(stepCost)
 		if strings.Contains(variable.Value, commandMark) {
-			exports.WriteString("export " + variable.Name + `="` + p.render(variable.Value, escapeDoubleQuoted) + "\"\n")
+			exports.WriteString("export " + variable.Name + `="` + p.render(variable.Value, shellword.InDoubleQuotes) + "\"\n")
 		} else {
 			known = append(known, variable)
 		}
@@ -130,25 +131,6 @@ func (p *plan) result() []Step {
 }
 
 func verbatim(text string) string { return text }
-
-func escapeDoubleQuoted(text string) string {
-	for _, special := range []string{`\`, `"`, "$", "`"} {
-		text = strings.ReplaceAll(text, special, `\`+special)
-	}
-	return text
-}
-
-// Quote writes words as a shell would need them, parted by spaces.
-func Quote(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = word
-		if word == "" || strings.ContainsAny(word, " \t\n\"'`\\$&|;<>()*?[]{}#~!") {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
-}
 
 // findFile gives file if one is named, and otherwise the nearest of names.
 func findFile(fs toolconfig.FS, dir, file string, names ...string) (path, text string, found bool) {

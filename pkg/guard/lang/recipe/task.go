@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/shellword"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -41,7 +42,7 @@ func Task(fs toolconfig.FS, dir, file string, words, cliArgs []string, getenv to
 		names = []string{"default"}
 	}
 	base := &taskfile{dir: filepath.Dir(path), env: variables{},
-		vars: variables{"CLI_ARGS": Quote(cliArgs...), "ROOT_DIR": filepath.Dir(path), "USER_WORKING_DIR": dir, "TASK_EXE": "task"}}
+		vars: variables{"CLI_ARGS": shellword.Quote(cliArgs...), "ROOT_DIR": filepath.Dir(path), "USER_WORKING_DIR": dir, "TASK_EXE": "task"}}
 	maps.Copy(base.vars, overrides)
 	r.root = r.load(base, path, text, overrides)
 	found = false

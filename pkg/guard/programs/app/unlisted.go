@@ -28,7 +28,7 @@ func actsOnApplication(c *engine.Call) {
 	tool, effect := c.Using(policy.CapDatabase), policy.Unknown
 	var targets []engine.Target
 	switch {
-	case group == "test" && lexicon.In("nx ace rw redwood", c.Name): // these are known to load .env
+	case group == "test" && lexicon.In("ace rw redwood", c.Name): // these are known to load .env
 		RunTests(c)
 	case group == "test":
 		effect, targets = policy.Destroy, Stores(tool)

@@ -41,12 +41,6 @@ var packageRows = []engine.Program{
 		Examples: `write npx -y vercel@latest --prod`,
 	},
 	{Names: "nr", Model: runPackageScript, Examples: `write nr release`},
-	{
-		Names:    "turbo lerna run-s run-p npm-run-all",
-		Grammar:  flags.Grammar{Letters: "clnps", Switches: "--parallel --continue", Valued: "-F --filter --scope"},
-		Model:    everyWorkspace,
-		Examples: `write run-s lint release`,
-	},
 	{Names: "composer", Grammar: flags.Grammar{Valued: "-d --working-dir", StopAt: 1}, Model: composer},
 }
 
@@ -204,29 +198,6 @@ func runPackage(c *engine.Call) {
 			name = scope[1:]
 		}
 		c.Start(append([]string{name}, c.From(1)...)...)
-	}
-}
-
-func everyWorkspace(c *engine.Call) {
-	if c.Has("--dry --dry-run") {
-		return
-	}
-	if c.Name == "lerna" && c.Operand(0) == "exec" {
-		c.Start(c.From(1)...)
-		return
-	}
-	dirs := []string{c.Dir}
-	if c.Name == "turbo" || c.Name == "lerna" {
-		dirs = workspaceDirs(c, c.Value("-F --filter --scope"))
-	}
-	c.Action = actionOf(c, c.Operands...)
-	for _, dir := range dirs {
-		for _, script := range recipe.PackageScripts(c, dir) {
-			if slices.ContainsFunc(c.Operands, func(pattern string) bool { return policy.Wildcard(pattern, script) }) {
-				steps, _ := recipe.Package(c, dir, script, nil)
-				runSteps(c, slices.DeleteFunc(steps, func(s recipe.Step) bool { return s.Script == c.Process().Source }), true)
-			}
-		}
 	}
 }
 

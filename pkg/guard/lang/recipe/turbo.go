@@ -1,0 +1,122 @@
+package recipe
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/toolconfig"
+)
+
+// TurboCall is what `turbo run` or `lerna run` is asked for.
+type TurboCall struct {
+	Tasks, Filters, Args []string
+	// Only leaves out the tasks that the named ones depend on.
+	Only bool
+}
+
+type turboRun struct {
+	*monorepo
+	call TurboCall
+	top  *project
+}
+
+// Turbo gives the steps of some tasks in the packages that the filters choose, after those of the tasks that they depend on.
+func Turbo(fs toolconfig.FS, dir string, call TurboCall) []Step {
+	root := dir
+	for at := range toolconfig.Upward(dir) { // a package may have a turbo.json of its own, which extends the top one
+		if file, text, found := toolconfig.FindIn(fs, at, "turbo.json", "turbo.jsonc", "lerna.json"); found && !toolconfig.ParseDocument(file, text).Get("extends").Exists() {
+			root = at
+			break
+		}
+	}
+	t := &turboRun{monorepo: newMonorepo(fs, root, "turbo.json"), call: call}
+	packages := t.chosen(dir)
+	t.top = t.addProject(Workspace{Name: "//", Dir: root}, "turbo.json")
+	if !t.top.settings.Exists() {
+		t.top.settings = toolconfig.ReadDocument(fs, filepath.Join(root, "turbo.jsonc"))
+	}
+	for _, task := range call.Tasks {
+		if len(t.projects) == 1 || len(call.Filters) == 0 && t.definition(t.top, "//#"+task).Exists() {
+			t.run(t.top, task)
+		}
+		t.runIn(packages, task)
+	}
+	return t.result()
+}
+
+// chosen applies the filters. One that goes by what has changed in git may choose any package.
+func (t *turboRun) chosen(dir string) []*project {
+	var included, excluded []*project
+	includes := false
+	for _, filter := range t.call.Filters {
+		filter, excludes := strings.CutPrefix(filter, "!")
+		filter, withDependents := strings.CutPrefix(filter, "...")
+		filter, withDependencies := strings.CutSuffix(filter, "...")
+		pattern, _, byChanges := strings.Cut(strings.Trim(filter, "^"), "[")
+		projects := t.matching(strings.TrimSuffix(pattern, "..."))
+		if pattern == "" {
+			projects = slices.Clone(t.projects)
+		}
+		if withDependents {
+			projects = t.closure(projects, func(a, b *project) bool { return b.dependsOn(a) })
+		}
+		if withDependencies {
+			projects = t.closure(projects, (*project).dependsOn)
+		}
+		if !excludes {
+			included, includes = append(included, projects...), true
+		} else if !byChanges {
+			excluded = append(excluded, projects...)
+		}
+	}
+	if here := t.holding(dir); len(t.call.Filters) == 0 && here != nil {
+		return here
+	}
+	return t.where(func(p *project) bool {
+		return (!includes || slices.Contains(included, p)) && !slices.Contains(excluded, p)
+	})
+}
+
+// runIn follows a task in some packages, or in the one that it names as package#task.
+func (t *turboRun) runIn(packages []*project, task string) {
+	if name, bare, isNamed := strings.Cut(task, "#"); isNamed {
+		packages, task = t.where(func(p *project) bool { return p.Name == name }), bare
+	}
+	for _, p := range packages {
+		t.run(p, task)
+	}
+}
+
+func (t *turboRun) definition(in *project, task string) toolconfig.Document {
+	if definition := in.settings.Get("tasks", task); definition.Exists() {
+		return definition
+	}
+	return in.settings.Get("pipeline", task) // its name before version 2
+}
+
+func (t *turboRun) run(p *project, task string) {
+	if !t.start(p, task) {
+		return
+	}
+	defer t.leave()
+	definitions := []toolconfig.Document{t.definition(p, task), t.definition(t.top, p.Name+"#"+task), t.definition(t.top, task)}
+	for _, key := range []string{"dependsOn", "with"} {
+		i := slices.IndexFunc(definitions, func(definition toolconfig.Document) bool { return definition.Get(key).Exists() })
+		if i < 0 || t.call.Only {
+			continue
+		}
+		for _, dependency := range definitions[i].Get(key).Texts() {
+			if upstream, isUpstream := strings.CutPrefix(dependency, "^"); isUpstream {
+				t.runIn(t.where(p.dependsOn), upstream)
+			} else {
+				t.runIn([]*project{p}, dependency)
+			}
+		}
+	}
+	var args []string
+	if slices.Contains(t.call.Tasks, task) {
+		args = t.call.Args
+	}
+	t.script(p, task, args, nil)
+}
