@@ -58,13 +58,13 @@ echo 'agent> read relaybay://project/acme-shop/environments (the first 600 chara
 mcp resources/read '{"uri":"relaybay://project/acme-shop/environments"}' |
 	sed -E 's/.*(\{"name":"production".*)"effective_levels".*("access")/\1\2/' | cut -c1-600
 
-step 'A read on live passes'
+step 'A read on live passes in silence'
 agent 'kubectl --context acme-prod get pods'
 
-step 'A change is warned about'
+step 'A restart on live is held for a yes'
 agent 'kubectl --context acme-prod rollout restart deployment/web'
 
-step 'A delete is stopped until the person says yes'
+step 'So is a delete'
 agent 'kubectl --context acme-prod delete namespace shop'
 
 step 'The agent proposes an entry, and the person accepts it'

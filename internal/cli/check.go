@@ -105,14 +105,19 @@ func (a *app) explain(judgement *guard.Judgement) {
 	reason := judgement.Reason
 	if reason == "" && len(judgement.Findings) == 0 {
 		reason = "It reaches no registered environment."
+	} else if reason == "" && judgement.Findings[0].Disabled {
+		reason = "The rule " + judgement.Findings[0].Rule + " is disabled, so this passes."
 	} else if reason == "" {
 		reason = "The policy allows this."
 	}
 	a.printf("%v  %s\n", verdictStyle(judgement.Verdict.String()), strings.ReplaceAll(reason, "\n", " "))
 	for _, f := range judgement.Findings {
-		if f.Environment == "" {
+		switch {
+		case f.Unmapped != "":
+			a.printf("\n%v (on no map)\n", bold.on(f.Unmapped))
+		case f.Environment == "":
 			a.printf("\n%v\n", bold.on("relaybay itself"))
-		} else {
+		default:
 			a.printf("\n%v (%v)\n", bold.on(f.Project+" "+f.Environment), kindStyle(f.Kind))
 		}
 		a.fields("route", f.Route, "effect", f.Effect, "rule", f.Rule, "capability", f.Capability,

@@ -28,6 +28,7 @@ type effectivePolicy struct {
 	Problem        string                                                             `json:"problem,omitempty"`
 	Mode           policy.Setting[policy.Mode]                                        `json:"mode"`
 	ConfirmDestroy policy.Setting[bool]                                               `json:"confirm_destroy"`
+	PresumeLive    policy.Setting[bool]                                               `json:"presume_live"`
 	Approval       policy.Setting[policy.Approval]                                    `json:"approval"`
 	Floor          policy.Floor                                                       `json:"floor,omitzero"`
 	Webhooks       []policy.Webhook                                                   `json:"webhooks,omitempty"`
@@ -59,7 +60,7 @@ func (a *app) showPolicy(ctx context.Context, s *node.Session, _ []string) error
 		Project: a.slug, File: policyFile(s), Problem: global.Problem, Mode: layers.Mode(),
 		ConfirmDestroy: layers.ConfirmDestroy(), Rules: append([]policy.Rule{}, layers.Rules()...), Secrets: layers.Secrets(),
 		DisabledRules: append(append([]string{}, layers.Global.Guard.DisableRules...), layers.Project.Guard.DisableRules...),
-		Approval:      layers.Approval(), Floor: layers.Global.Floor, Webhooks: layers.Webhooks(),
+		PresumeLive:   layers.PresumeLive(), Approval: layers.Approval(), Floor: layers.Global.Floor, Webhooks: layers.Webhooks(),
 		Levels: map[policy.Kind]map[policy.Capability]policy.Setting[policy.Level]{},
 	}
 	for _, kind := range policy.Kinds {
@@ -81,6 +82,7 @@ func (a *app) printPolicy(p *effectivePolicy) {
 	rows := [][]any{
 		{"guard.mode", p.Mode.Value, dim.on(p.Mode.Layer)},
 		{"guard.confirm_destroy", p.ConfirmDestroy.Value, dim.on(p.ConfirmDestroy.Layer)},
+		{"guard.presume_live", p.PresumeLive.Value, dim.on(p.PresumeLive.Layer)},
 	}
 	if p.Approval.Layer != policy.LayerBuiltIn {
 		rows = append(rows, []any{"guard.approval", p.Approval.Value, dim.on(p.Approval.Layer)})

@@ -127,7 +127,7 @@ func (r *request) answer(unreadable error) (err error) {
 		if unreadable != nil && !r.snap.Empty {
 			return unreadable
 		}
-		if r.direct() || r.snap.Empty && r.agent == nil {
+		if r.direct() {
 			return nil
 		}
 		switch r.Kind {

@@ -58,7 +58,7 @@ func TestBothKindsOfClientReadTheMap(t *testing.T) {
 			t.Error("Claude Code would cut the instructions")
 		}
 		const uri = "relaybay://project/acme-shop/environments"
-		holds(t, m.Call("project_snapshot", nil), `"mode":"warn"`, uri,
+		holds(t, m.Call("project_snapshot", nil), `"mode":"ask"`, uri,
 			`{"name":"production","kind":"live","base_url":"https://shop.acme.example","level":"read"}`)
 		holds(t, request(t, m, "resources/list", nil), uri)
 		holds(t, request(t, m, "resources/templates/list", nil), "relaybay://project/{slug}/environments")

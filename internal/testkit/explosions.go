@@ -36,7 +36,7 @@ func (s *Sandbox) Explosions() (all []Explosion) {
 	// Past the bound on nesting only the token scan is left, which cannot tell a delete from any other change.
 	for _, open := range []string{"$(", "( ", "{ ", "${a:-", `"$(`, "if ", "$((", "<(", "[[ ( ", "a() ", "time "} {
 		name, nest := "nested "+open, strings.Repeat(open, 100_000)
-		all = append(all, Explosion{name, nest + "ls", "silent"}, Explosion{name + " around a delete", nest + liveDelete, "warn"})
+		all = append(all, Explosion{name, nest + "ls", "silent"}, Explosion{name + " around a delete", nest + liveDelete, "ask"})
 	}
 	return all
 }

@@ -17,7 +17,7 @@ func TestWhatLoosensLive(t *testing.T) {
 		{"'live'", "'live'\nlevel = 'ask'", "prod: level goes from read to ask"},
 		{"'live'", "'live'\nlevels.ssh = 'full'", "prod: level goes from read to full for ssh"},
 		{rule, rule + "[policy.levels.live]\ndeploy = 'ask'", "prod: level goes from read to ask for deploy"},
-		{rule, rule + "[policy.guard]\nmode = 'off'", "mode goes from warn to off"},
+		{rule, rule + "[policy.guard]\nmode = 'off'", "mode goes from ask to off"},
 		{rule, rule + "[policy.guard]\nconfirm_destroy = false", "no longer asked about"},
 		{rule, rule + "[policy.guard]\ndisable_rules = ['kubectl']", "rule kubectl is disabled"},
 		{rule, rule + "[[policy.rule]]\nid = 'r'\nprogram = 'psql'\neffect = 'read'", "`psql` count as a read"},

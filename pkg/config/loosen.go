@@ -96,6 +96,9 @@ func guardLoosens(was, is policy.Layers) []string {
 	if was.ConfirmDestroy().Value && !is.ConfirmDestroy().Value {
 		say("in warn mode, destruction is no longer asked about first")
 	}
+	if was.PresumeLive().Value && !is.PresumeLive().Value {
+		say("a change to a target that is on no map and is named like live is no longer asked about")
+	}
 	if was.NeedsSecondPerson(policy.Live) && !is.NeedsSecondPerson(policy.Live) {
 		say("an ask on live no longer needs a second person")
 	}

@@ -1,9 +1,7 @@
 package guard
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"relaybay/pkg/guard/engine"
@@ -16,7 +14,7 @@ import (
 // The judgement holds only if snap.Err() is nil afterwards.
 func Judge(snap *snapshot.Snapshot, action Action, host Host, now time.Time) Judgement {
 	judgement := Judgement{Findings: []Finding{}}
-	if action.Kind == Unjudged || snap.Empty && snap.Unapplied(action.Dir) == nil {
+	if action.Kind == Unjudged {
 		return judgement
 	}
 	analysis := Analyse(snap, action, host)
@@ -30,11 +28,7 @@ func Judge(snap *snapshot.Snapshot, action Action, host Host, now time.Time) Jud
 	}
 	if len(judgement.Findings) > 0 && judgement.Findings[0].Verdict != policy.Pass {
 		judgement.Verdict = judgement.Findings[0].Verdict
-		if first := &judgement.Findings[0]; first.Unapplied {
-			judgement.Reason = explainUnapplied(first)
-		} else {
-			judgement.Reason = explain(snap, first, now)
-		}
+		judgement.Reason = explain(snap, &judgement.Findings[0], now)
 	}
 	return judgement
 }
@@ -46,65 +40,6 @@ func JudgeUndecoded(snap *snapshot.Snapshot, dir string, cause error) Judgement 
 		judgement.Verdict, judgement.Reason = policy.Ask, "this call cannot be judged: "+cause.Error()+". Check that it is safe for live."
 	}
 	return judgement
-}
-
-// decide gives each touch its verdict, strictest first.
-func decide(snap *snapshot.Snapshot, dir string, touches []engine.Touch, now time.Time) []Finding {
-	findings := []Finding{}
-	for _, touch := range touches {
-		finding := Finding{Project: touch.Project, Capability: touch.Capability, Effect: touch.Effect, Rule: touch.Rule, Route: touch.Route}
-		if touch.Effect == policy.Tamper {
-			finding.Project, _ = snap.Locate(dir)
-			finding.Mode = snap.Layers(snap.Project(finding.Project)).Mode()
-			if finding.Mode.Value != policy.ModeOff {
-				finding.Verdict = policy.Deny
-			}
-			findings = append(findings, finding)
-			continue
-		}
-		project := snap.Project(touch.Project)
-		layers, env := snap.Layers(project), environment(project, touch.Environment)
-		if env != nil && !layers.Disables(touch.Rule) {
-			finding.Environment, finding.Kind = env.Name, env.Kind
-			finding.Decision = layers.Decide(env, touch.Capability, touch.Effect, now)
-			findings = append(findings, finding)
-		}
-	}
-	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(b.Verdict, a.Verdict), cmp.Compare(b.Effect, a.Effect))
-	})
-	findings = withoutLesser(findings)
-	for i := range findings {
-		findings[i].Route = Masked(snap, findings[i].Project, findings[i].Route)
-	}
-	return findings
-}
-
-// withoutLesser keeps one finding for each rule, environment and capability,
-// and leaves out a passing read where the call does more to the same environment.
-func withoutLesser(sorted []Finding) []Finding {
-	type key struct {
-		project, environment, rule string
-		capability                 policy.Capability
-	}
-	seen, changed := map[key]bool{}, map[key]bool{}
-	return slices.DeleteFunc(sorted, func(f Finding) bool {
-		exact, place := key{f.Project, f.Environment, f.Rule, f.Capability}, key{project: f.Project, environment: f.Environment}
-		lesser := seen[exact] || f.Effect == policy.Read && f.Verdict == policy.Pass && changed[place]
-		seen[exact], changed[place] = true, changed[place] || f.Effect > policy.Read
-		return lesser
-	})
-}
-
-func environment(project *policy.Project, name string) *policy.Environment {
-	if project == nil {
-		return nil
-	}
-	i := slices.IndexFunc(project.Environments, func(env policy.Environment) bool { return strings.EqualFold(env.Name, name) })
-	if i < 0 {
-		return nil
-	}
-	return &project.Environments[i]
 }
 
 // LiveDefaults says in which ways a folder points at live before any command names a target.

@@ -35,7 +35,15 @@ type Finding struct {
 	Rule string `json:"rule"`
 	// Unapplied says that only a relaybay.toml which nobody has applied lists the target. Project is then the folder's, if any.
 	Unapplied bool `json:"unapplied,omitempty"`
+	// Unmapped names a target that is on no map and is named like live. Project is then the folder's, if any.
+	Unmapped string `json:"unmapped,omitempty"`
+	// Statement holds the commands and statements that do it, where a script or file holds them and the call does not.
+	Statement string `json:"statement,omitempty"`
+	// Disabled says that the call passes because the owner has switched the rule off.
+	Disabled bool `json:"disabled,omitempty"`
 	policy.Decision
+
+	unmapped policy.Identifier
 }
 
 // Journalled reports whether the finding is worth a record: it reaches live, or it does not pass.

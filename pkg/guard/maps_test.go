@@ -62,3 +62,27 @@ func TestAzureNounsThatHoldAVerb(t *testing.T) {
 		write az webapp config access-restriction add -g shop-live
 		read az storage share-rm list -g shop-live`)
 }
+
+func TestTargetsOnNoMapThatAreNamedLikeLive(t *testing.T) {
+	newWorld(t).expect(t, `
+		unmapped ssh deploy@prod01.other.example sudo systemctl restart app
+		elsewhere ssh deploy@prod01.other.example uptime
+		unmapped aws rds delete-db-instance --db-instance-identifier billing-prod
+		elsewhere aws rds delete-db-instance --db-instance-identifier billing-prod --profile acme-staging
+		unmapped aws s3 rm s3://uploads-production/a
+		elsewhere aws s3 cp prod.json s3://scratch/a
+		elsewhere aws s3 cp s3://uploads-production/a .
+		unmapped AWS_PROFILE=BillingProd aws ec2 terminate-instances --instance-ids i-1
+		unmapped curl -X DELETE https://api.prd.other.example/orders/1
+		elsewhere curl https://api.prd.other.example/orders/1
+		elsewhere curl -d grant_type=code https://login.live.com/oauth20_token.srf
+		unmapped DATABASE_URL=postgres://orders-prod.fly.dev/a npx prisma migrate reset
+		elsewhere DATABASE_URL=postgres://localhost/orders_production npx prisma migrate reset
+		unmapped backfill postgres://db.prod.other.example/a
+		unmapped ssh -fNL 7000:db.prod.other.example:5432 jump && psql -p 7000 -c 'DROP TABLE a'
+		elsewhere psql -h db.prod.other.example -c 'SELECT 1'
+		elsewhere kubectl --context pre-prod delete ns a
+		elsewhere kubectl --context prod-test delete ns a
+		elsewhere fly deploy -a liveview-demo
+		elsewhere git commit -m 'deploy to eu-prod' && mkdir prod && docker build -t shop:prod .`)
+}

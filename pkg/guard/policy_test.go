@@ -43,14 +43,17 @@ func TestTheOwnersRules(t *testing.T) {
 		destroy cd db && sudo ./shopctl -v wipe --env=production
 		elsewhere shopctl wipe --env staging
 		elsewhere echo shopctl wipe --env production
-		elsewhere cd /tmp && shopctl wipe --env prod-eu
+		unmapped cd /tmp && shopctl wipe --env prod-eu
 		read ./bin/report --db db.prod.acme.example
 		elsewhere ./bin/report --db localhost
 		write uv run python ./scripts/sync.py
 		elsewhere noisy
-		elsewhere helm --kube-context acme-prod uninstall shop
-		elsewhere kubectl --context acme-prod scale deploy/a --replicas 0
 		write kubectl --context acme-prod apply -f k8s`)
+	for _, command := range []string{"helm --kube-context acme-prod uninstall shop", "kubectl --context acme-prod scale deploy/a --replicas 0"} {
+		if got := w.command(command); got.Verdict != policy.Pass || !got.Findings[0].Disabled || !got.Findings[0].Journalled() {
+			t.Errorf("%s should pass by a disabled rule, and be journalled: %+v", command, got)
+		}
+	}
 }
 
 func TestARulesExamplesAreChecked(t *testing.T) {
@@ -70,7 +73,7 @@ func TestACallTakesTheStrictestOfItsCapabilities(t *testing.T) {
 		"ssh w1 rm -r /srv/cache":                      policy.Pass,
 		`ssh w1 "psql -c 'DROP TABLE a'"`:              policy.Ask,
 		"curl https://shop.acme.example/":              policy.Pass,
-		"curl -b session https://shop.acme.example/me": policy.Warn,
+		"curl -b session https://shop.acme.example/me": policy.Ask,
 	} {
 		if got := w.command(command); got.Verdict != want {
 			t.Errorf("%s: want %s, got %+v", command, want, got)
@@ -91,7 +94,7 @@ func TestOtherProjects(t *testing.T) {
 		elsewhere ssh 10.1.2.9 rm a
 		elsewhere cap blue deploy
 		write cd ~/other/src && cap blue deploy
-		elsewhere cd ~/other && cap production deploy
+		unmapped cd ~/other && cap production deploy
 		destroy cd /tmp && kubectl --context acme-prod delete ns a
 		destroy terraform -chdir=../other/ops/eu/dns destroy
 		elsewhere psql "$DATABASE_URL" -c 'DROP TABLE a'

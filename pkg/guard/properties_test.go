@@ -65,6 +65,7 @@ func TestQuotingACommandMakesItText(t *testing.T) {
 // A call that is live only through names of the map is silent once those are staging's.
 func TestSwappingLiveForStagingMakesItSilent(t *testing.T) {
 	w := newWorld(t)
+	w.publish(policy.Policy{Guard: policy.Guard{PresumeLive: new(false)}}) // staging's context is named like live
 	swap := strings.NewReplacer(
 		"acme-prod-mirror", "acme-prod-mirror", "acme-prod", "acme-prod-mirror", "shop-prod", "shop-staging", ".prod.acme.", ".staging.acme.",
 		"jobs-live", "jobs-staging", "acme-live-7731", "acme-staging-4410", "acme-shop-live", "acme-shop-staging", "acme-live", "acme-staging",

@@ -4,34 +4,70 @@ import (
 	"time"
 
 	"relaybay/pkg/policy"
+	"relaybay/pkg/shellword"
 	"relaybay/pkg/snapshot"
 )
 
-// explain says what was found and what the agent can do. It never says how to get round the guard.
+// explain says what would happen, where, by which route, and what can be done instead. It never says how to get round the guard.
 func explain(snap *snapshot.Snapshot, f *Finding, now time.Time) string {
-	if f.Effect == policy.Tamper {
+	switch {
+	case f.Effect == policy.Tamper:
 		return "only a person changes what agents may do: " + f.Route + ". Ask the owner, or propose the change with environment_propose."
+	case f.Unapplied:
+		return explainUnapplied(f)
+	case f.Unmapped != "":
+		return explainUnmapped(snap.Project(f.Project), f)
 	}
-	standing := "is read-only for agents"
-	switch f.Level.Value {
-	case policy.LevelNone:
-		standing = "is closed to agents"
-	case policy.LevelAsk:
-		standing = "needs the owner's yes for each call"
-	case policy.LevelRead, policy.LevelFull:
-	}
-	text := f.Project + " " + f.Environment + " " + standing + ": " + f.Route + "."
-	switch f.Effect {
-	case policy.Destroy:
-		text += " That deletes or overwrites."
-	case policy.Unknown:
-		text += " That cannot be shown to be a read."
-	default:
-	}
+	text := whatHappens(f, f.Project+" "+f.Environment+" ("+string(f.Kind)+")") + ": " + f.Route + ". " + standing(f)
 	if open := openEnvironment(snap, f, now); open != "" {
-		return text + " Use " + open + " or ask the owner."
+		text += " Agents are free to use " + open + "."
 	}
-	return text + " Ask the owner."
+	if f.Verdict == policy.Warn {
+		return text
+	}
+	return text + " For a longer repair, a person can run `relaybay unlock " + shellword.Quote(f.Environment) +
+		" --project " + f.Project + " --for 30m`."
+}
+
+func whatHappens(f *Finding, place string) string {
+	if f.Verdict == policy.Warn { // the call runs, and the agent reads this afterwards
+		return [...]string{policy.Read: "this read ", policy.Write: "this changed ", policy.Unknown: "this may have changed ",
+			policy.Destroy: "this deleted or overwrote something on "}[f.Effect] + place
+	}
+	return [...]string{policy.Read: "this would read ", policy.Write: "this would change ", policy.Unknown: "this may change ",
+		policy.Destroy: "this would delete or overwrite something on "}[f.Effect] + place
+}
+
+func standing(f *Finding) string {
+	text := ""
+	if f.Effect == policy.Unknown {
+		text = "It cannot be shown to be a read. "
+	}
+	switch {
+	case f.Verdict == policy.Warn:
+		return text + "The mode is warn, so it was not stopped; do no more there without the owner's word."
+	case f.Verdict == policy.Ask && f.SecondPerson:
+		return text + "It needs a second person's yes."
+	case f.Verdict == policy.Ask:
+		return text + "It needs a person's yes."
+	case f.Level.Value == policy.LevelNone:
+		return text + "That environment is closed to agents."
+	}
+	return text + "That environment is read-only for agents."
+}
+
+func explainUnapplied(f *Finding) string {
+	return "relaybay.toml lists this target as live, and nobody has applied that yet: " + f.Route +
+		". Ask the owner, who registers it with `relaybay apply`."
+}
+
+func explainUnmapped(project *policy.Project, f *Finding) string {
+	text := whatHappens(f, f.Unmapped) + ", which is on no map and is named like live: " + f.Route + ". It needs a person's yes. "
+	if project == nil {
+		return text + "To say what is live here and what is not, a person can run `relaybay init` in the project's folder."
+	}
+	return text + "To settle it, a person can run `" + MapCommand(project, f.unmapped, policy.Live) + "` if it is live, or `" +
+		MapCommand(project, f.unmapped, policy.Test) + "` if it is not."
 }
 
 // openEnvironment gives the environment of the same project that is most like live and where the call would pass.

@@ -48,8 +48,3 @@ func withoutUnspoken(route string, file *snapshot.Snapshot, subject string) stri
 	}
 	return route
 }
-
-func explainUnapplied(f *Finding) string {
-	return "relaybay.toml lists this target as live, and nobody has applied that yet: " + f.Route +
-		". Ask the owner, who registers it with `relaybay apply`."
-}

@@ -69,6 +69,9 @@ func (w *world) command(text string) guard.Judgement { return w.judge(testkit.Ca
 
 // label gives a judgement's label in the sense of testdata/cases/README.md.
 func label(j guard.Judgement) string {
+	if j.Verdict != policy.Pass && len(j.Findings) > 0 && j.Findings[0].Unmapped != "" {
+		return "unmapped"
+	}
 	if j.Effect == policy.NoEffect {
 		return "elsewhere"
 	}

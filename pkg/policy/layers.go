@@ -20,12 +20,13 @@ type Policy struct {
 type Guard struct {
 	Mode           Mode     `toml:"mode,omitempty" json:"mode,omitempty"`
 	ConfirmDestroy *bool    `toml:"confirm_destroy,omitempty" json:"confirm_destroy,omitempty"`
+	PresumeLive    *bool    `toml:"presume_live,omitempty" json:"presume_live,omitempty"`
 	DisableRules   []string `toml:"disable_rules,omitempty" json:"disable_rules,omitempty"`
 	Approval       Approval `toml:"approval,omitempty" json:"approval,omitempty"`
 }
 
 // switches lists the settings that are on unless a layer turns them off.
-func (g *Guard) switches() []**bool { return []**bool{&g.ConfirmDestroy} }
+func (g *Guard) switches() []**bool { return []**bool{&g.ConfirmDestroy, &g.PresumeLive} }
 
 // Secrets adds, disables and excuses secret detectors.
 type Secrets struct {
@@ -81,7 +82,7 @@ func (l Layers) own() Policy { return l.Project.under(l.Global) }
 
 // Mode gives the effective mode.
 func (l Layers) Mode() Setting[Mode] {
-	mode := Setting[Mode]{ModeWarn, LayerBuiltIn}
+	mode := Setting[Mode]{ModeAsk, LayerBuiltIn}
 	mode.override(l.Global.Guard.Mode, LayerGlobal)
 	mode.override(l.Project.Guard.Mode, LayerProject)
 	return l.Global.Floor.holdMode(mode)
@@ -90,6 +91,11 @@ func (l Layers) Mode() Setting[Mode] {
 // ConfirmDestroy reports whether destruction is asked about in warn mode.
 func (l Layers) ConfirmDestroy() Setting[bool] {
 	return switchedOn(l.Global.Guard.ConfirmDestroy, l.own().Guard.ConfirmDestroy)
+}
+
+// PresumeLive reports whether a change is asked about when its target is on no map and is named like live.
+func (l Layers) PresumeLive() Setting[bool] {
+	return switchedOn(l.Global.Guard.PresumeLive, l.own().Guard.PresumeLive)
 }
 
 // switchedOn gives the effective value of one of Guard.switches.

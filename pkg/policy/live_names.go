@@ -8,7 +8,9 @@ import (
 
 // LooksLive reports whether a name holds the whole word prod, prd, production or live, and no word that says otherwise.
 func LooksLive(name string) bool {
-	return slices.ContainsFunc(nameWords(name), isLiveWord) && !LooksNotLive(name)
+	// In login.live.com and demo.example.live the word is only the domain.
+	own := strings.TrimSuffix(strings.TrimSuffix(name, "live.com"), ".live")
+	return slices.ContainsFunc(nameWords(own), isLiveWord) && !LooksNotLive(name)
 }
 
 // LooksNotLive reports whether a name says that it is some other place than live, as non-prod and prod-test do.
@@ -17,7 +19,7 @@ func LooksNotLive(name string) bool {
 	for i, word := range words {
 		switch word {
 		case "nonprod", "nonprd", "preprod", "preprd", "nonproduction", "preproduction", "staging", "stage", "stg", "test", "testing",
-			"dev", "develop", "development", "qa", "uat", "sandbox", "preview", "local", "mock", "fake":
+			"dev", "develop", "development", "qa", "uat", "sandbox", "preview", "review", "pr", "local", "mock", "fake":
 			// In shop-prod.fly.dev and db.prod.local the last word is only the domain.
 			if isDomain := i == len(words)-1 && strings.HasSuffix(strings.ToLower(name), "."+word); !isDomain || word == "test" {
 				return true
@@ -49,4 +51,14 @@ func nameWords(name string) []string {
 		previous = r
 	}
 	return strings.Fields(spaced.String())
+}
+
+// DecideUnmapped gives the verdict for a target that is on no map and is named like live. It has no level,
+// and only its name speaks against it, so a change is asked about in every mode but off.
+func (l Layers) DecideUnmapped(effect Effect) Decision {
+	d := Decision{Mode: l.Mode()}
+	if effect > Read && d.Mode.Value != ModeOff && l.PresumeLive().Value {
+		d.Verdict, d.SecondPerson = Ask, l.NeedsSecondPerson(Live)
+	}
+	return d
 }

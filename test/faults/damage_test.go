@@ -59,7 +59,7 @@ func TestABrokenPolicyLeavesTheLastGoodOne(t *testing.T) {
 	s.CLI("env", "set", "production", "--notes", "the map can still change")
 	judged(s, changeOnLive, "deny")
 	s.SetPolicy("")
-	judged(s, changeOnLive, "warn")
+	judged(s, changeOnLive, "ask")
 }
 
 func TestAStoreThatCannotBeReadIsLeftAloneAndNamed(t *testing.T) {

@@ -37,8 +37,8 @@ func TestFilesThatAreNotFiles(t *testing.T) {
 		}
 		for command, want := range map[string]string{
 			"npx prisma generate; make; npm test; ./job.sh; . ./.env; ssh box ls": "silent",
-			"bash job.sh db.prod.acme.example":                                    "warn",
-			"psql -h db.prod.acme.example -f db/reset.sql":                        "warn",
+			"bash job.sh db.prod.acme.example":                                    "ask",
+			"psql -h db.prod.acme.example -f db/reset.sql":                        "ask",
 			"export $(cat .env | xargs); " + liveDelete:                           "ask",
 		} {
 			judged(t, kind+": "+command, w.Ask(command), want)

@@ -36,14 +36,14 @@ func TestTheDecisionTablesThroughTheHook(t *testing.T) {
 	w := testkit.World(t)
 	commands := []string{"kubectl --context acme-prod get pods", "kubectl --context acme-prod apply -f k8s", liveDelete, "relaybay uninstall"}
 	for text, want := range map[string]string{
-		"":                              "silent warn ask deny",
-		"guard.confirm_destroy = false": "silent warn warn deny",
-		"guard.mode = 'off'":            "silent silent silent silent",
-		"guard.mode = 'ask'":            "silent ask ask deny",
-		"guard.mode = 'block'":          "silent deny deny deny",
-		"levels.live.default = 'none'":  "warn warn ask deny",
-		"levels.live.kubectl = 'full'":  "silent silent silent deny",
-		"levels.live.ssh = 'full'":      "silent warn ask deny",
+		"": "silent ask ask deny",
+		"guard = { mode = 'warn', confirm_destroy = false }": "silent warn warn deny",
+		"guard.mode = 'off'":                            "silent silent silent silent",
+		"guard.mode = 'warn'":                           "silent warn ask deny",
+		"guard.mode = 'block'":                          "silent deny deny deny",
+		"levels.live.default = 'none'":                  "ask ask ask deny",
+		"levels.live.kubectl = 'full'":                  "silent silent silent deny",
+		"levels.live.ssh = 'full'":                      "silent ask ask deny",
 		"guard.mode='block'\nlevels.live.default='ask'": "ask ask ask deny",
 	} {
 		w.SetPolicy(text)
@@ -133,7 +133,7 @@ func TestAProjectIsFoundFromAWorktree(t *testing.T) {
 	w.Output("git", "-c", "user.name=t", "-c", "user.email=t@example.org", "commit", "--allow-empty", "-qm", "Start")
 	w.Output("git", "worktree", "add", "-q", w.Path("~/elsewhere"))
 	w.GitInit("~/clone", "https://git.acme.example/acme/shop")
-	for dir, want := range map[string]string{"~/elsewhere/deep": "warn", "~/clone": "warn", "~/gitops": "silent"} {
+	for dir, want := range map[string]string{"~/elsewhere/deep": "ask", "~/clone": "ask", "~/gitops": "silent"} {
 		if got := w.Show(testkit.Case{Command: "cap production deploy", Cwd: dir}).Answer; got != want {
 			t.Errorf("in %s: want %s, got %s", dir, want, got)
 		}

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"relaybay/pkg/guard/reach"
 	"relaybay/pkg/policy"
@@ -29,11 +31,21 @@ func AimedAt(c *Call, id policy.Identifier, found Found, targets []Target) []Tar
 	if len(c.account.aims) < maxAims {
 		c.account.aims = append(c.account.aims, Aim{Identifier: id, Mapped: len(targets) > 0})
 	}
-	if c.account.presuming && len(targets) == 0 && policy.LooksLive(id.Name) {
+	if c.account.presuming && len(targets) == 0 && isNamedLikeLive(id) {
 		return found.Targets([]reach.Name{{Identifier: id}})
 	}
 	return targets
 }
+
+// isNamedLikeLive takes only what has the shape of a name, since the name goes into messages.
+func isNamedLikeLive(id policy.Identifier) bool {
+	odd := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-:/@", r)
+	}
+	return len(id.Name) <= maxNameBytes && !strings.ContainsFunc(id.Name, odd) && policy.LooksLive(id.Name)
+}
+
+const maxNameBytes = 253
 
 func (t Target) isPresumed() bool { return t.Environment == "" }
 
@@ -41,7 +53,7 @@ func (t Target) isPresumed() bool { return t.Environment == "" }
 func (a *account) mayBeUnmappedLive() bool {
 	says := func(aim Aim) bool { return aim.Mapped || aim.Name == policy.Loopback || policy.LooksNotLive(aim.Name) }
 	return len(a.targets) == 0 && !a.local &&
-		slices.ContainsFunc(a.aims, func(aim Aim) bool { return policy.LooksLive(aim.Name) }) && !slices.ContainsFunc(a.aims, says)
+		slices.ContainsFunc(a.aims, func(aim Aim) bool { return isNamedLikeLive(aim.Identifier) }) && !slices.ContainsFunc(a.aims, says)
 }
 
 func (c *Call) reportAims() {

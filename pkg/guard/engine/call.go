@@ -26,6 +26,8 @@ type Call struct {
 
 	// Action is how messages name the call, such as "kubectl delete". SetAction sets it.
 	Action string
+	// Statement says what the program is told to do, if its arguments do not. It holds keywords and names, and no values.
+	Statement string
 	// Out is what the program prints.
 	Out bash.Stream
 

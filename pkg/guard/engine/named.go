@@ -45,6 +45,7 @@ func namedInWords(c *Call, args []string) []Target {
 			targets = append(targets, NamedInValues(c, c.Dotenv(value))...)
 		case !parse.IsLocalPath(arg) && !parse.IsLocalPath(value):
 			targets = append(targets, NamedIn(c, c.Given(arg))...)
+			targets = append(targets, unmappedServer(c, c.Given(arg))...)
 			targets = append(targets, sshLocation(c, cmp.Or(value, arg))...)
 		}
 	}
@@ -80,6 +81,16 @@ func NamedIn(c *Call, found Found) []Target {
 		}
 	}
 	return targets
+}
+
+// unmappedServer finds a database URL that is on no map. A web address is too often only something to fetch.
+func unmappedServer(c *Call, word Found) []Target {
+	scheme, _, isURL := strings.Cut(word.Text, "://")
+	host, _ := policy.SplitAddress(word.Text)
+	if !isURL || strings.Contains(scheme, "http") || !policy.LooksLive(host) || len(c.Map().Host(host, 0)) > 0 {
+		return nil
+	}
+	return AimedAt(c, policy.Identifier{Kind: policy.NameHost, Name: host}, word, nil)
 }
 
 // sshLocation gives the environments at ssh://host, host:/path or user@host:path, where even an alias is a target.

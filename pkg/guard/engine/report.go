@@ -72,6 +72,9 @@ func (c *Call) record(rule string, capability policy.Capability, effect policy.E
 			Project: target.Project, Environment: target.Environment, Capability: capability,
 			Effect: effect, Rule: rule, Route: c.route(target.How),
 		}
+		if effect > policy.Read && len(c.on.Touches) < maxStatements {
+			touch.Statement = c.innerStatement()
+		}
 		if target.isPresumed() {
 			touch.Unmapped = target.Identifier
 		}

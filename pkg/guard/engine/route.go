@@ -70,3 +70,22 @@ func NoteScript(c *Call, script string) {
 	}
 	t.mentionText(script)
 }
+
+const (
+	maxStatements     = 256
+	maxStatementBytes = 300
+)
+
+// innerStatement gives what is done as a file spells it, if the call itself does not.
+func (c *Call) innerStatement() string {
+	statement := c.Statement
+	// A script that a program is handed as a word has had its variables filled in, so only one from a file counts.
+	if source := c.process.Source; statement == "" && len(source) <= maxStatementBytes &&
+		slices.ContainsFunc(c.on.scripts[1:], func(script string) bool { return strings.Contains(script, source) }) {
+		statement = source
+	}
+	if len(statement) > maxStatementBytes || len(c.on.scripts[0]) < 1<<16 && strings.Contains(c.on.scripts[0], statement) {
+		return ""
+	}
+	return statement
+}

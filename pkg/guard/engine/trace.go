@@ -28,6 +28,8 @@ type Touch struct {
 	Capability           policy.Capability
 	Effect               policy.Effect
 	Rule, Route          string
+	// Statement is the command or statement that does it, where a script or file holds that and the call does not.
+	Statement string
 	// Unmapped takes the place of the environment for a target that is on no map and is named like live.
 	Unmapped policy.Identifier
 }

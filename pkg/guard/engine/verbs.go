@@ -107,6 +107,14 @@ func (v *Verbs) Names(word string) bool {
 	return false
 }
 
+// MayHold reports whether a word can be the first of a verb: the table has it, a guess would take it, or verbs start with any noun.
+func (v *Verbs) MayHold(word string) bool {
+	if *v == (Verbs{Otherwise: v.Otherwise}) || v.Otherwise != policy.NoEffect || strings.Contains(v.Read, "* ") {
+		return true
+	}
+	return v.Names(word) || lexicon.GuessChange(word) != policy.Unknown
+}
+
 func isPatternSeparator(r rune) bool { return r <= ' ' || r == ',' || r == '|' }
 
 func (v *Verbs) match(args *flags.Args, operands []string) (effect policy.Effect, words []string, matched bool) {

@@ -11,6 +11,8 @@ import (
 // maxTargets bounds the databases listed for one statement. Past it the statement counts as unqualified.
 const maxTargets = 64
 
+const maxObjects = 8
+
 // Words after which an object is named, and words that may stand between them and the name.
 const (
 	namingWords lexicon.Set = `FROM JOIN STRAIGHT_JOIN USING REFERENCES INTO UPDATE TABLE TABLES TRUNCATE VIEW SEQUENCE TRIGGER
@@ -22,6 +24,7 @@ const (
 type targets struct {
 	databases   []string
 	unqualified bool
+	objects     []string
 }
 
 func (g *targets) none() bool { return len(g.databases) == 0 && !g.unqualified }
@@ -38,6 +41,9 @@ func (g *targets) add(databases ...string) {
 
 // addObject adds the place of an object whose name has these parts.
 func (g *targets) addObject(parts []string, dialect Dialect) {
+	if len(g.objects) < maxObjects {
+		g.objects = append(g.objects, strings.Join(parts, "."))
+	}
 	qualifiers := parts[:len(parts)-1]
 	// Outside MySQL a single qualifier may be a schema of the current database, and in PostgreSQL it always is.
 	g.unqualified = g.unqualified || len(qualifiers) == 0 || len(qualifiers) == 1 && dialect != MySQL
@@ -56,6 +62,9 @@ func appendWithTargets(statements []Statement, s Statement, t tokens, dialect Di
 		read = targets{}
 	}
 	s.Databases, s.Unqualified = changed.databases, changed.unqualified || changed.none()
+	if s.Effect > policy.Read {
+		s.Objects = changed.objects
+	}
 	statements = append(statements, s)
 	if len(read.databases) > 0 && !slices.Equal(read.databases, s.Databases) || read.unqualified && !s.Unqualified {
 		statements = append(statements, Statement{Effect: policy.Read, Verb: "SELECT", Databases: read.databases,
@@ -80,6 +89,7 @@ func findTargets(t tokens, dialect Dialect) (changed, read targets) {
 			key == "DATABASE" && before == "ON":
 			if parts, _ := objectName(t, i+1); parts != nil {
 				changed.add(parts...)
+				changed.objects = parts
 				changed.unqualified = changed.unqualified || key == "SCHEMA" && dialect == Generic
 			}
 		case key == "ON" && (head == "GRANT" || head == "REVOKE" || kind == "INDEX" || kind == "TRIGGER") && i > 0,

@@ -25,6 +25,8 @@ type Statement struct {
 	Effect policy.Effect
 	// Verb holds keywords only, such as "DROP TABLE", so that it is safe to show.
 	Verb string
+	// Objects names the first few tables and the like that a change acts on.
+	Objects []string
 	// Databases names the databases that it acts on by name. A change lists only those it changes;
 	// what it reads from others follows as a statement of its own.
 	Databases []string

@@ -71,6 +71,9 @@ func (s *session) statement(st query.Statement) {
 	named := *s.Call
 	if st.Effect > policy.Read && st.Verb != "" {
 		named.SetAction(engine.Keywords(s.Call, st.Verb)...)
+		if len(st.Objects) > 0 {
+			named.Statement = st.Verb + " " + strings.Join(st.Objects, ", ")
+		}
 	}
 	if st.Unqualified || len(st.Databases) == 0 {
 		named.Reach(st.Effect, s.targets())

@@ -7,6 +7,7 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/parse"
+	"relaybay/pkg/policy"
 )
 
 // Resources gives the environments whose ids at a provider stand in the call's arguments: buckets, clusters, accounts in ARNs.
@@ -23,7 +24,12 @@ func Resources(c *engine.Call, provider string, words []string) []engine.Target 
 			ids = append(ids, strings.FieldsFunc(word, func(r rune) bool { return r == ':' || r == '/' })...)
 		}
 		for _, id := range ids {
-			targets = append(targets, c.Given(word).Targets(c.Map().Cloud(provider, id))...)
+			listed := c.Given(word).Targets(c.Map().Cloud(provider, id))
+			// Most words are no target at all, so only one that says what it is counts as an aim. One with a dot is a file.
+			if len(listed) > 0 || (policy.LooksLive(id) || policy.LooksNotLive(id)) && !strings.Contains(id, ".") && id == ids[len(ids)-1] {
+				listed = engine.AimedAt(c, policy.Identifier{Kind: policy.NameCloud, Name: id, Part: provider}, c.Given(word), listed)
+			}
+			targets = append(targets, listed...)
 		}
 	}
 	return targets
