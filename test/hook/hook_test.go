@@ -58,19 +58,24 @@ func TestTheDecisionTablesThroughTheHook(t *testing.T) {
 }
 
 func TestAWarningReachesAgentAndPersonWithoutADecision(t *testing.T) {
-	reply := testkit.World(t).Ask("kubectl --context acme-prod apply -f k8s")
+	w := testkit.World(t)
+	w.SetPolicy("guard.mode = 'warn'")
+	reply := w.Ask("kubectl --context acme-prod apply -f k8s")
 	if !strings.Contains(reply.Context, "acme-shop production") || reply.SystemMessage != reply.Context ||
 		strings.Contains(reply.Stdout, "permissionDecision") {
 		t.Errorf("got %s", reply.Stdout)
 	}
 }
 
-func TestWithNothingRegisteredItIsSilentAndWritesNothing(t *testing.T) {
-	w := testkit.UnregisteredWorld(t)
-	for _, reply := range []testkit.Reply{w.Ask(liveDelete), w.Send(w.Event("SessionStart")), w.SendRaw(strings.NewReader("{"), w.Project)} {
-		if reply.Stdout+reply.Stderr != "" || reply.Status != 0 || w.Exists(w.Data) {
+func TestWithNothingRegisteredOnlyANameLikeLiveIsAskedAbout(t *testing.T) {
+	s := testkit.New(t)
+	for _, reply := range []testkit.Reply{s.Ask("kubectl --context acme-eu delete ns shop"), s.SendRaw(strings.NewReader("{"), s.Project)} {
+		if reply.Stdout+reply.Stderr != "" || reply.Status != 0 || s.Exists(s.Data) {
 			t.Errorf("got %+v", reply)
 		}
+	}
+	if reply := s.Ask(liveDelete); reply.Answer != "ask" || !strings.Contains(reply.Reason, "on no map") {
+		t.Errorf("got %+v", reply)
 	}
 }
 
@@ -132,6 +137,7 @@ func TestAProjectIsFoundFromAWorktree(t *testing.T) {
 	w := testkit.World(t)
 	w.Output("git", "-c", "user.name=t", "-c", "user.email=t@example.org", "commit", "--allow-empty", "-qm", "Start")
 	w.Output("git", "worktree", "add", "-q", w.Path("~/elsewhere"))
+	w.SetPolicy("guard.presume_live = false") // or the stage's name alone would be asked about
 	w.GitInit("~/clone", "https://git.acme.example/acme/shop")
 	for dir, want := range map[string]string{"~/elsewhere/deep": "ask", "~/clone": "ask", "~/gitops": "silent"} {
 		if got := w.Show(testkit.Case{Command: "cap production deploy", Cwd: dir}).Answer; got != want {

@@ -85,7 +85,7 @@ func TestInitGuardsTheWorld(t *testing.T) {
 	init := s.Command("relaybay", "init", "--yes")
 	init.Dir = s.Path("db")
 	said := testkit.Finish(init)
-	wantText(t, said.Stdout+said.Stderr, "~/.kube/config", ".env.production", "The guard is in force.", "make ship", ": shop production")
+	wantText(t, said.Stdout+said.Stderr, "~/.kube/config", ".env.production", "The guard is in force.", "make ship", "would change shop production")
 	wantWorldGuarded(s)
 	if written := s.Read("relaybay.toml"); strings.Contains(written, "vault") || strings.Contains(written, "builder") {
 		t.Errorf("hosts that nothing speaks for were written:\n%s", written)
