@@ -39,13 +39,16 @@ func (a *app) uiCommands() []*cobra.Command {
 			if err != nil {
 				return err
 			}
-			link := a.printLink(server)
+			link, err := a.printLink(ctx, server)
+			if err != nil {
+				return err
+			}
 			if !noOpen {
 				go a.openBrowser(link)
 			}
 			if a.interactive() {
 				a.printf("Press Enter for a new link, or Ctrl-C to stop.\n")
-				go a.printLinksOnEnter(server)
+				go a.printLinksOnEnter(ctx, server)
 			}
 			return server.Serve(ctx)
 		}),
@@ -60,18 +63,23 @@ func (a *app) uiCommands() []*cobra.Command {
 	return []*cobra.Command{command}
 }
 
-func (a *app) printLink(server *web.Server) string {
-	link := server.NewLink()
+func (a *app) printLink(ctx context.Context, server *web.Server) (string, error) {
+	link, err := server.NewLink(ctx)
+	if err != nil {
+		return "", err
+	}
 	a.printf("Sign in to the dashboard with this link. It works once, within %d minutes:\n  %s\n", int(gate.LinkLifetime.Minutes()), link)
-	return link
+	return link, nil
 }
 
-func (a *app) printLinksOnEnter(server *web.Server) {
+func (a *app) printLinksOnEnter(ctx context.Context, server *web.Server) {
 	keepRunningInBackground()
 	for lines := bufio.NewReader(a.in); ; {
 		switch _, err := lines.ReadString('\n'); {
 		case err == nil:
-			a.printLink(server)
+			if _, err := a.printLink(ctx, server); err != nil {
+				a.warnf("could not make a link: %v", err)
+			}
 		case errors.Is(err, io.EOF):
 			return
 		default:

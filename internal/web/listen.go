@@ -25,6 +25,8 @@ type Options struct {
 	ProxyURL string
 	// Token is that of whoever runs the dashboard, as whom a link signs in. Empty means the OS user.
 	Token string
+	// Keeper holds the sessions. Without one they are in memory, and end with the dashboard.
+	Keeper gate.Keeper
 }
 
 // listen opens the socket. Every refusal comes first, so plain HTTP is never open beyond loopback, even briefly.

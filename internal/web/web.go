@@ -3,6 +3,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,7 +48,7 @@ func Listen(ctx context.Context, machine *node.Node, options Options) (*Server, 
 		return nil, err
 	}
 	s := &Server{listener: listener, site: site, addressFile: machine.Home().Path("ui-address")}
-	if s.gate, err = gate.New(site); err == nil {
+	if s.gate, err = gate.New(site, cmp.Or[gate.Keeper](options.Keeper, gate.NewMemory(time.Now))); err == nil {
 		err = os.WriteFile(s.addressFile, []byte(s.addressLine()), 0o600)
 	}
 	if err != nil {
@@ -68,7 +69,10 @@ func Listen(ctx context.Context, machine *node.Node, options Options) (*Server, 
 func (s *Server) addressLine() string { return s.site.Address.String() + "\n" }
 
 // NewLink gives a link that signs in once, within gate.LinkLifetime.
-func (s *Server) NewLink() string { return s.site.URL() + visit.LinkPath + s.gate.NewLink() }
+func (s *Server) NewLink(ctx context.Context) (string, error) {
+	code, err := s.gate.NewLink(ctx)
+	return s.site.URL() + visit.LinkPath + code, err
+}
 
 // Serve answers until the context ends, then lets the requests in progress finish.
 func (s *Server) Serve(ctx context.Context) error {

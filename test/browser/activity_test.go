@@ -38,7 +38,7 @@ func TestActivityFiltersPagesAndExports(t *testing.T) {
 	for _, query := range []string{"project=other", "environment=staging", "q=%22unbalanced", "verdict=nonsense"} {
 		v.get("/activity?" + query).shows("Nothing matches")
 	}
-	first := v.get(shop+"/activity?verdict=pass").shows("pass 1,005", "warn 1", "number 1004.", "number 955.").lacks("number 954.")
+	first := v.get(shop+"/activity?verdict=pass").shows("pass 1,005", "warn 0", "1,005 matches", "number 1004.", "number 955.").lacks("number 954.")
 	older := regexp.MustCompile(`rel="next" href="([^"]*)"`).FindStringSubmatch(first.body)[1]
 	v.get(html.UnescapeString(older)).shows("number 954.").lacks("number 955.", "--replicas")
 
@@ -71,7 +71,7 @@ func TestExportedFormulaStaysText(t *testing.T) {
 
 // unattended plays a spawned agent's client: it shows the call in ~/call.json to the hook, and prints ~/said.jsonl.
 const unattended = `for session; do :; done; cat >/dev/null
-sed "s/` + testkit.SessionID + `/$session/" "$HOME/call.json" | relaybay-hook >"$HOME/answer.json"
+sed "s/` + testkit.SessionID + `/$session/; s/toolu_/toolu_$$/" "$HOME/call.json" | relaybay-hook >"$HOME/answer.json"
 cat "$HOME/said.jsonl"`
 
 func (d *dashboard) scriptAgent(command, says string) {
@@ -94,7 +94,7 @@ func TestMarkupFromAgentsIsShownAsText(t *testing.T) {
 	}
 	d.propose("production", markup("reason"), map[string]any{
 		"notes": markup("notes"), "paths": []string{markup("path")},
-		"kubectl": []map[string]any{{"context": markup("context"), "namespace": markup("namespace"), "notes": markup("entry-notes")}},
+		"kubectl": []map[string]any{{"context": markup("context"), "notes": markup("entry-notes")}},
 		"link":    []map[string]any{{"url": "https://logs.example/" + markup("url"), "kind": markup("kind")}},
 		"cloud":   []map[string]any{{"provider": "x", "id": "javascript:alert(1)", "secret": map[string]string{"vault": markup("vault")}}},
 	})

@@ -109,7 +109,7 @@ func TestApprovalInTheInbox(t *testing.T) {
 	if answer := admin.Read("~/answer.json"); !strings.Contains(answer, `"deny"`) {
 		t.Fatalf("before the approval: %s", answer)
 	}
-	admin.post("/inbox/approvals/1/approve", "minutes", "15").shows("Approved.")
+	admin.post("/inbox/approvals/1/approve", "minutes", "15").shows("Approved once, for cleaner: kubectl --context acme-prod delete job export")
 	admin.settle() // it has been resumed, and has made the call again
 	if answer := admin.Read("~/answer.json"); strings.Contains(answer, `"deny"`) {
 		t.Fatalf("after the approval: %s", answer)
@@ -131,7 +131,12 @@ func TestDirectingASessionHasEffect(t *testing.T) {
 		t.Errorf("the follow-up did not arrive: %s", reply.Stdout)
 	}
 	v.post(session, "do", "add-task", "title", "Tidy up").shows("Tidy up pending")
-	v.post(session, "do", "finish-task", "task", "Tidy up").shows("Tidy up done")
+	task := v.get(session).field("task")
+	v.post(session, "do", "tick-task", "task", task, "status", "done").shows("Tidy up done")
+	v.post(session, "do", "tick-task", "task", task, "status", "pending").shows("Tidy up pending")
+	renamed := v.post(session, "do", "rename-task", "task", task, "title", "Sweep").shows("Sweep pending").field("task")
+	v.post(session, "do", "tick-task", "task", task, "status", "done").is(http.StatusNotFound)
+	v.confirm("Remove this task?", session, "do", "remove-task", "task", renamed).shows("No tasks yet")
 	v.post(session, "do", "sleep").shows("asleep")
 	d.judges("ls", "deny")
 	v.post(session, "do", "wake").is(http.StatusOK)
@@ -152,7 +157,7 @@ func TestTeamPages(t *testing.T) {
 	spare := regexp.MustCompile(`rbt_\w+`).FindString(admin.post("/team/accounts/ops", "do", "new-token").body)
 	elsewhere, ending := d.holder(spare), spare[len(spare)-6:]
 	elsewhere.get("/team/accounts/ops").shows("…" + ending)
-	admin.post("/team/accounts/ops", "ending", ending).shows("Revoked 1 token")
+	admin.confirm("Revoke the token", "/team/accounts/ops", "ending", ending).shows("Revoked the token")
 	elsewhere.get("/").is(http.StatusUnauthorized)
 	ops := d.holder(token)
 	ops.get("/").shows("No project is open to you")
@@ -179,15 +184,14 @@ func TestTeamPages(t *testing.T) {
 func TestAStaleFormPutsNobodyBack(t *testing.T) {
 	admin, author, reviewer, _ := team(t)
 	author.spawn("lead", "access", "selected", "more", "reviewer").shows("Started")
-	_, row, _ := strings.Cut(author.get("/agents/lead").body, `id="access-row"`)
-	old := []string{"do", "access", "access", "selected", "named", "reviewer", "version", page{t: t, body: row}.field("version")}
+	old := []string{"do", "access", "access", "selected", "named", "reviewer", "was.access", "selected", "was.named", "reviewer"}
 	author.post("/agents/lead", old...).shows("Saved Access")
 	author.setAccess("lead", "private", "").shows("Saved Access")
 	author.post("/agents/lead", old...).is(http.StatusConflict).shows("has changed since you loaded it")
 	reviewer.get("/agents").lacks("lead")
 
 	admin.CLI("group", "add", "on-call", "reviewer")
-	old = []string{"members", "reviewer", "version", admin.get("/team/groups/on-call").field("version")}
+	old = []string{"members", "reviewer", "was.members", "reviewer"}
 	admin.CLI("group", "rm", "on-call", "reviewer")
 	admin.post("/team/groups/on-call", old...).is(http.StatusConflict)
 }

@@ -1,8 +1,7 @@
-// Package browser tests the dashboard of the real `relaybay ui`: a few stories in Chromium, and the rest over plain HTTP.
+// Package browser tests the dashboard of the real `relaybay ui`: stories and a sweep of every form in a browser, and the rest over plain HTTP.
 package browser
 
 import (
-	"bufio"
 	"encoding/json"
 	"fmt"
 	"html"
@@ -10,22 +9,21 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	"relaybay/internal/testkit"
+	"relaybay/internal/testkit/browser"
 	"relaybay/pkg/store"
 )
 
 const (
 	shop       = "/projects/acme-shop"
 	production = shop + "/environments/production"
-	// scale is a write on production, which the default policy warns about.
+	// scale is a write on production, which the policy of world warns about.
 	scale = "kubectl --context acme-prod scale deployment/web --replicas=2"
 )
 
@@ -39,41 +37,32 @@ type dashboard struct {
 	stop         func() error
 }
 
-// world gives the sample project, with a `claude` that ends at once.
+// world gives the sample project, with a `claude` that ends at once. Its mode is warn, which tells a broken level from the level ask.
 func world(t *testing.T) *testkit.Sandbox {
 	t.Helper()
 	t.Parallel()
 	s := testkit.World(t)
 	s.StandIn("claude", "cat >/dev/null")
+	s.SetPolicy("[guard]\nmode = \"warn\"\n")
 	return s
 }
 
 func serve(s *testkit.Sandbox, flags ...string) *dashboard {
 	s.T.Helper()
-	ui := s.Command("relaybay", append([]string{"ui", "--listen", "127.0.0.1:0", "--no-open"}, flags...)...)
-	ui.Stderr = os.Stderr
-	out, err := ui.StdoutPipe()
-	testkit.Must(s.T, err)
-	testkit.Must(s.T, ui.Start())
-	d := &dashboard{Sandbox: s, stop: sync.OnceValue(func() error {
-		_ = ui.Process.Signal(os.Interrupt) // Wait says how it ended
-		return ui.Wait()
-	})}
-	s.T.Cleanup(func() {
-		if err := d.stop(); err != nil {
-			s.T.Errorf("the dashboard did not shut down cleanly: %v", err)
-		}
-		d.settle()
-	})
-	for lines := bufio.NewScanner(out); d.origin == "" && lines.Scan(); {
-		if before, _, found := strings.Cut(strings.TrimSpace(lines.Text()), "/sign-in"); found {
-			d.link, d.origin = strings.TrimSpace(lines.Text()), before
-		}
-	}
-	if d.link == "" {
-		s.T.Fatal("relaybay ui printed no link")
-	}
+	ui := s.Dashboard(flags...)
+	d := &dashboard{s, ui.Link, ui.Origin, ui.Stop}
+	s.T.Cleanup(d.settle)
 	return d
+}
+
+// open signs the owner in, in a browser, and goes to a page.
+func (d *dashboard) open(path string) *browser.Window {
+	d.T.Helper()
+	b := browser.Open(d.T, d.link)
+	if path != "/" {
+		b.Go(d.origin + path)
+	}
+	return b
 }
 
 // settle waits until no spawned agent is still running, and so writing in the sandbox.
@@ -245,6 +234,16 @@ func (p page) lacks(texts ...string) page {
 		}
 	}
 	return p
+}
+
+// link gives the address of the link with a label.
+func (p page) link(label string) string {
+	p.t.Helper()
+	match := regexp.MustCompile(`<a [^>]*href="([^"]*)" aria-label="` + regexp.QuoteMeta(label) + `"`).FindStringSubmatch(p.body)
+	if match == nil {
+		p.t.Fatalf("%s has no link %q:\n%s", p.path, label, p.text())
+	}
+	return html.UnescapeString(match[1])
 }
 
 // field gives the value of the first input with a name.

@@ -37,7 +37,8 @@ func TestLinkWorksOnce(t *testing.T) {
 	link, first := strings.TrimPrefix(d.link, d.origin), d.stranger()
 	first.do(first.request(http.MethodHead, link)).is(http.StatusUnauthorized)
 	first.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	cookie, err := http.ParseSetCookie(first.get(link).is(http.StatusSeeOther).header.Get("Set-Cookie"))
+	welcome := first.get(link).is(http.StatusSeeOther)
+	cookie, err := http.ParseSetCookie(welcome.header.Get("Set-Cookie"))
 	if err != nil || !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode {
 		t.Errorf("cookie %+v, %v", cookie, err)
 	}
@@ -45,7 +46,7 @@ func TestLinkWorksOnce(t *testing.T) {
 	second.get(link).is(http.StatusUnauthorized).shows("used already").lacks("acme")
 	second.get("/").is(http.StatusUnauthorized)
 
-	home := first.get("/").shows("Acme Shop")
+	home := first.get(welcome.header.Get("Location")).shows("Acme Shop")
 	if csp := home.header.Get("Content-Security-Policy"); !strings.Contains(csp, "default-src 'none'") || strings.Contains(csp, "unsafe") {
 		t.Errorf("Content-Security-Policy: %s", csp)
 	}
@@ -96,7 +97,7 @@ func TestRevokedTokenEndsItsSessions(t *testing.T) {
 	v.get(shop).shows("production").lacks("Add environment")
 	v.post(production+"/unlock", "for", "1h").is(http.StatusForbidden).shows(`"environment.unlock" denied`)
 
-	d.owner().post("/team/accounts/reviewer", "do", "revoke-tokens").shows("Revoked 1 token")
+	d.owner().confirm("Revoke 1 token", "/team/accounts/reviewer", "do", "revoke-tokens").shows("Revoked 1 token")
 	v.get(shop).is(http.StatusUnauthorized).shows("no longer valid")
 }
 

@@ -2,6 +2,8 @@ package browser
 
 import (
 	"net/http"
+	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -24,15 +26,17 @@ func TestEveryKindOfEntryIsAddedEditedAndRemoved(t *testing.T) {
 		"gitops": "repository", "cloud": "id", "mcp": "server", "link": "url", "sign_in": "user",
 	} {
 		scheme := map[string]string{"link": "https://"}[kind]
-		save := func(index, value string) page {
-			return v.post(demo+"/"+kind+"/"+index, key, scheme+value, "provider", "aws", "sign_in.allowed", "on").is(http.StatusOK)
+		save := func(address, value string) page {
+			return v.post(address, key, scheme+value, "provider", "aws", "sign_in.allowed", "on").is(http.StatusOK)
 		}
-		save("new", "first.example").shows("first.example", "just now by")
-		if got := v.get(demo + "/" + kind + "/0").field(key); got != scheme+"first.example" {
+		address := func(p page) string { return regexp.MustCompile(demo + "/" + kind + "/[0-9a-f]{12}").FindString(p.body) }
+		first := address(save(demo+"/"+kind+"/new", "first.example").shows("first.example", "just now by"))
+		if got := v.get(first).field(key); got != scheme+"first.example" {
 			t.Errorf("the form of %s shows %q", kind, got)
 		}
-		save("0", "second.example").shows("second.example").lacks("first.example")
-		v.post(demo + "/" + kind + "/0/remove").is(http.StatusOK).lacks("second.example")
+		second := address(save(first, "second.example").shows("second.example").lacks("first.example"))
+		v.confirm("from demo?", second+"/remove").shows("Removed")
+		v.get(shop).lacks("second.example")
 	}
 	if after := d.CLI("export"); after != bare {
 		t.Errorf("adding and removing left a trace:\n%s", after)
@@ -45,7 +49,11 @@ func TestReordering(t *testing.T) {
 	d := serve(world(t))
 	v := d.owner()
 	v.post(production+"/move", "by", "-1").is(http.StatusOK)
-	v.post(production+"/stages/0/move", "by", "1").is(http.StatusOK)
+	stage := v.get(shop).link("Edit Stage production")
+	v.post(stage+"/move", "by", "1").is(http.StatusOK)
+	if got := v.get(stage).field("value"); got != "production" {
+		t.Errorf("the entry's address now opens %s", got)
+	}
 	file := d.CLI("export")
 	if strings.Index(file, `name = "production"`) > strings.Index(file, `name = "staging"`) || !strings.Contains(file, `["prod", "production"]`) {
 		t.Error(file)
@@ -55,19 +63,17 @@ func TestReordering(t *testing.T) {
 func TestStaleFormIsRefusedAndEchoesNoSecret(t *testing.T) {
 	d := serve(world(t))
 	v := d.owner()
-	version := v.get(production).field("version")
 	d.CLI("env", "set", "production", "--level", "none")
-	refused := v.post(production, "version", version, "name", "production", "kind", "live", "base_url", "https://new.example", "notes", fakeSecret).
-		is(http.StatusConflict).shows("has changed since you loaded it").lacks(fakeSecret)
-	if refused.field("version") != version || refused.field("base_url") != "https://new.example" {
-		t.Error("the refused form must keep what was typed, and stay stale")
+	refused := v.post(production, "was.name", "production", "name", "production", "was.kind", "live", "kind", "live",
+		"was.level", "", "level", "", "was.base_url", "https://shop.acme.example", "base_url", "https://new.example", "notes", fakeSecret).
+		is(http.StatusConflict).shows("has changed since you loaded it", "Every capability inherit none").lacks(fakeSecret)
+	if refused.field("was.level") != "none" || refused.field("base_url") != "https://new.example" {
+		t.Error("the refused form must keep what was typed, over what is stored now")
 	}
-	v.post(production+"/database/0/remove", "version", version).is(http.StatusConflict)
-	d.judges("kubectl --context acme-prod get pods", "warn")
+	v.get(production).lacks("new.example")
 
-	version = v.get("/policy").field("version")
 	d.SetPolicy("[guard]\nmode = \"block\"\n")
-	v.post("/policy", "form", "guard", "version", version, "guard.mode", "ask").is(http.StatusConflict)
+	v.post("/policy", "form", "guard", "was.guard.mode", "", "guard.mode", "ask").is(http.StatusConflict).shows("yours replaces it")
 	d.judges(scale, "deny")
 }
 
@@ -84,7 +90,9 @@ func TestLooseningLiveWantsAConfirmation(t *testing.T) {
 	d.judges(scale, "ask")
 	v.get(production).shows("ask environment levels", "read built-in")
 
-	v.confirm("acme-prod (shop) is no longer guarded", production+"/kubectl/0/remove")
+	v.confirm("acme-prod (shop) is no longer guarded", v.get(shop).link("Edit Kubernetes acme-prod")+"/remove")
+	d.Write("relaybay.toml", d.CLI("export")) // or the file, which still lists it, would hold
+	d.CLI("policy", "set", "guard.presume_live", "false", "--yes")
 	d.judges(scale, "silent")
 }
 
@@ -142,18 +150,18 @@ func TestPolicyPages(t *testing.T) {
 		shows("kubectl.scale", "read built-in", "ask project policy").lacks(fakeSecret)
 
 	rule := []string{"id", "shopctl.wipe", "pattern", "shopctl wipe", "environment", "production", "effect", "destroy"}
-	v.post(shop+"/policy/rules/new", append(rule, "matches", "shopctl status")...).is(http.StatusUnprocessableEntity)
-	v.post(shop+"/policy/rules/new", append(rule, "matches", "shopctl wipe\r\n\r\nshopctl -v wipe")...).shows("shopctl wipe")
+	v.post(shop+"/policy/new-rule", append(rule, "matches", "shopctl status")...).is(http.StatusUnprocessableEntity)
+	v.post(shop+"/policy/new-rule", append(rule, "matches", "shopctl wipe\r\n\r\nshopctl -v wipe")...).shows("shopctl wipe")
 	d.judges("shopctl wipe", "ask")
 	v.confirm("rule shopctl is disabled", shop+"/policy", "form", "disabled", "guard.disable_rules", "shopctl")
 	d.judges("shopctl wipe", "silent")
-	v.post(shop + "/policy/rules/0/remove").shows("No rules of your own")
+	v.confirm("Remove the rule shopctl.wipe?", shop+"/policy/rules/shopctl.wipe/remove").shows("No rules of your own")
 
 	note := func() page {
 		return v.post(production+"/link/new", "url", "https://wiki.example", "notes", "see bk-1234")
 	}
-	v.post("/policy/detectors/new", "id", "billing", "pattern", "bk-[0-9").is(http.StatusUnprocessableEntity).shows("Pattern: is not")
-	v.post("/policy/detectors/new", "id", "billing", "pattern", "bk-[0-9]{4}").shows("Saved")
+	v.post("/policy/new-detector", "id", "billing", "pattern", "bk-[0-9").is(http.StatusUnprocessableEntity).shows("Pattern: is not")
+	v.post("/policy/new-detector", "id", "billing", "pattern", "bk-[0-9]{4}").shows("Saved")
 	note().is(http.StatusUnprocessableEntity).lacks("bk-1234")
 	v.post("/policy", "form", "detection", "secrets.excuse", "^postgres$\r\n^"+fakeSecret+"$").
 		is(http.StatusUnprocessableEntity).shows("first few characters").lacks(fakeSecret)
@@ -169,5 +177,7 @@ func TestProjectIsRenamedAndRemoved(t *testing.T) {
 	v := d.owner()
 	v.post(shop+"/settings", "name", "Storefront").shows("Storefront")
 	v.confirm("production is removed", shop+"/remove").shows("No project is registered")
+	testkit.Must(t, os.Remove(d.Path("relaybay.toml")))
+	d.CLI("policy", "set", "guard.presume_live", "false", "--yes")
 	d.judges(scale, "silent")
 }

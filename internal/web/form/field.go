@@ -11,6 +11,7 @@ type Control string
 // The controls.
 const (
 	Input    Control = "input"
+	Day      Control = "date"
 	Area     Control = "area"
 	Menu     Control = "menu"
 	Cards    Control = "cards"
@@ -37,13 +38,22 @@ type Field struct {
 	// Patterns is set on a field that describes secrets, and so may look like one.
 	Patterns bool
 
+	// Overridden says why the stored value is not the one in force.
+	Overridden string
+
 	Required, Disabled, Prose, Wide bool
+
+	// stored is set once Value has been read from a posted form.
+	stored *string
 }
 
 // Text edits one line.
 func Text(name, label, value string) *Field {
 	return &Field{Name: name, Label: label, Control: Input, Value: value}
 }
+
+// Date picks a day.
+func Date(name, label string) *Field { return &Field{Name: name, Label: label, Control: Day} }
 
 // Paragraph edits prose.
 func Paragraph(name, label, value string) *Field {
@@ -58,8 +68,12 @@ func Lines(name, label string, items []string) *Field {
 // Select edits one of a few values. A stored value that is not on offer is added, so that saving keeps it.
 func Select[T ~string](name, label string, value T, choices []Choice) *Field {
 	field := &Field{Name: name, Label: label, Control: Menu, Value: string(value), Choices: choices}
-	if field.Value != "" && !slices.ContainsFunc(choices, func(c Choice) bool { return c.Value == field.Value }) {
+	switch {
+	case slices.ContainsFunc(choices, func(c Choice) bool { return c.Value == field.Value }):
+	case field.Value != "":
 		field.Choices = append(slices.Clone(choices), Choice{Value: field.Value, Label: field.Value})
+	case len(choices) > 0:
+		field.Value = choices[0].Value // as a browser shows it
 	}
 	return field
 }
@@ -110,6 +124,9 @@ func (f *Field) Needed() *Field { f.Required = true; return f }
 
 // Full gives the field a row of its own.
 func (f *Field) Full() *Field { f.Wide = true; return f }
+
+// Disable shows the field as one that cannot be changed.
+func (f *Field) Disable() { f.Disabled, f.OffWhen = true, "" }
 
 // Blank reports whether a menu shows its blank choice.
 func (f *Field) Blank() bool {

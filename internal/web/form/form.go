@@ -2,37 +2,21 @@
 // reads it back and marks what the store refused. It judges nothing itself.
 package form
 
-import (
-	"hash/fnv"
-	"net/url"
-	"strings"
-)
+import "strings"
 
 // Form is a set of fields that are saved together.
 type Form struct {
 	Fields []*Field
-	// Version is that of the thing edited when the form was first shown, by which the store knows a stale form.
-	Version int64
 	// Problem is a refusal that belongs to no single field.
 	Problem string
-	// Stale is set when the form can only be loaded again.
-	Stale bool
-	// Pinned is set when Version comes from Pin.
-	Pinned bool
+	// Changes lists what someone else has changed since the form was loaded; see Read.
+	Changes []Change
+	// Lacks names the permission without which the visitor can only look at the form.
+	Lacks string
 }
 
 // New makes a form.
 func New(fields ...*Field) *Form { return &Form{Fields: fields} }
-
-// Pin gives the form a version made of the values that it shows, for editing what has no version in the store.
-func (f *Form) Pin() *Form {
-	hash := fnv.New32a()
-	for _, field := range f.Fields {
-		_, _ = hash.Write([]byte(field.Value + "\x00")) // a hash never fails to write
-	}
-	f.Version, f.Pinned = int64(hash.Sum32())+1, true
-	return f
-}
 
 // Add appends fields.
 func (f *Form) Add(fields ...*Field) { f.Fields = append(f.Fields, fields...) }
@@ -45,13 +29,6 @@ func (f *Form) Field(name string) *Field {
 		}
 	}
 	return nil
-}
-
-// Read takes in what was posted.
-func (f *Form) Read(posted url.Values) {
-	for _, field := range f.Fields {
-		field.Value = strings.TrimSpace(strings.ReplaceAll(strings.Join(posted[field.Name], "\n"), "\r\n", "\n"))
-	}
 }
 
 // Get gives a field's text.
@@ -74,12 +51,11 @@ func (f *Form) Words(name string) []string {
 	return strings.Fields(strings.ReplaceAll(f.Get(name), ",", " "))
 }
 
-// Disable shows the form as one that cannot be changed, and says why under its first field.
-func (f *Form) Disable(why string) {
+// Disable shows the form as one that cannot be changed.
+func (f *Form) Disable() {
 	for _, field := range f.Fields {
-		field.Disabled = true
+		field.Disable()
 	}
-	f.Fields[0].Hint = why
 }
 
 // Texts gives every field but the checkboxes, by name.

@@ -1,10 +1,9 @@
 // Package gate decides which requests reach the dashboard. Loopback proves nothing, since an agent
 // and any web page can reach it too, so every request needs a known Host and a session, and every write
-// needs the dashboard's own origin and the session's CSRF token. What a signed-in account may do is the store's to say.
+// needs the dashboard's own origin and the session's key. What a signed-in account may do is the store's to say.
 package gate
 
 import (
-	"crypto/subtle"
 	"errors"
 	"fmt"
 	"net/http"
@@ -14,9 +13,6 @@ import (
 
 // MaxFormBytes bounds the body of a form.
 const MaxFormBytes = 1 << 20
-
-// CSRFField is the form field that carries Session.CSRF.
-const CSRFField = "csrf"
 
 const contentSecurityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; " +
 	"connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
@@ -29,8 +25,8 @@ type Gate struct {
 }
 
 // New makes the gate of a site.
-func New(site Site) (*Gate, error) {
-	g := &Gate{Sessions: NewSessions(time.Now), site: site, origins: http.NewCrossOriginProtection()}
+func New(site Site, keeper Keeper) (*Gate, error) {
+	g := &Gate{Sessions: NewSessions(keeper, time.Now), site: site, origins: http.NewCrossOriginProtection()}
 	if site.Proxy != nil {
 		return g, g.origins.AddTrustedOrigin(site.URL())
 	}
@@ -69,36 +65,38 @@ func (g *Gate) Protect(next http.Handler) http.Handler {
 	})
 }
 
-// Session gives the session of a request, or nil.
-func (g *Gate) Session(r *http.Request) *Session {
+// Session gives the session whose cookie a request has, or nil. Session.Admits says whether that is enough.
+func (g *Gate) Session(r *http.Request) (*Session, error) {
 	// Another server on this host can plant a cookie of the same name, so each one is tried.
 	for _, cookie := range r.CookiesNamed(g.cookie("", 0).Name) {
-		if session := g.Find(cookie.Value); session != nil {
-			return session
+		if session, err := g.Find(r.Context(), cookie.Value); session != nil || err != nil {
+			return session, err
 		}
 	}
-	return nil
-}
-
-// Vouches reports whether a posted form came from a page of this session.
-func (s *Session) Vouches(r *http.Request) bool {
-	return subtle.ConstantTimeCompare([]byte(r.PostFormValue(CSRFField)), []byte(s.CSRF)) == 1
+	return nil, nil
 }
 
 // SignIn starts a session for the holder of a token, or for the OS user when it is empty.
-func (g *Gate) SignIn(w http.ResponseWriter, token string) {
-	http.SetCookie(w, g.cookie(g.Start(token), int(SessionLifetime.Seconds())))
+func (g *Gate) SignIn(w http.ResponseWriter, r *http.Request, token string) (*Session, error) {
+	session, err := g.Start(r.Context(), token, fromBrowser(r))
+	if err == nil {
+		http.SetCookie(w, g.cookie(session.cookie, int(SessionLifetime.Seconds())))
+	}
+	return session, err
 }
 
 // SignOut ends a session and clears its cookie.
-func (g *Gate) SignOut(w http.ResponseWriter, session *Session) {
-	g.End(session)
+func (g *Gate) SignOut(w http.ResponseWriter, r *http.Request, session *Session) error {
 	http.SetCookie(w, g.cookie("", -1))
+	return session.End(r.Context())
 }
 
 func (g *Gate) cookie(value string, maxAge int) *http.Cookie {
 	// Browsers share cookies between the ports of a host, so the port keeps two dashboards apart.
 	name := "relaybay-" + strconv.Itoa(int(g.site.Address.Port()))
+	if g.site.Proxy != nil {
+		name = "relaybay" // replicas behind one proxy listen on different ports
+	}
 	if g.site.secure() {
 		name = "__Host-" + name
 	}

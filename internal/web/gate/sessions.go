@@ -1,10 +1,13 @@
 package gate
 
 import (
+	"context"
+	"crypto/aes"
+	"crypto/cipher"
 	"crypto/rand"
 	"crypto/sha256"
-	"maps"
-	"sync"
+	"encoding/json"
+	"fmt"
 	"time"
 )
 
@@ -15,100 +18,88 @@ const (
 	MaxSessionsPerHolder = 32
 )
 
-// Session is one signed-in browser.
+// Session is one signed-in browser or script.
 type Session struct {
 	// Token is what the visitor signed in with, and is empty for the OS user.
 	// It is presented to the store on every request, so revoking it ends the session.
 	Token string
-	// CSRF must come back with every form.
-	CSRF string
+	// Key is the half of the session's credential that is not in the cookie; see key.go.
+	Key string
+	// Browser is set unless a script signed in.
+	Browser bool
 
-	key     key
-	expires time.Time
-	notice  string
+	cookie   string
+	sessions *Sessions
 }
 
-// key is the hash of a secret, so that the time a lookup takes says nothing about the secret.
-type key [sha256.Size]byte
-
-func keyOf(secret string) key { return sha256.Sum256([]byte(secret)) }
-
-// Sessions holds sign-in links and sessions, in memory only: no file exists for an agent to read them from.
+// Sessions holds sign-in links and sessions.
 type Sessions struct {
-	now      func() time.Time
-	mu       sync.Mutex
-	links    map[key]time.Time
-	sessions map[key]*Session
+	keeper Keeper
+	now    func() time.Time
 }
 
-// NewSessions starts with nobody signed in.
-func NewSessions(now func() time.Time) *Sessions {
-	return &Sessions{now: now, links: map[key]time.Time{}, sessions: map[key]*Session{}}
+// NewSessions keeps them in a Keeper.
+func NewSessions(keeper Keeper, now func() time.Time) *Sessions { return &Sessions{keeper, now} }
+
+// hashOf gives the Keeper's key for a secret, so that neither its contents nor the time a lookup takes tell the secret.
+func hashOf(purpose, secret string) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(purpose+"\x00"+secret)))
 }
 
 // NewLink gives the code of a sign-in link.
-func (s *Sessions) NewLink() string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s *Sessions) NewLink(ctx context.Context) (string, error) {
 	code := rand.Text()
-	s.links[keyOf(code)] = s.now().Add(LinkLifetime)
-	return code
+	_, err := s.keeper.Add(ctx, hashOf("link", code), "links", []byte("unused"), s.now().Add(LinkLifetime), MaxSessionsPerHolder)
+	return code, err
 }
 
 // Redeem uses up a link, and reports whether it was still good.
-func (s *Sessions) Redeem(code string) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	expires := s.links[keyOf(code)]
-	delete(s.links, keyOf(code))
-	return s.now().Before(expires)
+func (s *Sessions) Redeem(ctx context.Context, code string) (bool, error) {
+	value, err := s.keeper.Take(ctx, hashOf("link", code))
+	return value != nil, err
 }
 
-// Start opens a session and gives the value of its cookie. Past MaxSessionsPerHolder the holder's oldest one ends.
-func (s *Sessions) Start(token string) string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	now := s.now()
-	maps.DeleteFunc(s.sessions, func(_ key, session *Session) bool { return !now.Before(session.expires) })
-	var oldest *Session
-	held := 0
-	for _, session := range s.sessions {
-		if session.Token == token {
-			held++
-			if oldest == nil || session.expires.Before(oldest.expires) {
-				oldest = session
-			}
-		}
-	}
-	if held >= MaxSessionsPerHolder {
-		delete(s.sessions, oldest.key)
-	}
-	cookie := rand.Text()
-	s.sessions[keyOf(cookie)] = &Session{Token: token, CSRF: rand.Text(), key: keyOf(cookie), expires: now.Add(SessionLifetime)}
-	return cookie
+// Start opens a session. Past MaxSessionsPerHolder the holder's oldest one ends.
+func (s *Sessions) Start(ctx context.Context, token string, browser bool) (*Session, error) {
+	session := &Session{Token: token, Key: rand.Text(), Browser: browser, cookie: rand.Text(), sessions: s}
+	_, err := s.keeper.Add(ctx, hashOf("session", session.cookie), hashOf("holder", token), session.seal(session),
+		s.now().Add(SessionLifetime), MaxSessionsPerHolder)
+	return session, err
 }
 
 // Find gives the session of a cookie's value, or nil.
-func (s *Sessions) Find(cookie string) *Session {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if session := s.sessions[keyOf(cookie)]; session != nil && s.now().Before(session.expires) {
-		return session
+func (s *Sessions) Find(ctx context.Context, cookie string) (*Session, error) {
+	sealed, err := s.keeper.Get(ctx, hashOf("session", cookie))
+	if sealed == nil {
+		return nil, err
 	}
-	return nil
+	session := &Session{cookie: cookie, sessions: s}
+	return session, session.unseal(sealed, session)
 }
 
-// End signs a session out.
-func (s *Sessions) End(session *Session) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	delete(s.sessions, session.key)
+// End signs the session out.
+func (s *Session) End(ctx context.Context) error {
+	_, err := s.sessions.keeper.Take(ctx, hashOf("session", s.cookie))
+	return err
 }
 
-// SwapNotice leaves a line for the session's next page and gives the one that was waiting.
-func (s *Sessions) SwapNotice(session *Session, notice string) string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	notice, session.notice = session.notice, notice
-	return notice
+// cipher is keyed by the cookie, which only the visitor keeps.
+func (s *Session) cipher() cipher.AEAD {
+	key := sha256.Sum256([]byte("seal\x00" + s.cookie))
+	block, _ := aes.NewCipher(key[:]) // the key's size is right
+	aead, _ := cipher.NewGCMWithRandomNonce(block)
+	return aead
+}
+
+func (s *Session) seal(value any) []byte {
+	plain, _ := json.Marshal(value) // texts and flags always encode
+	return s.cipher().Seal(nil, nil, plain, nil)
+}
+
+func (s *Session) unseal(sealed []byte, into any) error {
+	plain, err := s.cipher().Open(nil, nil, sealed, nil)
+	if err != nil {
+		return fmt.Errorf("the record of this session is damaged: %w; sign in again", err)
+	}
+	return json.Unmarshal(plain, into)
 }

@@ -3,50 +3,36 @@ package pages
 import (
 	"cmp"
 	"maps"
+	"math"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"relaybay/internal/web/form"
 	"relaybay/internal/web/view"
 	"relaybay/internal/web/visit"
-	"relaybay/pkg/policy"
 	"relaybay/pkg/store"
 )
 
 const (
 	chartDays     = 30
+	maxChartDays  = 92
 	eventsPerPage = 50
 )
 
 type activityData struct {
-	Project  *store.Project
-	Filter   store.Filter
-	Filters  []*form.Field
-	Filtered bool
+	Project       *store.Project
+	Search        *form.Field
+	Filters, More []*form.Field
+	// Filtered is set when any filter is, and MoreFiltered when one of More is.
+	Filtered, MoreFiltered, Paged bool
 	*store.Page
+	store.Tally
 	Chart view.Chart
 	// Addresses, each with the filters.
 	Newest, Older, JSON, CSV string
-}
-
-// activityQuery gives the filters that are set.
-func activityQuery(v *visit.Visit) url.Values {
-	query := url.Values{}
-	for _, key := range []string{"q", "project", "environment", "agent", "verdict", "effect"} {
-		if value := strings.TrimSpace(v.Form.Get(key)); value != "" {
-			query.Set(key, value)
-		}
-	}
-	return query
-}
-
-func activityFilter(query url.Values) store.Filter {
-	return store.Filter{
-		Search: query.Get("q"), Project: strings.ToLower(query.Get("project")), Environment: query.Get("environment"),
-		Agent: query.Get("agent"), Verdict: query.Get("verdict"), Effect: query.Get("effect"),
-	}
 }
 
 func with(address string, query url.Values, key, value string) string {
@@ -62,44 +48,45 @@ func activity(v *visit.Visit) error {
 	if err != nil {
 		return err
 	}
-	query, slug := activityQuery(v), v.PathValue("project")
-	filter := activityFilter(query)
-	filter.Project, filter.BeforeID, filter.Limit = cmp.Or(strings.ToLower(slug), filter.Project), v.Field("before"), eventsPerPage
-	page, journalErr := v.Store.Journal(v.Context(), filter)
-	days, daysErr := v.Store.Days(v.Context(), filter.Project, chartDays)
-	if err := cmp.Or(journalErr, daysErr); err != nil {
+	chosen, err := chooseEvents(v)
+	if err != nil {
 		return err
 	}
-	data := activityData{
-		Project: project, Filter: filter, Filtered: len(query) > 0, Page: page, Chart: view.NewChart(days),
-		Filters: []*form.Field{
-			suggest("project", "Project", filter.Project, page.Events, func(e *store.Event) string { return e.Project }),
-			suggest("environment", "Environment", filter.Environment, page.Events, func(e *store.Event) string { return e.Environment }),
-			suggest("agent", "Agent", filter.Agent, page.Events, func(e *store.Event) string { return e.Agent }),
-			form.Select("verdict", "Verdict", filter.Verdict, form.Choices("Any verdict", policy.VerdictNames...)),
-			form.Select("effect", "Effect", filter.Effect, form.Choices("Any effect", policy.EffectNames[policy.Read:]...)),
-		},
-		Newest: with(v.URL.EscapedPath(), query, "", ""),
-		Older:  with(v.URL.EscapedPath(), query, "before", strconv.FormatInt(page.Next, 10)),
-		JSON:   with("/activity/export.json", query, "project", slug),
-		CSV:    with("/activity/export.csv", query, "project", slug),
+	filter, query, slug := chosen.Filter, chosen.query, v.PathValue("project")
+	filter.Project, filter.BeforeID, filter.Limit = strings.ToLower(cmp.Or(slug, filter.Project)), v.Field("before"), eventsPerPage
+	data := activityData{Project: project, Filtered: len(query) > 0, Paged: filter.BeforeID != 0}
+	if data.Page, err = v.Store.Journal(v.Context(), filter); err != nil {
+		return err
 	}
+	if data.Filtered {
+		data.Tally, err = v.Store.Tally(v.Context(), filter, daysCharted(filter))
+	} else {
+		data.Days, err = v.Store.Days(v.Context(), filter.Project, chartDays)
+	}
+	if err != nil {
+		return err
+	}
+	fields := chosen.fields(data.Events)
+	data.Chart, data.Search, data.Filters, data.More = view.NewChart(data.Days), fields[0], fields[1:filtersInView], fields[filtersInView:]
 	if project != nil {
 		data.Filters = data.Filters[1:]
 	}
-	return v.Watch("activity", titled("Activity", project), data)
+	data.MoreFiltered = slices.ContainsFunc(data.More, func(field *form.Field) bool { return field.Value != "" })
+	data.Newest, data.Older = with(v.URL.EscapedPath(), query, "", ""), with(v.URL.EscapedPath(), query, "before", strconv.FormatInt(data.Next, 10))
+	data.JSON, data.CSV = with("/activity/export.json", query, "project", slug), with("/activity/export.csv", query, "project", slug)
+	return v.Show("activity", titled("Activity", project), data)
 }
 
-// suggest makes a filter that offers the names on this page. Listing every project or agent would make its cost grow with them.
-func suggest(name, label, value string, events []store.Event, of func(*store.Event) string) *form.Field {
-	seen := map[string]bool{}
-	for i := range events {
-		seen[of(&events[i])] = true
+// daysCharted has the chart span a filter's days, or as many of the last ones as fit.
+func daysCharted(filter store.Filter) int {
+	if filter.Since.IsZero() {
+		return chartDays
 	}
-	delete(seen, "")
-	field := form.Text(name, label, value).Like(label)
-	field.Prose, field.Choices = true, form.Choices("", slices.Sorted(maps.Keys(seen))...)
-	return field
+	last := time.Now()
+	if !filter.Until.IsZero() && filter.Until.Before(last) {
+		last = filter.Until.Add(-12 * time.Hour) // noon, which no change of the clocks moves to another day
+	}
+	return min(max(1, int(math.Ceil(last.Sub(filter.Since).Hours()/24))), maxChartDays)
 }
 
 func event(v *visit.Visit) error {
@@ -107,5 +94,5 @@ func event(v *visit.Visit) error {
 	if err != nil {
 		return err
 	}
-	return v.Watch("event", "Event "+strconv.FormatInt(e.ID, 10), e)
+	return v.Show("event", "Event "+strconv.FormatInt(e.ID, 10), e)
 }

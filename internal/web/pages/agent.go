@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"cmp"
 	"slices"
 
 	"relaybay/internal/runner"
@@ -22,7 +21,8 @@ type agentData struct {
 	Below []*store.Agent
 	// History is newest first, so that what arrives shows beside the follow-up box.
 	History                []store.HistoryEntry
-	MoreHistory            bool
+	MoreHistory, Starts    bool
+	TaskRows               []taskRow
 	FollowUp, NewTask      *form.Form
 	SteeringRow, AccessRow *form.Form
 }
@@ -36,9 +36,16 @@ func agent(v *visit.Visit) error {
 	}
 	data := agentData{
 		Agent:    a,
+		Starts:   a.Workspace != "" && a.Kind != store.Subagent && mayStartAgents(v, a.Workspace),
+		TaskRows: taskRows(a.Tasks),
 		FollowUp: form.New(form.Paragraph("text", "Follow-up", "").Like("Tell it what to do next").Needed()),
 		NewTask:  form.New(&form.Field{Name: "title", Label: "New task", Placeholder: "Add a task", Prose: true, Required: true}),
 	}
+	tree, err := v.Store.Agents(ctx, store.AgentFilter{Under: a.Slug, Limit: belowShown})
+	if err != nil {
+		return err
+	}
+	data.Below = slices.DeleteFunc(tree, func(other *store.Agent) bool { return other.Slug == a.Slug })
 	if data.SteeringRow, data.AccessRow, err = permissionsPanel(v, a); err != nil {
 		return err
 	}
@@ -51,15 +58,12 @@ func agent(v *visit.Visit) error {
 	if v.Form.Has("all") {
 		limit = store.MaxHistory
 	}
-	history, historyErr := v.Store.History(ctx, a.Slug, limit)
-	tree, treeErr := v.Store.Agents(ctx, store.AgentFilter{Under: a.Slug, Limit: belowShown})
-	if err := cmp.Or(historyErr, treeErr); err != nil {
+	if data.History, err = v.Store.History(ctx, a.Slug, limit); err != nil {
 		return err
 	}
-	slices.Reverse(history)
-	data.History, data.MoreHistory = history, len(history) == historyShown && limit == historyShown
-	data.Below = slices.DeleteFunc(tree, func(other *store.Agent) bool { return other.Slug == a.Slug })
-	return v.Watch("agent", a.Slug, data)
+	slices.Reverse(data.History)
+	data.MoreHistory = len(data.History) == historyShown && limit == historyShown
+	return v.Show("agent", a.Slug, data)
 }
 
 // act does what was posted. It leaves the visit unanswered when a form has been refused and marked.
@@ -81,49 +85,55 @@ func (d *agentData) act(v *visit.Visit) (answered bool, err error) {
 			return s.SetAgent(ctx, d.Slug, store.AgentSettings{SteeringPolicy: d.SteeringRow.Get("steering")})
 		})
 	case "access":
-		return submit(d.AccessRow, "Saved Access. It holds for the whole tree.", func() (*store.Agent, error) {
-			return s.SetAgent(ctx, d.Slug, store.AgentSettings{AccessSetting: chosenAccess(d.AccessRow)})
-		})
+		return v.Submit(d.AccessRow, d.Workspace, func() error {
+			setting := chosenAccess(d.AccessRow)
+			_, err := s.SetAgent(ctx, d.Slug, store.AgentSettings{AccessSetting: setting})
+			return v.DoneUnless(err, "Saved Access: "+setting.Audience()+". It holds for the whole tree.", here)
+		}), nil
 	case "add-task":
-		return submit(d.NewTask, "", func() (*store.Agent, error) {
-			return s.EditTasks(ctx, d.Slug, func(tasks []store.Task) ([]store.Task, error) {
-				return append(tasks, store.Task{Title: d.NewTask.Get("title")}), nil
-			})
-		})
-	case "finish-task":
-		_, err = s.EditTasks(ctx, d.Slug, finish(v.PostFormValue("task")))
+		return submit(d.NewTask, "Added the task.", func() (*store.Agent, error) { return addTask(v, d.Slug, d.NewTask.Get("title")) })
+	case "tick-task", "rename-task", "remove-task":
+		return true, changeTask(v, d.Slug)
 	case "sleep":
 		_, err = s.Sleep(ctx, d.Slug)
+		return true, v.DoneUnless(err, d.Slug+" is asleep. Its calls are refused until it is woken.", here)
 	case "wake":
 		_, err = runner.Wake(ctx, s, d.Slug)
+		return true, v.DoneUnless(err, "Woke "+d.Slug+".", here)
 	case "stop":
-		if !v.Confirmed() {
-			return true, v.Ask(visit.Question{Title: "Stop " + d.Slug + "?", Button: "Stop",
-				Text: "It and every agent below it end at their next tool call. Processes that relaybay started are ended now."})
-		}
-		_, err = runner.Stop(ctx, s, d.Slug)
+		return true, d.stop(v)
 	case "purge":
-		if !v.Confirmed() {
-			return true, v.Ask(visit.Question{Title: "Purge " + d.Slug + "?", Button: "Purge",
-				Text: "It, the agents below it and their history are deleted for good. Their live actions stay in the journal."})
-		}
-		_, err = s.Purge(ctx, d.Slug)
-		here = "/agents"
-	default:
-		err = visit.ErrNoPage
+		return true, d.purge(v)
 	}
-	if err != nil {
-		return true, err
-	}
-	return true, v.Done("", here)
+	return true, visit.ErrNoPage
 }
 
-// finish goes by title, since the agent may have reordered its list since the page was shown.
-func finish(title string) func([]store.Task) ([]store.Task, error) {
-	return func(tasks []store.Task) ([]store.Task, error) {
-		if i := slices.IndexFunc(tasks, func(t store.Task) bool { return t.Title == title && t.Status != store.TaskDone }); i >= 0 {
-			tasks[i].Status = store.TaskDone
-		}
-		return tasks, nil
+func (d *agentData) stop(v *visit.Visit) error {
+	waiting, dropped := d.FollowUps, ""
+	for _, below := range d.Below {
+		waiting += below.FollowUps
 	}
+	if waiting > 0 {
+		dropped = " " + view.Count(waiting, "follow-up that has not reached it is", "follow-ups that have not reached it are") + " dropped."
+	}
+	if err := v.Confirm(visit.Question{
+		Title: "Stop " + d.Slug + "?", Button: "Stop",
+		Text: "It and every agent below it end at their next tool call. Processes that relaybay started are ended now, " +
+			"and requests for approval are withdrawn." + dropped,
+	}); err != nil && d.May.Stop { // anyone else is refused unasked
+		return err
+	}
+	_, err := runner.Stop(v.Context(), v.Store, d.Slug)
+	return v.DoneUnless(err, "Stopped "+d.Slug+"."+dropped, view.AgentPath(d.Slug))
+}
+
+func (d *agentData) purge(v *visit.Visit) error {
+	if err := v.Confirm(visit.Question{
+		Title: "Purge " + d.Slug + "?", Button: "Purge",
+		Text: "It, the agents below it and their history are deleted for good. Their live actions stay in the journal.",
+	}); err != nil && d.May.Purge {
+		return err
+	}
+	_, err := v.Store.Purge(v.Context(), d.Slug)
+	return v.DoneUnless(err, "Purged "+d.Slug+".", "/agents")
 }

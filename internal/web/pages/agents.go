@@ -3,9 +3,11 @@ package pages
 import (
 	"cmp"
 	"net/url"
+	"slices"
 	"strconv"
 
 	"relaybay/internal/web/visit"
+	"relaybay/pkg/access"
 	"relaybay/pkg/store"
 )
 
@@ -18,7 +20,9 @@ type agentsData struct {
 	Agents  []*store.Agent
 	Total   int
 	// All is set when ended and stopped agents are listed too.
-	All          bool
+	All bool
+	// Starts is set when the visitor may start an agent here.
+	Starts       bool
 	Newer, Older string
 }
 
@@ -31,6 +35,7 @@ func agents(v *visit.Visit) error {
 	if project != nil {
 		data.Slug = project.Slug
 	}
+	data.Starts = mayStartAgents(v, data.Slug)
 	if data.All {
 		query.Set("all", "1")
 	}
@@ -47,5 +52,17 @@ func agents(v *visit.Visit) error {
 	if err := cmp.Or(listErr, err); err != nil {
 		return err
 	}
-	return v.Watch("agents", titled("Agents", project), data)
+	return v.Show("agents", titled("Agents", project), data)
+}
+
+// mayStartAgents reports whether the visitor can start one in a project or, for "", in any. A team server starts none.
+func mayStartAgents(v *visit.Visit, slug string) bool {
+	if v.Store.Node == nil {
+		return false
+	}
+	if may := v.May(access.AgentCreate, slug); may || slug != "" {
+		return may
+	}
+	projects, _ := v.Store.Projects(v.Context(), "", 0) // without them, the button is only left out
+	return slices.ContainsFunc(projects, func(p *store.Project) bool { return v.May(access.AgentCreate, p.Slug) })
 }

@@ -2,10 +2,12 @@ package pages
 
 import (
 	"strconv"
+	"strings"
 
 	"relaybay/internal/web/form"
 	"relaybay/internal/web/view"
 	"relaybay/internal/web/visit"
+	"relaybay/pkg/access"
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/store"
@@ -35,16 +37,21 @@ func environmentAddress(env *store.Environment) string {
 	return view.Path("projects", env.Project, "environments", env.Name)
 }
 
-// edit changes the environment, and goes back to its project.
+// anchor is the place of an environment on its project's page.
+func anchor(project *store.Project, name string) string {
+	return projectAddress(project) + "#env-" + name
+}
+
+// edit changes the environment, and goes back to its place on the project's page.
 func (p place) edit(v *visit.Visit, notice string, change func(*policy.Environment) error) error {
-	if _, err := v.Store.EditEnvironment(v.Context(), p.Project.Slug, p.Environment.Name, v.Options(), change); err != nil {
-		return err
-	}
-	next := projectAddress(p.Project)
-	if notice == "" {
-		next += "#env-" + p.Environment.Name // with nothing to read at the top, stay where the click was
-	}
-	return v.Done(notice, next)
+	var name string
+	_, err := v.Store.EditEnvironment(v.Context(), p.Project.Slug, p.Environment.Name, v.Options(p.Environment.Version),
+		func(env *policy.Environment) error {
+			err := change(env)
+			name = env.Name
+			return err
+		})
+	return v.DoneUnless(err, notice, anchor(p.Project, name))
 }
 
 // levelRow is one capability's own level, and the level in force.
@@ -61,7 +68,7 @@ type environmentData struct {
 	Levels  []levelRow
 }
 
-func environmentForm(p place) environmentData {
+func environmentForm(v *visit.Visit, p place) environmentData {
 	env := p.Environment
 	f := form.New(
 		form.Text("name", "Name", env.Name).Like("staging").Needed(),
@@ -75,9 +82,11 @@ func environmentForm(p place) environmentData {
 	)
 	f.Field(signInField).OffWhen = "kind=" + string(policy.Live)
 	data := environmentData{place: p, Form: f, General: f.Fields}
-	f.Version = env.Version
 	addLevel := func(key string, capability policy.Capability, own policy.Level) {
 		field := form.Select(key, capabilityLabel(capability), own, form.Choices("inherit", policy.Levels...))
+		if effective := env.Effective[capability]; own != "" && own != effective.Value {
+			field.Overridden = "Overridden by: " + string(effective.Layer)
+		}
 		f.Add(field)
 		data.Levels = append(data.Levels, levelRow{capability, field, env.Effective[capability]})
 	}
@@ -88,7 +97,27 @@ func environmentForm(p place) environmentData {
 		}
 	}
 	data.Levels[0].Field.Label = "Every capability"
+	data.restrict(v)
 	return data
+}
+
+// restrict disables what the visitor may not change: levels and the kind take one permission, and the rest another.
+func (d environmentData) restrict(v *visit.Visit) {
+	edits, setsLevels := v.May(access.EnvironmentEdit, d.Project.Slug), v.May(access.LevelEdit, d.Project.Slug)
+	exists := d.Environment.ID != 0
+	if !edits && (!setsLevels || !exists) {
+		v.Offer(d.Form, access.EnvironmentEdit, d.Project.Slug)
+		return
+	}
+	for _, field := range d.Form.Fields {
+		allowed := edits
+		if strings.HasPrefix(field.Name, "level") || field.Name == "kind" && exists {
+			allowed = setsLevels
+		}
+		if !allowed {
+			field.Disable()
+		}
+	}
 }
 
 func capabilityLabel(capability policy.Capability) string {
@@ -137,14 +166,14 @@ func addEnvironment(v *visit.Visit) error {
 	if err != nil {
 		return err
 	}
-	data := environmentForm(place{project, &store.Environment{Environment: policy.Environment{Kind: policy.Test}}})
+	data := environmentForm(v, place{project, &store.Environment{Environment: policy.Environment{Kind: policy.Test}}})
 	if v.Submit(data.Form, project.Slug, func() error {
 		var env policy.Environment
 		if err := fillEnvironment(&env, data.Form); err != nil {
 			return err
 		}
-		_, err := v.Store.AddEnvironment(v.Context(), project.Slug, &env, v.Options())
-		return v.DoneUnless(err, "Added "+env.Name+". Its access entries tell the guard which calls reach it.", projectAddress(project))
+		_, err := v.Store.AddEnvironment(v.Context(), project.Slug, &env, v.Options(0))
+		return v.DoneUnless(err, "Added "+env.Name+". Its access entries tell the guard which calls reach it.", anchor(project, env.Name))
 	}) {
 		return nil
 	}
@@ -152,7 +181,7 @@ func addEnvironment(v *visit.Visit) error {
 }
 
 func editEnvironment(v *visit.Visit, p place) error {
-	data := environmentForm(p)
+	data := environmentForm(v, p)
 	if v.Submit(data.Form, p.Project.Slug, func() error {
 		return p.edit(v, "Saved "+data.Form.Get("name")+". It holds from the next call.", func(env *policy.Environment) error {
 			return fillEnvironment(env, data.Form)
@@ -165,12 +194,12 @@ func editEnvironment(v *visit.Visit, p place) error {
 
 func moveEnvironment(v *visit.Visit, p place) error {
 	to := p.Environment.Position + int(v.Field("by"))
-	_, err := v.Store.MoveEnvironment(v.Context(), p.Project.Slug, p.Environment.Name, to, v.Options())
+	_, err := v.Store.MoveEnvironment(v.Context(), p.Project.Slug, p.Environment.Name, to, v.Options(0))
 	return v.DoneUnless(err, "", projectAddress(p.Project))
 }
 
 func removeEnvironment(v *visit.Visit, p place) error {
-	return v.Remove(p.Environment.Name, projectAddress(p.Project), func(options store.Options) (config.Difference, error) {
+	return v.Remove(p.Environment.Name, projectAddress(p.Project), p.Environment.Version, func(options store.Options) (config.Difference, error) {
 		return v.Store.RemoveEnvironment(v.Context(), p.Project.Slug, p.Environment.Name, options)
 	})
 }

@@ -19,7 +19,11 @@ const exportPatience = 30 * time.Second
 
 // export streams every event that the filters choose, a page at a time.
 func export(v *visit.Visit, name, contentType, opening string, write func(*store.Event) error, closing func() error) error {
-	filter := activityFilter(activityQuery(v))
+	chosen, err := chooseEvents(v)
+	if err != nil {
+		return err
+	}
+	filter := chosen.Filter
 	filter.Limit = store.MaxPage
 	page, err := v.Store.Journal(v.Context(), filter)
 	if err != nil {

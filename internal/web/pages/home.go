@@ -40,10 +40,13 @@ func home(v *visit.Visit) error {
 	}
 	data := homeData{
 		Projects: projects, Paged: after != "", Mode: policy.Layers{Global: global.Policy}.Mode(), PolicyProblem: global.Problem,
-		LastHookCall: v.Store.Node.LastHookCall(), Proposals: proposals, Actions: actions.Events, Chart: view.NewChart(days),
+		Proposals: proposals, Actions: actions.Events, Chart: view.NewChart(days),
+	}
+	if v.Store.Node != nil {
+		data.LastHookCall = v.Store.Node.LastHookCall()
 	}
 	if len(projects) > projectsPerPage {
 		data.Projects, data.More = projects[:projectsPerPage], projects[projectsPerPage-1].Slug
 	}
-	return v.Watch("home", "Projects", data)
+	return v.Show("home", "Projects", data)
 }

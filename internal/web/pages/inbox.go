@@ -2,9 +2,13 @@ package pages
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
 	"time"
 
 	"relaybay/internal/runner"
+	"relaybay/internal/web/gate"
+	"relaybay/internal/web/view"
 	"relaybay/internal/web/visit"
 	"relaybay/pkg/store"
 )
@@ -15,47 +19,93 @@ const (
 )
 
 type inboxData struct {
-	Proposals, DecidedProposals []*store.Proposal
-	Approvals, DecidedApprovals []store.Approval
+	Proposals []*store.Proposal
+	Approvals []store.Approval
+	// Directs holds the agents to which the visitor may write a note.
+	Directs map[string]bool
+	Decided []decision
 	// Shown counts the waiting items on the page.
 	Shown int
 }
 
+// decision is a proposal, which has a Reason, or a request for approval, which has a Command, that no longer waits.
+type decision struct {
+	ID, Project, Environment, Command, Reason, Note, By string
+	Status                                              store.Status
+	At                                                  time.Time
+}
+
 func inbox(v *visit.Visit) error {
-	ctx := v.Context()
-	waiting, decided := store.ProposalFilter{Limit: waitingShown}, store.ProposalFilter{Decided: true, Limit: decidedShown}
-	var data inboxData
-	var errs [4]error
-	data.Proposals, errs[0] = v.Store.Proposals(ctx, waiting)
-	data.Approvals, errs[1] = v.Store.Approvals(ctx, waiting)
-	data.DecidedProposals, errs[2] = v.Store.Proposals(ctx, decided)
-	data.DecidedApprovals, errs[3] = v.Store.Approvals(ctx, decided)
-	if err := cmp.Or(errs[:]...); err != nil {
+	waiting := store.ProposalFilter{OldestFirst: true, Limit: waitingShown}
+	proposals, proposalsErr := v.Store.Proposals(v.Context(), waiting)
+	approvals, approvalsErr := v.Store.Approvals(v.Context(), waiting)
+	decided, decidedErr := recentlyDecided(v)
+	if err := cmp.Or(proposalsErr, approvalsErr, decidedErr); err != nil {
 		return err
 	}
-	data.Shown = len(data.Proposals) + len(data.Approvals)
-	return v.Watch("inbox", "Inbox", data)
+	data := inboxData{proposals, approvals, map[string]bool{}, decided, len(proposals) + len(approvals)}
+	for _, approval := range approvals {
+		if _, known := data.Directs[approval.Agent]; !known {
+			agent, err := v.Store.Agent(v.Context(), approval.Agent)
+			data.Directs[approval.Agent] = err == nil && agent.May.Direct
+		}
+	}
+	return v.Show("inbox", "Inbox", data)
+}
+
+func recentlyDecided(v *visit.Visit) ([]decision, error) {
+	filter := store.ProposalFilter{Decided: true, Limit: decidedShown}
+	proposals, proposalsErr := v.Store.Proposals(v.Context(), filter)
+	approvals, approvalsErr := v.Store.Approvals(v.Context(), filter)
+	var decided []decision
+	for _, p := range proposals {
+		decided = append(decided, decision{
+			ID: fmt.Sprint(p.ID), Project: p.Project, Environment: p.Environment, Reason: p.Reason,
+			Status: p.Status, Note: p.Note, By: p.DecidedBy, At: p.DecidedAt,
+		})
+	}
+	for _, a := range approvals {
+		decided = append(decided, decision{
+			ID: fmt.Sprint("a", a.ID), Project: a.Project, Environment: a.Environment, Command: a.Command,
+			Status: a.Status, Note: a.Note, By: a.DecidedBy, At: a.DecidedAt,
+		})
+	}
+	slices.SortStableFunc(decided, func(a, b decision) int { return b.At.Compare(a.At) })
+	return decided, cmp.Or(proposalsErr, approvalsErr)
 }
 
 func acceptProposal(v *visit.Visit) error {
-	_, err := v.Store.Accept(v.Context(), v.Number("id"), v.Options().Confirm, "")
-	return v.DoneUnless(err, "Accepted the proposal. It holds from the next call.", v.Back())
-}
-
-func rejectProposal(v *visit.Visit) error {
-	_, err := v.Store.Reject(v.Context(), v.Number("id"), v.PostFormValue("note"))
-	return v.DoneUnless(err, "Rejected the proposal.", v.Back())
-}
-
-func approveCall(v *visit.Visit) error {
-	approval, err := runner.Approve(v.Context(), v.Store, v.Number("id"), time.Duration(v.Field("minutes"))*time.Minute, "")
+	p, err := v.Store.Accept(v.Context(), v.Number("id"), v.Options(0).Confirm, v.PostFormValue("note"))
 	if err != nil {
 		return err
 	}
-	return v.Done("Approved. "+cmp.Or(approval.NextStep(), "The agent is told that it may make that exact call once."), v.Back())
+	return v.Done("Accepted the proposal for "+p.Environment+": "+view.Excerpt(p.Reason), v.Back())
+}
+
+func rejectProposal(v *visit.Visit) error {
+	p, err := v.Store.Reject(v.Context(), v.Number("id"), v.PostFormValue("note"))
+	if err != nil {
+		return err
+	}
+	return v.Done("Rejected the proposal for "+p.Environment+": "+view.Excerpt(p.Reason), v.Back())
+}
+
+func approveCall(v *visit.Visit) error {
+	a, err := runner.Approve(v.Context(), v.Store, v.Number("id"), time.Duration(v.Field("minutes"))*time.Minute, v.PostFormValue("note"))
+	if visit.Refused(err) {
+		return err
+	}
+	notice := "Approved once, for " + a.Agent + ": " + view.Excerpt(a.Command)
+	if next := a.NextStep(); next != "" {
+		return v.DoneWith(gate.Notice{Text: notice, Caution: next}, v.Back())
+	}
+	return v.DoneUnless(err, notice, v.Back())
 }
 
 func refuseCall(v *visit.Visit) error {
-	_, err := runner.Refuse(v.Context(), v.Store, v.Number("id"), v.PostFormValue("note"))
-	return v.DoneUnless(err, "Refused. The agent is told.", v.Back())
+	a, err := runner.Refuse(v.Context(), v.Store, v.Number("id"), v.PostFormValue("note"))
+	if visit.Refused(err) {
+		return err
+	}
+	return v.DoneUnless(err, "Refused, for "+a.Agent+": "+view.Excerpt(a.Command), v.Back())
 }

@@ -25,17 +25,21 @@ func permissionsPanel(v *visit.Visit, a *store.Agent) (steeringRow, accessRow *f
 	steering := form.Select("steering", "GitHub", a.SteeringPolicy, choices).Help("Whose pull request comments steer it.")
 	mode := form.Select("access", "relaybay", a.Access, accessChoices(false)).Help("Who may use it and its whole tree.")
 	people, peopleErr := peopleFields(v, a.AccessSetting)
-	steeringRow, accessRow = form.New(steering).Pin(), form.New(append([]*form.Field{mode}, people...)...).Pin()
+	steeringRow, accessRow = form.New(steering), form.New(append([]*form.Field{mode}, people...)...)
+	disable := func(row *form.Form, why string) {
+		row.Disable()
+		row.Fields[0].Help(why)
+	}
 	only := "This can be changed only by " + a.Controller + "."
 	if a.Kind == store.Subagent {
-		steeringRow.Disable("A subagent has the settings of its session.")
+		disable(steeringRow, "A subagent has the settings of its session.")
 	} else if !a.May.Control {
-		steeringRow.Disable(only)
+		disable(steeringRow, only)
 	}
 	if !a.May.Control {
-		accessRow.Disable(only)
+		disable(accessRow, only)
 	} else if !a.May.ChangeAccess {
-		accessRow.Disable("Access is set on the top-level agent, for its whole tree.")
+		disable(accessRow, "Access is set on the top-level agent, for its whole tree.")
 	}
 	return steeringRow, accessRow, cmp.Or(err, peopleErr)
 }
@@ -62,7 +66,7 @@ func peopleFields(v *visit.Visit, setting store.AccessSetting) ([]*form.Field, e
 	for _, group := range setting.Groups {
 		names = append(names, groupMark+group)
 	}
-	named := form.Several("named", "Named", names, form.Choices("", names...))
+	named := form.Several("named", "Named", names, form.Choices("", names...)).Help("With nobody named, it is Private.")
 	more := form.Text("more", "Add people", "").Like("login, @group").Full()
 	for _, account := range accounts {
 		more.Choices = append(more.Choices, form.Choice{Value: account.Login})
@@ -86,6 +90,9 @@ func chosenAccess(f *form.Form) store.AccessSetting {
 		} else {
 			setting.Users = append(setting.Users, name)
 		}
+	}
+	if len(setting.Users)+len(setting.Groups) == 0 {
+		setting.Access = access.Private // which is what selecting nobody comes to
 	}
 	return setting
 }

@@ -56,7 +56,7 @@ func stands(v *visit.Visit) error {
 	if err != nil {
 		return err
 	}
-	proposals, err := v.Store.Proposals(v.Context(), store.ProposalFilter{Project: project.Slug, Limit: proposalsInBanner + 1})
+	proposals, err := v.Store.Proposals(v.Context(), store.ProposalFilter{Project: project.Slug, OldestFirst: true, Limit: proposalsInBanner + 1})
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func stands(v *visit.Visit) error {
 		}
 		data.Stands = append(data.Stands, s)
 	}
-	return v.Watch("stands", titled("Stands & access", project), data)
+	return v.Show("stands", titled("Stands & access", project), data)
 }
 
 func projectSettings(v *visit.Visit) error {
@@ -87,9 +87,9 @@ func projectSettings(v *visit.Visit) error {
 	}
 	name := form.Text("name", "Name", project.Name).Like(project.Slug)
 	name.Prose = true
-	f := &form.Form{Fields: []*form.Field{name}, Version: project.Version}
+	f := form.New(name)
 	if v.Submit(f, project.Slug, func() error {
-		if _, err := v.Store.Edit(v.Context(), project.Slug, v.Options(), func(p *policy.Project) error {
+		if _, err := v.Store.Edit(v.Context(), project.Slug, v.Options(project.Version), func(p *policy.Project) error {
 			p.Name = name.Value
 			return nil
 		}); err != nil {
@@ -108,7 +108,7 @@ func projectSettings(v *visit.Visit) error {
 
 func removeProject(v *visit.Visit) error {
 	slug := v.PathValue("project")
-	return v.Remove("the project "+slug, "/", func(options store.Options) (config.Difference, error) {
+	return v.Remove("the project "+slug, "/", 0, func(options store.Options) (config.Difference, error) {
 		return v.Store.RemoveProject(v.Context(), slug, options)
 	})
 }

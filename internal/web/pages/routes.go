@@ -19,9 +19,9 @@ func Register(router *visit.Router) {
 	projects.Post(environment+"/remove", inEnvironment(removeEnvironment))
 	projects.Form(environment+"/unlock", inEnvironment(unlock))
 	projects.Post(environment+"/lock", inEnvironment(lock))
-	projects.Form(environment+"/{kind}/{index}", inEnvironment(editEntry))
-	projects.Post(environment+"/{kind}/{index}/move", inEnvironment(moveEntry))
-	projects.Post(environment+"/{kind}/{index}/remove", inEnvironment(removeEntry))
+	projects.Form(environment+"/{kind}/{entry}", inEnvironment(editEntry))
+	projects.Post(environment+"/{kind}/{entry}/move", inEnvironment(moveEntry))
+	projects.Post(environment+"/{kind}/{entry}/remove", inEnvironment(removeEntry))
 	projects.Get(project+"/activity", activity)
 	projects.Get(project+"/agents", agents)
 	policyRoutes(projects, project+"/policy")
@@ -55,8 +55,10 @@ func Register(router *visit.Router) {
 // policyRoutes serves policy.toml and each project's own policy with the same pages.
 func policyRoutes(section visit.Section, base string) {
 	section.Form(base, inPolicy(policyPage))
-	section.Form(base+"/rules/{index}", inPolicy(editRule))
-	section.Post(base+"/rules/{index}/remove", inPolicy(removeRule))
-	section.Form(base+"/detectors/{index}", inPolicy(editDetector))
-	section.Post(base+"/detectors/{index}/remove", inPolicy(removeDetector))
+	section.Form(base+"/new-rule", inPolicy(editRule))
+	section.Form(base+"/rules/{id}", inPolicy(editRule))
+	section.Post(base+"/rules/{id}/remove", inPolicy(rules().remove))
+	section.Form(base+"/new-detector", inPolicy(editDetector))
+	section.Form(base+"/detectors/{id}", inPolicy(editDetector))
+	section.Post(base+"/detectors/{id}/remove", inPolicy(detectors().remove))
 }

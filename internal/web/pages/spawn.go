@@ -2,6 +2,7 @@ package pages
 
 import (
 	"cmp"
+	"slices"
 
 	"relaybay/internal/runner"
 	"relaybay/internal/web/form"
@@ -21,10 +22,10 @@ func spawn(v *visit.Visit) error {
 			Slug: f.Get("slug"), Under: f.Get("under"), Workspace: f.Get("workspace"), Prompt: f.Get("prompt"),
 			Role: f.Get("role"), GitHubRole: f.Get("github-role"), ServiceProfile: f.Get("service-profile"), AccessSetting: chosenAccess(f),
 		})
-		if err != nil {
+		if visit.Refused(err) {
 			return err
 		}
-		return v.Done("Started "+a.Slug+". Access: "+a.Describe()+".", view.AgentPath(a.Slug))
+		return v.DoneUnless(err, "Started "+a.Slug+". Access: "+a.Describe()+".", view.AgentPath(a.Slug))
 	}) {
 		return nil
 	}
@@ -33,6 +34,7 @@ func spawn(v *visit.Visit) error {
 
 func spawnForm(v *visit.Visit) (*form.Form, error) {
 	projects, projectsErr := v.Store.Projects(v.Context(), "", 0)
+	projects = slices.DeleteFunc(projects, func(p *store.Project) bool { return !v.May(access.AgentCreate, p.Slug) })
 	roles, rolesErr := v.Store.Roles(v.Context())
 	profiles, profilesErr := v.Store.ServiceProfiles(v.Context())
 	people, peopleErr := peopleFields(v, store.AccessSetting{})
@@ -55,7 +57,7 @@ func spawnForm(v *visit.Visit) (*form.Form, error) {
 	modes := append([]form.Choice{{Label: "By its roles", Hint: "Shared, or Private if one is broad"}}, accessChoices(true)...)
 	f := form.New(
 		form.Text("slug", "Name", "").Like("flaky-test").Needed(),
-		form.Select("workspace", "Project", v.Form.Get("workspace"),
+		form.Select("workspace", "Project", v.URL.Query().Get("workspace"),
 			choicesOf("", projects, func(p *store.Project) string { return p.Slug })),
 		form.Paragraph("prompt", "Prompt", "").Like("Find out why checkout_test fails one run in ten").Needed(),
 		form.Select("role", "Runtime role", access.RoleAgent, runtime).Help("What it may do in relaybay."),
@@ -63,10 +65,13 @@ func spawnForm(v *visit.Visit) (*form.Form, error) {
 		form.Select("service-profile", "Owner", "",
 			choicesOf(v.Login+" (you)", profiles, func(p store.ServiceProfile) string { return p.Name })).
 			Help("A service profile brings its own secrets and repositories."),
-		form.Text("under", "Under the agent", v.Form.Get("under")).Help("It then has that tree's owner and Access."),
+		form.Text("under", "Under the agent", v.URL.Query().Get("under")).Help("It then has that tree's owner and Access."),
 		form.Radio("access", "Access", "", modes...),
 	)
 	f.Add(people...)
+	if len(projects) == 0 {
+		f.Lacks = string(access.AgentCreate)
+	}
 	return f, cmp.Or(projectsErr, rolesErr, profilesErr, peopleErr)
 }
 

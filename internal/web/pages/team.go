@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"relaybay/internal/web/form"
+	"relaybay/internal/web/gate"
 	"relaybay/internal/web/view"
 	"relaybay/internal/web/visit"
 	"relaybay/pkg/config"
@@ -50,10 +51,9 @@ type teamData struct {
 	Tabs   []rosterTab
 	Tab    rosterTab
 	Chosen *rosterRow
-	// Token is one that has just been made, and is never shown again.
-	Token string
 	// Held lists the chosen account's tokens.
-	Held []store.Token
+	Held          []store.Token
+	ManagesTokens bool
 }
 
 func team(v *visit.Visit) error {
@@ -73,35 +73,56 @@ func team(v *visit.Visit) error {
 			return visit.ErrNoPage
 		}
 		data.Chosen = &data.Rows[row]
-		if data.Form != nil {
-			data.Form.Pin()
-		}
-	}
-	list := view.Path("team", data.Tab.Key)
-	switch do := v.PostFormValue("do"); {
-	case do == "remove" && data.Chosen != nil:
-		what := "the " + data.One + " " + data.Chosen.Name
-		if !v.Confirmed() {
-			return v.Ask(visit.Question{Title: "Remove " + what + "?", Text: removalNote(data.Tab.Key), Button: "Remove"})
-		}
-		return v.DoneUnless(data.remove(), "Removed "+what+".", list)
-	case do == "new-token" && data.Tokens:
-		if data.Token, err = v.Store.NewToken(v.Context(), chosen); err != nil {
-			return err
-		}
-		if data.roster, err = data.Tab.load(v, chosen); err != nil {
-			return err
-		}
-	case (do == "revoke-tokens" || v.PostForm.Has("ending")) && data.Tokens:
-		revoked, err := v.Store.RevokeTokens(v.Context(), chosen, v.PostFormValue("ending"))
-		return v.DoneUnless(err, "Revoked "+view.Count(int(revoked), "token", "tokens")+". Sessions signed in that way have ended.", list)
-	case data.Form != nil && v.Submit(data.Form, "", func() error { return v.DoneUnless(data.save(), "Saved the "+data.One+".", list) }):
-		return nil
 	}
 	if data.Tokens {
-		data.Held, _ = v.Store.Tokens(v.Context(), chosen) // anyone may look at an account, but not at its tokens
+		// Anyone may look at an account, but not at its tokens.
+		data.Held, err = v.Store.Tokens(v.Context(), chosen)
+		data.ManagesTokens = err == nil
+	}
+	if v.Posted() {
+		if answered, err := data.act(v); answered {
+			return err
+		}
 	}
 	return v.Show("team", data.Tab.Title, data)
+}
+
+// act does what was posted. It leaves the visit unanswered when the form has been refused and marked.
+func (d *teamData) act(v *visit.Visit) (answered bool, err error) {
+	list := view.Path("team", d.Tab.Key)
+	switch do := v.PostFormValue("do"); {
+	case do == "remove" && d.Chosen != nil:
+		what := "the " + d.One + " " + d.Chosen.Name
+		if err := v.Confirm(visit.Question{Title: "Remove " + what + "?", Text: removalNote(d.Tab.Key), Button: "Remove"}); err != nil {
+			return true, err
+		}
+		return true, v.DoneUnless(d.remove(), "Removed "+what+".", list)
+	case do == "new-token" && d.Tokens:
+		token, err := v.Store.NewToken(v.Context(), d.Chosen.Key)
+		if err != nil {
+			return true, err
+		}
+		return true, v.DoneWith(gate.Notice{Text: "A new token for " + d.Chosen.Name + ".", Secret: token}, v.URL.EscapedPath())
+	case (do == "revoke-tokens" || v.PostForm.Has("ending")) && d.Tokens:
+		return true, d.revoke(v, v.PostFormValue("ending"))
+	case d.Form == nil:
+		return true, visit.ErrNoPage
+	}
+	return v.Submit(d.Form, "", func() error { return v.DoneUnless(d.save(), "Saved the "+d.One+".", list) }), nil
+}
+
+// revoke takes back the token with an ending, or all of them for "".
+func (d *teamData) revoke(v *visit.Visit, ending string) error {
+	what := "the token of " + d.Chosen.Name + " that ends in " + ending
+	if ending == "" {
+		what = view.Count(len(d.Held), "token", "tokens") + " of " + d.Chosen.Name
+	}
+	question := visit.Question{Title: "Revoke " + what + "?", Text: "Whatever signed in that way is signed out at once.", Button: "Revoke"}
+	if err := v.Confirm(question); err != nil {
+		return err
+	}
+	_, err := v.Store.RevokeTokens(v.Context(), d.Chosen.Key, ending)
+	return v.DoneUnless(err, "Revoked "+what+".", v.URL.EscapedPath())
 }
 
 func removalNote(tab string) string {

@@ -5,6 +5,7 @@ import (
 
 	"relaybay/internal/web/form"
 	"relaybay/internal/web/visit"
+	"relaybay/pkg/access"
 	"relaybay/pkg/policy"
 )
 
@@ -17,10 +18,10 @@ func unlock(v *visit.Visit, p place) error {
 		form.Select("capability", "Capability", "", form.Choices("every capability", policy.Capabilities...)).
 			Help("Unlock only what the job needs."),
 	)
-	if v.Submit(f, p.Project.Slug, func() error {
+	if v.Submit(v.Offer(f, access.EnvironmentUnlock, p.Project.Slug), p.Project.Slug, func() error {
 		span, _ := time.ParseDuration(f.Get("for")) // the store refuses zero
 		_, err := v.Store.Unlock(v.Context(), p.Project.Slug, p.Environment.Name, policy.Capability(f.Get("capability")), span)
-		return v.DoneUnless(err, "", projectAddress(p.Project)) // that page says so for as long as it lasts
+		return v.DoneUnless(err, "Unlocked "+p.Environment.Name+".", projectAddress(p.Project)+"#unlocked-"+p.Environment.Name)
 	}) {
 		return nil
 	}

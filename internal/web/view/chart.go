@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"relaybay/pkg/policy"
 	"relaybay/pkg/store"
@@ -15,6 +16,8 @@ type Chart struct {
 	Top    int
 	Totals []Segment
 	Total  int
+	// First and Last are the days that it spans.
+	First, Last time.Time
 }
 
 // Bar is one day of a chart.
@@ -32,7 +35,7 @@ type Segment struct {
 	Y, Height float64
 }
 
-const barsPerLabel = 7
+const maxLabels = 5
 
 // NewChart lays out days, oldest first.
 func NewChart(days []store.Day) Chart {
@@ -48,7 +51,8 @@ func NewChart(days []store.Day) Chart {
 		busiest = max(busiest, sum)
 	}
 	chart.Top = roundUp(busiest)
-	slot := 100 / float64(len(days))
+	chart.First, chart.Last = days[0].Date, days[len(days)-1].Date
+	slot, barsPerLabel := 100/float64(len(days)), len(days)/maxLabels+1
 	for i, day := range days {
 		bar := Bar{X: slot * (float64(i) + 0.16), Width: slot * 0.68, Middle: slot * (float64(i) + 0.5)}
 		if (len(days)-1-i)%barsPerLabel == 0 {

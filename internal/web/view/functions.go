@@ -1,6 +1,8 @@
 package view
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"html/template"
 	"net/url"
@@ -17,8 +19,8 @@ const OldAfter = 90 * 24 * time.Hour
 
 func functions() template.FuncMap {
 	return template.FuncMap{
-		"asset": assetURL, "path": Path, "agent": AgentPath, "own": ownName,
-		"clickable": clickable, "pack": pack, "excerpt": excerpt, "topic": topic, "spans": spans,
+		"asset": assetURL, "path": Path, "agent": AgentPath, "own": ownName, "key": Key,
+		"clickable": clickable, "pack": pack, "excerpt": Excerpt, "topic": topic, "spans": spans,
 		"ago": ago, "left": left, "old": func(t time.Time) bool { return !t.IsZero() && time.Since(t) > OldAfter },
 		"number": func(n int) string { return humanize.Comma(int64(n)) }, "count": Count, "join": strings.Join,
 	}
@@ -35,6 +37,12 @@ func Path(segments ...any) string {
 
 // AgentPath is the address of an agent. The slashes in its slug stay, since some proxies would undo their escaping.
 func AgentPath(slug string) string { return "/agents" + strings.ReplaceAll(Path(slug), "%2F", "/") }
+
+// Key makes a short name for an id or an address out of any text.
+func Key(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:6])
+}
 
 // ownName leaves out of a slug what only repeats its parent's.
 func ownName(slug, parent string) string { return strings.TrimPrefix(slug, parent+"/") }
@@ -65,7 +73,8 @@ func Count(n int, one, many string) string {
 // excerptRunes is more than a table's cell shows, and keeps a page of huge commands small.
 const excerptRunes = 300
 
-func excerpt(text string) string {
+// Excerpt gives the start of a long text.
+func Excerpt(text string) string {
 	if short := fmt.Sprintf("%.*s", excerptRunes, text); short != text {
 		return short + "…"
 	}

@@ -2,15 +2,15 @@
 package view
 
 import (
-	"bytes"
 	"embed"
-	"fmt"
 	"html/template"
+	"io"
 	"net/http"
+	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
 
+	"relaybay/internal/web/gate"
+	"relaybay/internal/web/legible"
 	"relaybay/pkg/access"
 )
 
@@ -25,15 +25,20 @@ type Page struct {
 	// Section is the sidebar's current item.
 	Section string
 	// Login is empty for a visitor who has not signed in, who gets no sidebar.
-	Login, CSRF string
+	Login string
+	// Key is the session's, for a request that presented it. NeedsKey is set for one that had only the cookie.
+	Key      string
+	NeedsKey bool
+	// Once tells this showing of the page's forms from any other, so that each submission acts once.
+	Once string
 	// Waiting counts what the Inbox holds for the viewer.
 	Waiting int
 	// Notice says what the last form did.
-	Notice string
+	Notice gate.Notice
 	// Here is the page's own address, and Path is that without its query.
 	Here, Path string
-	// Follow is the address from which the page's live regions are refreshed.
-	Follow string
+	// Kind tells the scripts what they have been given: "page", "question", "problem" or "sign-in".
+	Kind   string
 	Viewer Viewer
 	Data   any
 }
@@ -63,26 +68,15 @@ func Render(w http.ResponseWriter, status int, name string, page Page) error {
 	if err != nil {
 		return err
 	}
-	var html bytes.Buffer
+	if page.Kind = "page"; name == "question" || name == "problem" || name == "sign-in" {
+		page.Kind = name
+	}
+	var html strings.Builder
 	if err := tmpl.ExecuteTemplate(&html, "layout", page); err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
-	_, _ = w.Write(reveal(html.Bytes())) // fails only when the browser has gone
+	_, _ = io.WriteString(w, legible.Text(html.String())) // fails only when the browser has gone
 	return nil
-}
-
-// reveal spells out control characters. Escaping keeps an agent's text from being markup, but one of these
-// could still make a command read differently from what it runs.
-func reveal(html []byte) []byte {
-	hidden := func(r rune) bool {
-		return unicode.IsControl(r) && !unicode.IsSpace(r) || r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r)
-	}
-	shown := make([]byte, 0, len(html))
-	for at := bytes.IndexFunc(html, hidden); at >= 0; at = bytes.IndexFunc(html, hidden) {
-		r, size := utf8.DecodeRune(html[at:])
-		shown, html = fmt.Appendf(append(shown, html[:at]...), `\u%04x`, r), html[at+size:]
-	}
-	return append(shown, html...)
 }

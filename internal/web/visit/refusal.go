@@ -12,32 +12,33 @@ import (
 // ErrNoPage is the error for an address that names nothing.
 var ErrNoPage = errors.New("there is nothing at this address; it may have been renamed or removed")
 
-var errForged = errors.New("this form is from an earlier session, so nothing was changed; load its page again")
-
 // fail turns a handler's error into a page.
 func (v *Visit) fail(err error) {
-	if loosens, ok := errors.AsType[*store.LoosensError](err); ok {
-		title := "This loosens live"
-		if project := v.PathValue("project"); project != "" {
-			title += " in " + project
-		}
-		err = v.Ask(Question{Title: title, Button: "Loosen live", Difference: loosens.Difference})
-		if err == nil {
+	if question := v.questionIn(err); question != nil {
+		if err = v.ask(question, false); err == nil {
 			return
 		}
 	}
 	var title string
 	v.status, title = v.classify(err)
-	if err := v.Show("problem", title, struct{ Text, Back string }{err.Error(), v.Back()}); err != nil {
+	if err := v.Show("problem", title, struct{ Text, Back string }{withoutAdvice(err).Error(), v.Back()}); err != nil {
 		http.Error(v.Writer, err.Error(), http.StatusInternalServerError)
 	}
+}
+
+// withoutAdvice leaves out a next step that is for a terminal.
+func withoutAdvice(err error) error {
+	if advised, ok := errors.AsType[*store.Advised](err); ok {
+		return advised.Refusal
+	}
+	return err
 }
 
 func (v *Visit) classify(err error) (status int, title string) {
 	_, denied := errors.AsType[*access.Denied](err)
 	_, refused := errors.AsType[config.Problems](err)
 	switch {
-	case denied, errors.Is(err, errForged):
+	case denied:
 		return http.StatusForbidden, "Not allowed"
 	case errors.Is(err, store.ErrNotFound), errors.Is(err, ErrNoPage):
 		return http.StatusNotFound, "Not found"

@@ -1,11 +1,12 @@
 package visit
 
 import (
-	"cmp"
 	"errors"
 	"net/http"
+	"net/url"
 	"strings"
 
+	"relaybay/internal/web/gate"
 	"relaybay/internal/web/view"
 	"relaybay/pkg/store"
 )
@@ -13,49 +14,74 @@ import (
 // LinkPath is a sign-in link, without its origin and its code.
 const LinkPath = "/sign-in?code="
 
+const sessionsUnreadable = "relaybay cannot reach the store that holds its sessions. Try again, or tell an admin."
+
 func (r *Router) signInByLink(w http.ResponseWriter, request *http.Request) {
 	code := request.Form.Get("code")
-	switch {
-	case request.Method == http.MethodGet && r.gate.Redeem(code): // a HEAD, as from a link preview, leaves the link good
-		r.gate.SignIn(w, r.linkToken)
-	case r.gate.Session(request) != nil:
-	case code == "":
-		askToSignIn(w, request, "")
-		return
-	default:
-		askToSignIn(w, request, "This link has been used already, or has expired.")
-		return
+	var redeemed bool
+	session, err := r.gate.Session(request)
+	if err == nil && request.Method == http.MethodGet { // a HEAD, as from a link preview, leaves the link good
+		redeemed, err = r.gate.Redeem(request.Context(), code)
 	}
-	http.Redirect(w, request, "/", http.StatusSeeOther)
+	switch {
+	case err != nil:
+		http.Error(w, sessionsUnreadable, http.StatusServiceUnavailable)
+	case redeemed:
+		r.startSession(w, request, r.linkToken, "/")
+	case session != nil:
+		http.Redirect(w, request, "/", http.StatusSeeOther)
+	case code == "":
+		askToSignIn(w, request, signIn{})
+	default:
+		askToSignIn(w, request, signIn{Problem: "This link has been used already, or has expired."})
+	}
 }
 
 func (r *Router) signInByToken(w http.ResponseWriter, request *http.Request) {
 	token := strings.TrimSpace(request.PostFormValue("token"))
 	switch _, _, err := r.identify(request, token); {
 	case token == "", errors.Is(err, store.ErrBadToken):
-		askToSignIn(w, request, "That token is not valid. It may be mistyped or revoked.")
+		askToSignIn(w, request, signIn{Problem: "That token is not valid. It may be mistyped or revoked."})
 	case err != nil:
-		askToSignIn(w, request, "The store could not check that token. Try again, or ask an admin to run `relaybay doctor`.")
+		askToSignIn(w, request, signIn{Problem: "The store could not check that token. Try again, or ask an admin to run `relaybay doctor`."})
 	default:
-		r.gate.SignIn(w, token)
-		http.Redirect(w, request, local(request.PostFormValue("next")), http.StatusSeeOther)
+		r.startSession(w, request, token, request.PostFormValue("next"))
 	}
+}
+
+// startSession sets the cookie, and hands over the key in the address of the first page.
+func (r *Router) startSession(w http.ResponseWriter, request *http.Request, token, next string) {
+	session, err := r.gate.SignIn(w, request, token)
+	if err != nil {
+		http.Error(w, sessionsUnreadable, http.StatusServiceUnavailable)
+		return
+	}
+	address, _ := url.Parse(local(next)) // local has parsed it
+	http.Redirect(w, request, session.WithKey(*address), http.StatusSeeOther)
 }
 
 func signOut(v *Visit) error {
-	v.gate.SignOut(v.Writer, v.session)
-	http.Redirect(v.Writer, v.Request, "/", http.StatusSeeOther)
-	return nil
+	return v.DoneUnless(v.gate.SignOut(v.Writer, v.Request, v.session), "", "/")
+}
+
+type signIn struct {
+	Problem, Next string
+	// HasCookie is set for a request that lacks only the session's key.
+	HasCookie bool
 }
 
 // askToSignIn gives the one page that a stranger sees, whatever they asked for.
-func askToSignIn(w http.ResponseWriter, request *http.Request, problem string) {
-	next := cmp.Or(request.PostFormValue("next"), "/")
-	if request.Method == http.MethodGet && request.URL.Path != "/sign-in" {
-		next = request.URL.RequestURI()
+func askToSignIn(w http.ResponseWriter, request *http.Request, data signIn) {
+	status, posted := http.StatusUnauthorized, request.Method == http.MethodPost
+	data.Next = local(request.PostFormValue("next"))
+	if !posted && request.URL.Path != "/sign-in" {
+		data.Next = local(gate.WithoutKey(*request.URL))
 	}
-	page := view.Page{Title: "Sign in", Data: struct{ Problem, Next string }{problem, local(next)}}
-	if err := view.Render(w, http.StatusUnauthorized, "sign-in", page); err != nil {
+	if posted && data.HasCookie {
+		status, data.Problem = http.StatusForbidden, "That form is from an earlier session, so nothing was changed."
+	}
+	page := view.Page{Title: "Sign in", NeedsKey: data.HasCookie && !posted, Data: data}
+	if err := view.Render(w, status, "sign-in", page); err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 	}
 }

@@ -3,44 +3,52 @@ package visit
 import (
 	"cmp"
 	"errors"
+	"net/http"
 	"strings"
 
 	"relaybay/internal/web/form"
+	"relaybay/pkg/access"
 	"relaybay/pkg/config"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/secrets"
-	"relaybay/pkg/store"
 )
 
-// Submit saves a form if it was posted, and reports whether that has answered the visit. Save must answer when it
-// succeeds. When the store refuses, the form is marked, and the caller shows it again as on a first visit.
-// The project, or "" for none, says which detectors find secrets.
+// Submit saves a form if it was posted, and reports whether that has answered the visit. Save must end in Done when it
+// succeeds. A form that is refused, or that someone else's change has overtaken, is marked and keeps what was typed;
+// the caller shows it again as on a first visit. The project, or "" for none, says which detectors find secrets.
 func (v *Visit) Submit(f *form.Form, project string, save func() error) (answered bool) {
 	if !v.Posted() {
 		return false
 	}
-	f.Read(v.PostForm)
-	current := f.Version
-	f.Version = v.Field("version") // so that a stale form stays stale
 	var err error
-	if f.Pinned {
-		err = v.Options().Fresh("this", current)
+	switch f.Read(v.PostForm); {
+	case len(f.Changes) > 0:
+		v.status = http.StatusConflict
+	case !v.PostForm.Has("cancel"):
+		if err = save(); err == nil {
+			return true
+		}
 	}
-	if err == nil {
-		err = save()
+	if question := v.questionIn(err); question != nil {
+		if err = v.ask(question, true); err == nil {
+			return true
+		}
 	}
-	if _, unconfirmed := errors.AsType[*store.LoosensError](err); unconfirmed {
-		v.fail(err)
-		return true
-	}
-	if err == nil {
-		return true
-	}
-	v.status, _ = v.classify(err)
-	f.Stale = errors.Is(err, store.ErrStale)
 	withhold(f, v.Scanner(project))
-	mark(f, err)
+	if err != nil {
+		v.status, _ = v.classify(err)
+		mark(f, withoutAdvice(err))
+	}
 	return false
+}
+
+// Offer gives a form as it is to a visitor who has a permission, and to any other as one that they can only look at.
+func (v *Visit) Offer(f *form.Form, permission access.Permission, project string) *form.Form {
+	if !v.May(permission, project) {
+		f.Lacks = string(permission)
+		f.Disable()
+	}
+	return f
 }
 
 func mark(f *form.Form, err error) {
@@ -73,8 +81,7 @@ func (v *Visit) Scanner(project string) *secrets.Scanner {
 	} else if global, err := v.Store.Policy(v.Context()); err == nil {
 		layers.Global = global.Policy
 	}
-	scanner, _ := secrets.New(layers.Secrets())
-	return scanner
+	return secrets.Load(layers.Secrets())
 }
 
 // withhold empties every field that holds a secret. The store may have refused the form for another reason

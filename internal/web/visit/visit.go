@@ -4,6 +4,7 @@ package visit
 
 import (
 	"cmp"
+	"crypto/rand"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -28,6 +29,8 @@ type Visit struct {
 	session *gate.Session
 	section string
 	status  int
+	// outcome is set once a posted form has acted.
+	outcome *gate.Outcome
 }
 
 // Posted reports whether the request is a form being saved.
@@ -54,30 +57,21 @@ func (v *Visit) May(permission access.Permission, project string) bool {
 	return v.Store.Can(v.Context(), permission, project)
 }
 
-// Show answers with a page.
+// Show answers with a page. While it is open, the browser asks for it again every few seconds and updates it in place.
 func (v *Visit) Show(template, title string, data any) error {
-	return view.Render(v.Writer, v.status, template, v.page(title, data))
-}
-
-// Watch is Show for a page whose live regions follow the server.
-func (v *Visit) Watch(template, title string, data any) error {
-	page := v.page(title, data)
-	if !v.Posted() { // a refused form stays as it is
-		page.Follow = page.Here
+	page := view.Page{
+		Title: title, Section: v.section, Here: gate.WithoutKey(*v.URL), Path: v.URL.EscapedPath(),
+		Login: v.Login, Once: rand.Text(), Viewer: v, Data: data,
+	}
+	if v.session.HasKey(v.Request) {
+		page.Key = v.session.Key
+	}
+	// A page about a failing store must still be shown.
+	page.Waiting, _ = v.waiting()
+	if !v.Posted() && v.Header.Get("Relaybay-Refresh") == "" {
+		page.Notice, _ = v.session.TakeNotice(v.Context())
 	}
 	return view.Render(v.Writer, v.status, template, page)
-}
-
-func (v *Visit) page(title string, data any) view.Page {
-	page := view.Page{
-		Title: title, Section: v.section, Here: v.URL.RequestURI(), Path: v.URL.EscapedPath(),
-		Login: v.Login, CSRF: v.session.CSRF, Viewer: v, Data: data,
-	}
-	page.Waiting, _ = v.waiting() // a page about a failing store must still be shown
-	if v.Header.Get("Relaybay-Refresh") == "" {
-		page.Notice = v.gate.SwapNotice(v.session, "")
-	}
-	return page
 }
 
 // waiting counts what the Inbox holds for the visitor.
@@ -87,28 +81,13 @@ func (v *Visit) waiting() (int, error) {
 	return proposals + approvals, cmp.Or(proposalsErr, approvalsErr)
 }
 
-// Done ends a form by sending the browser on to a page, which says what was done.
-func (v *Visit) Done(notice, address string) error {
-	v.gate.SwapNotice(v.session, notice)
-	http.Redirect(v.Writer, v.Request, address, http.StatusSeeOther)
-	return nil
-}
-
-// DoneUnless is Done, unless the change failed.
-func (v *Visit) DoneUnless(err error, notice, address string) error {
-	if err != nil {
-		return err
-	}
-	return v.Done(notice, address)
-}
-
 // Back is the page that a form was posted from.
 func (v *Visit) Back() string {
 	if back := v.PostFormValue("back"); back != "" {
 		return local(back)
 	}
 	if from, err := url.Parse(v.Referer()); err == nil {
-		return local(from.RequestURI())
+		return local(gate.WithoutKey(*from))
 	}
 	return "/"
 }
