@@ -9,13 +9,15 @@ import (
 	"relaybay/pkg/store"
 )
 
+var errNoTerminal = errors.New("nothing was changed: this needs a confirmation, and there is no terminal to ask on; repeat it with --yes")
+
 // confirm asks a yes-or-no question. --yes answers it; with neither that nor a terminal, it is an error.
 func (a *app) confirm(question string) error {
 	if a.yes {
 		return nil
 	}
 	if !a.interactive() {
-		return errors.New("nothing was changed: this needs a confirmation, and there is no terminal to ask on; repeat it with --yes")
+		return errNoTerminal
 	}
 	a.printf("%s [y/N] ", question)
 	answer, _ := bufio.NewReader(a.in).ReadString('\n') // no answer is a no

@@ -93,7 +93,9 @@ func (a *app) journal(ctx context.Context, s *node.Session, o *journalOptions) e
 		events, filter.BeforeID, latest = append(events, page.Events...), page.Next, cmp.Or(latest, page.Latest)
 	}
 	if len(events) == 0 {
-		a.warnOfUnknownNames(ctx, s, filter)
+		if err := refuseUnknownNames(ctx, s, filter); err != nil {
+			return err
+		}
 	}
 	switch {
 	case o.follow:
@@ -113,21 +115,48 @@ func (a *app) journal(ctx context.Context, s *node.Session, o *journalOptions) e
 	return nil
 }
 
-// warnOfUnknownNames keeps a typo from passing for a quiet journal. It is no error: the journal outlives projects.
-func (a *app) warnOfUnknownNames(ctx context.Context, s *node.Session, filter store.Filter) {
-	projects, _ := s.Projects(ctx, "", 0) // with none, there is nothing to suggest
+// refuseUnknownNames keeps a typo from passing for a quiet journal.
+// A name that only the journal still knows is no typo, since that outlives projects and agents.
+func refuseUnknownNames(ctx context.Context, s *node.Session, filter store.Filter) error {
+	projects, err := s.Projects(ctx, "", 0)
+	if err != nil {
+		return err
+	}
 	var slugs, environments []string
 	for _, project := range projects {
 		slugs = append(slugs, project.Slug)
 		environments = append(environments, config.EnvironmentNames(project.Map())...)
 	}
-	warn := func(what, name string, known []string) {
-		if name != "" && len(known) > 0 && !slices.ContainsFunc(known, func(k string) bool { return strings.EqualFold(k, name) }) {
-			a.warnf("no %s of that name is registered; %s", what, config.Suggest(name, slices.Compact(slices.Sorted(slices.Values(known)))))
+	var agents []string
+	if agent, err := s.Agent(ctx, filter.Agent); err == nil {
+		agents = append(agents, agent.Slug)
+	}
+	for _, flag := range []struct {
+		noun, name string
+		known      []string
+		alone      store.Filter
+	}{
+		{"project", filter.Project, slugs, store.Filter{Project: filter.Project}},
+		{"environment", filter.Environment, environments, store.Filter{Environment: filter.Environment}},
+		{"agent", filter.Agent, agents, store.Filter{Agent: filter.Agent}},
+	} {
+		name := strings.TrimSpace(flag.name)
+		if name == "" || slices.ContainsFunc(flag.known, func(known string) bool { return strings.EqualFold(known, name) }) {
+			continue
+		}
+		flag.alone.Limit = 1
+		switch page, err := s.Journal(ctx, flag.alone); {
+		case err != nil:
+			return err
+		case len(page.Events) > 0:
+		case len(flag.known) == 0:
+			return fmt.Errorf("no %s of that name is registered or in the journal", flag.noun)
+		default:
+			return fmt.Errorf("no %s of that name is registered or in the journal; %s", flag.noun,
+				config.Suggest(name, slices.Compact(slices.Sorted(slices.Values(flag.known)))))
 		}
 	}
-	warn("project", filter.Project, slugs)
-	warn("environment", filter.Environment, environments)
+	return nil
 }
 
 const followInterval = 300 * time.Millisecond

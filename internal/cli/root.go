@@ -73,8 +73,9 @@ func (a *app) rootCommand() *cobra.Command {
 	section("Setting up", a.initCommand(), a.doctorCommand(), a.installCommand(), a.uninstallCommand())
 	section("The map", a.applyCommand(), a.exportCommand(), a.projectCommand(), a.envCommand(), a.policyCommand())
 	section("Day to day", append(a.uiCommands(),
-		a.checkCommand(), a.journalCommand(), a.inboxCommand(), a.unlockCommand(), a.lockCommand(), a.backupCommand())...)
+		a.checkCommand(), a.journalCommand(), a.inboxCommand(), a.unlockCommand(), a.lockCommand())...)
 	section("Agents and access", a.agentCommands()...)
+	section("Backups", a.backupCommands()...)
 	root.AddCommand(a.syncCommand(), &cobra.Command{
 		Use: "version", Short: "Print the version", Args: takes(0, 0),
 		Run: func(*cobra.Command, []string) { a.printf("relaybay %s\n", root.Version) },

@@ -15,13 +15,16 @@ func (a *app) unlockCommand() *cobra.Command {
 	var span, capability string
 	command := &cobra.Command{
 		Use: "unlock ENV --for TIME", Short: "Let agents change an environment for a while",
-		Long:    "Gives agents the level full until the time is up. Their calls on live are still journalled.",
+		Long:    "Gives agents the level full until the time is up. Their calls on live are still journalled.\nWithout a terminal it needs --yes.",
 		Example: "  relaybay unlock production --for 30m\n  relaybay unlock production --for 10m --capability kubectl",
 		Args:    takes(1, 1), ValidArgsFunction: a.completeEnvironments,
 		RunE: a.runIn(func(ctx context.Context, s *node.Session, project *store.Project, args []string) error {
 			length, err := parseSpan(span)
 			if err != nil {
 				return errors.New("say how long with --for, such as --for 30m or --for 2h")
+			}
+			if !a.yes && !a.interactive() { // at a terminal, typing the command is the confirmation
+				return errNoTerminal
 			}
 			unlock, err := s.Unlock(ctx, project.Slug, args[0], policy.Capability(capability), length)
 			if err == nil {
@@ -34,9 +37,7 @@ func (a *app) unlockCommand() *cobra.Command {
 	command.Flags().StringVar(&span, "for", "", "how long: a `time` of up to 24h, such as 30m")
 	command.Flags().StringVar(&capability, "capability", "", "only this `capability`: sign_in, ssh, kubectl, database or deploy")
 	offer(command, "capability", policy.Capabilities)
-	a.withYes(a.inProject(command))
-	_ = command.Flags().MarkHidden("yes") // typing the command is the confirmation; scripts may still pass the flag
-	return command
+	return a.withYes(a.inProject(command))
 }
 
 func (a *app) lockCommand() *cobra.Command {

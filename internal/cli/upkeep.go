@@ -10,21 +10,6 @@ import (
 	"relaybay/pkg/home"
 )
 
-func (a *app) backupCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "backup FILE", Short: "Copy the store to a new file, even while it is in use",
-		Long:    "Writes a consistent copy of relaybay.db. policy.toml is a file of its own; copy it as well.",
-		Example: "  relaybay backup ~/backups/relaybay.db", Args: takes(1, 1),
-		RunE: a.run(func(ctx context.Context, s *node.Session, args []string) error {
-			err := s.Backup(ctx, args[0])
-			if err == nil {
-				a.printf("Wrote %s.\n", args[0])
-			}
-			return err
-		}),
-	}
-}
-
 // A tool call waits while the hook runs `relaybay sync`, so a locked database must not hold it for long.
 const (
 	syncPatience = 800 * time.Millisecond

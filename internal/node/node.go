@@ -5,12 +5,11 @@ package node
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"time"
 
 	"relaybay/pkg/home"
+	"relaybay/pkg/snapshot"
 	"relaybay/pkg/store"
 	"relaybay/pkg/store/sqldb"
 )
@@ -24,6 +23,7 @@ type Node struct {
 	home     home.Dir
 	db       *sqldb.DB
 	patience time.Duration
+	file     databaseFile
 }
 
 // Open opens a home, creating or migrating its store as needed.
@@ -33,14 +33,33 @@ func Open(ctx context.Context, dir home.Dir) (*Node, error) {
 
 // OpenWithin is Open for a caller that cannot wait long: patience bounds each wait for the database.
 func OpenWithin(ctx context.Context, dir home.Dir, patience time.Duration) (*Node, error) {
+	if snapshot.StoreLost(dir) {
+		return nil, snapshot.ErrStoreLost
+	}
+	n, err := openAnyway(ctx, dir, patience)
+	if err != nil {
+		return nil, err
+	}
+	if err := n.matchSnapshot(ctx); err != nil {
+		return nil, errors.Join(err, n.Close())
+	}
+	return n, nil
+}
+
+// openAnyway opens the home's store, whatever the snapshot says of it.
+func openAnyway(ctx context.Context, dir home.Dir, patience time.Duration) (*Node, error) {
 	if err := createDatabase(dir); err != nil {
-		return nil, fmt.Errorf("cannot create the store: %w; set RELAYBAY_HOME to a folder that you can write to", err)
+		return nil, err
 	}
 	db, err := sqldb.OpenSQLite(dir.Database(), patience)
 	if err != nil {
 		return nil, err
 	}
-	return OpenOn(ctx, dir, db, patience)
+	n, err := OpenOn(ctx, dir, db, patience)
+	if err == nil {
+		n.file.known, _ = os.Stat(dir.Database()) // without it, the file is not watched
+	}
+	return n, err
 }
 
 // OpenOn is OpenWithin for a folder that exists, and a store that is in a database of the caller's choice.
@@ -53,36 +72,11 @@ func OpenOn(ctx context.Context, dir home.Dir, db *sqldb.DB, patience time.Durat
 	return n, nil
 }
 
-// createDatabase makes the file itself, because SQLite would make it readable by everyone.
-func createDatabase(dir home.Dir) error {
-	if _, err := os.Stat(dir.Database()); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if err := os.MkdirAll(string(dir), 0o700); err != nil {
-		return err
-	}
-	return createPrivate(dir.Database(), 0)
-}
-
-func createPrivate(path string, flags int) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flags, 0o600)
-	if err != nil {
-		return err
-	}
-	return file.Close()
-}
-
 // Home gives the node's folder.
 func (n *Node) Home() home.Dir { return n.home }
 
 // LastHookCall says when a client last called the hook. It is zero if none ever has.
-func (n *Node) LastHookCall() time.Time {
-	info, err := os.Stat(n.home.Heartbeat())
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime()
-}
+func (n *Node) LastHookCall() time.Time { return n.home.LastCall("") }
 
 // HasFolder reports whether a project's folder is still there.
 func (n *Node) HasFolder(path string) bool {

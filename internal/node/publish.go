@@ -72,6 +72,20 @@ func (n *Node) Repair(ctx context.Context) error {
 			return nil // another process got here first
 		}
 	}
+	return n.publishStored(ctx, lock)
+}
+
+// Republish publishes the snapshot afresh, whatever state it is in.
+func (n *Node) Republish(ctx context.Context) error {
+	lock, err := n.lockSnapshot(ctx)
+	if err != nil {
+		return err
+	}
+	defer lock.Release()
+	return n.publishStored(ctx, lock)
+}
+
+func (n *Node) publishStored(ctx context.Context, lock *snapshot.Writer) error {
 	contents, err := n.Contents(ctx)
 	if err != nil {
 		return err

@@ -35,9 +35,6 @@ func (d Dir) Database() string { return d.Path("relaybay.db") }
 // Policy is the global policy, which a person may edit.
 func (d Dir) Policy() string { return d.Path("policy.toml") }
 
-// Heartbeat is Claude Code's HeartbeatOf.
-func (d Dir) Heartbeat() string { return d.HeartbeatOf("claude") }
-
 // HeartbeatOf is a file whose modification time says when a client last called the hook.
 func (d Dir) HeartbeatOf(client string) string { return d.Path(heartbeatPrefix + "-" + client) }
 

@@ -51,8 +51,17 @@ func (e *Environment) SignInAllowed() bool {
 // Unlock is a person's grant of full access until a moment. Default unlocks every capability.
 type Unlock struct {
 	Capability Capability `json:"capability"`
+	From       time.Time  `json:"from,omitzero"`
 	Until      time.Time  `json:"until"`
 	By         string     `json:"by,omitempty"`
+}
+
+// ClockSkew is how far a machine's clock may be behind that of the team's server, or be put right, without ending an unlock.
+const ClockSkew = 2 * time.Minute
+
+// HoldsAt reports whether the unlock is in force. A clock that has been set back to before its start ends it.
+func (u Unlock) HoldsAt(now time.Time) bool {
+	return now.Before(u.Until) && !now.Before(u.From.Add(-ClockSkew))
 }
 
 // Secret says where a secret lives, never what it is.

@@ -23,6 +23,7 @@ type Contents struct {
 	Projects []policy.Project
 	// Records holds further keyed records, read back with Snapshot.Record.
 	Records map[string][]byte
+	Source  Source
 }
 
 // Keys of the table. The records that every call reads are plain text, since JSON costs reflection.
@@ -71,7 +72,7 @@ func newCompiler() *compiler { return &compiler{records: map[string][]byte{}} }
 func compile(contents Contents) ([]byte, error) { return newCompiler().compile(contents) }
 
 func (c *compiler) compile(contents Contents) ([]byte, error) {
-	c.records[keyPolicy] = c.policy(contents.Policy)
+	c.records[keyPolicy], c.records[keySource] = c.policy(contents.Policy), contents.Source.record()
 	var folders []string
 	for i := range slices.Backward(contents.Projects) {
 		project := &contents.Projects[i]

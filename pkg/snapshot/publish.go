@@ -83,8 +83,9 @@ func (w *Writer) Release() {
 	_ = w.lock.Unlock() // the lock also ends with the process
 }
 
-// Drop removes a published snapshot that is known to be damaged, so that it is rebuilt.
-func Drop(dir home.Dir) error { return os.Remove(dir.Path(publishedFile)) }
+// Drop empties a published snapshot that is known to be damaged, so that it is rebuilt.
+// The file stays, as the sign that there was something to guard.
+func Drop(dir home.Dir) error { return os.Truncate(dir.Path(publishedFile), 0) }
 
 // abandoned reports whether a snapshot was staged by a writer that is gone. While the writer lives,
 // its change is not acknowledged yet and the published snapshot still holds.

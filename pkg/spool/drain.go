@@ -47,7 +47,7 @@ func Drain(dir home.Dir, take func(batchID string, events []Event) error) error 
 		_ = os.Remove(dir.Path(file.Name())) // a batch left behind is skipped by its id
 		forgetOldCalls(dir)
 	}
-	return nil
+	return drainGaps(dir, files, take)
 }
 
 func rotate(dir home.Dir) error {

@@ -47,8 +47,25 @@ func contents(t *txn.Tx) (snapshot.Contents, error) {
 	if all.Projects, err = projects.NewestFirst(t); err != nil {
 		return all, err
 	}
+	if all.Source, err = source(t); err != nil {
+		return all, err
+	}
 	all.Records, err = agents.SnapshotRecords(t)
 	return all, err
+}
+
+// Source gives what a snapshot that is published now would say of where it came from.
+func (s *Store) Source(ctx context.Context) (from snapshot.Source, err error) {
+	err = s.read(ctx, func(t *txn.Tx) error {
+		from, err = source(t)
+		return err
+	})
+	return from, err
+}
+
+func source(t *txn.Tx) (from snapshot.Source, err error) {
+	err = t.Row("SELECT revision, (SELECT coalesce(max(changed_at), 0) FROM projects) FROM store_state").Scan(&from.Revision, &from.MapsChangedAt)
+	return from, err
 }
 
 // RecordHandEdit journals an edit of policy.toml, if there has been one, and keeps it as the last good policy.

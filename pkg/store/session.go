@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"relaybay/pkg/access"
 	"relaybay/pkg/config"
@@ -13,6 +14,7 @@ import (
 	"relaybay/pkg/store/journal"
 	"relaybay/pkg/store/machines"
 	"relaybay/pkg/store/projects"
+	"relaybay/pkg/store/txn"
 )
 
 // Session is the store as one caller may use it. It is cheap, and safe for concurrent use.
@@ -35,6 +37,15 @@ type inProcess struct {
 	agentsSession
 	accountsSession
 	machinesSession
+}
+
+// Prune is the journal's, and also deletes the agents that only the pruned events kept.
+func (p inProcess) Prune(ctx context.Context, before time.Time, options Options) (int64, error) {
+	total, err := p.journalSession.Prune(ctx, before, options)
+	if err != nil || options.DryRun {
+		return total, err
+	}
+	return total, p.Write(ctx, func(t *txn.Tx) error { return agents.Prune(t, before) })
 }
 
 // Embedded fields need names that differ.

@@ -38,13 +38,18 @@ type Store struct {
 
 // Open migrates a database as needed and gives its store, which closes it. A team server passes NoMachine.
 func Open(ctx context.Context, db *sqldb.DB, machine Machine) (*Store, error) {
-	if err := db.Migrate(ctx, migrations.Scripts, migrations.Steps()); err != nil {
+	if err := Migrate(ctx, db); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	s := &Store{Now: time.Now, db: db, machine: machine, intakes: make(chan struct{}, 2)}
 	s.Runs, s.Steerer = agents.NewRuns(housekeeping{s}), agents.NewSteerer(housekeeping{s})
 	s.Gateway, s.Outbox = machines.NewGateway(housekeeping{s}, intakeRunner{housekeeping{s}}), notices.NewOutbox(housekeeping{s})
 	return s, nil
+}
+
+// Migrate brings a database up to this release's schema.
+func Migrate(ctx context.Context, db *sqldb.DB) error {
+	return db.Migrate(ctx, migrations.Scripts, migrations.Steps())
 }
 
 // Close closes the database.
@@ -54,10 +59,16 @@ func (s *Store) Close() error {
 }
 
 func (s *Store) read(ctx context.Context, work func(*txn.Tx) error) error {
+	if err := s.machine.CheckDatabase(ctx); err != nil {
+		return err
+	}
 	return s.db.Read(ctx, func(begun *sqldb.Tx) error { return work(s.newTx(begun)) })
 }
 
 func (s *Store) write(ctx context.Context, work func(*txn.Tx) error) error {
+	if err := s.machine.CheckDatabase(ctx); err != nil {
+		return err
+	}
 	var t *txn.Tx
 	err := s.db.Write(ctx, func(begun *sqldb.Tx) error {
 		t = s.newTx(begun)

@@ -36,6 +36,7 @@ var (
 	ErrBadToken = accounts.ErrBadToken
 	ErrLocked   = sqldb.ErrLocked
 	ErrNewer    = sqldb.ErrNewer
+	ErrDamaged  = sqldb.ErrDamaged
 )
 
 // Functions that need no store.

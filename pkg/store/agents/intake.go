@@ -1,6 +1,9 @@
 package agents
 
 import (
+	"cmp"
+	"time"
+
 	"relaybay/pkg/spool"
 	"relaybay/pkg/store/journal"
 	"relaybay/pkg/store/txn"
@@ -11,18 +14,23 @@ type intake struct {
 	*tx
 	actions *journal.Batch
 	sources map[agentKey]source
+	// firstEnd is the earliest time at which the batch says that an agent ended.
+	firstEnd time.Time
 }
 
 // TakeIn journals the hook's events, and follows what they say of agents. It needs no caller,
 // and passes over an event that it cannot use.
 func TakeIn(in *txn.Tx, events []spool.Event) error {
-	t := &intake{&tx{in}, journal.NewBatch(), map[agentKey]source{}}
+	t := &intake{tx: &tx{in}, actions: journal.NewBatch(), sources: map[agentKey]source{}}
 	for i := range events {
 		if err := t.take(&events[i]); err != nil {
 			return err
 		}
 	}
-	return t.actions.Record(in)
+	if err := t.actions.Record(in); err != nil || t.firstEnd.IsZero() {
+		return err
+	}
+	return t.pruneEnded(t.firstEnd)
 }
 
 func (t *intake) take(event *spool.Event) error {
@@ -31,6 +39,9 @@ func (t *intake) take(event *spool.Event) error {
 	case spool.Ran, spool.Failed:
 		t.actions.End(event.Session, event.ToolUseID, journal.Outcome(event.Type))
 		return t.withdrawAnswered(event, detail)
+	case spool.Gap:
+		t.actions.Add(journal.FromGap(event))
+		return nil
 	case spool.Claimed:
 		return t.settleClaim(detail.Claim, event.At)
 	case spool.LiveAction, spool.Started, spool.Ended, spool.ApprovalAsked, spool.PullRequestOpened:
@@ -53,7 +64,7 @@ func (t *intake) take(event *spool.Event) error {
 	case event.Type == spool.Started:
 		return t.started(agent, event, detail)
 	case event.Type == spool.Ended:
-		return t.ended(agent)
+		return t.ended(agent, cmp.Or(event.At, t.Now))
 	case event.Type == spool.ApprovalAsked:
 		return t.askApproval(from, event, detail)
 	}
@@ -64,13 +75,16 @@ func (t *intake) take(event *spool.Event) error {
 }
 
 // ended notes that a client has gone. A spawned agent outlives its client: only its subagents end with that.
-func (t *tx) ended(a *agentRow) error {
+func (t *intake) ended(a *agentRow, at time.Time) error {
+	if t.firstEnd.IsZero() || at.Before(t.firstEnd) {
+		t.firstEnd = at
+	}
 	approved, err := t.Exists(`SELECT 1 FROM approvals v JOIN agents a ON a.id = v.agent_id
 		WHERE v.status = 'approved' AND v.ends_at > ? AND a.top_id = ?`, t.Now.UnixMilli(), a.top)
 	if err != nil {
 		return err
 	}
 	t.Publish = t.Publish || approved // which now passes to the next session
-	return t.Exec(`UPDATE agents SET ended = TRUE WHERE top_id = ?2
-		AND (id = ?1 AND kind <> 'spawned' OR parent_id = ?1 AND kind = 'subagent')`, a.ID, a.top)
+	return t.Exec(`UPDATE agents SET ended = TRUE, ended_at = ?3 WHERE top_id = ?2
+		AND (id = ?1 AND kind <> 'spawned' OR parent_id = ?1 AND kind = 'subagent')`, a.ID, a.top, at.UnixMilli())
 }

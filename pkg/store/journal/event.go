@@ -26,6 +26,7 @@ const (
 	ProposalAccepted EventType = "proposal.accept"
 	ProposalRejected EventType = "proposal.reject"
 	JournalPruned    EventType = "journal.prune"
+	JournalGap                 = EventType(spool.Gap)
 )
 
 // Outcome says what became of a live action.
@@ -91,6 +92,12 @@ func FromSpool(e *spool.Event) *Event {
 		event.Outcome = Blocked
 	}
 	return event
+}
+
+// FromGap gives the row that stands in for events that the hook could not write.
+func FromGap(e *spool.Event) *Event {
+	return &Event{At: e.At, Type: JournalGap, Summary: "calls and Inbox requests are missing from here until " +
+		e.GapEnd().Local().Format("2006-01-02 15:04 MST") + ": the hook could not write them, as on a full disk"}
 }
 
 // ChangeEvent gives the row for a difference that is not empty.

@@ -100,7 +100,16 @@ func (s Session) Event(ctx context.Context, id int64) (*Event, error) {
 	return &events[0], nil
 }
 
+// events gives the chosen events as the caller may see them.
 func (t *tx) events(chosen sqldb.Where, order string) ([]Event, error) {
+	events, err := t.stored(chosen, order)
+	if err != nil {
+		return nil, err
+	}
+	return events, txn.WithoutHiddenSenders(t.Tx, events, func(e *Event) *string { return &e.By })
+}
+
+func (t *tx) stored(chosen sqldb.Where, order string) ([]Event, error) {
 	events := []Event{}
 	err := t.Each(`SELECT journal.body, journal.id, journal.at, s.type, s.project, s.environment, s.verdict, s.effect, journal.agent_id,
 		journal.agent, journal.session, journal.subagent, journal.tool_use_id, journal.outcome, journal.client, journal.person, journal.machine
@@ -112,8 +121,5 @@ func (t *tx) events(chosen sqldb.Where, order string) ([]Event, error) {
 			events = append(events, e)
 			return err
 		})
-	if err != nil {
-		return nil, err
-	}
-	return events, txn.WithoutHiddenSenders(t.Tx, events, func(e *Event) *string { return &e.By })
+	return events, err
 }

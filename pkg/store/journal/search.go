@@ -44,3 +44,29 @@ func searchText(e *Event) string {
 }
 
 func (f Filter) words() []string { return strings.Fields(strings.ReplaceAll(f.Search, "\x00", " ")) }
+
+// reindexPage is how many events Reindex holds in memory.
+const reindexPage = 2000
+
+// Reindex builds the search index afresh.
+func Reindex(in *txn.Tx) error {
+	t := &tx{in}
+	if err := t.Exec("DELETE FROM journal_search"); err != nil {
+		return err
+	}
+	for after := int64(0); ; {
+		var next sqldb.Where
+		next.Add("journal.id IN (SELECT id FROM journal WHERE id > ? ORDER BY id LIMIT ?)", after, reindexPage)
+		page, err := t.stored(next, "journal.id")
+		if err != nil || len(page) == 0 {
+			return err
+		}
+		ids, events := make([]int64, len(page)), make([]*Event, len(page))
+		for i := range page {
+			ids[i], events[i], after = page[i].ID, &page[i], page[i].ID
+		}
+		if err := t.index(ids, events); err != nil {
+			return err
+		}
+	}
+}

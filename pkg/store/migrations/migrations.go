@@ -23,5 +23,6 @@ func Steps() []sqldb.Migration {
 		{Name: "0005_clients"},
 		{Name: "0006_mask_again", Then: maskAgain},
 		{Name: "0007_team"},
+		{Name: "0008_upkeep"},
 	}
 }

@@ -20,7 +20,7 @@ import (
 const MaxUnlock = 24 * time.Hour
 
 // Unlock gives agents full access to an environment for a while: one capability, or all for "" or policy.Default.
-// Asking for it is the person's confirmation. It ends by the clock, with no process running.
+// The door has had the person confirm it. It ends by the clock, with no process running.
 func (s Session) Unlock(ctx context.Context, slug, name string, capability policy.Capability, span time.Duration) (policy.Unlock, error) {
 	var unlock policy.Unlock
 	capability = cmp.Or(policy.Capability(txn.Plain(string(capability))), policy.Default)
@@ -33,9 +33,10 @@ func (s Session) Unlock(ctx context.Context, slug, name string, capability polic
 		return unlock, config.Problems{{Field: "for", Message: "must be a time of up to 24h, such as 30m; for longer, set a level"}}
 	}
 	err := s.locking(ctx, slug, name, func(t *tx, env *Environment) error {
-		unlock = policy.Unlock{Capability: capability, Until: t.Now.Add(span), By: t.Who.Name}
-		if err := t.Exec(`INSERT INTO unlocks VALUES (?, ?, ?, ?) ON CONFLICT (environment_id, capability)
-			DO UPDATE SET ends_at = excluded.ends_at, granted_by = excluded.granted_by`, env.ID, capability, unlock.Until.UnixMilli(), unlock.By); err != nil {
+		unlock = policy.Unlock{Capability: capability, From: t.Now, Until: t.Now.Add(span), By: t.Who.Name}
+		if err := t.Exec(`INSERT INTO unlocks (environment_id, capability, ends_at, granted_by, span) VALUES (?, ?, ?, ?, ?)
+			ON CONFLICT (environment_id, capability) DO UPDATE SET ends_at = excluded.ends_at, granted_by = excluded.granted_by,
+			span = excluded.span`, env.ID, capability, unlock.Until.UnixMilli(), unlock.By, span.Milliseconds()); err != nil {
 			return err
 		}
 		return journal.Record(t.Tx, &journal.Event{
@@ -58,10 +59,8 @@ func UnlockScope(capability policy.Capability) string {
 func (s Session) Lock(ctx context.Context, slug, name string) (wasUnlocked bool, err error) {
 	err = s.locking(ctx, slug, name, func(t *tx, env *Environment) error {
 		wasUnlocked = len(env.Unlocks) > 0
-		if !wasUnlocked {
-			return nil
-		}
-		if err := t.Exec("DELETE FROM unlocks WHERE environment_id = ?", env.ID); err != nil {
+		// One that does not hold by this clock goes too, or it would come back with the right time.
+		if err := t.Exec("DELETE FROM unlocks WHERE environment_id = ?", env.ID); err != nil || !wasUnlocked {
 			return err
 		}
 		return journal.Record(t.Tx, &journal.Event{Type: journal.Locked, Project: env.Project, Environment: env.Name, By: t.Who.Name, Summary: "locked again"})
@@ -85,12 +84,12 @@ func (s Session) locking(ctx context.Context, slug, name string, work func(*tx, 
 }
 
 func (t *tx) loadUnlocks(from string, chosen sqldb.Where, environments map[int64]*Environment) error {
-	return t.Each("SELECT e.id, u.capability, u.ends_at, u.granted_by"+from+"JOIN unlocks u ON u.environment_id = e.id WHERE "+
+	return t.Each("SELECT e.id, u.capability, u.ends_at - u.span, u.ends_at, u.granted_by"+from+"JOIN unlocks u ON u.environment_id = e.id WHERE "+
 		chosen.String()+" ORDER BY u.capability", chosen.Args, func(rows *sql.Rows) error {
 		var id int64
 		var unlock policy.Unlock
-		err := rows.Scan(&id, &unlock.Capability, sqldb.Time(&unlock.Until), &unlock.By)
-		if err == nil && unlock.Until.After(t.Now) {
+		err := rows.Scan(&id, &unlock.Capability, sqldb.Time(&unlock.From), sqldb.Time(&unlock.Until), &unlock.By)
+		if err == nil && unlock.HoldsAt(t.Now) {
 			environments[id].Unlocks = append(environments[id].Unlocks, unlock)
 		}
 		return err

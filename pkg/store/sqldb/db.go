@@ -15,12 +15,14 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"sync/atomic"
 )
 
 // Errors to look for with errors.Is.
 var (
-	ErrLocked = errors.New("the store is locked")
-	ErrNewer  = errors.New("written by a newer relaybay")
+	ErrLocked  = errors.New("the store is locked")
+	ErrNewer   = errors.New("written by a newer relaybay")
+	ErrDamaged = errors.New("damaged")
 )
 
 // Kind names a kind of database.
@@ -71,7 +73,7 @@ type DB struct {
 	Dialect
 	pool *sql.DB
 	// schema is the number of migrations that this release knows.
-	schema int
+	schema atomic.Int64
 }
 
 // New joins a pool of connections to its dialect.

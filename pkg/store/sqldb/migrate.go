@@ -17,7 +17,7 @@ type Migration struct {
 // Migrate applies the steps that the database has not had, all or nothing. A step runs NAME.sql from scripts,
 // and then NAME.sqlite.sql or NAME.postgres.sql if there is one.
 func (db *DB) Migrate(ctx context.Context, scripts fs.FS, steps []Migration) error {
-	db.schema = len(steps)
+	db.schema.Store(int64(len(steps)))
 	if err := db.SetUp(ctx, db.pool); err != nil {
 		return db.Explain(err)
 	}
@@ -61,9 +61,9 @@ func (m Migration) apply(t *Tx, scripts fs.FS) error {
 // knownSchema refuses a database that has had more migrations than this release knows.
 func (db *DB) knownSchema(t *Tx) (int, error) {
 	version, err := db.Schema(t)
-	if err == nil && version > db.schema {
+	if known := db.schema.Load(); err == nil && int64(version) > known {
 		err = fmt.Errorf("%s was %w (schema %d; this one knows %d) and was left untouched; upgrade relaybay and start it again",
-			db.Name(), ErrNewer, version, db.schema)
+			db.Name(), ErrNewer, version, known)
 	}
 	return version, err
 }

@@ -17,6 +17,12 @@ import (
 // sqlitePoll is how often a listener looks, since SQLite tells no process of another's commit.
 const sqlitePoll = 100 * time.Millisecond
 
+// A server that is left alone lets go of the file, so that a person can move or replace it safely.
+const (
+	sqliteIdleConnections = 2
+	sqliteIdleTime        = 2 * time.Second
+)
+
 type sqliteDialect struct {
 	path     string
 	patience time.Duration
@@ -30,6 +36,8 @@ func OpenSQLite(path string, patience time.Duration) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
+	pool.SetMaxIdleConns(sqliteIdleConnections)
+	pool.SetConnMaxIdleTime(sqliteIdleTime)
 	return New(pool, sqliteDialect{path, patience}), nil
 }
 
@@ -153,7 +161,7 @@ func (d sqliteDialect) Explain(err error) error {
 	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM:
 		return fmt.Errorf("cannot open %s for writing: %w; check that it and its folder are not read-only", d.path, err)
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		return fmt.Errorf("%s is damaged: %w; `relaybay restore FILE` loads a backup, and `relaybay reset` starts afresh", d.path, err)
+		return fmt.Errorf("%s is %w: %w; `relaybay restore FILE` loads a backup, and `relaybay reset` starts afresh", d.path, ErrDamaged, err)
 	}
 	return fmt.Errorf("the store failed: %w", err)
 }
@@ -162,4 +170,10 @@ func (d sqliteDialect) Explain(err error) error {
 func (db *DB) CopyTo(ctx context.Context, path string) error {
 	_, err := db.pool.ExecContext(ctx, "VACUUM INTO ?", path)
 	return err
+}
+
+// Reconnect closes those of SQLite's connections that are not in use, so that the next transaction opens the file afresh.
+func (db *DB) Reconnect() {
+	db.pool.SetMaxIdleConns(-1)
+	db.pool.SetMaxIdleConns(sqliteIdleConnections)
 }

@@ -10,6 +10,8 @@ import (
 
 // Machine is the computer whose hook a store serves. The store touches files only through it.
 type Machine interface {
+	// CheckDatabase runs before each transaction, and refuses or reopens a database that is no longer the machine's.
+	CheckDatabase(ctx context.Context) error
 	// Policy gives the global policy in force, which is the recorded one unless policy.toml says otherwise.
 	Policy(recorded policy.Policy) PolicyInForce
 	// Publish commits a change and puts it in force, both or neither.
@@ -33,6 +35,9 @@ type Publication struct {
 
 // NoMachine is the Machine of a team server's store, which is all in its database.
 type NoMachine struct{}
+
+// CheckDatabase has nothing to check.
+func (NoMachine) CheckDatabase(context.Context) error { return nil }
 
 // Policy gives the recorded policy.
 func (NoMachine) Policy(recorded policy.Policy) PolicyInForce {
