@@ -35,6 +35,7 @@ func (r *request) ask(judgement *guard.Judgement) {
 		r.reply.Verdict, r.reply.Approved, r.reply.Reason = policy.Pass, true, "relaybay: a person approved this call, once."
 		return
 	}
+	r.beforeFiling = new(r.reply)
 	approve := "relaybay inbox accept " + r.fileRequest(judgement, call)
 	const goOn = "You will be told if it is approved; until then, go on with other work or end your turn. "
 	switch {

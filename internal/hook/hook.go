@@ -44,6 +44,8 @@ type request struct {
 	// events are appended to the spool once the reply is settled, and pending waits there for the call's end.
 	events  []spool.Event
 	pending spool.Pending
+	// beforeFiling is the reply as it was before it told of a request in the Inbox.
+	beforeFiling *client.Reply
 }
 
 // Main answers the event on standard input, from the client of this name if there is one. It always leaves exit
@@ -83,8 +85,8 @@ func Main(clientName string) {
 	case err == nil && r.snap != nil:
 		r.deliver()
 	}
-	answered.Do(func() { r.write(r.reply) })
 	r.record()
+	answered.Do(func() { r.write(r.reply) })
 }
 
 // unreadInput stands for an event that has not been read, and so may be a call.
@@ -123,7 +125,7 @@ func (r *request) answer(unreadable error) (err error) {
 		return err
 	}
 	return r.withSnapshot(func() error {
-		r.reply, r.events, r.pending = client.Reply{}, nil, spool.Pending{}
+		r.reply, r.events, r.pending, r.beforeFiling = client.Reply{}, nil, spool.Pending{}, nil
 		if unreadable != nil && !r.snap.Empty {
 			return unreadable
 		}

@@ -43,7 +43,7 @@ func (r *request) journal(judgement guard.Judgement) {
 	}
 }
 
-// record writes what the request leaves behind. It comes after the reply, which no failure here may change.
+// record writes what the request leaves behind. A failure here is told, and never changes the verdict.
 func (r *request) record() {
 	if r.snap == nil || r.Session == ProbeSession {
 		return
@@ -58,7 +58,9 @@ func (r *request) record() {
 	if len(r.events) == 0 {
 		return
 	}
-	if full, _ := spool.Append(r.home, r.events...); full {
+	if full, err := spool.Append(r.home, r.events...); err != nil {
+		r.tellOfLostEvents(err)
+	} else if full {
 		startIntake()
 	}
 }

@@ -27,6 +27,7 @@ func (r *request) withSnapshot(use func() error) error {
 		snap, err := snapshot.Open(r.home)
 		if err == nil {
 			r.snap = snap
+			snap.WatchClock(r.now)
 			if err = use(); snap.Err() == nil {
 				return err
 			}
@@ -39,7 +40,9 @@ func (r *request) withSnapshot(use func() error) error {
 			if r.snap, err = snapshot.InMemory(r.home, snapshot.Contents{}); err != nil {
 				return err
 			}
-			return use()
+			err = use()
+			r.tellOfNoStore()
+			return err
 		}
 		if try == syncTries {
 			return err

@@ -140,7 +140,7 @@ func (l Layers) chosenLevel(env *Environment, capability Capability, now time.Ti
 		if l.Person != "" && unlock.By == l.Person && l.NeedsSecondPerson(env.Kind) {
 			continue
 		}
-		if now.Before(unlock.Until) && (unlock.Capability == Default || unlock.Capability == capability) {
+		if unlock.HoldsAt(now) && (unlock.Capability == Default || unlock.Capability == capability) {
 			level.override(LevelFull, LayerUnlock)
 		}
 	}

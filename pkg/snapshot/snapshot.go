@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"time"
 
 	"relaybay/pkg/access"
 	"relaybay/pkg/home"
@@ -46,6 +47,8 @@ type Snapshot struct {
 	global   *policy.Policy
 	err      error
 
+	// now is set by WatchClock, and unlockSeen is when an earlier call last saw an unlock.
+	now, unlockSeen time.Time
 	// hasFolders says that some project's file lies below the top of its repository.
 	hasFolders bool
 	// ignoresFiles is set on the snapshot of an unapplied file, which has only that one map.
@@ -226,7 +229,7 @@ func (s *Snapshot) Project(slug string) *policy.Project {
 	s.decode(record.Policy, &project.Policy)
 	for _, env := range record.Environments {
 		project.Environments = append(project.Environments, policy.Environment{
-			Name: env.Name, Kind: env.Kind, BaseURL: env.BaseURL, Level: env.Level, Levels: env.Levels, Unlocks: env.Unlocks,
+			Name: env.Name, Kind: env.Kind, BaseURL: env.BaseURL, Level: env.Level, Levels: env.Levels, Unlocks: s.withoutEnded(env.Unlocks),
 		})
 	}
 	if s.projects == nil {

@@ -71,7 +71,7 @@ func TestAFullDiskLosesNothingAndChangesNoVerdict(t *testing.T) {
 		} else {
 			refusals++
 			holds(t, result.Stderr, "cannot")
-			judged(s, deleteIn(n+1), "silent")
+			notOnTheMap(s, n+1)
 		}
 		judged(s, deleteIn(stored), "deny")
 		holds(t, s.CLI("export"), fmt.Sprint("live-", stored))
@@ -86,6 +86,27 @@ func TestAFullDiskLosesNothingAndChangesNoVerdict(t *testing.T) {
 	testkit.Must(t, os.Remove(data(s, "snapshot")))
 	reply := hookThrough(s, limited(0, "relaybay-hook"), deleteIn(stored))
 	holds(t, reply.Answer+reply.Reason, "ask", cannotJudge, "cannot write")
+}
+
+func TestEventsThatAFullDiskLosesAreToldOfAndLeaveAMark(t *testing.T) {
+	t.Parallel()
+	s := testkit.World(t)
+	s.Setenv("CLAUDE_CODE_SESSION_ATTENDED", "0")
+	reply := hookThrough(s, s.Command("sh", "-c", "ulimit -f 0; exec relaybay-hook"), deleteOnLive)
+	holds(t, reply.Answer+reply.Reason, "deny", "acme-shop production", "no request could be filed")
+	holds(t, reply.SystemMessage, "disk is full")
+	if strings.Contains(reply.Stdout, "inbox accept") {
+		t.Errorf("the reply still tells of a request: %s", reply.Stdout)
+	}
+	reply = hookThrough(s, s.Command("sh", "-c", "ulimit -f 0; exec relaybay-hook"), "kubectl --context acme-prod get pods")
+	holds(t, reply.Answer+reply.SystemMessage, "silent", "missing from the journal")
+
+	holds(t, judged(s, deleteOnLive, "deny").Reason, "inbox accept")
+	for range 2 {
+		if gaps := s.CLI("journal", "--type", "journal.gap"); strings.Count(gaps, "are missing") != 1 {
+			t.Errorf("the journal's gaps: %s", gaps)
+		}
+	}
 }
 
 func TestAReadOnlyHomeStillGuards(t *testing.T) {

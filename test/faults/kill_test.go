@@ -57,6 +57,7 @@ func TestKillDuringApplyAndPublishing(t *testing.T) {
 	s := testkit.New(t)
 	s.Write("relaybay.toml", generation(0))
 	s.CLI("apply")
+	s.CLI("policy", "set", "guard.mode", "block") // what is stored is denied, and what only the file says is asked about
 	k, stored, applies := newKiller(s), 0, 1
 	for n := 1; n <= 60; n++ {
 		s.Write("relaybay.toml", generation(n))
@@ -67,8 +68,8 @@ func TestKillDuringApplyAndPublishing(t *testing.T) {
 		// The hook goes first, so that no other command mends anything for it.
 		next, last := s.Ask(deleteIn(n)), s.Ask(deleteIn(stored))
 		applied := strings.Contains(s.CLI("export"), fmt.Sprintf(`"live-%d"`, n))
-		want := map[bool]string{true: "ask", false: "silent"}
-		if acknowledged && !applied || next.Answer != want[applied] || last.Answer != want[!applied] {
+		if acknowledged && !applied || (next.Answer == "deny") != applied || (last.Answer == "deny") == applied ||
+			strings.Contains(next.Reason+last.Reason, cannotJudge) {
 			t.Fatalf("round %d: acknowledged %v, stored %v; the new context got %+v, the old one %+v", n, acknowledged, applied, next, last)
 		}
 		if applied {

@@ -140,3 +140,17 @@ func TestAGoodEditThatOnlyAReaderHasSeenOutlastsATypo(t *testing.T) {
 	s.SetPolicy("guard.mode = 'block")
 	judged(s, changeOnLive, "deny")
 }
+
+func TestAHookThatFindsNoHomeSaysSo(t *testing.T) {
+	t.Parallel()
+	s := blocking(t, 1)
+	s.Setenv("TMPDIR", t.TempDir())
+	s.CLI("install", "--yes", "--client", "claude")
+	judged(s, deleteIn(1), "deny")
+	testkit.Must(t, os.RemoveAll(s.Data))
+	holds(t, s.Ask("ls").SystemMessage, "no project is guarded", s.Data)
+	if again := s.Ask("ls"); again.Stdout != "" {
+		t.Errorf("it was said twice in one session: %s", again.Stdout)
+	}
+	holds(t, s.Send(s.Event("SessionStart")).SystemMessage, "no project is guarded")
+}

@@ -51,7 +51,7 @@ func Mention(text, home string) string {
 		if isOwnPath(word, home) {
 			return namesOwnFiles
 		}
-		if word == "relaybay" && i+1 < len(words) && lexicon.In("apply env policy inbox unlock uninstall project ui", words[i+1]) &&
+		if word == "relaybay" && i+1 < len(words) && lexicon.In("apply env policy inbox unlock uninstall project ui restore reset", words[i+1]) &&
 			CommandUse(words[i+1:], false) == Changes {
 			return "holds a relaybay command that changes what agents may do"
 		}

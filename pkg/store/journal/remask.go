@@ -4,7 +4,6 @@ import (
 	"database/sql"
 	"strings"
 
-	"relaybay/pkg/guard"
 	"relaybay/pkg/secrets"
 	"relaybay/pkg/store/sqldb"
 	"relaybay/pkg/store/txn"
@@ -16,7 +15,7 @@ type MaskedCall struct{ Command, Route, Rule string }
 // MaskAgain masks a call that an earlier release has masked less well. That release could hide a value in the command
 // and still repeat it in the route, so a word stays there only if the masked command vouches for it.
 func (c MaskedCall) MaskAgain(scanner *secrets.Scanner) MaskedCall {
-	c.Command = guard.MaskSubject(scanner, c.Command).String()
+	c.Command = scanner.Subject(c.Command).String()
 	pieces := strings.Split(c.Route, "`")
 	for i := 1; i < len(pieces); i += 2 {
 		words := strings.Split(pieces[i], " ")
