@@ -74,3 +74,7 @@ func accountIn(value string) string {
 }
 
 func accountOfRegistry(host string) string { return firstGroup(registryHost(), host) }
+
+func (f *finder) isAWSProfile(name string) bool {
+	return toolconfig.AWSProfile(disk, f.Getenv, name) != nil
+}

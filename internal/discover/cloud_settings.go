@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"relaybay/pkg/toolconfig"
 )
 
 // readNameSetting reads a setting that holds a provider's name for something.
@@ -27,8 +25,8 @@ func (f *finder) readNameSetting(s setting, parts []string) {
 	case ends("namespace"):
 		f.addNamespace(s.scope, s.value)
 	case ends("pg service"):
-		f.usePGService(s.scope, s.value)
-	case ends("profile") && (has("aws") || toolconfig.AWSProfile(disk, f.Getenv, s.value) != nil):
+		f.addPGService(s.scope, s.value)
+	case ends("profile") && (has("aws") || f.isAWSProfile(s.value)):
 		f.addAWSProfile(inCloud, s.value)
 	case ends("account", "account id", "account ids") && len(s.value) == 12 && strings.Trim(s.value, "0123456789") == "":
 		f.addAccount(s.scope, s.value)

@@ -17,7 +17,8 @@ type Command struct {
 	// Dir is the folder in which Text is typed, and Source the file that defines it. Both start at the project's top.
 	Text, Dir, Source string
 	// name is what the project calls it.
-	name string
+	name   string
+	isFile bool
 }
 
 // FromTop gives the command as it is typed at the top of the project.
@@ -39,7 +40,7 @@ func commandsIn(root, source string) []Command {
 	file := filepath.Join(root, source)
 	add := func(runner string, names ...string) {
 		for _, name := range names {
-			all = append(all, Command{runner + " " + shellword.Quote(name), path.Dir(source), source, name})
+			all = append(all, Command{runner + " " + shellword.Quote(name), path.Dir(source), source, name, false})
 		}
 	}
 	keys := func(path ...string) []string {
@@ -65,7 +66,7 @@ func commandsIn(root, source string) []Command {
 	case "justfile", ".justfile":
 		for _, words := range recipe.JustRecipes(disk, file) {
 			call := shellword.Quote(words...)
-			all = append(all, Command{"just " + call, path.Dir(source), source, call})
+			all = append(all, Command{"just " + call, path.Dir(source), source, call, false})
 		}
 	case "fabfile.py":
 		add("fab", pythonTasks(file)...)
@@ -78,7 +79,7 @@ func commandsIn(root, source string) []Command {
 		}
 	default:
 		if runner := runnerOf(root, source); runner != "" {
-			all = append(all, Command{runner + shellword.Quote(source), ".", source, path.Base(source)})
+			all = append(all, Command{runner + shellword.Quote(source), ".", source, path.Base(source), true})
 		}
 	}
 	return all

@@ -12,6 +12,7 @@ import (
 
 	"relaybay/internal/client"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/snapshot"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -27,13 +28,14 @@ type Input struct {
 // finder gathers sightings.
 type finder struct {
 	Input
-	repo   *toolconfig.Repository
-	kube   *toolconfig.Kubeconfig
-	ssh    *toolconfig.SSHConfig
-	names  projectNames
-	seen   []*sighting
-	skips  []string
-	pgHome map[string]*sighting // by service
+	repo  *toolconfig.Repository
+	kube  *toolconfig.Kubeconfig
+	ssh   *toolconfig.SSHConfig
+	names projectNames
+	seen  []*sighting
+	skips []string
+	// noMap is the snapshot under which the guard follows scripts.
+	noMap *snapshot.Snapshot
 
 	// homeNames holds the sightings outside the project, by each name that a file of the project might mention.
 	homeNames map[string][]*sighting
@@ -53,7 +55,7 @@ var disk = toolconfig.Disk
 func Discover(in Input) *Map {
 	f := &finder{
 		Input: in, repo: toolconfig.FindRepository(disk, in.Root),
-		pgHome: map[string]*sighting{}, homeNames: map[string][]*sighting{}, uses: map[string]bool{},
+		homeNames: map[string][]*sighting{}, uses: map[string]bool{},
 		syncManifests: toolconfig.Files{},
 	}
 	f.names = f.readProjectNames()

@@ -183,7 +183,7 @@ func TestWhatIsLive(t *testing.T) {
 		{"a Fly config for a stage", "edge.fly.dev fly/edge", files{"fly.production.toml": "app = 'edge'"}},
 		{"tunnels that scripts open", "db.x.example localhost:16379 shop-prod", files{
 			"Makefile": "cache:\n\tkubectl --context shop-prod port-forward svc/redis 16379:6379\n" +
-				"db-prod:\n\tssh -N -L 15432:db.x.example:5432 $(BASTION)\n",
+				"db-prod:\n\tssh -N -L 15432:db.x.example:5432 jump\n",
 		}},
 		{"Deployer's hosts", "192.0.2.1", files{
 			"deploy.php": "host('a')->setHostname('192.0.2.1')->setLabels(['stage' => 'prod']);\nhost('staging')->set('hostname', '192.0.2.2');",
@@ -202,7 +202,7 @@ func TestWhatIsLive(t *testing.T) {
 			"server: https://acme-staging-v02.api.letsencrypt.org/directory"}},
 		{"somebody's CDN", "", files{"sponsors.yml": "- logo_url: https://cdn.prod.vendor.example/a.png"}},
 		{"a file's name", "", files{
-			".env.production": "HEROKU_APP=app.json\nDB_HOST=database.yml",
+			".env.production": "HEROKU_APP=app.json\nDB_HOST=database.yml", "deploy.sh": "fly deploy --app \"$(grep app fly.toml)\"",
 		}},
 		{"an account beside its profile", "aws/210987654321 aws/acme-prod", files{
 			"~/.aws/config": "[profile acme-prod]\nsso_account_id = 210987654321\n[profile acme-dev]\nsso_account_id = 310987654321",
@@ -236,6 +236,23 @@ func TestWhatIsLive(t *testing.T) {
 		}},
 		{"SAM's default stack", "aws/shop-api", files{
 			"samconfig.toml": "[default.deploy.parameters]\nstack_name = 'shop-api'\n[dev.deploy.parameters]\nstack_name = 'shop-two'",
+		}},
+		{"a stage that a variable selects", "heroku/storefront", files{
+			"Makefile": "ifeq ($(ENV),production)\nAPP = storefront\nelse\nAPP = rehearsal\nendif\nrestart:\n\theroku restart -a $(APP)",
+		}},
+		{"a stage that a script puts into a name", "fly/edge-production", files{
+			"bin/ship": "#!/bin/sh\n# Usage: ship staging or ship production\nfly deploy -a \"edge-$1\" >/dev/null",
+		}},
+		{"a script that a plain deploy only passes on to", "", files{
+			"package.json": `{"scripts": {"deploy": "npm run up:staging", "up:staging": "heroku restart -a rehearsal"}}`,
+		}},
+		{"this user's current context, which a script only happens to use", "", files{
+			kube:       "current-context: one\n" + kubeconfig("one 192.0.2.1", "two 192.0.2.2"),
+			"Makefile": "deploy-prod:\n\tkubectl apply -f k8s",
+		}},
+		{"a staging job that is aimed at the only server", "192.0.2.1", files{
+			"config/deploy.yml":        "servers: [192.0.2.1]",
+			".github/workflows/cd.yml": "on: workflow_dispatch\njobs: {a: {environment: staging, steps: [{run: kamal lock release}]}}",
 		}},
 		{"a file saved on Windows", "db.x.example/app", files{
 			".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n",

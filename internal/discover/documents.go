@@ -11,6 +11,9 @@ import (
 // maxNodes bounds the work on one document, whose aliases can multiply it without end.
 const maxNodes = 100_000
 
+// maxInherited is how many of the settings before a script it is taken to see as variables.
+const maxInherited = 200
+
 func noVariables(string) string { return "" }
 
 // readDocument reads any YAML, JSON or TOML file: Rails' database.yml, Helm values, manifests, an application's own settings.
@@ -88,7 +91,14 @@ func (t *tree) leaf(sc scope, name, text string) {
 	switch {
 	case isOneOf(last, "run", "script", "command", "cmd", "cmds", "commands", "before_script"), slices.Contains(keys, "scripts"):
 		sc.hint.clue = byLabel
-		t.readCommands(sc, text, t.settings)
+		script := shellText{text: text, dir: t.Root}
+		for _, s := range t.settings[max(len(t.settings)-maxInherited, 0):] {
+			script.env = append(script.env, toolconfig.Variable{Name: s.name, Value: s.value})
+		}
+		t.readURLs(sc, text)
+		if strings.Contains(text, " ") { // else it is one word of a container's command
+			t.readShell(sc, script)
+		}
 	case isOneOf(last, "literals", "environment") && strings.Contains(text, "="): // NAME=value in a list
 		variable, value, _ := strings.Cut(text, "=")
 		t.settings = append(t.settings, setting{t.under(sc, variable, bySetting), variable, value})

@@ -22,7 +22,7 @@ func (f *finder) addSSH(sc scope, destination string) {
 	if !isHost(machine.Host) || isWord && machine.Host == alias || isVendor(machine.Host) || machine.User == "git" {
 		return
 	}
-	if resolved.Port != 22 {
+	if resolved.Port != sshPort {
 		machine.Port = resolved.Port
 	}
 	if !strings.EqualFold(alias, machine.Host) {
@@ -144,7 +144,7 @@ func (f *finder) addServedSite(sc scope, address string) {
 }
 
 func (f *finder) addCloud(sc scope, provider, id string) *sighting {
-	if provider == "" || !plainName().MatchString(id) || id == "default" || isFileName(id) {
+	if provider == "" || !plainName().MatchString(id) || id == "default" || isFileName(id) || path.Ext(id) == ".sh" {
 		return nil
 	}
 	s := &sighting{host: provider + " " + id, names: []string{id}, sort: provider, hints: []hint{f.named(id, byAddress)}}

@@ -14,7 +14,9 @@ import (
 func (f *finder) readHome() {
 	f.readKubeconfig()
 	f.readSSHConfig()
-	f.readPGServices()
+	for _, name := range toolconfig.PGServices(disk, f.Getenv) {
+		f.addPGService(scope{source: f.display(f.serviceFile()), home: true}, name)
+	}
 	f.readCloudProfiles()
 }
 
@@ -37,26 +39,20 @@ func (f *finder) readSSHConfig() {
 	}
 }
 
-func (f *finder) readPGServices() {
-	source := f.display(cmp.Or(f.Getenv("PGSERVICEFILE"), filepath.Join(f.Home, ".pg_service.conf")))
-	for _, name := range toolconfig.PGServices(disk, f.Getenv) {
-		service := toolconfig.PGService(disk, f.Getenv, name)
-		a := parseAddress(cmp.Or(service["host"], service["hostaddr"]))
-		port, _ := strconv.Atoi(service["port"])
-		db := policy.Database{Type: "postgres", Host: a.host, Port: port, Name: service["dbname"], User: service["user"]}
-		if service["password"] != "" {
-			db.Secret = &policy.Secret{File: source}
-		}
-		if s := f.addDatabase(f.under(scope{source: source, home: true}, name, byName), db); s != nil {
-			s.names = append([]string{name, db.Name}, s.names...)
-			f.pgHome[name] = s
-		}
-	}
+func (f *finder) serviceFile() string {
+	return filepath.ToSlash(cmp.Or(f.Getenv("PGSERVICEFILE"), filepath.Join(f.Home, ".pg_service.conf")))
 }
 
-// usePGService ties a service to the project.
-func (f *finder) usePGService(sc scope, name string) {
-	if s := f.pgHome[name]; s != nil {
-		s.tie, s.hints = cmp.Or(s.tie, "used in "+sc.source), append(s.hints, sc.hint)
+// addPGService notes the database behind a service.
+func (f *finder) addPGService(sc scope, name string) {
+	service := toolconfig.PGService(disk, f.Getenv, name)
+	a := parseAddress(cmp.Or(service["host"], service["hostaddr"]))
+	port, _ := strconv.Atoi(service["port"])
+	db := policy.Database{Type: "postgres", Host: a.host, Port: port, Name: service["dbname"], User: service["user"]}
+	if service["password"] != "" {
+		db.Secret = &policy.Secret{File: f.display(f.serviceFile())}
+	}
+	if s := f.addDatabase(f.under(sc, name, byName), db); s != nil {
+		s.names = append([]string{name, db.Name}, s.names...)
 	}
 }

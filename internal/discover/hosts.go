@@ -44,7 +44,8 @@ func isVendor(host string) bool {
 	return strings.Count(host, ".") > 0 && (isOneOf(name, "github", "githubusercontent", "gitlab", "bitbucket", "codeberg",
 		"stripe", "paypal", "openai", "anthropic", "sentry", "twilio", "sendgrid", "mailgun", "slack", "google", "googleapis",
 		"microsoft", "docker", "npmjs", "datadoghq", "cloudflare", "letsencrypt", "zerossl", "buypass", "atlassian", "pagerduty",
-		"opsgenie", "newrelic", "hashicorp", "microsoftonline", "apple", "discord", "website-files", "jsdelivr", "unpkg", "pypi") ||
+		"opsgenie", "newrelic", "hashicorp", "microsoftonline", "apple", "discord", "website-files", "jsdelivr", "unpkg", "pypi",
+		"gcr", "ghcr", "quay") ||
 		isHosting(host) && isOneOf(strings.Split(host, ".")[0], "api", "www", "app", "portal", "console", "dashboard", "s3"))
 }
 

@@ -9,7 +9,7 @@ import (
 	"relaybay/pkg/policy"
 )
 
-var projectRef = lazyPattern(`project[-_]ref[= ]([a-z0-9]+)`)
+var projectRef = lazyPattern(`project_ref=([a-z0-9]+)`)
 
 // readServers gives an MCP server the environment of whatever its arguments and variables point at, or that its name says.
 func (f *finder) readServers() {
@@ -45,21 +45,26 @@ func (f *finder) readServerTargets(sc scope, server client.Server) {
 	if !sc.home {
 		sc.usual = remoteAndAlone
 	}
-	line := strings.Join(slices.Concat(server.Args, []string{server.URL}), " ")
-	if match := projectRef().FindStringSubmatch(line); match != nil {
-		f.addSupabase(sc, match[1])
-	}
-	if context := command(server.Args).after("--context", "--kube-context"); context != "" {
-		f.addContext(sc, context, "")
-	}
+	f.addSupabase(sc, firstGroup(projectRef(), server.URL))
 	var variables []setting
+	for i, arg := range server.Args {
+		flag, value, joined := strings.Cut(arg, "=")
+		if !strings.HasPrefix(arg, "-") {
+			flag, value = "argument", arg
+		} else if !joined && i+1 < len(server.Args) {
+			value = server.Args[i+1]
+		}
+		variables = append(variables, setting{sc, "mcp_" + flag, value})
+	}
+	variables = append(variables, setting{sc, "mcp_url", server.URL})
 	for _, name := range slices.Sorted(maps.Keys(server.Env)) {
 		// A server's API_URL is its vendor's, not the application's.
 		variables = append(variables, setting{f.under(sc, name, bySetting), "mcp_" + name, server.Env[name]})
-		if strings.HasPrefix(server.Env[name], "$") {
-			line += " " + server.Env[name]
+	}
+	for _, s := range variables {
+		for _, name := range variableName().FindAllString(s.value, -1) {
+			f.addSecretVariable(sc, name, "")
 		}
 	}
 	f.readSettings(variables)
-	f.readCommands(sc, line, nil)
 }

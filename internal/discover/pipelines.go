@@ -75,6 +75,7 @@ func (f *finder) readJob(sc scope, job pipeline.Job) {
 		}
 		in.platform = platformIn(step.Uses)
 		f.readVariables(in, step.With)
+		f.readURLs(in, step.Run)
 		f.readShell(in, shellText{text: step.Run, dir: path.Join(f.Root, step.Dir), env: step.Env})
 	}
 }

@@ -36,8 +36,10 @@ func (f *finder) platformReader(name string) reader {
 		return f.readOwnKubeconfig
 	case matches("talosconfig"):
 		return f.readTalosconfig
-	case matches("package.json", "composer.json"):
-		return parsed(f.readPackage)
+	case matches("package.json", "composer.json", "deno.json", "Taskfile.y*ml"):
+		return f.readScript
+	case matches("Jenkinsfile*"):
+		return f.readJenkinsfile
 	case matches("fly.toml", "fly.*.toml", "fly-*.toml", "*.fly.toml"):
 		return parsed(f.readFly)
 	case matches(".vercel/project.json", "vercel.json"):
@@ -86,13 +88,6 @@ func (f *finder) platformReader(name string) reader {
 	return nil
 }
 
-func (f *finder) readPackage(sc scope, doc toolconfig.Document) {
-	sc.usual = ""
-	for name, script := range doc.Get("scripts").Entries() {
-		f.readCommands(f.inBlock(sc, name), strings.Join(script.Texts(), "\n"), nil)
-	}
-}
-
 func (f *finder) readFly(sc scope, doc toolconfig.Document) {
 	app := doc.Get("app").Text()
 	if s := f.addCloud(sc, "fly", app); s != nil {
@@ -135,7 +130,9 @@ func (f *finder) readWrangler(sc scope, doc toolconfig.Document) {
 		f.addCloud(sc, "cloudflare", name)
 		for _, list := range [][2]string{{"d1_databases", "database_name"}, {"r2_buckets", "bucket_name"}, {"kv_namespaces", "id"}} {
 			for _, binding := range config.Get(list[0]).Items() {
-				f.addCloud(sc, "cloudflare", binding.Get(list[1]).Text())
+				if s := f.addCloud(sc, "cloudflare", binding.Get(list[1]).Text()); s != nil {
+					s.sort = list[0] // that the worker is marked live says nothing against what it binds
+				}
 			}
 		}
 		for _, route := range append(config.Get("routes").Items(), config.Get("route")) {

@@ -1,29 +1,16 @@
 package discover
 
 import (
-	"cmp"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/shellword"
 	"relaybay/pkg/toolconfig"
 )
-
-// Scripts are read line by line, not parsed: they come in make's, just's and each CI's dialect, and a guess needs only names.
-var (
-	// blockStart finds a make target, a function, a case label, or the word that a test compares with.
-	blockStart = lazyPattern(`^([\w./-]+)[^:=\n]*:(?:\s|$)|^\s*(?:function\s+)?([\w-]+)\s*\(\)|^\s*["']?([\w|*"' -]+)\)(?:\s|$)|` +
-		`^\s*(?:if|elif|ifeq)\b[^!\n]*(?:==?|,)\s*["']?([\w-]+)`)
-	blockEnd  = lazyPattern(`;;\s*$|^\s*(?:fi|else|endif|esac|\})\s*$`)
-	reference = lazyPattern(`\$\{\{\s*(?:env|secrets|vars)\.(\w+)\s*\}\}|\$[({](\w+)(?::?-([^}$]*))?[)}]|\$(\w+)|\{\{\s*\.?(\w+)\s*\}\}`)
-	separator = lazyPattern(`&&|\|\||[|;]`)
-)
-
-func (f *finder) readScript(sc scope, text string) {
-	sc.hint.clue = byLabel
-	f.readCommands(f.inBlock(sc, path.Base(sc.source)), text, nil)
-}
 
 // inBlock narrows a scope to a target, job or script.
 func (f *finder) inBlock(sc scope, label string) scope {
@@ -38,78 +25,133 @@ func (f *finder) inBlock(sc scope, label string) scope {
 	return f.under(sc, label, byLabel)
 }
 
-// readCommands reads shell text, in which earlier settings are variables.
-func (f *finder) readCommands(file scope, text string, inherited []setting) {
-	variables := map[string]string{}
-	for _, s := range inherited[max(len(inherited)-200, 0):] {
-		variables[s.name] = s.value
-	}
-	outer, sc := file, file
-	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
-		if isComment(line) {
-			continue
-		}
-		if match := blockStart().FindStringSubmatch(line); match != nil && match[1]+match[2] != "" {
-			outer = f.inBlock(file, match[1]+match[2])
-			sc = outer
-		} else if match != nil {
-			sc = f.inBlock(outer, match[3]+match[4])
-		}
-		expanded := reference().ReplaceAllStringFunc(line, func(written string) string {
-			match := reference().FindStringSubmatch(written)
-			name := match[1] + match[2] + match[4] + match[5]
-			f.addSecretVariable(sc, name, variables[name])
-			if value := cmp.Or(variables[name], match[3]); value != "" && len(value) < 500 {
-				return value
-			}
-			return "$" + name
-		})
-		for _, command := range separator().Split(expanded, -1) {
-			f.readCommand(sc, command, variables)
-		}
-		if blockEnd().MatchString(line) {
-			sc = outer
+// readScript reads a script, or a file of tasks: what it sets, and what each of its commands is aimed at.
+func (f *finder) readScript(sc scope, text string) {
+	sc.hint.clue = min(sc.hint.clue, byLabel)
+	f.readScriptSettings(sc, text)
+	selectors := f.stageSelectors(text)
+	for _, command := range commandsIn(f.Root, sc.source) {
+		at, run := f.inBlock(sc, command.name), shellText{text: command.Text, dir: filepath.Join(f.Root, command.Dir)}
+		if command.isFile || len(selectors.variables) > 0 {
+			f.readForEachStage(at, run, selectors, command.isFile)
+		} else {
+			f.readShell(at, run)
 		}
 	}
 }
 
-func (f *finder) readCommand(sc scope, text string, variables map[string]string) {
-	all := command(strings.Fields(strings.NewReplacer(`"`, "", "'", "", "`", " ", "$(", " ", ")", " ").Replace(text)))
-	if len(all) == 0 || isOneOf(strings.TrimLeft(all[0], "@-"), "echo", "printf") {
-		return
-	}
-	settings := slices.DeleteFunc(f.assignments(sc, text), func(s setting) bool {
-		return strings.Contains(text, "-"+s.name) || !strings.Contains(text, "=") || strings.Contains(text, s.name+":")
-	})
-	for _, s := range settings {
-		variables[s.name] = s.value
-		if isOneOf(s.name, "RAILS_ENV", "APP_ENV", "MIX_ENV", "TF_WORKSPACE", "STAGE") {
-			f.addStage(sc, s.value)
+var (
+	variableName = lazyPattern(`\b[A-Z][A-Z0-9_]+\b`)
+	jenkinsStep  = lazyPattern(`(?s)\bsh\b\s*\(?\s*(?:script:\s*)?(?:'''(.*?)'''|"""(.*?)"""|'([^'\n]*)'|"([^"\n]*)")`)
+)
+
+// readScriptSettings reads the values that a script sets, for those that it hands to a program which the guard does not know.
+// Only a setting's own name counts here: which branch of the script sets it is not known.
+func (f *finder) readScriptSettings(sc scope, text string) {
+	sc.platform = platformIn(text)
+	var all []setting
+	values := map[string]string{}
+	for line := range strings.Lines(text) {
+		for _, s := range f.assignments(sc, line) {
+			if !isComment(line) && s.name == strings.ToUpper(s.name) && !strings.Contains(s.value, "$") {
+				all, values[s.name] = append(all, s), s.value
+			}
 		}
 	}
-	f.readSettings(settings)
-	for _, url := range urlInText().FindAllString(text, -1) {
-		if !slices.ContainsFunc(settings, func(s setting) bool { return strings.Contains(s.value, url) }) {
+	f.readSettings(all)
+	f.readURLs(sc, text)
+	for _, name := range variableName().FindAllString(text, -1) {
+		f.addSecretVariable(sc, name, values[name])
+	}
+}
+
+// readURLs reads the addresses that a script spells out, whichever program it hands them to.
+func (f *finder) readURLs(sc scope, text string) {
+	for line := range strings.Lines(text) {
+		if !strings.Contains(line, "://") || isComment(line) || strings.Contains(line, "echo ") {
+			continue
+		}
+		for _, url := range urlInText().FindAllString(line, -1) {
 			f.addAddress(sc, strings.TrimRight(url, ").,"), policy.Secret{})
 		}
 	}
-	f.usePGService(sc, all.after("service"))
-	for i, word := range all {
-		if f.readProgram(sc, path.Base(strings.TrimLeft(word, "@-")), all[i:]) {
-			return
+}
+
+func (f *finder) readJenkinsfile(sc scope, text string) {
+	f.readScriptSettings(sc, text)
+	for _, step := range jenkinsStep().FindAllStringSubmatch(text, -1) {
+		f.readShell(sc, shellText{text: strings.Join(step[1:], ""), dir: path.Join(f.Root, path.Dir(sc.source))})
+	}
+}
+
+// stageSelectors are the ways in which a script may be told its stage: one of the words, as an argument or in a variable.
+type stageSelectors struct {
+	words, variables []string
+	// hasSubcommand says that the stage may also be the second argument.
+	hasSubcommand bool
+}
+
+const maxStageWords = 8
+
+var (
+	stageCandidate = lazyPattern(`[a-z][\w-]*["']?[)|(]?`)
+	stageVariable  = lazyPattern(`(?:\$[({]?|\{\{ *\.?)((?:\w+_)?(?:ENV|ENVIRONMENT|STAGE|TARGET)|env|stage)\b`)
+)
+
+func (f *finder) stageSelectors(text string) stageSelectors {
+	var s stageSelectors
+	for _, written := range stageCandidate().FindAllString(text, -1) {
+		word := strings.TrimRight(written, `"')|(`)
+		// A label of case or a function may be any name with a stage in it. Elsewhere, test and dev are ordinary words.
+		isLabel := strings.ContainsAny(written, ")|(")
+		if len(s.words) < maxStageWords && (isLabel && f.stageOf(word) != "" ||
+			isOneOf(stageOfWord(word), Production, Staging) && isStageName(word) && word != "stage") {
+			s.words = merge(s.words, []string{word})
 		}
 	}
-}
-
-type shellText struct {
-	text, dir string
-	env       []toolconfig.Variable
-}
-
-func (f *finder) readShell(sc scope, s shellText) {
-	var inherited []setting
-	for _, v := range s.env {
-		inherited = append(inherited, setting{sc, v.Name, v.Value})
+	for _, match := range stageVariable().FindAllStringSubmatch(text, -1) {
+		s.variables = merge(s.variables, match[1:])
 	}
-	f.readCommands(sc, s.text, inherited)
+	s.hasSubcommand = strings.Contains(text, "$2") || strings.Contains(text, "${2")
+	return s
+}
+
+// noStage is a word that no script knows. What a script is aimed at even so does not depend on its stage.
+const noStage = "nostage0"
+
+// readForEachStage follows a command once for each stage that it may be given, and files under that stage what is new.
+func (f *finder) readForEachStage(sc scope, run shellText, selectors stageSelectors, takesArguments bool) {
+	given := func(word string) []engine.Aim {
+		staged := shellText{dir: run.dir, text: run.text}
+		for _, name := range selectors.variables {
+			staged.env = append(staged.env, toolconfig.Variable{Name: name, Value: word})
+		}
+		switch word = shellword.Quote(word); {
+		case takesArguments && selectors.hasSubcommand:
+			staged.text = run.text + " " + word + ` "$(unknown)"; ` + run.text + ` "$(unknown)" ` + word
+		case takesArguments:
+			staged.text += " " + word
+		}
+		return slices.DeleteFunc(f.follow(staged), func(aim engine.Aim) bool {
+			// Where the word comes back as the whole target, the script wanted a host or an id, and no stage.
+			return strings.Contains(aim.Name+aim.Part, noStage) || aim.Name == word && aim.Kind != policy.NameStage
+		})
+	}
+	seen := given(noStage)
+	fresh := func(aims, known []engine.Aim) []engine.Aim {
+		return slices.DeleteFunc(aims, func(aim engine.Aim) bool {
+			return slices.ContainsFunc(known, func(other engine.Aim) bool { return other.Identifier == aim.Identifier })
+		})
+	}
+	f.addAims(sc, seen)
+	always := slices.Clip(seen)
+	for _, word := range selectors.words {
+		aims := fresh(given(word), always)
+		for i := range aims {
+			aims[i].Via = append(slices.Clip(aims[i].Via), word)
+		}
+		f.addAims(sc, aims)
+		seen = append(seen, aims...)
+	}
+	f.addAims(sc, fresh(f.follow(run), seen))
 }

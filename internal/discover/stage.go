@@ -138,3 +138,8 @@ func isAboutTests(name string) bool {
 		"cypress", "playwright", "lighthouse", "phpunit") ||
 		hasAny(all, "test", "testing") && hasAny(all, "load", "stress", "perf", "performance", "unit", "end", "integration")
 }
+
+// isStageName reports whether a name is a stage's and no more.
+func isStageName(name string) bool {
+	return len(words(name)) == 1 && stageOfWord(strings.ToLower(name)) != ""
+}

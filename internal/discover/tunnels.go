@@ -32,12 +32,9 @@ func (f *finder) addSSHTunnel(sc scope, destination, tunnel string) {
 	}
 }
 
-// addProxy notes the ports that a command such as `fly proxy 15432:5432` forwards to a place, which may be nil.
-func (f *finder) addProxy(to *sighting, c command) {
-	if to == nil || !hasAny(c, "proxy", "port-forward") {
-		return
-	}
-	for _, word := range c {
+// addProxy notes the ports that a command such as `fly proxy 15432:5432` forwards to a place.
+func (f *finder) addProxy(to *sighting, command []string) {
+	for _, word := range command {
 		near, far, _ := strings.Cut(word, ":")
 		port, _ := strconv.Atoi(far)
 		if db, ok := tunnelTo(near, port); ok {

@@ -89,7 +89,7 @@ func (f *finder) readerFor(name string) reader {
 		is(".json") && (isOneOf(f.stageOf(name), Production, Staging) || hasAny(words(name), "ecs", "taskdef", "definition")):
 		return f.readDocument
 	case is(".sh", ".bash", ".zsh", ".mk", ".just", ".ps1"),
-		isOneOf(base, "makefile", "gnumakefile", "justfile", "procfile", "jenkinsfile", "tiltfile"),
+		isOneOf(base, "makefile", "gnumakefile", "justfile", ".justfile", "procfile", "tiltfile"),
 		is("") && hasAny(folders, "bin", "script", "scripts", "deploy", "ops", "hack"):
 		return f.readScript
 	case isTaskCode(name):
@@ -149,7 +149,7 @@ func (f *finder) addStagedPath(sc scope) {
 				f.stageWords = merge(f.stageWords, []string{word})
 			}
 		}
-		if i < len(parts)-1 {
+		if i < len(parts)-1 && !hasAny(words(part), Local) {
 			f.addStage(sc, part)
 		}
 		return

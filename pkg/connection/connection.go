@@ -29,7 +29,7 @@ func Parse(text string) Address {
 		return parseURL("mysql", login+strings.Replace(rest, ")", "", 1))
 	}
 	if IsPairs(text) {
-		return parsePairs(text)
+		return ParsePairs(text)
 	}
 	return parseURL("", text)
 }

@@ -22,7 +22,8 @@ func cutDriver(text string) (driver, rest string) {
 	return "", text
 }
 
-func parsePairs(text string) Address {
+// ParsePairs reads text that is known to be key=value pairs, whichever key comes first.
+func ParsePairs(text string) Address {
 	var a Address
 	a.Scheme, text = cutDriver(text)
 	a.override(Pairs(text))

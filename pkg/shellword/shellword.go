@@ -9,11 +9,14 @@ func Quote(words ...string) string {
 	for i, word := range words {
 		quoted[i] = word
 		if word == "" || strings.ContainsAny(word, " \t\r\n\"'`\\$&|;<>()*?[]{}#~!") {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+			quoted[i] = SingleQuoted(word)
 		}
 	}
 	return strings.Join(quoted, " ")
 }
+
+// SingleQuoted quotes a word whatever it holds, so that it is read as no keyword or assignment either.
+func SingleQuoted(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 // InDoubleQuotes escapes text that will stand between double quotes, beside something that the shell should expand.
 func InDoubleQuotes(text string) string {

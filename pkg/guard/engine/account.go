@@ -22,6 +22,8 @@ type account struct {
 	effect   policy.Effect
 	targets  []Target
 	aims     []Aim
+	// possibleAims are kept apart, since they settle nothing about where the program is aimed.
+	possibleAims []Aim
 	// verb says how the row's table answered, if it was asked.
 	verb verbMatch
 

@@ -16,6 +16,10 @@ type Aim struct {
 	Program string
 	Effect  policy.Effect
 	Mapped  bool
+	// Possible marks a word that is a target only if it happens to name something, as any argument of aws may name a bucket.
+	Possible bool
+	// Argv is the program's whole command, and Via the scripts and tasks that led to it.
+	Argv, Via []string
 }
 
 // maxAims bounds what is kept of a long script's aims.
@@ -47,6 +51,22 @@ func isNamedLikeLive(id policy.Identifier) bool {
 
 const maxNameBytes = 253
 
+// MayAimAt reports a value that may be a target, or that selects one for a later command. It decides nothing.
+func MayAimAt(c *Call, id policy.Identifier) {
+	if len(c.account.possibleAims) < maxAims {
+		c.account.possibleAims = append(c.account.possibleAims, Aim{Identifier: id, Possible: true})
+	}
+}
+
+// WithPart gives a database's name to the aims that resolve reports.
+func WithPart(c *Call, part string, resolve func()) {
+	before := len(c.account.aims)
+	resolve()
+	for i := before; i < len(c.account.aims); i++ {
+		c.account.aims[i].Part = part
+	}
+}
+
 func (t Target) isPresumed() bool { return t.Environment == "" }
 
 // mayBeUnmappedLive reports whether a target is named like live, and nothing else says where the program is aimed.
@@ -57,8 +77,8 @@ func (a *account) mayBeUnmappedLive() bool {
 }
 
 func (c *Call) reportAims() {
-	for _, aim := range c.account.aims {
-		aim.Program, aim.Effect = c.Program.ID(), c.account.effect
+	for _, aim := range slices.Concat(c.account.aims, c.account.possibleAims) {
+		aim.Program, aim.Effect, aim.Argv, aim.Via = c.Program.ID(), c.account.effect, c.Argv, c.process.Via
 		if !c.account.presuming && len(c.on.Aims) < maxAims {
 			c.on.Aims = append(c.on.Aims, aim)
 		}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"relaybay/pkg/connection"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
@@ -148,7 +149,8 @@ func usualUse(port int) policy.Capability {
 		return policy.CapSSH
 	case 80, 443:
 		return policy.Default
-	case 1433, 3306, 5432, 6379, 27017:
+	}
+	if connection.DatabaseOnPort(port) != "" {
 		return policy.CapDatabase
 	}
 	return ""
@@ -172,6 +174,11 @@ func (x *Index) inRange(address netip.Addr) []Name {
 		best = append(best, name)
 	}
 	return best
+}
+
+// Cluster gives the environments that list a cluster by the address of its API.
+func (x *Index) Cluster(server string) []Name {
+	return x.Named(policy.ClusterName(server), policy.NameCluster)
 }
 
 // Stage gives the environments of this project that a tool selects by a name.
@@ -215,7 +222,9 @@ func (x *Index) Configured(capability policy.Capability, kind policy.NameKind, p
 		switch {
 		case n.Kind == policy.NameCloud:
 			return (kind == "" && capability == policy.CapDeploy || kind == n.Kind) && sameProvider(provider, n.Part)
-		case kind == policy.NameStage || kind == policy.NameContext:
+		case kind == policy.NameContext:
+			return n.Kind == policy.NameContext || n.Kind == policy.NameCluster
+		case kind == policy.NameStage:
 			return n.Kind == kind
 		}
 		return n.Capability == capability && capability != policy.Default && n.Kind != policy.NameVariable && n.Kind != policy.NameServer

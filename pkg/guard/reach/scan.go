@@ -24,7 +24,7 @@ func (x *Index) Scan(text string) []Name {
 		if strings.ContainsAny(word, ":/@") { // an address, or a name that is made of several tokens
 			look(word, func() []Name {
 				host, port := policy.SplitAddress(word)
-				names := x.Named(word, policy.NameContext, policy.NameCloud)
+				names := append(x.Named(word, policy.NameContext, policy.NameCloud), x.Cluster(word)...)
 				if host == policy.Loopback {
 					return append(names, keep(x.Host(host, port), func(n Name) bool { return n.Kind == policy.NameForward })...)
 				}
@@ -56,7 +56,7 @@ func (x *Index) token(token string) []Name {
 	}
 	if strings.Contains(token, ".") {
 		if host, _ := policy.SplitAddress(token); host != policy.Loopback {
-			return append(x.Host(host, 0), x.Named(token, policy.NameSSHAlias, policy.NameContext, policy.NameCloud)...)
+			return append(x.Host(host, 0), x.Named(token, policy.NameSSHAlias, policy.NameContext, policy.NameCluster, policy.NameCloud)...)
 		}
 	}
 	names := x.Named(token, policy.NameHost, policy.NameSSHAlias, policy.NameContext, policy.NameCloud)

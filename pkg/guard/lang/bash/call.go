@@ -6,6 +6,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"relaybay/pkg/shellword"
 )
 
 // process gives the setting in which this shell starts a program.
@@ -190,7 +192,7 @@ func (r *runner) makeLocal(s *state, name string) {
 func Join(args []string) string {
 	quoted := make([]string, len(args))
 	for i, arg := range args {
-		quoted[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		quoted[i] = shellword.SingleQuoted(arg)
 	}
 	return strings.Join(quoted, " ")
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/connection"
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
@@ -183,7 +184,7 @@ func browserTests(c *engine.Call) {
 func testedSite(c *engine.Call) engine.Found {
 	if c.Name == "cypress" {
 		given := c.Parse(flags.Grammar{Valued: "-c --config"}, c.Argv[1:])
-		byFlag := engine.Found{Text: database.Keywords(given.Value("-c --config"))["baseurl"]}
+		byFlag := engine.Found{Text: connection.Pairs(given.Value("-c --config"))["baseurl"]}
 		if site := engine.First(byFlag, c.Variable("CYPRESS_BASE_URL CYPRESS_baseUrl")); site.Text != "" {
 			return site
 		}

@@ -93,8 +93,7 @@ func AWSTarget(c *engine.Call) []engine.Target {
 	}
 	targets := c.Cloud("aws", profile)
 	if len(targets) == 0 && profile.Text != "" {
-		settings := toolconfig.AWSProfile(c, c.Env.Get, profile.Text)
-		account := cmp.Or(settings["sso_account_id"], accountOfARN(settings["role_arn"]))
+		account := toolconfig.AWSAccount(c, c.Env.Get, profile.Text)
 		targets = c.Cloud("aws", engine.Found{Text: account, After: ", the account of its profile"})
 	}
 	words := slices.Clone(c.Operands)
@@ -141,12 +140,4 @@ func aws(c *engine.Call) {
 	default:
 		c.Reach(effect, AWSTarget(c))
 	}
-}
-
-// accountOfARN gives the account in arn:partition:service:region:account:resource.
-func accountOfARN(arn string) string {
-	if parts := strings.Split(arn, ":"); len(parts) > 4 {
-		return parts[4]
-	}
-	return ""
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/connection"
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/query"
@@ -120,7 +121,7 @@ func gcloud(c *engine.Call) {
 func cloudSQLProxy(c *engine.Call) {
 	instance, port, _ := strings.Cut(cmp.Or(c.Value("-instances"), c.Operand(0)), "=tcp:")
 	targets := lookup.Resources(c, "gcp", []string{instance})
-	c.Tunnel(parse.Number(cmp.Or(port, c.Value("-port -p"), "5432")), targets)
+	c.Tunnel(cmp.Or(parse.Number(cmp.Or(port, c.Value("-port -p"))), connection.UsualPort("postgres")), targets)
 	c.Reach(policy.Read, targets)
 }
 

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
+	"relaybay/pkg/connection"
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
-	"relaybay/pkg/guard/programs/database"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -43,7 +43,7 @@ func daemonOfContext(c *engine.Call, name string) engine.Found {
 
 func dockerContext(c *engine.Call, args flags.Args) {
 	verb, name := args.Operand(0), args.Operand(1)
-	endpoint := database.Keywords(strings.ReplaceAll(args.Value("--docker"), ",", " "))
+	endpoint := connection.Pairs(strings.ReplaceAll(args.Value("--docker"), ",", " "))
 	switch from := cmp.Or(args.Value("--from"), endpoint["from"]); {
 	case verb == "use":
 		c.Select(dockerContextSwitch, engine.Found{Text: name})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"relaybay/pkg/connection"
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/guard/parse"
@@ -19,70 +20,39 @@ type Connection struct {
 	User     string
 }
 
-func defaultPort(url string) int {
-	switch scheme := strings.TrimPrefix(url, "jdbc:"); {
-	case strings.HasPrefix(scheme, "postgres"):
-		return 5432
-	case strings.HasPrefix(scheme, "mysql"), strings.HasPrefix(scheme, "maria"):
-		return 3306
-	case strings.HasPrefix(scheme, "redis"):
-		return 6379
-	case strings.HasPrefix(scheme, "mongo"):
-		return 27017
-	}
-	return 0
-}
-
-// Keywords reads libpq's key=value form, and the like with semicolons.
-func Keywords(text string) map[string]string {
-	values := map[string]string{}
-	for _, pair := range parse.Words(strings.NewReplacer(";", " ", " = ", "=").Replace(text)) {
-		key, value, _ := strings.Cut(pair, "=")
-		values[strings.ToLower(key)] = value
-	}
-	return values
-}
-
 // DSN reads a connection string in any of the usual forms: a URL, key=value pairs, or Go's user@tcp(host)/name.
 func DSN(text engine.Found) Connection {
-	switch {
-	case parse.IsURL(text.Text):
+	if parse.IsURL(text.Text) || strings.Contains(text.Text, "tcp(") || !strings.Contains(text.Text, "=") {
 		return Connection{Address: text}
-	case strings.Contains(text.Text, "tcp("):
-		_, rest, _ := strings.Cut(text.Text, "tcp(")
-		return Connection{Address: text.With("mysql://" + strings.Replace(rest, ")", "", 1))}
-	case strings.Contains(text.Text, "="):
-		values := Keywords(text.Text)
-		return Connection{
-			text.With(cmp.Or(values["hostaddr"], values["host"], values["server"])), parse.Number(values["port"]),
-			cmp.Or(values["dbname"], values["database"]), values["user"],
-		}
 	}
-	return Connection{Address: text}
+	pairs := connection.ParsePairs(text.Text)
+	return Connection{text.With(strings.Join(pairs.Hosts, ",")), pairs.Port, pairs.Database, pairs.User}
 }
 
 func (conn Connection) open(c *engine.Call, dialect query.Dialect) *session {
 	s := &session{Call: c, dialect: dialect, database: conn.Database}
-	hosts := conn.Address.Text
-	if scheme, rest, isURL := strings.Cut(hosts, "://"); isURL {
-		if at := strings.LastIndexByte(strings.Split(rest, "?")[0], '@'); at >= 0 {
-			conn.User, _, _ = strings.Cut(rest[:at], ":")
-			rest = rest[at+1:]
+	server := connection.Address{Hosts: strings.Split(conn.Address.Text, ","), User: conn.User}
+	if text := conn.Address.Text; strings.Contains(text, "://") || strings.Contains(text, "tcp(") {
+		server = connection.Parse(text)
+		server.User, s.database = cmp.Or(server.User, conn.User), cmp.Or(s.database, server.Database)
+		conn.Port = cmp.Or(server.Port, conn.Port, connection.UsualPort(server.Scheme))
+	}
+	if len(server.Hosts) == 0 {
+		server.Hosts = []string{policy.Loopback}
+	}
+	first := server.Hosts[0]
+	engine.WithPart(c, s.database, func() {
+		for _, host := range server.Hosts {
+			s.server = append(s.server, c.Address(conn.Address.With(host), conn.Port)...)
 		}
-		s.database = cmp.Or(s.database, parse.URLQuery(rest, "dbname"), parse.URLPath(rest))
-		conn.Port = cmp.Or(parse.Number(parse.URLQuery(rest, "port")), conn.Port, defaultPort(scheme))
-		hosts = cmp.Or(parse.URLQuery(rest, "host"), rest[:strings.IndexAny(rest+"/", "/?;")], policy.Loopback)
-	}
-	for host := range strings.SplitSeq(hosts, ",") {
-		s.server = append(s.server, c.Address(conn.Address.With(host), conn.Port)...)
-	}
-	if instance, isSocket := strings.CutPrefix(hosts, "/cloudsql/"); isSocket {
+	})
+	if instance, isSocket := strings.CutPrefix(first, "/cloudsql/"); isSocket {
 		s.server = lookup.Resources(c, "gcp", []string{instance})
 	}
-	if _, project, pooled := strings.Cut(conn.User, "."); pooled && strings.Contains(hosts, "supabase.") {
-		s.server = c.Cloud("supabase", conn.Address.With(project)) // the pooler's host is shared by all customers
+	if project := server.SupabaseProject(); project != "" && strings.Contains(first, ".pooler.") { // a host that all customers share
+		s.server = c.Cloud("supabase", conn.Address.With(project))
 	}
-	if host, _ := policy.SplitAddress(hosts); len(s.server) == 0 && host != policy.Loopback {
+	if host, _ := policy.SplitAddress(first); len(s.server) == 0 && host != policy.Loopback {
 		s.server = engine.StandsFor(c, conn.Address)
 	}
 	return s

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"relaybay/pkg/connection"
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/query"
@@ -53,7 +54,7 @@ var mongoRows = []engine.Program{
 
 func mongoConnection(c *engine.Call) (conn Connection, files []string) {
 	conn = Connection{Address: engine.First(c.Flag("--uri"), c.Flag("--host -h")), Database: c.Value("-d --db")}
-	conn.Port = cmp.Or(parse.Number(c.Value("--port")), 27017)
+	conn.Port = cmp.Or(parse.Number(c.Value("--port")), connection.UsualPort("mongodb"))
 	if _, members, isSet := strings.Cut(conn.Address.Text, "/"); isSet && !parse.IsURL(conn.Address.Text) {
 		conn.Address.Text = members // --host takes replicaSet/host,host
 	}

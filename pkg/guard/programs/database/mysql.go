@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"relaybay/pkg/connection"
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
@@ -78,7 +79,7 @@ func mysqlConnection(c *engine.Call, database string) Connection {
 	return Connection{
 		Address: engine.First(c.Flag("-h --host"), engine.Found{Text: options["host"], Before: "reads its option file, which names "},
 			c.Variable("MYSQL_HOST"), engine.Found{Text: policy.Loopback}),
-		Port:     parse.Number(cmp.Or(c.Value("-P --port"), options["port"], c.Env.Get("MYSQL_TCP_PORT"), "3306")),
+		Port:     cmp.Or(parse.Number(cmp.Or(c.Value("-P --port"), options["port"], c.Env.Get("MYSQL_TCP_PORT"))), connection.UsualPort("mysql")),
 		Database: cmp.Or(database, c.Value("-D --database"), options["database"]),
 	}
 }

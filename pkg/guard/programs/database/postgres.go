@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"relaybay/pkg/connection"
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
@@ -88,7 +89,7 @@ func libpq(c *engine.Call, database engine.Found) Connection {
 	case parse.IsURL(text):
 		conn.Database, service = parse.URLPath(text), engine.First(engine.Found{Text: parse.URLQuery(text, "service")}, service)
 	case strings.Contains(text, "="):
-		conn, service = DSN(database), engine.First(engine.Found{Text: Keywords(text)["service"]}, service)
+		conn, service = DSN(database), engine.First(engine.Found{Text: connection.Pairs(text)["service"]}, service)
 	}
 	var listed map[string]string
 	if service.Text != "" {
@@ -97,7 +98,7 @@ func libpq(c *engine.Call, database engine.Found) Connection {
 	conn.Address = engine.First(conn.Address, c.Flag("-h --host"),
 		engine.Found{Text: cmp.Or(listed["hostaddr"], listed["host"]), Before: "reads its service file, which names "},
 		c.Variable("PGHOSTADDR PGHOST"), engine.Found{Text: policy.Loopback})
-	conn.Port = cmp.Or(conn.Port, parse.Number(cmp.Or(c.Value("-p --port"), listed["port"], c.Env.Get("PGPORT"), "5432")))
+	conn.Port = cmp.Or(conn.Port, parse.Number(cmp.Or(c.Value("-p --port"), listed["port"], c.Env.Get("PGPORT"))), connection.UsualPort("postgres"))
 	conn.Database = cmp.Or(conn.Database, listed["dbname"], c.Env.Get("PGDATABASE"))
 	conn.User = cmp.Or(conn.User, c.Value("-U --username"), listed["user"], c.Env.Get("PGUSER"))
 	return conn
@@ -125,7 +126,7 @@ func psql(c *engine.Call) {
 			next := DSN(engine.Found{Text: words[0]}).open(c, query.Postgres)
 			s.server, s.database = next.server, next.database
 		case words[2] != "-":
-			s.server = c.Address(engine.Found{Text: words[2]}, cmp.Or(parse.Number(words[3]), 5432))
+			s.server = c.Address(engine.Found{Text: words[2]}, cmp.Or(parse.Number(words[3]), connection.UsualPort("postgres")))
 			fallthrough
 		case words[0] != "-":
 			s.database = words[0]

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"relaybay/pkg/connection"
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/query"
@@ -32,7 +33,7 @@ var redisRows = []engine.Program{
 
 func redis(c *engine.Call) {
 	conn := Connection{Address: engine.First(c.Flag("-u --url"), c.Flag("-h"), engine.Found{Text: policy.Loopback}), Database: c.Value("-n")}
-	conn.Port = cmp.Or(parse.Number(c.Value("-p")), 6379)
+	conn.Port = cmp.Or(parse.Number(c.Value("-p")), connection.UsualPort("redis"))
 	if c.Has("--cluster") {
 		conn.Address = c.Given(c.Operand(0))
 	}

@@ -111,6 +111,7 @@ func kubie(c *engine.Call) {
 func UseContext(c *engine.Call, name string) {
 	c.Reach(policy.Write, nil)
 	c.TakesText() // selecting a cluster does not reach it
+	engine.MayAimAt(c, policy.Identifier{Kind: policy.NameContext, Name: name})
 	if !c.Away && name != "" {
 		aim := Aim{file: c.Value("--kubeconfig")}
 		_, previous := aim.settle(c)

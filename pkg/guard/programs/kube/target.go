@@ -7,7 +7,6 @@ import (
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
-	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/guard/reach"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
@@ -77,7 +76,20 @@ func (aim Aim) asStored(c *engine.Call) []engine.Target {
 		usual := loadKubeconfig(c, []string{c.Path("~/.kube/config")})
 		names = sameCluster(c, usual, toolconfig.KubeContext{Server: context.Server})
 	}
+	byServer := c.Map().Cluster(context.Server)
+	// Where a context's name is listed for one environment and its server for another, the name is somebody else's habit.
+	if len(byServer) > 0 && !slices.ContainsFunc(byServer, func(n reach.Name) bool { return isAmong(own, n) }) {
+		own = nil
+	}
+	for _, name := range byServer {
+		if !slices.ContainsFunc(names, func(n reach.Name) bool { return isAmong([]reach.Name{n}, name) && cmp.Or(name.Part, n.Part) == n.Part }) {
+			names = append(names, name)
+		}
+	}
 	aimed := policy.Identifier{Kind: policy.NameContext, Name: cmp.Or(context.Name, context.Cluster), Part: aim.Namespace}
+	if aimed.Name == "" && aimed.Part != "" {
+		engine.MayAimAt(c, aimed)
+	}
 	if len(names) == 0 {
 		return engine.AimedAt(c, aimed, aim.Context, unlistedCluster(c, aim.Context, context))
 	}
@@ -87,11 +99,17 @@ func (aim Aim) asStored(c *engine.Call) []engine.Target {
 	}
 	targets := aim.Context.Targets(reach.Narrow(names, aim.Namespace))
 	for i := range targets {
-		if targets[i].Name.Name != context.Name {
+		if targets[i].Kind == policy.NameCluster {
+			targets[i].How = "would run on the cluster at " + targets[i].Name.Name + aim.Context.After
+		} else if targets[i].Name.Name != context.Name {
 			targets[i].How = "would run on the cluster of " + targets[i].Name.Name + aim.Context.After
 		}
 	}
 	return engine.AimedAt(c, aimed, aim.Context, targets)
+}
+
+func isAmong(names []reach.Name, name reach.Name) bool {
+	return slices.ContainsFunc(names, func(n reach.Name) bool { return n.Project == name.Project && n.Environment == name.Environment })
 }
 
 // listedContext gives a context's entries. One that names no namespace has the context's own.
@@ -106,13 +124,10 @@ func listedContext(c *engine.Call, config *toolconfig.Kubeconfig, name string) [
 }
 
 func sameCluster(c *engine.Call, config *toolconfig.Kubeconfig, context toolconfig.KubeContext) []reach.Name {
-	host, port := policy.SplitAddress(context.Server)
+	server := policy.ClusterName(context.Server)
 	var names []reach.Name
 	for _, other := range config.Contexts {
-		otherHost, otherPort := policy.SplitAddress(other.Server)
-		// Proxies such as Rancher's serve many clusters under one host, and tunnels many under localhost.
-		sameServer := host != "" && host != policy.Loopback && host == otherHost && cmp.Or(port, 443) == cmp.Or(otherPort, 443) &&
-			parse.URLPath(context.Server) == parse.URLPath(other.Server)
+		sameServer := server != "" && server == policy.ClusterName(other.Server)
 		if other.Name != context.Name && (sameServer || context.Cluster != "" && other.Cluster == context.Cluster) {
 			names = append(names, listedContext(c, config, other.Name)...)
 		}

@@ -24,6 +24,7 @@ func Resources(c *engine.Call, provider string, words []string) []engine.Target 
 			ids = append(ids, strings.FieldsFunc(word, func(r rune) bool { return r == ':' || r == '/' })...)
 		}
 		for _, id := range ids {
+			engine.MayAimAt(c, policy.Identifier{Kind: policy.NameCloud, Name: id, Part: provider})
 			listed := c.Given(word).Targets(c.Map().Cloud(provider, id))
 			// Most words are no target at all, so only one that says what it is counts as an aim. One with a dot is a file.
 			if len(listed) > 0 || (policy.LooksLive(id) || policy.LooksNotLive(id)) && !strings.Contains(id, ".") && id == ids[len(ids)-1] {

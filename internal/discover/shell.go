@@ -1,0 +1,62 @@
+package discover
+
+import (
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"relaybay/pkg/guard"
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/snapshot"
+	"relaybay/pkg/toolconfig"
+)
+
+// shellText is something that the project would have a shell run.
+type shellText struct {
+	text, dir string
+	// env is set for it. A later variable wins.
+	env []toolconfig.Variable
+}
+
+// follow has the guard follow shell text, and gives what its programs take as targets. So what is found here, the guard
+// can follow later. It runs on a bare machine, or this user's current context and profile would pass for the project's.
+func (f *finder) follow(s shellText) []engine.Aim {
+	if strings.TrimSpace(s.text) == "" {
+		return nil
+	}
+	variables := map[string]string{"HOME": "/nobody", "PGSERVICEFILE": f.serviceFile()}
+	for _, v := range s.env {
+		variables[v.Name] = v.Value
+	}
+	host := guard.ThisMachine(nil)
+	host.Files = scriptFiles{host.Files, filepath.ToSlash(f.Root), f.serviceFile()}
+	host.Env = func(name string) (string, bool) {
+		value, isSet := variables[name]
+		return value, isSet
+	}
+	if f.noMap == nil {
+		f.noMap, _ = snapshot.InMemory("/nobody", snapshot.Contents{}) // nothing in it can fail to compile
+	}
+	return guard.Analyse(f.noMap, guard.Command(s.text, s.dir), host).Aims
+}
+
+func (f *finder) readShell(sc scope, s shellText) {
+	f.addAims(sc, f.follow(s))
+}
+
+// scriptFiles shows the guard a project's scripts and deploy configuration. Files of variables are read apart, each with its
+// own stage, and the application's code would take long to follow and names few targets.
+type scriptFiles struct {
+	engine.Files
+	root, serviceFile string
+}
+
+func (s scriptFiles) ReadFile(file string) (string, error) {
+	name, inside := strings.CutPrefix(file, s.root+"/")
+	isCode := isOneOf(path.Ext(name), ".js", ".mjs", ".cjs", ".ts", ".mts", ".tsx", ".py", ".rb", ".php", ".go", ".rs", ".java", ".kt", ".cs")
+	if file != s.serviceFile && (!inside || isDotenv(name) || isCode && !isTaskCode(name)) {
+		return "", fs.ErrNotExist
+	}
+	return s.Files.ReadFile(file)
+}
