@@ -6,8 +6,11 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"relaybay/internal/discover"
 	"relaybay/internal/node"
@@ -29,13 +32,18 @@ func (a *app) judgeOwnCommands(ctx context.Context, s *node.Session, root string
 	for _, reason := range skipped {
 		a.warnf("%s", reason)
 	}
-	judged := []ownCommand{}
-	for _, command := range commands {
-		judgement, err := s.Check(ctx, filepath.Join(root, command.Dir), command.Text)
-		if err != nil {
-			return nil, err
-		}
-		judged = append(judged, ownCommand{command.FromTop(), command.Source, judgement})
+	judged := make([]ownCommand, len(commands))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, command := range commands {
+		group.Go(func() error {
+			judgement, err := s.Check(ctx, filepath.Join(root, command.Dir), command.Text)
+			judged[i] = ownCommand{command.FromTop(), command.Source, judgement}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
 	}
 	slices.SortStableFunc(judged, func(x, y ownCommand) int {
 		return cmp.Or(cmp.Compare(y.Verdict, x.Verdict), cmp.Compare(y.Effect, x.Effect))
@@ -79,7 +87,7 @@ func refuseUnlessProject(root string) error {
 
 func reachingLive(judged []ownCommand) []ownCommand {
 	return slices.DeleteFunc(slices.Clone(judged), func(c ownCommand) bool {
-		return !slices.ContainsFunc(c.Findings, func(f guard.Finding) bool { return f.Kind == policy.Live })
+		return !slices.ContainsFunc(c.Findings, func(f guard.Finding) bool { return f.Kind == policy.Live || f.Unmapped != "" })
 	})
 }
 
@@ -88,8 +96,8 @@ func (a *app) printOwnCommands(judged []ownCommand) {
 	for _, c := range judged {
 		var reached []string
 		for _, f := range c.Findings {
-			if !slices.Contains(reached, f.Environment) && f.Environment != "" {
-				reached = append(reached, f.Environment)
+			if name := cmp.Or(f.Environment, f.Unmapped); name != "" && !slices.Contains(reached, name) {
+				reached = append(reached, name)
 			}
 		}
 		effect := "-"

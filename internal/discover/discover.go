@@ -36,6 +36,7 @@ type finder struct {
 	skips []string
 	// noMap is the snapshot under which the guard follows scripts.
 	noMap *snapshot.Snapshot
+	globs map[string][]string
 
 	// homeNames holds the sightings outside the project, by each name that a file of the project might mention.
 	homeNames map[string][]*sighting
@@ -56,7 +57,7 @@ func Discover(in Input) *Map {
 	f := &finder{
 		Input: in, repo: toolconfig.FindRepository(disk, in.Root),
 		homeNames: map[string][]*sighting{}, uses: map[string]bool{},
-		syncManifests: toolconfig.Files{},
+		syncManifests: toolconfig.Files{}, globs: map[string][]string{},
 	}
 	f.names = f.readProjectNames()
 	f.readHome()

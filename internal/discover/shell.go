@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard"
@@ -19,6 +20,9 @@ type shellText struct {
 	env []toolconfig.Variable
 }
 
+// maxSteps is far more than a deploy script takes to name its targets. A long loop would spend the guard's own bound.
+const maxSteps = 1000
+
 // follow has the guard follow shell text, and gives what its programs take as targets. So what is found here, the guard
 // can follow later. It runs on a bare machine, or this user's current context and profile would pass for the project's.
 func (f *finder) follow(s shellText) []engine.Aim {
@@ -30,7 +34,8 @@ func (f *finder) follow(s shellText) []engine.Aim {
 		variables[v.Name] = v.Value
 	}
 	host := guard.ThisMachine(nil)
-	host.Files = scriptFiles{host.Files, filepath.ToSlash(f.Root), f.serviceFile()}
+	host.Files = scriptFiles{host.Files, filepath.ToSlash(f.Root), f.serviceFile(), f.globs}
+	host.MaxSteps = maxSteps
 	host.Env = func(name string) (string, bool) {
 		value, isSet := variables[name]
 		return value, isSet
@@ -50,6 +55,7 @@ func (f *finder) readShell(sc scope, s shellText) {
 type scriptFiles struct {
 	engine.Files
 	root, serviceFile string
+	globs             map[string][]string
 }
 
 func (s scriptFiles) ReadFile(file string) (string, error) {
@@ -59,4 +65,12 @@ func (s scriptFiles) ReadFile(file string) (string, error) {
 		return "", fs.ErrNotExist
 	}
 	return s.Files.ReadFile(file)
+}
+
+// Glob remembers, since every script of a monorepo has its workspaces looked up anew.
+func (s scriptFiles) Glob(pattern string) []string {
+	if _, known := s.globs[pattern]; !known {
+		s.globs[pattern] = s.Files.Glob(pattern)
+	}
+	return slices.Clone(s.globs[pattern])
 }

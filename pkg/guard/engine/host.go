@@ -15,6 +15,8 @@ type Host struct {
 	Hook func() string
 	// Clients knows the files in which coding agents keep the hook's entry.
 	Clients tamper.Clients
+	// MaxSteps, if set, lowers how many statements are followed, for a caller that wants a quick look and no verdict.
+	MaxSteps int
 }
 
 // Files is a file system that can only be read. Paths are absolute.

@@ -78,7 +78,11 @@ func New(snap *snapshot.Snapshot, catalog *Catalog, host Host, dir, text string)
 	}
 	t := &Trace{snap: snap, catalog: catalog, host: host, dir: dir, unscanned: []string{text}, scripts: []string{text}}
 	here := &machine{Trace: t}
-	return t, here.call(bash.Start(here, dir, bash.Inherit(t.inherited), len(text)), "")
+	process := bash.Start(here, dir, bash.Inherit(t.inherited), len(text))
+	if host.MaxSteps > 0 {
+		process.LimitSteps(host.MaxSteps)
+	}
+	return t, here.call(process, "")
 }
 
 // inherited also remembers the value of a variable in which an environment keeps its secret,

@@ -75,6 +75,9 @@ func Start(machine Machine, dir string, env *Env, size int) Process {
 	return Process{Machine: machine, Dir: dir, Env: env, budget: &budget{steps: baseSteps + size, bytes: maxTotalBytes}}
 }
 
+// LimitSteps lowers how many more statements the whole analysis follows.
+func (p Process) LimitSteps(steps int) { p.budget.steps = min(p.budget.steps, steps) }
+
 // Through gives the process one named step further along its route.
 func (p Process) Through(step string) Process {
 	p.Via = append(slices.Clip(p.Via), step)

@@ -139,6 +139,3 @@ func findFile(fs toolconfig.FS, dir, file string, names ...string) (path, text s
 	}
 	return toolconfig.FindUpward(fs, dir, names...)
 }
-
-// Quote is shellword.Quote.
-func Quote(words ...string) string { return shellword.Quote(words...) }
