@@ -35,7 +35,11 @@ func drawEnvironment(t *rapid.T, name string) policy.Environment {
 				fields[field] = "ssh"
 			case "url":
 				fields[field] = fmt.Sprintf("https://logs.example/%d", i)
-			case "notes", "user", "secret.file":
+			case "secret.env":
+				fields[field] = fmt.Sprintf("NAME_%d", i)
+			case "user", "secret.file":
+				fields[field] = rapid.StringMatching(`[^:\r\n]{0,8}`).Draw(t, field)
+			case "notes":
 				fields[field] = rapid.StringN(0, 8, -1).Draw(t, field)
 			default:
 				fields[field] = fmt.Sprintf("name-%d", i)
