@@ -53,7 +53,10 @@ func (s *Store) copyInto(ctx context.Context, to *txn.Tx) error {
 	if err := s.read(ctx, func(from *txn.Tx) error { return sqldb.Copy(from.Tx, to.Tx, searchTables...) }); err != nil {
 		return err
 	}
-	return journal.Reindex(to)
+	if err := journal.Reindex(to); err != nil || to.Kind() == sqldb.SQLite {
+		return err
+	}
+	return to.Exec("ANALYZE") // until it has counted the new rows, PostgreSQL plans for empty tables
 }
 
 // Empty reports whether nobody has put anything into the store.

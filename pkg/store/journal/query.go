@@ -24,7 +24,9 @@ func (q *eventQuery) selecting(columns string, limit int) string {
 func (t *tx) chooseEvents(f Filter, limit int) (*eventQuery, error) {
 	q := &eventQuery{from: "journal INDEXED BY journal_by_time", order: "journal.at DESC, journal.id DESC"}
 	f.Project, f.Environment, f.Agent = txn.Plain(f.Project), txn.Plain(f.Environment), txn.Plain(f.Agent)
-	t.narrow(q, f)
+	if err := t.narrow(q, f); err != nil {
+		return nil, err
+	}
 	alone, err := t.narrowToAgent(q, f.Agent)
 	if err != nil {
 		return nil, err
@@ -59,7 +61,7 @@ func (t *tx) chooseEvents(f Filter, limit int) (*eventQuery, error) {
 }
 
 // narrow adds the filter's values and times.
-func (t *tx) narrow(q *eventQuery, f Filter) {
+func (t *tx) narrow(q *eventQuery, f Filter) error {
 	streams := t.VisibleProjects("project")
 	streams.Equal("project", f.Project)
 	streams.Equal("lower(environment)", f.Environment)
@@ -68,7 +70,9 @@ func (t *tx) narrow(q *eventQuery, f Filter) {
 	streams.Equal("effect", f.Effect)
 	if !streams.Empty() {
 		q.from = "journal INDEXED BY journal_by_stream"
-		q.Add("journal.stream IN (SELECT id FROM journal_streams WHERE "+streams.String()+")", streams.Args...)
+		if err := t.among(&q.Where, "journal.stream", "SELECT id FROM journal_streams WHERE "+streams.String(), streams.Args); err != nil {
+			return err
+		}
 	}
 	q.Equal("journal.outcome", string(f.Outcome))
 	q.Equal("journal.client", txn.Plain(f.Client))
@@ -84,6 +88,15 @@ func (t *tx) narrow(q *eventQuery, f Filter) {
 	if !f.Until.IsZero() {
 		q.Add("journal.at < ?", f.Until.UnixMilli())
 	}
+	return nil
+}
+
+// among requires a column to hold one of the ids that a query gives. They are fetched first: PostgreSQL can tell that
+// given ids are rare, and goes to their rows by the index, but for a subquery it walks the whole journal.
+func (t *tx) among(chosen *sqldb.Where, column, query string, args []any) error {
+	ids, err := sqldb.Column[int64](t, query, args...)
+	chosen.Add(column+" = ANY(?)", ids)
+	return err
 }
 
 // narrowToAgent chooses the events of an agent and of those below it, and reports whether there are none below.
@@ -115,9 +128,9 @@ func (t *tx) passOverHidden(q *eventQuery, limit int) error {
 	var rows, seen int
 	err := t.Row("SELECT count(*), count(*) FILTER (WHERE "+visible.String()+") FROM ("+
 		q.selecting("journal.project, journal.agent_id", window)+") journal", slices.Concat(visible.Args, q.Args)...).Scan(&rows, &seen)
-	if rows == window && seen <= limit {
-		q.from = "journal INDEXED BY journal_by_agent"
-		q.Add("journal.agent_id IN (SELECT 0 UNION ALL SELECT a.id FROM "+txn.AgentTables+" WHERE "+agents.String()+")", agents.Args...)
+	if err != nil || rows < window || seen > limit {
+		return err
 	}
-	return err
+	q.from = "journal INDEXED BY journal_by_agent"
+	return t.among(&q.Where, "journal.agent_id", "SELECT 0 UNION ALL SELECT a.id FROM "+txn.AgentTables+" WHERE "+agents.String(), agents.Args)
 }

@@ -82,6 +82,8 @@ func (t *tx) countFromTotals(filter Filter) (dayCounts, error) {
 	streams, changes := t.VisibleProjects("project"), t.VisibleRows("journal")
 	streams.Equal("project", project)
 	streams.Add("type <> ?", LiveAction)
-	changes.Add("journal.stream IN (SELECT id FROM journal_streams WHERE "+streams.String()+")", streams.Args...)
+	if err := t.among(&changes, "journal.stream", "SELECT id FROM journal_streams WHERE "+streams.String(), streams.Args); err != nil {
+		return nil, err
+	}
 	return counts, t.countByDay(counts, "SELECT at, stream FROM journal INDEXED BY journal_by_stream WHERE "+changes.String(), changes.Args)
 }
