@@ -127,6 +127,9 @@ func (f *finder) readNetlify(sc scope, doc toolconfig.Document) {
 
 func (f *finder) readWrangler(sc scope, doc toolconfig.Document) {
 	worker := func(sc scope, name string, config toolconfig.Document) {
+		if sc.hint.stage == "" {
+			sc = f.under(sc, config.Get("vars", "ENVIRONMENT").Text(), byName)
+		}
 		f.addCloud(sc, "cloudflare", name)
 		for _, list := range [][2]string{{"d1_databases", "database_name"}, {"r2_buckets", "bucket_name"}, {"kv_namespaces", "id"}} {
 			for _, binding := range config.Get(list[0]).Items() {

@@ -69,7 +69,7 @@ func Stores(c *engine.Call) []engine.Target {
 
 // stagedDatabase is the target of a tool that is given a stage. It loads that stage's .env files in the usual order.
 // The stage counts by itself, unless the command names a database of its own.
-func stagedDatabase(c *engine.Call, stage engine.Found, fallback string) []engine.Target {
+func stagedDatabase(c *engine.Call, stage engine.Found, fallback, settings string) []engine.Target {
 	if url := urlArgument(c); url.Text != "" {
 		return database.DSN(url).Reaches(c)
 	}
@@ -78,7 +78,7 @@ func stagedDatabase(c *engine.Call, stage engine.Found, fallback string) []engin
 	if targets := appConnection(c).Reaches(c); own {
 		return targets
 	} else if len(c.PartOf) == 0 || stage.Text != "" {
-		return append(targets, c.Stage(stage)...)
+		return append(targets, stageUnlessLocal(c, stage, settings)...)
 	}
 	return nil
 }

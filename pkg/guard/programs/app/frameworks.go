@@ -17,7 +17,12 @@ import (
 
 func nodeDatabase(c *engine.Call) []engine.Target {
 	stage := engine.First(c.Flag("--env -e"), c.Variable("NODE_ENV"))
-	targets, section := stagedDatabase(c, stage, "development"), cmp.Or(stage.Text, "development")
+	section := cmp.Or(stage.Text, "development")
+	settings := sectionSettings(toolconfig.ReadDocument(c, c.Path("config/config.json")).Get(section))
+	for _, file := range nodeConfigs(c.Value("--knexfile --config")) {
+		settings += sectionText(c, file, section)
+	}
+	targets := stagedDatabase(c, stage, "development", settings)
 	if c.Name == "sequelize" || c.Name == "sequelize-cli" {
 		targets = append(targets, sequelizeSection(c, c.Value("--config"), section)...)
 	}
@@ -29,9 +34,13 @@ func sequelizeSection(c *engine.Call, file, stage string) []engine.Target {
 	return configuredDatabase(c, file, toolconfig.ReadDocument(c, file).Get(stage))
 }
 
+func nodeConfigs(given string) []string {
+	return []string{given, "knexfile.js", "knexfile.ts", "config/config.js"}
+}
+
 // nodeSections reads a stage's part of a given file, and of those that Knex and Sequelize usually have.
 func nodeSections(c *engine.Call, given, stage string) (targets []engine.Target) {
-	for _, file := range []string{given, "knexfile.js", "knexfile.ts", "config/config.js"} {
+	for _, file := range nodeConfigs(given) {
 		targets = append(targets, sectionDatabase(c, file, stage)...)
 	}
 	return targets
@@ -39,20 +48,28 @@ func nodeSections(c *engine.Call, given, stage string) (targets []engine.Target)
 
 // sectionDatabase reads the block that follows a key in a configuration that is a program, such as one stage of a knexfile.
 func sectionDatabase(c *engine.Call, file, key string) []engine.Target {
+	text := sectionText(c, file, key)
+	if text == "" {
+		return nil
+	}
+	block := readSource(c, "settings = {"+text, file)
+	return sourceTargets(c, &block, path.Base(file))
+}
+
+func sectionText(c *engine.Call, file, key string) string {
 	text, _ := c.ScriptText(file)
 	if file == "" || text == "" {
-		return nil
+		return ""
 	}
 	start := regexp.MustCompile(`\b` + regexp.QuoteMeta(key) + `['"]?\s*[:=]\s*\{`).FindStringIndex(text)
 	if start == nil {
-		return nil
+		return ""
 	}
 	end := start[1]
 	for depth := 1; end < len(text) && depth > 0; end++ {
 		depth += strings.Count(text[end:end+1], "{") - strings.Count(text[end:end+1], "}")
 	}
-	block := readSource(c, "settings = {"+text[start[1]:end], file)
-	return sourceTargets(c, &block, path.Base(file))
+	return text[start[1]:end]
 }
 
 // configuredDatabase reads a section of database.yml or its like.
@@ -69,13 +86,20 @@ func configuredDatabase(c *engine.Call, file string, section toolconfig.Document
 
 func railsDatabase(c *engine.Call) []engine.Target {
 	stage := engine.First(c.Flag("-e --environment"), c.Variable("RAILS_ENV RACK_ENV"))
-	return append(stagedDatabase(c, stage, "development"), railsSection(c, cmp.Or(stage.Text, "development"))...)
+	_, section := railsSettings(c, stage.Text)
+	return append(stagedDatabase(c, stage, "development", sectionSettings(section)), railsSection(c, cmp.Or(stage.Text, "development"))...)
+}
+
+func railsSettings(c *engine.Call, stage string) (file string, section toolconfig.Document) {
+	file, text, _ := toolconfig.FindUpward(c, c.Dir, "config/database.yml")
+	return file, engine.Remembered(c, "database.yml", []string{file}, func() toolconfig.Document {
+		return toolconfig.ParseDocument(file, text)
+	}).Get(stage)
 }
 
 // railsSection reads a stage's part of database.yml. DATABASE_URL overrides it, unless it has a URL of its own.
 func railsSection(c *engine.Call, stage string) []engine.Target {
-	file, text, _ := toolconfig.FindUpward(c, c.Dir, "config/database.yml")
-	section := toolconfig.ParseDocument(file, text).Get(stage)
+	file, section := railsSettings(c, stage)
 	if c.Env.Get("DATABASE_URL") != "" && !section.Get("url").Exists() {
 		return nil
 	}
@@ -90,7 +114,7 @@ func laravelDatabase(c *engine.Call) []engine.Target {
 	} else {
 		c.Load(".env")
 	}
-	return append(appConnection(c).Reaches(c), c.Stage(stage)...)
+	return append(appConnection(c).Reaches(c), stageUnlessLocal(c, stage, "")...)
 }
 
 // djangoStage gives the last word of a settings module's name.
@@ -105,7 +129,7 @@ func djangoDatabase(c *engine.Call) []engine.Target {
 	if len(c.Stage(stage)) == 0 {
 		targets = appDatabase(c)
 	} else {
-		targets = stagedDatabase(c, stage, "")
+		targets = stagedDatabase(c, stage, "", sectionText(c, strings.ReplaceAll(settings.Text, ".", "/")+".py", "DATABASES"))
 	}
 	if manage, _ := c.ReadFile("manage.py"); settings.Text == "" {
 		_, rest, _ := strings.Cut(strings.ReplaceAll(manage, "'", `"`), `"DJANGO_SETTINGS_MODULE", "`)
@@ -116,7 +140,7 @@ func djangoDatabase(c *engine.Call) []engine.Target {
 
 func ectoDatabase(c *engine.Call) []engine.Target {
 	stage := c.Variable("MIX_ENV")
-	return append(stagedDatabase(c, stage, "dev"), ectoSection(c, cmp.Or(stage.Text, "dev"))...)
+	return append(stagedDatabase(c, stage, "dev", ""), ectoSection(c, cmp.Or(stage.Text, "dev"))...)
 }
 
 // ectoSection reads the address that a stage's configuration spells out for its repository.
