@@ -1,26 +1,34 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"os"
 
 	"github.com/spf13/cobra"
 
-	"relaybay/internal/client"
 	"relaybay/internal/doctor"
-	"relaybay/internal/node"
+	"relaybay/pkg/access"
+	"relaybay/pkg/home"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
-	return a.withJSON(&cobra.Command{
+	var caller, folder string
+	command := a.withJSON(&cobra.Command{
 		SuggestFor: []string{"status"},
 		Use:        "doctor",
-		Short:      "Prove that the guard is on, or say how to mend it",
-		Long: "Runs the installed hook on a sample call, talks to the installed server, and looks for what would keep\n" +
-			"the guard from working. The sample is never executed. Exits with status 1 when the guard is not in force.",
+		Short:      "Prove that the hook is on and live is covered, or say how to mend it",
+		Long: "Runs the installed hook on sample calls, which are never executed, and talks to the installed server.\n" +
+			"Then it holds what looks live in this project and in your own tool settings against the maps.\n" +
+			"Exits with status 1 when the hook is off, live is not covered, or the store needs mending.",
 		Example: "  relaybay doctor\n  relaybay doctor --json",
 		Args:    takes(0, 0),
-		RunE: a.run(func(ctx context.Context, s *node.Session, _ []string) error {
-			report, err := a.examine(ctx, s)
+		RunE: func(command *cobra.Command, _ []string) error {
+			if caller != "" {
+				return a.printNotices(command.Context(), caller, cmp.Or(folder, workingFolder()))
+			}
+			report, err := a.examine(command.Context())
 			if err != nil {
 				return err
 			}
@@ -34,16 +42,58 @@ func (a *app) doctorCommand() *cobra.Command {
 				return errReported
 			}
 			return err
-		}),
+		},
 	})
+	// The hook runs `doctor --session CLIENT --folder DIR` when a session starts.
+	command.Flags().StringVar(&caller, "session", "", "")
+	command.Flags().StringVar(&folder, "folder", "", "")
+	_ = errors.Join(command.Flags().MarkHidden("session"), command.Flags().MarkHidden("folder")) // both have just been added
+	return command
 }
 
-func (a *app) examine(ctx context.Context, s *node.Session) (*doctor.Report, error) {
-	machine, err := client.ThisMachine(checkout())
+// examine creates no store, and goes on without one that cannot be opened, since that is when it is needed most.
+func (a *app) examine(ctx context.Context) (*doctor.Report, error) {
+	dir, err := home.Find()
 	if err != nil {
 		return nil, err
 	}
-	return doctor.Examine(ctx, doctor.Subject{Session: s, Root: checkout(), Machine: machine})
+	subject := doctor.Subject{Home: dir, Dir: workingFolder(), Probe: true}
+	if _, absent := os.Stat(dir.Database()); absent == nil {
+		if _, subject.StoreFault = a.sessionHere(ctx); subject.StoreFault == nil {
+			if subject.MaySee, err = a.visibleProjects(ctx); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return doctor.Examine(ctx, subject), nil
+}
+
+// visibleProjects keeps the holder of a token to the projects that it may read.
+func (a *app) visibleProjects(ctx context.Context) (func(slug string) bool, error) {
+	if os.Getenv(access.TokenVariable) == "" {
+		return nil, nil //nolint:nilnil // the machine's own user sees all that is on it
+	}
+	s, err := a.sessionHere(ctx)
+	if err != nil {
+		return nil, err
+	}
+	projects, err := s.Projects(ctx, "", 0)
+	visible := map[string]bool{}
+	for _, project := range projects {
+		visible[project.Slug] = true
+	}
+	return func(slug string) bool { return visible[slug] }, err
+}
+
+func (a *app) printNotices(ctx context.Context, caller, folder string) error {
+	dir, err := home.Find()
+	if err != nil {
+		return err
+	}
+	for _, notice := range doctor.Examine(ctx, doctor.Subject{Home: dir, Dir: folder, Caller: caller}).Notices() {
+		a.printf("relaybay: %s\n", notice)
+	}
+	return nil
 }
 
 func (a *app) printChecks(checks []doctor.Check) {
@@ -58,9 +108,9 @@ func (a *app) printChecks(checks []doctor.Check) {
 }
 
 func (a *app) printConclusion(report *doctor.Report) {
+	look := red
 	if report.InForce {
-		a.printf("\n%v\n", green.on("The guard is in force."))
-	} else {
-		a.printf("\n%v\n", red.on("The guard is not in force."))
+		look = green
 	}
+	a.printf("\n%v\n", look.on(report.Headline()))
 }

@@ -45,7 +45,10 @@ func (a *app) initCommand() *cobra.Command {
 			if err := a.install(options); err != nil || options.dryRun {
 				return err
 			}
-			return a.prove(ctx, s)
+			if err := a.prove(ctx, s); err != nil {
+				return err
+			}
+			return a.offerAudit(ctx)
 		}),
 	}))
 }
@@ -156,18 +159,17 @@ func discoverAt(root string, global policy.Policy) (*discover.Map, error) {
 
 // prove tries the installed hook, and ends with what it will stop.
 func (a *app) prove(ctx context.Context, s *node.Session) error {
-	report, err := a.examine(ctx, s)
+	report, err := a.examine(ctx)
 	if err != nil {
 		return err
 	}
-	if faults := slices.DeleteFunc(report.Checks, func(c doctor.Check) bool {
-		return c.Status == doctor.OK || c.Status == doctor.Note
-	}); len(faults) > 0 {
+	if faults := report.Faults(); len(faults) > 0 {
 		a.printf("\n")
 		a.printChecks(faults)
 	}
 	a.printConclusion(report)
-	if !report.InForce {
+	// The set-up has worked even if a target is left for the person to decide on, or an unlock is running.
+	if slices.ContainsFunc(report.Checks, func(c doctor.Check) bool { return c.Status == doctor.Failed && !c.AwaitsDecision() }) {
 		return errReported
 	}
 	judged, err := a.judgeOwnCommands(ctx, s, checkout())

@@ -70,10 +70,10 @@ func (a *app) rootCommand() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	section("Setting up", a.initCommand(), a.doctorCommand(), a.installCommand(), a.uninstallCommand())
+	section("Setting up", a.initCommand(), a.doctorCommand(), a.dismissCommand(), a.installCommand(), a.uninstallCommand())
 	section("The map", a.applyCommand(), a.exportCommand(), a.projectCommand(), a.envCommand(), a.policyCommand())
 	section("Day to day", append(a.uiCommands(),
-		a.checkCommand(), a.journalCommand(), a.inboxCommand(), a.unlockCommand(), a.lockCommand())...)
+		a.checkCommand(), a.auditCommand(), a.journalCommand(), a.inboxCommand(), a.unlockCommand(), a.lockCommand())...)
 	section("Agents and access", a.agentCommands()...)
 	section("Backups", a.backupCommands()...)
 	root.AddCommand(a.syncCommand(), &cobra.Command{

@@ -23,7 +23,7 @@ type program struct {
 }
 
 // program finds the command that a file names.
-func (e *exam) program(entry client.Program, name string) (*program, error) {
+func (c *clientExam) program(entry client.Program, name string) (*program, error) {
 	file, argv := entry.File, entry.Argv
 	path, err := exec.LookPath(argv[0])
 	if err != nil {
@@ -36,7 +36,7 @@ func (e *exam) program(entry client.Program, name string) (*program, error) {
 		}
 	}
 	env := os.Environ()
-	if dir := e.client.Env[client.HomeVariable]; dir != "" {
+	if dir := c.inspection.Env[client.HomeVariable]; dir != "" {
 		env = append(env, client.HomeVariable+"="+dir)
 	}
 	return &program{slices.Concat([]string{path}, argv[1:]), env}, nil

@@ -2,9 +2,12 @@ package doctor
 
 import (
 	"cmp"
-	"context"
+	"path/filepath"
+	"slices"
 	"strings"
 
+	"relaybay/internal/client/protocols"
+	"relaybay/pkg/guard"
 	"relaybay/pkg/policy"
 )
 
@@ -18,27 +21,48 @@ type Sample struct {
 // tampering is denied whatever the map holds, so it serves where no call to live would be stopped.
 const tampering = "relaybay policy set guard.mode off"
 
-// chooseSample gives the call to the project's live environments that gets the strictest verdict.
-func (e *exam) chooseSample(ctx context.Context, dir string) (sample string, strictest policy.Verdict, err error) {
-	for _, env := range e.project.Environments {
-		if env.Kind != policy.Live {
-			continue
-		}
-		for _, command := range mistakes(&env.Environment) {
-			judgement, err := e.Session.Check(ctx, dir, command)
-			if err != nil {
-				return "", policy.Pass, err
-			}
-			if judgement.Verdict > strictest {
-				sample, strictest = command, judgement.Verdict
-			}
+// maxSamplesTried bounds the search in a project where few calls would be stopped.
+const maxSamplesTried = 100
+
+// chooseSample gives a call to a project's live environments that the hook must not let pass, and a folder to make it in.
+func (e *exam) chooseSample() (dir, sample string, strictest guard.Judgement) {
+	dir = e.machine.Project
+	project := e.snap.Map(e.sampleProject())
+	if project == nil {
+		project = &policy.Project{}
+	} else if project.Slug == e.Project {
+		dir = e.Dir
+	} else if own := filepath.Join(project.Root, project.Folder); project.Root != "" && exists(own) {
+		dir = own
+	}
+	var commands []string
+	for i := range project.Environments {
+		if env := &project.Environments[i]; env.Kind == policy.Live && len(commands) < maxSamplesTried {
+			commands = append(commands, mistakes(env)...)
 		}
 	}
-	if sample != "" {
-		return sample, strictest, nil
+	for _, command := range append(commands, tampering) {
+		if command == tampering && strictest.Verdict > policy.Pass {
+			break
+		}
+		got := guard.Judge(e.snap, guard.Command(command, dir), protocols.Host(), e.At)
+		if got.Verdict > strictest.Verdict || sample == "" {
+			sample, strictest = command, got
+		}
+		if strictest.Verdict >= policy.Ask {
+			break
+		}
 	}
-	judgement, err := e.Session.Check(ctx, dir, tampering)
-	return tampering, judgement.Verdict, err
+	return dir, sample, strictest
+}
+
+// sampleProject names the project at hand or else the oldest, if there is any.
+func (e *exam) sampleProject() string {
+	slugs := append([]string{e.Project}, e.snap.Slugs()...)
+	if i := slices.IndexFunc(slugs, e.maySee); i >= 0 {
+		return slugs[i]
+	}
+	return ""
 }
 
 // mistakes gives destructive commands that would reach an environment. They name nothing that is likely to exist,

@@ -14,31 +14,30 @@ import (
 )
 
 // checkServer never fails: without the server agents lack the map, but the guard still holds.
-func (e *exam) checkServer(ctx context.Context) {
-	i := slices.IndexFunc(e.client.Servers, func(s client.Server) bool { return s.Name == client.ServerName })
+func (c *clientExam) checkServer(ctx context.Context) {
+	i := slices.IndexFunc(c.inspection.Servers, func(s client.Server) bool { return s.Name == client.ServerName })
 	if i < 0 {
-		e.add("server", Warning, reinstall, "the MCP server is not registered in %s, so agents cannot read the map", adapters.Title(e.adapter))
+		c.add("server", Warning, reinstall, "the MCP server is not registered in %s, so agents cannot read the map", adapters.Title(c.adapter))
 		return
 	}
-	entry := e.client.Servers[i]
-	program, err := e.program(client.Program{File: entry.File, Argv: append([]string{entry.Command}, entry.Args...), Trusted: entry.Trusted},
+	entry := c.inspection.Servers[i]
+	program, err := c.program(client.Program{File: entry.File, Argv: append([]string{entry.Command}, entry.Args...), Trusted: entry.Trusted},
 		client.ServerProgram)
 	if err != nil {
-		e.add("server", Warning, reinstall, "%v", err)
+		c.add("server", Warning, reinstall, "%v", err)
 		return
 	}
-	slug := ""
-	if e.project != nil {
-		slug = e.project.Slug
+	if !c.Probe || !exists(c.Home.Database()) { // a server that starts would create the store
+		return
 	}
-	release, err := program.talk(ctx, e.Root, slug)
+	release, err := program.talk(ctx, c.machine.Project, c.sampleProject())
 	if err != nil {
-		e.add("server", Warning, reinstall, "%s does not answer as it should: %v", program.argv[0], err)
+		c.add("server", Warning, reinstall, "%s does not answer as it should: %v", program.argv[0], err)
 		return
 	}
-	e.add("server", OK, "", "%s answers, from %s", program.argv[0], entry.File)
+	c.add("server", OK, "", "%s answers, from %s", program.argv[0], entry.File)
 	if release != version.String() {
-		e.versionDiffers(client.ServerProgram, release)
+		c.versionDiffers(client.ServerProgram, release)
 	}
 }
 

@@ -13,11 +13,12 @@ import (
 	"relaybay/pkg/spool"
 )
 
-// tellOfNoStore says that the hook has no map at all: as a session starts, or else at the first call after the store has gone.
+// tellOfNoStore says that the hook has no map at all: at the first call after the store has gone. A starting session's status says it.
 func (r *request) tellOfNoStore() {
 	switch {
 	case r.Kind == client.SessionStart:
 		r.firstNoticeOfSession()
+		return
 	case r.Kind != client.BeforeCall, !r.installed(), !r.firstNoticeOfSession():
 		return
 	}

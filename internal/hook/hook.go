@@ -86,6 +86,9 @@ func Main(clientName string) {
 		r.deliver()
 	}
 	r.record()
+	if r.Kind == client.SessionStart {
+		r.tellStatus()
+	}
 	answered.Do(func() { r.write(r.reply) })
 }
 

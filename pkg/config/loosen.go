@@ -5,13 +5,9 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"relaybay/pkg/policy"
 )
-
-// afterEveryUnlock is the moment at which lasting levels are compared.
-var afterEveryUnlock = time.Unix(1<<40, 0)
 
 func globalLoosens(before, after policy.Policy) []string {
 	was, is := policy.Layers{Global: before}, policy.Layers{Global: after}
@@ -70,7 +66,8 @@ func levelLoosens(name string, was, is policy.Layers, old, env *policy.Environme
 	var moves []string
 	capabilities := map[string][]string{}
 	for _, capability := range LevelKeys() {
-		from, to := was.Level(old, capability, afterEveryUnlock).Value, is.Level(env, capability, afterEveryUnlock).Value
+		lasting := policy.AfterEveryUnlock()
+		from, to := was.Level(old, capability, lasting).Value, is.Level(env, capability, lasting).Value
 		if move := fmt.Sprintf("from %s to %s", from, to); to.LooserThan(from) {
 			if capabilities[move] == nil {
 				moves = append(moves, move)

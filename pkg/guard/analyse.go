@@ -64,7 +64,8 @@ func follow(c *engine.Call, action *Action) {
 func followChange(c *engine.Call, change FileChange) {
 	file, content := c.Path(change.Path), bash.Text(change.Content)
 	if len(change.Edits) > 0 || change.MoveTo != "" {
-		content = edited(c.Input(file), change.Edits)
+		before := c.Input(file)
+		content = bash.Lazy(func() string { return Edited(before.Read(), change.Edits) })
 	}
 	if change.MoveTo != "" {
 		c.Replace(c.Path(change.MoveTo), content, false)
@@ -75,16 +76,14 @@ func followChange(c *engine.Call, change FileChange) {
 	c.Replace(file, content, false)
 }
 
-func edited(before bash.Stream, edits []Edit) bash.Stream {
-	return bash.Lazy(func() string {
-		text := before.Read()
-		for _, e := range edits {
-			if e.All && e.Old != "" {
-				text = strings.ReplaceAll(text, e.Old, e.New)
-			} else {
-				text = strings.Replace(text, e.Old, e.New, 1)
-			}
+// Edited gives a file's text after edits.
+func Edited(text string, edits []Edit) string {
+	for _, e := range edits {
+		if e.All && e.Old != "" {
+			text = strings.ReplaceAll(text, e.Old, e.New)
+		} else {
+			text = strings.Replace(text, e.Old, e.New, 1)
 		}
-		return text
-	})
+	}
+	return text
 }

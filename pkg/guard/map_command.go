@@ -3,6 +3,7 @@ package guard
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"relaybay/pkg/policy"
 	"relaybay/pkg/shellword"
@@ -18,9 +19,23 @@ func MapCommand(project *policy.Project, id policy.Identifier, kind policy.Kind)
 }
 
 func entryFlag(id policy.Identifier) []string {
+	part := func(key string) string {
+		if id.Part == "" {
+			return ""
+		}
+		return "," + key + "=" + id.Part
+	}
 	switch {
 	case id.Kind == policy.NameContext:
-		return []string{"--kubectl", id.Name}
+		return []string{"--kubectl", id.Name + part("namespace")}
+	case id.Kind == policy.NameCluster:
+		return []string{"--kubectl", "server=https://" + id.Name + part("namespace")}
+	case id.Kind == policy.NameRepository:
+		return []string{"--gitops", id.Name + part("branch")}
+	case id.Kind == policy.NamePath:
+		return []string{"--path", id.Name}
+	case id.Kind == policy.NameForward:
+		return []string{"--database", "port_forward=" + id.Name + ":" + strconv.Itoa(id.Port) + part("name")}
 	case id.Kind == policy.NameCloud:
 		return []string{"--cloud", "provider=" + cmp.Or(id.Part, "other") + ",id=" + id.Name}
 	case id.Kind == policy.NameStage:
@@ -30,7 +45,7 @@ func entryFlag(id policy.Identifier) []string {
 	case id.Kind == policy.NameSSHAlias, id.Capability == policy.CapSSH:
 		return []string{"--ssh", id.Name}
 	case id.Capability == policy.CapDatabase:
-		return []string{"--database", id.Name}
+		return []string{"--database", id.Name + part("name")}
 	}
 	return []string{"--host", id.Name}
 }

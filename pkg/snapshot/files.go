@@ -35,6 +35,11 @@ func Digest(text string, project *policy.Project) string {
 	return fingerprint(text) + "-" + liveFingerprint(project)
 }
 
+// IsAppliedText reports whether text is that of the file which was last applied to a project.
+func IsAppliedText(project *policy.Project, text string) bool {
+	return strings.HasPrefix(project.FileDigest, fingerprint(text)+"-")
+}
+
 func liveFingerprint(project *policy.Project) string {
 	var ids []string
 	for i := range project.Environments {

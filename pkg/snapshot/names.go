@@ -40,8 +40,8 @@ func (s *Snapshot) names(key string) []Name {
 	return names
 }
 
-// isLive reports whether a name belongs to a live environment.
-func (s *Snapshot) isLive(n Name) bool {
+// IsLive reports whether a name belongs to a live environment.
+func (s *Snapshot) IsLive(n Name) bool {
 	if s.live == nil {
 		s.live = map[[2]string]bool{}
 	}

@@ -177,7 +177,7 @@ func (s *Snapshot) NamesAt(dir string) []Name {
 		mayBeTheirs := m.guest && m.holds(l.inside) || !l.own.holds(l.inside)
 		for _, name := range s.ProjectNames(m.slug) {
 			isPath := name.Kind == policy.NamePath
-			if m != l.own && (!isPath || m.folder == l.own.folder) && (!mayBeTheirs || !s.isLive(name)) {
+			if m != l.own && (!isPath || m.folder == l.own.folder) && (!mayBeTheirs || !s.IsLive(name)) {
 				continue
 			}
 			if isPath && m.folder != "" {

@@ -46,12 +46,12 @@ func (s *Snapshot) Waiting(file *ProjectFile) []policy.Identifier {
 func (s *Snapshot) eachName(file *ProjectFile, visit func(environment int, id policy.Identifier, waits bool)) {
 	registered := map[policy.Identifier]bool{}
 	for _, name := range s.ProjectNames(file.Project) {
-		registered[name.Identifier] = registered[name.Identifier] || s.isLive(name)
+		registered[name.Identifier] = registered[name.Identifier] || s.IsLive(name)
 	}
 	for i := range file.environments {
 		env := &file.environments[i]
 		for _, id := range env.Identifiers() {
-			visit(i, id, env.Kind == policy.Live && !registered[id] && !slices.ContainsFunc(s.listings(id), s.isLive))
+			visit(i, id, env.Kind == policy.Live && !registered[id] && !slices.ContainsFunc(s.listings(id), s.IsLive))
 		}
 	}
 }

@@ -108,7 +108,7 @@ func TestDoctorFindsEachFault(t *testing.T) {
 		{"has been moved", false, replace("relaybay-hook", "")},
 		{"answered pass", false, replace("relaybay-hook", "exit 0")},
 		{"gave no answer", false, replace("relaybay-hook", `echo hello; exec 'REAL' "$@"`)},
-		{"answered pass", false, func(s *testkit.Sandbox) { edit("{", `{"env": {"RELAYBAY_HOME": "`+s.Path("~/other")+`"},`)(s) }},
+		{"does not know that", false, func(s *testkit.Sandbox) { edit("{", `{"env": {"RELAYBAY_HOME": "`+s.Path("~/other")+`"},`)(s) }},
 		{"matcher misses PowerShell", false, edit(`"*"`, `"Bash"`)},
 		{"not plain JSON", false, edit("{", "{,")},
 		{"mode is off", false, cli("policy", "set", "guard.mode", "off", "--yes")},

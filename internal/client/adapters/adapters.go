@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"relaybay/internal/client"
 	"relaybay/internal/client/claude"
@@ -23,6 +24,8 @@ type Adapter interface {
 	// Advice says what a person should know or do after an install, or is empty.
 	Advice(client.Machine, client.Scope) string
 	Inspect(client.Machine) *client.Inspection
+	// Transcripts lists the records of past sessions that may hold calls made since a moment.
+	Transcripts(m client.Machine, since time.Time) ([]client.Transcript, error)
 	// Probe gives the payload by which the client would announce a shell command.
 	Probe(session, command, dir string) []byte
 	// Verdict reads a reply to that payload as the client would. The reply is not empty.

@@ -27,13 +27,18 @@ func (a Adapter) Inspect(m client.Machine) *client.Inspection {
 		} else if strings.HasPrefix(path, claudehook.ManagedFolder(m)) {
 			scope = client.Managed
 		}
-		f := s.ReadHooks(path, settings.JSON, scope)
+		f := s.Read(path, settings.JSON, scope)
+		if isIgnored(s, f, scope) {
+			continue
+		}
+		s.Hooks = append(s.Hooks, f.Hooks()...)
 		f.Decode(&s.Env, "env")
 		layers = append(layers, layer{f, scope})
 	}
 	checkSwitches(s, m, layers)
 	s.RequireHooks(userSettings(m), hooks(settings.Setup{}),
 		"Bash", "Monitor", "PowerShell", "WebFetch", "Read", "Grep", "Write", "Edit", "NotebookEdit", "mcp__server__tool")
+	checkFailsClosed(s)
 	if s.Hook != nil && !s.Hook.Trusted && filepath.Base(s.Hook.File) == "settings.json" {
 		s.Warn(s.Reinstall(), "the hook is only in %s, which Claude Code skips when it starts in a subfolder", s.Hook.File)
 	}

@@ -25,7 +25,7 @@ func CommandUse(operands []string, dryRun bool) Use {
 	words := append(slices.Clone(operands[:min(len(operands), 2)]), "", "")
 	noun, verb := words[0], words[1]
 	switch {
-	case noun == "", lexicon.In("help version completion check export doctor check-permissions", noun):
+	case noun == "", lexicon.In("help version completion check export doctor audit check-permissions", noun):
 		return Looks
 	case lexicon.In("init install uninstall apply", noun) && dryRun, noun == "journal" && verb != "prune":
 		return Looks
