@@ -72,10 +72,15 @@ func CompareProjects(before, after *policy.Project, global policy.Policy, others
 }
 
 // Counterpart finds an environment of one version of a project in another version: by its name or,
-// if it was renamed, by its identifiers. No two environments have the same counterpart.
+// if it was renamed, by RenamedFrom or else by its identifiers. No two environments have the same counterpart.
 func Counterpart(own, other *policy.Project, env *policy.Environment) *policy.Environment {
 	if found := Find(other, env.Name); found != nil {
 		return found
+	}
+	for i := range other.Environments {
+		if e := &other.Environments[i]; e.RenamedFrom == env.Name || env.RenamedFrom != "" && env.RenamedFrom == e.Name {
+			return e
+		}
 	}
 	ids := env.Identifiers()
 	unmatched := func(in, from *policy.Project) *policy.Environment {

@@ -41,6 +41,8 @@ type Environment struct {
 
 	// Unlocks are never part of a project's file: only a person's `relaybay unlock` makes one.
 	Unlocks []Unlock `toml:"-" json:"unlocks,omitempty"`
+	// RenamedFrom is set while an edit that renames the environment is compared and saved.
+	RenamedFrom string `toml:"-" json:"-"`
 }
 
 // SignInAllowed reports whether an agent may sign in to the application. On live nothing can turn it on.

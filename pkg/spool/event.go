@@ -44,6 +44,12 @@ type Event struct {
 	Rule        string            `json:"rule,omitempty"`
 	Level       policy.Level      `json:"level,omitempty"`
 	Layer       policy.Layer      `json:"layer,omitempty"`
+	// Statement is what a script or file has the call do here, and Disabled says that its rule is switched off.
+	Statement string `json:"statement,omitempty"`
+	Disabled  bool   `json:"disabled,omitempty"`
+	// DecidingRule is set when the verdict is that of what the call does elsewhere. DecidedIn names that place, if it is the project's.
+	DecidingRule string `json:"deciding_rule,omitempty"`
+	DecidedIn    string `json:"decided_in,omitempty"`
 
 	// Masked is false in the events of the first release, whose masking missed much. Append sets it.
 	Masked bool `json:"masked,omitempty"`

@@ -29,10 +29,10 @@ var sweepScript string
 // button is one way to post a form.
 type button struct {
 	Page, Form, Action, Does, Shape string
-	Danger, Leaves                  bool
+	Removes, Leaves                 bool
 }
 
-func (b button) String() string { return strings.TrimSpace(strings.TrimPrefix(b.Action, shop) + " " + b.Does) }
+func (b button) String() string { return strings.TrimSpace(b.Action[1:] + " " + b.Does) }
 
 type site struct {
 	*dashboard
@@ -132,9 +132,9 @@ func (s *site) leastUsed(candidates []button) button {
 		for _, taken := range s.buttons {
 			if taken.Page == b.Page {
 				uses++
-				if taken.Form == b.Form {
-					uses += 100
-				}
+			}
+			if taken.Form == b.Form && (taken.Page == b.Page || strings.HasPrefix(b.Form, "decide-")) { // a request may be on several pages
+				uses += 100
 			}
 		}
 		return uses
@@ -211,7 +211,7 @@ func TestEveryFormSubmittedTwiceActsOnce(t *testing.T) {
 	// What removes things goes last, from the smallest thing to the whole project.
 	slices.SortStableFunc(s.buttons, func(a, b button) int {
 		rank := func(b button) int {
-			if !b.Danger {
+			if !b.Removes {
 				return 0
 			}
 			return map[bool]int{true: 200, false: 100}[strings.HasPrefix(b.Action, shop)] - strings.Count(b.Action, "/")
@@ -225,7 +225,7 @@ func TestEveryFormSubmittedTwiceActsOnce(t *testing.T) {
 		for holds(w, `$("dialog").open`) {
 			doubleClick(w, "#confirm")
 		}
-		if holds(w, fmt.Sprintf("location.pathname === %q.split('?')[0]", b.Page)) && !b.Danger {
+		if holds(w, fmt.Sprintf("location.pathname === %q.split('?')[0]", b.Page)) && !b.Removes {
 			keepsTyping(t, w, "another form was sent")
 		}
 		if b.Does == "try" { // it changes nothing, and says so
@@ -260,7 +260,7 @@ func TestEveryFormRefusedOrCancelledKeepsItsTyping(t *testing.T) {
 
 		switch {
 		case b.Does == "try":
-		case b.Danger && !holds(w, `$("[data-aimed]").matches(".primary")`), b.Does == "ending", b.Does == "revoke-tokens":
+		case b.Removes, b.Does == "ending", b.Does == "revoke-tokens":
 			w.Click(aimed)
 			w.Click("dialog #cancel")
 			keepsTyping(t, w, "Cancel")

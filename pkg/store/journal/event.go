@@ -69,6 +69,11 @@ type Event struct {
 	Rule    string       `json:"rule,omitempty"`
 	Level   policy.Level `json:"level,omitempty"`
 	Layer   policy.Layer `json:"layer,omitempty"`
+	// These four are as in spool.Event.
+	Statement    string `json:"statement,omitempty"`
+	Disabled     bool   `json:"disabled,omitempty"`
+	DecidingRule string `json:"deciding_rule,omitempty"`
+	DecidedIn    string `json:"decided_in,omitempty"`
 
 	By      string          `json:"by,omitempty"`
 	Summary string          `json:"summary,omitempty"`
@@ -87,6 +92,7 @@ func FromSpool(e *spool.Event) *Event {
 		Client: e.Client, AgentType: e.AgentType, ToolUseID: e.ToolUseID, Tool: e.Tool, Command: e.Command, Dir: e.Dir,
 		Capability: e.Capability, Effect: e.Effect.String(), Verdict: e.Verdict.String(), Outcome: NotRun,
 		Route: e.Route, Rule: e.Rule, Level: e.Level, Layer: e.Layer,
+		Statement: e.Statement, Disabled: e.Disabled, DecidingRule: e.DecidingRule, DecidedIn: e.DecidedIn,
 	}
 	if e.Verdict == policy.Deny {
 		event.Outcome = Blocked

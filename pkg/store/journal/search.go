@@ -33,7 +33,7 @@ func (t *tx) index(ids []int64, events []*Event) error {
 
 // searchText gives the text in which an event's words are looked for.
 func searchText(e *Event) string {
-	parts := []string{e.Command, e.Summary, e.Task, e.Route, e.Environment}
+	parts := []string{e.Command, e.Statement, e.Summary, e.Task, e.Route, e.Environment}
 	if !strings.HasPrefix(e.By, txn.AgentMark) { // a sender may be hidden from those who see the row
 		parts = append(parts, e.By)
 	}

@@ -36,7 +36,7 @@ func (t sqliteSearch) match(q *eventQuery, f Filter) (indexed bool, err error) {
 		}
 		if len(pieces) > maxPieces {
 			q.Add(`instr(lower(concat_ws(' ', journal.body ->> 'command', journal.body ->> 'summary', journal.body ->> 'task',
-				journal.body ->> 'route')), lower(?)) > 0`, word)
+				journal.body ->> 'route', journal.body ->> 'statement')), lower(?)) > 0`, word)
 		} else {
 			terms = append(terms, joined(pieces, " OR "))
 		}

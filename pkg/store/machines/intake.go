@@ -93,10 +93,10 @@ func cleanEvent(e *spool.Event, scanner *secrets.Scanner, now time.Time) {
 		(*string)(&e.Capability), (*string)(&e.Level), (*string)(&e.Layer)} {
 		*id = cleanID(*id)
 	}
-	for _, name := range []*string{&e.Environment, &e.AgentType, &e.Tool, &e.Rule} {
+	for _, name := range []*string{&e.Environment, &e.AgentType, &e.Tool, &e.Rule, &e.DecidingRule, &e.DecidedIn} {
 		*name = cleanText(scanner, *name, maxID)
 	}
-	for _, text := range []*string{&e.Command, &e.Dir, &e.Route} {
+	for _, text := range []*string{&e.Command, &e.Dir, &e.Route, &e.Statement} {
 		*text = cleanText(scanner, *text, maxText)
 	}
 	if len(e.Detail) == 0 {

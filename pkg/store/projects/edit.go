@@ -83,7 +83,9 @@ func (s Session) SaveEnvironment(ctx context.Context, slug, name string, env *po
 				p.Policy.Rules[j].Environment = env.Name
 			}
 		}
-		p.Environments[i] = *config.Clone(env)
+		edited := config.Clone(env)
+		edited.RenamedFrom = p.Environments[i].Name
+		p.Environments[i] = *edited
 		return nil
 	})
 }

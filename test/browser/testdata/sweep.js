@@ -19,7 +19,7 @@ window.sweep = {
   describe(button) {
     const action = button.getAttribute("formaction") ?? button.form.getAttribute("action");
     const does = ["do", "form"].includes(button.name) ? button.value : button.name;
-    return { Action: action.split("?")[0], Does: does, Danger: button.matches(".danger") };
+    return { Action: action.split("?")[0], Does: does, Removes: button.matches(".danger:not(.primary)") };
   },
 
   // crawl gives every page that links lead to, with each button that posts.
@@ -34,7 +34,7 @@ window.sweep = {
           Page: found.Path,
           Form: form.getAttribute("id"),
           Leaves: form.hasAttribute("data-leaves"),
-          Shape: [page.querySelector(".tabs [aria-current]")?.textContent, ...new Set([...form.elements].map((field) => field.name))].join(),
+          Shape: [found.Path.startsWith("/team") && page.querySelector(".tabs [aria-current]").textContent, ...new Set([...form.elements].map((field) => field.name))].join(),
         })),
       );
       for (const link of page.querySelectorAll('a[href^="/"]')) {

@@ -1,5 +1,6 @@
 // Every form is sent in the background, and the page stays until it has acted. So a question, a refusal,
 // an ended session or a dead server costs no typing.
+import { idOf, is } from "./dom.js";
 import { announce, sayRefused, saySignedOut, withdraw } from "./notices.js";
 import { focusOn, replace, update } from "./page.js";
 import { goTo } from "./place.js";
@@ -12,7 +13,7 @@ export function sendFormsInPlace() {
   announce(document);
   document.addEventListener("submit", async (event) => {
     const { target: form, submitter } = event;
-    if (form.matches("[data-leaves], dialog *")) return;
+    if (is(form, "[data-leaves], dialog *")) return;
     event.preventDefault();
     if (form.ariaBusy) return;
     const address = new URL(submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "", location);
@@ -48,7 +49,7 @@ async function send(form, address, fields) {
   if (next) return finish(form, answer.next, next);
   if (answer?.kind === "page") {
     update(answer.page, form);
-    bringIntoView(document.getElementById(form.getAttribute("id")));
+    bringIntoView(document.getElementById(idOf(form)));
   } else if (answer) {
     complain(answer);
   }

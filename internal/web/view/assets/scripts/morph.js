@@ -3,6 +3,7 @@
 //   data-own     belongs to the scripts, and is never touched.
 //   data-keep    came with the answer to a form. It stays until that form is answered again.
 //   data-steady  is a list in which nothing moves; see steady.js.
+import { idOf, is } from "./dom.js";
 import { settleList } from "./steady.js";
 import { typingIn } from "./typing.js";
 
@@ -33,8 +34,8 @@ function morphAttributes(node, fresh, answered) {
 // identity tells a node from its siblings. A button never turns into one that does something else.
 function identity(node) {
   if (node.nodeType !== Node.ELEMENT_NODE) return node.nodeName;
-  const names = node.matches("button, option, [type=checkbox], [type=radio]") ? ["name", "value", "formaction"] : ["name"];
-  return [node.nodeName, node.getAttribute("id") ?? node.classList[0], ...names.map((name) => node.getAttribute(name))].join();
+  const names = is(node, "button, option, [type=checkbox], [type=radio]") ? ["name", "value", "formaction"] : ["name"];
+  return [node.nodeName, idOf(node) ?? node.classList[0], ...names.map((name) => node.getAttribute(name))].join();
 }
 
 function morphChildren(parent, fresh, answered) {

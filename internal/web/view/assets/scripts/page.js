@@ -1,4 +1,5 @@
 // The two ways in which a page from the server gets on screen.
+import { idOf } from "./dom.js";
 import { morph } from "./morph.js";
 import { steadily } from "./steady.js";
 import { fillIn, typingIn } from "./typing.js";
@@ -11,7 +12,7 @@ export const changeCount = () => changes;
 // update brings the page up to date in place. It keeps all typing, except in the form that has been answered.
 export function update(page, answered) {
   changes++;
-  const typing = typingIn(document).filter((field) => field.form !== answered?.getAttribute("id"));
+  const typing = typingIn(document).filter((field) => !answered || field.form !== idOf(answered));
   const focusPath = [];
   for (let node = document.activeElement; node && node !== document.body; node = node.parentElement) focusPath.push(node);
   steadily(

@@ -1,5 +1,6 @@
 // What a person has typed or chosen and not saved yet. A field counts as typed while it differs from the stored value
 // in its hidden "was." twin, which the server uses to tell what has changed elsewhere meanwhile.
+import { idOf } from "./dom.js";
 
 const isTick = (control) => control.type === "checkbox" || control.type === "radio";
 
@@ -36,9 +37,6 @@ function show(controls, value) {
 }
 
 const formsIn = (root) => (root instanceof HTMLFormElement ? [root] : [...root.querySelectorAll("form")]);
-
-// A field named "id" hides the form's own property.
-const idOf = (form) => form.getAttribute("id");
 
 // typingIn lists the typed fields in a part of the page.
 export function typingIn(root) {

@@ -1,4 +1,5 @@
 // Small conveniences: the theme switch, menus, tips, and fields that depend on others.
+import { is } from "./dom.js";
 import { reflect } from "./typing.js";
 
 const all = (selector) => document.querySelectorAll(selector);
@@ -30,10 +31,10 @@ function click({ target }) {
 function press(event) {
   const { key, target } = event;
   const search = document.querySelector("input[type=search]");
-  if (key === "/" && search && !target.matches("input, textarea, select")) {
+  if (key === "/" && search && !is(target, "input, textarea, select")) {
     event.preventDefault();
     search.focus();
-  } else if (key === "Enter" && (event.ctrlKey || event.metaKey) && target.matches("textarea")) {
+  } else if (key === "Enter" && (event.ctrlKey || event.metaKey) && is(target, "textarea")) {
     target.form.querySelector("button").click();
   } else if (key === "Escape") {
     target.closest(".menu")?.querySelector("summary").focus();
