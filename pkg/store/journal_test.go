@@ -23,7 +23,7 @@ func (s *shop) spoolActions(count int) []spool.Event {
 	events := make([]spool.Event, count)
 	for i := range events {
 		events[i] = spool.Event{
-			Type: spool.LiveAction, At: s.now.Add(-time.Duration(random.IntN(100)) * time.Hour), ToolUseID: fmt.Sprint(i),
+			Type: spool.LiveAction, At: s.now.Add(-time.Duration(random.IntN(100)) * time.Hour), ToolUseID: fmt.Sprint(i), Masked: true,
 			Project: []string{"acme-shop", "blog"}[random.IntN(2)], Environment: []string{"production", "eu"}[random.IntN(2)],
 			Verdict: policy.Verdict(random.IntN(4)), Effect: policy.Effect(1 + random.IntN(4)),
 			Command: []string{"kubectl get pods", `psql -c "DROP TABLE t"`, "ssh w1 rm 100%"}[random.IntN(3)],

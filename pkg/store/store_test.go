@@ -172,3 +172,18 @@ func TestAProposalIsStaleOnlyWhenWhatItTouchesHasChanged(t *testing.T) {
 		}
 	}
 }
+
+func TestAProjectFromReorderingToRemoval(t *testing.T) {
+	s, ctx := openShop(t), t.Context()
+	s.must(s.MoveEnvironment(ctx, "acme-shop", "production", 0, store.Options{}))
+	s.must(s.Propose(ctx, "acme-shop", "local", map[string]any{"notes": "n"}, "worth knowing"))
+	s.must(s.Unlock(ctx, "acme-shop", "production", "", time.Hour))
+	s.shows(s.Lock(ctx, "acme-shop", "production"))("true")
+	s.shows(s.Lock(ctx, "acme-shop", "production"))("false")
+	overview := must(s.Overview(ctx, "acme-shop", 5))(t)
+	s.shows([]string{overview.Project.Environments[0].Name, overview.Proposals[0].Reason}, nil)(`"production","worth knowing"`)
+
+	s.must(s.RemoveProject(ctx, "acme-shop", anyway))
+	s.shows(s.CountProposals(ctx, store.ProposalFilter{All: true}))("[0]")
+	s.shows(s.Event(ctx, must(s.Journal(ctx, store.Filter{}))(t).Latest))("removed the project")
+}

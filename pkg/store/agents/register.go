@@ -123,6 +123,7 @@ func (t *tx) started(a *agentRow, event *spool.Event, detail spool.AgentDetail) 
 			launch = a.launchSession
 		}
 	}
+	a.launchSession = launch // later events of this batch are handed the same row
 	return t.Exec(`UPDATE agents SET ended = FALSE, client = ?, launch_session = ?, dir = coalesce(nullif(dir, ''), ?),
 		workspace = coalesce(workspace, (SELECT slug FROM projects WHERE slug = ?)) WHERE id = ?`,
 		detail.Client, launch, event.Dir, event.Project, a.ID)
