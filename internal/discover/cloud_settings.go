@@ -34,10 +34,15 @@ func (f *finder) readNameSetting(s setting, parts []string) {
 		f.addSupabase(s.scope, s.value)
 	case ends("project", "project id") && has("firebase"):
 		f.addCloud(s.scope, "firebase", s.value)
-	case ends("project", "project id") && (has("gcp", "gcloud", "google", "cloudsdk", "gke") || strings.HasSuffix(s.source, ".tfvars")):
+	case ends("project", "project id") && (has("gcp", "gcloud", "google", "cloudsdk", "gke") || strings.HasSuffix(s.source, ".tfvars")),
+		ends("project id") && isResourceName(s.value) && f.stageOf(s.value) != "": // the others' ids are numbers or random
 		f.addCloud(inCloud, "gcp", s.value)
 	case ends("app", "app name", "app instance", "application name"):
-		f.addApp(s.scope, cmp.Or(platformIn(strings.Join(parts, " ")), s.platform), s.value)
+		platform := platformIn(strings.Join(parts, " "))
+		if platform == "" && (f.names.sharedWord(s.value) != "" || isOneOf(cmp.Or(f.stageOf(s.value), s.hint.stage), Production, Staging)) {
+			platform = s.platform
+		}
+		f.addApp(s.scope, platform, s.value)
 	case ends("subscription", "subscription id") && has("azure", "arm", "az"):
 		f.addCloud(inCloud, "azure", s.value)
 	case ends("resource group", "resource group name", "key vault", "key vault name", "storage account", "storage account name"):

@@ -120,7 +120,7 @@ func packageManager(root, manifest string) string {
 func runnerOf(root, name string) string {
 	extension := path.Ext(name)
 	isShell := isOneOf(extension, ".sh", ".bash", ".zsh")
-	if !isShell && !isOneOf(path.Base(path.Dir(name)), "bin", "script", "scripts", "deploy", "ops", "hack") {
+	if !isShell && !mayBeScript(name) {
 		return ""
 	}
 	switch extension {

@@ -254,6 +254,13 @@ func TestWhatIsLive(t *testing.T) {
 			"config/deploy.yml":        "servers: [192.0.2.1]",
 			".github/workflows/cd.yml": "on: workflow_dispatch\njobs: {a: {environment: staging, steps: [{run: kamal lock release}]}}",
 		}},
+		{"a stage that just is given", "heroku/storefront", files{
+			"justfile": "env := 'dev'\napp := if env == 'production' { 'storefront' } else { '' }\nup:\n  heroku restart -a {{ app }}",
+		}},
+		{"the site above staging", "shop.example", files{".env.staging": "APP_URL=https://staging.shop.example"}},
+		{"a provider's API that every stage calls", "envs/prod", files{
+			"envs/prod/main.tf": `api_url = "https://api.paas.example"`, "envs/dev/main.tf": `api_url = "https://api.paas.example"`,
+		}},
 		{"a file saved on Windows", "db.x.example/app", files{
 			".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n",
 		}},
@@ -263,6 +270,19 @@ func TestWhatIsLive(t *testing.T) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestWhatLiveUsesIsNeverCalledATestEnvironment(t *testing.T) {
+	m := discover(t, files{
+		"config/prod.json": `{"accountId": "210987654321"}`, "config/dev.json": `{"accountId": "210987654321"}`,
+		"deploy-dev.sh": "AWS_ACCOUNT_ID=210987654321", "infra/dev/main.tf": `bucket = "acme-state"` + "\n" + `url = "https://grafana.acme.example"`,
+		"k6/load-test.yml": "base_url: https://checkout.shop.example",
+	})
+	for _, guess := range m.Guesses {
+		if guess.Environment != "" && !isOneOf(guess.Kind, "paths", sortStage) {
+			t.Errorf("%s is taken for %s", guess.Title, guess.Environment)
+		}
 	}
 }
 

@@ -222,6 +222,6 @@ func (f *finder) addDeployedResource(sc scope, provider, id string) {
 		return
 	}
 	if s := f.addCloud(sc, provider, id); s != nil {
-		s.sort = "resource"
+		s.sort = sortResource
 	}
 }

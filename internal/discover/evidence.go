@@ -104,6 +104,23 @@ func (p *place) speaksFor(stage string) bool {
 	return slices.ContainsFunc(p.hints(), func(h hint) bool { return h.stage == stage })
 }
 
+func (p *place) isNamedFor(stage string) bool {
+	return slices.ContainsFunc(p.hints(), func(h hint) bool { return h.stage == stage && (h.clue == byName || h.clue >= byAddress) })
+}
+
+// isOnlyMentioned reports whether a web address or a resource is a test environment's merely because one of its files names it.
+// Those files name monitoring, state buckets and the like too, which serve live as well.
+func (p *place) isOnlyMentioned() bool {
+	return p.stage != Production && !p.isNamedFor(p.stage) && !slices.ContainsFunc(p.sightings, func(s *sighting) bool {
+		return !isOneOf(s.sort, sortHost, sortSite, sortResource) || s.isApplication() || isDotenv(s.source)
+	})
+}
+
+// isApplication reports whether a site is surely the application's own, and not a service that it calls.
+func (s *sighting) isApplication() bool {
+	return s.sort == sortSite && (s.serves || s.frontDoor || isDotenv(s.source))
+}
+
 func (p *place) inProject() bool {
 	return slices.ContainsFunc(p.sightings, func(s *sighting) bool { return !s.home })
 }
@@ -143,9 +160,12 @@ func (p *place) weigh(extra *hint) {
 			best = stage
 		}
 	}
-	if score[Production] > 0 && score[Production] >= score[best] {
-		byItsName := counted[hint{stage: Production, clue: byAddress}] || counted[hint{stage: Production, clue: byName}]
-		p.shared = best != "" && !byItsName && !slices.ContainsFunc(p.sightings, func(s *sighting) bool { return !s.shareable })
+	// However often others use it, live's own settings are outweighed only by what the place itself is called.
+	isOnlyUsed := counted[hint{stage: Production, clue: bySetting}] && !p.isNamedFor(best)
+	if score[Production] > 0 && score[Production] >= score[best] || isOnlyUsed {
+		p.shared = best != "" && !p.isNamedFor(Production) && !slices.ContainsFunc(p.sightings, func(s *sighting) bool {
+			return !s.shareable && (s.sort != sortSite || s.isApplication())
+		})
 		if p.shared {
 			p.stage, p.why = "", "production and "+best+" both use it, so it identifies neither"
 			return

@@ -84,7 +84,7 @@ func (f *finder) guesses() []*Guess {
 		for _, guess := range f.guessesAt(p) {
 			guess.Suggested, guess.Why, guess.Untied = p.stage, p.why, untied
 			guess.InProject, guess.Presumed = p.inProject(), p.stage == Production && !p.speaksFor(Production)
-			if !untied || likely {
+			if (!untied || likely) && !p.isOnlyMentioned() {
 				guess.Environment = p.stage
 			}
 			all = append(all, guess)

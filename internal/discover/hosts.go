@@ -34,7 +34,9 @@ func isReachable(host string) bool {
 		hasAny(words(host), "xxx", "xxxx", "xxxxx", "changeme", "placeholder")
 	qualified := strings.ContainsAny(host, ".:") || isLoopback(host) ||
 		strings.Contains(host, "-") && slices.ContainsFunc(words(host), func(word string) bool { return stageOfWord(word) == Production })
-	return isHost(host) && qualified && !inner && !placeholder
+	address, _ := netip.ParseAddr(host) // the zero address for a name
+	everyones := address.IsLinkLocalUnicast() || address.IsMulticast() || isOneOf(host, "1.1.1.1", "1.0.0.1", "8.8.8.8", "8.8.4.4", "9.9.9.9")
+	return isHost(host) && qualified && !inner && !placeholder && !everyones
 }
 
 // isVendor reports whether a host is a well-known service's own, whichever variable holds it.
@@ -55,7 +57,7 @@ func isHosting(host string) bool {
 	return isOneOf(name,
 		"amazonaws", "cloudfront", "elasticbeanstalk", "azure", "azurewebsites", "windows", "appspot", "run", "web",
 		"firebaseapp", "heroku", "herokuapp", "gigalixirapp", "vercel", "netlify", "fly", "onrender", "railway", "workers",
-		"pages", "supabase", "ondigitalocean", "digitalocean", "mongodb", "neon", "ngrok", "auth0")
+		"pages", "supabase", "ondigitalocean", "digitalocean", "mongodb", "neon", "ngrok", "auth0", "cloud", "cloudapps", "turso", "psdb")
 }
 
 // domainOf gives the part of a host that someone registered.

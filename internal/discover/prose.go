@@ -60,8 +60,9 @@ func (f *finder) readStageRow(sc scope, header, row []string) {
 	for i, cell := range row[1:min(len(row), len(header))] {
 		column := header[i+1]
 		if url := urlInText().FindString(cell); url != "" {
-			if host := parseAddress(strings.TrimRight(url, ").,>")).host; f.names.owns(host) {
-				f.addSite(sc, "https://"+host)
+			// A link with a path leads to the stage's logs or dashboard.
+			if site := parseAddress(strings.TrimRight(url, ").,>")); f.names.owns(site.host) && site.Database == "" {
+				f.addSite(sc, "https://"+site.host)
 			}
 		} else if hasAny(words(column), "branch") {
 			f.addBranch(sc, f.origin(), cell)

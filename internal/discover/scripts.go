@@ -8,7 +8,6 @@ import (
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/policy"
-	"relaybay/pkg/shellword"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -95,7 +94,7 @@ const maxStageWords = 8
 
 var (
 	stageCandidate = lazyPattern(`[a-z][\w-]*["']?[)|(]?`)
-	stageVariable  = lazyPattern(`(?:\$[({]?|\{\{ *\.?)((?:\w+_)?(?:ENV|ENVIRONMENT|STAGE|TARGET)|env|stage)\b`)
+	stageVariable  = lazyPattern(`(?:\$[({]?|\{\{ *\.?|\bif )((?:\w+_)?(?:ENV|ENVIRONMENT|STAGE|TARGET)|env|environment|stage)\b`)
 )
 
 func (f *finder) stageSelectors(text string) stageSelectors {
@@ -126,7 +125,9 @@ func (f *finder) readForEachStage(sc scope, run shellText, selectors stageSelect
 		for _, name := range selectors.variables {
 			staged.env = append(staged.env, toolconfig.Variable{Name: name, Value: word})
 		}
-		switch word = shellword.Quote(word); {
+		switch runner, task, _ := strings.Cut(run.text, " "); {
+		case isOneOf(runner, "make", "just", "task"): // only an argument overrides what their files set
+			staged.text = runner + " " + strings.Join(selectors.variables, "="+word+" ") + "=" + word + " " + task
 		case takesArguments && selectors.hasSubcommand:
 			staged.text = run.text + " " + word + ` "$(unknown)"; ` + run.text + ` "$(unknown)" ` + word
 		case takesArguments:

@@ -157,8 +157,9 @@ func firstGroup(pattern *regexp.Regexp, text string) string {
 
 // The sorts that are treated apart.
 const (
-	sortHost    = "hosts"
-	sortSite    = "base_url"
-	sortStage   = "stages"
-	sortKubectl = "kubectl"
+	sortHost     = "hosts"
+	sortSite     = "base_url"
+	sortStage    = "stages"
+	sortKubectl  = "kubectl"
+	sortResource = "resource"
 )

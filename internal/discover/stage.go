@@ -58,7 +58,7 @@ func words(name string) []string {
 	var spaced strings.Builder
 	previous := ' '
 	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+		if unicode.IsUpper(r) && (unicode.IsLower(previous) || strings.HasSuffix(spaced.String(), "s3")) {
 			spaced.WriteByte(' ')
 		}
 		spaced.WriteRune(unicode.ToLower(r))

@@ -11,12 +11,28 @@ import (
 // unseen gives live places that no file names, but that the named ones imply.
 func (f *finder) unseen(places []*place) []*place {
 	tied := slices.DeleteFunc(slices.Clone(places), func(p *place) bool { return f.tieOf(p) == "" })
-	return append(f.liveZones(tied), restOfSharedClusters(tied)...)
+	return slices.Concat(f.liveZones(tied), f.sitesAboveStaging(tied), restOfSharedClusters(tied))
 }
 
 func implied(by *sighting, entry policy.Environment, why string) *place {
 	s := &sighting{scope: scope{source: by.source}, sort: "implied", entry: entry}
 	return &place{sightings: []*sighting{s}, stage: Production, why: why}
+}
+
+// sitesAboveStaging takes staging.shop.example to imply shop.example, where the project's files name no live site.
+func (f *finder) sitesAboveStaging(places []*place) []*place {
+	isWeb := func(p *place) bool { return isOneOf(p.sightings[0].sort, sortHost, sortSite) }
+	for _, p := range places {
+		s := p.sightings[0]
+		label, site, _ := strings.Cut(s.host, ".")
+		isNamed := func(other *place) bool {
+			return other.sightings[0].host == site || other.sightings[0].host == "www."+site
+		}
+		if isWeb(p) && isStageName(label) && p.stage == Staging && f.names.isFrontDoor(site) && !slices.ContainsFunc(places, isNamed) {
+			return []*place{implied(s, policy.Environment{Hosts: []string{site}}, "the unmarked twin of "+s.host)}
+		}
+	}
+	return nil
 }
 
 // liveZones widens db.prod.acme.example to *.prod.acme.example, where the domain is plainly the project's.

@@ -57,11 +57,17 @@ func isIgnored(folder string) bool {
 	case "test":
 		return !hasAny(words(path.Base(path.Dir(folder))), "env", "envs", "environments", "overlays", "stages", "terraform", "infra")
 	case ".github", ".gitlab", ".circleci", ".vercel", ".netlify", ".temp", ".kamal", ".elasticbeanstalk", ".deploy", ".k8s", ".helm",
-		".envs", ".env", ".infra":
+		".envs", ".env", ".infra", ".ci", ".nais", ".do", ".platform", ".buildkite", ".kube":
 		return false
 	default:
-		return name[0] == '.'
+		return name[0] == '.' && !strings.Contains(name, "deploy")
 	}
+}
+
+// mayBeScript reports whether a file lies among scripts, or is named as one that deploys.
+func mayBeScript(name string) bool {
+	return isOneOf(path.Base(path.Dir(name)), "bin", "script", "scripts", "deploy", "deployment", "ops", "hack", "ci") ||
+		path.Ext(name) == "" && (hasAny(words(name), "deploy", "release") || hasAny(strings.Split(name, "/"), "bin", "script", "scripts"))
 }
 
 type reader func(sc scope, text string)
@@ -90,7 +96,7 @@ func (f *finder) readerFor(name string) reader {
 		return f.readDocument
 	case is(".sh", ".bash", ".zsh", ".mk", ".just", ".ps1"),
 		isOneOf(base, "makefile", "gnumakefile", "justfile", ".justfile", "procfile", "tiltfile"),
-		is("") && hasAny(folders, "bin", "script", "scripts", "deploy", "ops", "hack"):
+		is("") && mayBeScript(name):
 		return f.readScript
 	case isTaskCode(name):
 		return f.readTaskCode
