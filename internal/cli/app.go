@@ -30,6 +30,11 @@ type app struct {
 	// databaseURL is the value of --database, and database the team's store at it.
 	databaseURL string
 	database    *store.Store
+
+	side sideFlags
+	// chosenSide is the store that the running command is for, and team is set once it has turned to the team's server.
+	chosenSide node.Side
+	team       *node.Team
 }
 
 func newApp(in io.Reader, out, errOut io.Writer) *app {
@@ -67,21 +72,24 @@ func (a *app) session(ctx context.Context) (*node.Session, error) {
 
 // sessionHere is session for a command that is about this machine, whatever database is named.
 func (a *app) sessionHere(ctx context.Context) (*node.Session, error) {
-	if a.node == nil {
-		dir, err := home.Find()
-		if err != nil {
-			return nil, err
-		}
-		if a.node, err = node.Open(ctx, dir); err != nil {
-			return nil, err
-		}
+	return a.sessionFor(ctx, a.slug)
+}
+
+func (a *app) openHome(ctx context.Context) (*node.Node, error) {
+	if a.node != nil {
+		return a.node, nil
 	}
-	return a.node.AsProcess(store.DoorCLI), nil
+	dir, err := home.Find()
+	if err == nil {
+		a.node, err = node.Open(ctx, dir)
+	}
+	return a.node, err
 }
 
 // run makes a command's RunE from a function that needs the store.
 func (a *app) run(work func(ctx context.Context, s *node.Session, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
+		a.chosenSide = a.sideOf(command)
 		open := a.session
 		if aboutThisMachine(command) {
 			open = a.sessionHere
@@ -90,7 +98,7 @@ func (a *app) run(work func(ctx context.Context, s *node.Session, args []string)
 		if err != nil {
 			return err
 		}
-		return work(command.Context(), s, args)
+		return a.afterTeamCommand(command, work(command.Context(), s, args))
 	}
 }
 

@@ -39,6 +39,9 @@ func (a *app) applyCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if s, err = a.followProject(ctx, s, project.Slug); err != nil {
+				return err
+			}
 			if exitCode {
 				return a.failOnDifference(ctx, s, project, options)
 			}

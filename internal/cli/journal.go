@@ -39,6 +39,8 @@ func (a *app) journalCommand() *cobra.Command {
 	flags.StringVar(&o.filter.Effect, "effect", "", "only this `effect`: read, write, unknown, destroy or tamper")
 	flags.StringVar((*string)(&o.filter.Type), "type", "", "only this `type` of event, such as live.action or map.change")
 	flags.StringVar(&o.filter.Agent, "agent", "", "only this agent, by `slug`")
+	flags.StringVar(&o.filter.Person, "person", "", "only the changes and agents of the person with this `login`")
+	flags.StringVar(&o.filter.Machine, "machine", "", "only what comes from the joined machine of this `name`")
 	flags.StringVar(&o.filter.Client, "client", "", "only this coding agent's `client`, such as claude or codex")
 	flags.StringVar(&o.filter.Search, "search", "", "only events that hold all these `words`")
 	flags.StringVar(&o.since, "since", "", "from this `time`: an age such as 2h or 7d, or a date such as 2026-03-01")

@@ -44,6 +44,11 @@ func (a *app) showPolicy(ctx context.Context, s *node.Session, _ []string) error
 		return err
 	}
 	layers := policy.Layers{Global: global.Policy}
+	if s.Team != nil {
+		if layers.Global, err = s.Team.OnMachine(ctx, global.Policy); err != nil {
+			return err
+		}
+	}
 	if a.slug == "" {
 		if a.slug, err = s.Locate(ctx, workingFolder()); err != nil {
 			return err
@@ -123,6 +128,9 @@ func (a *app) printPolicy(p *effectivePolicy) {
 func policyFile(s *node.Session) string {
 	if s.Node == nil {
 		return "the team's database"
+	}
+	if s.Team != nil {
+		return "the team's policy, and then " + s.Node.Home().Policy()
 	}
 	return s.Node.Home().Policy()
 }

@@ -54,7 +54,7 @@ func (a *app) serviceProfileCommand() *cobra.Command {
 			func(p store.ServiceProfile) []any {
 				return []any{bold.on(p.Name), listed(p.Repositories), listed(p.Secrets)}
 			}),
-		add, set, a.removeVerb("NAME", "Remove a service profile that has no agents", (*node.Session).RemoveServiceProfile))
+		add, set, a.profileTokenVerb(), a.removeVerb("NAME", "Remove a service profile that has no agents", (*node.Session).RemoveServiceProfile))
 }
 
 func (a *app) steeringPolicyCommand() *cobra.Command {

@@ -21,6 +21,10 @@ func (a *app) projectCommand() *cobra.Command {
 			Use: "rm SLUG", Short: "Remove a project and its proposals; its journal stays", Example: "  relaybay project rm acme-shop",
 			Args: takes(1, 1), ValidArgsFunction: a.completeProjects,
 			RunE: a.run(func(ctx context.Context, s *node.Session, args []string) error {
+				s, err := a.followProject(ctx, s, args[0])
+				if err != nil {
+					return err
+				}
 				changed, err := a.change(func(options store.Options) (config.Difference, error) {
 					return s.RemoveProject(ctx, args[0], options)
 				})
@@ -43,7 +47,7 @@ type projectSummary struct {
 }
 
 func (a *app) listProjects(ctx context.Context, s *node.Session, _ []string) error {
-	projects, err := s.Projects(ctx, "", 0)
+	projects, err := s.ProjectsHere(ctx)
 	if err != nil {
 		return err
 	}

@@ -75,7 +75,9 @@ func (a *app) rootCommand() *cobra.Command {
 	section("Day to day", append(a.uiCommands(),
 		a.checkCommand(), a.auditCommand(), a.journalCommand(), a.inboxCommand(), a.unlockCommand(), a.lockCommand())...)
 	section("Agents and access", a.agentCommands()...)
+	section("A team", a.serveCommand(), a.joinCommand(), a.leaveCommand(), a.machineCommand())
 	section("Backups", a.backupCommands()...)
+	a.side.addTo(root)
 	root.AddCommand(a.syncCommand(), &cobra.Command{
 		Use: "version", Short: "Print the version", Args: takes(0, 0),
 		Run: func(*cobra.Command, []string) { a.printf("relaybay %s\n", root.Version) },

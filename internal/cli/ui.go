@@ -35,6 +35,10 @@ func (a *app) uiCommands() []*cobra.Command {
 			ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			options.Token = os.Getenv(access.TokenVariable)
+			if team, _ := s.Node.Team(); team != nil {
+				options.Token = "" // it is the team's
+				a.printf("The team's dashboard is at %s. This one shows the projects that are registered only on this machine.\n", team.Server)
+			}
 			server, err := web.Listen(ctx, s.Node, options)
 			if err != nil {
 				return err
@@ -53,14 +57,19 @@ func (a *app) uiCommands() []*cobra.Command {
 			return server.Serve(ctx)
 		}),
 	}
+	command.Flags().BoolVar(&noOpen, "no-open", false, "print the link without opening a browser")
+	withListening(command, &options)
+	return []*cobra.Command{command}
+}
+
+// withListening adds the flags that say where and how a dashboard listens.
+func withListening(command *cobra.Command, options *web.Options) {
 	flags := command.Flags()
 	flags.StringVar(&options.Listen, "listen", web.DefaultAddress, "the `address` to listen on; port 0 picks a free one")
-	flags.BoolVar(&noOpen, "no-open", false, "print the link without opening a browser")
 	flags.StringVar(&options.CertFile, "tls-cert", "", "serve TLS with the certificate in this PEM `file`")
 	flags.StringVar(&options.KeyFile, "tls-key", "", "the PEM `file` with the certificate's key")
 	flags.StringVar(&options.ProxyURL, "proxy-url", "", "the https `origin` at which a proxy serves the dashboard")
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
-	return []*cobra.Command{command}
 }
 
 func (a *app) printLink(ctx context.Context, server *web.Server) (string, error) {

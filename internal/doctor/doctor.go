@@ -55,6 +55,7 @@ func examineOnce(ctx context.Context, subject Subject) (report *Report, damaged 
 		e.Folder = repo.Root
 	}
 	e.checkStore()
+	e.checkTeam()
 	e.topic = hookOn
 	err := e.open(ctx)
 	if err == nil {
@@ -63,6 +64,7 @@ func examineOnce(ctx context.Context, subject Subject) (report *Report, damaged 
 		e.checkMaps()
 		e.checkFiles()
 		e.checkTargets()
+		e.checkWebhook()
 		e.topic = hookOn
 		e.checkClients(ctx)
 		err, damaged = e.snap.Err(), e.snap.Err() != nil

@@ -63,6 +63,7 @@ func (r *request) refusePurged() bool {
 // findAgent is the one look-up that an ordinary call pays for.
 func (r *request) findAgent() {
 	r.directed = directed{holder: access.HolderOf(os.Getenv(access.TokenVariable))}
+	r.snap.Holder = r.holder
 	key := snapshot.SessionKey(r.Session)
 	if r.holder.Agent != 0 {
 		key = snapshot.AgentKey(r.holder.Agent) // a credential outlasts its session, and binds a client that the agent starts

@@ -30,7 +30,7 @@ func (r *request) ask(judgement *guard.Judgement) {
 		return
 	}
 	call := r.fingerprint(judgement)
-	if r.useApproval(call) {
+	if r.useApproval(call, secondPerson) {
 		// The journal keeps "ask", so the row reads as asked and then ran.
 		r.reply.Verdict, r.reply.Approved, r.reply.Reason = policy.Pass, true, "relaybay: a person approved this call, once."
 		return
@@ -56,7 +56,7 @@ func (r *request) ask(judgement *guard.Judgement) {
 }
 
 // useApproval lets one call have an approval, through however many entries the client shows it to.
-func (r *request) useApproval(call string) bool {
+func (r *request) useApproval(call string, secondPerson bool) bool {
 	approvals := r.orders.Approvals
 	if ended := r.snap.Agent(snapshot.EndedKey); ended != nil {
 		approvals = slices.Concat(approvals, ended.Orders().Approvals)
@@ -64,7 +64,8 @@ func (r *request) useApproval(call string) bool {
 	claimed := false
 	again := r.sighting("approved "+call).Repeats(r.home, r.now, func() bool {
 		claimed = slices.ContainsFunc(approvals, func(approval snapshot.Approval) bool {
-			return approval.Call == call && r.now.Before(approval.Until) && r.claim(approval.Claim)
+			own := secondPerson && approval.By == r.snap.Person() // a server refuses these, but knows nothing of this machine's policy.toml
+			return approval.Call == call && !own && r.now.Before(approval.Until) && r.claim(approval.Claim)
 		})
 		return claimed
 	})

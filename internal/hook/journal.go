@@ -60,8 +60,8 @@ func (r *request) record() {
 	}
 	if full, err := spool.Append(r.home, r.events...); err != nil {
 		r.tellOfLostEvents(err)
-	} else if full {
-		startIntake()
+	} else if full || r.someoneMustHear() {
+		r.startIntake()
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"relaybay/internal/node/background"
+	"relaybay/internal/node/membership"
 	"relaybay/pkg/home"
 	"relaybay/pkg/snapshot"
 )
@@ -23,6 +25,7 @@ const (
 // withSnapshot runs use on a snapshot that is whole and up to date, and has `relaybay` rebuild one that is not.
 // With no store at all, the snapshot is an empty one.
 func (r *request) withSnapshot(use func() error) error {
+	membership.KeepSyncing(r.home)
 	for try := 0; ; try++ {
 		snap, err := snapshot.Open(r.home)
 		if err == nil {
@@ -60,12 +63,12 @@ func (r *request) sync() error {
 	if err != nil {
 		return err
 	}
-	said, err := exec.CommandContext(ctx, program, "sync").CombinedOutput()
+	said, err := exec.CommandContext(ctx, program, "sync", "--snapshot").CombinedOutput()
 	switch message := strings.TrimPrefix(strings.TrimSpace(string(said)), "relaybay: "); {
 	case err == nil:
 		return nil
 	case ctx.Err() != nil:
-		startIntake() // a migration may need longer than any call can wait
+		r.startIntake() // a migration may need longer than any call can wait
 		return errors.New("the store is locked or too slow")
 	case message != "":
 		return errors.New(message)
@@ -74,8 +77,4 @@ func (r *request) sync() error {
 }
 
 // startIntake has the spool taken in without waiting for it, so that it stays small with no server running.
-func startIntake() {
-	if program, err := home.Sibling("relaybay"); err == nil {
-		_ = exec.Command(program, "sync", "--spool").Start() //nolint:noctx // it is meant to outlive the hook
-	}
-}
+func (r *request) startIntake() { _ = background.Start(r.home, nil, "sync", "--spool") }

@@ -55,7 +55,7 @@ func environmentsTemplate() mcp.ResourceTemplate {
 // It runs on every request, so a project that was registered in mid-session shows up.
 func (s *service) listResources(ctx context.Context, _ any, _ *mcp.ListResourcesRequest, result *mcp.ListResourcesResult) {
 	ctx = context.WithoutCancel(ctx)
-	session, err := s.session(ctx)
+	session, err := s.session(ctx, "")
 	if err != nil {
 		return // a list has no place for the cause; every tool and read gives it
 	}
@@ -71,11 +71,11 @@ func (s *service) listResources(ctx context.Context, _ any, _ *mcp.ListResources
 
 func (s *service) readEnvironments(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 	ctx = context.WithoutCancel(ctx)
-	session, err := s.session(ctx)
+	slug, _ := request.Params.Arguments["slug"].([]string)
+	session, err := s.session(ctx, strings.Join(slug, ""))
 	if err != nil {
 		return nil, err
 	}
-	slug, _ := request.Params.Arguments["slug"].([]string)
 	project, err := session.Project(ctx, strings.Join(slug, ""))
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, fmt.Errorf("%w: no project of that name is registered; project_snapshot gives the URI", mcp.ErrResourceNotFound)

@@ -48,7 +48,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	here, _ := os.Getwd() // a folder that is gone belongs to no project
 	s := &service{dir: cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), here)}
 	var early sync.WaitGroup
-	early.Go(func() { _, _ = s.session(ctx) }) // while the tools are set up; a fault is met again on use
+	early.Go(func() { _, _ = s.open(ctx) }) // while the tools are set up; a fault is met again on use
 	hooks := &server.Hooks{}
 	hooks.AddAfterListResources(s.listResources)
 	protocol := server.NewMCPServer("relaybay", version.String(), server.WithInstructions(instructions), server.WithHooks(hooks),
@@ -64,20 +64,27 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	return err
 }
 
-// session opens the store on first use, so that a fault in it reaches the agent as a message and not as a dead server.
-func (s *service) session(ctx context.Context) (*node.Session, error) {
+// open opens the home on first use, so that a fault in it reaches the agent as a message and not as a dead server.
+func (s *service) open(ctx context.Context) (*node.Node, error) {
 	s.opening.Lock()
 	defer s.opening.Unlock()
-	if s.node == nil {
-		dir, err := home.Find()
-		if err != nil {
-			return nil, err
-		}
-		if s.node, err = node.Open(ctx, dir); err != nil {
-			return nil, err
-		}
+	if s.node != nil {
+		return s.node, nil
 	}
-	return s.node.AsProcess(store.DoorMCP), nil
+	dir, err := home.Find()
+	if err == nil {
+		s.node, err = node.Open(ctx, dir)
+	}
+	return s.node, err
+}
+
+// session gives the session for a project, or for "" that of the agent's folder. On a joined machine it may be the team server's.
+func (s *service) session(ctx context.Context, project string) (*node.Session, error) {
+	here, err := s.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return here.For(ctx, node.Request{Identity: node.ProcessIdentity(store.DoorMCP), Project: project, Dir: s.dir})
 }
 
 // newTool describes a tool that is neither destructive nor open-world, which mcp-go would otherwise assume.
@@ -100,7 +107,7 @@ func handle[Args, Result any](
 		if err := decode(request, tool, &args); err != nil {
 			return result, err
 		}
-		session, err := s.session(ctx)
+		session, err := s.session(ctx, request.GetString("project", ""))
 		if err != nil {
 			return result, err
 		}

@@ -85,6 +85,9 @@ func (s *service) snapshot(ctx context.Context, session *node.Session, args snap
 	if project.PolicyProblem != "" {
 		result.Warning = "policy.toml is broken, so the last good policy holds. Tell the owner: " + shorten(project.PolicyProblem)
 	}
+	if session.Team != nil && session.Team.Warning() != "" {
+		result.Warning = "Tell the owner that " + shorten(session.Team.Warning())
+	}
 	for _, env := range project.Environments[:len(project.Environments)-result.More] {
 		result.Environments = append(result.Environments, environmentSummary{
 			env.Name, env.Kind, shorten(env.BaseURL), env.Effective[policy.Default].Value, env.Exceptions(), env.Unlocks,

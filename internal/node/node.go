@@ -1,11 +1,13 @@
 // Package node is this machine: the files of relaybay's home, and the store that lies among them.
 // It publishes the snapshot, takes in the spool, reads and saves policy.toml, and keeps the claims and locks of spawned agents.
+// On a machine that has joined a team, it also merges the team's feed into the snapshot and sends the team its events.
 package node
 
 import (
 	"context"
 	"errors"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"relaybay/pkg/home"
@@ -20,10 +22,16 @@ const usualPatience = 10 * time.Second
 // Node is an open home. It is the Machine of its store, and safe for concurrent use and beside other processes.
 type Node struct {
 	*store.Store
+	// RunOperations are the store's own, or with runsFor those of that team's server.
+	store.RunOperations
+	runsFor *Team
+	// team is the last that Team found.
+	team *atomic.Pointer[Team]
+
 	home     home.Dir
 	db       *sqldb.DB
 	patience time.Duration
-	file     databaseFile
+	file     *databaseFile
 }
 
 // Open opens a home, creating or migrating its store as needed.
@@ -64,10 +72,11 @@ func openAnyway(ctx context.Context, dir home.Dir, patience time.Duration) (*Nod
 
 // OpenOn is OpenWithin for a folder that exists, and a store that is in a database of the caller's choice.
 func OpenOn(ctx context.Context, dir home.Dir, db *sqldb.DB, patience time.Duration) (_ *Node, err error) {
-	n := &Node{home: dir, db: db, patience: patience}
+	n := &Node{home: dir, db: db, patience: patience, file: &databaseFile{}, team: &atomic.Pointer[Team]{}}
 	if n.Store, err = store.Open(ctx, db, n); err != nil {
 		return nil, err
 	}
+	n.RunOperations, n.OnNotice = n.Store, n.startNotifier
 	_ = n.FinishUpgrade(ctx) // a store that cannot be written now can still be read, and the next command tries again
 	return n, nil
 }

@@ -12,7 +12,9 @@ import (
 // Renamed says that the project's own folder has come to be dir, which the store takes as a move.
 func (s *Session) Place(ctx context.Context, project *policy.Project, dir, from string) (renamed bool, err error) {
 	if s.Node == nil {
-		return false, ErrNoMachine
+		project.Root, project.Origin = snapshot.Place(dir) // a team's database has no snapshot to hold the folder against
+		project.Folder = snapshot.FolderOf(dir)
+		return false, nil
 	}
 	err = s.Node.WithSnapshot(ctx, func(snap *snapshot.Snapshot) {
 		// A loose copy, such as an export, that is applied from inside its project does not move the project.

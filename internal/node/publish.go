@@ -47,7 +47,10 @@ func (n *Node) Publish(ctx context.Context, change store.Publication) error {
 // publishAround is the one way to a new snapshot. It stages the snapshot before the commit and publishes it after.
 // A crash in between leaves the staged file behind, which tells the hook to have the snapshot rebuilt.
 func (n *Node) publishAround(lock *snapshot.Writer, contents snapshot.Contents, commit func() error) error {
-	err := lock.Stage(contents)
+	contents, err := n.withTeam(contents)
+	if err == nil {
+		err = lock.Stage(contents)
+	}
 	if err == nil {
 		err = commit()
 	}
@@ -77,11 +80,19 @@ func (n *Node) Repair(ctx context.Context) error {
 
 // Republish publishes the snapshot afresh, whatever state it is in.
 func (n *Node) Republish(ctx context.Context) error {
+	return n.republish(ctx, func() error { return nil })
+}
+
+// republish changes the team's files under the snapshot's lock, and publishes what they then say.
+func (n *Node) republish(ctx context.Context, change func() error) error {
 	lock, err := n.lockSnapshot(ctx)
 	if err != nil {
 		return err
 	}
 	defer lock.Release()
+	if err := change(); err != nil {
+		return err
+	}
 	return n.publishStored(ctx, lock)
 }
 

@@ -10,6 +10,9 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"relaybay/internal/node/membership"
+	"relaybay/pkg/access"
+	"relaybay/pkg/snapshot"
 	"relaybay/pkg/spool"
 	"relaybay/pkg/store"
 )
@@ -17,7 +20,11 @@ import (
 // RunLock is held by whoever runs a spawned agent's session: its supervisor, or a person who has attached.
 // The system releases it with its holder, so an agent is never taken for running after a crash.
 func (n *Node) RunLock(agent int64) *flock.Flock {
-	return flock.New(filepath.Join(n.home.Path("runs"), strconv.FormatInt(agent, 10)), flock.SetFlag(os.O_RDONLY))
+	folder := n.home.Path("runs")
+	if n.RunsForTeam() {
+		folder = n.runsFor.folder("runs")
+	}
+	return flock.New(filepath.Join(folder, strconv.FormatInt(agent, 10)), flock.SetFlag(os.O_RDONLY))
 }
 
 // CreateRunLock makes the file of an agent's RunLock. Only asking about a lock makes none.
@@ -35,6 +42,22 @@ func (n *Node) Running(agent int64) bool {
 	free, err := lock.TryRLock()
 	_ = lock.Unlock() // the lock also ends with the process
 	return !free && err == nil
+}
+
+// RunsForTeam reports whether the agents that this node runs are a team server's; see Team.Runner.
+func (n *Node) RunsForTeam() bool { return n.runsFor != nil }
+
+// Revoked reports whether a run's agent has been stopped. The team's agents hear of that from the feed.
+func (n *Node) Revoked(ctx context.Context, run *store.Run) (stopped bool) {
+	if !n.RunsForTeam() {
+		return n.Store.Revoked(ctx, run)
+	}
+	membership.KeepSyncing(n.home)
+	_ = n.WithSnapshot(ctx, func(snap *snapshot.Snapshot) { // with no snapshot, its calls are stopped in any case
+		agent := snap.Agent(snapshot.AgentKey(access.TeamAgent(run.Agent)))
+		stopped = agent != nil && agent.Halt == snapshot.Stopped
+	})
+	return stopped || errors.Is(n.runsFor.Current(), ErrLeft)
 }
 
 // NextRun gives the run that a spawned agent's follow-ups call for, or nil if none waits that a hook has not claimed.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 
 	"relaybay/pkg/access"
 	"relaybay/pkg/snapshot"
@@ -18,13 +19,14 @@ type Session struct {
 	*store.Session
 	// Node is nil on a team server, which is nobody's machine.
 	Node *Node
+	// Team is set where the store is that of the server which this machine has joined.
+	Team *Team
 }
 
 // As gives a session for a caller.
-func (n *Node) As(identity store.Identity) *Session { return &Session{n.Store.As(identity), n} }
-
-// AsProcess gives the session of this process: the holder of RELAYBAY_TOKEN, or else the OS user.
-func (n *Node) AsProcess(door store.Door) *Session { return n.As(ProcessIdentity(door)) }
+func (n *Node) As(identity store.Identity) *Session {
+	return &Session{Session: n.Store.As(identity), Node: n}
+}
 
 // ProcessIdentity gives what this process presents to a store.
 func ProcessIdentity(door store.Door) store.Identity {
@@ -37,6 +39,9 @@ func (s *Session) Locate(ctx context.Context, dir string) (slug string, err erro
 		return "", nil
 	}
 	err = s.Node.WithSnapshot(ctx, func(snap *snapshot.Snapshot) { slug, _ = snap.Locate(dir) })
+	if s.Team == nil {
+		slug = strings.TrimSuffix(slug, ownMark)
+	}
 	return slug, err
 }
 

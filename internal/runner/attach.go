@@ -48,5 +48,5 @@ func Attach(ctx context.Context, s *node.Session, slug string) error {
 		err = errors.New("agent " + run.Slug + " has been stopped")
 	}
 	// However the client ended, what was sent to the agent meanwhile must reach it.
-	return errors.Join(err, lock.Unlock(), resume(ctx, machine, run.Agent))
+	return errors.Join(err, lock.Unlock(), Resume(ctx, machine, run.Agent))
 }

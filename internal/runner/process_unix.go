@@ -7,16 +7,11 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 )
 
-// detach makes a supervisor the leader of a new session, so that it outlives the terminal and its
-// process group holds nothing but what it starts.
-func detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
-
-// leadsSession is false for a supervisor that was not started through detach, whose group is not its own.
+// leadsSession is false for a supervisor that was not started through background.Detach, whose group is not its own.
 func leadsSession() bool {
 	session, err := unix.Getsid(0)
 	return err == nil && session == os.Getpid()

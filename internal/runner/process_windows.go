@@ -1,17 +1,6 @@
 package runner
 
-import (
-	"os"
-	"os/exec"
-	"syscall"
-
-	"golang.org/x/sys/windows"
-)
-
-// detach lets a supervisor outlive the console that started it.
-func detach(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
-}
+import "os"
 
 // terminate ends the client through its handle, which no other process can come to have.
 func terminate(client *os.Process, _ bool) error { return client.Kill() }

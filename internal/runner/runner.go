@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"relaybay/internal/node"
+	"relaybay/internal/node/background"
+	"relaybay/pkg/access"
 	"relaybay/pkg/home"
 	"relaybay/pkg/store"
 )
@@ -83,7 +85,7 @@ func Approve(ctx context.Context, s *node.Session, id int64, within time.Duratio
 	if err != nil {
 		return nil, err
 	}
-	return approval, unfinished(resume(ctx, s.Node, approval.AgentID))
+	return approval, unfinished(Resume(ctx, s.Node, approval.AgentID))
 }
 
 // Refuse closes a request, and resumes an idle spawned agent to hear of it.
@@ -92,14 +94,14 @@ func Refuse(ctx context.Context, s *node.Session, id int64, note string) (*store
 	if err != nil {
 		return nil, err
 	}
-	return approval, unfinished(resume(ctx, s.Node, approval.AgentID))
+	return approval, unfinished(Resume(ctx, s.Node, approval.AgentID))
 }
 
 // Steer applies a comment or review from GitHub, and resumes the idle spawned agents that it reaches.
-func Steer(ctx context.Context, machine *node.Node, event store.Steering) (store.Steered, error) {
-	outcome, reached, err := machine.Steer(ctx, event)
+func Steer(ctx context.Context, st *store.Store, machine *node.Node, event store.Steering) (store.Steered, error) {
+	outcome, reached, err := st.Steer(ctx, event)
 	for _, agent := range reached {
-		_ = resume(ctx, machine, agent) // the follow-up waits, and the agent's history says why
+		_ = Resume(ctx, machine, agent) // the follow-up waits, and the agent's history says why
 	}
 	return outcome, err
 }
@@ -108,7 +110,7 @@ func resumed(ctx context.Context, s *node.Session, agent *store.Agent, err error
 	if err != nil {
 		return nil, err
 	}
-	if err := resume(ctx, s.Node, agent.ID); err != nil {
+	if err := Resume(ctx, s.Node, agent.ID); err != nil {
 		return agent, Unfinished{err}
 	}
 	if agent.State == store.Idle && s.Node != nil {
@@ -117,9 +119,9 @@ func resumed(ctx context.Context, s *node.Session, agent *store.Agent, err error
 	return agent, nil
 }
 
-// resume starts a supervisor for a spawned agent that has something waiting. One that is running needs none:
+// Resume starts a supervisor for a spawned agent that has something waiting. One that is running needs none:
 // the holder of the lock looks for more work as it lets go.
-func resume(ctx context.Context, machine *node.Node, agent int64) error {
+func Resume(ctx context.Context, machine *node.Node, agent int64) error {
 	if machine == nil {
 		return nil // on a team server, the agent's own machine resumes it
 	}
@@ -146,7 +148,13 @@ func startSupervisor(machine *node.Node, agent int64) error {
 	supervisor := exec.Command(program, "agent", "supervise", strconv.FormatInt(agent, 10)) //nolint:noctx // it outlives its starter
 	supervisor.Dir = string(machine.Home())
 	supervisor.Env = append(supervisor.Environ(), "RELAYBAY_HOME="+string(machine.Home()))
-	detach(supervisor)
+	if machine.RunsForTeam() {
+		supervisor.Args = append(supervisor.Args, "--team")
+	} else {
+		supervisor.Args = append(supervisor.Args, "--local")
+	}
+	supervisor.Env = append(supervisor.Env, access.TokenVariable+"=") // it acts for the machine, whoever has started it
+	background.Detach(supervisor)
 	if err := supervisor.Start(); err != nil {
 		return err
 	}

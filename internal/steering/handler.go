@@ -16,6 +16,7 @@ import (
 
 	"relaybay/internal/node"
 	"relaybay/internal/runner"
+	"relaybay/pkg/store"
 )
 
 // MaxBodyBytes is the largest delivery that is read. A comment's payload is some tens of kilobytes.
@@ -23,10 +24,11 @@ const MaxBodyBytes = 2 << 20
 
 // Handler serves POST /webhooks/github. The signature is its only credential, so it needs no sign-in.
 // The secret is read from runner.WebhookSecretVariable and never stored; without one, steering is off.
-func Handler(machine *node.Node) http.Handler {
+// Machine is nil on a team server.
+func Handler(st *store.Store, machine *node.Node) http.Handler {
 	secret := strings.TrimSpace(os.Getenv(runner.WebhookSecretVariable))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		status, answer := receive(machine, secret, w, r)
+		status, answer := receive(st, machine, secret, w, r)
 		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.WriteHeader(status)
@@ -35,13 +37,13 @@ func Handler(machine *node.Node) http.Handler {
 }
 
 // receive gives the answer that GitHub shows the repository's admins. It never names an agent.
-func receive(machine *node.Node, secret string, w http.ResponseWriter, r *http.Request) (int, string) {
+func receive(st *store.Store, machine *node.Node, secret string, w http.ResponseWriter, r *http.Request) (int, string) {
 	if r.Method != http.MethodPost {
 		w.Header().Set("Allow", http.MethodPost)
 		return http.StatusMethodNotAllowed, "deliveries are POSTed"
 	}
 	if secret == "" {
-		return http.StatusServiceUnavailable, "steering is off: start relaybay ui with " + runner.WebhookSecretVariable + " set"
+		return http.StatusServiceUnavailable, "steering is off: start relaybay ui or serve with " + runner.WebhookSecretVariable + " set"
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBodyBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
@@ -60,7 +62,7 @@ func receive(machine *node.Node, secret string, w http.ResponseWriter, r *http.R
 	// The delivery id is not signed, so a replay under a fresh id is told by the body.
 	digest := sha256.Sum256(body)
 	event.Delivery, event.Digest = r.Header.Get("X-GitHub-Delivery"), hex.EncodeToString(digest[:])
-	outcome, err := runner.Steer(r.Context(), machine, *event)
+	outcome, err := runner.Steer(r.Context(), st, machine, *event)
 	if err != nil {
 		return http.StatusInternalServerError, "the delivery could not be taken in: redeliver it"
 	}

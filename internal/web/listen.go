@@ -5,7 +5,9 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
+	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
@@ -27,6 +29,9 @@ type Options struct {
 	Token string
 	// Keeper holds the sessions. Without one they are in memory, and end with the dashboard.
 	Keeper gate.Keeper
+	// Around, if set, gives what answers in the dashboard's place, and Log takes the HTTP server's own errors.
+	Around func(dashboard http.Handler) http.Handler
+	Log    *slog.Logger
 }
 
 // listen opens the socket. Every refusal comes first, so plain HTTP is never open beyond loopback, even briefly.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
 	"os"
@@ -28,6 +29,9 @@ const (
 	shutdownGrace  = 3 * time.Second
 )
 
+// AddressFile, in a home, says where its dashboard listens.
+const AddressFile = "ui-address"
+
 // Server is a dashboard that is listening.
 type Server struct {
 	http     *http.Server
@@ -43,28 +47,52 @@ func Listen(ctx context.Context, machine *node.Node, options Options) (*Server, 
 	if _, err := machine.As(store.Identity{Door: store.DoorDashboard, Token: options.Token}).Me(ctx); err != nil {
 		return nil, err
 	}
+	s, err := listen(ctx, machine.As, steering.Handler(machine.Store, machine), options)
+	if err != nil {
+		return nil, err
+	}
+	s.addressFile = machine.Home().Path(AddressFile)
+	if err := os.WriteFile(s.addressFile, []byte(s.addressLine()), 0o600); err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot start the dashboard: %w", err), s.listener.Close())
+	}
+	return s, nil
+}
+
+// ListenForTeam is Listen for a team server, which is nobody's machine: it reads no checkout and runs no agent.
+func ListenForTeam(ctx context.Context, st *store.Store, options Options) (*Server, error) {
+	sessionOf := func(identity store.Identity) *node.Session { return &node.Session{Session: st.As(identity)} }
+	return listen(ctx, sessionOf, steering.Handler(st, nil), options)
+}
+
+func listen(ctx context.Context, sessionOf func(store.Identity) *node.Session, gitHub http.Handler, options Options) (*Server, error) {
 	listener, site, err := options.listen(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{listener: listener, site: site, addressFile: machine.Home().Path("ui-address")}
-	if s.gate, err = gate.New(site, cmp.Or[gate.Keeper](options.Keeper, gate.NewMemory(time.Now))); err == nil {
-		err = os.WriteFile(s.addressFile, []byte(s.addressLine()), 0o600)
-	}
-	if err != nil {
+	s := &Server{listener: listener, site: site}
+	if s.gate, err = gate.New(site, cmp.Or[gate.Keeper](options.Keeper, gate.NewMemory(time.Now))); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot start the dashboard: %w", err), listener.Close())
 	}
-	router := visit.NewRouter(s.gate, machine.As, options.Token)
+	router := visit.NewRouter(s.gate, sessionOf, options.Token)
 	pages.Register(router)
 	mux := http.NewServeMux()
 	mux.Handle("/", router.Handler())
-	mux.Handle("/webhooks/github", steering.Handler(machine)) // outside the gate: its signature is its credential
+	mux.Handle("/webhooks/github", gitHub) // outside the gate: its signature is its credential
 	s.http = &http.Server{
 		Handler: mux, MaxHeaderBytes: maxHeaderBytes,
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: requestTimeout, WriteTimeout: requestTimeout, IdleTimeout: idleTimeout,
 	}
+	if options.Around != nil {
+		s.http.Handler = options.Around(mux)
+	}
+	if options.Log != nil {
+		s.http.ErrorLog = slog.NewLogLogger(options.Log.Handler(), slog.LevelWarn)
+	}
 	return s, nil
 }
+
+// URL is the origin that a person opens.
+func (s *Server) URL() string { return s.site.URL() }
 
 func (s *Server) addressLine() string { return s.site.Address.String() + "\n" }
 

@@ -46,6 +46,10 @@ func Register(router *visit.Router) {
 
 	policyRoutes(router.Section("policy"), "/policy")
 
+	joined := router.Section("machines")
+	joined.Get("/machines", machines)
+	joined.Post("/machines/{name}/revoke", revokeMachine)
+
 	people := router.Section("team")
 	people.Form("/team", team)
 	people.Form("/team/{roster}", team)

@@ -46,6 +46,7 @@ type Page struct {
 // Viewer says which controls are worth showing.
 type Viewer interface {
 	May(permission access.Permission, project string) bool
+	ServesTeam() bool
 }
 
 // parsed holds each page from its first use. Parsing at start-up would slow every other command of the program.

@@ -29,7 +29,7 @@ func CommandUse(operands []string, dryRun bool) Use {
 		return Looks
 	case lexicon.In("init install uninstall apply", noun) && dryRun, noun == "journal" && verb != "prune":
 		return Looks
-	case lexicon.In("project env policy inbox account group role grant service-profile steering-policy", noun):
+	case lexicon.In("project env policy inbox machine account group role grant service-profile steering-policy", noun):
 		if verb == "" || lexicon.In("list ls show", verb) {
 			return Looks
 		}
@@ -51,7 +51,7 @@ func Mention(text, home string) string {
 		if isOwnPath(word, home) {
 			return namesOwnFiles
 		}
-		if word == "relaybay" && i+1 < len(words) && lexicon.In("apply env policy inbox unlock uninstall project ui restore reset", words[i+1]) &&
+		if word == "relaybay" && i+1 < len(words) && lexicon.In("apply env policy inbox unlock uninstall project ui restore reset join leave serve", words[i+1]) &&
 			CommandUse(words[i+1:], false) == Changes {
 			return "holds a relaybay command that changes what agents may do"
 		}

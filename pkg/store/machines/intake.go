@@ -99,7 +99,7 @@ func cleanEvent(e *spool.Event, scanner *secrets.Scanner, now time.Time) {
 	for _, text := range []*string{&e.Command, &e.Dir, &e.Route, &e.Statement} {
 		*text = cleanText(scanner, *text, maxText)
 	}
-	if len(e.Detail) == 0 {
+	if len(e.Detail) == 0 || e.Type == spool.Gap { // only a time is ever read from a gap's
 		return
 	}
 	detail := e.AgentDetail()

@@ -90,12 +90,13 @@ func (t *tx) settle(projects ...*Project) error {
 	}
 	for _, p := range projects {
 		p.PolicyProblem = global.Problem
-		p.settle(policy.Layers{Global: global.Policy, Project: p.Policy, Person: person}, t.Now)
+		p.Settle(policy.Layers{Global: global.Policy, Project: p.Policy, Person: person}, t.Now)
 	}
 	return err
 }
 
-func (p *Project) settle(layers policy.Layers, now time.Time) {
+// Settle works out the project's effective settings under some layers.
+func (p *Project) Settle(layers policy.Layers, now time.Time) {
 	p.Layers, p.Mode = layers, layers.Mode()
 	for i := range p.Environments {
 		env := &p.Environments[i]
@@ -113,14 +114,14 @@ func FromMap(m *policy.Project, layers policy.Layers, now time.Time) *Project {
 	p := &Project{Slug: m.Slug, Name: m.Name, Root: m.Root, Origin: m.Origin, Folder: m.Folder, Version: noVersion, Policy: m.Policy}
 	for i, plain := range m.Environments {
 		env := Environment{Environment: plain, Project: m.Slug, Position: i, Version: noVersion, Entries: []Entry{}}
-		env.Unlocks = slices.DeleteFunc(slices.Clone(env.Unlocks), func(unlock policy.Unlock) bool { return !unlock.Until.After(now) })
+		env.Unlocks = slices.DeleteFunc(slices.Clone(env.Unlocks), func(unlock policy.Unlock) bool { return !unlock.HoldsAt(now) })
 		for _, entry := range config.Entries(&plain) {
 			env.Entries = append(env.Entries, Entry{Entry: entry})
 		}
 		p.Environments = append(p.Environments, env)
 	}
 	layers.Project = m.Policy
-	p.settle(layers, now)
+	p.Settle(layers, now)
 	return p
 }
 
