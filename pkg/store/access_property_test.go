@@ -148,7 +148,11 @@ func one(holds bool) int {
 
 // Rules 4 and 6: what each caller finds, by any way of reading, is exactly what the rules give them.
 func TestNoHiddenAgentShowsAndNoWorkspaceGrantGivesUse(t *testing.T) {
-	for seed := range uint64(16) {
+	seeds := uint64(16)
+	if server != nil {
+		seeds = 6 // each needs a database, which costs PostgreSQL more than the test does
+	}
+	for seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			w := &world{t: t, random: rand.New(rand.NewPCG(seed, seed)), roles: map[string]string{},
