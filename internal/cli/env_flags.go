@@ -62,11 +62,11 @@ func setFromFlags(env *policy.Environment, command *cobra.Command) error {
 		var entries []any
 		texts, _ := flags.GetStringArray(entryFlag(kind))
 		for _, text := range texts {
-			if kind != "hosts" && kind != "stages" {
+			if kind != "hosts" && kind != "stages" && kind != "containers" {
 				entries = append(entries, parseEntry(kind, text))
 				continue
 			}
-			for name := range strings.SplitSeq(text, ",") { // neither can hold a comma
+			for name := range strings.SplitSeq(text, ",") { // none of them can hold a comma
 				entries = append(entries, name)
 			}
 		}

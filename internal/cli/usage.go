@@ -44,7 +44,7 @@ func takes(least, most int) cobra.PositionalArgs {
 // flagName lets a flag be spelled as its key is in relaybay.toml: --base_url, --hosts.
 func flagName(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 	switch name {
-	case "hosts", "stages", "paths":
+	case "hosts", "stages", "paths", "files", "containers":
 		name = entryFlag(name)
 	case "environment":
 		name = "env"

@@ -48,7 +48,7 @@ func describeChange() string {
 		}
 	}
 	return "The keys of an environment in relaybay.toml. Values: kind (local, test or live; needed for a new environment), base_url, notes, " +
-		"level (none, read, ask or full), levels {sign_in, ssh, kubectl, database, deploy}. Lists of text: hosts, stages, paths. " +
+		"level (none, read, ask or full), levels {sign_in, ssh, kubectl, database, deploy}. Lists of text: hosts, stages, paths, files, containers. " +
 		"Lists of entries (sign_in is one entry), each with optional notes: " + strings.Join(
 		entries,
 		"; ",

@@ -26,8 +26,10 @@ type Case struct {
 	Env     map[string]string `json:"env"`
 	Files   map[string]string `json:"files"`
 	Cwd     string            `json:"cwd"`
-	Label   string            `json:"label"`
-	Why     string            `json:"why"`
+	// Edge holds the TOML keys of a second live environment, which only a test that judges in its own process registers.
+	Edge  string `json:"edge"`
+	Label string `json:"label"`
+	Why   string `json:"why"`
 }
 
 // ReadCases reads the files in testdata/cases that match a glob, such as "*.jsonl".

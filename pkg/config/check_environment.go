@@ -47,7 +47,7 @@ func (ps *Problems) checkEntry(path string, env *policy.Environment, entry Entry
 			ps.add(path, "is empty; remove it")
 		} else if entry.Kind == "hosts" {
 			ps.checkHost(path, e, "a web address goes in base_url")
-		} else if entry.Kind == "stages" && strings.ContainsAny(e, ", \t\n") {
+		} else if (entry.Kind == "stages" || entry.Kind == "containers") && strings.ContainsAny(e, ", \t\n") {
 			ps.add(path, `must be one word; list several as ["a", "b"]`)
 		}
 	case policy.SSH:

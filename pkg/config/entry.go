@@ -14,9 +14,9 @@ import (
 )
 
 // EntryKinds lists the keys of an environment's access map, in the order in which they are shown.
-var EntryKinds = []string{"stages", "hosts", "paths", "ssh", "kubectl", "database", "gitops", "cloud", "mcp", "link", "sign_in"}
+var EntryKinds = []string{"stages", "hosts", "paths", "files", "containers", "ssh", "kubectl", "database", "gitops", "cloud", "mcp", "link", "sign_in"}
 
-// ValueField is the one field of an entry that is plain text: a stage, host or path.
+// ValueField is the one field of an entry that is plain text: a stage, host, path, file or container.
 const ValueField = "value"
 
 // Entry is one item of an environment's access map.

@@ -22,7 +22,7 @@ type claims struct {
 }
 
 func isBroad(id policy.Identifier) bool {
-	return id.Kind == policy.NameRange || id.Kind == policy.NamePath || strings.Contains(id.Name, "*")
+	return id.Kind == policy.NameRange || id.Kind == policy.NamePath || id.Kind == policy.NameFile || strings.Contains(id.Name, "*")
 }
 
 func newClaims(before, after *policy.Project) *claims {
@@ -107,7 +107,7 @@ func overlaps(a, b policy.Identifier, sameProject bool) bool {
 		return false
 	case a.Kind == policy.NameRepository:
 		return a.Name == b.Name && (a.Part == "" || b.Part == "" || policy.Wildcard(a.Part, b.Part) || policy.Wildcard(b.Part, a.Part))
-	case a.Kind == policy.NamePath:
+	case a.Kind == policy.NamePath || a.Kind == policy.NameFile:
 		inside := func(folder, top string) bool { return strings.HasPrefix(folder+"/", strings.TrimSuffix(top, "/")+"/") }
 		return sameProject && (inside(a.Name, b.Name) || inside(b.Name, a.Name))
 	case a.Kind == policy.NameStage, a.Kind == policy.NameVariable:

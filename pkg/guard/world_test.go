@@ -1,14 +1,18 @@
 package guard_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/BurntSushi/toml"
+
 	"relaybay/internal/client/claude/claudehook"
 	"relaybay/internal/client/protocols"
+
 	"relaybay/internal/testkit"
 	"relaybay/pkg/config"
 	"relaybay/pkg/guard"
@@ -46,6 +50,9 @@ func (w *world) judge(c testkit.Case) guard.Judgement {
 	if len(c.Files) > 0 || c.Cwd != "" {
 		defer w.PlaceFiles(c)()
 	}
+	if c.Edge != "" {
+		defer w.withEdge(c.Edge)()
+	}
 	action := guard.Command(c.Command, w.Path(c.Cwd))
 	if c.Tool != "" {
 		var err error
@@ -63,6 +70,16 @@ func (w *world) judge(c testkit.Case) guard.Judgement {
 		return value, set
 	}
 	return guard.Judge(w.snap, action, host, time.Now())
+}
+
+// withEdge registers a second live environment, and gives a function that takes it away again.
+func (w *world) withEdge(keys string) (restore func()) {
+	edge := policy.Environment{Name: "edge", Kind: policy.Live}
+	testkit.Must(w.T, toml.Unmarshal([]byte(keys), &edge))
+	project, snap := w.project, w.snap
+	w.project.Environments = append(slices.Clip(project.Environments), edge)
+	w.publish(policy.Policy{})
+	return func() { w.project, w.snap = project, snap }
 }
 
 func (w *world) command(text string) guard.Judgement { return w.judge(testkit.Case{Command: text}) }

@@ -27,17 +27,20 @@ type Environment struct {
 	Level   Level                `toml:"level,omitempty" json:"level,omitempty"`
 	Levels  map[Capability]Level `toml:"levels,omitempty" json:"levels,omitempty"`
 
-	Stages   []string   `toml:"stages,omitempty" json:"stages,omitempty"`
-	Hosts    []string   `toml:"hosts,omitempty" json:"hosts,omitempty"`
-	Paths    []string   `toml:"paths,omitempty" json:"paths,omitempty"`
-	SSH      []SSH      `toml:"ssh,omitempty" json:"ssh,omitempty"`
-	Kubectl  []Kubectl  `toml:"kubectl,omitempty" json:"kubectl,omitempty"`
-	Database []Database `toml:"database,omitempty" json:"database,omitempty"`
-	GitOps   []GitOps   `toml:"gitops,omitempty" json:"gitops,omitempty"`
-	Cloud    []Cloud    `toml:"cloud,omitempty" json:"cloud,omitempty"`
-	MCP      []MCP      `toml:"mcp,omitempty" json:"mcp,omitempty"`
-	Link     []Link     `toml:"link,omitempty" json:"link,omitempty"`
-	SignIn   *SignIn    `toml:"sign_in,omitempty" json:"sign_in,omitempty"`
+	Stages []string `toml:"stages,omitempty" json:"stages,omitempty"`
+	Hosts  []string `toml:"hosts,omitempty" json:"hosts,omitempty"`
+	Paths  []string `toml:"paths,omitempty" json:"paths,omitempty"`
+	// Files and Containers are on this machine, and are the environment itself.
+	Files      []string   `toml:"files,omitempty" json:"files,omitempty"`
+	Containers []string   `toml:"containers,omitempty" json:"containers,omitempty"`
+	SSH        []SSH      `toml:"ssh,omitempty" json:"ssh,omitempty"`
+	Kubectl    []Kubectl  `toml:"kubectl,omitempty" json:"kubectl,omitempty"`
+	Database   []Database `toml:"database,omitempty" json:"database,omitempty"`
+	GitOps     []GitOps   `toml:"gitops,omitempty" json:"gitops,omitempty"`
+	Cloud      []Cloud    `toml:"cloud,omitempty" json:"cloud,omitempty"`
+	MCP        []MCP      `toml:"mcp,omitempty" json:"mcp,omitempty"`
+	Link       []Link     `toml:"link,omitempty" json:"link,omitempty"`
+	SignIn     *SignIn    `toml:"sign_in,omitempty" json:"sign_in,omitempty"`
 
 	// Unlocks are never part of a project's file: only a person's `relaybay unlock` makes one.
 	Unlocks []Unlock `toml:"-" json:"unlocks,omitempty"`

@@ -2,8 +2,11 @@ package policy
 
 import (
 	"net/netip"
+	"path/filepath"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // NameKind says what sort of name an identifier is.
@@ -23,6 +26,8 @@ const (
 	NameVariable   NameKind = "variable"
 	NameStage      NameKind = "stage"
 	NamePath       NameKind = "path"
+	NameFile       NameKind = "file"
+	NameContainer  NameKind = "container"
 )
 
 // Identifier is one name of an environment.
@@ -99,7 +104,23 @@ func (e *Environment) Identifiers() []Identifier {
 	for _, folder := range e.Paths {
 		add(NamePath, folder, "", 0, CapDeploy)
 	}
+	for _, file := range e.Files {
+		add(NameFile, filepath.ToSlash(file), "", 0, Default)
+	}
+	for _, container := range e.Containers {
+		add(NameContainer, container, "", 0, CapSSH)
+	}
 	return ids
+}
+
+// ServerKey gives the one spelling of an MCP server's name, whose punctuation each client rewrites in its own way.
+func ServerKey(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			return unicode.ToLower(r)
+		}
+		return '_'
+	}, name)
 }
 
 // Loopback is the one spelling that SplitAddress gives to every name of this machine.

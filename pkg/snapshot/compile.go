@@ -44,6 +44,8 @@ const (
 
 	// anyRange stands for every address range in the index, since an address cannot be looked up among ranges.
 	anyRange = "/"
+	// anyFile and anyContainer do the same for what a command can reach without naming it.
+	anyFile, anyContainer = "/files", "/containers"
 )
 
 // projectRecord leaves out the access entries, which are indexed as Names.
@@ -165,6 +167,12 @@ func indexKey(id policy.Identifier) (key string, global bool) {
 	switch {
 	case id.Kind == policy.NameRange:
 		return anyRange, true
+	case id.Kind == policy.NameFile:
+		return anyFile, true
+	case id.Kind == policy.NameContainer:
+		return anyContainer, true
+	case id.Kind == policy.NameServer:
+		return policy.ServerKey(id.Name), true
 	case id.Kind == policy.NameForward:
 		return id.Name + ":" + strconv.Itoa(id.Port), true
 	case id.Kind == policy.NameStage, id.Kind == policy.NamePath, id.Name == policy.Loopback:

@@ -21,6 +21,12 @@ func (s *Snapshot) Names(name string) []Name { return s.names(keyName + strings.
 // Ranges gives every project's address ranges.
 func (s *Snapshot) Ranges() []Name { return s.names(keyName + anyRange) }
 
+// Files gives every project's files on this machine, as they are written in its map.
+func (s *Snapshot) Files() []Name { return s.names(keyName + anyFile) }
+
+// Containers gives every project's containers, volumes and compose projects on this machine.
+func (s *Snapshot) Containers() []Name { return s.names(keyName + anyContainer) }
+
 // ProjectNames gives all the names of one project, those that hold only inside it included.
 func (s *Snapshot) ProjectNames(slug string) []Name { return s.names(keyOwn + slug) }
 

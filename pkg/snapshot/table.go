@@ -15,7 +15,7 @@ import (
 // A bucket is a checksum and then length-prefixed keys and values. Numbers are 32-bit little-endian.
 // The magic changes with the meaning of any record, which makes an older file "damaged" and so rebuilt.
 const (
-	magic      = "relaybay snap 3\n"
+	magic      = "relaybay snap 4\n"
 	headerSize = len(magic) + 8
 )
 

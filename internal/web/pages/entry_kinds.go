@@ -29,6 +29,10 @@ func describeKind(key string) entryKind {
 		return entryKind{key, "Host", "A host name, a *. wildcard, an address or a CIDR range."}
 	case "paths":
 		return entryKind{key, "Path", "A folder whose Terraform or deploy config is this environment's."}
+	case "files":
+		return entryKind{key, "File", "A file or folder on this machine that is the environment, such as a SQLite database."}
+	case "containers":
+		return entryKind{key, "Container", "A container, volume or compose project on this machine's Docker."}
 	case "ssh":
 		return entryKind{key, "SSH", "A machine reached over ssh, by its host or by an alias from the ssh config."}
 	case "kubectl":
@@ -52,6 +56,7 @@ func describeKind(key string) entryKind {
 // fieldExamples holds the placeholder of each "kind.key", or of a key in any kind.
 var fieldExamples = [...][2]string{
 	{"stages.value", "production"}, {"hosts.value", "*.prod.example.com"}, {"paths.value", "infra/production"},
+	{"files.value", "data/app.db"}, {"containers.value", "shop-db"},
 	{"ssh.alias", "shop-prod"}, {"ssh.host", "web1.example.com"}, {"ssh.port", "22"}, {"ssh.key_path", "~/.ssh/deploy"},
 	{"kubectl.context", "prod-cluster"}, {"database.type", "postgres"}, {"database.host", "db.example.com"},
 	{"database.port", "5432"}, {"database.port_forward", "localhost:15432"},

@@ -43,6 +43,9 @@ func (c *Call) Replace(file string, content bash.Stream, appending bool) {
 		}
 		return
 	}
+	if !appending && holdsData(file) && len(c.listedFiles()) > 0 {
+		c.alterListed(c.real(file), policy.Destroy, false)
+	}
 	if c.on.written[file] == nil || content == nil { // the first write has been looked at
 		c.Alter(file, content == nil)
 	}

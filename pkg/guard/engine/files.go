@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/policy"
 )
 
 // Path resolves a file name as the program would.
@@ -54,6 +55,7 @@ func (c *Call) Input(name string) bash.Stream {
 	}
 	var parts []bash.Stream
 	for _, file := range c.Files(name) {
+		c.touchFiles(policy.Read, ListedFile(c, file))
 		if stream := c.on.Open(file); stream != nil {
 			parts = append(parts, stream)
 		} else if file != "/dev/null" {

@@ -68,6 +68,17 @@ func (m *machine) run(process bash.Process, argv []string) (out bash.Stream) {
 	return out
 }
 
+// Follow gives a call that is no command, such as one to an MCP server, to a model.
+func Follow(c *Call, model func(c *Call)) {
+	plain := *c
+	plain.account = &account{}
+	if model(&plain); plain.account.mayBeUnmappedLive() {
+		presuming := *c
+		presuming.account = &account{presuming: true}
+		model(&presuming)
+	}
+}
+
 // tentatively follows a reading that may be wrong. Only what a model understands counts there:
 // the plain reading has had the safety net, and keeps the files and selections that it made.
 func (m *machine) tentatively(follow func()) {

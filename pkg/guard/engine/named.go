@@ -38,6 +38,7 @@ func namedInWords(c *Call, args []string) []Target {
 	var targets []Target
 	for _, arg := range args {
 		_, value, _ := strings.Cut(arg, "=")
+		targets = append(targets, c.filesNamedIn(cmp.Or(value, arg))...)
 		switch {
 		case parse.IsDotenvName(arg):
 			targets = append(targets, NamedInValues(c, c.Dotenv(arg))...)
@@ -150,6 +151,7 @@ func NamedInVariables(c *Call) []Target { return NamedInValues(c, c.Env.Own()) }
 func NamedInValues(c *Call, values []bash.Value) []Target {
 	var targets []Target
 	for _, value := range values {
+		targets = append(targets, c.filesNamedIn(value.Text)...)
 		if !parse.IsLocalPath(value.Text) {
 			targets = append(targets, NamedIn(c, fromVariable("is given ", value))...)
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/tamper"
 	"relaybay/pkg/policy"
 )
@@ -22,6 +23,11 @@ func (c *Call) Alter(file string, whole bool) {
 		return
 	}
 	file = c.real(file)
+	if whole {
+		c.alterListed(file, policy.Destroy, true)
+	} else {
+		c.alterListed(file, policy.Write, false)
+	}
 	home := Memo(c, "home", func() string { return c.real(filepath.ToSlash(string(c.on.snap.Home))) })
 	hook := Memo(c, "hook", func() string { return c.real(c.on.host.Hook()) })
 	holds := func(inner string) bool { return whole && strings.HasPrefix(inner, strings.TrimSuffix(file, "/")+"/") }
@@ -41,6 +47,7 @@ func (c *Call) Alter(file string, whole bool) {
 
 // AlterBelow reports that the program changes the files of a name, which may be a pattern, at any depth of a folder.
 func AlterBelow(c *Call, folder, name string) {
+	AlterListedBelow(c, folder, func(file string) bool { return bash.HasHole(name) || policy.Wildcard(name, path.Base(file)) })
 	files := c.Glob(path.Join(folder, name))
 	if home := filepath.ToSlash(string(c.on.snap.Home)); strings.HasPrefix(home, strings.TrimSuffix(folder, "/")+"/") {
 		files = append(files, c.Glob(path.Join(home, name))...)

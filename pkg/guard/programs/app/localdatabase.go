@@ -11,13 +11,23 @@ import (
 )
 
 // stageUnlessLocal gives the environments that an application's stage selects. In production mode on a SQLite file,
-// it changes only that file. Settings is the text that configures the stage's database, where it has been found.
+// it changes only that file, which the map may list. Settings is the text that configures the stage's database, where it has been found.
 func stageUnlessLocal(c *engine.Call, stage engine.Found, settings string) []engine.Target {
 	if c.Away || !usesSQLite(c, settings) {
 		return c.Stage(stage)
 	}
 	c.StaysHere()
-	return nil
+	files := strings.FieldsFunc(settings, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`"',:()`, r) })
+	if c.Env.Get("DB_CONNECTION") == "sqlite" { // Laravel's
+		files = append(files, cmp.Or(c.Env.Get("DB_DATABASE"), "database/database.sqlite"))
+	}
+	var targets []engine.Target
+	for _, file := range files {
+		if strings.Contains(file, ".") {
+			targets = append(targets, engine.ListedFile(c, file)...)
+		}
+	}
+	return targets
 }
 
 func usesSQLite(c *engine.Call, settings string) bool {

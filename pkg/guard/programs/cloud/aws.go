@@ -32,7 +32,7 @@ var awsRows = []engine.Program{
 			Offline: "., configure|help|sso|history, * help, eks update-kubeconfig",
 			Read: `s3 ls|presign, logs tail|start-query|filter-*|start-live-tail,
 				* describe-*|list-*|get-*|head-*|search-*|lookup-*|simulate-*|estimate-*|validate-*|select-*|check-*|preview-*|download-*,
-				* batch-get-*|batch-describe-*|query|scan|wait|generate-*-report|generate-*-token|test-dns-answer|test-event-pattern,
+				* batch-get-*|transact-get-*|discover-*|batch-describe-*|query|scan|wait|generate-*-report|generate-*-token|test-dns-answer|test-event-pattern,
 				sts *, sqs receive-message, cloudformation validate-template|detect-stack-*, kms decrypt|encrypt`,
 			Write: "* batch-write-item|run-instances|change-*|put-*|create-*|execute-change-set|restore-*-snapshot|restore-*-time|replace-*|reset-*, " +
 				"* remove-permission|remove-tags*, s3 mb|cp|sync",
@@ -133,7 +133,7 @@ func aws(c *engine.Call) {
 		operation == "change-resource-record-sets" && strings.Contains(c.Value("--change-batch"), "DELETE"):
 		c.Reach(policy.Destroy, AWSTarget(c))
 	case operation == "execute-command":
-		c.Remote(AWSTarget(c)).Shell(c.Value("--command"))
+		c.Remote(AWSTarget(c)).Shell(cmp.Or(c.Value("--command"), "sh"))
 	case operation == "send-command":
 		_, script, _ := strings.Cut(c.Value("--parameters"), "commands")
 		c.Remote(AWSTarget(c)).Shell(cmp.Or(strings.ReplaceAll(strings.Trim(script, `=:[]{}" `), `","`, "\n"), bash.Hole))

@@ -18,7 +18,7 @@ var cloudRows = []engine.Program{
 		Capability: policy.CapDeploy,
 		DryRun:     "--dry-run",
 		Target:     []engine.Source{{Find: namedResources}},
-		Verbs:      engine.Verbs{Read: "** list-*|get-*|usage" + ", " + engine.UsualReads, Offline: "auth|login|version|help|completion|context|config"},
+		Verbs:      engine.Verbs{Read: "** list-*|get-*|usage|metrics|ip|active" + ", " + engine.UsualReads, Offline: "auth|login|version|help|completion|context|config"},
 		Examples:   `elsewhere doctl compute droplet delete scratch`,
 	},
 	{

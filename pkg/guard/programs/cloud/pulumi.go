@@ -22,10 +22,10 @@ var pulumiRows = []engine.Program{
 		Model:      pulumi,
 		DryRun:     "--preview-only",
 		Verbs: engine.Verbs{
-			Offline: "., new|login|logout|whoami|version|about|plugin|install|config, stack ls|select|init",
-			Read:    "preview|logs, stack ., stack output|export|history|graph",
+			Offline: "., new|login|logout|whoami|version|about|plugin|install|config, stack ls|list|select|init",
+			Read:    "preview|logs, state ., stack tag ls|list|get, stack ., stack output|export|history|graph",
 			Write:   "up|update|refresh|import|cancel|watch",
-			Destroy: "destroy|down|dn, stack rm|import, state delete",
+			Destroy: "destroy|down|dn, stack rm|remove|delete|import, state delete|remove|rm",
 		},
 		Examples: `
 		destroy pulumi stack select acme/shop/prod && pulumi destroy --yes
@@ -41,7 +41,7 @@ func pulumi(c *engine.Call) {
 	}
 	effect, selection := c.Verb(), "pulumi stack in "+c.Dir
 	named := ""
-	if c.Operand(0) == "stack" && lexicon.In("select init rm", c.Operand(1)) {
+	if c.Operand(0) == "stack" && lexicon.In("select init rm remove delete", c.Operand(1)) {
 		named = c.Operand(2)
 		c.Select(selection, engine.Found{Text: named, After: ", the stack selected earlier in the command"})
 	}

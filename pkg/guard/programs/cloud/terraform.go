@@ -21,14 +21,16 @@ var terraformRows = []engine.Program{
 		Grammar: flags.Grammar{
 			Switches: "-destroy -refresh-only -upgrade -reconfigure",
 			Words:    true,
-			Valued:   "-chdir -var -var-file -target -replace -out -state -backend-config -working-dir -terragrunt-working-dir -lock-timeout",
+			Valued: "-chdir -var -var-file -target -replace -out -state -backend-config -working-dir -terragrunt-working-dir -lock-timeout " +
+				"-parallelism -filter " + excludeFlags,
 		},
 		Verbs: engine.Verbs{
-			Offline: `., init|fmt|hclfmt|hcl|validate|version|providers|get|graph|login|logout|metadata|modules|help|render*,
+			Offline: `., init|fmt|hclfmt|hcl|validate|version|providers|get|graph|login|logout|metadata|modules|help|render*|find|fd|list|ls|dag|info|catalog|scaffold,
+				stack generate|clean,
 				workspace list|show|select|new`,
-			Read:    "plan|show|output|console, state list|show|pull",
-			Write:   "apply|import|refresh|taint|untaint|force-unlock|test, init -migrate-state|-force-copy, state mv|replace-provider",
-			Destroy: "destroy|destroy-all, apply -destroy|-replace, state rm|push, workspace delete",
+			Read:    "plan|plan-all|show|output|console, state list|show|pull",
+			Write:   "apply|apply-all|import|refresh|taint|untaint|force-unlock|test, init -migrate-state|-force-copy, state mv|replace-provider",
+			Destroy: "destroy|destroy-all, backend delete, apply -destroy|-replace, state rm|push, workspace delete",
 		},
 		Examples: `
 		write tofu apply -var-file=envs/production.tfvars
@@ -40,10 +42,7 @@ var terraformRows = []engine.Program{
 
 func terraform(c *engine.Call) {
 	c.Dir = c.Path(c.Value("-chdir -working-dir -terragrunt-working-dir"))
-	if lexicon.In("run-all run", c.Operand(0)) {
-		wrapping := func(arg string) bool { return arg == c.Operand(0) || arg == "--" }
-		c.Args = c.Parse(c.Program.Grammar, slices.DeleteFunc(slices.Clone(c.Argv[1:]), wrapping))
-	}
+	everyUnit := c.Name == "terragrunt" && unwrapTerragrunt(c)
 	c.Flags = append(c.Parse(c.Program.Grammar, parse.Words(c.Env.Get("TF_CLI_ARGS")+" "+c.Env.Get("TF_CLI_ARGS_"+c.Operand(0)))).Flags, c.Flags...)
 	effect, selection := c.Verb(), "terraform workspace in "+c.Dir
 	switch verb := c.Operand(0); {
@@ -61,9 +60,16 @@ func terraform(c *engine.Call) {
 		c.Flags = append(c.Flags, planned.Flags...)
 		effect = c.Verb()
 	}
-	if effect == policy.NoEffect {
+	switch {
+	case effect == policy.NoEffect:
 		c.LocalEffect()
-	} else {
+	case everyUnit:
+		for _, dir := range terragruntUnits(c) {
+			unit := *c
+			unit.Dir = dir
+			unit.Reach(effect, terraformTargets(&unit, selection))
+		}
+	default:
 		c.Reach(effect, terraformTargets(c, selection))
 	}
 }
@@ -79,6 +85,9 @@ func terraformTargets(c *engine.Call, selection string) []engine.Target {
 	}
 	if len(targets) == 0 { // what is selected by name says more than the folder that all stages share
 		targets = append(lookup.EnvironmentOfFile(c, "."), providerSettings(c)...)
+	}
+	if len(targets) == 0 {
+		targets = stateTargets(c, workspace.Text)
 	}
 	return slices.Concat(
 		targets,

@@ -14,7 +14,7 @@ import (
 )
 
 // accountKeys are the names under which providers, and by custom variables, take a profile or project.
-const accountKeys = "profile aws_profile project project_id gcp_project subscription_id"
+const accountKeys = "profile aws_profile project project_id gcp_project subscription_id account_id aws_account_id"
 
 // setting is one `key = value` line of Terraform's, with the header of the block or map that it lies in.
 type setting struct {
@@ -85,7 +85,7 @@ func providerSettings(c *engine.Call) []engine.Target {
 		}
 	}
 	var targets []engine.Target
-	for _, s := range settings {
+	for _, s := range append(settings, terragruntSettings(c)...) {
 		if name, isVariable := strings.CutPrefix(s.value.Text, "var."); isVariable {
 			s.value = variables[name]
 		}

@@ -27,6 +27,7 @@ var composeRows = []engine.Program{
 
 func compose(c *engine.Call, host []engine.Target) {
 	files, envFiles, verb := c.All("-f --file"), c.All("--env-file"), c.Operand(0)
+	project := c.Value("-p --project-name")
 	profiles := append(c.All("--profile"), strings.Split(c.Env.Get("COMPOSE_PROFILES"), ",")...)
 	c.Args = c.Parse(flags.Grammar{Valued: runFlags + " --scale --timeout --wait-timeout --exit-code-from", Letters: runLetters, Switches: runSwitches,
 		StopAt: 2}, c.Operands)
@@ -40,6 +41,13 @@ func compose(c *engine.Call, host []engine.Target) {
 	c.Offline()
 	if effect == policy.NoEffect {
 		return
+	}
+	if len(host) == 0 && !lexicon.In("build pull push images ls", verb) {
+		services := c.From(1)
+		if verb == "exec" || verb == "run" {
+			services = []string{c.Operand(1)}
+		}
+		host = listedServices(c, project, files, c.Has("-v --volumes") && verb != "run", services)
 	}
 	if !lexicon.In("run exec up", verb) {
 		c.Reach(effect, host)
@@ -80,15 +88,7 @@ func startsUnasked(definitions []toolconfig.Document, active []string) bool {
 
 // composeServices gives each service's definitions, one from each file that has it.
 func composeServices(c *engine.Call, files []string) map[string][]toolconfig.Document {
-	if listed := c.Env.Get("COMPOSE_FILE"); len(files) == 0 && listed != "" {
-		files = strings.Split(listed, ":")
-	}
-	if len(files) == 0 {
-		if file, _, isFound := toolconfig.FindUpward(c, c.Dir, "compose.yaml", "compose.yml", "docker-compose.yml",
-			"docker-compose.yaml"); isFound {
-			files = []string{file, strings.Replace(file, "compose.y", "compose.override.y", 1)}
-		}
-	}
+	files = composeFiles(c, files)
 	services := map[string][]toolconfig.Document{}
 	for queue, i := slices.Clone(files), 0; i < min(len(queue), maxComposeFiles); i++ {
 		file := c.Path(queue[i])
@@ -137,3 +137,17 @@ func serviceCommand(c *engine.Call, definitions []toolconfig.Document) []string 
 
 // maxComposeFiles bounds files that include each other.
 const maxComposeFiles = 32
+
+// composeFiles gives the files that are named, or else the ones that compose finds by itself.
+func composeFiles(c *engine.Call, files []string) []string {
+	if named := c.Env.Get("COMPOSE_FILE"); len(files) == 0 && named != "" {
+		files = strings.Split(named, ":")
+	}
+	if len(files) == 0 {
+		if file, _, isFound := toolconfig.FindUpward(c, c.Dir, "compose.yaml", "compose.yml", "docker-compose.yml",
+			"docker-compose.yaml"); isFound {
+			files = []string{file, strings.Replace(file, "compose.y", "compose.override.y", 1)}
+		}
+	}
+	return files
+}

@@ -36,7 +36,7 @@ var containerRows = []engine.Program{
 				` + dockerNouns + " ls|list|ps|inspect|logs|df|info|top|history|services",
 			Write:   "start|stop|restart|kill|pause|unpause|pull|push|build|buildx|tag|create|update|rename|load|commit",
 			Unknown: "attach",
-			Destroy: "rm|rmi, " + dockerNouns + " rm|remove|prune",
+			Destroy: "rm|rmi|prune, " + dockerNouns + " rm|remove|prune",
 		},
 		Examples: `
 		destroy docker run --rm --env-file .env.production shop npx prisma migrate reset
@@ -70,16 +70,33 @@ func docker(c *engine.Call) {
 	if len(words) > 0 && (words[0] == "run" || words[0] == "exec") {
 		c.SetAction(words[0])
 		c.Args = c.Parse(flags.Grammar{Valued: runFlags, Letters: runLetters, Switches: runSwitches, StopAt: 1}, words[1:])
+		volumes, writable := mountedVolumes(c)
+		switch {
+		case len(host) > 0:
+		case words[0] == "exec":
+			host = listed(c, c.Operand(0))
+		case writable:
+			host = volumes
+		case len(volumes) > 0:
+			c.Reach(policy.Read, volumes)
+		}
 		inContainer(c, host, words[0] == "run")
 		return
 	}
-	c.Args = c.Parse(flags.Grammar{Valued: "--format --filter -f --tail -n --since -t --tag", Letters: "aqv"}, words)
+	grammar := flags.Grammar{Valued: "--format --filter --tail -n --since -t --tag", Letters: "afqv"}
+	if !slices.ContainsFunc(words[:min(len(words), 2)], lexicon.Set("rm rmi remove prune logs").Has) { // there -f is --force or --follow
+		grammar.Valued += " -f"
+	}
+	c.Args = c.Parse(grammar, words)
 	effect := c.Verb()
 	if c.Operand(0) == "cp" && strings.Contains(c.Operand(1), ":") {
 		effect = policy.Read
 	}
 	c.Offline()
 	pushImages(c)
+	if len(host) == 0 {
+		host = listedObjects(c)
+	}
 	if effect != policy.NoEffect {
 		c.Reach(effect, host)
 	}

@@ -2,6 +2,7 @@ package database
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/connection"
@@ -10,6 +11,7 @@ import (
 	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 // Connection is where a database client is pointed.
@@ -31,6 +33,17 @@ func DSN(text engine.Found) Connection {
 
 func (conn Connection) open(c *engine.Call, dialect query.Dialect) *session {
 	s := &session{Call: c, dialect: dialect, database: conn.Database}
+	if files := connection.Files(conn.Address.Text); files != nil {
+		c.StaysHere()
+		for _, file := range files { // Prisma reads a path from its schema's folder
+			s.server = slices.Concat(s.server, engine.ListedFile(c, file), engine.ListedFile(c, toolconfig.Absolute(c.Path("prisma"), file)))
+		}
+		return s
+	}
+	if conn.Address.Text == "" && strings.ContainsAny(conn.Database, "/.") { // a setting's "database" is a path for SQLite
+		s.server = engine.ListedFile(c, conn.Database)
+		return s
+	}
 	server := connection.Address{Hosts: strings.Split(conn.Address.Text, ","), User: conn.User}
 	if text := conn.Address.Text; strings.Contains(text, "://") || strings.Contains(text, "tcp(") {
 		server = connection.Parse(text)

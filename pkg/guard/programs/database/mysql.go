@@ -75,7 +75,7 @@ func mysqlConnection(c *engine.Call, database string) Connection {
 		files = append(files, c.Path(c.Value("--defaults-extra-file")))
 	}
 	suffix := cmp.Or(c.Value("--defaults-group-suffix"), c.Env.Get("MYSQL_GROUP_SUFFIX"))
-	options := toolconfig.MySQLOptions(c, files, "client", c.Name, "client"+suffix, c.Name+suffix, c.Value("--login-path"))
+	options := toolconfig.MySQLOptions(c, files, "client", "client-server", "client-mariadb", "mariadb-client", "mysql", c.Name, "client"+suffix, c.Name+suffix, c.Value("--login-path"))
 	return Connection{
 		Address: engine.First(c.Flag("-h --host"), engine.Found{Text: options["host"], Before: "reads its option file, which names "},
 			c.Variable("MYSQL_HOST"), engine.Found{Text: policy.Loopback}),

@@ -12,7 +12,7 @@ import (
 var sqliteRows = []engine.Program{
 	{
 		Names:   "sqlite3 duckdb litecli",
-		Grammar: flags.Grammar{Words: true, Valued: "-cmd -c -init -separator"},
+		Grammar: flags.Grammar{Words: true, Valued: "-cmd -c -init -separator", Switches: "-readonly -header -csv -json -column -table -batch -bail"},
 		Model:   sqlite,
 		Examples: `
 		elsewhere sqlite3 ~/.relaybay/relaybay.db 'SELECT count(*) FROM journal'
@@ -30,13 +30,13 @@ func sqlite(c *engine.Call) {
 	if c.Has("-readonly") {
 		effect = policy.Read
 	}
+	file, _, _ := strings.Cut(strings.TrimPrefix(c.Operand(0), "file:"), "?")
 	if effect > policy.Read {
-		file, _, _ := strings.Cut(strings.TrimPrefix(c.Operand(0), "file:"), "?")
 		c.Alter(c.Path(file), false)
 	}
-	var attached []engine.Target
+	targets := engine.ListedFile(c, file)
 	if strings.Contains(strings.ToUpper(script), "ATTACH") { // DuckDB can attach a server's database
-		attached = engine.NamedIn(c, c.Given(script))
+		targets = append(targets, engine.NamedIn(c, c.Given(script))...)
 	}
-	c.Reach(effect, attached)
+	c.Reach(effect, targets)
 }

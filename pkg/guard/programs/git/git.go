@@ -75,8 +75,9 @@ func git(c *engine.Call) {
 		c.Dir = path.Dir(c.Path(dir))
 	}
 	verb, settings := c.Operand(0), c.All("-c")
-	c.Args = c.Parse(flags.Grammar{Valued: "-b -B -c -C -o --push-option --repo --receive-pack --origin --branch --depth -m -u", Letters: "adDfMnpqrtv"}, c.From(1))
+	c.Args = c.Parse(flags.Grammar{Valued: "-b -B -c -C -o --push-option --repo --receive-pack --origin --branch --depth -m -u", Letters: "adDfMnpqrtvxX"}, c.From(1))
 	c.SetAction(verb)
+	changeListedFiles(c, verb)
 	if verb != "push" { // the rest change nothing at a remote
 		c.TakesText()
 	}

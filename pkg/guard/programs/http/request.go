@@ -13,6 +13,7 @@ import (
 	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/guard/programs/git"
 	"relaybay/pkg/guard/programs/kube"
+	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
@@ -48,6 +49,9 @@ func (r Request) Send(c *engine.Call) {
 		return
 	}
 	targets := c.Address(r.URL, port)
+	if host == "api.stripe.com" && slices.ContainsFunc(c.Argv, lookup.IsStripeLiveKey) {
+		targets = lookup.StripeLiveMode(c)
+	}
 	if len(targets) == 0 && !bash.HasHole(host) {
 		targets = r.URL.Targets(c.Map().AtProvider(host, r.URL.Text))
 	}

@@ -50,7 +50,7 @@ var kubeRows = []engine.Program{
 		Target:     []engine.Source{{Find: Target}},
 		Verbs: engine.Verbs{
 			Offline: "completion|envsubst|build|push|pull|tag, create|install --export",
-			Read:    "get|logs|check|events|stats|trace|tree|diff|export|version",
+			Read:    "get|logs|check|events|stats|trace|tree|diff|export|version|debug|list",
 			Write:   "reconcile|bootstrap",
 		},
 		Examples: `destroy flux delete kustomization shop --context acme-prod`,

@@ -55,12 +55,22 @@ func Follow(c *engine.Call, server, tool string, arguments json.RawMessage) {
 	}
 	c.Name, c.Action, c.Program = "mcp", server+" "+tool, &engine.Program{Names: "mcp"}
 	engine.Keywords(c, c.Action)
-	s := &serverCall{Call: c, server: strings.ToLower(server), tool: tool}
 	var input any
 	_ = json.Unmarshal(arguments, &input) // without arguments, the names of the server and the tool still count
-	s.collect(nil, input)
+	engine.Follow(c, func(c *engine.Call) {
+		s := &serverCall{Call: c, server: strings.ToLower(server), tool: tool}
+		s.collect(nil, input)
+		s.follow(server)
+	})
+}
 
-	targets := engine.Found{Before: "goes to the MCP server "}.Targets(c.Map().Named(server, policy.NameServer))
+func (s *serverCall) follow(server string) {
+	c, how := s.Call, engine.Found{Before: "goes to the MCP server "}
+	targets := how.Targets(c.Map().Server(server))
+	// In a server's name, "live" more often says what it does, as in live-preview, than where it works.
+	if len(targets) > 0 || !slices.Contains(lexicon.Words(server), "live") {
+		targets = engine.AimedAt(c, policy.Identifier{Kind: policy.NameServer, Name: server}, how, targets)
+	}
 	if len(targets) == 0 {
 		if s.onFiles() || s.onForge() || s.runsCell() {
 			return
@@ -82,9 +92,7 @@ func (s *serverCall) collect(key []string, value any) {
 	case float64:
 		s.arguments = append(s.arguments, argument{key, strconv.Itoa(int(value))})
 	case bool:
-		if value {
-			s.arguments = append(s.arguments, argument{key, "true"})
-		}
+		s.arguments = append(s.arguments, argument{key, strconv.FormatBool(value)})
 	case []any:
 		for _, item := range value {
 			s.collect(key, item)
@@ -119,7 +127,7 @@ func (s *serverCall) isAbout(words string) bool {
 
 func (s *serverCall) namedTargets() []engine.Target {
 	if s.isAbout("kubernetes k8s kubectl kube helm") || s.value("context") != "" && s.value("namespace") != "" {
-		aim := kube.Aim{Context: engine.Found{Text: s.value("context")}, Namespace: s.value("namespace"), Everywhere: s.value("namespaces") != ""}
+		aim := kube.Aim{Context: engine.Found{Text: s.value("context")}, Namespace: s.value("namespace"), Everywhere: s.value("namespaces") == "true"}
 		if lexicon.In("namespace namespaces ns", strings.ToLower(s.value("type kind"))) {
 			aim.Namespace = s.value("name")
 		}
@@ -160,7 +168,7 @@ func hostOf(address string) string {
 
 // effect goes by the statements among the arguments, and without any by the tool's name.
 func (s *serverCall) effect(targets []engine.Target) policy.Effect {
-	named, isVerb := lexicon.EffectOfName(s.tool)
+	named, isVerb := s.toolEffect()
 	shown := policy.NoEffect
 	for _, a := range s.arguments {
 		switch {
@@ -179,7 +187,7 @@ func (s *serverCall) effect(targets []engine.Target) policy.Effect {
 	}
 	switch {
 	case s.value("run dryrun") == "true" && slices.ContainsFunc(s.arguments, func(a argument) bool { return slices.Contains(a.key, "dry") }),
-		s.isAbout("explain") && !s.isAbout("analyze") && s.value("analyze") == "":
+		s.isAbout("explain") && s.value("analyze") == "false": // otherwise explaining may run the statement
 		return policy.Read
 	case shown == policy.Read && s.isAbout("create save insert"): // the query is stored, not run
 		return max(named, policy.Write)
@@ -190,4 +198,18 @@ func (s *serverCall) effect(targets []engine.Target) policy.Effect {
 		return policy.Destroy // as SQL's UPDATE, it overwrites data
 	}
 	return named
+}
+
+// toolEffect goes by the tool's name. Servers for Redis name theirs after its commands, as in hdel and json_del.
+func (s *serverCall) toolEffect() (effect policy.Effect, isVerb bool) {
+	words := lexicon.Words(s.tool)
+	named, isVerb := lexicon.EffectOfName(s.tool)
+	if !isVerb || s.isAbout("redis valkey cache") {
+		for _, command := range [][]string{{strings.Join(words, ".")}, words} {
+			if effect := query.Redis(command); effect != policy.Unknown && (len(command) == 1 || effect > policy.Read) && len(words) > 0 {
+				return effect, true
+			}
+		}
+	}
+	return named, isVerb
 }

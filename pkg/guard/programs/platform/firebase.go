@@ -5,6 +5,7 @@ import (
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
@@ -18,18 +19,24 @@ var firebaseRows = []engine.Program{
 		DryRun:     "--dry-run",
 		Target:     []engine.Source{{Find: firebaseProject}},
 		Verbs: engine.Verbs{
-			Offline: "., login*|logout|init|use|serve|emulators:*|projects:list|hosting:channel:*|setup:*",
-			Read:    "*:list|*:get|*:log|*:describe|*:export|*:sdkconfig|firestore:indexes|firestore:locations|open" + ", " + "functions:secrets:access",
-			Destroy: "database:set|database:update",
+			Offline: "., login*|logout|init|use|serve|emulators:*|projects:list|hosting:channel:*|setup:*, " +
+				"help|mcp|experiments:*|target|target:*|ext:dev:init|dataconnect:compile|dataconnect:sdk:generate",
+			Read:    "*:list|*:get|*:log|*:describe|*:export|*:sdkconfig|firestore:indexes|firestore:locations|open|*:status|*:info|*:access|*:diff|*:usage|ext|database:profile" + ", " + "functions:secrets:access",
+			Destroy: "database:set|database:update|firestore:bulkdelete|functions:deletegcfartifacts",
 		},
 		Examples: `destroy firebase firestore:delete --all-collections -P acme-live-7731`,
 	},
 }
 
 func firebaseProject(c *engine.Call) []engine.Target {
-	active := toolconfig.ReadDocument(c, c.Path("~/.config/configstore/firebase-tools.json")).Get("activeProjects", c.Dir).Text()
+	active := lookup.LinkedFolder(c, toolconfig.ReadDocument(c, c.Path("~/.config/configstore/firebase-tools.json")).Get("activeProjects")).Text()
 	project := engine.First(c.Flag("-P --project"), c.Selected("firebase"), engine.Found{Text: active, After: ", the active project"})
-	if aliased := c.InFile(".firebaserc", "projects."+cmp.Or(project.Text, "default")); aliased.Text != "" {
+	file, text, _ := toolconfig.FindUpward(c, c.Dir, ".firebaserc")
+	aliases, alias := toolconfig.ParseDocument(file, text).Get("projects"), cmp.Or(project.Text, "default")
+	if names := aliases.Keys(); project.Text == "" && len(names) == 1 { // the only alias is taken, whatever its name
+		alias = names[0]
+	}
+	if aliased := engine.FromFile(file, aliases.Get(alias).Text()); aliased.Text != "" {
 		if targets := c.Cloud("firebase", aliased); len(targets) > 0 {
 			return targets
 		}

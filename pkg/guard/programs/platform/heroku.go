@@ -24,13 +24,23 @@ var herokuRows = []engine.Program{
 		Grammar:    flags.Grammar{Letters: "x", Switches: "--tail --exit-code", Valued: "-a --app -r --remote -c --command --confirm -t --to -f --file -n --num -e --env -s --size"},
 		Target:     []engine.Source{{Find: herokuApp}},
 		Verbs: engine.Verbs{
-			Offline: "., login|logout|auth:*|help|version|plugins*|local*|git:*|update|apps|status|whoami",
-			Read: "*:info|*:get|*:list|*:wait|info" + ", " + `logs|releases|ps|config|addons|domains|certs|access|drains|features|buildpacks|maintenance|pipelines|open|pg|redis,
+			Offline: "., login|logout|auth:*|help|version|plugins*|local*|git:*|update|apps|status|whoami, " +
+				"accounts*|autocomplete|version:*|container:login|container:logout|apps:favorites:*|certs:generate",
+			Read: `*:info|*:get|*:list|*:wait|*:open|*:docs|*:diff|*:history|*:url|info|regions|teams|orgs|keys|members|clients,
+				sessions|authorizations|notifications|labs|spaces|ci|telemetry|webhooks|2fa|twofactor|usage:*,
+				addons:plans|addons:services|apps:errors|apps:favorites|apps:stacks|buildpacks:search|buildpacks:versions|certs:auto,
+				ci:config|ci:last|container:pull|ps:copy|ps:forward|ps:socks|redis:credentials|webhooks:deliveries|webhooks:events,
+				pg:backups:download|pg:backups:schedules|pg:blocking|pg:cache*hit|pg:calls|pg:extensions|pg:fdwsql|pg:links|pg:mandelbrot,
+				pg:*size|pg:*usage|pg:long*queries|pg:records*rank|pg:seq*scans|pg:unused*|pg:user*connections|pg:vacuum*stats,
+				data:maintenances|data:maintenances:window|data:pg:attachments|data:pg:credentials|data:pg:levels|data:pg:quotas,
+				spaces:peerings|spaces:ps|spaces:topology|spaces:trusted-ips|spaces:vpn:config|spaces:vpn:connections,
+				pg:settings*|data:pg:settings|ps:resize|dyno:resize|dyno:scale .,
+				logs|releases|ps|config|addons|domains|certs|access|drains|features|buildpacks|maintenance|pipelines|open|pg|redis,
 				pg:ps|pg:locks|pg:outliers|pg:bloat|pg:diagnose|pg:backups|pg:backups:url|pg:pull|pg:credentials|pg:credentials:url,
 				releases:output|builds:info|builds:output, ps:scale|ps:type .`,
-			Write: "maintenance:*|pg:backups:capture|pg:kill*|ps:kill|ps:type|config:unset|domains:remove|container:*|builds:*, " +
+			Write: "maintenance:*|pg:backups:capture|pg:kill*|ps:kill|ps:type|config:unset|domains:remove|container:push|container:release|builds:*, " +
 				"*:stats-reset, pg:backups capture|cancel|schedule|unschedule",
-			Unknown: "pg:psql|psql|redis:cli|ps:exec|console",
+			Unknown: "pg:psql|psql|redis:cli|ps:exec|console|data:pg:psql|container:run|run:inside",
 			Destroy: "pg:copy|pg:push|container:rm, pg:backups restore|delete",
 		},
 		Examples: `

@@ -14,7 +14,8 @@ var netlifyRows = []engine.Program{
 		Model:      netlify,
 		Grammar:    flags.Grammar{Valued: "-s --site --context -d --dir --alias -m --auth"},
 		Target:     []engine.Source{{Find: netlifyTarget}},
-		Verbs:      engine.Verbs{Read: "status*|logs*|watch|open*|*:list|*:get|*:info", Offline: "., dev|build|serve|link|unlink|login|logout|init|help"},
+		Verbs: engine.Verbs{Read: "status*|logs*|watch|open*|*:list|*:get|*:info|*:show|*:search, database|db status, database|db migrations pull", Offline: "., dev|build|serve|link|unlink|login|logout|init|help|switch|clone|completion*|recipes*, " +
+			"functions:build|functions:create|functions:serve|functions:invoke|sites:create, database|db init|reset, database|db migrations new|apply|reset"},
 		Examples: `
 		write netlify deploy --prod --dir dist
 		elsewhere netlify deploy --dir dist`,
@@ -36,8 +37,9 @@ func netlifyTarget(c *engine.Call) []engine.Target {
 	site := engine.First(c.Flag("-s --site"), c.Variable("NETLIFY_SITE_ID"), c.InFile(".netlify/state.json", "siteId"))
 	switch context := c.Value("--context"); {
 	case c.Has("--prod -p --prod-if-unlocked") || context == "production":
-		return productionOf(c, "netlify", site)
+		return lookup.Production(c, "netlify", site)
 	case c.Operand(0) == "deploy" || context != "":
+		c.StaysHere() // a preview
 		return nil
 	}
 	return append(c.Cloud("netlify", site), lookup.Resources(c, "netlify", c.Operands)...)

@@ -1,8 +1,11 @@
 package platform
 
 import (
+	"slices"
+
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
@@ -13,14 +16,17 @@ var railwayRows = []engine.Program{
 		Names:      "railway",
 		Capability: policy.CapDeploy,
 		Model:      railway,
-		Grammar:    flags.Grammar{Valued: "-e --environment -s --service -p --project"},
+		Grammar:    flags.Grammar{Valued: "-e --environment -s --service -p --project --set"},
 		Target:     []engine.Source{{Find: railwayTarget}},
 		Verbs: engine.Verbs{
-			Offline: "., login|logout|whoami|link|unlink|init|docs|help|environment|service",
-			Read:    engine.UsualReads + ", " + "variables|domain|open",
-			Write:   "up, variables --set, variables set",
+			Offline: `., login|logout|whoami|link|unlink|init|docs|help|completion|upgrade|autoupdate|dev|develop|setup|skills|starship|telemetry|mcp,
+				environment|env|service ., environment|env|service * ., environment|env|project|service|functions link,
+				environment|env new|create|add`,
+			Read: engine.UsualReads + `, variable|variables|vars|var|domain ., open|metrics|usage, service status|logs|list|ls .,
+				environment|env config|list|ls|show|info ., bucket credentials|creds, functions pull`,
+			Write:   "up, variable|variables|vars|var --set, service redeploy|restart|scale|source ., environment|env edit|update .",
 			Unknown: "connect|ssh|shell",
-			Destroy: "down, environment|variables delete",
+			Destroy: "down, environment|env|service delete|rm|remove, environment|env|service delete|rm|remove .",
 		},
 		Examples: `
 		write railway up -e production
@@ -28,33 +34,45 @@ var railwayRows = []engine.Program{
 	},
 }
 
-const railwaySwitch = "railway environment"
+const railwaySelection = "railway environment"
 
 func railwayTarget(c *engine.Call) []engine.Target {
-	linked := toolconfig.ReadDocument(c, c.Path("~/.railway/config.json")).Get("projects", c.Dir)
-	stage := engine.First(c.Flag("-e --environment"), c.Selected(railwaySwitch), c.Variable("RAILWAY_ENVIRONMENT"),
-		engine.Found{Text: linked.Get("environmentName").Text(), After: ", the linked environment"})
-	if c.Operand(0) == "environment" {
+	linked := lookup.LinkedFolder(c, toolconfig.ReadDocument(c, c.Path("~/.railway/config.json")).Get("projects"))
+	link := engine.Found{After: ", the linked environment"}
+	project := engine.First(c.Flag("-p --project --set"), c.Variable("RAILWAY_PROJECT_ID"),
+		engine.Found{Text: linked.Get("project").Text(), After: ", the linked project"})
+	stage := engine.First(c.Flag("-e --environment"), c.Selected(railwaySelection), c.Variable("RAILWAY_ENVIRONMENT_ID RAILWAY_ENVIRONMENT"))
+	switch noun := c.Operand(0); {
+	case noun == "delete" || noun == "project": // every environment goes with the project
+		if project.Text != linked.Get("project").Text() && project.Text != linked.Get("name").Text() && linked.Exists() {
+			return c.Cloud("railway", project)
+		}
+		return append(lookup.Production(c, "railway", project), c.Cloud("railway", link.With(linked.Get("environment").Text()))...)
+	case noun == "environment" || noun == "env":
 		stage = engine.First(c.Given(c.Operand(2)), stage)
 	}
-	if targets := append(c.Stage(stage), lookup.Resources(c, "railway", c.Words())...); len(targets) > 0 {
+	id := stage
+	if stage.Text == "" {
+		stage, id = link.With(linked.Get("environmentName").Text()), link.With(linked.Get("environment").Text())
+	}
+	targets := slices.Concat(c.Stage(stage), c.Cloud("railway", id), lookup.Resources(c, "railway", c.Operands))
+	if len(targets) > 0 || policy.LooksNotLive(stage.Text) {
 		return targets
 	}
-	link := engine.Found{After: ", the linked project"}
-	return append(
-		c.Cloud("railway", link.With(linked.Get("environment").Text())),
-		c.Cloud("railway", link.With(linked.Get("project").Text()))...)
+	return c.Cloud("railway", project)
 }
 
 func railway(c *engine.Call) {
 	switch verb := c.Operand(0); {
 	case verb == "run" || verb == "local":
 		lookup.RunWithVariables(c)
-	case verb == "environment" && len(c.Operands) == 2:
-		c.Select(railwaySwitch, c.Given(c.Operand(1)))
+	case lexicon.In("environment env", verb) && len(c.Operands) == 2 && !c.Program.Verbs.Names(c.Operand(1)):
+		c.Select(railwaySelection, c.Given(c.Operand(1)))
+	case lexicon.In("environment env", verb) && c.Operand(1) == "link":
+		c.Select(railwaySelection, c.Given(c.Operand(2)))
 	case verb == "link":
-		c.Select(railwaySwitch, c.Flag("-e --environment"))
-	case verb == "variables":
+		c.Select(railwaySelection, c.Flag("-e --environment"))
+	case lexicon.In("variable variables vars var", verb):
 		lookup.PrintVariables(c)
 	default:
 		c.ByTable()

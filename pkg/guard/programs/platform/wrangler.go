@@ -22,8 +22,9 @@ var wranglerRows = []engine.Program{
 		Grammar:    flags.Grammar{Valued: "--name --project-name --branch --command --file -c --config --binding --namespace-id"},
 		Target:     []engine.Source{{Flag: "-e --env", Env: "CLOUDFLARE_ENV", As: policy.NameStage}, {Find: cloudflareResources}},
 		Verbs: engine.Verbs{
-			Read:    engine.UsualReads,
-			Offline: "., init|dev|types|login|logout|whoami|docs|generate, pages dev, * --local, d1 migrations create",
+			Read: "** get-*|list-*|query|insights|export|download|validate, containers instances, ai models, email * settings, preview settings ., " +
+				"r2 bucket lock|cors|lifecycle|domain|notification list" + ", " + engine.UsualReads,
+			Offline: "., init|dev|types|login|logout|whoami|docs|generate|build|check|complete|setup|telemetry, pages functions, pages dev, * --local, d1 migrations create",
 			Write:   "secret bulk",
 		},
 		Examples: `
