@@ -2,10 +2,10 @@ package pages
 
 import (
 	"cmp"
-	"time"
 
 	"relaybay/internal/web/view"
 	"relaybay/internal/web/visit"
+	"relaybay/pkg/access"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/store"
 )
@@ -22,7 +22,7 @@ type homeData struct {
 	Paged         bool
 	Mode          policy.Setting[policy.Mode]
 	PolicyProblem string
-	LastHookCall  time.Time
+	Status        *guardStatus
 	Proposals     []*store.Proposal
 	Actions       []store.Event
 	Chart         view.Chart
@@ -42,11 +42,9 @@ func home(v *visit.Visit) error {
 		Projects: projects, Paged: after != "", Mode: policy.Layers{Global: global.Policy}.Mode(), PolicyProblem: global.Problem,
 		Proposals: proposals, Actions: actions.Events, Chart: view.NewChart(days),
 	}
-	if v.Store.Node != nil {
-		data.LastHookCall = v.Store.Node.LastHookCall()
-	}
 	if len(projects) > projectsPerPage {
 		data.Projects, data.More = projects[:projectsPerPage], projects[projectsPerPage-1].Slug
 	}
+	data.Status = statusOf(v, data.Projects, func(slug string) bool { return v.May(access.WorkspaceRead, slug) })
 	return v.Show("home", "Projects", data)
 }

@@ -45,8 +45,8 @@ func (b *tryBox) judge(v *visit.Visit, l layer) error {
 	form.ForgetStored(v.PostForm)
 	b.Form.Read(v.PostForm)
 	slug, dir := cmp.Or(l.Slug, v.PostFormValue("in")), string(filepath.Separator)
-	if i := slices.IndexFunc(l.Projects, func(p *store.Project) bool { return p.Slug == slug }); i >= 0 && l.Projects[i].Root != "" {
-		dir = filepath.Join(l.Projects[i].Root, l.Projects[i].Folder)
+	if i := slices.IndexFunc(l.Projects, func(p *store.Project) bool { return p.Slug == slug }); i >= 0 {
+		dir = cmp.Or(checkoutOf(l.Projects[i]), dir)
 	}
 	command := b.Form.Field("command")
 	judgement, err := v.Store.Check(v.Context(), dir, command.Value)

@@ -38,6 +38,7 @@ type standsData struct {
 	// MoreProposals is set when the Inbox has more than the banner shows.
 	MoreProposals bool
 	EntryKinds    []entryKind
+	Status        *guardStatus
 }
 
 // stand is an environment as the Stands & access page shows it.
@@ -63,6 +64,7 @@ func stands(v *visit.Visit) error {
 	data := standsData{
 		Project: project, Proposals: proposals[:min(len(proposals), proposalsInBanner)],
 		MoreProposals: len(proposals) > proposalsInBanner, EntryKinds: entryKinds(),
+		Status: statusOf(v, []*store.Project{project}, func(slug string) bool { return slug == project.Slug }),
 	}
 	for i := range project.Environments {
 		env := &project.Environments[i]
