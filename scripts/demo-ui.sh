@@ -7,12 +7,16 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 demo=$(mktemp -d)
 trap 'rm -rf "$demo"' EXIT
 trap 'exit 0' INT TERM
-# HOME stays the person's own for `relaybay ui` alone, so that it opens their usual browser.
-own_home=$HOME
-export HOME="$demo" RELAYBAY_HOME="$demo/.relaybay" PATH="$demo/bin:${RELAYBAY_BIN:-$root/bin}:$PATH"
-unset RELAYBAY_TOKEN CLAUDE_PROJECT_DIR CLAUDE_CODE_SESSION_ID KUBECONFIG
-
 mkdir "$demo/bin" "$demo/billing" "$demo/docs"
+# Only the browser gets the person's own home back, so that it is their usual one.
+export OWN_HOME="$HOME" OWN_PATH="$PATH"
+for opener in xdg-open open; do
+	printf '#!/bin/sh\nHOME=$OWN_HOME PATH=$OWN_PATH exec env %s "$@"\n' "$opener" >"$demo/bin/$opener"
+	chmod +x "$demo/bin/$opener"
+done
+export HOME="$demo" RELAYBAY_HOME="$demo/.relaybay" PATH="$demo/bin:${RELAYBAY_BIN:-$root/bin}:$PATH"
+unset RELAYBAY_TOKEN CLAUDE_PROJECT_DIR CLAUDE_CODE_SESSION_ID KUBECONFIG CLAUDE_CONFIG_DIR
+
 cat >"$demo/bin/claude" <<'STAND_IN'
 #!/bin/sh
 # Shows each "$ COMMAND" line of its prompt to the hook, as an unattended session would.
@@ -49,6 +53,7 @@ project() {
 }
 
 quietly account rename "$(relaybay account list --json | sed -n 's/.*"login": "\(.*\)".*/\1/p')" owner
+quietly install --yes --client claude
 
 project docs <<'MAP'
 project = { slug = "docs-site", name = "Docs Site" }
@@ -105,4 +110,4 @@ $ kubectl --context acme-prod delete job nightly-export'
 quietly agent task stuck-job start 'Clear the stuck export'
 
 echo "The sample data is in $demo until you stop this."
-HOME=$own_home relaybay ui --listen 127.0.0.1:0 "$@"
+relaybay ui --listen 127.0.0.1:0 "$@"
