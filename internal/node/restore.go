@@ -34,7 +34,7 @@ func Restore(ctx context.Context, dir home.Dir, backup *Backup, who store.Identi
 		return keeper.kept, err
 	}
 	if err = keeper.keepPolicy(); err == nil {
-		err = n.Store.Restore(ctx, backup.Store, true)
+		err = n.Restore(ctx, backup.Store, true)
 	}
 	return keeper.kept, errors.Join(err, n.Close())
 }

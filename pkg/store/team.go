@@ -11,7 +11,7 @@ import (
 	"relaybay/pkg/store/txn"
 )
 
-// Machines that have joined, and notices for a webhook.
+// JoinedMachine and the rest are a team's machines, and the notices for a webhook.
 type (
 	JoinedMachine = machines.Machine
 	MachineState  = machines.State

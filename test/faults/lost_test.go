@@ -3,7 +3,11 @@
 package faults_test
 
 import (
+	"errors"
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
 	"os"
 	"path/filepath"
 	"strings"
@@ -132,11 +136,21 @@ func TestAServerThatOutlivesItsStoreWorksOnTheNewOne(t *testing.T) {
 	}
 }
 
-func TestAGoodEditThatOnlyAReaderHasSeenOutlastsATypo(t *testing.T) {
+func TestAGoodEditThatOnlyTheDashboardHasSeenOutlastsATypo(t *testing.T) {
 	t.Parallel()
 	s := testkit.World(t)
+	jar, err := cookiejar.New(nil)
+	testkit.Must(t, err)
+	link := s.Dashboard().Link
 	s.SetPolicy("guard.mode = 'block'")
-	holds(t, s.CLI("project", "list"), "block") // as the dashboard does, this reads the policy and publishes nothing
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, link, nil)
+	testkit.Must(t, err)
+	page, err := (&http.Client{Jar: jar}).Do(request)
+	testkit.Must(t, err)
+	text, err := io.ReadAll(page.Body)
+	testkit.Must(t, errors.Join(err, page.Body.Close()))
+	holds(t, string(text), "acme-shop", "block")
+
 	s.SetPolicy("guard.mode = 'block")
 	judged(s, changeOnLive, "deny")
 }

@@ -134,8 +134,8 @@ func EndOnMachine(t *txn.Tx, machine int64) error {
 	if err := t.Exec("DELETE FROM tokens WHERE agent_id IN (SELECT id FROM agents WHERE machine_id <> 0 AND machine_id = ?)", machine); err != nil {
 		return err
 	}
-	return t.Exec(`UPDATE agents SET ended = TRUE, busy = FALSE, halt = CASE kind WHEN 'spawned' THEN 'stopped' ELSE halt END
-		WHERE machine_id <> 0 AND machine_id = ?`, machine)
+	return t.Exec(`UPDATE agents SET ended = TRUE, ended_at = CASE WHEN ended THEN ended_at ELSE ? END, busy = FALSE,
+		halt = CASE kind WHEN 'spawned' THEN 'stopped' ELSE halt END WHERE machine_id <> 0 AND machine_id = ?`, t.Now.UnixMilli(), machine)
 }
 
 // addPeople adds the records that say whose agent a caller of this machine's hook is.

@@ -11,15 +11,14 @@ import (
 	"relaybay/pkg/config"
 )
 
+// The most bytes in a name, a line of text and a message. A message leaves room for its sender in what a client shows a model whole.
 const (
-	// MaxName and MaxTitle bound a name and a line of text, and MaxMessage leaves room for the sender
-	// in what Claude Code shows a model whole.
 	MaxName    = 64
 	MaxTitle   = 300
 	MaxMessage = 8000
-
-	nameCharacters = "abcdefghijklmnopqrstuvwxyz0123456789._-@"
 )
+
+const nameCharacters = "abcdefghijklmnopqrstuvwxyz0123456789._-@"
 
 // Plain gives a name as it is stored, however it was typed.
 func Plain(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
