@@ -43,6 +43,8 @@ func (f *finder) readNameSetting(s setting, parts []string) {
 			platform = s.platform
 		}
 		f.addApp(s.scope, platform, s.value)
+	case ends("cf space"):
+		f.addResource(s.scope, "cloudfoundry", s.value)
 	case ends("subscription", "subscription id") && has("azure", "arm", "az"):
 		f.addCloud(inCloud, "azure", s.value)
 	case ends("resource group", "resource group name", "key vault", "key vault name", "storage account", "storage account name"):

@@ -3,6 +3,7 @@
 // Each source reports sightings: a name, where it was seen, and hints of the stage that it belongs to.
 // Sightings of one place are weighed together (evidence.go), tied to the project or not (ties.go), and become guesses,
 // along with what they imply (unseen.go).
+// Scripts are followed by the guard itself (shell.go, aims.go), so what is found in one, the guard can see later.
 // Nothing is run and no secret is kept: of a connection string, only the host, port, database and user.
 package discover
 

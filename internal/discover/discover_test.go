@@ -32,7 +32,7 @@ func writeProject(t testing.TB, all files) (root string) {
 	write := func(name, text string) {
 		path := filepath.Join(root, strings.Replace(name, "~/", "../", 1))
 		testkit.Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
-		testkit.Must(t, os.WriteFile(path, []byte(text), 0o644))
+		testkit.Must(t, os.WriteFile(path, []byte(strings.ReplaceAll(text, "$PROJECT", root)), 0o644))
 	}
 	write(".git/HEAD", "ref: refs/heads/main\n")
 	write(".git/config", "[remote \"origin\"]\nurl = git@github.com:acme/shop.git\n")
@@ -261,6 +261,9 @@ func TestWhatIsLive(t *testing.T) {
 		{"a provider's API that every stage calls", "envs/prod", files{
 			"envs/prod/main.tf": `api_url = "https://api.paas.example"`, "envs/dev/main.tf": `api_url = "https://api.paas.example"`,
 		}},
+		{"the environment that Railway has linked here", "railway/e-1", files{"~/.railway/config.json": `{"projects": {
+			"$PROJECT": {"environment": "e-1", "environmentName": "production"},
+			"$PROJECT-two": {"environment": "e-2", "environmentName": "production"}}}`}},
 		{"a file saved on Windows", "db.x.example/app", files{
 			".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n",
 		}},

@@ -18,6 +18,7 @@ func (f *finder) readHome() {
 		f.addPGService(scope{source: f.display(f.serviceFile()), home: true}, name)
 	}
 	f.readCloudProfiles()
+	f.readRailwayLinks()
 }
 
 func (f *finder) readSSHConfig() {
@@ -54,5 +55,17 @@ func (f *finder) addPGService(sc scope, name string) {
 	}
 	if s := f.addDatabase(f.under(sc, name, byName), db); s != nil {
 		s.names = append([]string{name, db.Name}, s.names...)
+	}
+}
+
+// readRailwayLinks reads the environments that Railway has linked to the project's folders.
+func (f *finder) readRailwayLinks() {
+	for folder, link := range toolconfig.ReadDocument(disk, filepath.Join(f.Home, ".railway", "config.json")).Get("projects").Entries() {
+		if folder == f.Root || strings.HasPrefix(folder, f.Root+string(filepath.Separator)) {
+			name := link.Get("environmentName").Text()
+			sc := f.under(scope{source: "~/.railway/config.json", usual: "the linked environment, with no stage in its name"}, name, byName)
+			f.addStage(sc, name)
+			f.addCloud(sc, "railway", link.Get("environment").Text())
+		}
 	}
 }

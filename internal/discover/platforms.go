@@ -42,7 +42,7 @@ func (f *finder) platformReader(name string) reader {
 		return f.readJenkinsfile
 	case matches("fly.toml", "fly.*.toml", "fly-*.toml", "*.fly.toml"):
 		return parsed(f.readFly)
-	case matches(".vercel/project.json", "vercel.json"):
+	case matches(".vercel/project.json", ".vercel/repo.json", "vercel.json"):
 		return parsed(f.readVercel)
 	case matches(".netlify/state.json", "netlify.toml"):
 		return parsed(f.readNetlify)
@@ -109,6 +109,10 @@ func (f *finder) readVercel(sc scope, doc toolconfig.Document) {
 	}
 	f.addCloud(sc, "vercel", doc.Get("projectId").Text())
 	f.addCloud(sc, "vercel", doc.Get("projectName").Text())
+	for _, project := range doc.Get("projects").Items() { // a monorepo's
+		f.addCloud(sc, "vercel", project.Get("id").Text())
+		f.addCloud(sc, "vercel", project.Get("name").Text())
+	}
 	for _, alias := range doc.Get("alias").Texts() {
 		f.addServedSite(sc, alias)
 	}
