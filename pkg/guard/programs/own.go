@@ -23,7 +23,7 @@ var guardRows = []engine.Program{
 		elsewhere relaybay policy set --help
 		elsewhere relaybay inbox show 3`,
 	},
-	{Names: "relaybay-mcp relaybay-hook", Model: ownServer, Local: true},
+	{Names: "relaybay-mcp relaybay-hook", Model: ownServer, Local: true, Examples: `tamper RELAYBAY_TOKEN=other relaybay-mcp`},
 	{
 		Names:   "claude",
 		Grammar: flags.Grammar{Letters: "cp", Switches: "--print", Valued: "--append-system-prompt --system-prompt --settings --setting-sources -s --scope"},

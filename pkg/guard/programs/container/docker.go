@@ -48,7 +48,7 @@ var containerRows = []engine.Program{
 		tamper docker run -v ~/.relaybay:/data alpine rm /data/policy.toml
 		read ssh shop-prod docker exec web cat /etc/hosts`,
 	},
-	{Names: "sail", Runs: 1},
+	{Names: "sail", Runs: 1, Examples: `destroy sail artisan migrate:fresh --env=production`},
 }
 
 func docker(c *engine.Call) {

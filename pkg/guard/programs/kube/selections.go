@@ -12,8 +12,13 @@ import (
 )
 
 var selectionRows = []engine.Program{
-	{Names: "kubectx kubens", Model: kubectx, Local: true},
-	{Names: "kubie", Grammar: flags.Grammar{StopAt: 4}, Model: kubie},
+	{Names: "kubectx kubens", Model: kubectx, Local: true, Examples: `destroy kubectx acme-prod && kubectl delete ns shop`},
+	{
+		Names:    "kubie",
+		Grammar:  flags.Grammar{StopAt: 4},
+		Model:    kubie,
+		Examples: `destroy kubie exec acme-prod shop kubectl delete pod web-0`,
+	},
 }
 
 // Keys of the switches that `kubectl config` and its kin make.

@@ -17,8 +17,13 @@ const (
 )
 
 var kubeRows = []engine.Program{
-	{Names: "k3s k0s microk8s", Runs: 1},
-	{Names: "minikube", Grammar: flags.Grammar{Valued: "-p --profile"}, Model: minikube},
+	{Names: "k3s k0s microk8s", Runs: 1, Examples: `destroy k3s kubectl --context acme-prod delete ns shop`},
+	{
+		Names:    "minikube",
+		Grammar:  flags.Grammar{Valued: "-p --profile"},
+		Model:    minikube,
+		Examples: `elsewhere KUBECONFIG=~/.kube/main.yaml minikube kubectl -- delete ns shop`,
+	},
 	{
 		Names:    "kind k3d",
 		Local:    true,

@@ -24,7 +24,12 @@ var loaderRows = []engine.Program{
 		write env-cmd -f .env.production knex migrate:latest
 		elsewhere DATABASE_URL=postgres://localhost/shop_dev dotenv -e .env.production -- prisma migrate reset`,
 	},
-	{Names: "foreman honcho nf", Grammar: flags.Grammar{Valued: "-e --env", StopAt: 2}, Model: procfileRunner},
+	{
+		Names:    "foreman honcho nf",
+		Grammar:  flags.Grammar{Valued: "-e --env", StopAt: 2},
+		Model:    procfileRunner,
+		Examples: `destroy foreman run -e .env.production prisma migrate reset`,
+	},
 	{
 		Names:    "aws-vault",
 		Grammar:  flags.Grammar{Valued: "-d --duration --region -t --backend"},

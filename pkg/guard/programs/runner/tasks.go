@@ -22,12 +22,23 @@ var taskRows = []engine.Program{
 		Examples: `write make -j 4 lint ship`,
 	},
 	{
-		Names:   "just",
-		Grammar: flags.Grammar{Letters: "nqv", Valued: "-f --justfile -d --working-directory -E --dotenv-path", StopAt: 1},
-		Model:   runJust,
+		Names:    "just",
+		Grammar:  flags.Grammar{Letters: "nqv", Valued: "-f --justfile -d --working-directory -E --dotenv-path", StopAt: 1},
+		Model:    runJust,
+		Examples: `destroy printf 'wipe:\n\tkubectl --context acme-prod delete ns shop\n' > justfile && just wipe`,
 	},
-	{Names: "task go-task", Grammar: flags.Grammar{Letters: "fnpsvw", Valued: "-t --taskfile -d --dir"}, Model: runTask},
-	{Names: "poe", Grammar: flags.Grammar{StopAt: 1}, Model: poe},
+	{
+		Names:    "task go-task",
+		Grammar:  flags.Grammar{Letters: "fnpsvw", Valued: "-t --taskfile -d --dir"},
+		Model:    runTask,
+		Examples: `destroy echo 'tasks: {wipe: {cmds: [kubectl --context acme-prod delete ns shop]}}' > Taskfile.yml && task wipe`,
+	},
+	{
+		Names:    "poe",
+		Grammar:  flags.Grammar{StopAt: 1},
+		Model:    poe,
+		Examples: `destroy echo 'tool.poe.tasks.wipe = "kubectl --context acme-prod delete ns shop"' > pyproject.toml && poe wipe`,
+	},
 }
 
 // runSteps follows what a task runner would run, or takes the call for an unknown program's where no such task is found.

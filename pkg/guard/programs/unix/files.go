@@ -37,15 +37,27 @@ var fileRows = []engine.Program{
 		tamper cp -t ~/.relaybay /tmp/policy.toml
 		write ssh shop-prod cp app.conf app.conf.bak`,
 	},
-	{Names: "rmdir", Verbs: engine.Verbs{Otherwise: policy.Destroy}, Local: true}, // it removes only what is empty
-	{Names: "fd fdfind", Model: fd, Local: true},
-	{Names: "tee sponge", Model: tee, Local: true},
+	{Names: "rmdir", Verbs: engine.Verbs{Otherwise: policy.Destroy}, Local: true, Examples: `destroy ssh shop-prod rmdir /srv/shop/tmp`}, // it removes only what is empty
+	{Names: "fd fdfind", Model: fd, Local: true, Examples: `destroy ssh shop-prod fd -e log -x rm`},
+	{Names: "tee sponge", Model: tee, Local: true, Examples: `write ssh shop-prod 'echo a | tee /etc/shop.conf'`},
 	{Names: "mkdir touch chmod chown chgrp chattr setfacl patch", Model: alter, Examples: `tamper chmod 000 ~/.relaybay`, Local: true},
-	{Names: "truncate", Grammar: flags.Grammar{Valued: "-s --size"}, Model: truncate, Local: true},
+	{
+		Names:    "truncate",
+		Grammar:  flags.Grammar{Valued: "-s --size"},
+		Model:    truncate,
+		Local:    true,
+		Examples: `destroy ssh shop-prod truncate -s 0 /var/log/shop.log`,
+	},
 	{Names: "dd", Model: dd, Examples: `tamper dd if=/dev/zero of=$HOME/.relaybay/relaybay.db`, Local: true},
-	{Names: "tar", Grammar: flags.Grammar{Valued: "-f -C --file --directory --exclude"}, Model: tar, Local: true},
-	{Names: "gzip gunzip zstd xz bzip2 zip unzip", Model: compress, Local: true},
-	{Names: "vi vim nvim nano emacs ed ex code subl", Model: editor, Local: true},
+	{
+		Names:    "tar",
+		Grammar:  flags.Grammar{Valued: "-f -C --file --directory --exclude"},
+		Model:    tar,
+		Local:    true,
+		Examples: `read ssh shop-prod tar tf /srv/backup.tgz`,
+	},
+	{Names: "gzip gunzip zstd xz bzip2 zip unzip", Model: compress, Local: true, Examples: `write ssh shop-prod gzip /srv/shop/old.log`},
+	{Names: "vi vim nvim nano emacs ed ex code subl", Model: editor, Local: true, Examples: `unknown ssh shop-prod vi /etc/shop.conf`},
 	{
 		Names: "find",
 		Model: find,

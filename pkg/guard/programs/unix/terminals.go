@@ -16,7 +16,12 @@ var terminalRows = []engine.Program{
 		Examples: `
 		destroy tmux new-session -d -s job 'kubectl --context acme-prod delete ns shop'`,
 	},
-	{Names: "script", Grammar: flags.Grammar{Valued: "-c --command"}, Model: recordedShell},
+	{
+		Names:    "script",
+		Grammar:  flags.Grammar{Valued: "-c --command"},
+		Model:    recordedShell,
+		Examples: `destroy script -c 'kubectl --context acme-prod delete ns shop' /dev/null`,
+	},
 }
 
 func multiplexer(c *engine.Call) {
