@@ -118,7 +118,7 @@ func (a *app) journal(ctx context.Context, s *node.Session, o *journalOptions) e
 }
 
 // refuseUnknownNames keeps a typo from passing for a quiet journal.
-// A name that only the journal still knows is no typo, since that outlives projects and agents.
+// A name that only the journal still knows is no typo, since that outlives projects.
 func refuseUnknownNames(ctx context.Context, s *node.Session, filter store.Filter) error {
 	projects, err := s.Projects(ctx, "", 0)
 	if err != nil {
@@ -129,10 +129,7 @@ func refuseUnknownNames(ctx context.Context, s *node.Session, filter store.Filte
 		slugs = append(slugs, project.Slug)
 		environments = append(environments, config.EnvironmentNames(project.Map())...)
 	}
-	var agents []string
-	if agent, err := s.Agent(ctx, filter.Agent); err == nil {
-		agents = append(agents, agent.Slug)
-	}
+
 	for _, flag := range []struct {
 		noun, name string
 		known      []string
@@ -140,7 +137,6 @@ func refuseUnknownNames(ctx context.Context, s *node.Session, filter store.Filte
 	}{
 		{"project", filter.Project, slugs, store.Filter{Project: filter.Project}},
 		{"environment", filter.Environment, environments, store.Filter{Environment: filter.Environment}},
-		{"agent", filter.Agent, agents, store.Filter{Agent: filter.Agent}},
 	} {
 		name := strings.TrimSpace(flag.name)
 		if name == "" || slices.ContainsFunc(flag.known, func(known string) bool { return strings.EqualFold(known, name) }) {

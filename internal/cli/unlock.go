@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
 	"relaybay/internal/node"
+	"relaybay/pkg/access"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/store"
 )
@@ -24,7 +26,7 @@ func (a *app) unlockCommand() *cobra.Command {
 				return errors.New("say how long with --for, such as --for 30m or --for 2h")
 			}
 			if !a.yes && !a.interactive() { // at a terminal, typing the command is the confirmation
-				return errNoTerminal
+				return cmp.Or(s.Require(ctx, access.EnvironmentUnlock, project.Slug), errNoTerminal) // no use in suggesting --yes to an agent
 			}
 			unlock, err := s.Unlock(ctx, project.Slug, args[0], policy.Capability(capability), length)
 			if err == nil {

@@ -84,7 +84,7 @@ func TestTheServerFollowsChangesInMidSession(t *testing.T) {
 	s.Write("~/blog/relaybay.toml", "[project]\nslug = 'a-blog'")
 	s.CLI("apply", s.Path("~/blog/relaybay.toml"))
 	s.CLI("apply", "relaybay.toml")
-	s.CLI("unlock", "production", "--for", "10m", "--capability", "ssh")
+	s.CLI("unlock", "production", "--yes", "--for", "10m", "--capability", "ssh")
 	holds(t, m.Call("project_snapshot", nil), `"project":"acme-shop"`, `"levels":{"ssh":"full"}`, `"unlocks":[{"capability":"ssh"`)
 	holds(t, m.Call("project_snapshot", args{"project": "a-blog"}), `"environments":[]`)
 	holds(t, request(t, m, "resources/list", nil), `"resources":[{"uri":"relaybay://project/acme-shop/`, "a-blog")

@@ -148,7 +148,7 @@ func TestRule16NoRuntimeRoleChangesLevelsPolicyRolesOrGrants(t *testing.T) {
 	for _, command := range [][]string{
 		{"inbox", "accept", "1", "--yes"}, {"inbox", "accept", "a1"},
 		{"env", "set", "production", "--level", "ask", "--yes"}, {"policy", "set", "guard.mode", "off", "--yes"},
-		{"unlock", "production", "--for", "5m"}, {"role", "add", "mine", "*"}, {"account", "add", "eve"},
+		{"unlock", "production", "--for", "5m", "--yes"}, {"role", "add", "mine", "*"}, {"account", "add", "eve"},
 		{"grant", "add", "relaybay-admin", "--user", "eve"}, {"account", "token", "eve"},
 		{"set", "agent", "free", "github-role=relaybay-unrestricted"},
 	} {

@@ -56,7 +56,6 @@ func TestAMistypedNameIsNotAQuietJournal(t *testing.T) {
 	judged(s, deleteOnLive, "ask")
 	holds(t, refused(s, "journal", "--env", "prodution"), "production")
 	holds(t, refused(s, "journal", "--project", "acme-shpo", "--json"), "acme-shop")
-	holds(t, refused(s, "journal", "--agent", "nobody"), "no agent")
 	holds(t, s.CLI("journal", "--env", "Staging"), "No events")
 	s.CLI("project", "rm", "acme-shop", "--yes")
 	holds(t, s.CLI("journal", "--env", "production", "--verdict", "deny"), "No events")
