@@ -53,7 +53,7 @@ func (a *app) wholeStore(ctx context.Context) (*store.Store, error) {
 	if a.namedDatabase() != "" {
 		return a.openDatabase(ctx)
 	}
-	if _, err := a.sessionHere(ctx); err != nil {
+	if _, err := a.openHome(ctx); err != nil {
 		return nil, err
 	}
 	_ = a.node.Sync(ctx) // a store that cannot be written is the one most in need of a copy
