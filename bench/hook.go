@@ -4,9 +4,7 @@ package main
 
 import (
 	"fmt"
-	"runtime"
 	"strings"
-	"syscall"
 	"time"
 
 	"relaybay/pkg/spool"
@@ -23,10 +21,7 @@ func hookCalls(b *bench) {
 	w := b.newWorld()
 	cmd := w.command("relaybay-hook")
 	timed(cmd, w.call(ordinaryCall), "")
-	megabytes := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
-	if runtime.GOOS == "darwin" { // there it is in bytes
-		megabytes /= 1024
-	}
+	megabytes := peakMegabytes(cmd)
 	w.write("shop/api/.env", "DATABASE_URL=postgres://shop@db.prod.acme.example:5432/shop\n")
 	b.compare(
 		600,

@@ -1,7 +1,7 @@
 //go:build unix
 
 // Command bench times the programs in bin/ as whole processes, interleaved with what they are compared to,
-// and prints ratios of medians. Arguments choose sections: hook, scale, size, reads, journal, dashboard.
+// and prints ratios of medians. Arguments choose sections: hook, audit, scale, file, doctor, size, reads, journal, dashboard.
 package main
 
 import (
@@ -18,7 +18,10 @@ var sections = []struct {
 	run  func(*bench)
 }{
 	{"hook", hookCalls}, // first, since a child's peak memory counts this process's, which is still small
+	{"audit", auditTranscripts},
 	{"scale", hookAtScale},
+	{"file", hookWithProjectFile},
+	{"doctor", doctorAtScale},
 	{"size", hookOnLargeInputs},
 	{"reads", reads},
 	{"journal", journalPages},

@@ -5,7 +5,10 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"os/exec"
+	"runtime"
 	"slices"
+	"syscall"
 	"time"
 )
 
@@ -53,6 +56,15 @@ func (b *bench) row(name, value, against, ratio, target string, met bool) {
 func median(times []time.Duration) time.Duration {
 	slices.Sort(times)
 	return times[len(times)/2]
+}
+
+// peakMegabytes gives the most memory that a process which has ended held.
+func peakMegabytes(cmd *exec.Cmd) float64 {
+	megabytes := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	if runtime.GOOS == "darwin" { // there it is in bytes
+		megabytes /= 1024
+	}
+	return megabytes
 }
 
 func milliseconds(d time.Duration) string { return fmt.Sprintf("%.2f ms", d.Seconds()*1000) }

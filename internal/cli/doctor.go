@@ -1,10 +1,11 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
+	"os/exec"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -25,8 +26,8 @@ func (a *app) doctorCommand() *cobra.Command {
 		Example: "  relaybay doctor\n  relaybay doctor --json",
 		Args:    takes(0, 0),
 		RunE: func(command *cobra.Command, _ []string) error {
-			if caller != "" {
-				return a.printNotices(command.Context(), caller, cmp.Or(folder, workingFolder()))
+			if folder != "" {
+				return a.printNotices(command.Context(), caller, folder)
 			}
 			report, err := a.examine(command.Context())
 			if err != nil {
@@ -85,13 +86,27 @@ func (a *app) visibleProjects(ctx context.Context) (func(slug string) bool, erro
 	return func(slug string) bool { return visible[slug] }, err
 }
 
+// sessionPatience leaves the hook, which waits three seconds, time to pass the notices on.
+const sessionPatience = 2 * time.Second
+
+// printNotices answers the hook at the start of a session. With no caller it only renews what discovery keeps for the next.
 func (a *app) printNotices(ctx context.Context, caller, folder string) error {
 	dir, err := home.Find()
 	if err != nil {
 		return err
 	}
-	for _, notice := range doctor.Examine(ctx, doctor.Subject{Home: dir, Dir: folder, Caller: caller}).Notices() {
+	if caller == "" {
+		doctor.Examine(ctx, doctor.Subject{Home: dir, Dir: folder})
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, sessionPatience)
+	defer cancel()
+	report := doctor.Examine(ctx, doctor.Subject{Home: dir, Dir: folder, Caller: caller, Hurried: true})
+	for _, notice := range report.Notices() {
 		a.printf("relaybay: %s\n", notice)
+	}
+	if self, err := os.Executable(); err == nil && report.Outdated {
+		_ = exec.Command(self, "doctor", "--folder", folder).Start() //nolint:noctx // it is meant to outlive this process
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"relaybay/internal/client"
@@ -24,6 +25,8 @@ type Subject struct {
 	Probe bool
 	// Caller names the client whose hook is asking. That hook is evidently on, and other clients are not its concern.
 	Caller string
+	// Hurried lets a slow discovery give way to the one that was last made here. Report.Outdated says when that is due again.
+	Hurried bool
 	// MaySee says which projects the report may speak of. Nil stands for all.
 	MaySee func(slug string) bool
 	// StoreFault is why the store could not be opened, for a caller that has tried.
@@ -39,8 +42,11 @@ type exam struct {
 	topic topic
 }
 
-// Examine runs every check. It changes nothing and journals nothing. What keeps a check from running is a failure itself.
+// Examine runs every check. It changes no map, policy or setting, and journals nothing. What keeps a check from running is a failure itself.
 func Examine(ctx context.Context, subject Subject) *Report {
+	if absolute, err := filepath.Abs(subject.Dir); err == nil && subject.Dir != "" {
+		subject.Dir = absolute
+	}
 	report, damaged := examineOnce(ctx, subject)
 	if damaged { // damage deep in the file is not seen on opening it, so the rebuild has to be forced
 		_ = snapshot.Drop(subject.Home) // if it stays, the next try reports it
@@ -63,7 +69,7 @@ func examineOnce(ctx context.Context, subject Subject) (report *Report, damaged 
 		e.topic = liveCovered
 		e.checkMaps()
 		e.checkFiles()
-		e.checkTargets()
+		e.checkTargets(ctx)
 		e.checkWebhook()
 		e.topic = hookOn
 		e.checkClients(ctx)

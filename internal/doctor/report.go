@@ -69,6 +69,8 @@ type Report struct {
 	// Sample is a call that the installed hook was shown, and did not let pass.
 	Sample   *Sample   `json:"sample,omitempty"`
 	LastCall time.Time `json:"last_call,omitzero"`
+	// Outdated says that Unmapped comes from an old discovery or from none, and that an exam with no hurry should follow.
+	Outdated bool `json:"-"`
 }
 
 func (r *Report) conclude() {

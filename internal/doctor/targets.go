@@ -1,15 +1,13 @@
 package doctor
 
 import (
-	"os"
+	"context"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"relaybay/internal/client/adapters"
 	"relaybay/internal/client/protocols"
-	"relaybay/internal/discover"
 	"relaybay/pkg/guard"
 	"relaybay/pkg/guard/reach"
 	"relaybay/pkg/policy"
@@ -36,7 +34,7 @@ type Target struct {
 const maxTargetsShown = 20
 
 // checkTargets holds what discovery finds against the maps.
-func (e *exam) checkTargets() {
+func (e *exam) checkTargets(ctx context.Context) {
 	root := e.discoveryRoot()
 	if root == "" {
 		return
@@ -45,20 +43,22 @@ func (e *exam) checkTargets() {
 	if err != nil {
 		e.add(unmappedCheck, Warning, "mend or remove the file", "%v", err)
 	}
-	found := discover.Discover(discover.Input{
-		Root: root, Home: e.machine.Home, Getenv: os.Getenv, Servers: adapters.Servers(e.machine), Global: e.snap.Layers(nil).Global,
-	})
+	candidates, known := e.candidates(ctx, root)
+	if !known {
+		late := e.add(unmappedCheck, Warning, "run `relaybay doctor`", "there was no time to look for what is live here and on no map")
+		late.notice = late.Detail
+	}
 	maps := append([]*snapshot.Snapshot{e.snap}, e.snap.Unapplied(root)...) // what waits in a file has been reported
-	for _, guess := range found.Guesses {
-		ids := targetsOf(guess)
+	for _, found := range candidates {
+		ids := targetsOf(found)
 		isListed := func(snap *snapshot.Snapshot) bool {
 			return slices.ContainsFunc(ids, func(id policy.Identifier) bool { return lists(snap, root, id) })
 		}
 		switch {
-		case len(ids) == 0, slices.Contains(dismissed, guess.Title), slices.ContainsFunc(maps, isListed):
-		case isAlias(ids[0]) && e.leadsToLive(guess, root):
+		case len(ids) == 0, slices.Contains(dismissed, found.Title), slices.ContainsFunc(maps, isListed):
+		case isAlias(ids[0]) && e.leadsToLive(found, root):
 		default:
-			e.Unmapped = append(e.Unmapped, e.target(guess, ids[0]))
+			e.Unmapped = append(e.Unmapped, e.target(found, ids[0]))
 		}
 	}
 	e.reportTargets()
@@ -69,8 +69,8 @@ func isAlias(id policy.Identifier) bool {
 }
 
 // leadsToLive reports whether the guard follows a name to live although no map has it, as it does another context of live's cluster.
-func (e *exam) leadsToLive(guess *discover.Guess, dir string) bool {
-	return slices.ContainsFunc(mistakes(new(guess.Entry())), func(command string) bool {
+func (e *exam) leadsToLive(found candidate, dir string) bool {
+	return slices.ContainsFunc(mistakes(&found.Entry), func(command string) bool {
 		findings := guard.Judge(e.snap, guard.Command(command, dir), protocols.Host(), e.At).Findings
 		return slices.ContainsFunc(findings, func(f guard.Finding) bool { return f.Kind == policy.Live && f.Environment != "" })
 	})
@@ -94,14 +94,10 @@ func (e *exam) discoveryRoot() string {
 	return ""
 }
 
-// targetsOf gives the names of a guess that looks live. A stage or a variable names no place, and a pattern is only a suggestion.
-func targetsOf(guess *discover.Guess) []policy.Identifier {
-	if guess.Suggested != discover.Production || guess.Presumed && !guess.InProject {
-		return nil
-	}
-	entry := guess.Entry()
-	return slices.DeleteFunc(entry.Identifiers(), func(id policy.Identifier) bool {
-		return id.Kind == policy.NameStage || id.Kind == policy.NameVariable || guess.Presumed && strings.HasPrefix(id.Name, "*.")
+// targetsOf gives the names of a candidate. A stage or a variable names no place, and a pattern is only a suggestion.
+func targetsOf(found candidate) []policy.Identifier {
+	return slices.DeleteFunc(found.Entry.Identifiers(), func(id policy.Identifier) bool {
+		return id.Kind == policy.NameStage || id.Kind == policy.NameVariable || found.Presumed && strings.HasPrefix(id.Name, "*.")
 	})
 }
 
@@ -133,18 +129,18 @@ func namesLiveStage(index *reach.Index, folder string) bool {
 	return slices.ContainsFunc(strings.Split(folder, "/"), func(name string) bool { return len(index.Stage(name)) > 0 })
 }
 
-func (e *exam) target(guess *discover.Guess, id policy.Identifier) Target {
+func (e *exam) target(found candidate, id policy.Identifier) Target {
 	target := Target{
-		Kind: guess.Kind, Name: guess.Title, Sources: guess.Sources, InProject: guess.InProject,
-		Add: "relaybay init", Dismiss: shellword.Quote("relaybay", "dismiss", guess.Title), status: Note,
+		Kind: found.Kind, Name: found.Title, Sources: found.Sources, InProject: found.InProject,
+		Add: "relaybay init", Dismiss: shellword.Quote("relaybay", "dismiss", found.Title), status: Note,
 	}
 	if project := e.snap.Project(e.Project); project != nil {
 		target.Add = guard.MapCommand(project, id, policy.Live)
 	}
 	switch {
-	case guess.InProject && guess.Presumed:
+	case found.InProject && found.Presumed:
 		target.status = Warning
-	case guess.InProject:
+	case found.InProject:
 		target.status = Failed
 	}
 	return target

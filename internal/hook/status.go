@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"os/exec"
 	"strings"
@@ -16,7 +17,7 @@ func (r *request) tellStatus() {
 	program, err := home.Sibling("relaybay")
 	var said []byte
 	if err == nil {
-		said, err = exec.CommandContext(ctx, program, "doctor", "--session", r.protocol.Name(), "--folder", r.Dir).Output()
+		said, err = exec.CommandContext(ctx, program, "doctor", "--session", r.protocol.Name(), "--folder", cmp.Or(r.Dir, ".")).Output()
 	}
 	switch {
 	case ctx.Err() != nil:

@@ -2,7 +2,10 @@
 // fills a template. It decides, validates and authorises nothing itself.
 package pages
 
-import "relaybay/internal/web/visit"
+import (
+	"relaybay/internal/audit"
+	"relaybay/internal/web/visit"
+)
 
 // Register adds every page.
 func Register(router *visit.Router) {
@@ -38,6 +41,8 @@ func Register(router *visit.Router) {
 	journal.Get("/activity/{id}", event)
 	journal.Get("/activity/export.json", exportJSON)
 	journal.Get("/activity/export.csv", exportCSV)
+
+	router.Section("audit").Get("/audit", auditPage(&audit.Background{}))
 
 	fleet := router.Section("agents")
 	fleet.Get("/agents", agents)

@@ -47,6 +47,7 @@ type Page struct {
 type Viewer interface {
 	May(permission access.Permission, project string) bool
 	ServesTeam() bool
+	MayAudit() bool
 }
 
 // parsed holds each page from its first use. Parsing at start-up would slow every other command of the program.

@@ -36,6 +36,9 @@ type Visit struct {
 // Posted reports whether the request is a form being saved.
 func (v *Visit) Posted() bool { return v.Method == http.MethodPost }
 
+// IsRefresh reports whether an open page is updating itself, rather than a person asking for it.
+func (v *Visit) IsRefresh() bool { return v.Header.Get("Relaybay-Refresh") != "" }
+
 // Number reads a number from the path, or gives -1.
 func (v *Visit) Number(name string) int64 {
 	number, err := strconv.ParseInt(v.PathValue(name), 10, 64)
@@ -57,6 +60,11 @@ func (v *Visit) May(permission access.Permission, project string) bool {
 	return v.Store.Can(v.Context(), permission, project)
 }
 
+// MayAudit reports whether the visitor may see this machine's transcripts, as its own user and an admin may.
+func (v *Visit) MayAudit() bool {
+	return v.Store != nil && v.Store.Node != nil && (v.session.Token == "" || v.May(access.TenantAdminister, ""))
+}
+
 // Show answers with a page. While it is open, the browser asks for it again every few seconds and updates it in place.
 func (v *Visit) Show(template, title string, data any) error {
 	page := view.Page{
@@ -68,7 +76,7 @@ func (v *Visit) Show(template, title string, data any) error {
 	}
 	// A page about a failing store must still be shown.
 	page.Waiting, _ = v.waiting()
-	if !v.Posted() && v.Header.Get("Relaybay-Refresh") == "" {
+	if !v.Posted() && !v.IsRefresh() {
 		page.Notice, _ = v.session.TakeNotice(v.Context())
 	}
 	return view.Render(v.Writer, v.status, template, page)
