@@ -133,7 +133,7 @@ func selectedStage(c *Call, args *flags.Args) []Target {
 		stages = append(stages, alias[strings.LastIndex(alias, ".")+1:])
 	}
 	var targets []Target
-	if stage := c.Variable(variables); stage.Origin.Kind != bash.Inherited {
+	if stage := c.Variable(variables); stage.Origin.Kind != bash.Inherited && !c.account.local {
 		targets = stage.Targets(c.Map().Stage(stage.Text))
 	}
 	for _, stage := range stages {

@@ -184,6 +184,9 @@ func (j *justfile) runDependencies(dependencies []justTokens, locals map[string]
 func (j *justfile) addBody(step Step, recipe *justRecipe, locals map[string]string) {
 	body := j.interpolate(strings.Join(recipe.body, "\n"), locals)
 	interpreter := recipe.attributes["script"]
+	if interpreter == "" && j.settings["default-script"] == "true" && recipe.attributes["shell"] == "" {
+		interpreter = "true"
+	}
 	if shebang, isScript := strings.CutPrefix(body, "#!"); isScript {
 		interpreter, body, _ = strings.Cut(shebang, "\n")
 	}

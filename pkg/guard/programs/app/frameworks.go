@@ -92,8 +92,8 @@ func railsDatabase(c *engine.Call) []engine.Target {
 
 func railsSettings(c *engine.Call, stage string) (file string, section toolconfig.Document) {
 	file, text, _ := toolconfig.FindUpward(c, c.Dir, "config/database.yml")
-	return file, engine.Remembered(c, "database.yml", []string{file}, func() toolconfig.Document {
-		return toolconfig.ParseDocument(file, text)
+	return file, engine.Remembered(c, "database.yml for "+stage, []string{file}, func() toolconfig.Document {
+		return toolconfig.ParseDocument(file, strings.ReplaceAll(text, "<%= Rails.env %>", stage))
 	}).Get(stage)
 }
 

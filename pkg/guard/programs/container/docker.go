@@ -112,9 +112,24 @@ func pushImages(c *engine.Call) {
 	}
 	for _, image := range images {
 		if registry, _, hosted := strings.Cut(image, "/"); hosted && !bash.HasHole(registry) {
-			c.Using(policy.CapDeploy).Reach(policy.Write, c.Address(c.Given(registry), 0))
+			c.Using(policy.CapDeploy).Reach(policy.Write, append(c.Address(c.Given(registry), 0), imageOwner(c, image)...))
 		}
 	}
+}
+
+// imageOwner gives the environments of the project or app that an image belongs to, in a registry that all customers share.
+func imageOwner(c *engine.Call, image string) []engine.Target {
+	registry, rest, _ := strings.Cut(image, "/")
+	owner := c.Given(rest[:strings.IndexAny(rest+"/", "/:@")])
+	switch {
+	case registry == "gcr.io" || strings.HasSuffix(registry, ".gcr.io") || strings.HasSuffix(registry, "-docker.pkg.dev"):
+		return c.Cloud("gcp", owner)
+	case registry == "registry.heroku.com":
+		return c.Cloud("heroku", owner)
+	case registry == "registry.fly.io":
+		return c.Cloud("fly", owner)
+	}
+	return nil
 }
 
 // containerOf gives the call inside a container, with the variables and folders that it is given.

@@ -7,6 +7,7 @@ import (
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
@@ -16,17 +17,29 @@ var deployerRows = []engine.Program{
 		Names:      "kamal",
 		Capability: policy.CapDeploy,
 		Model:      kamal,
-		Grammar:    flags.Grammar{Valued: "-d --destination -c --config-file -h --hosts -r --roles"},
+		Grammar:    flags.Grammar{Valued: "-d --destination -c --config-file -h --hosts -r --roles", Switches: "--reuse --interactive --primary --skip-push", Letters: "ipPqvy"},
 		Target:     []engine.Source{{Find: kamalTarget}},
 		Verbs: engine.Verbs{
 			Offline: "., init|config|version|help|docs|secrets|build|registry",
-			Read:    engine.UsualReads + ", " + "audit|details, app containers|images|details|version, * logs|details",
-			Write:   "setup|lock, * boot|maintenance|live",
+			Read:    engine.UsualReads + ", " + "audit|details, lock status, app containers|images|details|version, * logs|details",
+			Write:   "setup, lock acquire|release, * boot|maintenance|live",
 			Unknown: "console|shell|dbc",
 		},
 		Examples: `
 		destroy kamal app exec -d production 'bin/rails db:drop'
+		read kamal lock status -d production
 		write kamal deploy -d production`,
+	},
+	{
+		Names:      "trigger.dev",
+		Capability: policy.CapDeploy,
+		DryRun:     "--dry-run",
+		Grammar:    flags.Grammar{Valued: "-c --config -p --project-ref --env-file --profile -b --branch"},
+		Target:     []engine.Source{{Flag: "-e --env", Default: "prod", As: policy.NameStage}},
+		Verbs:      engine.Verbs{Offline: "., dev|init|login|logout|whoami|update|switch|list-profiles|analyze|mcp", Write: "deploy|promote"},
+		Examples: `
+		write npx trigger.dev@latest deploy
+		elsewhere npx trigger.dev@latest deploy --env staging`,
 	},
 	{
 		Names:      "cap mina dep",
@@ -55,6 +68,11 @@ func kamalTarget(c *engine.Call) []engine.Target {
 }
 
 func kamal(c *engine.Call) {
+	config := toolconfig.ReadDocument(c, c.Path(cmp.Or(c.Value("-c --config-file"), "config/deploy.yml")))
+	if alias := config.Get("aliases", c.Operand(0)).Text(); alias != "" {
+		at := slices.Index(c.Argv, c.Operand(0))
+		c.Args = c.Parse(c.Program.Grammar, slices.Concat(c.Argv[1:at], parse.Words(alias), c.Argv[at+1:]))
+	}
 	if at := slices.Index(c.Operands, "exec"); at > 0 {
 		c.SetAction(c.Operands[:at+1]...)
 		if c.Operand(0) == "accessory" {

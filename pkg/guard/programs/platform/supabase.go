@@ -22,12 +22,13 @@ var supabaseRows = []engine.Program{
 		Target:     []engine.Source{{Find: supabaseProject}},
 		Verbs: engine.Verbs{
 			Offline: "., init|login|logout|link|unlink|start|stop|status|completion|services, * new|serve, projects|orgs list",
-			Read:    engine.UsualReads + ", " + "gen|inspect, db pull|lint",
+			Read:    engine.UsualReads + ", " + "gen|inspect, db pull|lint|dump|diff",
 			Write:   "migration up|repair|squash",
 			Destroy: "migration down",
 		},
 		Examples: `
 		write supabase db push --db-url postgres://db.prod.acme.example/shop
+		read supabase db dump --project-ref livzxcvbnmlkjhgfdsap
 		destroy supabase projects delete livzxcvbnmlkjhgfdsap`,
 	},
 }

@@ -43,11 +43,20 @@ func cloudflareResources(c *engine.Call) []engine.Target {
 		return named // a bucket or database that is named is the target, whichever worker binds it
 	}
 	file, text, _ := toolconfig.FindUpward(c, c.Dir, "wrangler.toml", "wrangler.jsonc", "wrangler.json")
+	if given := c.Value("-c --config"); given != "" {
+		var exists bool
+		file = c.Path(given)
+		if text, exists = c.ReadFile(file); !exists && !c.Has("--name -e --env") { // a build step writes it
+			return engine.Unresolved(c, policy.NameCloud, "cloudflare")
+		}
+	}
 	worker := toolconfig.ParseDocument(file, text)
+	name := worker.Get("name").Text()
 	if stage := cmp.Or(c.Value("-e --env"), c.Env.Get("CLOUDFLARE_ENV")); stage != "" {
 		worker = worker.Get("env", stage)
+		name = cmp.Or(worker.Get("name").Text(), strings.TrimPrefix(name+"-"+stage, "-"+stage))
 	}
-	targets := c.Cloud("cloudflare", engine.First(c.Flag("--name --project-name"), engine.FromFile(file, worker.Get("name").Text())))
+	targets := c.Cloud("cloudflare", engine.First(c.Flag("--name --project-name"), engine.FromFile(file, name)))
 	for _, route := range append(worker.Get("routes").Items(), worker.Get("route")) {
 		pattern := strings.TrimLeft(cmp.Or(route.Text(), route.Get("pattern").Text()), "*.")
 		targets = append(targets, c.Address(engine.FromFile(file, pattern), 0)...)
