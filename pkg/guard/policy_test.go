@@ -107,8 +107,8 @@ func TestPowerShell(t *testing.T) {
 	for command, want := range map[string]string{
 		"kubectl --context acme-prod get pods | Select-String web":               "read",
 		"Set-Location k8s; kubectl --context acme-prod delete -f .":              "destroy",
-		"Invoke-RestMethod -Method Delete -Uri https://api.acme.example/v1/a":    "unknown",
-		"$c = 'acme-prod'; kubectl --context $c delete ns a":                     "unknown",
+		"Invoke-RestMethod -Method Delete -Uri https://api.acme.example/v1/a":    "destroy",
+		"$c = 'acme-prod'; kubectl --context $c delete ns a":                     "destroy",
 		`Write-Host "next: kubectl --context acme-prod delete ns a; then leave"`: "elsewhere",
 		`Remove-Item $env:USERPROFILE\.relaybay\policy.toml`:                     "tamper",
 	} {

@@ -1,44 +1,80 @@
 package programs
 
 import (
+	"encoding/base64"
 	"strings"
 
 	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lang/powershell"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/textfile"
 )
 
-// quietCmdlets only show or filter what is on this machine.
-const quietCmdlets = `write-host write-output select-string get-content get-childitem get-item test-path select-object
-	where-object format-table format-list out-string measure-object sort-object convertfrom-json`
+var powerShellRows = []engine.Program{
+	{
+		Names:   "pwsh powershell",
+		Grammar: flags.Grammar{Words: true, StopAt: 1},
+		Model:   pwsh,
+		Examples: `
+		destroy pwsh -NoProfile -c '$ctx = "acme-prod"; kubectl --context $ctx delete ns shop'
+		read powershell.exe -ExecutionPolicy Bypass -Command Invoke-RestMethod https://api.acme.example/health
+		elsewhere pwsh -c 'Write-Host "kubectl --context acme-prod delete ns shop"'`,
+	},
+}
 
-// FollowPowerShell follows each simple command of a PowerShell script. Its variables and cmdlets are not modelled,
-// so they count as unknown programs, whose arguments get the whole-token scan.
+// FollowPowerShell follows a script that is handed to PowerShell.
 func FollowPowerShell(c *engine.Call, script string) {
-	script = strings.NewReplacer("`\n", " ", "`\r\n", " ", `\`, "/", "$env:USERPROFILE", "~", "$HOME", "~").Replace(script)
-	quote := rune(0)
-	separates := func(r rune) bool {
-		switch {
-		case quote != 0 && r == quote:
-			quote = 0
-		case quote == 0 && (r == '"' || r == '\''):
-			quote = r
-		}
-		return quote == 0 && strings.ContainsRune(";|&\n{}()", r)
-	}
-	for command := range strings.FieldsFuncSeq(script, separates) {
-		words := parse.Words(command)
-		switch {
-		case len(words) == 0:
-		case lexicon.In(quietCmdlets, strings.ToLower(words[0])) && !strings.Contains(command, ">"):
-		case strings.HasPrefix(words[0], "$") || strings.Contains(words[0], "-") && words[0][0] < 'a' || strings.Contains(command, ">"):
-			c.Action = engine.Keywords(c, "PowerShell")[0]
-			engine.TamperIfMentioned(c, command)
-			c.Reach(policy.Unknown, engine.NamedIn(c, engine.Found{Text: command}))
-			fallthrough
+	c.Offline()
+	c.TakesText() // the script has had them
+	c.Out = powershell.Run(c.Process(), script)
+}
+
+// pwsh reads its own options, which may be cut short and have any letter case, up to the one that says what to run.
+func pwsh(c *engine.Call) {
+	for args := c.Argv[1:]; len(args) > 0; args = args[1:] {
+		option, isOption := strings.CutPrefix(strings.ToLower(args[0]), "-")
+		abbreviates := func(name string) bool { return isOption && option != "" && strings.HasPrefix(name, option) }
+		switch rest := args[1:]; {
+		case !isOption && (c.Name == "pwsh" || strings.HasSuffix(option, ".ps1")):
+			powerShellFile(c, args)
+		case !isOption:
+			FollowPowerShell(c, strings.Join(args, " "))
+		case len(rest) == 0 || rest[0] == "-":
+			continue
+		case abbreviates("command"):
+			FollowPowerShell(c, strings.Join(rest, " "))
+		case abbreviates("file"):
+			powerShellFile(c, rest)
+		case abbreviates("encodedcommand") || option == "ec":
+			encoded, _ := base64.StdEncoding.DecodeString(rest[0]) // PowerShell runs nothing of a malformed one
+			FollowPowerShell(c, textfile.Decode(append([]byte("\xff\xfe"), encoded...)))
+		case abbreviates("executionpolicy") || abbreviates("windowstyle") || lexicon.In("ep inputformat outputformat settingsfile", option):
+			args = rest
+			continue
+		case abbreviates("workingdirectory") || option == "wd":
+			c.Dir, args = c.Path(rest[0]), rest
+			continue
 		default:
-			c.Start(words...)
+			continue
 		}
+		return
 	}
+	if c.Stdin != nil {
+		FollowPowerShell(c, c.Stdin.Read())
+	}
+}
+
+func powerShellFile(c *engine.Call, argv []string) {
+	file := c.Path(strings.ReplaceAll(argv[0], `\`, "/"))
+	text, readable := c.ScriptText(file)
+	if !readable {
+		c.Reach(policy.Unknown, engine.NamedInCall(c))
+		return
+	}
+	c.Offline()
+	c.TakesText()
+	engine.NoteScript(c, text)
+	c.Out = powershell.RunFile(c.Process(), file, text, argv[1:])
 }
