@@ -69,6 +69,12 @@ func (w *world) judge(c testkit.Case) guard.Judgement {
 		value, set := env[name]
 		return value, set
 	}
+	host.Environ = func() (assignments []string) {
+		for name, value := range env {
+			assignments = append(assignments, name+"="+value)
+		}
+		return assignments
+	}
 	return guard.Judge(w.snap, action, host, time.Now())
 }
 

@@ -13,7 +13,7 @@ import (
 
 // ThisMachine is the Host that this process runs on.
 func ThisMachine(clients tamper.Clients) Host {
-	return Host{Files: disk{}, Env: os.LookupEnv, Hook: hookProgram, Clients: clients}
+	return Host{Files: disk{}, Env: os.LookupEnv, Environ: os.Environ, Hook: hookProgram, Clients: clients}
 }
 
 func hookProgram() string {

@@ -11,6 +11,8 @@ type Host struct {
 	Files Files
 	// Env looks up a variable that the call inherits.
 	Env func(name string) (string, bool)
+	// Environ lists the inherited variables as NAME=value.
+	Environ func() []string
 	// Hook gives the path of the hook's program.
 	Hook func() string
 	// Clients knows the files in which coding agents keep the hook's entry.

@@ -85,11 +85,14 @@ func fromVariable(how string, value bash.Value) Found {
 	return Found{Text: value.Text, Origin: value.Origin, Before: how + value.Name + " from " + value.Origin.String() + ", which names "}
 }
 
+// FromVariable is the value of a variable that a program reads.
+func FromVariable(value bash.Value) Found { return fromVariable("reads ", value) }
+
 // Variable is the first of the named variables that the program's environment has.
 func (c *Call) Variable(names string) Found {
 	for name := range strings.FieldsSeq(names) {
 		if value, _ := c.Env.Lookup(name); value.Text != "" {
-			return fromVariable("reads ", value)
+			return FromVariable(value)
 		}
 	}
 	return Found{}

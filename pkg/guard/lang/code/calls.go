@@ -70,7 +70,7 @@ func (r *reader) languageCall(c call) (value, bool) {
 		return either(r.variable(first.String()), r.note(firstOf(c.arguments.at(1), c.arguments.field("default")))), true
 	case strings.Contains(strings.ToLower(path), "dotenv") && c.callee.family == offline ||
 		lexicon.Set("loadEnvFile read_env loadEnvConfig").Has(c.callee.name()):
-		r.loadDotenv(c)
+		r.LoadsDotenv = true
 		if c.callee.name() == "dotenv_values" {
 			return value{path: "os.environ"}, true
 		}
@@ -78,21 +78,6 @@ func (r *reader) languageCall(c call) (value, bool) {
 		return value{}, false
 	}
 	return value{}, true
-}
-
-func (r *reader) loadDotenv(c call) {
-	r.LoadsDotenv = true
-	given := c.arguments.option("path dotenv_path")
-	for _, one := range slices.Concat(c.arguments.items, given.items, []item{{value: given}}) {
-		// What stands before the last hole is the program's own folder, or the like.
-		file := one.text
-		if _, after, found := strings.Cut(file, hole+"/"); found {
-			file = after
-		}
-		if one.key == "" && one.isText && strings.Contains(file, "env") && !strings.Contains(file, hole) && r.once("dotenv", file) {
-			r.DotenvFiles = append(r.DotenvFiles, file)
-		}
-	}
 }
 
 // textCall follows the functions that build strings, paths and lists.

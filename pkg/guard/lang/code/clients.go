@@ -13,6 +13,8 @@ const (
 	CloudClient
 	// ProcessClient starts other programs, here or over SSH.
 	ProcessClient
+	// SocketClient connects only to an address that the code hands it.
+	SocketClient
 	// UnlistedClient stands for a package of which it is not known what it opens.
 	UnlistedClient
 )
@@ -27,6 +29,8 @@ func ClientOf(module string) Client {
 		return 0
 	case process, sshClient:
 		return ProcessClient
+	case network:
+		return SocketClient
 	case httpClient:
 		return WebClient
 	case cloudClient:

@@ -15,6 +15,8 @@ func (r *reader) dataCall(c call) value {
 	folded := lexicon.Fold(name)
 	result := value{path: c.callee.path, family: c.callee.family}
 	switch family := c.callee.family; {
+	case family == offline && sqlMethods.Has(folded) && query.LooksLikeSQL(first.text): // SQLite
+		r.runSQL(first.text)
 	case family == offline || family == process:
 	case r.language == PHP && lexicon.Set("pg_ mysqli_ fsockopen stream_socket_ ftp_ ssh2_").HasPrefixOf(c.callee.path):
 		r.Connects = true
@@ -143,6 +145,8 @@ func (r *reader) modelCall(c call, folded string) {
 	case folded == "new" || isFunction && c.callee.family == foreign && r.inApplication && isClassName(c.callee.name()):
 	case r.inApplication || c.callee.family == ormClient && !isFunction && !isClassName(c.callee.name()):
 		r.raise(policy.Unknown)
+	case c.callee.family == foreign && !isClassName(c.callee.name()) && r.once("call", c.callee.name()):
+		r.called = append(r.called, c.callee.name())
 	}
 }
 

@@ -157,6 +157,10 @@ func (r *reader) assign(start, equals int, target value) value {
 func isSelf(name string) bool { return name == "self" || name == "this" || name == "$this" }
 
 func (r *reader) bind(name string, v value) value {
-	r.values[name] = r.note(v)
-	return v
+	r.values[name] = v
+	if v.isText && strings.HasPrefix(v.text, "http") && isURL(v.text) {
+		r.keptSites = append(r.keptSites, v.text)
+		return v
+	}
+	return r.note(v)
 }

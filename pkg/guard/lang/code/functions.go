@@ -47,30 +47,45 @@ func (r *reader) defineAs(name string, parameters int) bool {
 		return false
 	}
 	f := &function{name: name, parameters: parameters, from: from, to: to, task: r.decorated}
-	f.isHandedOn = name == "module" || strings.HasPrefix(name, "__") || name == "initialize" || r.isMarked(r.at)
+	decorator, isDefault := r.decorator(r.at), r.peek(-1).Is("default") || r.peek(-2).Is("default")
+	f.isHandedOn = decorator >= 0 || isDefault || lexicon.In("module __init__ __construct initialize", name)
+	f.subcommand = r.subcommand(decorator, name)
+	if r.once("function", name) {
+		r.defined = append(r.defined, name)
+	}
 	r.decorated = taskSettings{}
-	r.functions[name], r.defined, r.at = f, append(r.defined, f), to
+	r.functions[name], r.unread, r.at = f, append(r.unread, f), to
 	return true
 }
 
-// isMarked reports whether the definition at a token has `export default` before it, or a decorator on the line above.
-func (r *reader) isMarked(at int) bool {
-	t := r.tokens
-	if t.At(at - 1).Is("async") {
-		at--
-	}
-	if r.language != Python {
-		return t.At(at - 1).Is("default")
-	}
-	for at--; at >= 0 && r.spend(1); at-- {
+// decorator gives the index of the @ of the first decorator above the definition at a token, or -1.
+func (r *reader) decorator(at int) int {
+	t, first := r.tokens, -1
+	for at--; at >= 0 && r.language == Python && r.spend(1); at-- {
 		if t[at].Closes() {
 			at = t[at].Match
 		}
-		if t[at].StartsLine {
-			return t[at].Is("@")
+		if t[at].StartsLine && t[at].Is("@") {
+			first = at
+		} else if t[at].StartsLine && !t[at].Is("async") {
+			break
 		}
 	}
-	return false
+	return first
+}
+
+// subcommand gives the name that @app.command(...) at a token gives to a function, or "" for any other decorator.
+func (r *reader) subcommand(at int, function string) string {
+	t := r.tokens
+	switch {
+	case at < 0 || !t.At(at+3).Is("command"):
+		return ""
+	case t.At(at+5).Kind == scan.String:
+		return t[at+5].Text
+	case t.At(at + 5).Is("name"):
+		return t.At(at + 7).Text
+	}
+	return strings.ReplaceAll(function, "_", "-")
 }
 
 // invoke reads the body of f with its parameters bound, and gives what it returns.

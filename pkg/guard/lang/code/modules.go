@@ -45,7 +45,7 @@ var families = [...]lexicon.Set{
 		ENV ARGV ARGF STDIN STDOUT STDERR Base64 Digest SecureRandom ERB Hash Integer Float Struct Regexp StandardError
 		Exception Logger Dotenv DateTimeImmutable Carbon Str Arr
 		module test worker_threads async_hooks tty punycode vitest @vitest jest @jest mocha chai sinon ava tap @testing-library
-		bun:test bun:sqlite bun:ffi @std typescript ts-morph @babel esbuild rollup vite prettier eslint @eslint postcss sass sharp svgo globby
+		sqlite aiosqlite bun:test bun:sqlite bun:ffi @std typescript ts-morph @babel esbuild rollup vite prettier eslint @eslint postcss sass sharp svgo globby
 		tinyglobby minimatch picomatch rimraf mkdirp chokidar picocolors kleur ora inquirer @inquirer prompts @clack cli-table3 cli-progress
 		gray-matter marked markdown-it remark unified handlebars ejs mustache nanoid slugify ms luxon ramda lodash-es p-limit p-map p-queue
 		csv-stringify xlsx exceljs @faker-js bcryptjs argon2 jose valibot yup joi envalid @t3-oss pino winston debug consola server-only
@@ -104,14 +104,8 @@ func (r *reader) load(module string, isLocal bool) value {
 	r.usesMySQL = r.usesMySQL || strings.Contains(strings.ToLower(module), "mysql")
 	r.LoadsDotenv = r.LoadsDotenv ||
 		lexicon.Set("dotenv/config dotenv/load dotenv-flow/config @dotenvx/dotenvx/config decouple").Has(module)
-	r.Connects = r.Connects || v.family != offline
-	if v.family == foreign {
-		r.Opaque = true
-		isPackage := r.language == JavaScript && !lexicon.Set(". / @/ ~ #").HasPrefixOf(module)
-		if !isPackage && !strings.Contains(module, hole) && r.once("import", module) {
-			r.Imports = append(r.Imports, module)
-		}
-	}
+	r.Connects = r.Connects || v.family != offline && v.family != foreign
+	r.Opaque = r.Opaque || v.family == foreign
 	return v
 }
 
@@ -131,7 +125,7 @@ func (r *reader) lookup(name string) value {
 		r.Connects = r.Connects || f != offline && (isClass || r.peek(0).Is(".") || r.peek(0).Is("("))
 		return value{path: strings.ReplaceAll(name, `\`, "."), family: f}
 	case isClass && r.language != JavaScript && (r.peek(0).Is(".") || r.peek(0).Is("(")), name == "prisma":
-		r.Opaque, r.Connects = true, true
+		r.Opaque = true
 		return value{path: name, family: foreign}
 	}
 	return value{path: name}
@@ -158,6 +152,8 @@ func (r *reader) member(v value, name string) value {
 	switch {
 	case member.path == "urllib.parse" || member.path == "Net.SSH":
 		member.family = familyOf(member.path)
+	case lexicon.In("bun.sql bun.SQL Bun.sql Bun.SQL", member.path):
+		member.family = sqlDriver
 	case member.path == "sys.executable":
 		return textOf("python3")
 	case member.path == "process.execPath":

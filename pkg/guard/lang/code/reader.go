@@ -1,6 +1,8 @@
 package code
 
 import (
+	"slices"
+
 	"relaybay/pkg/guard/lang/scan"
 	"relaybay/pkg/policy"
 )
@@ -27,7 +29,10 @@ type reader struct {
 	depth, work int
 	values      map[string]value
 	functions   map[string]*function
-	defined     []*function
+	unread      []*function
+	subcommands []string
+	// keptSites are the web addresses that it has put in variables. Without a client they can only end up in its output.
+	keptSites []string
 	returned    value
 	noted       map[string]bool
 	// changedRecord says that a field of a stored record was set, so that saving overwrites.
@@ -45,6 +50,8 @@ type function struct {
 	name string
 	// isHandedOn says that it may be called under another name: it is a default export, a callback, or has a decorator.
 	isHandedOn bool
+	// subcommand is the word by which the command line chooses it.
+	subcommand string
 	task       taskSettings
 	// parameters is the index of the bracket that opens them.
 	parameters, from, to int
@@ -68,11 +75,21 @@ func newReader(text string, language Language) *reader {
 // readAll reads the top level, and then the wanted functions that nothing has called.
 func (r *reader) readAll(isWanted func(function string) bool) {
 	r.block(0, len(r.tokens))
-	for len(r.defined) > 0 {
-		f := r.defined[0]
-		r.defined = r.defined[1:]
+	isChosen := func(f *function) bool { return f.subcommand != "" && slices.Contains(r.subcommands, f.subcommand) }
+	if slices.ContainsFunc(r.unread, isChosen) {
+		r.unread = slices.DeleteFunc(r.unread, func(f *function) bool { return f.subcommand != "" && !isChosen(f) })
+		isWanted = func(string) bool { return false }
+	}
+	for len(r.unread) > 0 {
+		f := r.unread[0]
+		r.unread = r.unread[1:]
 		if !f.called && (f.isHandedOn || isWanted(f.name)) {
 			r.invoke(f, value{})
+		}
+	}
+	for _, site := range r.keptSites {
+		if len(r.Requests) > 0 || r.Evaluates {
+			r.noteAddress(site)
 		}
 	}
 }

@@ -6,6 +6,7 @@
 package code
 
 import (
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/lang/scan"
@@ -28,10 +29,6 @@ type Program struct {
 	// Variables are the environment variables that it reads by name.
 	Variables   []string
 	LoadsDotenv bool
-	// DotenvFiles are the paths that it gives to the loader.
-	DotenvFiles []string
-	// Imports are the modules that may be the project's own, as written: "./db", "app.models".
-	Imports []string
 	// Addresses are the URLs, DSNs and host names in it, except those that it only prints, sends or hands to a command.
 	Addresses []string
 	Requests  []Request
@@ -39,12 +36,27 @@ type Program struct {
 	Commands []string
 	// DataEffect is the gravest of its SQL and its calls of database and cloud clients, or NoEffect if it has none.
 	DataEffect policy.Effect
-	// Connects is false when it uses nothing but known offline modules, so that a name in it is only text.
+	// Connects says that it uses a known client, starts a command or sends a request. Unless it does, or is Opaque, a name in it is only text.
 	Connects bool
 	// Opaque says that it runs code that could do anything: a module that is not known, or text that it evaluates.
 	Opaque bool
 	// Evaluates says that following its imports would not mend that: it evaluates text, or is too long to follow.
 	Evaluates bool
+
+	// defined names its functions, and called those of other files that it calls and whose effect their names do not tell.
+	defined, called []string
+}
+
+// Add adds what one of the program's modules does.
+func (p *Program) Add(module Program) {
+	p.Requests, p.Commands = append(p.Requests, module.Requests...), append(p.Commands, module.Commands...)
+	p.defined, p.called = append(p.defined, module.defined...), append(p.called, module.called...)
+	p.DataEffect, p.Evaluates = max(p.DataEffect, module.DataEffect), p.Evaluates || module.Evaluates
+}
+
+// CallsUnknown reports whether the program calls something that is neither known nor defined in a module that has been added.
+func (p *Program) CallsUnknown() bool {
+	return slices.ContainsFunc(p.called, func(name string) bool { return !slices.Contains(p.defined, name) })
 }
 
 // Request is an HTTP request. The method is in capitals.
@@ -52,6 +64,14 @@ type Request struct{ Method, URL, Body string }
 
 // Scan reads a program.
 func Scan(text string, language Language) Program { return read(text, language, false) }
+
+// ScanCommand reads a program that is given arguments. If one of them names a subcommand of Click or Typer, the others are left out.
+func ScanCommand(text string, language Language, args []string) Program {
+	r := newReader(text, language)
+	r.subcommands = args
+	r.readAll(func(string) bool { return true })
+	return r.Program
+}
 
 // ScanModule reads a file that a program imports. Of its functions, only those count that are wanted or that it calls itself.
 func ScanModule(text string, language Language, isWanted func(function string) bool) Program {

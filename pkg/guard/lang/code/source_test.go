@@ -14,7 +14,7 @@ func describe(p Program) string {
 	for _, part := range []struct {
 		name   string
 		values []string
-	}{{"env", p.Variables}, {"files", p.DotenvFiles}, {"imports", p.Imports}, {"at", p.Addresses}, {"runs", p.Commands}} {
+	}{{"env", p.Variables}, {"at", p.Addresses}, {"runs", p.Commands}} {
 		if len(part.values) > 0 {
 			parts = append(parts, part.name+"["+strings.Join(part.values, "|")+"]")
 		}
@@ -25,7 +25,7 @@ func describe(p Program) string {
 	for _, flag := range []struct {
 		name string
 		set  bool
-	}{{p.DataEffect.String(), p.DataEffect != policy.NoEffect}, {"dotenv", p.LoadsDotenv}, {"opaque", p.Opaque}, {"offline", !p.Connects}} {
+	}{{p.DataEffect.String(), p.DataEffect != policy.NoEffect}, {"dotenv", p.LoadsDotenv}, {"opaque", p.Opaque}, {"offline", !p.Connects && !p.Opaque}} {
 		if flag.set {
 			parts = append(parts, flag.name)
 		}
@@ -52,13 +52,13 @@ var programs = []struct {
 		"env[API] at[https://x.io] DELETE ${API:-https://x.io}/a/7"},
 	{Python, "import urllib.request as u\nu.urlopen(u.Request('https://x.io/a', method='DELETE'))", "at[https://x.io/a] DELETE https://x.io/a"},
 	{Python, "import requests\ndef api(method, path):\n    return requests.request(method, BASE + path)\nBASE = 'https://x.io'\napi('GET', '/a')",
-		"at[https://x.io|https://x.io/a] GET https://x.io/a"},
+		"at[https://x.io/a|https://x.io] GET https://x.io/a"},
 	{Python, "import http.client\nc = http.client.HTTPSConnection('x.io')\nc.request('PUT', '/a')", "at[https://x.io/a] PUT https://x.io/a"},
 	{Python, "import subprocess\ndef kc(*args):\n    subprocess.run(['kubectl', *args], check=True)\nfor ns in ['a', 'b c']:\n    kc('delete', 'ns', ns)",
 		"runs[kubectl delete ns a|kubectl delete ns 'b c']"},
 	{Python, "import os\nos.system(f\"psql {os.environ['URL']} -c 'drop table {t}'\")", "env[URL] runs[psql ${URL} -c 'drop table ?']"},
 	{Python, "from dotenv import load_dotenv\nfrom app.db import reset\nload_dotenv('.env.production')\nreset()",
-		"files[.env.production] imports[app.db] dotenv opaque"},
+		"dotenv opaque"},
 	{Python, "import redis\nr = redis.Redis(host='cache.x.io')\nfor k in r.scan_iter('a*'):\n    print(k.decode(), r.ttl(k))", "at[cache.x.io] read"},
 	{Python, "import redis\nredis.from_url('redis://cache.x.io').delete('a')", "at[redis://cache.x.io] destroy"},
 	{Python, "from pymongo import MongoClient\ndb = MongoClient('mongodb://m.x.io')['c']\nd = db.p.find_one({})\nd.update(a=1)", "at[mongodb://m.x.io] read"},
@@ -66,7 +66,7 @@ var programs = []struct {
 	{Python, "import boto3\nfor b in boto3.client('s3').list_buckets()['Buckets']:\n  print(b['Name'])", "read"},
 	{Python, "from sqlalchemy import create_engine, text\nwith create_engine(u).connect() as c:\n  print(c.execute(text('SELECT 1')).fetchall())", "read"},
 	{Python, "import paramiko\nc = paramiko.SSHClient()\nc.connect('shop-prod')\nc.exec_command('rm -rf /srv')", "runs[ssh shop-prod 'rm -rf /srv']"},
-	{Python, "import sqlite3\nsqlite3.connect('a.db').execute('DELETE FROM t')", "offline"},
+	{Python, "import sqlite3\nsqlite3.connect('a.db').execute('DELETE FROM t')", "destroy offline"},
 	{Python, "import requests, subprocess, sys\nrequests.Session().headers.get('a')\nsubprocess.run([sys.executable, 'a.py'])", "runs[python3 a.py]"},
 	{JavaScript, "console.log(require('./package.json').version)", "offline"},
 	{JavaScript, "import a from 'redis'; a['']()", "unknown"},
@@ -86,7 +86,7 @@ var programs = []struct {
 	{JavaScript, "import {createClient} from '@supabase/supabase-js'\nconst s = createClient('https://a.x.io', k)\nawait s.from('t').select('*').eq('a', 1)",
 		"at[https://a.x.io] read"},
 	{JavaScript, "import postgres from 'postgres'; const sql = postgres(process.env.U!); await sql`update t set a = ${1}`", "env[U] destroy"},
-	{JavaScript, "require('dotenv').config({path: '.env.prod'}); const db = require('../db'); db.users.drop()", "files[.env.prod] imports[../db] destroy dotenv opaque"},
+	{JavaScript, "require('dotenv').config({path: '.env.prod'}); const db = require('../db'); db.users.drop()", "destroy dotenv opaque"},
 	{JavaScript, "require('https').request({hostname: 'x.io', path: '/a', method: 'POST'}).end()", "at[https://x.io/a] POST https://x.io/a"},
 	{JavaScript, "const go = async (method) => { await fetch(`${process.env.API}/a`, { method }) }; go('PUT')", "env[API] PUT ${API}/a"},
 	{JavaScript, "import {S3Client, DeleteObjectCommand} from '@aws-sdk/client-s3'; new S3Client({}).send(new DeleteObjectCommand({}))", "destroy"},
@@ -146,7 +146,7 @@ func FuzzScan(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, language := range []Language{Python, JavaScript, Ruby, PHP} {
-			if p := Scan(text, language); !p.Connects && (p.Opaque || len(p.Requests)+len(p.Commands) > 0) {
+			if p := Scan(text, language); !p.Connects && (p.Evaluates || len(p.Requests)+len(p.Commands) > 0) {
 				t.Errorf("reaches out but does not connect: %s", describe(p))
 			}
 		}

@@ -38,8 +38,8 @@ func Tasks(text string, words, hosts []string) (Program, bool) {
 
 func (r *reader) task(word string) *function {
 	name, _, _ := strings.Cut(word, ":")
-	if i := slices.IndexFunc(r.defined, func(f *function) bool { return f.task.name == name }); i >= 0 && name != "" {
-		return r.defined[i]
+	if i := slices.IndexFunc(r.unread, func(f *function) bool { return f.task.name == name }); i >= 0 && name != "" {
+		return r.unread[i]
 	}
 	return r.functions[strings.ReplaceAll(name, "-", "_")]
 }

@@ -17,6 +17,7 @@ const (
 	Web      = code.WebClient
 	Cloud    = code.CloudClient
 	Process  = code.ProcessClient
+	Socket   = code.SocketClient
 	Unlisted = code.UnlistedClient
 )
 

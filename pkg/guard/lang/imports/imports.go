@@ -58,11 +58,12 @@ type Graph struct {
 // Follow reads a program and the project's files that it imports, those first that are named like settings or a database.
 func Follow(fs toolconfig.FS, start Start) *Graph {
 	f := &follower{Start: start, fs: fs, graph: &Graph{Language: start.Language}, tried: map[string]bool{}, noted: map[string]bool{}}
+	f.graph.IsPartial = len(start.Entries) == 0
 	for _, entry := range start.Entries {
 		if entry.Text != "" {
 			f.add(entry)
-		} else if !f.open(entry.File) {
-			f.graph.IsPartial = true
+		} else {
+			f.later(entry.File, "", func() { f.graph.IsPartial = !f.open(entry.File) || f.graph.IsPartial })
 		}
 	}
 	for next := 0; next < len(f.graph.Modules) || len(f.pending) > 0; {

@@ -54,10 +54,11 @@ const maxNameTail = 24
 
 // Contains reports whether one of some words stands in the program's code.
 func (g *Graph) Contains(words ...string) bool {
-	return slices.ContainsFunc(g.Modules, func(module Module) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return containsWord(module.Text, word) })
-	})
+	return slices.ContainsFunc(g.Modules, func(module Module) bool { return slices.ContainsFunc(words, module.Contains) })
 }
+
+// Contains reports whether a word stands in the file, outside its comments.
+func (m Module) Contains(word string) bool { return containsWord(m.Text, word) }
 
 // loaders are the packages that read .env without being told its name.
 const loaders lexicon.Set = `dotenv @dotenvx @std/dotenv @next/env @nestjs/config @prisma/client @adonisjs @medusajs @strapi payload varlock
@@ -95,6 +96,23 @@ func (g *Graph) SettingsFiles() []NamedFile {
 		return file.IsTemplate || !IsSettingsName(name) && !strings.Contains(name, "account") && !strings.Contains(name, "key")
 	})
 }
+
+// Paths gives the strings in the file that may be paths, at most maxPaths of them.
+func (m Module) Paths() []string {
+	var paths []string
+	for _, quote := range [...]string{`"`, "'"} {
+		for line := range strings.Lines(m.Text) {
+			for i, text := range strings.Split(line, quote) {
+				if i%2 == 1 && text != "" && leadingName(text, "./-~") == text && len(paths) < maxPaths && !isComment(strings.TrimSpace(line)) {
+					paths = append(paths, text)
+				}
+			}
+		}
+	}
+	return paths
+}
+
+const maxPaths = 256
 
 // maxNamedFiles bounds the files of one kind that are taken from a program.
 const maxNamedFiles = 16

@@ -98,6 +98,7 @@ func (n *nxRun) run(p *project, target string) {
 	configuration := n.call.Configuration
 	if at := strings.LastIndexByte(target, ':'); at > 0 && !p.hasTarget(target) { // deploy:production, where db:migrate is a name
 		target, configuration = target[:at], target[at+1:]
+		n.call.Configuration = configuration // it holds for the targets that this one depends on too
 	}
 	if !p.hasTarget(target) || !n.start(p, target) {
 		return

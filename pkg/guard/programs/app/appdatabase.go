@@ -19,7 +19,7 @@ const (
 	hostVariables  = "DB_HOST DATABASE_HOST POSTGRES_HOST TYPEORM_HOST MYSQL_HOST PGHOST"
 	portVariables  = "DB_PORT DATABASE_PORT POSTGRES_PORT TYPEORM_PORT MYSQL_PORT PGPORT"
 	nameVariables  = "DB_DATABASE DB_NAME DATABASE_NAME POSTGRES_DB TYPEORM_DATABASE MYSQL_DATABASE PGDATABASE"
-	storeVariables = "MONGODB_URI MONGO_URI MONGO_URL MONGODB_URL REDIS_URL TEST_DATABASE_URL"
+	storeVariables = "MONGODB_URI MONGO_URI MONGO_URL MONGODB_URL REDIS_URL TEST_DATABASE_URL TURSO_DATABASE_URL SUPABASE_URL NEXT_PUBLIC_SUPABASE_URL"
 )
 
 // appConnection gives the database that the usual variables name.
@@ -74,21 +74,13 @@ func stagedDatabase(c *engine.Call, stage engine.Found, fallback, settings strin
 		return database.DSN(url).Reaches(c)
 	}
 	own := appConnection(c).Address.Text != "" && appConnection(c).Address.Origin.Kind != bash.Inherited
-	loadStage(c, cmp.Or(stage.Text, fallback))
+	LoadStage(c, cmp.Or(stage.Text, fallback))
 	if targets := appConnection(c).Reaches(c); own {
 		return targets
 	} else if len(c.PartOf) == 0 || stage.Text != "" {
 		return append(targets, stageUnlessLocal(c, stage, settings)...)
 	}
 	return nil
-}
-
-func loadStage(c *engine.Call, stage string) {
-	if stage == "test" { // tests leave out .env.local, so that they run alike everywhere
-		c.LoadNearest(".env.test.local", ".env.test", ".env.testing", ".env")
-	} else {
-		c.LoadNearest(".env."+stage+".local", ".env.local", ".env."+stage, ".env")
-	}
 }
 
 // dbtTarget takes the output that a profile selects, by its host or else by its name.

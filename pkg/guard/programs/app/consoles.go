@@ -10,22 +10,9 @@ import (
 	"relaybay/pkg/guard/lang/code"
 	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/guard/lexicon"
-	"relaybay/pkg/guard/programs/database"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
-
-func prisma(c *engine.Call) {
-	if c.Operand(0) == "db" && c.Operand(1) == "execute" {
-		c.SetAction("db", "execute")
-		c.Reach(query.EffectOfSQL(c.Input(cmp.Or(c.Value("--file"), "-")).Read()), c.Targets())
-		return
-	}
-	c.ByTable()
-	if shadow := c.Flag("--shadow-database-url"); shadow.Text != "" { // a shadow database is reset
-		c.Reach(policy.Destroy, database.DSN(shadow).Reaches(c))
-	}
-}
 
 func withQueryVerb(c *engine.Call) {
 	if c.Operand(0) == "query" {
@@ -104,7 +91,12 @@ func framework(c *engine.Call) {
 		c.SetAction(verb)
 		c.Reach(query.EffectOfSQL(c.Stdin.Read()), c.Targets())
 	default:
+		given := c.Env
 		c.ByTable()
+		// Of the .env that it has loaded, an application's own command may use any database, but its name and its site aim nothing.
+		c.Env = given.Beneath(engine.Variables(c, func(name, text string) bool {
+			return kindOf(name, text) == databaseAddress && !policy.LooksLive(name)
+		})...)
 	}
 }
 

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lang/imports"
 	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/guard/programs/database"
-	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -52,7 +51,7 @@ func sectionDatabase(c *engine.Call, file, key string) []engine.Target {
 	if text == "" {
 		return nil
 	}
-	block := readSource(c, "settings = {"+text, file)
+	block, _ := readConfiguration(c, "settings = {"+text, file)
 	return sourceTargets(c, &block, path.Base(file))
 }
 
@@ -158,14 +157,6 @@ func ectoSection(c *engine.Call, stage string) []engine.Target {
 	return database.Connection{Address: engine.FromFile(file, value("url|hostname")), Database: value("database")}.Reaches(c)
 }
 
-// springStages gives the environments of the active Spring profiles.
-func springStages(c *engine.Call) []engine.Target {
-	_, given, _ := strings.Cut(strings.Join(c.Argv, " "), "spring.profiles.active=")
-	given, _, _ = strings.Cut(given, " ")
-	profiles := engine.First(c.Given(given), c.Variable("SPRING_PROFILES_ACTIVE"))
-	return lookup.StagesAmong(c, strings.Split(profiles.Text, ","), profiles)
-}
-
 func alembicDatabase(c *engine.Call) []engine.Target {
 	file := c.Path(cmp.Or(c.Value("-c --config"), "alembic.ini"))
 	text, _ := c.ReadFile(file)
@@ -179,37 +170,6 @@ func alembicDatabase(c *engine.Call) []engine.Target {
 		return appDatabase(c)
 	}
 	return append(database.DSN(engine.FromFile(file, url)).Reaches(c), appDatabase(c)...)
-}
-
-// prismaDatabase takes the variables or the URL that the schema names.
-func prismaDatabase(c *engine.Call) []engine.Target {
-	if url := c.Flag("--url --from-url --to-url"); url.Text != "" {
-		return database.DSN(url).Reaches(c)
-	}
-	schema := c.Path(cmp.Or(c.Value("--schema"), "prisma/schema.prisma"))
-	if config, readable := c.ScriptText("prisma.config.ts"); readable {
-		readSource(c, config, "prisma.config.ts") // for the files of variables that it loads
-	}
-	c.Load(".env", path.Join(path.Dir(schema), ".env"))
-	c.LoadNearest(".env")
-	text, _ := c.ReadFile(schema)
-	var targets []engine.Target
-	named := false
-	for line := range strings.Lines(text) {
-		key, value, _ := strings.Cut(line, "=")
-		if quoted := strings.Split(value, `"`); len(quoted) > 2 && slices.Contains([]string{"url", "directUrl"}, strings.TrimSpace(key)) {
-			url := engine.FromFile(schema, quoted[1])
-			named = true
-			if strings.Contains(quoted[0], "env(") {
-				url = engine.VariableOrListed(c, quoted[1])
-			}
-			targets = append(targets, database.DSN(url).Reaches(c)...)
-		}
-	}
-	if !named {
-		return configFileDatabase(c, "prisma.config.ts")
-	}
-	return targets
 }
 
 func drizzleDatabase(c *engine.Call) []engine.Target {
@@ -227,10 +187,13 @@ func typeormDatabase(c *engine.Call) []engine.Target {
 func configFileDatabase(c *engine.Call, names ...string) []engine.Target {
 	for _, name := range names {
 		if text, readable := c.ScriptText(name); readable && name != "" {
-			code := readSource(c, text, c.Path(name))
+			program, graph := readConfiguration(c, text, name)
 			c.LoadNearest(".env")
-			if len(code.Variables)+len(code.Addresses) > 0 {
-				return sourceTargets(c, &code, path.Base(name))
+			if len(program.Variables)+len(program.Addresses) > 0 {
+				return sourceTargets(c, &program, path.Base(name))
+			}
+			if targets := heldTargets(c, graph, imports.Database, func(string) bool { return false }); len(targets) > 0 {
+				return targets
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lang/imports"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/programs/unix"
 	"relaybay/pkg/policy"
@@ -53,8 +54,8 @@ func python(c *engine.Call) {
 		c.Offline()
 	case c.Has("-m") && lexicon.In("py_compile compileall json.tool http.server venv build pydoc timeit zipfile base64", c.Operand(0)):
 	case c.Has("-m"):
-		if file := c.Path(strings.ReplaceAll(c.Operand(0), ".", "/") + ".py"); c.Exists(file) {
-			SourceFile(c, append([]string{file}, c.From(1)...))
+		if module, isOwn := imports.PythonModule(c, c.Dir, c.Operand(0)); isOwn && !strings.HasSuffix(module.File, "__init__.py") {
+			SourceFile(c, append([]string{module.File}, c.From(1)...))
 		} else {
 			c.Start(c.Operands...)
 		}
@@ -127,7 +128,8 @@ func perl(c *engine.Call) {
 
 func sourceOrInput(c *engine.Call, name string) {
 	switch program := path.Base(c.Operand(0)); {
-	case lexicon.In("manage.py artisan ace console rails rake phpunit pest", program), strings.Contains(c.Operand(0), "node_modules/.bin/"):
+	case lexicon.In("manage.py artisan ace console rails rake phpunit pest", program), strings.Contains(c.Operand(0), "node_modules/.bin/"),
+		strings.Contains(c.Operand(0), "vendor/bin/"):
 		c.Start(append([]string{program}, c.From(1)...)...)
 	case strings.Contains(c.Operand(0), "node_modules/") && (strings.Contains(c.Operand(0), "/bin/") || program == "cli.js"):
 		_, inside, _ := strings.Cut(c.Operand(0), "node_modules/")
@@ -144,13 +146,31 @@ func sourceOrInput(c *engine.Call, name string) {
 	}
 }
 
+// SourceFile follows a program in a file, which is the first of argv.
 func SourceFile(c *engine.Call, argv []string) {
 	engine.UnderRules(c, argv[0], argv[1:], func() {
 		c.Action += " " + path.Base(argv[0])
-		text, readable := c.ScriptText(c.Path(argv[0]))
-		if !readable {
-			text = bash.Hole
+		for _, file := range sourcesOf(c, argv[0]) {
+			if text, readable := c.ScriptText(file); readable {
+				RunSource(c, text, file, argv[1:])
+				return
+			}
 		}
-		RunSource(c, text, c.Path(argv[0]), argv[1:])
+		if c.Exists(argv[0]) { // a bundle, which is too large to read
+			inner := *c
+			inner.LoadNearest(".env")
+			c.Reach(policy.Unknown, Stores(&inner))
+		}
+		RunSource(c, bash.Hole, argv[0], argv[1:])
 	})
+}
+
+// sourcesOf gives the files that a name may stand for. Node needs no extension, and what a compiler has yet to build has its source.
+func sourcesOf(c *engine.Call, name string) []string {
+	files := []string{c.Path(name)}
+	if c.Program.ID() == "node" {
+		source := strings.NewReplacer("dist/", "src/", "build/", "src/").Replace(strings.TrimSuffix(name, ".js"))
+		files = append(files, name+".js", name+".ts", name+"/index.js", name+"/index.ts", source+".ts", strings.TrimPrefix(source, "src/")+".ts")
+	}
+	return files
 }

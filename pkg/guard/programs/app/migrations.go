@@ -134,6 +134,7 @@ var migrationRows = []engine.Program{
 	},
 	{
 		Names:      "console",
+		Model:      framework,
 		Capability: policy.CapDatabase,
 		Grammar:    flags.Grammar{Valued: "--env -e"},
 		DryRun:     "--dry-run",
@@ -178,6 +179,7 @@ var migrationRows = []engine.Program{
 	},
 	{
 		Names:      "flask",
+		Model:      framework,
 		Capability: policy.CapDatabase,
 		Grammar:    flags.Grammar{Valued: "--app -A"},
 		Target:     []engine.Source{{Find: appDatabase}},

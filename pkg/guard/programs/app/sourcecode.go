@@ -9,70 +9,193 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lang/code"
+	"relaybay/pkg/guard/lang/imports"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/parse"
-	"relaybay/pkg/guard/programs/cloud"
 	"relaybay/pkg/guard/programs/database"
 	"relaybay/pkg/guard/programs/http"
-	"relaybay/pkg/guard/programs/kube"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
 
-func languageOf(c *engine.Call, file string) code.Language {
+// How far imports are followed. A process that holds no way into an environment can still spell one out,
+// so its nearest modules get a glance.
+var (
+	wholeProgram = imports.Bound{Files: 64, Bytes: 192 << 10, Lookups: 400}
+	nearestOnly  = imports.Bound{Files: 6, Bytes: 24 << 10, Lookups: 48}
+)
+
+// maxEvaluatedBytes bounds the modules that are evaluated for what they do, which is far slower than finding their imports.
+const maxEvaluatedBytes = 16 << 10
+
+func languageOf(c *engine.Call, file string) (code.Language, imports.Language) {
 	switch name := c.Program.ID(); {
 	case name == "python", path.Ext(file) == ".py":
-		return code.Python
+		return code.Python, imports.Python
 	case name == "ruby", path.Ext(file) == ".rb":
-		return code.Ruby
+		return code.Ruby, imports.Ruby
 	case name == "php":
-		return code.PHP
+		return code.PHP, imports.PHP
 	}
-	return code.JavaScript
+	return code.JavaScript, imports.JavaScript
 }
 
-// maxImports bounds how many of a program's own modules are read with it.
-const maxImports = 8
+func follow(c *engine.Call, language imports.Language, entries []imports.Module, bound imports.Bound) *imports.Graph {
+	start := imports.Start{Language: language, Dir: c.Dir, Entries: entries, Bound: bound}
+	for dir := range strings.SplitSeq(c.Variable("PYTHONPATH RUBYLIB").Text, ":") {
+		start.Search = append(start.Search, c.Path(dir))
+	}
+	return imports.Follow(c, start)
+}
 
-// readSource scans a program with the modules of its own that it imports, and loads the .env files that it would.
-// A module is taken for its settings only: which of its functions are called cannot be told.
-func readSource(c *engine.Call, text, file string) code.Program {
-	program := code.Scan(text, languageOf(c, file))
-	for _, name := range program.Imports[:min(len(program.Imports), maxImports)] {
-		for _, module := range moduleFiles(c, file, name) {
-			if text, readable := c.ScriptText(module); readable {
-				imported := code.Scan(text, languageOf(c, file))
-				program.Variables = append(program.Variables, imported.Variables...)
-				program.DotenvFiles = append(program.DotenvFiles, imported.DotenvFiles...)
-				program.LoadsDotenv = program.LoadsDotenv || imported.LoadsDotenv
-				break
+// readConfiguration reads a tool's settings that are a program, and loads the files of variables that they would.
+func readConfiguration(c *engine.Call, text, file string) (code.Program, *imports.Graph) {
+	scanned, followed := languageOf(c, file)
+	graph := follow(c, followed, []imports.Module{{File: c.Path(file), Text: text}}, nearestOnly)
+	graph.IsPartial = false // the tool says by itself whether it loads .env
+	loadAsCodeDoes(c, graph, nil)
+	return code.Scan(text, scanned), graph
+}
+
+// RunSource follows a program of the project's own, given as text, with the modules that it imports.
+func RunSource(c *engine.Call, text, file string, args []string) {
+	if bash.HasHole(text) && len(text) < 8 {
+		c.Reach(policy.Unknown, append(engine.NamedInArgs(c, args), engine.NamedInVariables(c)...))
+		return
+	}
+	if changesFiles(text) {
+		engine.TamperIfOpened(c, text+bash.Join(args))
+		c.Reach(policy.Unknown, nil)
+	}
+	given, inner := givenVariables(c), engine.WithoutArguments(c)
+	program, graph := readProgram(inner, imports.Module{File: c.Path(file), Text: text}, args)
+	if slices.Contains(args, "--help") && graph.Uses("argparse click typer commander yargs optparse") {
+		c.Offline()
+		return
+	}
+	for _, command := range program.Commands {
+		inner.Step(c.Action).Shell(command)
+	}
+	reachListedFiles(inner, &program, graph)
+	if !program.Connects && !program.Opaque {
+		c.Offline()
+		return
+	}
+	for _, r := range program.Requests {
+		http.Request{Method: r.Method, URL: engine.Found{Text: filledIn(inner, r.URL)}, Body: bash.Text(r.Body)}.Send(inner.Using(policy.Default))
+	}
+	effect, clients := cmp.Or(program.DataEffect, policy.Unknown), graph.Clients()
+	if program.Opaque {
+		effect = max(effect, policy.Unknown)
+	} else {
+		clients &^= imports.Process // every command that it starts has been followed
+	}
+	isJudged := func(variable string) bool {
+		return slices.Contains(program.Variables, variable) || isRequested(&program, "${"+variable)
+	}
+	targets := slices.Concat(sourceTargets(inner, &program, "its code"), engine.NamedInArgs(c, args), programTargets(inner, graph, clients, isJudged))
+	if program.Opaque || len(program.Requests) == 0 && len(targets) == 0 {
+		targets = append(targets, given...)
+	}
+	if len(targets) > 0 || len(program.Requests) == 0 {
+		c.Reach(effect, targets)
+	}
+}
+
+// reachListedFiles reports the files of an environment on this machine that a program names, and opens with SQLite or may change.
+func reachListedFiles(c *engine.Call, program *code.Program, graph *imports.Graph) {
+	opensSQLite := graph.Uses("sqlite3 better-sqlite3 sqlite bun:sqlite aiosqlite @libsql PDO")
+	if len(c.Map().Own(policy.NameFile)) == 0 || !opensSQLite && !changesFiles(graph.Modules[0].Text) {
+		return
+	}
+	names, effect := graph.Modules[0].Paths(), policy.Unknown
+	if opensSQLite {
+		effect = cmp.Or(program.DataEffect, effect)
+		for _, module := range graph.Modules[1:] {
+			names = append(names, module.Paths()...)
+		}
+	}
+	for _, name := range names {
+		for _, file := range []string{name, c.Env.Get(name)} { // a string may also name the variable that holds the path
+			if targets := engine.ListedFile(c, file); len(targets) > 0 {
+				c.Reach(effect, targets)
 			}
 		}
 	}
-	c.Load(program.DotenvFiles...)
-	for _, file := range program.DotenvFiles { // what the program prints may come from there
-		settings, _ := c.ReadFile(file)
-		engine.Mention(c, settings)
-	}
-	if program.LoadsDotenv && len(program.DotenvFiles) == 0 {
-		engine.LoadConfigured(c, text)
-		c.LoadNearest(".env")
-	}
-	if strings.Contains(text, "PrismaClient") {
-		c.LoadNearest(".env")
-		program.Variables = append(program.Variables, "DATABASE_URL")
-	}
-	return program
 }
 
-func moduleFiles(c *engine.Call, importer, name string) []string {
-	dir := path.Dir(c.Path(importer))
-	if languageOf(c, importer) == code.Python {
-		name = strings.ReplaceAll(strings.TrimLeft(name, "."), ".", "/") + ".py"
-		return []string{path.Join(dir, name), c.Path(name)}
+// readProgram gives what a program and its modules show, and loads the files of variables that they would.
+// The result is Opaque only if something is left that following the imports has not cleared up.
+func readProgram(c *engine.Call, entry imports.Module, args []string) (code.Program, *imports.Graph) {
+	scanned, followed := languageOf(c, entry.File)
+	program, bound := code.ScanCommand(entry.Text, scanned, args), nearestOnly
+	if (program.Opaque || program.Connects) && mayLoadWayIn(c, c.Dir, path.Dir(entry.File)) {
+		bound = wholeProgram
 	}
-	base := path.Join(dir, strings.TrimSuffix(name, ".js"))
-	return []string{base, base + path.Ext(importer), base + ".ts", base + ".js", base + "/index.ts", base + "/index.js"}
+	entry.Text += "\n" // so that an empty one is not looked for on disk
+	graph := follow(c, followed, []imports.Module{entry}, bound)
+	loadAsCodeDoes(c, graph, args)
+	if bound == nearestOnly && graph.IsPartial && holdsWayIn(c) { // a file that the code names has opened one
+		graph = follow(c, followed, []imports.Module{entry}, wholeProgram)
+	}
+	switch {
+	case startsFramework(graph):
+		program = code.ScanInApplication(entry.Text, scanned)
+		program.Connects, program.Opaque = true, program.Evaluates
+	case graph.IsPartial || graph.Clients()&imports.Unlisted != 0:
+		program.Opaque = true
+	case len(graph.Modules) > 1 && graph.Clients() == 0:
+		program.Opaque = program.Evaluates
+	case len(graph.Modules) > 1:
+		addModules(&program, graph, scanned)
+	}
+	return program, graph
+}
+
+// addModules adds to a program what its modules do, in the functions that another of its files names.
+func addModules(program *code.Program, graph *imports.Graph, language code.Language) {
+	size := 0
+	for _, module := range graph.Modules[1:] {
+		size += len(module.Text)
+	}
+	if program.Connects, program.Opaque = true, true; size > maxEvaluatedBytes {
+		return
+	}
+	for _, module := range graph.Modules[1:] {
+		if path.Ext(module.File) == ".prisma" {
+			continue
+		}
+		part := code.ScanModule(module.Text, language, func(function string) bool {
+			return slices.ContainsFunc(graph.Modules, func(other imports.Module) bool { return other.File != module.File && other.Contains(function) })
+		})
+		// A module of settings may list the database of every stage, and then shows none to be the one in use.
+		databases := slices.DeleteFunc(part.Addresses, func(address string) bool { return strings.HasPrefix(address, "http") })
+		if len(databases) == 1 && graph.Clients()&imports.Database != 0 && !slices.ContainsFunc(strings.Fields(stageVariables), module.Contains) {
+			program.Addresses = append(program.Addresses, databases[0])
+		}
+		program.Add(part)
+	}
+	program.Opaque = program.Evaluates || program.CallsUnknown()
+}
+
+func startsFramework(graph *imports.Graph) bool { return graph.Uses("rails laravel django.setup") }
+
+// programTargets gives the environments that a program's clients find by themselves: in variables, settings, profiles or a framework.
+func programTargets(c *engine.Call, graph *imports.Graph, clients imports.Client, isJudged func(variable string) bool) []engine.Target {
+	switch {
+	case graph.Uses("rails"):
+		return railsDatabase(c)
+	case graph.Uses("laravel"):
+		return laravelDatabase(c)
+	}
+	targets := append(heldTargets(c, graph, clients, isJudged), cloudTargets(c, graph)...)
+	if graph.Uses("django.setup") {
+		targets = append(targets, djangoDatabase(c)...)
+	}
+	if clients&imports.Database != 0 {
+		targets = append(targets, namedSettingsTargets(c, graph)...)
+	}
+	return targets
 }
 
 // filledIn gives a text of a program's with the variables in it expanded.
@@ -80,20 +203,21 @@ func filledIn(c *engine.Call, text string) string {
 	return toolconfig.Interpolate(text, func(name string) string { return engine.VariableOrListed(c, name).Text })
 }
 
+// isRequested reports whether a program sends a request to an address that starts so, which is then judged by its own method.
+func isRequested(program *code.Program, start string) bool {
+	return slices.ContainsFunc(program.Requests[:min(len(program.Requests), maxRequestsCompared)], func(r code.Request) bool {
+		return strings.HasPrefix(r.URL, start)
+	})
+}
+
+// maxRequestsCompared keeps a program with thousands of requests and addresses from costing their product.
+const maxRequestsCompared = 256
+
 // sourceTargets gives the environments at a program's addresses and in the variables that it reads.
 func sourceTargets(c *engine.Call, program *code.Program, name string) []engine.Target {
 	var targets []engine.Target
-	var urls []string
-	for _, r := range program.Requests {
-		urls = append(urls, r.URL)
-	}
-	slices.Sort(urls)
-	requested := func(start string) bool { // then each request is judged by its own method
-		i, _ := slices.BinarySearch(urls, start)
-		return i < len(urls) && strings.HasPrefix(urls[i], start)
-	}
 	for _, address := range program.Addresses {
-		if !requested(address) {
+		if !isRequested(program, address) {
 			targets = append(targets, database.DSN(engine.Found{Text: filledIn(c, address), After: ", named in " + name}).Reaches(c)...)
 		}
 	}
@@ -104,67 +228,12 @@ func sourceTargets(c *engine.Call, program *code.Program, name string) []engine.
 			targets = append(targets, database.Connection{
 				Address: value, Port: parse.Number(c.Variable(portVariables).Text), Database: c.Variable(nameVariables).Text,
 			}.Reaches(c)...)
-		case requested("${"+variable) || parse.IsLocalPath(value.Text):
+		case isRequested(program, "${"+variable) || parse.IsLocalPath(value.Text):
 		case parse.IsURL(value.Text):
 			targets = append(targets, database.DSN(value).Reaches(c)...)
 		default:
 			targets = append(targets, engine.NamedIn(c, value)...)
 		}
-	}
-	return targets
-}
-
-func RunSource(c *engine.Call, text, file string, args []string) {
-	if bash.HasHole(text) && len(text) < 8 {
-		c.Reach(policy.Unknown, append(engine.NamedInArgs(c, args), engine.NamedInVariables(c)...))
-		return
-	}
-	program := readSource(c, text, file)
-	if changesFiles(text) {
-		engine.TamperIfOpened(c, text+bash.Join(args))
-		c.Reach(policy.Unknown, nil)
-	}
-	for _, command := range program.Commands {
-		c.Step(c.Action).Shell(command)
-	}
-	if !program.Connects {
-		c.Offline()
-		return
-	}
-	for _, r := range program.Requests {
-		http.Request{Method: r.Method, URL: engine.Found{Text: filledIn(c, r.URL)}, Body: bash.Text(r.Body)}.Send(c.Using(policy.Default))
-	}
-	effect := cmp.Or(program.DataEffect, policy.Unknown)
-	if program.Opaque {
-		effect = max(effect, policy.Unknown)
-	}
-	targets := append(sourceTargets(c, &program, "its code"), engine.NamedInArgs(c, args)...)
-	if program.Opaque || len(program.Requests) == 0 && len(targets) == 0 {
-		targets = append(targets, engine.NamedInVariables(c)...)
-	}
-	targets = append(targets, clientTargets(c, text)...)
-	if len(targets) > 0 || len(program.Requests) == 0 {
-		c.Reach(effect, targets)
-	}
-}
-
-// clientTargets gives the environments that the cloud libraries in a program take from their surroundings, as their CLIs would.
-func clientTargets(c *engine.Call, text string) []engine.Target {
-	named := func(option string) string {
-		return parse.FirstGroup(option+`\s*[=:(]\s*['"]([^'"]+)`, text)
-	}
-	var targets []engine.Target
-	if strings.Contains(text, "boto3") || strings.Contains(text, "@aws-sdk/") {
-		if profile := named(`profile(?:_name)?`); profile != "" {
-			c.Env = c.Env.With(bash.Value{Name: "AWS_PROFILE", Text: profile, Origin: bash.Origin{Name: "its code"}})
-		}
-		targets = cloud.AWSTarget(c)
-	}
-	if strings.Contains(text, "google.cloud") || strings.Contains(text, "@google-cloud/") {
-		targets = append(targets, c.Cloud("gcp", engine.First(engine.Found{Text: named(`project(?:Id)?`)}, c.Variable("GOOGLE_CLOUD_PROJECT"), cloud.GCPProject(c)))...)
-	}
-	if strings.Contains(text, "load_kube_config") || strings.Contains(text, "@kubernetes/client-node") {
-		targets = append(targets, kube.Aim{Context: engine.Found{Text: named(`(?:context|setCurrentContext)`)}, Everywhere: true}.Targets(c)...)
 	}
 	return targets
 }

@@ -11,6 +11,7 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lang/imports"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/guard/programs/database"
@@ -29,6 +30,7 @@ var testRunnerRows = []engine.Program{
 		elsewhere pytest -k 'acme-prod or production'
 		elsewhere DATABASE_URL=postgres://db.prod.acme.example/shop pytest --collect-only`,
 	},
+	{Names: "coverage", Grammar: flags.Grammar{Valued: "--source --rcfile --omit --include --data-file --context", StopAt: 2}, Model: coverage},
 	{
 		Names:      "playwright cypress",
 		Capability: policy.Default,
@@ -43,7 +45,15 @@ var testRunnerRows = []engine.Program{
 	},
 }
 
-// RunTests takes a test suite to empty whatever database it is given, as most do.
+func coverage(c *engine.Call) {
+	if c.Operand(0) == "run" && c.Has("-m") {
+		c.Start(append([]string{"python", "-m"}, c.From(1)...)...)
+	} else if c.Operand(0) == "run" {
+		c.Start(append([]string{"python"}, c.From(1)...)...)
+	}
+}
+
+// RunTests takes a test suite to empty whatever database it is given, as most do, unless its imports show that it opens none.
 func RunTests(c *engine.Call) {
 	if c.Has("--collect-only --co --listTests --list --list-tests --fixtures --no-run") || c.Operand(0) == "list" ||
 		lexicon.In("tox nox", c.Name) && c.Has("-l") {
@@ -51,7 +61,7 @@ func RunTests(c *engine.Call) {
 		return
 	}
 	c = c.Using(policy.CapDatabase)
-	c.Reach(policy.Unknown, engine.NamedInVariables(c))
+	given := givenVariables(c)
 	testArguments(c)
 	own := c.Parse(flags.Grammar{Valued: "--ds --settings"}, c.Argv[1:])
 	settings := engine.First(engine.Found{Text: own.Value("--ds --settings")}, c.Variable("DJANGO_SETTINGS_MODULE"))
@@ -62,9 +72,25 @@ func RunTests(c *engine.Call) {
 	}
 	testSetUp(c)
 	unloaded := *c
-	loadStage(c, "test")
+	LoadStage(c, "test")
+	var graph *imports.Graph
+	if len(given) > 0 || holdsWayIn(c) {
+		graph = followSuite(c)
+	}
+	if opensNoStore(c, graph) {
+		c.StaysHere()
+		return
+	}
+	c.Reach(policy.Unknown, given)
 	targets := Stores(c)
+	if graph != nil {
+		targets = append(targets, heldTargets(c, graph, graph.Clients()&imports.Database, func(name string) bool { return !isTestedStore(c, name) })...)
+	}
 	switch {
+	case lexicon.In("mvn mvnw gradle gradlew", c.Name):
+		targets = append(targets, javaSettings(c, javaModules(c), true)...)
+	case c.Name == "dotnet":
+		targets = append(targets, dotnetTestSettings(c)...)
 	case lexicon.In("rails rake rspec cucumber parallel_rspec parallel_test ruby", c.Name):
 		targets = append(targets, railsSection(c, "test")...)
 	case c.Name == "mix":
@@ -73,13 +99,30 @@ func RunTests(c *engine.Call) {
 		stage := cmp.Or(c.Env.Get("NODE_ENV"), "test") // a runner sets it only where it is unset
 		targets = slices.Concat(targets, sequelizeSection(c, "", stage), nodeSections(c, "", stage))
 		if stage != "test" { // whether the application loads that stage's .env cannot be told
-			loadStage(&unloaded, stage)
+			LoadStage(&unloaded, stage)
 			c.Reach(policy.Unknown, Stores(&unloaded))
 		}
 	}
 	if len(targets) > 0 {
 		c.Reach(policy.Destroy, targets)
 	}
+}
+
+// isTestedStore reports whether a variable that a suite names holds a database which it would use: not one kept at hand as PROD_DATABASE_URL is.
+func isTestedStore(c *engine.Call, variable string) bool {
+	return kindOf(variable, c.Env.Get(variable)) != webAddress && c.Env.Get(variable) != "" && !policy.LooksLive(variable)
+}
+
+// dotnetTestSettings gives the environments in the settings of the projects that a suite is made of, if it opens a database.
+func dotnetTestSettings(c *engine.Call) []engine.Target {
+	if len(dotnetSettings(engine.Aside(c), dotnetProjects(c, "."), "Development")) == 0 {
+		return nil
+	}
+	graph := follow(c, imports.DotNet, filesAsEntries(dotnetProjects(c, c.Operand(1))), wholeProgram)
+	if !graph.IsPartial && graph.Clients()&imports.Database == 0 {
+		return nil
+	}
+	return dotnetSettings(c, dotnetProjects(c, "."), "Development")
 }
 
 // testSelectors are the flags that choose tests by name, so that a live name after one is only text.
@@ -115,7 +158,7 @@ func testSetUp(c *engine.Call) {
 	}
 	for file := range strings.FieldsSeq(files) {
 		if text, readable := c.ScriptText(file); readable {
-			readSource(c, text, file)
+			readConfiguration(c, text, file)
 			assignment := regexp.MustCompile(`(?m)^(?:os\.environ\[['"]|process\.env\.)(\w+)['"\]]*\s*=\s*['"]([^'"]*)`)
 			for _, match := range assignment.FindAllStringSubmatch(text, -1) {
 				c.Env = c.Env.With(bash.Value{Name: match[1], Text: match[2], Origin: bash.Origin{Name: path.Base(file)}})
@@ -174,10 +217,22 @@ func phpunitVariables(c *engine.Call) {
 	}
 }
 
+// browserTests follows an end-to-end suite to the site that it drives, and to the database that it, or the server which it starts, is given.
 func browserTests(c *engine.Call) {
-	if lexicon.In("test run open codegen screenshot", c.Operand(0)) && !c.Has("--list") {
-		c.Reach(policy.Unknown, append(engine.NamedInCall(c), c.Address(testedSite(c), 0)...))
+	if !lexicon.In("test run open codegen screenshot", c.Operand(0)) || c.Has("--list") {
+		return
 	}
+	named, suite := append(engine.NamedInArgs(c, c.Argv[1:]), givenVariables(c)...), c.Using(policy.CapDatabase)
+	site := testedSite(suite)
+	c.Reach(policy.Unknown, append(named, c.Address(site, 0)...))
+	if c.Operand(0) != "test" && c.Operand(0) != "run" {
+		return
+	}
+	if host, _ := policy.SplitAddress(site.Text); host == "" || host == policy.Loopback {
+		suite.LoadNearest(".env.test.local", ".env.test", ".env.e2e")
+		LoadStage(suite, "development")
+	}
+	suite.Reach(policy.Destroy, Stores(suite))
 }
 
 // testedSite gives a browser suite's base URL: the first of the variables and strings in its configuration to have a value.
@@ -190,17 +245,12 @@ func testedSite(c *engine.Call) engine.Found {
 		}
 	}
 	file, text, _ := toolconfig.FindIn(c, c.Dir, c.Name+".config.ts", c.Name+".config.js")
-	if !strings.Contains(text, "baseU") {
+	if text == "" {
 		return engine.Found{}
 	}
-	readSource(c, text, file)
-	expression := parse.FirstGroup(`(?m)^[^/\n]*baseU(?:RL|rl)\s*[:=]([^,}\n]*)`, text)
-	for _, term := range regexp.MustCompile(`process\.env\.(\w+)|['"]([^'"]+)`).FindAllStringSubmatch(expression, -1) {
-		if site := engine.First(c.Variable(term[1]), engine.FromFile(file, term[2])); site.Text != "" {
-			return site
-		}
-	}
-	return engine.Found{}
+	readConfiguration(c, text, file)
+	site, _ := settingValue(c, file, parse.FirstGroup(`(?m)^[^/\n]*baseU(?:RL|rl)\s*[:=]([^,}\n]*)`, text))
+	return site
 }
 
 // trafficScript follows a tool that sends the requests which a file describes.

@@ -1,12 +1,17 @@
 package app
 
 import (
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/imports"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 // Unlisted is the model of a program that is not known. It only adds guesses from the name and the verb to the engine's scan.
@@ -14,7 +19,28 @@ func Unlisted(c *engine.Call) {
 	if plugin, isPlugin := strings.CutPrefix(c.Name, "kubectl-"); isPlugin {
 		c.Start(append([]string{"kubectl", plugin}, c.Argv[1:]...)...)
 	}
-	actsOnApplication(c)
+	if !ownCommand(c) {
+		actsOnApplication(c)
+	}
+}
+
+// ownCommand follows a command that the project itself declares in pyproject.toml or package.json, and reports whether it is one.
+func ownCommand(c *engine.Call) bool {
+	if strings.Contains(c.Argv[0], "/") && !strings.Contains(c.Argv[0], "bin/") {
+		return false
+	}
+	if module, isDeclared := imports.ConsoleScript(c, c.Dir, c.Name); isDeclared && module.File != "" {
+		c.TakesText() // the program gets the arguments
+		RunSource(c, module.Text, module.File, c.Argv[1:])
+		return true
+	}
+	file, manifest, _ := toolconfig.FindUpward(c, c.Dir, "package.json")
+	script := gjson.Get(manifest, "bin."+gjson.Escape(c.Name)).Str
+	if script != "" {
+		c.TakesText()
+		c.Start(append([]string{"node", path.Join(path.Dir(file), script)}, c.Argv[1:]...)...)
+	}
+	return script != ""
 }
 
 // actsOnApplication follows the verbs by which any framework tests or migrates, and so takes its database from the usual variables.

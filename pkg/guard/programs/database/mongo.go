@@ -88,18 +88,24 @@ func mongosh(c *engine.Call) {
 	if len(scripts)+len(files) == 0 || c.Has("--shell") {
 		files = append(files, "-")
 	}
+	for _, file := range files {
+		if file != "-" || !s.idle() {
+			scripts = append(scripts, c.Input(file).Read())
+		}
+	}
 	for _, script := range scripts { // connect() and Mongo() open another server
-		if _, rest, connects := strings.Cut(strings.ReplaceAll(script, "'", `"`), `("mongodb`); connects {
+		for _, rest := range strings.Split(strings.NewReplacer("'", `"`, "`", `"`).Replace(script), `"mongodb`)[1:] {
 			url, _, _ := strings.Cut(rest, `"`)
 			s.server = append(s.server, DSN(c.Given("mongodb"+url)).Reaches(c)...)
+		}
+		for _, rest := range strings.Split(script, "process.env.")[1:] {
+			name := rest[:strings.IndexAny(rest+")", " \n,;)|")]
+			s.server = append(s.server, DSN(engine.VariableOrListed(c, name)).Reaches(c)...)
 		}
 	}
 	s.does(policy.Read)
 	if s.idle() {
 		return
-	}
-	for _, file := range files {
-		scripts = append(scripts, c.Input(file).Read())
 	}
 	for _, script := range scripts {
 		s.run(query.Mongo(script))

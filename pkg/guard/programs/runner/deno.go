@@ -2,6 +2,7 @@ package runner
 
 import (
 	"cmp"
+	"strings"
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
@@ -28,5 +29,9 @@ func deno(c *engine.Call) {
 		c.Action = actionOf(c, c.Operands...)
 		steps, isFound := recipe.Deno(c, c.Dir, c.Operand(1), c.From(2))
 		runSteps(c, steps, isFound)
+	default:
+		if strings.Contains(c.Operand(0), ".") {
+			app.SourceFile(c, c.Operands)
+		}
 	}
 }

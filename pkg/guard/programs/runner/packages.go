@@ -175,7 +175,7 @@ func packageScript(c *engine.Call, words []string, ifPresent bool) {
 	case words[0] == "test":
 		app.RunTests(c)
 	case c.Name == "bun" && strings.Contains(words[0], "."):
-		c.LoadNearest(".env.local", ".env.development", ".env")
+		app.LoadStage(c, cmp.Or(c.Env.Get("NODE_ENV"), "development"))
 		c.Start(append([]string{"node"}, words...)...)
 	case c.Name != "npm":
 		c.Start(words...)

@@ -45,8 +45,8 @@ var localRows = []engine.Program{
 		Names: `tsc fzf vimdiff eslint prettier biome oxlint stylelint markdownlint cspell codespell vale shellcheck shfmt hadolint yamllint
 		actionlint ruff black isort flake8 pylint mypy pyright bandit rubocop standardrb brakeman phpstan psalm php-cs-fixer pint
 		gofmt goimports gofumpt golangci-lint staticcheck rustc rustfmt rustup gcc g++ cc clang clang-format cmake ninja javac
-		vite webpack rollup esbuild parcel swc babel tsup postcss tailwindcss sass ng vue-cli-service react-scripts storybook
-		astro gatsby hugo jekyll mkdocs sphinx-build typedoc pandoc convert magick ffmpeg dot mmdc protoc buf sqlc sqlfluff
+		webpack rollup esbuild parcel swc babel tsup postcss tailwindcss sass ng vue-cli-service react-scripts storybook
+		gatsby hugo jekyll mkdocs sphinx-build typedoc pandoc convert magick ffmpeg dot mmdc protoc buf sqlc sqlfluff
 		pg_format tflint tfsec checkov terraform-docs trivy semgrep gitleaks kustomize kubeval kubeconform kube-linter conftest
 		opa ansible-lint ansible-galaxy ansible-vault ansible-inventory ansible-doc cfn-lint jsonnet cue ytt pre-commit lefthook
 		husky lint-staged commitlint changeset git-cliff mkcert gpg age virtualenv
@@ -61,7 +61,6 @@ var localRows = []engine.Program{
 		Model: LocalTool,
 		Local: true,
 		Examples: `
-		elsewhere vite build --mode production --base https://shop.acme.example
 		elsewhere shellcheck -e acme-prod scripts/deploy.sh`,
 	},
 }

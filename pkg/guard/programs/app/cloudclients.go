@@ -1,0 +1,87 @@
+package app
+
+import (
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lang/imports"
+	"relaybay/pkg/guard/parse"
+	"relaybay/pkg/guard/programs/cloud"
+	"relaybay/pkg/guard/programs/kube"
+	"relaybay/pkg/guard/reach"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
+)
+
+// The packages that find their account as the provider's command does, by how their names start.
+const (
+	awsPackages    = "boto aioboto @aws-sdk/ aws-sdk Aws github.com/aws/ aws_ rusoto software.amazon com.amazonaws Amazon AWSSDK"
+	googlePackages = "google.cloud @google-cloud/ firebase-admin firebase_admin cloud.google.com/ firebase.google.com/ com.google.cloud Google.Cloud"
+	kubePackages   = "kubernetes @kubernetes/ k8s.io/client-go"
+)
+
+// holdsCloudAccount reports whether a profile or a key file leads to an environment. It reads none for a project with no such account.
+func holdsCloudAccount(c *engine.Call) bool {
+	lists := func(providers ...string) bool {
+		return slices.ContainsFunc(c.Map().Own(policy.NameCloud), func(n reach.Name) bool { return slices.Contains(providers, n.Part) })
+	}
+	aside := engine.Aside(c)
+	return lists("aws") && len(cloud.AWSTarget(aside)) > 0 || lists("gcp", "firebase") && len(googleTargets(aside, "")) > 0
+}
+
+// cloudTargets gives the environments that a program's cloud libraries take from its code or their surroundings.
+func cloudTargets(c *engine.Call, graph *imports.Graph) []engine.Target {
+	c = engine.WithoutArguments(c)
+	option := func(names string) string {
+		for _, module := range graph.Modules {
+			if value := parse.FirstGroup(`\b(?:`+names+`)\s*[=:(]\s*['"]([^'"]+)`, module.Text); value != "" {
+				return value
+			}
+		}
+		return ""
+	}
+	var targets []engine.Target
+	if graph.Uses(awsPackages) {
+		for variable, names := range map[string]string{"AWS_PROFILE": "profile|profile_name|WithSharedConfigProfile", "AWS_ENDPOINT_URL": "endpoint|endpoint_url"} {
+			if value := option(names); value != "" {
+				c.Env = c.Env.With(bash.Value{Name: variable, Text: value, Origin: bash.Origin{Name: "its code"}})
+			}
+		}
+		targets = cloud.AWSTarget(c)
+	}
+	if graph.Uses(googlePackages) {
+		keyFile := ""
+		for _, named := range graph.SettingsFiles() {
+			if file := locate(c, named); toolconfig.ReadDocument(c, file).Get("project_id").Exists() {
+				keyFile = file
+			}
+		}
+		if project := option("project|projectId"); project != "" {
+			targets = append(targets, c.Cloud("gcp", engine.Found{Text: project, After: ", named in its code"})...)
+		} else {
+			targets = append(targets, googleTargets(c, keyFile)...)
+		}
+	}
+	if graph.Uses(kubePackages) && graph.Contains("load_kube_config", "load_config", "KubeConfig", "clientcmd") {
+		targets = append(targets, kube.Aim{Context: engine.Found{Text: option("context|setCurrentContext")}, Everywhere: true}.Targets(c)...)
+	}
+	return targets
+}
+
+// googleTargets takes the project from a key file, the variables or gcloud's configuration. An emulator takes the place of them all.
+func googleTargets(c *engine.Call, keyFile string) []engine.Target {
+	if c.Variable("FIRESTORE_EMULATOR_HOST FIREBASE_DATABASE_EMULATOR_HOST PUBSUB_EMULATOR_HOST STORAGE_EMULATOR_HOST").Text != "" {
+		return nil
+	}
+	inKeyFile := func(file string) engine.Found {
+		if strings.TrimSpace(file) == "" {
+			return engine.Found{}
+		}
+		return engine.FromFile(file, toolconfig.ReadDocument(c, c.Path(file)).Get("project_id").Text())
+	}
+	return c.Cloud("gcp", engine.First(
+		inKeyFile(keyFile), c.Variable("GOOGLE_CLOUD_PROJECT GCLOUD_PROJECT"), inKeyFile(c.Env.Get("GOOGLE_APPLICATION_CREDENTIALS")), cloud.GCPProject(c),
+	))
+}

@@ -1,0 +1,120 @@
+package app
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lang/imports"
+	"relaybay/pkg/guard/lexicon"
+)
+
+// suiteKinds says, for the runners whose suites are followed, in which language those are and which files beside the tests they run.
+var suiteKinds = [...]struct {
+	runners, extensions lexicon.Set
+	language            imports.Language
+	setUp               string
+}{
+	{"pytest py.test unittest nose2", ".py", imports.Python, "conftest.py"},
+	{"jest vitest mocha ava tap jasmine node tsx bun deno", ".js .mjs .cjs .jsx .ts .mts .tsx", imports.JavaScript,
+		"jest.config.js jest.config.ts jest.config.cjs jest.config.mjs vitest.config.ts vitest.config.js vitest.config.mts"},
+	{"rspec ruby", ".rb", imports.Ruby, "spec_helper.rb test_helper.rb"},
+	{"phpunit pest", ".php", imports.PHP, "Pest.php bootstrap.php"},
+	{"go", ".go", imports.Go, ""},
+	{"cargo", ".rs", imports.Rust, ""},
+}
+
+// followSuite follows the imports of the tests that a call runs. It gives nil where it cannot find them.
+func followSuite(c *engine.Call) *imports.Graph {
+	for _, kind := range suiteKinds {
+		if !kind.runners.Has(c.Name) {
+			continue
+		}
+		files, isWhole := testFiles(c, kind.language, kind.extensions)
+		if len(files) == 0 {
+			return nil
+		}
+		var dirs, setUp []string
+		for _, file := range files[:min(len(files), wholeProgram.Files)] {
+			dirs = append(dirs, path.Dir(file))
+		}
+		for _, dir := range projectFolders(c, append(dirs, c.Dir)...) {
+			for name := range strings.FieldsSeq(kind.setUp) {
+				if c.Exists(dir + "/" + name) {
+					setUp = append(setUp, dir+"/"+name)
+				}
+			}
+		}
+		graph := follow(c, kind.language, filesAsEntries(slices.Concat(setUp, configuredSetUp(c, setUp), files)), wholeProgram)
+		graph.IsPartial = graph.IsPartial || !isWhole || kind.language == imports.Python && usesDjango(c)
+		return graph
+	}
+	return nil
+}
+
+// usesDjango reports whether pytest's plugin sets Django up, which no import shows.
+func usesDjango(c *engine.Call) bool {
+	return c.Exists("manage.py") || c.Env.Get("DJANGO_SETTINGS_MODULE") != ""
+}
+
+// configuredSetUp gives the files that a JavaScript runner is told to run first, by a flag or in its settings.
+func configuredSetUp(c *engine.Call, configurations []string) []string {
+	text := strings.Join(c.Argv, "' '")
+	for _, file := range append(configurations, "package.json", ".mocharc.json", "vite.config.ts", "bunfig.toml") {
+		settings, _ := c.ReadFile(file)
+		text += "'\n" + settings
+	}
+	var files []string
+	lists := regexp.MustCompile(`(?:setupFiles\w*|globalSetup|globalTeardown|preload|"require"|--require|--import|-r\b)['"]?\s*[:= ]\s*(\[[^\]]*|['"][^'"]*.)`)
+	for _, list := range lists.FindAllStringSubmatch(text, -1) {
+		for _, name := range regexp.MustCompile(`['"]([^'"]+\.[cm]?[jt]sx?)['"]`).FindAllStringSubmatch(list[1], -1) {
+			files = append(files, c.Path(strings.TrimPrefix(name[1], "<rootDir>/")))
+		}
+	}
+	return files
+}
+
+// testFiles gives the files and folders of tests that a call names, or else all that lie below its folder, and whether that is all of them.
+func testFiles(c *engine.Call, language imports.Language, extensions lexicon.Set) (files []string, isWhole bool) {
+	isWhole = true
+	search := func(dir string) {
+		found, areAll := imports.Below(c, dir, func(file string) bool {
+			// Go and Rust compile their tests together with the code beside them.
+			return extensions.Has(path.Ext(file)) && (language >= imports.Go || hasWord(strings.TrimPrefix(file, c.Dir), "test tests spec specs"))
+		})
+		files, isWhole = append(files, found...), isWhole && areAll
+	}
+	isNamed := false
+	for _, operand := range c.Operands {
+		name, _, _ := strings.Cut(operand, ":") // a test or a line within the file
+		name, isTree := strings.CutSuffix(name, "...")
+		switch file := c.Path(name); {
+		case language == imports.Rust || operand == "test" && language != imports.Python || !c.Exists(file):
+			continue
+		case extensions.Has(path.Ext(file)):
+			files = append(files, file)
+		case language == imports.Go && !isTree:
+			files = append(files, imports.GoFiles(c, file, true)...)
+		default:
+			search(file)
+		}
+		isNamed = true
+	}
+	if !isNamed {
+		search(c.Dir)
+	}
+	return files, isWhole
+}
+
+// opensNoStore reports whether a suite's imports show that it reaches nothing of what its process holds.
+func opensNoStore(c *engine.Call, graph *imports.Graph) bool {
+	if graph == nil || graph.IsPartial || startsFramework(graph) || graph.Clients()&(imports.Database|imports.Process|imports.Cloud) != 0 {
+		return false
+	}
+	return graph.Clients() == 0 || !slices.ContainsFunc(engine.Variables(c, isAddress), func(value bash.Value) bool {
+		return graph.Names(value.Name) && leadsSomewhere(c, value)
+	})
+}
