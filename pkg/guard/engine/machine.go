@@ -187,6 +187,13 @@ func (m *machine) Glob(pattern string) []string {
 	if !m.away {
 		files = m.host.Files.Glob(pattern)
 	}
+	for _, mounted := range m.mounts {
+		if rest, inside := strings.CutPrefix(pattern, mounted.inside+"/"); inside {
+			for _, file := range mounted.on.Glob(mounted.outside + "/" + rest) {
+				files = append(files, mounted.inside+strings.TrimPrefix(file, mounted.outside))
+			}
+		}
+	}
 	for file, w := range m.written {
 		if matched, _ := path.Match(pattern, file); matched && len(w.parts) > 0 {
 			files = append(files, file)

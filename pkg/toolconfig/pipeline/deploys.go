@@ -32,10 +32,15 @@ func (s Step) Deploys() bool {
 const deployCommands = `kubectl apply|kubectl set|kubectl rollout restart|helm upgrade|terraform apply|tofu apply|terragrunt apply|pulumi up|` +
 	`update service|update function|app sync|git push heroku|git push dokku|railway up|ansible playbook|s3 sync|ssh|scp|deploy`
 
+// isSideshow reports whether a job is named as one that publishes documents, a package or a preview.
+func (j Job) isSideshow() bool {
+	return hasAny(Words(append([]string{j.Environment}, j.Labels[max(len(j.Labels)-2, 0):]...)...), sideshows)
+}
+
 // Deploys reports whether a job looks like one that rolls something out, wherever that may be.
 // A script counts only in a job that is called a deploy, since tests apply manifests and run migrations too.
 func (j Job) Deploys() bool {
-	if hasAny(Words(append(j.Labels[max(len(j.Labels)-2, 0):len(j.Labels):len(j.Labels)], j.Environment)...), sideshows) {
+	if j.isSideshow() {
 		return false
 	}
 	isCalledDeploy := j.Environment != "" || hasAny(Words(j.Labels...), "deploy deployment deploys ship rollout cd release promote")

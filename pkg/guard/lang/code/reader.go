@@ -33,8 +33,8 @@ type reader struct {
 	subcommands []string
 	// keptSites are the web addresses that it has put in variables. Without a client they can only end up in its output.
 	keptSites []string
-	returned    value
-	noted       map[string]bool
+	returned  value
+	noted     map[string]bool
 	// changedRecord says that a field of a stored record was set, so that saving overwrites.
 	changedRecord bool
 	usesMySQL     bool

@@ -112,6 +112,9 @@ func git(c *engine.Call) {
 		gitRebase(c)
 	case verb == "worktree" && c.Operand(0) == "add":
 		gitWorktree(c)
+	case verb == "tag" && !c.Has("-d --delete"):
+		c.Select(newTag, engine.Found{Text: c.Operand(0)})
+		c.Reach(policy.Write, nil)
 	case lexicon.In(gitChanges, verb) || verb == "reset":
 		c.Reach(policy.Write, nil)
 	default:

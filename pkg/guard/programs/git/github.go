@@ -2,17 +2,17 @@ package git
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
-	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/parse"
-	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
+	"relaybay/pkg/toolconfig/pipeline"
 )
 
 var githubRows = []engine.Program{
@@ -21,9 +21,9 @@ var githubRows = []engine.Program{
 		Capability: policy.CapDeploy,
 		Model:      gh,
 		Grammar: flags.Grammar{
-			Letters: "dmsw", Switches: "--squash --merge --rebase --auto --admin --fill --draft --web --delete-branch --paginate",
+			Letters: "dmpsw", Switches: "--generate-notes --prerelease --json --squash --merge --rebase --auto --admin --fill --draft --web --delete-branch --paginate",
 			Valued: `-R --repo -X --method -f -F --field --raw-field
-		-H --header -B --base -b --body -t --title -e --env -r --ref -q --jq --input --body-file --subject`,
+		-H --header -B --base -b --body -t --title -e --env -r --ref -q --jq --input --body-file --subject -n --notes --notes-file --target`,
 		},
 		Examples: `
 		write gh pr merge https://git.acme.example/acme/gitops/pull/7
@@ -36,7 +36,7 @@ var githubRows = []engine.Program{
 	{
 		Names:      "glab",
 		Capability: policy.CapDeploy,
-		Grammar:    flags.Grammar{Valued: "-R --repo -b --target-branch -t -d"},
+		Grammar:    flags.Grammar{Valued: "-R --repo -b --branch --target-branch -t -d --variables"},
 		Model:      gh,
 		Examples:   `write glab mr merge 7 -R acme/gitops`,
 	},
@@ -91,27 +91,29 @@ func gh(c *engine.Call) {
 	switch action := noun + " " + verb; {
 	case action == "pr create":
 		c.Select(baseSwitch, engine.Found{Text: c.Value("-B --base --target-branch")})
+		c.Reach(policy.Write, startedBy(c, repo, pipeline.Event{Kind: pipeline.Opened, Ref: c.Selected(baseSwitch).Text}))
 	case action == "pr merge" && !c.Has("--disable-auto"), action == "pr accept":
 		kind = "merge"
 		base := ""
 		if c.Operand(2) == "" {
 			base = c.Selected(baseSwitch).Text
 		}
-		c.Reach(policy.Write, BranchTargets(c, repo, base))
+		c.Reach(policy.Write, mergeTargets(c, repo, base))
 	case action == "pr review" && c.Has("-a --approve"), action == "pr approve":
 		kind = "approve"
 	case action == "workflow run":
-		for _, field := range c.All("-f -F --field --raw-field") {
-			if _, value, _ := strings.Cut(field, "="); !bash.HasHole(value) && !strings.Contains(value, " ") {
-				c.Reach(policy.Write, append(c.Stage(c.Given(value)), engine.NamedIn(c, c.Given(value))...))
-			}
+		workflowRun(c, repo, c.Operand(2), c.Value("-r --ref"), dispatchInputs(c))
+	case action == "release create" && !c.Has("-d --draft"), action == "release edit" && c.Value("--draft") == "false":
+		c.Reach(policy.Write, startedBy(c, repo, releaseEvents(c, c.Operand(2))...))
+	case action == "ci run":
+		event := pipeline.Event{Kind: pipeline.Dispatch, Ref: cmp.Or(c.Value("-b --branch"), Repository(c).Branch), Inputs: dispatchInputs(c)}
+		c.Reach(policy.Write, startedBy(c, repo, event))
+	case action == "ci trigger", action == "ci retry":
+		event := pipeline.Event{Kind: pipeline.Play, Name: c.Operand(2), Ref: cmp.Or(c.Value("-b --branch"), Repository(c).Branch)}
+		if parse.Number(event.Name) > 0 || event.Name == "" { // an id, which no file holds
+			event.Name = pipeline.Unknown
 		}
-		if name := lexicon.Words(c.Operand(2)); slices.Contains(name, "deploy") {
-			c.Reach(policy.Write, lookup.StagesAmong(c, name, engine.Found{}))
-		}
-		if ref := c.Value("-r --ref"); ref != "" && strings.Contains(strings.ToLower(c.Operand(2)), "deploy") {
-			c.Reach(policy.Write, BranchTargets(c, repo, ref))
-		}
+		c.Reach(policy.Write, startedBy(c, repo, event))
 	case action == "repo sync":
 		kind = "push"
 		c.Reach(policy.Write, BranchTargets(c, repo, c.Value("-b --branch")))
@@ -178,7 +180,7 @@ func GitHubAPI(c *engine.Call, method, endpoint, body string) {
 	switch {
 	case resource == "pulls" && strings.HasSuffix(rest, "/merge"), resource == "merges":
 		kind = "merge"
-		c.Reach(policy.Write, BranchTargets(c, repo, field("base")))
+		c.Reach(policy.Write, mergeTargets(c, repo, field("base")))
 	case resource == "pulls" && strings.Contains(rest, "/reviews") && field("event") == "APPROVE":
 		kind = "approve"
 	case resource == "git" && strings.HasPrefix(rest, "refs/heads/"):
@@ -187,8 +189,14 @@ func GitHubAPI(c *engine.Call, method, endpoint, body string) {
 	case resource == "contents":
 		kind = "push"
 		c.Reach(policy.Write, BranchTargets(c, repo, field("branch")))
-	case resource == "deployments" || strings.HasSuffix(rest, "/dispatches"):
-		c.Reach(policy.Write, c.Stage(engine.Found{Text: cmp.Or(field("environment"), field("inputs[environment]"))}))
+	case resource == "actions" && strings.HasSuffix(rest, "/dispatches"):
+		workflowRun(c, repo, path.Base(path.Dir(rest)), field("ref"), bodyInputs(c, body))
+	case resource == "dispatches":
+		c.Reach(policy.Write, startedBy(c, repo, pipeline.Event{Kind: pipeline.RepositoryDispatch, Name: field("event_type")}))
+	case resource == "releases" && rest == "" && field("draft") != "true":
+		c.Reach(policy.Write, startedBy(c, repo, releaseEvents(c, field("tag_name"))...))
+	case resource == "deployments":
+		c.Reach(policy.Write, c.Stage(engine.Found{Text: field("environment")}))
 	case resource == "" && method == "DELETE":
 		c.Reach(policy.Destroy, BranchTargets(c, repo, ""))
 		fallthrough
@@ -199,6 +207,15 @@ func GitHubAPI(c *engine.Call, method, endpoint, body string) {
 	c.OnForge(repo, kind)
 }
 
+// bodyInputs gives the inputs of a workflow from a request's JSON, or from gh's fields.
+func bodyInputs(c *engine.Call, body string) map[string]string {
+	inputs := dispatchInputs(c)
+	for name, value := range toolconfig.ParseDocument("body.json", body).Get("inputs").Entries() {
+		inputs[name] = value.Text()
+	}
+	return inputs
+}
+
 // githubMutation goes by the names in a GraphQL mutation, whose repository is an id that cannot be told.
 func githubMutation(c *engine.Call, body string) {
 	has := func(names string) bool {
@@ -207,7 +224,7 @@ func githubMutation(c *engine.Call, body string) {
 	switch {
 	case has("mergePullRequest mergeBranch AutoMerge enqueuePullRequest"):
 		c.OnForge("", "merge")
-		c.Reach(policy.Write, BranchTargets(c, ForgeRepository(c, ""), ""))
+		c.Reach(policy.Write, mergeTargets(c, ForgeRepository(c, ""), ""))
 	case has("APPROVE"):
 		c.OnForge("", "approve")
 	case has("BranchProtectionRule Ruleset eRepository Organization Enterprise Collaborator Environment"):

@@ -9,6 +9,7 @@ import (
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/programs/unix"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig/pipeline"
 )
 
 var pushRows = []engine.Program{
@@ -66,8 +67,16 @@ func gitPush(c *engine.Call, settings []string) {
 			c.OnForge(name, "push")
 		}
 		for i, refspec := range refspecs {
-			if refspec != "" && refspec != "tag" && (i == 0 || refspecs[i-1] != "tag") {
+			if i > 0 && refspecs[i-1] == "tag" {
+				refspec = "refs/tags/" + refspec
+			}
+			if refspec != "" && refspec != "tag" {
 				pushRef(c, name, refspec, repo.Branch)
+			}
+		}
+		if c.Has("--tags --follow-tags --mirror") || config.Get("push.followtags") == "true" && c.Selected(newTag).Text != "" {
+			for _, tag := range pushedTags(c) {
+				pushRef(c, name, "refs/tags/"+tag, repo.Branch)
 			}
 		}
 	}
@@ -84,14 +93,23 @@ func pushRef(c *engine.Call, repository, refspec, current string) {
 	}
 	effect := policy.Write
 	switch {
-	case strings.HasPrefix(branch, "refs/tags/"):
-		return
 	case c.Has("-n --dry-run"):
 		effect = policy.Read
 	case forced || from == "" || c.Has("-f --force --force-with-lease -d --delete --mirror --prune"):
 		effect = policy.Destroy
 	}
+	isDeleted := from == "" || c.Has("-d --delete")
+	if tag, isNamedAsTag := strings.CutPrefix(branch, "refs/tags/"); isNamedAsTag || isTag(c, branch) {
+		if !isDeleted && effect != policy.Read {
+			c.Reach(effect, startedBy(c, repository, pipeline.Event{Kind: pipeline.Tag, Ref: tag}))
+		}
+		return
+	}
 	targets := BranchTargets(c, repository, branch)
+	if !isDeleted && effect != policy.Read && branch != "" {
+		ref := strings.ReplaceAll(strings.TrimPrefix(branch, "refs/heads/"), "*", pipeline.Unknown)
+		targets = append(targets, startedBy(c, repository, pipeline.Event{Kind: pipeline.Push, Ref: ref})...)
+	}
 	if host, app, _ := strings.Cut(repository, "/"); host == "git.heroku.com" {
 		targets = append(targets, c.Cloud("heroku", engine.Found{Text: app, After: ", by its git remote"})...)
 	} else if len(targets) == 0 && len(c.Map().Branch(repository, "")) == 0 && len(c.PartOf) == 0 {

@@ -1,0 +1,199 @@
+package git
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/programs/lookup"
+	"relaybay/pkg/guard/reach"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/shellword"
+	"relaybay/pkg/toolconfig/pipeline"
+)
+
+// jobTargets gives the environments that a CI job changes: the one that it declares, and those that its steps are seen to change.
+// A deploy whose target lies in a secret is told by what it is called.
+func jobTargets(c *engine.Call, root string, job pipeline.Job, event pipeline.Event) []engine.Target {
+	deploys := job.Deploys()
+	report := engine.InCheckout(c, root, func(there *engine.Call) { followSteps(there, job, event) })
+	targets, how := changedBy(report, deploys), ", which changes "
+	if deploys || event.Kind != pipeline.Opened { // for a pull request, a job may declare one only to plan against it
+		targets = append(declaredTargets(c, job), targets...)
+	}
+	if len(targets) == 0 && deploys {
+		targets, how = hintedTargets(c, job, event, report), ", which deploys to a target that cannot be told, and may change "
+	}
+	for i, target := range targets {
+		targets[i].How = "would start the job " + plainName(job.ID) + " of " + plainName(path.Base(job.File)) + how + cmp.Or(target.Environment, target.Name.Name)
+	}
+	return targets
+}
+
+// plainName gives a name from a repository's file for a message, if it is a short one and cannot be taken for a sentence.
+func plainName(name string) string {
+	if len(name) > 40 || len(lexicon.Words(name)) > 5 || strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r > 'z' || r == '`' }) {
+		return "…"
+	}
+	return "`" + name + "`"
+}
+
+func followSteps(there *engine.Call, job pipeline.Job, event pipeline.Event) {
+	for _, step := range job.Steps {
+		next := *there
+		next.Dir = there.Path(step.Dir)
+		next.Set([]string{"GITHUB_REF_NAME=" + event.Ref, "GITHUB_WORKSPACE=" + there.Dir})
+		for _, variable := range step.Env {
+			if variable.Value != pipeline.Unknown { // a secret is there in test jobs too, and says nothing of where it leads
+				next.Env = next.Env.With(bash.Value{Name: variable.Name, Text: variable.Value, Origin: bash.Origin{Name: path.Base(job.File)}})
+			}
+		}
+		switch {
+		case step.Uses != "":
+			followAction(&next, step)
+		case strings.HasPrefix(step.Shell, "pwsh") || strings.HasPrefix(step.Shell, "powershell"):
+			next.Start("pwsh", "-Command", step.Run)
+		case strings.HasPrefix(step.Shell, "python"):
+			next.Start("python", "-c", step.Run)
+		default:
+			next.Shell(step.Run)
+		}
+	}
+}
+
+// followAction follows the actions that only wrap a command as that command, and takes any other that deploys to change what it is given.
+func followAction(c *engine.Call, step pipeline.Step) {
+	c.Dir = c.Path(step.Input("workingDirectory", "working-directory", "entryPoint", "work-dir"))
+	option := func(flag string, inputs ...string) string {
+		if value := step.Input(inputs...); value != "" && value != pipeline.Unknown {
+			return " " + shellword.Quote(flag, value)
+		}
+		return ""
+	}
+	switch name := path.Base(step.Uses); {
+	case name == "wrangler-action":
+		for command := range strings.Lines(cmp.Or(step.Input("command"), "deploy")) {
+			c.Shell("wrangler " + strings.TrimSpace(command) + option("--env", "environment"))
+		}
+	case name == "vercel-action":
+		c.Shell("vercel " + step.Input("vercel-args"))
+	case name == "action-hosting-deploy" && step.Input("channelId") == "live":
+		c.Shell("firebase deploy" + option("--project", "projectId"))
+	case step.Uses == "pulumi/actions":
+		c.Shell("pulumi " + step.Input("command") + option("--stack", "stack-name"))
+	case step.Input("args") != "" && strings.Contains(step.Uses, "flyctl"):
+		c.Shell("flyctl " + step.Input("args"))
+	case name == "ssh-action":
+		for host := range strings.SplitSeq(step.Input("host"), ",") {
+			c.Start("ssh", host, step.Input("script"))
+		}
+	case step.Deploys():
+		for _, input := range step.With {
+			targets := engine.NamedIn(c, engine.Found{Text: input.Value})
+			if hasWord(input.Name, "env environment stage") && !bash.HasHole(input.Value) {
+				targets = append(targets, c.Stage(engine.Found{Text: input.Value})...)
+			}
+			c.Reach(policy.Write, targets)
+		}
+	}
+}
+
+func hasWord(name string, words lexicon.Set) bool {
+	return slices.ContainsFunc(lexicon.Words(name), words.Has)
+}
+
+func targetOf(project, environment string) engine.Target {
+	return engine.Target{Name: reach.Name{Project: project, Environment: environment}}
+}
+
+// changedBy gives the environments that a job's steps change. A program that is merely handed a name counts only in a deploy,
+// since builds and checks are handed the live site's address all the time.
+func changedBy(report engine.Report, deploys bool) []engine.Target {
+	var targets []engine.Target
+	for _, touch := range report.Touches {
+		target := targetOf(touch.Project, touch.Environment)
+		changes := touch.Effect == policy.Write || touch.Effect == policy.Destroy || touch.Effect == policy.Unknown && deploys
+		if changes && touch.Environment != "" && !slices.Contains(targets, target) {
+			targets = append(targets, target)
+		}
+	}
+	return targets
+}
+
+func declaredTargets(c *engine.Call, job pipeline.Job) []engine.Target {
+	if job.Environment == "" {
+		return nil
+	}
+	targets := namedEnvironments(c, job.Environment)
+	if len(targets) == 0 && !bash.HasHole(job.URL) {
+		targets = engine.Aside(c).Address(engine.Found{Text: job.URL}, 0)
+	}
+	if len(targets) == 0 && !bash.HasHole(job.Environment) { // one that is on no map may still be named like live
+		return c.Stage(engine.Found{Text: strings.ReplaceAll(job.Environment, " ", "-")})
+	}
+	return targets
+}
+
+// namedEnvironments gives the project's environments whose own name, or one of whose stages, is a word of some names.
+func namedEnvironments(c *engine.Call, names ...string) []engine.Target {
+	words := pipeline.Words(names...)
+	targets := lookup.StagesAmong(engine.Aside(c), append(words, names...), engine.Found{})
+	for _, environment := range environments(c) {
+		at := slices.Index(words, environment.Environment)
+		if at >= 0 && environment.Environment != "test" && (at == 0 || !lexicon.In("non not no pre", words[at-1])) {
+			targets = append(targets, environment)
+		}
+	}
+	if policy.LooksNotLive(strings.Join(names, " ")) { // as in prod-preview
+		return slices.DeleteFunc(targets, func(t engine.Target) bool { return isNamedLive(c, t) })
+	} else if len(targets) == 0 && policy.LooksLive(strings.Join(names, " ")) {
+		return liveEnvironments(c)
+	}
+	return targets
+}
+
+func environments(c *engine.Call) []engine.Target {
+	var all []engine.Target
+	for _, kind := range [...]policy.NameKind{policy.NameStage, policy.NameHost, policy.NameCloud, policy.NameContext, policy.NameSSHAlias} {
+		for _, name := range c.Map().Own(kind) {
+			if target := targetOf(name.Project, name.Environment); !slices.Contains(all, target) {
+				all = append(all, target)
+			}
+		}
+	}
+	return all
+}
+
+func isNamedLive(c *engine.Call, environment engine.Target) bool {
+	return policy.LooksLive(environment.Environment) || slices.ContainsFunc(c.Map().Own(policy.NameStage), func(stage reach.Name) bool {
+		return stage.Environment == environment.Environment && policy.LooksLive(stage.Name)
+	})
+}
+
+func liveEnvironments(c *engine.Call) []engine.Target {
+	return slices.DeleteFunc(environments(c), func(t engine.Target) bool { return !isNamedLive(c, t) })
+}
+
+// hintedTargets gives what a deploy may change whose steps show no environment: by the names of the job, of its workflow,
+// of its secrets or of the branch. With no hint at all, the deploy of a default branch or a tag is the live one.
+func hintedTargets(c *engine.Call, job pipeline.Job, event pipeline.Event, report engine.Report) []engine.Target {
+	own := job.Labels[max(len(job.Labels)-2, 0):]
+	for _, names := range [][]string{{job.Environment}, own, job.Labels, job.Secrets, {event.Ref}} {
+		names = slices.DeleteFunc(pipeline.Words(names...), lexicon.Set("test tests").Has) // as in "Test and deploy"
+		if targets := namedEnvironments(c, names...); len(targets) > 0 || policy.LooksNotLive(strings.Join(names, " ")) {
+			return targets
+		}
+	}
+	showsTarget := slices.ContainsFunc(report.Aims, func(aim engine.Aim) bool {
+		return aim.Effect > policy.Read && !aim.Possible && aim.Kind != policy.NameStage && aim.Name != "default" && !policy.LooksLive(aim.Name)
+	})
+	isMainLine := event.Kind != pipeline.Opened && (event.Kind != pipeline.Push || event.Ref == event.DefaultBranch || hasWord(event.Ref, "release stable deploy"))
+	if showsTarget || !isMainLine {
+		return nil
+	}
+	return liveEnvironments(c)
+}
