@@ -19,7 +19,7 @@ WITH_PROGRAMS := RELAYBAY_TEST_BIN='$(CURDIR)/bin'
 
 export CGO_ENABLED := 0
 
-.PHONY: build test test-client test-race lint demo demo-ui bench fuzz docs install dist clean
+.PHONY: build test test-client test-race lint demo demo-ui demo-team bench fuzz docs install dist clean
 
 build:
 	$(BUILD) ./cmd/relaybay ./cmd/relaybay-mcp
@@ -44,6 +44,9 @@ lint:
 
 demo: build
 	scripts/demo.sh
+
+demo-team: build
+	scripts/demo-team.sh
 
 demo-ui: build
 	scripts/demo-ui.sh

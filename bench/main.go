@@ -1,7 +1,8 @@
 //go:build unix
 
 // Command bench times the programs in bin/ as whole processes, interleaved with what they are compared to,
-// and prints ratios of medians. Arguments choose sections: hook, audit, scale, file, doctor, size, reads, journal, dashboard.
+// and prints ratios of medians. Arguments choose sections: hook, audit, scale, file, doctor, size, reads, journal, dashboard,
+// joined, team, activity.
 package main
 
 import (
@@ -26,6 +27,9 @@ var sections = []struct {
 	{"reads", reads},
 	{"journal", journalPages},
 	{"dashboard", dashboardPages},
+	{"joined", withPostgres(hookOnAJoinedMachine)},
+	{"team", withPostgres(teamOfAThousand)},
+	{"activity", withPostgres(teamActivity)},
 }
 
 type bench struct {

@@ -119,19 +119,21 @@ func (w *world) addEvents(count int, event func(i int) spool.Event) {
 // addActions journals calls spread over a month, from a hundred sessions. One in ten is asked about, and only the first sixty denied.
 func (w *world) addActions(count int) {
 	now := time.Now()
-	w.addEvents(count, func(i int) spool.Event {
-		event := spool.Event{
-			Type: spool.LiveAction, At: now.Add(-30 * 24 * time.Hour / time.Duration(count) * time.Duration(count-i)),
-			Session: fmt.Sprintf("%08d-session", i%100), ToolUseID: fmt.Sprint("toolu_", i), Tool: "Bash", Dir: w.project,
-			Project: "acme-shop", Environment: "production", Capability: policy.CapKubectl, Effect: policy.Read, Rule: "kubectl.get",
-			Command: fmt.Sprintf("kubectl --context acme-prod get pod web-%d", i), Route: "`kubectl get` would run on acme-prod",
-		}
-		if i%10 == 0 {
-			event.Effect, event.Verdict, event.Command = policy.Destroy, policy.Ask, strings.Replace(event.Command, "get", "delete", 1)
-		}
-		if i < 60 {
-			event.Verdict = policy.Deny
-		}
-		return event
-	})
+	w.addEvents(count, func(i int) spool.Event { return w.action(i, count, now) })
+}
+
+func (w *world) action(i, count int, now time.Time) spool.Event {
+	event := spool.Event{
+		Type: spool.LiveAction, At: now.Add(-30 * 24 * time.Hour / time.Duration(count) * time.Duration(count-i)),
+		Session: fmt.Sprintf("%08d-session", i%100), ToolUseID: fmt.Sprint("toolu_", i), Tool: "Bash", Dir: w.project,
+		Project: "acme-shop", Environment: "production", Capability: policy.CapKubectl, Effect: policy.Read, Rule: "kubectl.get",
+		Command: fmt.Sprintf("kubectl --context acme-prod get pod web-%d", i), Route: "`kubectl get` would run on acme-prod",
+	}
+	if i%10 == 0 {
+		event.Effect, event.Verdict, event.Command = policy.Destroy, policy.Ask, strings.Replace(event.Command, "get", "delete", 1)
+	}
+	if i < 60 {
+		event.Verdict = policy.Deny
+	}
+	return event
 }

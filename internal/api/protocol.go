@@ -3,6 +3,7 @@
 package api
 
 import (
+	"strings"
 	"time"
 
 	"relaybay/pkg/policy"
@@ -67,11 +68,17 @@ type Batch struct {
 
 // Feed is all that one machine judges by.
 type Feed struct {
-	// Tag changes whenever Maps or Own does. Revision says which of two feeds is the later.
+	// Tag is a digest of Maps, a dot, and a digest of Own. Revision says which of two feeds is the later.
 	Tag      string       `json:"tag"`
 	Revision int64        `json:"revision"`
 	Maps     Maps         `json:"maps"`
 	Own      store.Member `json:"own"`
+}
+
+// MapsTag changes whenever the feed's Maps do.
+func (f *Feed) MapsTag() string {
+	tag, _, _ := strings.Cut(f.Tag, ".")
+	return tag
 }
 
 // Maps is the part of a feed that is the same for all machines which read the same projects.

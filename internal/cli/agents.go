@@ -142,7 +142,7 @@ func (a *app) printAgent(agent *store.Agent) error {
 		waiting = count(agent.FollowUps, "follow-up")
 	}
 	a.printf("%v  %v\n", bold.on(agent.Slug), stateStyle(agent))
-	a.fields("failure", agent.Failure, "client", agent.Client, "workspace", agent.Workspace,
+	a.fields("failure", agent.Failure, "client", agent.Client, "machine", agent.Machine, "workspace", agent.Workspace,
 		"under", agent.Parent, "owner", ownerOf(agent), "role", broadly(agent.Role, agent.RoleBroad),
 		"GitHub role", broadly(cmp.Or(agent.GitHubRole, "none: its person's own rights"), agent.GitHubRoleBroad),
 		"Access", agent.Describe(), "steering", agent.SteeringPolicy, "pull request", agent.PullRequest, "waiting", waiting,

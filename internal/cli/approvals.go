@@ -95,7 +95,8 @@ func (a *app) approval(ctx context.Context, s *node.Session, verb, item, span, n
 		status += "; decided " + moment(v.DecidedAt) + " by " + v.DecidedBy
 	}
 	a.printf("Request a%d for %v\n", v.ID, bold.on(v.Project+" "+v.Environment))
-	a.fields("asked", moment(v.AskedAt)+" by "+v.Agent, "task", v.Task, "call", v.Command, "tool", v.Tool, "folder", v.Dir,
+	a.fields("asked", moment(v.AskedAt)+" by "+v.Agent, "person", v.Person, "machine", v.Machine,
+		"task", v.Task, "call", v.Command, "tool", v.Tool, "folder", v.Dir,
 		"effect", v.Effect, "reason", v.Reason, "status", status, "note", v.Note)
 	return nil
 }

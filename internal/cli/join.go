@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"os"
@@ -67,6 +68,9 @@ func (a *app) join(ctx context.Context, joining membership.Membership) error {
 		}
 	}
 	team, err := here.JoinTeam(ctx, joining, token)
+	if _, untrusted := errors.AsType[x509.UnknownAuthorityError](err); untrusted {
+		return fmt.Errorf("%w; if your team has its own authority, name its certificate with --ca-cert", err)
+	}
 	if err != nil {
 		return err
 	}

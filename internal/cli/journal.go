@@ -185,9 +185,13 @@ func eventRow(e *store.Event) []any {
 	if runes := []rune(text); len(runes) > widest {
 		text = string(runes[:widest]) + "…"
 	}
+	who := cmp.Or(e.By, e.Agent, e.Session[:min(len(e.Session), 8)], "-")
+	if e.Machine != "" {
+		who = e.Person + " on " + e.Machine + strings.TrimSuffix(": "+e.Agent, ": ")
+	}
 	return []any{
 		dim.on(e.At.Local().Format(time.DateTime)), cmp.Or(strings.TrimSpace(e.Project+" "+e.Environment), "-"),
-		cmp.Or(e.By, e.Agent, e.Session[:min(len(e.Session), 8)], "-"),
+		who,
 		cmp.Or(e.Effect, "-"), verdictStyle(cmp.Or(e.Verdict, "-")), cmp.Or(e.Outcome, "-"), text,
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -29,7 +30,7 @@ func machineRow(m store.JoinedMachine) []any {
 	}[m.State]
 	headline := ""
 	if m.State == store.MachineUnguarded {
-		headline = m.Status.Headline
+		headline = cmp.Or(append(m.Status.Faults, m.Status.Headline)...)
 	}
 	return []any{bold.on(m.Name), m.Person, look.on(m.State), strings.Join(m.Clients, ", "), m.Version, moment(m.HeardAt), headline}
 }

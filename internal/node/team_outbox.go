@@ -47,6 +47,9 @@ func (t *Team) divide(ctx context.Context, batch string, events []spool.Event) (
 			event.Project = strings.TrimSuffix(event.Project, ownMark)
 			own = append(own, withAgent(event, agent))
 		default:
+			if event.Type == spool.Started && event.Project != "" {
+				t.noteCheckout(event.Project, event.Dir)
+			}
 			theirs = append(theirs, withAgent(event, access.TeamAgent(agent)))
 		}
 	}

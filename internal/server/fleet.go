@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -20,6 +21,8 @@ import (
 const (
 	// loadPause joins a burst of changes into one load.
 	loadPause = 50 * time.Millisecond
+	// loadPatience keeps a connection that has been cut from holding up every machine.
+	loadPatience = 15 * time.Second
 	// retryPause is the wait after the database has failed.
 	retryPause = 250 * time.Millisecond
 )
@@ -45,6 +48,8 @@ type fleet struct {
 // So a machine that moves between replicas is never given an older feed than it has.
 func (f *fleets) latest(ctx context.Context) (*fleet, error) {
 	asked := time.Now()
+	ctx, cancel := context.WithTimeout(ctx, loadPatience)
+	defer cancel()
 	revision, err := f.store.Revision(ctx)
 	if known := f.current.Load(); err != nil || known != nil && known.Revision == revision {
 		return known, err
@@ -115,7 +120,7 @@ func (e *encodedFeed) write(w io.Writer) {
 
 type encodedMaps struct {
 	text   []byte
-	digest [sha256.Size]byte
+	digest string
 }
 
 func (f *fleet) feedOf(credential string) (*encodedFeed, error) {
@@ -135,8 +140,7 @@ func (f *fleet) feedOf(credential string) (*encodedFeed, error) {
 		return nil, err
 	}
 	own, err := json.Marshal(member)
-	tag := sha256.Sum256(append(maps.digest[:], own...))
-	return &encodedFeed{fmt.Sprintf("%x", tag[:16]), f.Revision, maps.text, own}, err
+	return &encodedFeed{maps.digest + "." + digestOf(own), f.Revision, maps.text, own}, err
 }
 
 func (f *fleet) mapsOf(member *store.Member) (encodedMaps, error) {
@@ -150,5 +154,10 @@ func (f *fleet) mapsOf(member *store.Member) (encodedMaps, error) {
 		}
 	}
 	text, err := json.Marshal(maps)
-	return encodedMaps{text, sha256.Sum256(text)}, err
+	return encodedMaps{text, digestOf(text)}, err
+}
+
+func digestOf(text []byte) string {
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:12])
 }

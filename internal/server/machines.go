@@ -18,11 +18,17 @@ func (s *Server) apiRoutes() map[string]endpoint {
 	return routes
 }
 
+// admitQuickly is admit for the routes that machines call all day. It takes a credential from the last load,
+// and the store looks again in the request's own transaction.
+func (s *Server) admitQuickly(r *request) error {
+	if s.fleets.knows(r.bearer) {
+		return nil
+	}
+	return s.admit(r)
+}
+
 // admit refuses a request that is not from a machine, before its body is read.
 func (s *Server) admit(r *request) error {
-	if s.fleets.knows(r.bearer) {
-		return nil // the store looks again, in the request's own transaction
-	}
 	fleet, err := s.fleets.latest(r.Context())
 	if err == nil {
 		_, err = fleet.Member(r.bearer)
@@ -45,7 +51,7 @@ func (s *Server) leave(r *request) (any, error) {
 
 func (s *Server) report(r *request) (any, error) {
 	var report store.MachineReport
-	if err := s.admit(r); err != nil {
+	if err := s.admitQuickly(r); err != nil {
 		return nil, err
 	}
 	if err := r.decode(api.MaxReportBytes, &report); err != nil {
@@ -57,7 +63,7 @@ func (s *Server) report(r *request) (any, error) {
 // events answers only once the batch is committed, since the machine then deletes it.
 func (s *Server) events(r *request) (any, error) {
 	var batch api.Batch
-	if err := s.admit(r); err != nil {
+	if err := s.admitQuickly(r); err != nil {
 		return nil, err
 	}
 	if err := r.decode(api.MaxBatchBytes, &batch); err != nil {

@@ -36,9 +36,8 @@ type Server struct {
 
 // Listen opens the server's socket. Home is the node whose store this is, or nil.
 func Listen(ctx context.Context, st *store.Store, home *node.Node, options web.Options, log *slog.Logger) (_ *Server, err error) {
-	s := &Server{store: st, home: home, log: log, fleets: &fleets{store: st}, attempts: attempts{behindProxy: options.ProxyURL != ""}}
-	s.metrics = newMeasures(s.fleets)
-	s.closing, s.close = context.WithCancel(context.WithoutCancel(ctx))
+	s := newServer(ctx, st, log)
+	s.home, s.attempts.behindProxy = home, options.ProxyURL != ""
 	st.OnNotice = nil // the server posts them itself
 	options.Keeper, options.Log = st.Browsers(), log
 	options.Around = func(dashboard http.Handler) http.Handler { return s.observed(s.routes(dashboard)) }
@@ -46,6 +45,13 @@ func Listen(ctx context.Context, st *store.Store, home *node.Node, options web.O
 		return nil, err
 	}
 	return s, nil
+}
+
+func newServer(ctx context.Context, st *store.Store, log *slog.Logger) *Server {
+	s := &Server{store: st, log: log, fleets: &fleets{store: st}}
+	s.metrics = newMeasures(s.fleets)
+	s.closing, s.close = context.WithCancel(context.WithoutCancel(ctx))
+	return s
 }
 
 func (s *Server) routes(dashboard http.Handler) http.Handler {

@@ -80,7 +80,7 @@ func decoded[T any](s *testkit.Sandbox, args ...string) (value T) {
 
 func journal(s *testkit.Sandbox, flags ...string) []store.Event {
 	s.T.Helper()
-	return decoded[[]store.Event](s, append([]string{"journal", "--limit", "1000"}, flags...)...)
+	return decoded[[]store.Event](s, append([]string{"journal", "--limit", "0"}, flags...)...)
 }
 
 // timesJournalled counts the events of each command.

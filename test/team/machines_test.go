@@ -116,6 +116,27 @@ func TestARevokedMachineKeepsItsMapAndSaysSo(t *testing.T) {
 	answers(ana, restart, "silent")
 }
 
+func TestAnOwnerSeesWhoIsUnguarded(t *testing.T) {
+	team := onSQLite(t)
+	ana := join(team, "ana", access.RoleMember)
+	comesToBe := func(state store.MachineState, fault string) (machine store.JoinedMachine) {
+		t.Helper()
+		testkit.Eventually(t, "her machine is "+string(state)+" "+fault, func() bool {
+			machine = decoded[[]store.JoinedMachine](team.Sandbox, "machine", "list")[0]
+			return machine.State == state && strings.Contains(strings.Join(machine.Status.Faults, "\n"), fault)
+		})
+		return machine
+	}
+	comesToBe(store.MachineUnguarded, "")
+	ana.CLI("install", "--yes", "--client", "claude")
+	if clients := comesToBe(store.MachineGuarded, "").Clients; len(clients) != 1 || clients[0] != "claude" {
+		t.Errorf("got %v", clients)
+	}
+	ana.Write(".env.production", "DATABASE_URL=postgres://shop@ledger.prod.example/shop")
+	ana.Send(ana.Event("SessionStart"))
+	comesToBe(store.MachineUnguarded, "ledger.prod.example")
+}
+
 func TestTheSyncProcessIsStartedOnDemandAndGoesWhenIdle(t *testing.T) {
 	team := onSQLite(t)
 	ana := join(team, "ana", access.RoleMember)

@@ -7,17 +7,10 @@ import (
 
 	"relaybay/internal/api"
 	"relaybay/internal/runner"
-	"relaybay/pkg/store"
 )
 
 // headStart lets a command that has just spawned an agent here start it, with the variables of the person's own shell.
 const headStart = 500 * time.Millisecond
-
-func (p *Process) spawnedAgents() []store.SpawnedAgent {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	return p.spawned
-}
 
 // agentKeeper gives the work that keeps the server's word on the spawned agents true: one that it calls busy is resumed
 // if something waits for it, and otherwise reported idle.
@@ -26,7 +19,7 @@ func (p *Process) agentKeeper() func(context.Context) error {
 	stillSince := map[int64]time.Time{}
 	return func(ctx context.Context) (failure error) {
 		still := map[int64]time.Time{}
-		for _, agent := range p.spawnedAgents() {
+		for _, agent := range p.feed().spawned {
 			if !agent.Busy || machine.Running(agent.ID) {
 				continue
 			}

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"relaybay/internal/node"
@@ -27,7 +28,6 @@ const (
 	longestPause = 10 * time.Second
 	// quickRetries is how long an outage is met with pauses of at most a second, since most are a restart.
 	quickRetries = time.Minute
-	reportEvery  = time.Minute
 	// catchUpPatience keeps a dead connection from holding up the first look at the server.
 	catchUpPatience = 5 * time.Second
 )
@@ -39,10 +39,27 @@ type Process struct {
 	// CaughtUp is called once, when the first look at the server has succeeded or failed.
 	CaughtUp func()
 
-	team *node.Team
-	// spawned holds the team's spawned agents here, as of the last feed.
-	mutex   sync.Mutex
+	team   *node.Team
+	latest atomic.Pointer[outline]
+}
+
+// outline is what the process's loops need of the last feed.
+type outline struct {
+	// mapsTag changes with the maps and the policy.
+	mapsTag string
+	slugs   []string
 	spawned []store.SpawnedAgent
+}
+
+func (p *Process) feed() outline { return *p.latest.Load() }
+
+func (p *Process) readFeed() {
+	feed, _ := p.team.Feed() // one that cannot be read is empty, and is fetched anew
+	latest := outline{mapsTag: feed.MapsTag(), spawned: feed.Own.Spawned}
+	for _, project := range feed.Maps.Projects {
+		latest.slugs = append(latest.slugs, project.Slug)
+	}
+	p.latest.Store(&latest)
 }
 
 // Run syncs until the machine is idle or leaves, or the context ends. It returns at once if another process is doing so.
@@ -60,6 +77,7 @@ func (p *Process) Run(ctx context.Context) (err error) {
 	defer lock.Close()
 	p.catchUp(ctx)
 	p.CaughtUp()
+	p.readFeed()
 
 	ctx, stop := context.WithCancel(ctx)
 	var loops sync.WaitGroup
@@ -68,7 +86,7 @@ func (p *Process) Run(ctx context.Context) (err error) {
 	loops.Go(func() { repeat(ctx, 0, p.follow) })
 	loops.Go(func() { repeat(ctx, glance, p.send) })
 	loops.Go(func() { repeat(ctx, glance, p.agentKeeper()) })
-	loops.Go(func() { repeat(ctx, time.Second, p.reporter()) })
+	loops.Go(func() { repeat(ctx, time.Second, (&reporter{node: p.Node, team: p.team, feed: p.feed}).report) })
 	p.awaitEnd(ctx)
 	return nil
 }
@@ -82,11 +100,7 @@ func (p *Process) catchUp(ctx context.Context) {
 
 // follow waits for one change.
 func (p *Process) follow(ctx context.Context) error {
-	if feed, err := p.team.Feed(); err == nil {
-		p.mutex.Lock()
-		p.spawned = feed.Own.Spawned
-		p.mutex.Unlock()
-	}
+	defer p.readFeed()
 	// After a failure the server is not asked to wait, so that the machine learns at once that it is back.
 	wait := p.team.Warning() == ""
 	err := p.team.Fetch(ctx, wait)
@@ -118,7 +132,7 @@ func (p *Process) awaitEnd(ctx context.Context) {
 			return // relaybay has been upgraded or removed, and the hook's next call starts the new one
 		}
 		idle := time.Since(started) > p.Idle && time.Since(p.Node.LastHookCall()) > p.Idle
-		needed := len(p.spawnedAgents()) > 0 || len(p.team.Unsent()) > 0
+		needed := len(p.feed().spawned) > 0 || len(p.team.Unsent()) > 0
 		if idle && (!needed || membership.ReadContact(p.Node.Home()).Refused) {
 			return
 		}

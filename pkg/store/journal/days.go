@@ -8,6 +8,7 @@ import (
 
 	"relaybay/pkg/policy"
 	"relaybay/pkg/store/sqldb"
+	"relaybay/pkg/store/txn"
 )
 
 const (
@@ -69,8 +70,19 @@ func (t *tx) uncount(chosen sqldb.Where) error {
 	return t.saveCounts(counts)
 }
 
+func checkDays(count int) error {
+	const most = 1000
+	if count < 0 || count > most {
+		return txn.Refuse("days", "must be at most %d", most)
+	}
+	return nil
+}
+
 // Days counts live actions by verdict for each of the last days, oldest first, in one project or in all for "".
 func (s Session) Days(ctx context.Context, project string, count int) ([]Day, error) {
+	if err := checkDays(count); err != nil {
+		return nil, err
+	}
 	_ = s.runner.CatchUp(ctx) // Journal reports why the spool cannot be taken in
 	var days []Day
 	err := s.read(ctx, func(t *tx) error {

@@ -27,6 +27,9 @@ type Tally struct {
 
 // Tally counts a filter's events, whatever its page. The days end with the filter's last one, or today.
 func (s Session) Tally(ctx context.Context, filter Filter, days int) (tally Tally, err error) {
+	if err := checkDays(days); err != nil {
+		return tally, err
+	}
 	_ = s.runner.CatchUp(ctx) // Journal reports why the spool cannot be taken in
 	filter.BeforeID, filter.AfterID, filter.Limit = 0, 0, 0
 	err = s.read(ctx, func(t *tx) error {
