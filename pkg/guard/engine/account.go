@@ -11,8 +11,8 @@ import (
 type account struct {
 	// valued holds the unlisted flags that this reading takes to have a value.
 	valued []string
-	// presuming makes a target that is on no map, and named like live, count as one.
-	presuming bool
+	// presumed holds the targets on no map that this reading takes for live, by their names.
+	presumed []policy.Identifier
 
 	reported bool // the model has said something
 	offline  bool // … that the program connects to nothing

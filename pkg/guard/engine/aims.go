@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/reach"
 	"relaybay/pkg/policy"
 )
@@ -35,19 +36,31 @@ func AimedAt(c *Call, id policy.Identifier, found Found, targets []Target) []Tar
 	if len(c.account.aims) < maxAims {
 		c.account.aims = append(c.account.aims, Aim{Identifier: id, Mapped: len(targets) > 0})
 	}
-	if c.account.presuming && len(targets) == 0 && isNamedLikeLive(id) {
+	if i := slices.IndexFunc(c.account.presumed, func(p policy.Identifier) bool { return p.Name == id.Name }); i >= 0 && len(targets) == 0 {
+		if !policy.LooksLive(id.Name) {
+			found.After += ", in its " + c.account.presumed[i].Part
+		}
 		return found.Targets([]reach.Name{{Identifier: id}})
 	}
 	return targets
 }
 
-// isNamedLikeLive takes only what has the shape of a name, since the name goes into messages.
+// isNamedLikeLive goes by the name, or by the namespace or database where that lies on a server of its own.
+// It takes only what has the shape of a name, since that goes into messages.
 func isNamedLikeLive(id policy.Identifier) bool {
-	odd := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-:/@", r)
+	isName := func(text string) bool {
+		odd := func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-:/@", r)
+		}
+		return len(text) <= maxNameBytes && !strings.ContainsFunc(text, odd)
 	}
-	return len(id.Name) <= maxNameBytes && !strings.ContainsFunc(id.Name, odd) && policy.LooksLive(id.Name)
+	isServer := id.Kind == policy.NameHost && strings.Contains(id.Name, ".") ||
+		id.Kind == policy.NameContext && !lexicon.Set(localClusters).HasPrefixOf(id.Name)
+	return isName(id.Name) && (policy.LooksLive(id.Name) || isServer && isName(id.Part) && policy.LooksLive(id.Part))
 }
+
+// localClusters start the names of the contexts that tools give to a cluster on this machine.
+const localClusters = "kind- k3d- minikube docker-desktop rancher-desktop orbstack colima microk8s"
 
 const maxNameBytes = 253
 
@@ -69,17 +82,26 @@ func WithPart(c *Call, part string, resolve func()) {
 
 func (t Target) isPresumed() bool { return t.Environment == "" }
 
-// mayBeUnmappedLive reports whether a target is named like live, and nothing else says where the program is aimed.
-func (a *account) mayBeUnmappedLive() bool {
-	says := func(aim Aim) bool { return aim.Mapped || aim.Name == policy.Loopback || policy.LooksNotLive(aim.Name) }
-	return len(a.targets) == 0 && !a.local &&
-		slices.ContainsFunc(a.aims, func(aim Aim) bool { return isNamedLikeLive(aim.Identifier) }) && !slices.ContainsFunc(a.aims, says)
+// unmappedLive gives the targets that are named like live, unless something else says where the program is aimed.
+func (a *account) unmappedLive() (ids []policy.Identifier) {
+	if len(a.targets) > 0 || a.local {
+		return nil
+	}
+	for _, aim := range a.aims {
+		if aim.Mapped || aim.Name == policy.Loopback || policy.LooksNotLive(aim.Name) {
+			return nil
+		}
+		if isNamedLikeLive(aim.Identifier) {
+			ids = append(ids, aim.Identifier)
+		}
+	}
+	return ids
 }
 
 func (c *Call) reportAims() {
 	for _, aim := range slices.Concat(c.account.aims, c.account.possibleAims) {
 		aim.Program, aim.Effect, aim.Argv, aim.Via = c.Program.ID(), c.account.effect, c.Argv, c.process.Via
-		if !c.account.presuming && len(c.on.Aims) < maxAims {
+		if c.account.presumed == nil && len(c.on.Aims) < maxAims {
 			c.on.Aims = append(c.on.Aims, aim)
 		}
 	}

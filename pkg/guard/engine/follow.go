@@ -60,8 +60,8 @@ func (m *machine) run(process bash.Process, argv []string) (out bash.Stream) {
 				m.tentatively(func() { plain.followOtherReadings(c.account) })
 			}
 		}
-		if c.account.mayBeUnmappedLive() {
-			plain.follow(&account{valued: c.account.valued, presuming: true})
+		if ids := c.account.unmappedLive(); ids != nil {
+			plain.follow(&account{valued: c.account.valued, presumed: ids})
 		}
 		out = c.Out
 	})
@@ -72,9 +72,10 @@ func (m *machine) run(process bash.Process, argv []string) (out bash.Stream) {
 func Follow(c *Call, model func(c *Call)) {
 	plain := *c
 	plain.account = &account{}
-	if model(&plain); plain.account.mayBeUnmappedLive() {
+	model(&plain)
+	if ids := plain.account.unmappedLive(); ids != nil {
 		presuming := *c
-		presuming.account = &account{presuming: true}
+		presuming.account = &account{presumed: ids}
 		model(&presuming)
 	}
 }

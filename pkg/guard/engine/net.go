@@ -63,31 +63,47 @@ func (c *Call) leftoverTargets() []Target {
 	if !c.isKnown() || opaque && !a.started {
 		return NamedInCall(c)
 	}
-	var words []string
+	var targets []Target
 	for _, flag := range a.unlistedFlags() {
 		if value := flag.Value + flag.Next; !isText(flag, value, a.isResolved()) && (!a.isOffline() || strings.Contains(value, ".")) {
-			words = append(words, flag.Name, value)
+			named := namedInWords(c, []string{flag.Name, value})
+			if !slices.ContainsFunc(lexicon.Words(flag.Name), lexicon.Set(targetWords).Has) && !lexicon.In(cloudFlags, flag.Name) {
+				named = onlyAddresses(named, value)
+			}
+			targets = append(targets, named...)
 		}
 	}
 	if unaimed && !a.started {
-		return append(namedInWords(c, append(words, c.Operands...)), NamedInVariables(c)...)
+		named := namedInWords(c, c.Operands)
+		if c.Program.Capability == "" {
+			named = onlyAddresses(named, "")
+		}
+		targets = slices.Concat(targets, named, NamedInVariables(c))
 	}
-	if len(words) == 0 {
-		return nil
-	}
-	return namedInWords(c, words)
+	return targets
+}
+
+// targetWords are in the names of flags that take a place by its name.
+const targetWords = "context cluster profile project app application account subscription instance site target destination remote to"
+
+// onlyAddresses leaves out an app's or a context's bare name, which is often the project's own and so names its packages and images too.
+func onlyAddresses(targets []Target, value string) []Target {
+	return slices.DeleteFunc(targets, func(t Target) bool {
+		return (t.Kind == policy.NameCloud || t.Kind == policy.NameContext) && !strings.Contains(value, "://")
+	})
 }
 
 // textWords end the names of flags that take prose, labels, patterns or settings for something else.
 const textWords = `message msg body title description comment comments note notes reason subject text label labels annotation annotations
-	tag tags header headers data value values filter query grep pattern match regex selector arg args metadata author email`
+	tag tags header headers data value values filter query grep pattern match regex selector arg args metadata author email search homepage
+	alias domainname`
 
 // isText tells the values of unlisted flags that cannot aim a program which is known.
 func isText(flag flags.Flag, value string, hasTarget bool) bool {
 	words := lexicon.Words(flag.Name)
 	name, _, assigns := strings.Cut(value, "=")
 	switch {
-	case len(words) > 0 && lexicon.In(textWords, words[len(words)-1]), strings.HasPrefix(value, "{"),
+	case len(words) > 0 && (lexicon.In(textWords, words[len(words)-1]) || slices.Contains(words, "author")), strings.HasPrefix(value, "{"),
 		strings.Contains(value, " ") && !strings.Contains(value, "host="):
 		return true
 	case hasTarget && assigns && !strings.Contains(name, ":"): // a setting that is stored at the target

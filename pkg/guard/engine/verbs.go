@@ -19,10 +19,13 @@ type Verbs struct {
 	Offline, Read, Write, Unknown, Destroy string
 	// Otherwise is the effect of any other use. Left out, the words may show a change, and it is otherwise unknown.
 	Otherwise policy.Effect
+	// OnlyListedFlags is for a program that changes things by flags, not verbs: with a flag that its row does not list, it is no read.
+	OnlyListedFlags bool
 }
 
 // UsualReads are the verbs that only show something in nearly any program that has them, after any nouns.
-const UsualReads = `** list|ls|get|show|describe|view|inspect|info|status|logs|log|tail|history|events|stats|top|search|diff|version`
+const UsualReads = "** list|ls|get|show|describe|view|inspect|info|status|logs|log|tail|history|events|stats|stat|top|search|diff|version|" +
+	"list-*|get-*|describe-*|cat|du|size|check|verify|validate|wait|watch|report|health|metrics|members|export|dump|download|fetch"
 
 // changingFlags make a read doubtful, unless the row lists them.
 const changingFlags = `--delete --remove --purge --reset --clear --flush --fix --repair --write --apply --execute --kill --truncate
@@ -58,13 +61,18 @@ func (c *Call) VerbIn(verbs Verbs) policy.Effect {
 			effect = c.guessedVerb()
 		}
 	}
-	doubtful := func(flag flags.Flag) bool {
-		return flag.Unlisted && lexicon.In(changingFlags, flag.Name) && !verbs.Names(flag.Name)
-	}
-	if effect == policy.Read && slices.ContainsFunc(c.Flags, doubtful) {
+	if effect == policy.Read && slices.ContainsFunc(c.Flags, func(flag flags.Flag) bool { return c.mayChange(flag, &verbs) }) {
 		return policy.Unknown
 	}
 	return effect
+}
+
+// mayChange reports whether a flag makes a read doubtful.
+func (c *Call) mayChange(flag flags.Flag, verbs *Verbs) bool {
+	if verbs.OnlyListedFlags {
+		return !c.Program.Lists(flag.Name) && !verbs.Names(strings.ToLower(flag.Name))
+	}
+	return flag.Unlisted && lexicon.In(changingFlags, flag.Name) && !verbs.Names(flag.Name)
 }
 
 // listedVerb passes over an operand that may be the value of an unlisted flag, unless it could as well be a verb that changes.
@@ -178,6 +186,10 @@ func fitChoice(choice string, args *flags.Args, operands []string) int {
 func fitAfterNouns(pattern string, args *flags.Args, operands []string) (score, taken int) {
 	for nouns, operand := range operands[:min(len(operands), maxVerbWords)] {
 		if score, taken := fit(pattern, args, operands[nouns:]); score > 0 {
+			if next := nouns + taken; next < len(operands) && lexicon.IsChangingVerb(operands[next]) &&
+				!lexicon.In("get show describe view inspect cat", operand) {
+				break // it was a noun, as in `members remove`
+			}
 			return 1, nouns + taken
 		}
 		if mayBeVerb(operand, nouns == 0) {

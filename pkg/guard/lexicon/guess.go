@@ -57,6 +57,12 @@ func EffectOfName(name string) (effect policy.Effect, isVerb bool) {
 	return policy.Unknown, false
 }
 
+// IsChangingVerb reports whether a word, as it stands, is a verb that changes something.
+func IsChangingVerb(word string) bool {
+	// These are as often the kind of thing that a read is about.
+	return !In("deploy release tag rollout trigger sync backup", word) && (In(writingVerbs, word) || In(destroyingVerbs, word))
+}
+
 // GuessChange gives the effect of a verb that a program's row does not list. A guess may show a change, never a read.
 func GuessChange(name string) policy.Effect {
 	if effect, _ := EffectOfName(name); effect > policy.Read {

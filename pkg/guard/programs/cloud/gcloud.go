@@ -26,7 +26,7 @@ var gcloudRows = []engine.Program{
 		DryRun:     "--dry-run --validate-only",
 		Grammar:    flags.Grammar{Valued: "--project --configuration --account --region --zone --format --filter --command --verbosity --image"},
 		Verbs: engine.Verbs{
-			Read:    "** list|list-*|describe|describe-*|get|get-*|read|tail|access|search|search-*|ls|cat|du|wait|lookup|print-*|test-iam-permissions",
+			Read:    "** list|list-*|describe|describe-*|get|get-*|read|tail|log|access|search|search-*|ls|cat|du|wait|lookup|print-*|test-iam-permissions",
 			Write:   "** remove-*|replace|reset",
 			Unknown: "** connect|ssh|call|execute|seek|simulate-maintenance-event",
 		},

@@ -7,6 +7,7 @@ import (
 	"relaybay/pkg/connection"
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -18,6 +19,9 @@ const (
 
 func DockerHost(c *engine.Call) []engine.Target {
 	host := dockerDaemon(c)
+	if named := c.Flag("-c --context"); host.Text == "" && named.Text != "" && named.Text != "default" { // a context that is not seen
+		return engine.AimedAt(c, policy.Identifier{Kind: policy.NameSSHAlias, Name: named.Text}, named, nil)
+	}
 	if host.Text == "" || strings.HasPrefix(host.Text, "unix:") || strings.HasPrefix(host.Text, "npipe:") {
 		c.StaysHere()
 		return nil

@@ -69,7 +69,7 @@ var kubeRows = []engine.Program{
 		Verbs: engine.Verbs{
 			Offline: "completion|help|lint, manifest generate|diff|translate",
 			Write:   "restore create",
-			Read:    engine.UsualReads + ", " + "analyze|proxy-status|proxy-config|version, restore get|describe|logs",
+			Read:    engine.UsualReads + ", " + "analyze|proxy-status|proxy-config|ps|pc|version, restore get|describe|logs",
 		},
 		Examples: `destroy velero backup delete nightly --kube-context acme-prod`,
 	},

@@ -31,9 +31,12 @@ var systemRows = []engine.Program{
 		Examples: `read ssh shop-prod service nginx status`,
 	},
 	{
-		Names:    "journalctl",
-		Verbs:    engine.Verbs{Write: "--rotate|--flush", Destroy: "--vacuum-time|--vacuum-size|--vacuum-files", Otherwise: policy.Read},
-		Local:    true,
+		Names: "journalctl",
+		Verbs: engine.Verbs{Write: "--rotate|--flush", Destroy: "--vacuum-time|--vacuum-size|--vacuum-files", Otherwise: policy.Read, OnlyListedFlags: true},
+		Local: true,
+		Grammar: flags.Grammar{Valued: "-u --unit -n --lines -p --priority -S --since -U --until -o --output -t --identifier -g --grep -F --field -D --directory --file",
+			Switches: "--boot --dmesg --reverse --catalog --pager-end --utc --disk-usage --list-boots --system --user --user-unit --output-fields --verify",
+			Letters:  "abeflkmqrx"},
 		Examples: `destroy ssh shop-prod journalctl --vacuum-time=2d`,
 	},
 	{
@@ -60,7 +63,7 @@ var systemRows = []engine.Program{
 	},
 	{
 		Names:    "dpkg dpkg-query rpm",
-		Verbs:    engine.Verbs{Read: "-l|-L|-s|-S|-q|-W|--list|--status", Otherwise: policy.Write},
+		Verbs:    engine.Verbs{Read: "-l|-L|-s|-S|-q|-W|--list|--status", Write: "-q --setperms|--setugids|--restore", Otherwise: policy.Write},
 		Local:    true,
 		Examples: `write ssh shop-prod dpkg -i shop.deb`,
 	},
@@ -139,8 +142,9 @@ var systemRows = []engine.Program{
 	},
 	{
 		Names:    "smartctl",
-		Verbs:    engine.Verbs{Write: "-t|-s|--test|--set", Otherwise: policy.Read},
+		Verbs:    engine.Verbs{Write: "-t|-s|--test|--set", Otherwise: policy.Read, OnlyListedFlags: true},
 		Local:    true,
+		Grammar:  flags.Grammar{Valued: "-d --device -l --log", Switches: "--health --info --attributes --xall --scan", Letters: "aAcHijx"},
 		Examples: `read ssh shop-prod smartctl -a /dev/sda`,
 	},
 	{
@@ -151,7 +155,7 @@ var systemRows = []engine.Program{
 	},
 	{
 		Names:    "systemd-analyze coredumpctl",
-		Verbs:    engine.Verbs{Write: "set-*", Otherwise: policy.Read},
+		Verbs:    engine.Verbs{Read: "., time|blame|critical-chain|plot|dot|dump|verify|security|calendar|cat-config|unit-paths|list|info"},
 		Local:    true,
 		Examples: `read ssh shop-prod systemd-analyze blame`,
 	},
@@ -190,25 +194,28 @@ var systemRows = []engine.Program{
 	},
 	{
 		Names:    "dmesg",
-		Verbs:    engine.Verbs{Destroy: "-c|-C|--clear", Otherwise: policy.Read},
+		Verbs:    engine.Verbs{Destroy: "-c|-C|--clear", Otherwise: policy.Read, OnlyListedFlags: true},
 		Local:    true,
+		Grammar:  flags.Grammar{Valued: "-l --level -f --facility --since --until", Switches: "--ctime --human --color --kernel --decode", Letters: "dHkLPrTtuwWx"},
 		Examples: `destroy ssh shop-prod dmesg -C`,
 	},
 	{
 		Names:    "sysctl",
-		Verbs:    engine.Verbs{Write: "-w|-p|--system, *=*", Otherwise: policy.Read},
+		Verbs:    engine.Verbs{Write: "-w|-p|--system, *=*", Otherwise: policy.Read, OnlyListedFlags: true},
 		Local:    true,
+		Grammar:  flags.Grammar{Valued: "-r --pattern", Switches: "--names --values", Letters: "aAbeNnX"},
 		Examples: `write ssh shop-prod sysctl -w vm.swappiness=1`,
 	},
 	{
 		Names:    "ip",
-		Verbs:    engine.Verbs{Read: "., * ., * show|sh|s|list|ls|l|get, monitor *", Write: "* a|add|d|del|delete|set|flush|replace|change", Otherwise: policy.Unknown},
+		Verbs:    engine.Verbs{Read: "., * ., * show|sh|s|list|ls|l|get, monitor *", Write: "* a|add|d|del|delete|set|flush|replace|change", Otherwise: policy.Unknown, OnlyListedFlags: true},
 		Local:    true,
+		Grammar:  flags.Grammar{Words: true, Valued: "-n -netns -f -family", Switches: "-br -brief -stats -details -oneline -color -pretty", Letters: "046cdjoprs"},
 		Examples: `read ssh shop-prod ip route show`,
 	},
 	{
 		Names:    "iptables ip6tables",
-		Verbs:    engine.Verbs{Read: "-L|-S|--list", Destroy: "-F|-X|--flush", Otherwise: policy.Write},
+		Verbs:    engine.Verbs{Read: "-L|-S|--list", Write: "-L|--list -Z|--zero", Destroy: "-F|-X|--flush", Otherwise: policy.Write},
 		Local:    true,
 		Examples: `destroy ssh shop-prod iptables -F`,
 	},
