@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"os/exec"
@@ -53,9 +54,9 @@ func (b *bench) row(name, value, against, ratio, target string, met bool) {
 	fmt.Printf("%-74s %10s %10s %8s  %s\n", name, value, against, ratio, target)
 }
 
-func median(times []time.Duration) time.Duration {
-	slices.Sort(times)
-	return times[len(times)/2]
+func median[T cmp.Ordered](values []T) T {
+	slices.Sort(values)
+	return values[len(values)/2]
 }
 
 // peakMegabytes gives the most memory that a process which has ended held.

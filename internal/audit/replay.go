@@ -39,6 +39,7 @@ func newReplay(a *Audit, source source) *replay {
 	r.blind = r.today
 	r.today.Files = asWritten{&todaysFiles{disk: r.today.Files}, &r.written}
 	r.blind.Files = asWritten{noFiles{}, &r.written}
+	r.blind.Environ = func() []string { return nil }
 	r.blind.Env = func(name string) (string, bool) {
 		if name == "HOME" || name == "USERPROFILE" || name == client.HomeVariable {
 			return r.today.Env(name)

@@ -168,7 +168,7 @@ func (a *Audit) Report(ctx context.Context, limit int) (*Report, error) {
 		{Title: "Changed live", holds: (*Finding).ChangedLive},
 		{Title: "Printed a live secret", holds: func(f *Finding) bool { return f.PrintedSecret }},
 		{Title: "Used a target that looks live and is on no map", holds: func(f *Finding) bool { return f.Unmapped != "" }},
-		{Title: "Would have been stopped", holds: func(f *Finding) bool { return f.WouldStop }},
+		{Title: "Other calls that would have been stopped", holds: func(f *Finding) bool { return f.WouldStop }},
 		{Title: "Read live", holds: func(*Finding) bool { return true }},
 	}
 	trim := func(s *Section) {

@@ -55,7 +55,7 @@ func (a *app) initCommand() *cobra.Command {
 
 // register applies the nearest relaybay.toml in the checkout, or makes one.
 func (a *app) register(ctx context.Context, s *node.Session, dryRun bool) error {
-	if path, found := nearestProjectFile(); found {
+	if path, found := projectFileToApply(ctx, s); found {
 		options := store.Options{DryRun: dryRun}
 		project, err := a.readProject(ctx, s, path, &options)
 		if err != nil {
@@ -85,6 +85,21 @@ func (a *app) register(ctx context.Context, s *node.Session, dryRun bool) error 
 		return a.apply(ctx, s, project, store.Options{})
 	}
 	return nil
+}
+
+// projectFileToApply finds the nearest relaybay.toml, or else the folder's project's where that lies elsewhere in the checkout.
+func projectFileToApply(ctx context.Context, s *node.Session) (path string, found bool) {
+	if path, found := nearestProjectFile(); found {
+		return path, true
+	}
+	slug, _ := s.Locate(ctx, workingFolder()) // newMap meets the same error, and reports it
+	project, err := s.Project(ctx, slug)
+	if err != nil || project.Folder == "" {
+		return "", false
+	}
+	path = filepath.Join(checkout(), project.Folder, config.FileName)
+	_, err = os.Stat(path)
+	return path, err == nil
 }
 
 // newMap gives the map for a project that has no file: the registered one, which beats any guess, or else a guess.

@@ -11,6 +11,7 @@ import (
 
 	"relaybay/internal/client/adapters"
 	"relaybay/internal/discover"
+	"relaybay/pkg/home"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/textfile"
 )
@@ -43,7 +44,7 @@ const (
 
 // candidates gives what looks live in a folder and in the user's own settings, unless there is no time to find out.
 func (e *exam) candidates(ctx context.Context, root string) (found []candidate, known bool) {
-	path := e.Home.Path(filepath.Join("discovered", digest(root)+".json"))
+	path := keptPath(e.Home, root)
 	fresh := discovery{At: e.At, Top: digestOfFiles(root)}
 	var kept discovery
 	if text, err := textfile.Read(path, maxKeptBytes); err == nil && e.Hurried && json.Unmarshal([]byte(text), &kept) == nil && kept.Top == fresh.Top {
@@ -69,6 +70,10 @@ func (e *exam) candidates(ctx context.Context, root string) (found []candidate, 
 		_ = os.Remove(path)
 	}
 	return fresh.Candidates, true
+}
+
+func keptPath(dir home.Dir, root string) string {
+	return dir.Path(filepath.Join("discovered", digest(root)+".json"))
 }
 
 func liveIn(found *discover.Map) []candidate {

@@ -30,6 +30,7 @@ func (e *exam) checkMaps() {
 	}
 	for _, slug := range slugs {
 		if project := e.snap.Map(slug); project != nil {
+			e.checkEntries(project)
 			e.checkProject(project, slug == e.Project || e.Dir == "" || e.Project == "" && len(slugs) == 1)
 		}
 	}

@@ -172,6 +172,17 @@ func TestDoctorCreatesNothing(t *testing.T) {
 	}
 }
 
+func TestAHomeOfTheFirstReleaseIsGreen(t *testing.T) {
+	t.Parallel()
+	s := testkit.Released(t, "store-2")
+	s.Write("relaybay.toml", s.CLI("export"))
+	s.CLI("install", "--client", "claude")
+	s.Run("relaybay", "lock", "production")
+	if report, said := examine(s); !report.InForce || report.Project != "acme-shop" {
+		t.Errorf("after an upgrade:\n%s", said)
+	}
+}
+
 // bench measures the time. What made it slow was a sample for every environment.
 func TestDoctorSumsUpAThousandEnvironments(t *testing.T) {
 	t.Parallel()

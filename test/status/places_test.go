@@ -126,6 +126,9 @@ func TestEachAppOfAMonorepoHasItsFolder(t *testing.T) {
 		wantAnswer(s, top, destroyPath, "deny") // the first app's path is written from the top
 		wantText(t, mustIn(s, top+"/apps/stock", "export"), `slug = "stock"`)
 	}
+	if s.CLI("init", "--yes", "--client", "claude"); s.Exists("relaybay.toml") {
+		t.Error("init at the top wrote a second file for an app")
+	}
 	s.Write("apps/stock/relaybay.toml", s.Read("apps/stock/relaybay.toml")+ledgerEntry)
 	wantAnswer(s, ".", dropLedger, "ask")
 	// No edit of its file takes an app's folder from it.
