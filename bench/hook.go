@@ -14,7 +14,6 @@ const (
 	ordinaryCall = "cd src && git status --short | head"
 	liveCall     = "kubectl --context acme-prod delete pod web-0"
 	asks         = `"permissionDecision":"ask"`
-	warns        = "additionalContext"
 )
 
 func hookCalls(b *bench) {
@@ -36,7 +35,7 @@ func hookCalls(b *bench) {
 			w.hook("kubectl delete pod web-0", asks, "KUBECONFIG="+w.home+"/.kube/main.yaml"),
 		},
 		work{"hook, target found in a .env", 2.2, w.hook("cd api && npx prisma migrate reset", asks)},
-		work{"hook, target found in a package script", 2.2, w.hook("npm run db:migrate:live", warns)},
+		work{"hook, target found in a package script", 2.2, w.hook("npm run db:migrate:live", asks)},
 	)
 	b.row("hook, peak memory on an ordinary call", fmt.Sprintf("%.1f MB", megabytes), "", "", "12 MB", megabytes <= 12)
 }

@@ -1,11 +1,13 @@
 //go:build unix
 
 // Command bench times the programs in bin/ as whole processes, interleaved with what they are compared to,
-// and prints ratios of medians. Arguments choose sections: hook, audit, scale, file, doctor, size, reads, journal, dashboard,
+// and prints ratios of medians. Arguments choose sections: hook, real, audit, scale, file, doctor, size, reads, journal, dashboard,
 // joined, team, activity.
+// BENCH_BIN names another folder of programs, and BENCH_SLOWEST=1 lists each tuned call of the real work.
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -19,6 +21,7 @@ var sections = []struct {
 	run  func(*bench)
 }{
 	{"hook", hookCalls}, // first, since a child's peak memory counts this process's, which is still small
+	{"real", realWork},
 	{"audit", auditTranscripts},
 	{"scale", hookAtScale},
 	{"file", hookWithProjectFile},
@@ -46,7 +49,7 @@ func main() {
 	check(build.Run())
 	// How a program's file was written changes what it costs to start, so all are copied into place alike.
 	b.bin = filepath.Join(b.scratch, "bin")
-	check(os.CopyFS(b.bin, os.DirFS("bin")))
+	check(os.CopyFS(b.bin, os.DirFS(cmp.Or(os.Getenv("BENCH_BIN"), "bin"))))
 	check(os.CopyFS(b.bin, os.DirFS(built)))
 	syscall.Sync()
 

@@ -24,10 +24,15 @@ type world struct {
 	calls         int
 }
 
-func (b *bench) newWorld() *world {
+func (b *bench) newHome() *world {
 	w := &world{bench: b, home: must(os.MkdirTemp(b.scratch, "home"))}
 	w.project = filepath.Join(w.home, "shop")
 	check(os.CopyFS(w.home, os.DirFS("testdata/cases/world/home")))
+	return w
+}
+
+func (b *bench) newWorld() *world {
+	w := b.newHome()
 	check(os.CopyFS(w.project, os.DirFS("testdata/cases/world/project")))
 	w.write("shop/.git/HEAD", "ref: refs/heads/main\n")
 	w.write("shop/.git/config", "[remote \"origin\"]\nurl = git@git.acme.example:acme/shop.git\n")
@@ -64,12 +69,17 @@ func timed(cmd *exec.Cmd, input []byte, want string) time.Duration {
 func (w *world) cli(args ...string) { must(w.command("relaybay", args...).Output()) }
 
 func (w *world) call(command string) []byte {
+	return must(json.Marshal(w.eventFields("PreToolUse", "Bash", map[string]string{"command": command, "description": "Run it"})))
+}
+
+// eventFields gives what Claude Code sends about a call.
+func (w *world) eventFields(event, tool string, input map[string]string) map[string]any {
 	w.calls++
-	return must(json.Marshal(map[string]any{
+	return map[string]any{
 		"session_id": "0b0e7c1e-5d0a-4c55-9d0e-2f6a1c7b9e11", "transcript_path": w.home + "/transcript.jsonl", "cwd": w.project,
-		"permission_mode": "default", "hook_event_name": "PreToolUse", "tool_name": "Bash", "effort": map[string]string{"level": "high"},
-		"tool_input": map[string]string{"command": command, "description": "Run it"}, "tool_use_id": fmt.Sprint("toolu_", w.calls),
-	}))
+		"permission_mode": "default", "hook_event_name": event, "tool_name": tool, "effort": map[string]string{"level": "high"},
+		"tool_input": input, "tool_use_id": fmt.Sprint("toolu_", w.calls),
+	}
 }
 
 // hook times a call that must get an answer which holds want, or with none, silence.
