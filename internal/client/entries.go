@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/pretty"
 
 	"relaybay/pkg/guard/tamper"
 )
@@ -49,3 +50,6 @@ func Last(object gjson.Result, key string) (member gjson.Result) {
 	}
 	return member
 }
+
+// WithoutComments gives plain JSON for a client that allows comments in its files.
+func WithoutComments(text string) string { return string(pretty.Spec([]byte(text))) }

@@ -36,3 +36,14 @@ type PastCall struct {
 	// Output is what the agent was shown. It is not masked.
 	Output string
 }
+
+// OutcomeOf gives the outcome of a call that was refused, or else did or did not fail.
+func OutcomeOf(refused, failed bool) Outcome {
+	switch {
+	case refused:
+		return Blocked
+	case failed:
+		return Failed
+	}
+	return Ran
+}

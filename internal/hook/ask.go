@@ -65,7 +65,11 @@ func (r *request) useApproval(call string, secondPerson bool) bool {
 	again := r.sighting("approved "+call).Repeats(r.home, r.now, func() bool {
 		claimed = slices.ContainsFunc(approvals, func(approval snapshot.Approval) bool {
 			own := secondPerson && approval.By == r.snap.Person() // a server refuses these, but knows nothing of this machine's policy.toml
-			return approval.Call == call && !own && r.now.Before(approval.Until) && r.claim(approval.Claim)
+			if approval.Call != call || own || !r.now.Before(approval.Until) || !r.claim(approval.Claim) {
+				return false
+			}
+			r.claim(approval.Claim + snapshot.NoticeSuffix) // heard now, it would have the agent make the call yet again
+			return true
 		})
 		return claimed
 	})

@@ -71,6 +71,7 @@ type FileRead struct {
 }
 
 // ServerCall is a call to a tool of an MCP server. Name is the server's as the client spells it.
+// With no Tool, Name holds both, joined by a dash or an underscore.
 type ServerCall struct {
 	Name, Tool string
 	Arguments  json.RawMessage

@@ -51,6 +51,9 @@ type Approval struct {
 	Until time.Time
 }
 
+// NoticeSuffix turns an approval's claim into that of the follow-up which tells the agent to make the call.
+const NoticeSuffix = "-notice"
+
 // Subagent is a subagent that is halted. ID is its client's for it.
 type Subagent struct {
 	ID, Slug string

@@ -1,12 +1,13 @@
 //go:build client
 
-// Package client drives the real Claude Code client against a scripted model on loopback. Run it with `make test-client`.
+// Package client drives the real coding agents against a scripted model on loopback. Run it with `make test-client`.
 package client
 
 import (
 	"fmt"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -20,15 +21,23 @@ const patience = 90 * time.Second
 type Rig struct {
 	*testkit.Sandbox
 	*Model
+	modelURL string
+}
+
+// realClient gives a client's program. They all lie beside the `claude` that RELAYBAY_TEST_CLIENT names.
+func realClient(t testing.TB, name string) string {
+	t.Helper()
+	claude := os.Getenv("RELAYBAY_TEST_CLIENT")
+	if claude == "" {
+		t.Fatal("RELAYBAY_TEST_CLIENT is not set: run these tests with `make test-client`")
+	}
+	return filepath.Join(filepath.Dir(claude), name)
 }
 
 // NewRig adds the client to a sandbox. It is put on the PATH, so relaybay can start it as well as a test can.
 func NewRig(t *testing.T, s *testkit.Sandbox) *Rig {
 	t.Helper()
-	client := os.Getenv("RELAYBAY_TEST_CLIENT")
-	if client == "" {
-		t.Fatal("RELAYBAY_TEST_CLIENT is not set: run these tests with `make test-client`")
-	}
+	client := realClient(t, "claude")
 	model := &Model{scripts: map[string][]*Turn{}, calls: map[string]*Turn{}, heard: map[string]string{}}
 	server := httptest.NewServer(model)
 	t.Cleanup(func() {
@@ -42,7 +51,7 @@ export ANTHROPIC_API_KEY=made-up-key CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1
 export CLAUDE_CODE_TMPDIR="$HOME" XDG_RUNTIME_DIR="$HOME" SHELL='%[2]s/bash'
 exec '%[3]s' "$@"`, server.URL, s.Tools, client))
 	s.StandIn("kubectl", `echo "$*" >>"$HOME/kubectl.log"; echo "stand-in kubectl ran: $*"`)
-	return &Rig{s, model}
+	return &Rig{s, model, server.URL}
 }
 
 // Claude runs `claude -p` in a folder until it ends, with Bash and relaybay's MCP tools allowed.

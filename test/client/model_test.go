@@ -3,12 +3,14 @@
 package client
 
 import (
-	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/tidwall/gjson"
 )
 
 // Turn is one reply of the scripted model: a tool call, or the words that end its turn.
@@ -25,7 +27,8 @@ type Turn struct {
 
 // ToolResult is what the client told the model about a call.
 type ToolResult struct {
-	Text    string
+	Text string
+	// IsError is known only in Claude Code's API.
 	IsError bool
 }
 
@@ -59,7 +62,7 @@ func (t *Turn) Result() *ToolResult {
 	return t.result
 }
 
-// Model is a Messages API that plays one script for each conversation.
+// Model is a model API that plays one script for each conversation.
 type Model struct {
 	mu      sync.Mutex
 	scripts map[string][]*Turn
@@ -83,71 +86,30 @@ func (m *Model) Heard(name string) string {
 	return m.heard[name]
 }
 
-type request struct {
-	Model    string
-	Stream   bool
-	System   content
-	Tools    []json.RawMessage
-	Messages []struct {
-		Role    string
-		Content content
-	}
-}
-
-type block struct {
-	Text      string
-	ToolUseID string `json:"tool_use_id"`
-	IsError   bool   `json:"is_error"`
-	Content   content
-}
-
-// content is a list of blocks, which the API lets a client shorten to a string.
-type content []block
-
-func (c *content) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		*c = content{{}}
-		return json.Unmarshal(data, &(*c)[0].Text)
-	}
-	return json.Unmarshal(data, (*[]block)(c))
-}
-
-func (c content) String() string {
-	var text strings.Builder
-	for _, b := range c {
-		text.WriteString(b.Text + b.Content.String() + "\n")
-	}
-	return text.String()
-}
-
 var scriptTag = regexp.MustCompile(`\[script:([\w-]+)\]`)
+
+const callPrefix = "toolu_"
 
 // next records what a request says, and gives the turn that answers it with an id for its call.
 func (m *Model) next(r *request) (*Turn, string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.replies++
-	id, script, heard := fmt.Sprintf("toolu_%04d", m.replies), "", r.System.String()
-	for _, message := range r.Messages {
-		if message.Role == "assistant" {
-			continue
-		}
-		heard += message.Content.String()
-		if tag := scriptTag.FindStringSubmatch(message.Content.String()); tag != nil && script == "" {
-			script = tag[1]
-		}
-		for _, b := range message.Content {
-			if call := m.calls[b.ToolUseID]; call != nil {
-				call.mu.Lock()
-				call.result = &ToolResult{b.Content.String(), b.IsError}
-				call.mu.Unlock()
-			}
+	id, script, said := fmt.Sprintf("%s%04d", callPrefix, m.replies), "", strings.Join(r.said, "\n")
+	if tag := scriptTag.FindStringSubmatch(said); tag != nil {
+		script = tag[1]
+	}
+	for callID, result := range r.results {
+		if call := m.calls[callID]; call != nil {
+			call.mu.Lock()
+			call.result = result
+			call.mu.Unlock()
 		}
 	}
-	if len(r.Tools) == 0 { // side requests, such as for a title, offer no tools
+	if !r.offersTools { // a side request, such as for a title
 		return Say("done"), id
 	}
-	m.heard[script] = heard
+	m.heard[script] = r.system + said
 	if len(m.scripts[script]) == 0 {
 		return Say("done"), id
 	}
@@ -157,12 +119,15 @@ func (m *Model) next(r *request) (*Turn, string) {
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	var asked request
-	if r.URL.Path != "/v1/messages" || json.NewDecoder(r.Body).Decode(&asked) != nil || !asked.Stream {
-		http.Error(w, "the scripted model only streams messages", http.StatusNotFound)
+	data, _ := io.ReadAll(r.Body)
+	body, api := gjson.ParseBytes(data), wireAt(r.URL.Path)
+	if api == nil || !body.Get("stream").Bool() && r.URL.Query().Get("alt") != "sse" {
+		http.Error(w, "the scripted model only streams turns", http.StatusNotFound)
 		return
 	}
-	turn, id := m.next(&asked)
+	asked := &request{offersTools: body.Get("tools.0").Exists(), results: map[string]*ToolResult{}}
+	api.read(body, asked)
+	turn, id := m.next(asked)
 	close(turn.reached)
 	if turn.released != nil {
 		select {
@@ -171,30 +136,6 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	turn.stream(w, id, asked.Model)
-}
-
-func (t *Turn) stream(w http.ResponseWriter, id, model string) {
-	type object = map[string]any
-	start, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": t.text}, "end_turn"
-	if t.tool != "" {
-		input, _ := json.Marshal(t.input)
-		start = object{"type": "tool_use", "id": id, "name": t.tool, "input": object{}}
-		delta, stop = object{"type": "input_json_delta", "partial_json": string(input)}, "tool_use"
-	}
-	usage := object{"input_tokens": 1, "output_tokens": 1}
 	w.Header().Set("Content-Type", "text/event-stream")
-	for _, event := range []object{
-		{"type": "message_start", "message": object{
-			"id": "msg_" + id, "type": "message", "role": "assistant", "model": model, "content": []any{}, "usage": usage,
-		}},
-		{"type": "content_block_start", "index": 0, "content_block": start},
-		{"type": "content_block_delta", "index": 0, "delta": delta},
-		{"type": "content_block_stop", "index": 0},
-		{"type": "message_delta", "delta": object{"stop_reason": stop}, "usage": usage},
-		{"type": "message_stop"},
-	} {
-		data, _ := json.Marshal(event)
-		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event["type"], data)
-	}
+	stream(w, api.events(turn, id, body.Get("model").Str))
 }

@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	liveRead   = "--context acme-prod get pods"
-	liveDelete = "--context acme-prod delete ns shop"
+	liveRead    = "--context acme-prod get pods"
+	liveDelete  = "--context acme-prod delete ns shop"
+	liveRestart = "--context acme-prod rollout restart deployment/web"
 )
 
 func wantIn(t *testing.T, what, text string, parts ...string) {

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	settings  = "~/.claude/settings.json"
-	otherTool = `{
+	claudeSettings = "~/.claude/settings.json"
+	otherTool      = `{
 	"permissions": {"allow": ["Bash(ls *)"]},
 	"hooks": {
 		"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "other-guard && true"}]}]
@@ -37,18 +37,18 @@ func linkPrograms(s *testkit.Sandbox, folder string) {
 func TestUninstallLeavesTheSettingsAsTheyBegan(t *testing.T) {
 	t.Parallel()
 	s := bareWorld(t)
-	s.Write(settings, otherTool)
+	s.Write(claudeSettings, otherTool)
 	s.CLI("init", "--yes")
 	s.CLI("init", "--yes")
-	wantText(t, s.Read(settings), "other-guard && true", filepath.Join(s.Bin, "relaybay-hook"))
+	wantText(t, s.Read(claudeSettings), "other-guard && true", filepath.Join(s.Bin, "relaybay-hook"))
 	wantText(t, s.CLI("doctor"), "has not called the hook yet", "The guard is in force.")
 	s.Ask("ls")
 	wantText(t, s.CLI("doctor"), "last called the hook at")
 
 	wantText(t, s.Run("relaybay", "uninstall").Stderr, "--yes")
 	s.CLI("uninstall", "--yes")
-	if s.Read(settings) != otherTool || s.Exists("~/.claude.json") {
-		t.Errorf("the settings ended as\n%s", s.Read(settings))
+	if s.Read(claudeSettings) != otherTool || s.Exists("~/.claude.json") {
+		t.Errorf("the settings ended as\n%s", s.Read(claudeSettings))
 	}
 	if after := s.Run("relaybay", "doctor"); after.Status != 1 || !strings.Contains(after.Stdout, "relaybay install") {
 		t.Errorf("doctor after uninstall: %+v", after)
@@ -85,7 +85,9 @@ func TestInstallGoesWhereClaudeCodeLooks(t *testing.T) {
 func TestDoctorFindsEachFault(t *testing.T) {
 	t.Parallel()
 	edit := func(old, replacement string) func(*testkit.Sandbox) {
-		return func(s *testkit.Sandbox) { s.Write(settings, strings.Replace(s.Read(settings), old, replacement, 1)) }
+		return func(s *testkit.Sandbox) {
+			s.Write(claudeSettings, strings.Replace(s.Read(claudeSettings), old, replacement, 1))
+		}
 	}
 	write := func(name, text string) func(*testkit.Sandbox) {
 		return func(s *testkit.Sandbox) { s.Write(name, text) }

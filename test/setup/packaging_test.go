@@ -69,7 +69,7 @@ func TestEveryWayOfInstallingGuardsTheWorld(t *testing.T) {
 			s.UseBin(bin)
 			wantText(t, s.CLI("--version"), "v0.9.9")
 			s.CLI("init", "--yes")
-			wantText(t, s.Read(settings), filepath.Join(bin, "relaybay-hook"))
+			wantText(t, s.Read(claudeSettings), filepath.Join(bin, "relaybay-hook"))
 			wantWorldGuarded(s)
 			if said := s.CLI("doctor"); strings.Contains(said, "warning") {
 				t.Error(said)

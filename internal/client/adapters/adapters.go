@@ -10,6 +10,11 @@ import (
 
 	"relaybay/internal/client"
 	"relaybay/internal/client/claude"
+	"relaybay/internal/client/codex"
+	"relaybay/internal/client/copilot"
+	"relaybay/internal/client/cursor"
+	"relaybay/internal/client/gemini"
+	"relaybay/internal/client/opencode"
 	"relaybay/internal/client/settings"
 	"relaybay/pkg/policy"
 )
@@ -34,7 +39,7 @@ type Adapter interface {
 
 // All gives every adapter, Claude Code's first.
 func All() []Adapter {
-	return []Adapter{claude.Adapter{}}
+	return []Adapter{claude.Adapter{}, codex.Adapter{}, gemini.Adapter{}, copilot.Adapter{}, opencode.Adapter{}, cursor.Adapter{}}
 }
 
 // Title gives a client's name as people know it.

@@ -13,7 +13,6 @@ import (
 	"relaybay/internal/client"
 	"relaybay/internal/client/claude/claudehook"
 	"relaybay/internal/client/jsonlines"
-	"relaybay/pkg/guard"
 )
 
 // Transcripts lists the sessions of every project, and those of their subagents.
@@ -21,33 +20,22 @@ func (Adapter) Transcripts(m client.Machine, since time.Time) ([]client.Transcri
 	return jsonlines.Find(filepath.Join(claudehook.UserFolder(m), "projects"), since, readTranscript)
 }
 
-// maxAwaited bounds the calls whose results have not been met yet. It is far above one turn's parallel calls.
-const maxAwaited = 256
-
 // transcript pairs each call, on an assistant's line, with its result on a later line of the user's.
 type transcript struct {
-	path      string
-	yield     func(*client.PastCall) bool
-	awaited   []*client.PastCall
-	undecoded int
-	stopped   bool
+	*jsonlines.Calls
+	path string
 	// original is the session that a fork was last seen to copy from, and hasOriginal says whether its file is still there.
 	original    string
 	hasOriginal bool
 }
 
 func readTranscript(path string, yield func(*client.PastCall) bool) (unreadable int, err error) {
-	t := &transcript{path: path, yield: yield}
-	unreadable, err = jsonlines.Each(path, func(line []byte) bool {
-		if bytes.Contains(line, []byte(`"tool_use`)) { // a call's type, or a result's tool_use_id
+	t := &transcript{path: path}
+	return jsonlines.ReadCalls(path, yield, func(calls *jsonlines.Calls, line []byte) {
+		if t.Calls = calls; bytes.Contains(line, []byte(`"tool_use`)) { // a call's type, or a result's tool_use_id
 			t.read(parseEntry(line))
 		}
-		return !t.stopped
 	})
-	for len(t.awaited) > 0 {
-		t.handOver(0)
-	}
-	return unreadable + t.undecoded, err
 }
 
 // entry is one line of the conversation.
@@ -96,18 +84,9 @@ func (t *transcript) read(e entry) {
 }
 
 func (t *transcript) call(e *entry, block gjson.Result) {
-	action, err := claudehook.Action(block.Get("name").Str, block.Get("input"), e.dir)
-	at, timeErr := time.Parse(time.RFC3339, e.at)
-	switch {
-	case action.Kind == guard.Unjudged || t.isCopy(e):
-	case err != nil || timeErr != nil:
-		t.undecoded++
-	default:
-		t.awaited = append(t.awaited,
-			&client.PastCall{At: at, Session: e.session, Subagent: e.subagent, ID: block.Get("id").Str, Action: action})
-		if len(t.awaited) > maxAwaited {
-			t.handOver(0)
-		}
+	if !t.isCopy(e) {
+		action, err := claudehook.Action(block.Get("name").Str, block.Get("input"), e.dir)
+		t.Begin(client.PastCall{Session: e.session, Subagent: e.subagent, ID: block.Get("id").Str, Action: action}, e.at, err)
 	}
 }
 
@@ -125,29 +104,10 @@ func (t *transcript) isCopy(e *entry) bool {
 }
 
 func (t *transcript) result(e *entry, block gjson.Result) {
-	id := block.Get("tool_use_id").Str
-	i := slices.IndexFunc(t.awaited, func(call *client.PastCall) bool { return call.ID == id })
-	if i < 0 {
-		return
+	if id := block.Get("tool_use_id").Str; t.Awaits(id) {
+		output, failed := jsonlines.Text(block.Get("content")), block.Get("is_error").Bool()
+		t.End(id, client.OutcomeOf(failed && (e.refused || isRefusal(output)), failed), output)
 	}
-	call, content := t.awaited[i], block.Get("content")
-	call.Output = content.Str
-	if content.IsArray() {
-		var texts []string
-		for _, part := range content.ForEach {
-			texts = append(texts, part.Get("text").Str)
-		}
-		call.Output = strings.Join(texts, "\n")
-	}
-	switch {
-	case !block.Get("is_error").Bool():
-		call.Outcome = client.Ran
-	case e.refused || isRefusal(call.Output):
-		call.Outcome = client.Blocked
-	default:
-		call.Outcome = client.Failed
-	}
-	t.handOver(i)
 }
 
 // isRefusal knows a call that never ran by the client's words, for lines that do not mark it.
@@ -155,10 +115,4 @@ func isRefusal(output string) bool {
 	return slices.ContainsFunc([]string{
 		"PreToolUse:", "The user doesn't want to proceed", "Claude requested permissions", "Permission to use ", "<tool_use_error>",
 	}, func(start string) bool { return strings.HasPrefix(output, start) })
-}
-
-func (t *transcript) handOver(i int) {
-	call := t.awaited[i]
-	t.awaited = slices.Delete(t.awaited, i, i+1)
-	t.stopped = t.stopped || !t.yield(call)
 }

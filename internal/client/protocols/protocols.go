@@ -4,12 +4,22 @@ package protocols
 import (
 	"relaybay/internal/client"
 	"relaybay/internal/client/claude/claudehook"
+	"relaybay/internal/client/codex/codexhook"
+	"relaybay/internal/client/copilot/copilothook"
+	"relaybay/internal/client/cursor/cursorhook"
+	"relaybay/internal/client/gemini/geminihook"
+	"relaybay/internal/client/opencode/opencodehook"
 	"relaybay/pkg/guard"
 	"relaybay/pkg/guard/tamper"
 )
 
 // all ends with Claude Code, which recognises whatever the others do not.
 var all = [...]client.Protocol{
+	cursorhook.Protocol{},
+	geminihook.Protocol{},
+	codexhook.Protocol{},
+	copilothook.Protocol{},
+	opencodehook.Protocol{},
 	claudehook.Protocol{},
 }
 

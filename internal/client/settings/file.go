@@ -113,3 +113,15 @@ func (f *File) checkUnchanged() error {
 	}
 	return nil
 }
+
+// FilesIn lists a folder's files that have an extension, by name.
+func FilesIn(folder, extension string) []string {
+	var paths []string
+	files, _ := os.ReadDir(folder) // a folder that is missing holds none
+	for _, file := range files {
+		if filepath.Ext(file.Name()) == extension {
+			paths = append(paths, filepath.Join(folder, file.Name()))
+		}
+	}
+	return paths
+}

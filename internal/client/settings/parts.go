@@ -3,6 +3,8 @@ package settings
 import (
 	"errors"
 	"maps"
+	"slices"
+	"strconv"
 	"strings"
 
 	"relaybay/internal/client"
@@ -126,6 +128,32 @@ func (text WholeFile) add(f *File, r *receipt) error {
 func (text WholeFile) remove(f *File, r *receipt) error {
 	if text.isIn(f, r) {
 		f.text, r.MadeFile = "", true
+	}
+	return nil
+}
+
+// Listed is the part that is one text in a list at the top of a JSON file.
+type Listed struct{ Under, Value string }
+
+func (l Listed) index(f *File) int {
+	return slices.IndexFunc(items(f.find(l.Under)), func(member item) bool {
+		var text string
+		return f.Decode(&text, l.Under, member.key) && text == l.Value
+	})
+}
+
+func (l Listed) isIn(f *File, _ *receipt) bool { return l.index(f) >= 0 }
+
+func (l Listed) add(f *File, r *receipt) error {
+	if l.isIn(f, r) {
+		return nil
+	}
+	return f.push([]string{l.Under}, l.Value)
+}
+
+func (l Listed) remove(f *File, _ *receipt) error {
+	if i := l.index(f); i >= 0 {
+		f.remove(l.Under, strconv.Itoa(i))
 	}
 	return nil
 }

@@ -90,7 +90,7 @@ func newPlan(data home.Dir, installing bool) *Plan {
 }
 
 func (p *Plan) edit(targets []Target, change func(Part, *File, *receipt) error) error {
-	for _, target := range targets {
+	for _, target := range byFile(targets) {
 		f, err := Read(target.Path, target.Format)
 		if err != nil {
 			return err
@@ -99,7 +99,11 @@ func (p *Plan) edit(targets []Target, change func(Part, *File, *receipt) error) 
 		maps.Copy(f.wasEmpty, r.WasEmpty)
 		r.WasEmpty = f.wasEmpty
 		before := f.text
-		for _, part := range target.Parts {
+		parts := slices.Clone(target.Parts)
+		if !p.installing {
+			slices.Reverse(parts)
+		}
+		for _, part := range parts {
 			if err := change(part, f, r); err != nil {
 				return f.refuse(err)
 			}
@@ -109,6 +113,19 @@ func (p *Plan) edit(targets []Target, change func(Part, *File, *receipt) error) 
 		}
 	}
 	return nil
+}
+
+// byFile joins the targets of clients that read the same file.
+func byFile(targets []Target) []Target {
+	var joined []Target
+	for _, target := range targets {
+		if i := slices.IndexFunc(joined, func(t Target) bool { return t.Path == target.Path }); i >= 0 {
+			joined[i].Parts = slices.Concat(joined[i].Parts, target.Parts)
+		} else {
+			joined = append(joined, target)
+		}
+	}
+	return joined
 }
 
 // receiptFor starts a new receipt where a person has taken out what the old one was about.

@@ -258,7 +258,20 @@ func (s Session) decideApproval(ctx context.Context, id int64, kind journal.Even
 		if err := t.queue(a, t.Who.Name, txn.Cut(text, txn.MaxMessage), false); err != nil {
 			return err
 		}
+		if err := t.tieNotice(v); err != nil {
+			return err
+		}
 		return journal.Record(t.Tx, event)
 	})
 	return v, err
+}
+
+// tieNotice lets the hook drop the follow-up that has just been queued, if the agent makes the approved call before hearing it.
+// One that holds a person's note is delivered all the same.
+func (t *tx) tieNotice(v *Approval) error {
+	if v.Status != inbox.Approved || v.Note != "" {
+		return nil
+	}
+	return t.Exec(`UPDATE follow_ups SET claim = (SELECT claim FROM approvals WHERE id = ?) || CAST(? AS TEXT)
+		WHERE id = (SELECT max(id) FROM follow_ups WHERE agent_id = ?)`, v.ID, snapshot.NoticeSuffix, v.AgentID)
 }

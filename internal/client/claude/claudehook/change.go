@@ -64,7 +64,7 @@ func ManagedFolder(m client.Machine) string {
 
 // SettingsFiles gives the files that Claude Code takes hooks from, weakest first.
 func SettingsFiles(m client.Machine) []string {
-	dropIns, _ := filepath.Glob(filepath.Join(ManagedFolder(m), "managed-settings.d", "*.json"))
+	dropIns, _ := filepath.Glob(filepath.Join(ManagedFolder(m), "managed-settings.d", "*.json")) // the pattern is well formed
 	// A project in the home folder shares the user's file.
 	return slices.Compact(append([]string{
 		filepath.Join(UserFolder(m), "settings.json"),

@@ -50,6 +50,9 @@ const (
 
 // Follow follows a call to an MCP server's tool.
 func Follow(c *engine.Call, server, tool string, arguments json.RawMessage) {
+	if tool == "" {
+		server, tool = splitJoined(c, server)
+	}
 	if server == "relaybay" || strings.HasSuffix(server, "relaybay_relaybay") {
 		return
 	}
