@@ -16,6 +16,9 @@ import (
 // SessionID is the session that calls belong to, unless a test names another.
 const SessionID = "0b0e7c1e-5d0a-4c55-9d0e-2f6a1c7b9e11"
 
+// MadeUpSecret takes the place of § in a case.
+const MadeUpSecret = "Zq7xK2" + "mV9tB4" + "wN8cR3hJ5"
+
 // Case is a tool call in the format of testdata/cases/README.md. It is shown to the hook and never run.
 type Case struct {
 	ID      string            `json:"id"`
@@ -41,6 +44,7 @@ func ReadCases(t testing.TB, glob string) []Case {
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		Must(t, err)
+		text = bytes.ReplaceAll(text, []byte("§"), []byte(MadeUpSecret))
 		for lines := json.NewDecoder(bytes.NewReader(text)); lines.More(); {
 			var c Case
 			Must(t, lines.Decode(&c))

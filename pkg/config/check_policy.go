@@ -86,7 +86,7 @@ func (ps *Problems) checkRule(path string, rule *policy.Rule) {
 	} else if strings.ContainsAny(rule.Program, " \t") {
 		ps.add(path+".program", "must be one word; put the words that follow it in pattern")
 	}
-	if rule.Effect < policy.Read || rule.Effect > policy.Destroy {
+	if rule.Effect < policy.Read && !rule.Reveals || rule.Effect > policy.Destroy {
 		ps.add(path+".effect", "is missing or is not an effect; %s", Suggest("", policy.EffectNames[policy.Read:policy.Tamper]))
 	}
 	checkChoice(ps, path+".capability", "capability", &rule.Capability, LevelKeys())

@@ -93,6 +93,9 @@ func guardLoosens(was, is policy.Layers) []string {
 	if was.ConfirmDestroy().Value && !is.ConfirmDestroy().Value {
 		say("in warn mode, destruction is no longer asked about first")
 	}
+	if was.ProtectSecrets().Value && !is.ProtectSecrets().Value {
+		say("agents may print live's secrets")
+	}
 	if was.PresumeLive().Value && !is.PresumeLive().Value {
 		say("a change to a target that is on no map and is named like live is no longer asked about")
 	}
@@ -109,7 +112,9 @@ func guardLoosens(was, is policy.Layers) []string {
 	}
 	oldRules, rules := was.Rules(), is.Rules()
 	for _, old := range oldRules {
-		if old.Effect != policy.Read && !is.Disables(old.ID) && !holds(rules, old, old.Effect, policy.Destroy) {
+		weakened := old.Effect > policy.Read && !holds(rules, old, old.Effect, policy.Destroy) || old.Reveals &&
+			!holds(slices.DeleteFunc(slices.Clone(rules), func(r policy.Rule) bool { return !r.Reveals }), old, policy.NoEffect, policy.Destroy)
+		if weakened && !is.Disables(old.ID) {
 			say("rule %s is removed or weakened", old.ID)
 		}
 	}

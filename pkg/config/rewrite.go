@@ -24,6 +24,7 @@ func settingsOf(p *policy.Policy) []setting {
 	add("guard.mode", p.Guard.Mode)
 	add("guard.confirm_destroy", p.Guard.ConfirmDestroy)
 	add("guard.presume_live", p.Guard.PresumeLive)
+	add("guard.protect_secrets", p.Guard.ProtectSecrets)
 	add("guard.disable_rules", p.Guard.DisableRules)
 	for _, kind := range policy.Kinds {
 		for _, capability := range LevelKeys() {

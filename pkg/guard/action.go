@@ -67,7 +67,10 @@ type FileRead struct {
 	// Glob narrows a search to files of some names.
 	Glob string
 	// NamesOnly says that a search shows only the names of files, or counts.
-	NamesOnly bool
+	NamesOnly  bool
+	IgnoreCase bool
+	// Context is how many lines a search shows on either side of a match.
+	Context int
 }
 
 // ServerCall is a call to a tool of an MCP server. Name is the server's as the client spells it.

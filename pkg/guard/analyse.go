@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"relaybay/pkg/guard/programs"
 	"relaybay/pkg/guard/programs/http"
 	"relaybay/pkg/guard/programs/mcp"
+	"relaybay/pkg/guard/programs/unix"
 	"relaybay/pkg/guard/tamper"
 	"relaybay/pkg/snapshot"
 )
@@ -57,7 +59,28 @@ func follow(c *engine.Call, action *Action) {
 		}
 	case CallServer:
 		mcp.Follow(c, action.Server.Name, action.Server.Tool, action.Server.Arguments)
-	case ReadFiles, Unjudged:
+	case ReadFiles:
+		followRead(c, action.Read)
+	case Unjudged:
+	}
+	engine.ReportRevealed(c)
+}
+
+// followRead follows a client's own tools for files. Their search is ripgrep's, with hidden files.
+func followRead(c *engine.Call, read FileRead) {
+	if read.Pattern == "" && !read.NamesOnly {
+		c.Out = c.Input(read.Path)
+		return
+	}
+	search := unix.Search{
+		Pattern: read.Pattern, Paths: []string{cmp.Or(read.Path, ".")}, Include: strings.Fields(read.Glob),
+		Context: read.Context, Descend: true, SkipsIgnored: true,
+	}
+	if read.IgnoreCase {
+		search.Pattern = "(?i)" + search.Pattern
+	}
+	if !read.NamesOnly {
+		engine.PrintsSecrets(c, search.Secrets(c))
 	}
 }
 

@@ -34,6 +34,9 @@ func TestEachProgramsExamples(t *testing.T) {
 			w.expect(t, program.Examples)
 		}
 	}
+	for _, row := range programs.Catalog().Revealing {
+		w.expect(t, row.Examples)
+	}
 	// Past some number of programs in one command, the catalog is searched another way.
 	for others := range 40 {
 		before := ""

@@ -23,7 +23,8 @@ func decide(snap *snapshot.Snapshot, dir string, touches []engine.Touch, now tim
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(b.Verdict, a.Verdict), cmp.Compare(len(a.Unmapped), len(b.Unmapped)), cmp.Compare(b.Effect, a.Effect))
+		return cmp.Or(cmp.Compare(b.Verdict, a.Verdict), cmp.Compare(len(a.Unmapped), len(b.Unmapped)), cmp.Compare(b.Effect, a.Effect),
+			cmp.Compare(b.exposure(), a.exposure()))
 	})
 	findings = withoutLesser(findings)
 	for i := range findings {
@@ -39,7 +40,7 @@ func decide(snap *snapshot.Snapshot, dir string, touches []engine.Touch, now tim
 func decideOne(snap *snapshot.Snapshot, dir string, touch engine.Touch, now time.Time) (f Finding, counts bool) {
 	f = Finding{
 		Project: touch.Project, Capability: touch.Capability, Effect: touch.Effect, Rule: touch.Rule, Route: touch.Route,
-		Statement: touch.Statement, Unmapped: touch.Unmapped.Name, unmapped: touch.Unmapped,
+		Reveals: touch.Reveals, Statement: touch.Statement, Unmapped: touch.Unmapped.Name, unmapped: touch.Unmapped,
 	}
 	if touch.Environment == "" {
 		f.Project, _ = snap.Locate(dir)
@@ -55,6 +56,9 @@ func decideOne(snap *snapshot.Snapshot, dir string, touch engine.Touch, now time
 	case f.Unmapped != "":
 		f.Decision = layers.DecideUnmapped(touch.Effect)
 		counts = f.Verdict != policy.Pass
+	case env != nil && touch.Reveals:
+		f.Environment, f.Kind = env.Name, env.Kind
+		f.Decision, counts = layers.DecideReveal(env, touch.Capability, now), true
 	case env != nil:
 		f.Environment, f.Kind = env.Name, env.Kind
 		f.Decision, counts = layers.Decide(env, touch.Capability, touch.Effect, now), true
@@ -73,19 +77,28 @@ func withoutLesser(sorted []Finding) []Finding {
 		place
 		rule       string
 		capability policy.Capability
+		reveals    bool
 	}
 	kept, first, changed := sorted[:0], map[key]int{}, map[place]bool{}
 	for _, f := range sorted {
 		at := place{f.Project, f.Environment, f.Unmapped}
-		if i, seen := first[key{at, f.Rule, f.Capability}]; seen {
+		if i, seen := first[key{at, f.Rule, f.Capability, f.Reveals}]; seen {
 			kept[i].addStatement(f.Statement)
-		} else if f.Effect != policy.Read || f.Verdict != policy.Pass || !changed[at] {
-			first[key{at, f.Rule, f.Capability}] = len(kept)
+		} else if f.Effect != policy.Read || f.Verdict != policy.Pass || !changed[at] || f.Reveals {
+			first[key{at, f.Rule, f.Capability, f.Reveals}] = len(kept)
 			kept = append(kept, f)
 		}
-		changed[at] = changed[at] || f.Effect > policy.Read
+		changed[at] = changed[at] || f.Effect > policy.Read || f.Reveals
 	}
 	return kept
+}
+
+// exposure puts a read that reveals before one that does not.
+func (f *Finding) exposure() int {
+	if f.Reveals {
+		return 1
+	}
+	return 0
 }
 
 func (f *Finding) addStatement(statement string) {

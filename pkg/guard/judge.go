@@ -25,10 +25,11 @@ func Judge(snap *snapshot.Snapshot, action Action, host Host, now time.Time) Jud
 		if finding.Kind == policy.Live || finding.Effect == policy.Tamper {
 			judgement.Effect = max(judgement.Effect, finding.Effect)
 		}
+		judgement.Reveals = judgement.Reveals || finding.Reveals
 	}
 	if len(judgement.Findings) > 0 && judgement.Findings[0].Verdict != policy.Pass {
 		judgement.Verdict = judgement.Findings[0].Verdict
-		judgement.Reason = explain(snap, &judgement.Findings[0], now)
+		judgement.Reason = explain(snap, &judgement.Findings[0], now) + alsoReveals(judgement.Findings)
 	}
 	return judgement
 }

@@ -12,6 +12,8 @@ type Judgement struct {
 	Verdict policy.Verdict `json:"verdict"`
 	// Effect is the gravest effect on a live environment, or tampering.
 	Effect policy.Effect `json:"effect"`
+	// Reveals says that the call would show the agent a live secret.
+	Reveals bool `json:"reveals,omitempty"`
 	// Reason is written for the agent and the person. It is empty for a pass.
 	Reason string `json:"reason,omitempty"`
 	// Findings holds what the call does to every environment that it reaches, strictest verdict first. It is never nil.
@@ -29,6 +31,8 @@ type Finding struct {
 	Kind        policy.Kind       `json:"kind,omitempty"`
 	Capability  policy.Capability `json:"capability,omitempty"`
 	Effect      policy.Effect     `json:"effect"`
+	// Reveals says that the effect is a read whose output holds a secret of the environment, and reaches the agent.
+	Reveals bool `json:"reveals,omitempty"`
 	// Route says how the call gets there, as a sentence without its full stop.
 	Route string `json:"route"`
 	// Rule is the id of the built-in or owner's rule that gave the effect.

@@ -17,6 +17,8 @@ func explain(snap *snapshot.Snapshot, f *Finding, now time.Time) string {
 		return explainUnapplied(f)
 	case f.Unmapped != "":
 		return explainUnmapped(snap.Project(f.Project), f)
+	case f.Reveals:
+		return explainReveal(f)
 	}
 	text := whatHappens(f, f.Project+" "+f.Environment+" ("+string(f.Kind)+")") + ": " + f.Route + ". " + standing(f)
 	if open := openEnvironment(snap, f, now); open != "" {
@@ -54,6 +56,34 @@ func standing(f *Finding) string {
 		return text + "That environment is closed to agents."
 	}
 	return text + "That environment is read-only for agents."
+}
+
+const useWithoutSeeing = "Use the value without seeing it: put it in a variable, as in `export NAME=$(...)` or `set -a; . FILE`, " +
+	"or send it to a file or to the program that needs it. Names and counts are free to print, as with `cut -d= -f1`."
+
+func explainReveal(f *Finding) string {
+	standing := "Agents may not see live's secrets. "
+	if f.Verdict == policy.Ask {
+		standing = "It needs a person's yes, and the secret should be rotated afterwards. "
+	}
+	text := "this would put a secret of " + f.Project + " " + f.Environment + " (live) in the transcript: " + f.Route + ". " + standing
+	if f.Level.Value == policy.LevelNone {
+		return text + "That environment is closed to agents."
+	}
+	return text + useWithoutSeeing
+}
+
+// alsoReveals tells of a secret that the call would show, where the reason is about something graver.
+func alsoReveals(findings []Finding) string {
+	for i, f := range findings {
+		if f.Reveals && f.Verdict != policy.Pass {
+			if i == 0 {
+				break
+			}
+			return " It would also put a live secret in the transcript: " + f.Route + "."
+		}
+	}
+	return ""
 }
 
 func explainUnapplied(f *Finding) string {

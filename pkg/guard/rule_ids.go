@@ -8,7 +8,7 @@ import (
 )
 
 // otherRules are the ids of the rules that belong to no row of the catalog.
-var otherRules = []string{"program", "shell", "mcp", "webfetch"}
+var otherRules = []string{"program", "shell", "mcp", "webfetch", "secret"}
 
 // BuiltInRules gives the first word of each built-in rule's id. The words after it are the verb's.
 func BuiltInRules() []string {

@@ -98,6 +98,9 @@ func label(j guard.Judgement) string {
 	if j.Effect == policy.NoEffect {
 		return "elsewhere"
 	}
+	if j.Effect == policy.Read && j.Reveals {
+		return "reveal"
+	}
 	return j.Effect.String()
 }
 

@@ -21,12 +21,15 @@ type Guard struct {
 	Mode           Mode     `toml:"mode,omitempty" json:"mode,omitempty"`
 	ConfirmDestroy *bool    `toml:"confirm_destroy,omitempty" json:"confirm_destroy,omitempty"`
 	PresumeLive    *bool    `toml:"presume_live,omitempty" json:"presume_live,omitempty"`
+	ProtectSecrets *bool    `toml:"protect_secrets,omitempty" json:"protect_secrets,omitempty"`
 	DisableRules   []string `toml:"disable_rules,omitempty" json:"disable_rules,omitempty"`
 	Approval       Approval `toml:"approval,omitempty" json:"approval,omitempty"`
 }
 
 // switches lists the settings that are on unless a layer turns them off.
-func (g *Guard) switches() []**bool { return []**bool{&g.ConfirmDestroy, &g.PresumeLive} }
+func (g *Guard) switches() []**bool {
+	return []**bool{&g.ConfirmDestroy, &g.PresumeLive, &g.ProtectSecrets}
+}
 
 // Secrets adds, disables and excuses secret detectors.
 type Secrets struct {

@@ -17,10 +17,13 @@ type Rule struct {
 	// of a command that is seen to reach an environment.
 	Environment string     `toml:"environment,omitempty" json:"environment,omitempty"`
 	Capability  Capability `toml:"capability,omitempty" json:"capability,omitempty"`
-	Effect      Effect     `toml:"effect" json:"effect"`
-	Matches     []string   `toml:"matches,omitempty" json:"matches,omitempty"`
-	Ignores     []string   `toml:"ignores,omitempty" json:"ignores,omitempty"`
-	Notes       string     `toml:"notes,omitempty" json:"notes,omitempty"`
+	// Effect may be left out of a rule that Reveals, and the analysis then keeps its own.
+	Effect Effect `toml:"effect,omitzero" json:"effect,omitzero"`
+	// Reveals says that the command prints a secret of the environment.
+	Reveals bool     `toml:"reveals,omitempty" json:"reveals,omitempty"`
+	Matches []string `toml:"matches,omitempty" json:"matches,omitempty"`
+	Ignores []string `toml:"ignores,omitempty" json:"ignores,omitempty"`
+	Notes   string   `toml:"notes,omitempty" json:"notes,omitempty"`
 }
 
 // Words gives the program's name and the words that must follow it.

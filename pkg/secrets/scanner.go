@@ -123,6 +123,16 @@ func (s *Scanner) Check(field, value string) error {
 	return nil
 }
 
+// Find gives the values in a text that Check would refuse it for.
+func (s *Scanner) Find(text string) (values []string) {
+	for _, found := range s.searchText(text).finds {
+		if found.refused() && !slices.Contains(values, found.value.text) {
+			values = append(values, found.value.text)
+		}
+	}
+	return values
+}
+
 // Redact masks only what Check would refuse, for text that was accepted before a detector could find it.
 func (s *Scanner) Redact(text string) string {
 	found := s.searchText(text)

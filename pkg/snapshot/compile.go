@@ -133,6 +133,7 @@ func (c *compiler) project(p *policy.Project) {
 		for _, id := range env.Identifiers() {
 			c.name(Name{id, p.Slug, env.Name})
 		}
+		c.secretPlaces(p.Slug, env)
 	}
 	c.records[keyProject+p.Slug] = c.json(record)
 	c.records[keyMap+p.Slug] = c.json(p)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/policy"
 )
 
@@ -26,6 +27,12 @@ type account struct {
 	possibleAims []Aim
 	// verb says how the row's table answered, if it was asked.
 	verb verbMatch
+
+	// printed holds the output of what the model has started, and revealed the marks that the owner's rules add to its own.
+	printed  []bash.Stream
+	revealed string
+	// printedOtherwise holds the program's output under the other readings of its arguments.
+	printedOtherwise []bash.Stream
 
 	grammars []flags.Grammar
 	unlisted []flags.Flag

@@ -12,6 +12,8 @@ type Catalog struct {
 	Families []Family
 	// Unknown is the row of every program that is not. Its model accounts for no argument.
 	Unknown Program
+	// Revealing lists the uses of programs that print secrets.
+	Revealing []Revealing
 }
 
 // Family is programs of one kind, in the tables of the files that hold their code.

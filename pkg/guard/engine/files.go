@@ -59,7 +59,7 @@ func (c *Call) Input(name string) bash.Stream {
 		if stream := c.on.Open(file); stream != nil {
 			parts = append(parts, stream)
 		} else if file != "/dev/null" {
-			parts = append(parts, bash.Unseen)
+			parts = append(parts, c.unread(file))
 		}
 	}
 	return bash.Concat(parts...)

@@ -44,7 +44,11 @@ func programName(word string) string {
 }
 
 func (m *machine) run(process bash.Process, argv []string) (out bash.Stream) {
-	name := programName(argv[0])
+	name, _ := cutMarks(programName(argv[0]))
+	if name == "" && argv[0] != "" { // a line of marks, in output that is run as a script
+		return nil
+	}
+	argv = withoutMarks(m.program(name), m.program(name) != &m.catalog.Unknown, argv)
 	plain := m.call(process, name)
 	plain.Argv, plain.Program, plain.Out = argv, m.program(name), bash.Unseen
 	UnderRules(plain, argv[0], argv[1:], func() {
@@ -63,8 +67,14 @@ func (m *machine) run(process bash.Process, argv []string) (out bash.Stream) {
 		if ids := c.account.unmappedLive(); ids != nil {
 			plain.follow(&account{valued: c.account.valued, presumed: ids})
 		}
-		out = c.Out
+		for _, printed := range c.account.printedOtherwise {
+			c.showsAlso(printed)
+		}
+		out, plain.account.revealed = c.Out, c.account.revealed
 	})
+	if printed, marks := out, plain.account.revealed; marks != "" {
+		return bash.Lazy(func() string { return withMarks(printed.Read(), marks) })
+	}
 	return out
 }
 
@@ -73,6 +83,7 @@ func Follow(c *Call, model func(c *Call)) {
 	plain := *c
 	plain.account = &account{}
 	model(&plain)
+	c.Out = plain.Out
 	if ids := plain.account.unmappedLive(); ids != nil {
 		presuming := *c
 		presuming.account = &account{presumed: ids}
@@ -96,15 +107,16 @@ func (c *Call) followOtherReadings(plain *account) (others []*account) {
 			slices.Sort(valued)
 			isTried := slices.ContainsFunc(others, func(other *account) bool { return slices.Equal(other.valued, valued) })
 			if !flag.HasValue && !isTried && len(others) < maxReadings {
-				other := c.follow(&account{valued: valued}).account
-				others, queue = append(others, other), append(queue, other)
+				other := c.follow(&account{valued: valued})
+				others, queue = append(others, other.account), append(queue, other.account)
+				plain.printedOtherwise = append(plain.printedOtherwise, other.Out)
 			}
 		}
 	}
 	if at := slices.Index(c.Argv, bash.Hole); at > 0 && !strings.HasPrefix(c.Argv[at-1], "-") {
 		without := *c
 		without.Argv = slices.Delete(slices.Clone(c.Argv), at, at+1)
-		without.follow(&account{})
+		plain.printedOtherwise = append(plain.printedOtherwise, without.follow(&account{}).Out)
 	}
 	return others
 }
@@ -139,6 +151,7 @@ func (c *Call) follow(a *account) *Call {
 	} else if a.verb == verbUnlisted && !a.started { // a reading that leaves the program without a verb is one that it would refuse
 		c.on.forget(before)
 	}
+	c.markSecrets()
 	return c
 }
 

@@ -44,12 +44,12 @@ func (m *machine) call(p bash.Process, name string) *Call {
 // Absent implements bash.Machine. A variable that an environment lists may be set in the agent's shell, unseen by the hook.
 func (m *machine) Absent(dir, name string) string {
 	if m.away {
-		return ""
+		return m.absentSecret(dir, name)
 	}
 	if names, _ := m.index(dir).Variable(name); len(names) > 0 {
-		return m.standIn(secretsHome.Targets(names))
+		return m.standIn(secretsHome.Targets(names)) + m.absentSecret(dir, name)
 	}
-	return ""
+	return m.absentSecret(dir, name)
 }
 
 // Lost implements bash.Machine: whatever is named in text that was not followed may be reached, to no known effect.
@@ -67,6 +67,10 @@ func (m *machine) Lost(by bash.Process, text, cause string) {
 
 // Write implements bash.Machine.
 func (m *machine) Write(by bash.Process, file string, content bash.Stream, appending bool) {
+	if file == bash.Terminal {
+		m.onTerminal = append(m.onTerminal, content)
+		return
+	}
 	c := m.call(by, "shell")
 	c.Action = Keywords(c, ">")[0]
 	if address, isSocket := strings.CutPrefix(file, "/dev/tcp/"); isSocket { // Bash connects, as netcat would
@@ -119,6 +123,7 @@ func (m *machine) Open(file string) bash.Stream {
 	case on != m:
 		return on.Open(file)
 	}
+	m.usesFile(file)
 	return func() string {
 		if text, readable := m.fromDisk(file); readable {
 			return text

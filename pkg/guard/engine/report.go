@@ -13,6 +13,9 @@ import (
 // SetAction names the call by the words of its verb.
 func (c *Call) SetAction(words ...string) {
 	c.verb = words
+	if len(words) > 0 && len(c.on.verbs) < maxShownWords {
+		c.on.verbs = append(c.on.verbs, spokenVerb{words, c.Argv})
+	}
 	c.Action = strings.TrimSpace(c.Name + " " + strings.Join(words, " "))
 }
 

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"relaybay/pkg/secrets"
 )
 
 // route tells the way from the command as written to the target.
@@ -44,12 +46,32 @@ func (t *Trace) shown(word string) string {
 	safe, known := t.safeWords[word]
 	if !known && len(word) <= maxShownBytes && len(t.safeWords) < maxShownWords {
 		safe = remember(&t.safeWords, word, t.program(word) != &t.catalog.Unknown ||
-			slices.ContainsFunc(t.scripts, func(script string) bool { return strings.Contains(script, word) }))
+			slices.ContainsFunc(t.scripts, func(script string) bool { return strings.Contains(script, word) }) && !t.isSecretArgument(word))
 	}
 	if safe {
 		return word
 	}
 	return "…"
+}
+
+// spokenVerb is the words by which a model has named a call. They are a guess where the program has flags that the model lacks.
+type spokenVerb struct{ words, argv []string }
+
+// isSecretArgument reports whether a word that names a call is masked among that call's arguments.
+func (t *Trace) isSecretArgument(word string) bool {
+	for _, verb := range t.verbs {
+		if !slices.ContainsFunc(verb.words, func(spoken string) bool { return strings.Contains(spoken, word) }) {
+			continue
+		}
+		argv := verb.argv[:min(len(verb.argv), maxShownWords)]
+		masked := memo(t, "masked\x00"+strings.Join(argv, "\x00"), func() []secrets.Text { return t.scanner().Arguments(argv) })
+		for i, arg := range argv {
+			if strings.Contains(arg, word) && !strings.Contains(masked[i].String(), word) && slices.Contains(verb.words, arg) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Keywords gives the words of a text that comes from relaybay's own tables, and so may stand in a message.

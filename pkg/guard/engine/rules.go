@@ -32,10 +32,10 @@ func UnderRules(c *Call, program string, args []string, follow func()) {
 		for _, rule := range rules {
 			own := touch.Project == slug && strings.EqualFold(rule.Environment, touch.Environment)
 			if touch.Effect != policy.Tamper && (rule.Environment == "" || own) {
-				replaced = true
+				replaced = replaced || rule.Effect != policy.NoEffect
 				ruled := touch
-				ruled.Capability, ruled.Effect, ruled.Rule = cmp.Or(rule.Capability, touch.Capability), rule.Effect, rule.ID
-				c.on.add(ruled)
+				ruled.Capability = cmp.Or(rule.Capability, touch.Capability)
+				c.addRuled(ruled, &rule)
 			}
 		}
 		if !replaced {
@@ -46,10 +46,16 @@ func UnderRules(c *Call, program string, args []string, follow func()) {
 	for _, rule := range rules {
 		if rule.Environment != "" && project != nil {
 			route := c.route("reaches it, by the owner's rule " + rule.ID)
-			c.on.add(Touch{
-				Project: slug, Environment: rule.Environment, Capability: cmp.Or(rule.Capability, policy.Default),
-				Effect: rule.Effect, Rule: rule.ID, Route: route,
-			})
+			c.addRuled(Touch{Project: slug, Environment: rule.Environment, Capability: cmp.Or(rule.Capability, policy.Default), Route: route}, &rule)
 		}
+	}
+}
+
+func (c *Call) addRuled(touch Touch, rule *policy.Rule) {
+	touch.Rule, touch.Effect = rule.ID, max(rule.Effect, policy.Read)
+	c.on.add(touch)
+	if rule.Reveals {
+		touch.Effect = policy.Read
+		c.account.revealed += c.on.keep(secret{touches: c.on.onLive([]Touch{touch})})
 	}
 }

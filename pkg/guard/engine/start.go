@@ -14,6 +14,7 @@ func (c *Call) Start(args ...string) {
 		c.account.reported, c.account.started = true, true
 	}
 	c.Out = c.Process().Exec(args...)
+	c.account.printed = append(c.account.printed, c.Out)
 }
 
 // Shell reports a script that this program hands to a shell, and passes on what it prints.
@@ -21,6 +22,7 @@ func (c *Call) Shell(script string, args ...string) {
 	c.account.reported, c.account.started = true, true
 	c.touch(policy.Read, nil)
 	c.Out = c.Process().Script(script, args...)
+	c.account.printed = append(c.account.printed, c.Out)
 }
 
 // Step gives the call one named step further along its route.

@@ -30,6 +30,8 @@ type Touch struct {
 	Rule, Route          string
 	// Statement is the command or statement that does it, where a script or file holds that and the call does not.
 	Statement string
+	// Reveals says that a secret of the environment is in what the call prints.
+	Reveals bool
 	// Unmapped takes the place of the environment for a target that is on no map and is named like live.
 	Unmapped policy.Identifier
 }
@@ -64,6 +66,10 @@ type Trace struct {
 	mentioned  []reach.Name
 	scripts    []string // the command, and the scripts that it runs
 	safeWords  map[string]bool
+	verbs      []spokenVerb
+	sources    sources
+	secrets    []secret
+	onTerminal []bash.Stream // what is printed past any pipe, as to standard error
 	seen       map[Touch]bool
 	searches   int
 	numbered   int
@@ -89,6 +95,7 @@ func New(snap *snapshot.Snapshot, catalog *Catalog, host Host, dir, text string)
 // since that value leads there even if it names a host that the map does not.
 func (t *Trace) inherited(name string) (string, bool) {
 	value, set := t.host.Env(name)
+	t.usesVariable(name, value)
 	if len(value) >= len("x://y") && name != "HOME" {
 		if names, everyday := t.index(t.dir).Variable(name); len(names) > 0 && !everyday {
 			remember(&t.byValue, value, names)

@@ -122,7 +122,10 @@ func (c *Call) InFile(names, key string) Found {
 // Dotenv gives the variables of a file of them.
 func (c *Call) Dotenv(file string) []bash.Value {
 	var values []bash.Value
-	text, _ := c.ReadFile(c.Path(file))
+	text, readable := c.ReadFile(c.Path(file))
+	if readable && !c.Away {
+		c.on.usesFile(c.Path(file))
+	}
 	for _, v := range toolconfig.ParseDotenv(text, c.Env.Get) {
 		values = append(values, bash.Value{Name: v.Name, Text: v.Value, Origin: bash.Origin{Kind: bash.Loaded, Name: path.Base(file)}})
 	}

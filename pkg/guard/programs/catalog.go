@@ -12,6 +12,7 @@ import (
 	"relaybay/pkg/guard/programs/http"
 	"relaybay/pkg/guard/programs/kube"
 	"relaybay/pkg/guard/programs/platform"
+	"relaybay/pkg/guard/programs/revealing"
 	"relaybay/pkg/guard/programs/runner"
 	"relaybay/pkg/guard/programs/ssh"
 	"relaybay/pkg/guard/programs/unix"
@@ -22,7 +23,8 @@ import (
 // Catalog gives every known program. The commonest come first, since a name is looked for in order.
 func Catalog() *engine.Catalog {
 	return &engine.Catalog{
-		Unknown: engine.Program{Model: app.Unlisted},
+		Unknown:   engine.Program{Model: app.Unlisted},
+		Revealing: revealing.Rows,
 		Families: []engine.Family{
 			git.Family, unix.Family, runner.Family, app.Family, database.Family, http.Family, ssh.Family,
 			container.Family, kube.Family, cloud.Family, platform.Family,

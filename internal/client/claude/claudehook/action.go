@@ -31,7 +31,8 @@ func Action(tool string, input gjson.Result, dir string) (guard.Action, error) {
 	case "Grep":
 		return call.Read(guard.FileRead{
 			Path: call.Text("path"), Pattern: call.Text("pattern"), Glob: call.Text("glob"),
-			NamesOnly: call.Text("output_mode") != "content",
+			NamesOnly: call.Text("output_mode") != "content", IgnoreCase: input.Get(`\-i`).Bool(),
+			Context: int(max(input.Get(`\-A`).Int(), input.Get(`\-B`).Int(), input.Get(`\-C`).Int(), input.Get("context").Int())),
 		})
 	}
 	return ServerAction(call)

@@ -33,6 +33,9 @@ func (r *runner) builtin(w *words, args []string) []*state {
 			r.changed(s)
 		}
 	case "set":
+		if len(rest) == 0 {
+			r.print(s, f, r.external(w, []string{"printenv"}))
+		}
 		r.setOptions(s, rest)
 	case "unset":
 		for _, name := range operands(rest) {

@@ -39,10 +39,14 @@ func (r *runner) redirected(w *words, stmt *syntax.Stmt) []*state {
 		case syntax.DplOut:
 			if ordinary && w.literal(redirect.Word) == "2" {
 				w.frame.out = &output{}
+				targets = append(targets, target{Terminal, true, w.frame.out})
 			}
 		default:
 			t := target{w.path(redirect.Word), redirect.Op == syntax.AppOut || redirect.Op == syntax.AppAll, &output{}}
-			if ordinary {
+			if t.path == "/dev/stderr" {
+				t.path = Terminal
+			}
+			if ordinary && t.path != "/dev/stdout" {
 				w.frame.out = t.content
 			}
 			targets = append(targets, t)
@@ -54,7 +58,7 @@ func (r *runner) redirected(w *words, stmt *syntax.Stmt) []*state {
 		states = r.command(w, stmt.Cmd)
 	}
 	for _, t := range targets {
-		if t.path != "/dev/null" && t.path != "/dev/stderr" && t.path != "/dev/stdout" && t.path != "/dev/tty" {
+		if t.path != "/dev/null" && t.path != "/dev/stdout" {
 			r.Machine.Write(p, t.path, Concat(t.content.parts...), t.appending)
 		}
 	}
@@ -73,7 +77,7 @@ func (w *words) input(redirect *syntax.Redirect) Stream {
 		if stream := w.Machine.Open(path); stream != nil {
 			return stream
 		}
-		return Unseen
+		return w.Machine.Unread(w.process(w.state, w.frame), path)
 	}
 	if redirect.Hdoc == nil {
 		return Text("")

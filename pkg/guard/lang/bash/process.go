@@ -28,7 +28,9 @@ type Machine interface {
 	Run(cmd *Command) Stream
 	// Open gives a file's contents at this point of the script, or nil where there is no such file.
 	Open(path string) Stream
-	// Write takes note of a redirection.
+	// Unread gives what stands for a file that Open does not find.
+	Unread(by Process, path string) Stream
+	// Write takes note of a redirection, to a file or to the Terminal.
 	Write(by Process, path string, content Stream, appending bool)
 	Exists(path string) bool
 	Glob(pattern string) []string
@@ -37,6 +39,9 @@ type Machine interface {
 	// Lost takes text that could not be followed, and the cause.
 	Lost(by Process, text, cause string)
 }
+
+// Terminal is the path of what is printed past any pipe or substitution, as to standard error.
+const Terminal = "/dev/tty"
 
 // Process is the setting in which a script or program starts.
 type Process struct {

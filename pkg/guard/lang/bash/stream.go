@@ -17,6 +17,9 @@ const StandInMark = "\uE001"
 // IsStandIn reports whether a word starts with a stand-in.
 func IsStandIn(word string) bool { return strings.HasPrefix(word, StandInMark) }
 
+// HasStandIn reports whether a text holds one.
+func HasStandIn(text string) bool { return strings.Contains(text, StandInMark) }
+
 // Stream is what flows through a pipe or lies in a file. It is worked out only if somebody reads it,
 // so `cat big.log | head` opens no file. Nil is nothing.
 type Stream func() string

@@ -53,6 +53,10 @@ func (w *words) key(index syntax.ArithmExpr) *syntax.Word {
 func (r *runner) declare(w *words, clause *syntax.DeclClause) {
 	how := clause.Variant.Value
 	w.state.status = succeeded
+	if names, lists := listedVariables(clause); lists {
+		r.print(w.state, w.frame, r.external(w, append([]string{"printenv"}, names...)))
+		return
+	}
 	for _, assign := range clause.Args {
 		if assign.Name == nil {
 			how = r.declareWords(w, how, w.fields(assign.Value))
@@ -65,6 +69,20 @@ func (r *runner) declare(w *words, clause *syntax.DeclClause) {
 			return w.assigned(assign)
 		})
 	}
+}
+
+// listedVariables reports whether a declaration only prints variables, as `export` and `declare -p NAME` do, and gives their names.
+func listedVariables(clause *syntax.DeclClause) (names []string, lists bool) {
+	for i, arg := range clause.Args {
+		switch {
+		case i == 0 && arg.Name == nil && (arg.Value.Lit() == "-p" || arg.Value.Lit() == "-x" && len(clause.Args) == 1):
+		case i > 0 && arg.Name != nil && arg.Naked:
+			names = append(names, arg.Name.Value)
+		default:
+			return nil, false
+		}
+	}
+	return names, clause.Variant.Value != "local"
 }
 
 // declareWords takes words that came from an expansion. It gives how with any options added.

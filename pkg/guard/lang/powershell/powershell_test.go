@@ -44,9 +44,10 @@ func (m *recorder) Write(_ bash.Process, path string, content bash.Stream, _ boo
 	m.seen = append(m.seen, path+" = "+strings.TrimSpace(content.Read()))
 }
 
-func (m *recorder) Exists(path string) bool          { return m.Open(path) != nil }
-func (m *recorder) Absent(_, _ string) string        { return "" }
-func (m *recorder) Lost(_ bash.Process, _, _ string) { m.seen = append(m.seen, "lost") }
+func (m *recorder) Exists(path string) bool                 { return m.Open(path) != nil }
+func (m *recorder) Unread(bash.Process, string) bash.Stream { return bash.Unseen }
+func (m *recorder) Absent(_, _ string) string               { return "" }
+func (m *recorder) Lost(_ bash.Process, _, _ string)        { m.seen = append(m.seen, "lost") }
 
 func follow(script string) string {
 	machine := &recorder{Files: toolconfig.Files{

@@ -52,7 +52,7 @@ var awsRows = []engine.Program{
 		Grammar:    flags.Grammar{Valued: "--profile --region --name --cluster"},
 		DryRun:     "--dry-run",
 		Target:     []engine.Source{{Find: AWSTarget}, {Flag: "--env", As: policy.NameStage}},
-		Verbs:      engine.Verbs{Read: engine.UsualReads, Offline: "version|help|completion"},
+		Verbs:      engine.Verbs{Read: engine.UsualReads + ", printenv", Offline: "version|help|completion"},
 		Examples:   `destroy eksctl delete cluster --name shop --profile acme-live`,
 	},
 	{

@@ -15,14 +15,14 @@ var serviceRows = []engine.Program{
 		Target:     []engine.Source{{Flag: "-address", Env: "BAO_ADDR VAULT_ADDR", Default: "localhost:8200", As: policy.NameHost}},
 		Verbs: engine.Verbs{
 			Offline: "., version|server|print",
-			Read:    "read|audit list, kv metadata get, policy read, token lookup, lease lookup" + ", " + engine.UsualReads + ", " + "login|path-help|monitor, token capabilities",
+			Read:    "read, audit list, kv metadata get, policy read, token lookup, lease lookup" + ", " + engine.UsualReads + ", " + "login|path-help|monitor, token capabilities",
 			Write:   "kv undelete",
 			Unknown: "ssh|agent|proxy",
 			Destroy: "secrets|auth disable",
 		},
 		Examples: `
 		destroy VAULT_ADDR=https://vault.prod.acme.internal vault kv delete secret/shop
-		read vault kv get -address https://vault.prod.acme.internal -mount secret shop
+		reveal vault kv get -address https://vault.prod.acme.internal -mount secret shop
 		elsewhere vault kv put secret/shop host=db.prod.acme.example`,
 	},
 	{

@@ -17,7 +17,8 @@ const pulledVariable = "DATABASE_URL"
 func WithVariablesOf(c *engine.Call, targets []engine.Target) *engine.Call {
 	next := c.Step(c.Action)
 	if len(targets) > 0 {
-		next.Env = next.Env.With(bash.Value{Name: pulledVariable, Text: engine.StandIn(c, targets), Origin: bash.Origin{Name: c.Name}})
+		standIn := engine.StandIn(c, targets) + engine.SecretOf(c, targets)
+		next.Env = next.Env.With(bash.Value{Name: pulledVariable, Text: standIn, Origin: bash.Origin{Name: c.Name}})
 	}
 	return next
 }
@@ -42,7 +43,16 @@ func VariablesOf(c *engine.Call, targets []engine.Target) bash.Stream {
 	if len(targets) == 0 {
 		return bash.Unseen
 	}
-	return bash.Text(pulledVariable + "=" + engine.StandIn(c, targets) + "\n" + bash.Hole + "\n")
+	secret := engine.SecretOf(c, targets)
+	return bash.Text(pulledVariable + "=" + engine.StandIn(c, targets) + secret + "\n" + bash.Hole + secret + "\n")
+}
+
+// UnseenSecrets gives the marks of the variables that the program has been handed by WithVariablesOf.
+func UnseenSecrets(c *engine.Call) string {
+	if pulled := c.Env.Get(pulledVariable); bash.IsStandIn(pulled) {
+		return engine.SecretsIn(c, pulled)
+	}
+	return ""
 }
 
 // Carry lets the rest of the command find a file where a copy between two machines has put it.

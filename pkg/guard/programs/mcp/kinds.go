@@ -30,6 +30,7 @@ func (s *serverCall) onFiles() bool {
 			}
 		}
 	}
+	s.showFiles()
 	return true
 }
 

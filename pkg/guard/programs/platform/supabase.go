@@ -22,7 +22,7 @@ var supabaseRows = []engine.Program{
 		Target:     []engine.Source{{Find: supabaseProject}},
 		Verbs: engine.Verbs{
 			Offline: "., init|login|logout|link|unlink|start|stop|status|completion|services, * new|serve, projects|orgs list",
-			Read:    engine.UsualReads + ", " + "gen|inspect, db pull|lint|dump|diff",
+			Read:    engine.UsualReads + ", " + "gen|inspect, db pull|lint|dump|diff, projects api-keys",
 			Write:   "migration up|repair|squash",
 			Destroy: "migration down",
 		},

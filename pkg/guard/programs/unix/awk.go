@@ -50,6 +50,11 @@ func awk(c *engine.Call) {
 			return strings.Join(values, " "), line == bash.Hole || expr.MatchString(line)
 		})(text)
 	})
+	if printsOnlyFirstField(script) && strings.Contains(script, "length(") {
+		c.Out = bash.Unseen
+	} else if printsOnlyFirstField(script) {
+		c.Out = engine.WithoutUnseenSecrets(c.Out)
+	}
 	if _, command, runs := strings.Cut(script, `system("`); runs {
 		command, rest, _ := strings.Cut(command, `"`)
 		if !strings.HasPrefix(rest, ")") { // more is joined on
@@ -60,6 +65,13 @@ func awk(c *engine.Call) {
 	if strings.Contains(script, "system(") || strings.Contains(script, `> "`) || strings.Contains(script, `| "`) || c.Has("-f") {
 		c.Reach(policy.Unknown, nil)
 	}
+}
+
+// printsOnlyFirstField reports whether a program prints the names in a listing, and of the values at most their length.
+func printsOnlyFirstField(script string) bool {
+	_, printed, _ := strings.Cut(script, "print")
+	printed = strings.NewReplacer("length($2)", "", "length($0)", "").Replace(printed)
+	return strings.Contains(printed, "$1") && strings.Count(printed, "$") == strings.Count(printed, "$1")
 }
 
 func awkField(line, term, separator string) string {

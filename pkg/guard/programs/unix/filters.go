@@ -17,7 +17,7 @@ var filterRows = []engine.Program{
 	{
 		Names:   "grep egrep fgrep rg",
 		Model:   grep,
-		Grammar: flags.Grammar{Valued: "-e -f -m -A -B -C -g -t --regexp --include --exclude"},
+		Grammar: flags.Grammar{Valued: "-e -f -m -A -B -C -g -t --regexp --include --exclude --exclude-dir --glob --type"},
 		Local:   true,
 		Examples: `
 		elsewhere grep -rn db.prod.acme.example src
@@ -37,11 +37,18 @@ var filterRows = []engine.Program{
 	},
 }
 
-// compile reads a POSIX expression. In the basic syntax the operators are the escaped characters.
+// extendedSyntax rewrites a basic POSIX expression, whose operators are the escaped characters.
+func extendedSyntax(expr string) string {
+	if !strings.ContainsAny(expr, `()|+?{}`) {
+		return expr
+	}
+	return strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|", `\+`, "+", `\?`, "?", `\{`, "{", `\}`, "}", `\\`, `\\`,
+		"(", `\(`, ")", `\)`, "|", `\|`, "+", `\+`, "?", `\?`, "{", `\{`, "}", `\}`).Replace(expr)
+}
+
 func compile(expr string, extended bool) (*regexp.Regexp, bool) {
 	if !extended {
-		expr = strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|", `\+`, "+", `\?`, "?", `\{`, "{", `\}`, "}", `\\`, `\\`,
-			"(", `\(`, ")", `\)`, "|", `\|`, "+", `\+`, "?", `\?`, "{", `\{`, "}", `\}`).Replace(expr)
+		expr = extendedSyntax(expr)
 	}
 	compiled, err := regexp.Compile(expr)
 	return compiled, err == nil && !bash.HasHole(expr)
@@ -55,30 +62,70 @@ func grep(c *engine.Call) {
 	if len(patterns) == 0 {
 		patterns, files = []string{c.Operand(0)}, c.From(1)
 	}
-	if c.Has("-l -L -c -q -n -f") || c.Has("-r -R") && (len(files) != 1 || !parse.IsDotenvName(files[0])) {
-		c.Offline()
+	c.Offline()
+	if c.Has("-l -L -c -q --count --quiet --files --files-with-matches --files-without-match") {
 		return
 	}
-	Filter(c, files, func(text string) (string, bool) {
-		extended, separator := c.Has("-E -P") || c.Name != "grep", `\|`
-		if extended {
-			separator = "|"
-		}
-		expr, compiled := compile(strings.Join(patterns, separator), extended)
-		if compiled && c.Has("-i") {
-			expr, compiled = compile("(?i)"+expr.String(), true)
-		}
-		if !compiled {
-			return "", false
-		}
-		return byLine(func(line string) (string, bool) {
-			matched := expr.MatchString(line)
-			if c.Has("-o") {
-				return expr.FindString(line), matched
+	search := searchOf(c, patterns, files)
+	if !c.Has("-n -f") && (!c.Has("-r -R") || len(files) == 1 && parse.IsDotenvName(files[0])) {
+		Filter(c, files, func(text string) (string, bool) {
+			expr, compiled := compile(search.Pattern, true)
+			if !compiled {
+				return "", false
 			}
-			return line, matched != c.Has("-v --invert-match")
-		})(text)
-	})
+			return byLine(func(line string) (string, bool) {
+				matched := expr.MatchString(line)
+				if search.OnlyMatch {
+					return expr.FindString(line), matched
+				}
+				return line, matched != search.Inverted
+			})(text)
+		})
+		c.Out = engine.WithoutUnseenSecrets(c.Out) // the search knows better which of them it shows
+	}
+	engine.PrintsSecrets(c, search.Secrets(c))
+}
+
+func searchOf(c *engine.Call, patterns, files []string) Search {
+	isRipgrep := !strings.HasSuffix(c.Name, "grep")
+	search := Search{
+		Paths: files, Include: c.All("--include"), Exclude: c.All("--exclude"),
+		Context:  max(parse.Number(c.Value("-A")), parse.Number(c.Value("-B")), parse.Number(c.Value("-C"))),
+		Inverted: c.Has("-v --invert-match"), OnlyMatch: c.Has("-o --only-matching"), Descend: isRipgrep || c.Has("-r -R --recursive"),
+	}
+	if isRipgrep {
+		unrestricted := len(c.All("-u"))
+		search.SkipsHidden, search.SkipsIgnored = !c.Has("--hidden -.") && unrestricted < 2, !c.Has("--no-ignore") && unrestricted == 0
+		for _, glob := range c.All("-g --glob") {
+			if excluded, negated := strings.CutPrefix(glob, "!"); negated {
+				search.Exclude = append(search.Exclude, excluded)
+			} else {
+				search.Include = append(search.Include, glob)
+			}
+		}
+		for _, kind := range c.All("-t --type") {
+			search.Include = append(search.Include, "*."+kind)
+		}
+	}
+	if len(files) == 0 && search.Descend && (c.Stdin == nil || !isRipgrep) {
+		search.Paths = []string{"."}
+	} else if len(files) == 0 {
+		search.Paths = []string{"-"}
+	}
+	patterns = slices.Clone(patterns)
+	for i, pattern := range patterns {
+		if c.Name == "fgrep" || c.Has("-F --fixed-strings") {
+			patterns[i] = regexp.QuoteMeta(pattern)
+		} else if c.Name == "grep" && !c.Has("-E -P") {
+			patterns[i] = extendedSyntax(pattern)
+		}
+	}
+	if search.Pattern = strings.Join(patterns, "|"); c.Has("-f") {
+		search.Pattern = bash.Hole
+	} else if c.Has("-i --ignore-case") {
+		search.Pattern = "(?i)" + search.Pattern
+	}
+	return search
 }
 
 func cut(c *engine.Call) {
@@ -86,6 +133,11 @@ func cut(c *engine.Call) {
 	from, to, ranged := strings.Cut(c.Value("-f --fields"), "-")
 	if !ranged {
 		to = from
+	}
+	if _, last, _ := strings.Cut(c.Value("-c -b"), "-"); 0 < parse.Number(last) && parse.Number(last) <= maxHarmlessBytes {
+		Filter(c, c.Operands, Unfollowed)
+		c.Out = engine.WithoutUnseenSecrets(c.Out)
+		return
 	}
 	if parse.Number(from) == 0 {
 		Filter(c, c.Operands, Unfollowed)

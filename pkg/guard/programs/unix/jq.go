@@ -7,6 +7,7 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/reveal"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -46,6 +47,9 @@ func jq(c *engine.Call) {
 		return
 	}
 	Filter(c, c.From(1), edit)
+	if !reveal.SelectsSecrets(query) {
+		c.Out = engine.WithoutUnseenSecrets(c.Out)
+	}
 }
 
 // jqString gives the string that a query ends by building, with a hole for each value in it.

@@ -59,10 +59,7 @@ func Filter(c *engine.Call, files []string, change func(text string) (string, bo
 	}
 	c.Out = bash.Lazy(func() string {
 		text := bash.Concat(inputs...).Read()
-		changed, followed := change(text)
-		if !followed {
-			changed = bash.Hole
-		}
+		changed := engine.FilterSecrets(c, text, change)
 		if changed != text && bash.HasHole(changed) {
 			engine.Mention(c, text)
 		}
@@ -142,10 +139,17 @@ func printf(c *engine.Call) {
 
 func cat(c *engine.Call) { Filter(c, c.Operands, unchanged) }
 
+// maxHarmlessBytes is how much of a secret can be shown to tell it from others, as in sk_live_….
+const maxHarmlessBytes = 12
+
 func headOrTail(c *engine.Call) {
 	count := c.Value("-n --lines")
 	if len(c.Argv) > 1 && parse.Number(strings.TrimPrefix(c.Argv[1], "-")) > 0 {
 		count = c.Argv[1][1:]
+	}
+	if bytes := parse.Number(c.Value("-c --bytes")); 0 < bytes && bytes <= maxHarmlessBytes {
+		c.Offline()
+		return
 	}
 	Filter(c, c.Operands, func(text string) (string, bool) {
 		lines, n := slices.Collect(strings.Lines(text)), parse.Number(count)

@@ -1,0 +1,175 @@
+// Package revealing lists the uses of programs that print secrets. Whether a secret then reaches the agent is the engine's to tell.
+package revealing
+
+import "relaybay/pkg/guard/engine"
+
+// Rows is the table. Each row's examples hold a call that reveals and its harmless twin.
+var Rows = []engine.Revealing{
+	// Clusters and containers.
+	{
+		Names: "kubectl",
+		Uses:  "get -o|--output|--template, view-secret, create token, extract, whoami -t|--show-token",
+		When:  asksForSecrets,
+		Examples: `
+		reveal kubectl --context acme-prod get secret/db -o json
+		reveal kubectl --context acme-prod get cm,secrets -oyaml | head -50
+		read kubectl --context acme-prod get secrets -o name
+		read kubectl --context acme-prod get secret db -o json | jq '.data | keys'
+		read kubectl --context acme-prod get secret db -o yaml > /tmp/db.yaml`,
+	},
+	{
+		Names: "kubectl", Uses: "config view --raw|--flatten", Shows: kubeconfig,
+		Examples: `elsewhere kubectl config view --raw`,
+	},
+	{
+		Names: "docker", Uses: "inspect, container|service inspect",
+		Examples: `
+		reveal ssh shop-prod docker inspect web
+		read ssh shop-prod docker inspect -f '{{.State.Health.Status}}' web`,
+	},
+	{
+		Names: "docker docker-compose", Uses: "config|convert", Except: "config -q|--quiet|--services|--volumes|--images|--no-interpolate, config *",
+		Shows: composeVariables,
+		Examples: `
+		reveal ssh shop-prod 'cd /srv/shop && docker compose config'
+		read ssh shop-prod 'cd /srv/shop && docker compose config --services'`,
+	},
+
+	// Secret stores.
+	{
+		Names: "vault", Uses: "kv get, read, token lookup, unwrap", Except: "read sys/*|*/metadata/*|*/config|*/roles/*|*/role/*", Of: namedInStore,
+		Examples: `
+		reveal vault kv get kv/acme/billing
+		reveal vault read -address=https://vault.prod.acme.internal database/creds/shop
+		read vault kv list -address=https://vault.prod.acme.internal shop
+		elsewhere vault kv get kv/acme/scratch`,
+	},
+	{
+		Names: "aws",
+		Uses: `secretsmanager get-secret-value|batch-get-secret-value, ssm get-parameter|get-parameters|get-parameters-by-path|get-parameter-history --with-decryption,
+			kms decrypt, ecr get-login-password, rds generate-db-auth-token, sts get-session-token|assume-role*|get-federation-token, eks get-token,
+			lambda get-function|get-function-configuration, iam create-access-key, codeartifact get-authorization-token,
+			redshift get-cluster-credentials, apigateway get-api-key|get-api-keys --include-value|--include-values`,
+		Examples: `
+		reveal aws --profile acme-live ssm get-parameter --name /shop/db --with-decryption
+		read aws --profile acme-live secretsmanager get-secret-value --secret-id db --query VersionId
+		read aws --profile acme-live ecr get-login-password | docker login --password-stdin r.example`,
+	},
+	{
+		Names: "aws", Uses: "configure export-credentials, configure get *secret_access_key|*session_token", Of: awsProfile,
+		Examples: `
+		reveal aws configure get aws_secret_access_key --profile acme-live
+		elsewhere aws configure get region --profile acme-live`,
+	},
+	{
+		Names: "gcloud", Uses: "secrets versions access, services api-keys get-key-string, redis instances get-auth-string", Except: "secrets --out-file",
+		Examples: `
+		reveal gcloud secrets versions access latest --secret db-password --project acme-live-7731
+		read gcloud secrets versions list db-password --project acme-live-7731`,
+	},
+	{
+		Names: "az",
+		Uses: `keyvault secret show, * config appsettings|connection-string list, * keys list, * * keys list, * list-keys, * * show-connection-string,
+			acr credential show, webapp deployment list-publishing-*, containerapp secret show, containerapp secret list --show-values`,
+		Examples: `elsewhere az keyvault secret show --vault-name scratch -n db`,
+	},
+	{
+		Names: "doppler", Uses: "secrets ., secrets get, secrets download --no-file", Except: "secrets --only-names", Variable: true, Of: namedInStore,
+		Examples: `
+		reveal doppler secrets -c prd
+		elsewhere doppler secrets -c prd --only-names
+		elsewhere doppler secrets -c dev`,
+	},
+	{Names: "infisical", Uses: "secrets ., secrets get, export", Variable: true, Of: namedInStore, Examples: `reveal infisical export --env=prod`},
+	{Names: "chamber", Uses: "read|export|env, list -e|--expand", Of: namedInStore, Examples: `reveal chamber read shop/production db_password`},
+	{
+		Names: "op", Uses: "read, item get --reveal|--format, document get", Except: "read -o|--out-file", Of: namedInStore,
+		Examples: `
+		reveal op read op://Production/db/password
+		elsewhere op read op://Personal/wifi/password`,
+	},
+	{
+		Names: "sops", Uses: "-d|--decrypt, decrypt", Except: "-i|--in-place|--output", Of: namedInStore,
+		Examples: `
+		reveal sops -d envs/production/secrets.yaml
+		elsewhere sops -d envs/staging/secrets.yaml`,
+	},
+	{Names: "ansible-vault", Uses: "view", Of: namedInStore, Examples: `reveal ansible-vault view group_vars/production/vault.yml`},
+	{Names: "helm", Uses: "secrets view|decrypt", Of: namedInStore, Examples: `reveal helm secrets view secrets.prod.yaml`},
+	{
+		Names: "pass gopass", Uses: "show, */*", Except: "-c|--clip", Of: namedInStore,
+		Examples: `reveal pass show acme/prod/db`,
+	},
+	{
+		Names: "rails", Uses: "credentials:show|credentials:fetch", Of: namedInStore,
+		Examples: `reveal bin/rails credentials:show --environment production`,
+	},
+
+	// Platforms' variables and keys.
+	{
+		Names: "heroku", Uses: "config ., config:get, pg:credentials:url|redis:credentials|releases:info|pg:backups:url", Variable: true,
+		Examples: `
+		reveal heroku config:get DATABASE_URL -a acme-shop-live
+		read heroku config:get WEB_CONCURRENCY -a acme-shop-live
+		read heroku config -a acme-shop-live | cut -d: -f1
+		read heroku config -a acme-shop-live | grep LOG_LEVEL`,
+	},
+	{Names: "gigalixir", Uses: "config .|env .|env-get|config:get", Variable: true},
+	{Names: "dokku", Uses: "config|config:show|config:get|config:export"},
+	{Names: "netlify", Uses: "env:get, env:list --plain|--json", Variable: true, Examples: `reveal netlify env:get STRIPE_KEY --context production`},
+	{
+		Names: "railway", Uses: "variables|variable|vars ., variables|variable list", Except: "--set",
+		Examples: `reveal railway variables -e production`,
+	},
+	{Names: "eksctl", Uses: "printenv", Examples: `reveal eb printenv --profile acme-live`},
+	{Names: "supabase", Uses: "projects api-keys", Of: linkedSupabase, Examples: `reveal supabase projects api-keys --project-ref livzxcvbnmlkjhgfdsap`},
+	{
+		Names: "firebase", Uses: "functions:secrets:access|functions:config:get",
+		Examples: `reveal firebase functions:secrets:access STRIPE_KEY -P acme-live-7731`,
+	},
+	{Names: "serverless", Uses: "secret|secrets list|get", Examples: `reveal sst secret list --stage production`},
+	{Names: "kamal", Uses: "secrets print", Of: namedInStore},
+	{Names: "doctl neonctl turso pscale", Uses: "connection-string|cs, databases connection, databases user get|list, db tokens create"},
+	{Names: "terraform", Uses: "state pull", Examples: `reveal TF_WORKSPACE=prod terraform state pull`},
+	{
+		Names: "terraform", Uses: "output", Except: "output .", Variable: true,
+		Examples: `
+		reveal TF_WORKSPACE=prod terraform output -raw db_password
+		read TF_WORKSPACE=prod terraform output -raw vpc_id`,
+	},
+	{Names: "pulumi", Uses: "--show-secrets", Of: namedInStore, Examples: `reveal pulumi config --show-secrets -s prod`},
+	{Names: "pulumi", Uses: "config get", Variable: true, Of: namedInStore, Examples: `reveal pulumi config get dbPassword -s prod`},
+	{Names: "pm2", Shows: processVariables, Uses: "env|jlist|prettylist", Examples: `reveal ssh shop-prod pm2 env 0`},
+	{
+		Names: "redis-cli", Uses: "CONFIG|config GET|get requirepass|masterauth",
+		Examples: `reveal redis-cli -h cache.prod.acme.example config get requirepass`,
+	},
+	{
+		Names: "curl wget http", Shows: response,
+		Examples: `
+		reveal curl -s -H "X-Vault-Token: $VAULT_TOKEN" https://vault.prod.acme.internal/v1/secret/data/shop
+		read curl -s https://vault.prod.acme.internal/v1/sys/health`,
+	},
+
+	// Programs that print what they read, in ways that their own models do not follow.
+	{
+		Names: `less more bat batcat tac nl rev paste join column fold fmt pr expand strings od xxd hexdump diff colordiff delta difft comm
+			zcat iconv jless fx gron xmllint dasel glow shuf look`,
+		Except: "-q|--brief", Shows: filesOrInput,
+		Examples: `
+		reveal ssh shop-prod 'strings /proc/1/environ'
+		read ssh shop-prod 'less /etc/nginx/nginx.conf'`,
+	},
+	{Names: "openssl", Uses: "base64|enc|rsa|pkey|ec", Except: "-out|-noout|-pubout|-e", Shows: filesOrInput},
+	{Names: "git", Uses: "show", Shows: committedFiles},
+	{
+		Names: "env printenv", Shows: variables,
+		Examples: `
+		reveal ssh shop-prod printenv
+		reveal kubectl --context acme-prod exec web-0 -- printenv DATABASE_URL
+		reveal doppler run -c prd -- env
+		read ssh shop-prod 'env | cut -d= -f1 | sort'
+		read kubectl --context acme-prod exec web-0 -- printenv NODE_ENV`,
+	},
+	{Names: "python node ruby php deno", Shows: printedByCode},
+}

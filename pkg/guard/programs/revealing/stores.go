@@ -1,0 +1,107 @@
+package revealing
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
+)
+
+var readsSecrets = engine.Found{Before: "reads the secrets of "}
+
+// namedInStore gives whose secrets a store is asked for: those at a path that the map names, or in a set, folder or
+// file that is called after a live environment. An address on a map says more than either.
+func namedInStore(c *engine.Call) []engine.Target {
+	words := c.Words()
+	if mount := c.Value("-mount"); mount != "" {
+		words = append(words, path.Join(mount, c.Operand(len(c.Operands)-1)))
+	}
+	words = append(words, c.Variable("DOPPLER_CONFIG RAILS_ENV PULUMI_STACK").Text)
+	var targets []engine.Target
+	for _, word := range words {
+		if word == "" || bash.HasHole(word) {
+			continue
+		}
+		if listed := c.Map().SecretInVault(word); len(listed) > 0 {
+			return engine.Found{Before: "reads ", After: ", where that environment's secret lives"}.Targets(listed)
+		}
+		if !parse.IsURL(word) || strings.HasPrefix(word, "op://") {
+			live, _ := c.Map().LiveByName(word)
+			targets = append(targets, readsSecrets.Targets(live)...)
+		}
+	}
+	return targets
+}
+
+// asksForSecrets tells `kubectl get secrets,pods` and `kubectl get secret/db` from a get of other kinds.
+func asksForSecrets(c *engine.Call) bool {
+	if c.Operand(0) != "get" && c.Operand(0) != "extract" {
+		return true
+	}
+	for i, operand := range c.From(1) {
+		kinds, _, named := strings.Cut(strings.ToLower(operand), "/")
+		for kind := range strings.SplitSeq(kinds, ",") {
+			if (i == 0 || named) && lexicon.In("secret secrets secrets.v1 secret.v1", strings.TrimSuffix(kind, ".")) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func awsProfile(c *engine.Call) []engine.Target {
+	return c.Cloud("aws", engine.First(c.Flag("--profile"), c.Variable("AWS_PROFILE")))
+}
+
+func linkedSupabase(c *engine.Call) []engine.Target {
+	return c.Cloud("supabase", engine.First(c.Flag("--project-ref"), c.InFile("supabase/.temp/project-ref", "")))
+}
+
+// response gives the secrets in the answer from a path at which servers keep them, and in a request that curl -v repeats.
+func response(c *engine.Call) bash.Stream {
+	marks := ""
+	for _, word := range c.Argv[1:] {
+		if parse.IsURL(word) && isSecretPath(parse.URLPath(word)) && !c.Has("-I --head -o -O --output") {
+			marks += engine.SecretOf(c, c.Address(c.Given(word), 0))
+		}
+	}
+	if c.Name == "curl" && c.Has("-v --verbose") {
+		return bash.Text(strings.Join(c.All("-H --header"), "\n") + marks)
+	}
+	return bash.Text(marks)
+}
+
+// isSecretPath knows Vault's key-value engine, Kubernetes' secrets, Spring's actuator and a .env file that is served.
+func isSecretPath(urlPath string) bool {
+	parts := strings.Split(urlPath, "/")
+	inVault := len(parts) > 2 && parts[0] == "v1" && (parts[2] == "data" || parts[2] == "creds") && lexicon.In("secret secrets kv database", parts[1])
+	inCluster := strings.HasPrefix(urlPath, "api/v1/") && slices.Contains(parts, "secrets")
+	return inVault || inCluster || urlPath == "actuator/env" || parse.IsDotenvName(urlPath)
+}
+
+func kubeconfig(c *engine.Call) bash.Stream {
+	var files []bash.Stream
+	for file := range strings.SplitSeq(cmp.Or(c.Value("--kubeconfig"), c.Env.Get("KUBECONFIG"), "~/.kube/config"), ":") {
+		files = append(files, c.Input(file))
+	}
+	return bash.Concat(files...)
+}
+
+// composeVariables gives the files from which `docker compose config` fills in its services.
+func composeVariables(c *engine.Call) bash.Stream {
+	file := ".env"
+	for _, word := range c.Argv {
+		if word = strings.TrimPrefix(word, "--env-file="); parse.IsDotenvName(word) {
+			file = word
+		}
+	}
+	return c.Input(file)
+}
+
+// processVariables gives the variables of the processes that a manager runs, which on a live machine are its secrets.
+func processVariables(c *engine.Call) bash.Stream { return bash.Text(engine.SecretOf(c, nil)) }
