@@ -1,7 +1,7 @@
 //go:build unix
 
 // Command bench times the programs in bin/ as whole processes, interleaved with what they are compared to,
-// and prints ratios of medians. Arguments choose sections: hook, real, audit, scale, file, doctor, size, reads, journal, dashboard,
+// and prints ratios of medians. Arguments choose sections: hook, code, real, audit, scale, file, doctor, size, reads, journal, dashboard,
 // joined, team, activity.
 // BENCH_BIN names another folder of programs, and BENCH_SLOWEST=1 lists each tuned call of the real work.
 package main
@@ -22,6 +22,7 @@ var sections = []struct {
 }{
 	{"hook", hookCalls}, // first, since a child's peak memory counts this process's, which is still small
 	{"real", realWork},
+	{"code", ownCode},
 	{"audit", auditTranscripts},
 	{"scale", hookAtScale},
 	{"file", hookWithProjectFile},

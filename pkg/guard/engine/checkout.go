@@ -16,7 +16,9 @@ func InCheckout(c *Call, root string, follow func(there *Call)) Report {
 	host := c.on.host
 	host.Files = committed{host.Files}
 	inner, _ := New(c.on.snap, c.on.catalog, host, root, "")
-	inner.indexes, inner.programs = maps.Clone(c.on.indexes), maps.Clone(c.on.programs)
+	// The jobs of one push read the same files and run the same programs.
+	inner.memos = Memo(c, "checkout\x00"+root, func() map[string]any { return map[string]any{} })
+	inner.indexes, inner.programs = maps.Clone(c.on.indexes), c.on.programs
 	checkout := &machine{Trace: inner, written: maps.Clone(c.on.written)}
 	there := Aside(c).in(&machine{Trace: inner, away: true, remote: true, mounts: []mount{{root, root, checkout}}})
 	there.Dir, there.Stdin, there.Env = root, nil, there.Env.With(bash.Value{Name: "CI", Text: "true", Origin: bash.Origin{Kind: bash.Automatic}})

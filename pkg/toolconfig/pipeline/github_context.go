@@ -22,6 +22,9 @@ type context struct {
 	secrets *[]string
 }
 
+// wentWell is the result of a job or step in the run that is judged: "success" or "skipped", and never a failure.
+const wentWell = "s" + Unknown
+
 func (c context) lookup(name string) string {
 	group, key, _ := strings.Cut(strings.Replace(strings.ToLower(name), "github.event.inputs.", "inputs.", 1), ".")
 	switch group {
@@ -36,6 +39,10 @@ func (c context) lookup(name string) string {
 			return valueOrUnknown(c.results, job)
 		}
 		return valueOrUnknown(c.outputs, key)
+	case "steps":
+		if strings.HasSuffix(key, ".conclusion") || strings.HasSuffix(key, ".outcome") {
+			return wentWell
+		}
 	case "env":
 		for _, variable := range slices.Backward(c.env) {
 			if strings.EqualFold(variable.Name, key) {

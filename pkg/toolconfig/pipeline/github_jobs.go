@@ -58,7 +58,7 @@ func (r *githubRun) workflow(w workflow, c context, outer Job, depth int) {
 		if result, decided := c.results[key]; decided {
 			return result != "skipped"
 		}
-		c.results[key] = Unknown
+		c.results[key] = wentWell
 		condition, ready := job.Get("if").Text(), true
 		for _, needed := range job.Get("needs").Texts() {
 			ready = runs(needed) && ready

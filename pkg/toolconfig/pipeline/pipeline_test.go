@@ -69,8 +69,9 @@ func TestGitHubConditions(t *testing.T) {
 		`contains(fromJSON('["main-2", "dev"]'), github.ref_name)`:                        false,
 		`github.ref == format('refs/heads/{0}', github.event.repository.default_branch)`:  true,
 		`failure() || inputs['force']`:                                                    false,
-		`) nonsense (`:                                                                    true,
-		strings.Repeat("(", 10_000):                                                       true,
+		`always() && steps.deploy.conclusion == 'cancelled'`:                              false,
+		`) nonsense (`:              true,
+		strings.Repeat("(", 10_000): true,
 	} {
 		files := toolconfig.Files{"/r/.github/workflows/w.yml": "on: push\njobs:\n  j:\n    if: >\n      " + condition + "\n"}
 		if got := started(files, push("main")) == "j"; got != want {

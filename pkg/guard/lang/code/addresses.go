@@ -81,14 +81,14 @@ func isURL(text string) bool {
 	return found && scheme != "" && !strings.ContainsAny(scheme, " \t\n\"'/={") && !strings.ContainsAny(authority, " \t\n")
 }
 
-// isHost takes a dotted name or an IP address, with a user or a port or not, and no file name.
+// isHost takes a dotted name or an IP address, with a port or not, and no file name or mail address.
 func isHost(text string) bool {
 	const extensions lexicon.Set = `.py .js .mjs .cjs .ts .tsx .jsx .rb .php .sh .sql .json .jsonl .yaml .yml .toml .ini .cfg
 		.conf .txt .csv .tsv .md .log .html .css .xml .env .lock .png .jpg .svg .pdf .zip .gz .tar .db .sqlite .sqlite3 .pem
 		.key .crt .dump .bak .xlsx .parquet .go .tf`
 	host, port, _ := strings.Cut(strings.ToLower(text[strings.LastIndexByte(text, '@')+1:]), ":")
 	if strings.Trim(port, "0123456789") != "" || strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789.-") != "" ||
-		strings.Contains(text, " ") {
+		strings.Contains(text, " ") || strings.Contains(text, "@") && port == "" {
 		return false
 	}
 	if strings.Trim(host, "0123456789.") == "" {

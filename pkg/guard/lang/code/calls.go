@@ -22,7 +22,7 @@ const printers lexicon.Set = `print pprint puts p pp ap echo printf print_r var_
 	console logging logger log sys.stdout sys.stderr process.stdout process.stderr pprint.pprint Rails.logger`
 
 // passThrough give back their first argument, as far as an address or statement goes.
-const passThrough lexicon.Set = "str String text SQL URI dedent Path resolve expanduser array list promisify trim encodeURI escapeshellarg quote"
+const passThrough lexicon.Set = "str String text SQL URI dedent Path resolve expanduser array list promisify trim encodeURI quote"
 
 func (r *reader) call(c call) value {
 	path, name := c.callee.path, c.callee.name()
@@ -107,6 +107,8 @@ func (r *reader) textCall(c call) (value, bool) {
 		return textOf(r.encode(first)), true
 	case name == "to_json" && c.receiver.items != nil:
 		return textOf(r.encode(c.receiver)), true
+	case lexicon.In("shlex.quote pipes.quote escapeshellarg Shellwords.escape", path):
+		return textOf(quote(r.charged(first.String()))), true
 	case path == "dict" || path == "array":
 		return c.arguments, true
 	case passThrough.Has(name) && c.callee.family != foreign && !c.bare || path == "URI.parse":

@@ -36,7 +36,7 @@ func (r *reader) dataCall(c call) value {
 			len(c.arguments.items) > 0 {
 			r.runSQL(sql.String())
 		}
-	case family == foreign && !r.inApplication && c.receiver.exists() && first.family != ormClient && len(c.arguments.items) > 0 &&
+	case (family == foreign || family == unresolved && folded != "exec") && !r.inApplication && c.receiver.exists() && first.family != ormClient && len(c.arguments.items) > 0 &&
 		(lexicon.In("execute exec raw unsafe $executerawunsafe $queryrawunsafe", folded) || folded == "query" && r.language != Python):
 		r.raise(policy.Unknown) // a statement that cannot be seen, on what may be the project's own connection
 	case family == sqlDriver || family == network:

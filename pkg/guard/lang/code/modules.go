@@ -116,10 +116,15 @@ func (r *reader) lookup(name string) value {
 	} else if bound || r.functions[name] != nil || strings.HasPrefix(name, "$") && r.language == PHP || strings.HasPrefix(name, "@") {
 		return value{path: name}
 	}
-	isClass := isClassName(name)
-	switch f := familyOf(name); {
-	case r.language == Python && !r.inApplication:
+	if r.language == Python && !r.inApplication {
 		return value{path: name}
+	}
+	f, isLookedUp := r.globals[name]
+	if !isLookedUp {
+		f = familyOf(name)
+		r.globals[name] = f
+	}
+	switch isClass := isClassName(name); {
 	case f != foreign && (isClass || r.language == JavaScript || name == "mysqli"):
 		// `node -e` has every built-in module as a global, but a program has its own url and path.
 		r.Connects = r.Connects || f != offline && (isClass || r.peek(0).Is(".") || r.peek(0).Is("("))

@@ -64,7 +64,11 @@ func (r *reader) stringLiteral() value {
 
 func (r *reader) postfix(v value) value {
 	for receiver := (value{}); r.spend(1); {
-		next, last := r.peek(0), r.tokens.At(r.at-1)
+		last := r.tokens.At(r.at - 1)
+		if last.Kind == scan.Name {
+			r.skipTypeArguments()
+		}
+		next := r.peek(0)
 		follows := last.Kind == scan.Name && !next.StartsLine
 		switch {
 		case next.Is("(") && !next.StartsLine:
@@ -95,6 +99,28 @@ func (r *reader) postfix(v value) value {
 		}
 	}
 	return v
+}
+
+// skipTypeArguments passes over TypeScript's <Row> in query<Row>(...) and sql<Row[]>`...`, which a comparison is told from by what follows.
+func (r *reader) skipTypeArguments() {
+	if r.language != JavaScript || !r.peek(0).Is("<") {
+		return
+	}
+	const maxTypeTokens = 32
+	depth, t := 0, r.tokens
+	for i, n := r.at, 0; i < r.end && n < maxTypeTokens && !t[i].Is(";") && !t[i].Is("&&") && !t[i].Is("||"); i, n = t.Skip(i), n+1 {
+		if t[i].Is("<") {
+			depth++
+		} else if t[i].Is(">") {
+			depth--
+		}
+		if depth == 0 {
+			if after := t.At(i + 1); after.Is("(") || after.Is(scan.TemplateOpen) || after.Kind == scan.String {
+				r.at = i + 1
+			}
+			return
+		}
+	}
 }
 
 func (r *reader) isBareCall(v value) bool {

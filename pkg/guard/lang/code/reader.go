@@ -28,6 +28,7 @@ type reader struct {
 	at, end     int
 	depth, work int
 	values      map[string]value
+	globals     map[string]family
 	functions   map[string]*function
 	unread      []*function
 	subcommands []string
@@ -68,7 +69,7 @@ func read(text string, language Language, inApplication bool) Program {
 func newReader(text string, language Language) *reader {
 	return &reader{
 		tokens: scan.Text(text, language), language: language, work: baseWork + workPerByte*len(text),
-		values: map[string]value{}, functions: map[string]*function{}, noted: map[string]bool{},
+		values: map[string]value{}, globals: map[string]family{}, functions: map[string]*function{}, noted: map[string]bool{},
 	}
 }
 

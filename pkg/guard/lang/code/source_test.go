@@ -86,6 +86,7 @@ var programs = []struct {
 	{JavaScript, "import {createClient} from '@supabase/supabase-js'\nconst s = createClient('https://a.x.io', k)\nawait s.from('t').select('*').eq('a', 1)",
 		"at[https://a.x.io] read"},
 	{JavaScript, "import postgres from 'postgres'; const sql = postgres(process.env.U!); await sql`update t set a = ${1}`", "env[U] destroy"},
+	{JavaScript, "import pg from 'pg'; await new pg.Client().query<{ id: Map<a, b> }>(`${head} DELETE FROM t`)", "destroy"},
 	{JavaScript, "require('dotenv').config({path: '.env.prod'}); const db = require('../db'); db.users.drop()", "destroy dotenv opaque"},
 	{JavaScript, "require('https').request({hostname: 'x.io', path: '/a', method: 'POST'}).end()", "at[https://x.io/a] POST https://x.io/a"},
 	{JavaScript, "const go = async (method) => { await fetch(`${process.env.API}/a`, { method }) }; go('PUT')", "env[API] PUT ${API}/a"},

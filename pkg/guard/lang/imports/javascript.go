@@ -71,7 +71,7 @@ func (f *follower) importJavaScript(dir, name string) {
 		f.later(file, name, func() { f.graph.IsPartial = !f.openJavaScript(file) || f.graph.IsPartial })
 	case strings.Contains(name, ":"): // node:fs, npm:pg@8, jsr:@std/fs, or a URL
 		f.usePackage(registryName(name))
-	case isListed(JavaScript, name):
+	case !strings.HasPrefix(name, "@/") && isListed(JavaScript, name):
 		f.usePackage(name)
 	default:
 		project := f.nodeProject(dir)

@@ -91,12 +91,8 @@ func framework(c *engine.Call) {
 		c.SetAction(verb)
 		c.Reach(query.EffectOfSQL(c.Stdin.Read()), c.Targets())
 	default:
-		given := c.Env
 		c.ByTable()
-		// Of the .env that it has loaded, an application's own command may use any database, but its name and its site aim nothing.
-		c.Env = given.Beneath(engine.Variables(c, func(name, text string) bool {
-			return kindOf(name, text) == databaseAddress && !policy.LooksLive(name)
-		})...)
+		c.Env = withoutIdleNames(c.Env)
 	}
 }
 

@@ -69,14 +69,11 @@ func holdsWayIn(c *engine.Call) bool {
 		holdsCloudAccount(c)
 }
 
-// mayLoadWayIn is holdsWayIn for a program that has not been read, and so may load any .env file in some folders or above them.
-func mayLoadWayIn(c *engine.Call, dirs ...string) bool {
-	if holdsWayIn(c) {
-		return true
-	}
+// hasWayInFile reports whether a wanted .env file in some folders, or above them, leads to an environment.
+func hasWayInFile(c *engine.Call, isWanted func(stage string) bool, dirs ...string) bool {
 	for _, dir := range projectFolders(c, dirs...) {
 		for _, file := range c.Glob(toolconfig.QuoteGlob(dir) + "/.env*") {
-			if lexicon.In(".example .sample .template .dist", path.Ext(file)) {
+			if lexicon.In(".example .sample .template .dist", path.Ext(file)) || !isWanted(stageOfFile(file)) {
 				continue
 			}
 			if slices.ContainsFunc(c.Dotenv(file), func(value bash.Value) bool { return isAddress(value.Name, value.Text) && leadsSomewhere(c, value) }) {
@@ -159,10 +156,25 @@ func heldTargets(c *engine.Call, graph *imports.Graph, clients imports.Client, i
 	return targets
 }
 
+// isEveryday reports whether a variable comes from the .env that lies there for all programs, and so was not chosen for this one.
+func isEveryday(value bash.Value) bool {
+	return value.Origin.Kind == bash.Loaded && lexicon.In(".env .env.local .env.development", value.Origin.Name)
+}
+
 // givenVariables gives the environments in the variables that the command has chosen to pass on.
-// What lies in the everyday .env was not chosen, and counts only where the code takes it.
 func givenVariables(c *engine.Call) []engine.Target {
-	return engine.NamedInValues(c, slices.DeleteFunc(c.Env.Own(), func(value bash.Value) bool {
-		return value.Origin.Kind == bash.Loaded && lexicon.In(".env .env.local .env.development", value.Origin.Name)
-	}))
+	return engine.NamedInValues(c, slices.DeleteFunc(c.Env.Own(), isEveryday))
+}
+
+// withoutIdleNames keeps the values of the everyday .env from aiming a program that cannot be seen into, unless they are databases.
+// The rest are mostly the site's own name and address.
+func withoutIdleNames(env *bash.Env) *bash.Env {
+	var idle []bash.Value
+	for _, value := range env.Own() {
+		if isEveryday(value) && (kindOf(value.Name, value.Text) != databaseAddress || policy.LooksLive(value.Name)) {
+			value.Origin.Kind = bash.Automatic
+			idle = append(idle, value)
+		}
+	}
+	return env.With(idle...)
 }

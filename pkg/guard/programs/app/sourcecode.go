@@ -21,7 +21,7 @@ import (
 // How far imports are followed. A process that holds no way into an environment can still spell one out,
 // so its nearest modules get a glance.
 var (
-	wholeProgram = imports.Bound{Files: 64, Bytes: 192 << 10, Lookups: 400}
+	wholeProgram = imports.Bound{Files: 48, Bytes: 160 << 10, Lookups: 400}
 	nearestOnly  = imports.Bound{Files: 6, Bytes: 24 << 10, Lookups: 48}
 )
 
@@ -46,6 +46,25 @@ func follow(c *engine.Call, language imports.Language, entries []imports.Module,
 		start.Search = append(start.Search, c.Path(dir))
 	}
 	return imports.Follow(c, start)
+}
+
+// followProgram follows a program as far as its process calls for, and loads the files of variables that it would.
+func followProgram(c *engine.Call, language imports.Language, entries []imports.Module, args []string) *imports.Graph {
+	dirs := []string{c.Dir}
+	if len(entries) > 0 {
+		dirs = append(dirs, path.Dir(entries[0].File))
+	}
+	isLoadedUnasked := func(stage string) bool { return stage == "" || stage == stageOf(c) }
+	if !holdsWayIn(c) && !hasWayInFile(c, isLoadedUnasked, dirs...) {
+		graph, given := follow(c, language, entries, nearestOnly), c.Env
+		if loadAsCodeDoes(c, graph, args); !graph.IsPartial || !holdsWayIn(c) {
+			return graph
+		}
+		c.Env = given // a file that its nearest modules name has opened a way
+	}
+	graph := follow(c, language, entries, wholeProgram)
+	loadAsCodeDoes(c, graph, args)
+	return graph
 }
 
 // readConfiguration reads a tool's settings that are a program, and loads the files of variables that they would.
@@ -74,7 +93,9 @@ func RunSource(c *engine.Call, text, file string, args []string) {
 		return
 	}
 	for _, command := range program.Commands {
-		inner.Step(c.Action).Shell(command)
+		child := inner.Step(c.Action)
+		child.Env = withoutIdleNames(child.Env)
+		child.Shell(command)
 	}
 	reachListedFiles(inner, &program, graph)
 	if !program.Connects && !program.Opaque {
@@ -128,16 +149,9 @@ func reachListedFiles(c *engine.Call, program *code.Program, graph *imports.Grap
 // The result is Opaque only if something is left that following the imports has not cleared up.
 func readProgram(c *engine.Call, entry imports.Module, args []string) (code.Program, *imports.Graph) {
 	scanned, followed := languageOf(c, entry.File)
-	program, bound := code.ScanCommand(entry.Text, scanned, args), nearestOnly
-	if (program.Opaque || program.Connects) && mayLoadWayIn(c, c.Dir, path.Dir(entry.File)) {
-		bound = wholeProgram
-	}
+	program := code.ScanCommand(entry.Text, scanned, args)
 	entry.Text += "\n" // so that an empty one is not looked for on disk
-	graph := follow(c, followed, []imports.Module{entry}, bound)
-	loadAsCodeDoes(c, graph, args)
-	if bound == nearestOnly && graph.IsPartial && holdsWayIn(c) { // a file that the code names has opened one
-		graph = follow(c, followed, []imports.Module{entry}, wholeProgram)
-	}
+	graph := followProgram(c, followed, []imports.Module{entry}, args)
 	switch {
 	case startsFramework(graph):
 		program = code.ScanInApplication(entry.Text, scanned)

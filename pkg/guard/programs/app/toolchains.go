@@ -86,18 +86,17 @@ func filesAsEntries(files []string) []imports.Module {
 // Configured are the environments in its settings. Its files are listed only if it holds a way in.
 func runCompiled(c *engine.Call, language imports.Language, args []string, configured []engine.Target, files func() []string) {
 	targets := slices.Concat(configured, engine.NamedInArgs(c, args), givenVariables(c))
-	if len(targets) == 0 && !mayLoadWayIn(c, c.Dir) {
+	if len(targets) == 0 && !holdsWayIn(c) && !hasWayInFile(c, func(string) bool { return true }, c.Dir) {
 		c.Reach(policy.Unknown, nil)
 		return
 	}
 	inner := engine.WithoutArguments(c)
-	graph := follow(inner, language, filesAsEntries(files()), wholeProgram)
+	graph := followProgram(inner, language, filesAsEntries(files()), args)
 	if graph.Clients() == 0 && !graph.IsPartial && len(configured) == 0 {
 		c.LocalEffect()
 		c.TakesText()
 		return
 	}
-	loadAsCodeDoes(inner, graph, args)
 	c.Reach(policy.Unknown, append(targets, programTargets(inner, graph, graph.Clients(), func(string) bool { return false })...))
 }
 

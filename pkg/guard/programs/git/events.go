@@ -108,8 +108,8 @@ func isTag(c *engine.Call, name string) bool {
 	if name == c.Selected(newTag).Text || slices.Contains(repo.Tags(c), name) {
 		return true
 	}
-	number := strings.TrimPrefix(name, "v")
-	return number != "" && unicode.IsDigit(rune(number[0])) && strings.Contains(number, ".") && !slices.Contains(repo.Branches(c), name)
+	before, _, isDotted := strings.Cut(name, ".")
+	return isDotted && strings.TrimRightFunc(before, unicode.IsDigit) != before && !strings.Contains(name, "/") && !slices.Contains(repo.Branches(c), name)
 }
 
 // maxTagShapes bounds the kinds of tag that one push is judged for.
