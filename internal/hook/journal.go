@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 	"strconv"
 
 	"relaybay/pkg/guard"
@@ -39,6 +40,18 @@ func (r *request) journal(judgement guard.Judgement) {
 		event.Project, event.Environment, event.Capability = finding.Project, finding.Environment, finding.Capability
 		event.Effect, event.Verdict, event.Route, event.Rule = finding.Effect, judgement.Verdict, finding.Route, finding.Rule
 		event.Level, event.Layer = finding.Level.Value, finding.Level.Layer
+		event.Disabled = finding.Disabled
+		for _, here := range judgement.Findings {
+			if again(here) && !strings.Contains(event.Statement, here.Statement) {
+				event.Statement = strings.TrimPrefix(event.Statement+"; "+here.Statement, "; ")
+			}
+		}
+		if strictest := judgement.Findings[0]; finding.Verdict < strictest.Verdict {
+			event.DecidingRule = strictest.Rule
+			if strictest.Project == finding.Project { // whoever reads this row may not see another project
+				event.DecidedIn = strictest.Environment
+			}
+		}
 		r.events = append(r.events, event)
 	}
 }

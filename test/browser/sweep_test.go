@@ -65,6 +65,9 @@ pattern = "shop-[0-9]{9}"
 		d.account(login, "relaybay-member")
 		d.CLI("account", "token", login)
 	}
+	server := d.Serve()
+	testkit.Join(d.T, server.URL, "laptop", strings.TrimSpace(d.CLI("account", "token", "zed")))
+	testkit.Must(d.T, server.Stop())
 	owner := d.owner()
 	for _, name := range []string{"one", "two"} {
 		owner.post("/team/groups", "name", name).shows("Saved")
@@ -85,8 +88,9 @@ pattern = "shop-[0-9]{9}"
 
 func explore(t *testing.T) *site {
 	s := world(t)
-	furnish(serve(s))
 	found := &site{dashboard: serve(s)}
+	furnish(found.dashboard)
+	found.dashboard = serve(s) // for a link that is not used up
 	found.window = found.open("/")
 	var err error
 	found.db, err = sql.Open("sqlite", "file:"+s.Path("~/.relaybay/relaybay.db")+"?mode=ro")
@@ -100,8 +104,8 @@ func explore(t *testing.T) *site {
 		Buttons []button
 	}
 	found.visit(found.window, "/")
-	found.window.Eval("sweep.crawl()", &crawled)
 	routes, sorts := newRouteTable(), map[string][]button{}
+	found.window.Eval(fmt.Sprintf("sweep.crawl(%q.split(' '))", routes.plainPages()), &crawled)
 	var order []string
 	for _, page := range crawled {
 		if _, first := routes.meet(http.MethodGet, page.Path); first && page.IsPage {
@@ -157,6 +161,17 @@ func newRouteTable() *routeTable {
 		table.mux.Handle(route, http.NotFoundHandler())
 	}
 	return table
+}
+
+// plainPages gives the addresses that need no name in them, set apart by spaces.
+func (r *routeTable) plainPages() string {
+	paths := "/"
+	for _, route := range r.unmet {
+		if path, isPage := strings.CutPrefix(route, "GET "); isPage && !strings.Contains(path, "{") {
+			paths += " " + path
+		}
+	}
+	return paths
 }
 
 func (r *routeTable) meet(method, address string) (route string, first bool) {
@@ -260,7 +275,7 @@ func TestEveryFormRefusedOrCancelledKeepsItsTyping(t *testing.T) {
 
 		switch {
 		case b.Does == "try":
-		case b.Removes, b.Does == "ending", b.Does == "revoke-tokens":
+		case b.Removes, holds(w, `$("[data-aimed]").innerText.endsWith("…")`):
 			w.Click(aimed)
 			w.Click("dialog #cancel")
 			keepsTyping(t, w, "Cancel")
@@ -274,6 +289,21 @@ func TestEveryFormRefusedOrCancelledKeepsItsTyping(t *testing.T) {
 			t.Error("something was changed")
 		}
 	})
+}
+
+func TestEveryPageFitsAPhone(t *testing.T) {
+	s := explore(t)
+	s.window.Resize(360, 700)
+	for _, path := range s.pages {
+		s.visit(s.window, path)
+		var beyond []string
+		s.window.Eval(`($$("details").forEach((fold) => (fold.open = true)), $$(".tip").forEach((tip) => (tip.dataset.tip = "tapped")),
+			$$(".shell *").filter((e) => e.checkVisibility() && !e.closest(".skip, .unseen, .clip, .cut, .crumbs, .scrolls, svg"))
+			.filter((e) => e.getBoundingClientRect().left < 0 || e.getBoundingClientRect().right > innerWidth).map((e) => e.outerHTML.slice(0, 80)))`, &beyond)
+		if len(beyond) > 0 {
+			t.Errorf("%s has beyond the screen: %q", path, beyond)
+		}
+	}
 }
 
 func TestEveryPageLeftOpenFollowsTheStore(t *testing.T) {

@@ -128,10 +128,5 @@ func (f *Field) Full() *Field { f.Wide = true; return f }
 // Disable shows the field as one that cannot be changed.
 func (f *Field) Disable() { f.Disabled, f.OffWhen = true, "" }
 
-// Blank reports whether a menu shows its blank choice.
-func (f *Field) Blank() bool {
-	return f.Value == "" && slices.ContainsFunc(f.Choices, func(c Choice) bool { return c.Value == "" })
-}
-
 // Holds reports whether a choice is the chosen one, or among them.
 func (f *Field) Holds(value string) bool { return slices.Contains(strings.Split(f.Value, "\n"), value) }

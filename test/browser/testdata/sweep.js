@@ -22,9 +22,9 @@ window.sweep = {
     return { Action: action.split("?")[0], Does: does, Removes: button.matches(".danger:not(.primary)") };
   },
 
-  // crawl gives every page that links lead to, with each button that posts.
-  async crawl() {
-    const pages = [{ Path: "/" }, { Path: "/team" }];
+  // crawl gives every page that links lead to from some starts, with each button that posts.
+  async crawl(starts) {
+    const pages = starts.map((path) => ({ Path: path }));
     for (const found of pages) {
       const page = await this.fresh(found.Path);
       found.IsPage = page.body.dataset.kind === "page";
@@ -45,7 +45,7 @@ window.sweep = {
     return pages;
   },
 
-  // aim marks a button as #aimed, and opens whatever hides it.
+  // aim marks a button with data-aimed, and opens whatever hides it.
   aim({ Form, Action, Does }) {
     const verb = (action) => action.split("/").at(-1);
     this.form = document.getElementById(Form);
@@ -123,7 +123,7 @@ window.sweep = {
     return this.posts.filter((post) => post.status === 204);
   },
 
-  // reading is all that a page tells: its text, its links and the values of its fields.
+  // reading is all that a page tells: its words and the values of its fields.
   reading(page) {
     const values = [...page.querySelectorAll("main :is(input:not([type=hidden]), select, textarea)")].map((field) =>
       field.type === "checkbox" || field.type === "radio" ? field.checked : field.value,

@@ -22,7 +22,9 @@ export function ignoreStrayClicks() {
         event.preventDefault();
         event.stopPropagation();
       } else {
-        lastPress = button?.form && button.type === "submit" ? { button, x: event.x, y: event.y, at: event.timeStamp } : undefined;
+        // After each of these, something else may be under the pointer.
+        const uncovers = event.target.closest("button:not([type=button]), .dismiss, #cancel");
+        lastPress = uncovers && { button: uncovers, x: event.x, y: event.y, at: event.timeStamp };
       }
     },
     true,
