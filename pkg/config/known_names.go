@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -41,14 +42,23 @@ func (k KnownNames) CheckAdded(before, after policy.Policy) error {
 	}
 	for i, id := range after.Guard.DisableRules {
 		if !slices.Contains(before.Guard.DisableRules, id) && !k.HasRule(after, id) {
-			ids := guard.BuiltInRules()
-			for _, rule := range slices.Concat(after.Rules, k.Rules) {
-				ids = append(ids, rule.ID)
-			}
-			ps.add(item("guard.disable_rules", i), "line %d is the id of no rule, so it would disable nothing%s", i+1, didYouMean(id, ids))
+			ps.add(item("guard.disable_rules", i), "line %d is the id of no rule, so it would disable nothing%s", i+1, k.mendedID(after, id))
 		}
 	}
 	return ps.err()
+}
+
+// mendedID suggests what a mistyped rule id means. Built-in ids can be listed only by their first word.
+func (k KnownNames) mendedID(own policy.Policy, id string) string {
+	var ids []string
+	for _, rule := range slices.Concat(own.Rules, k.Rules) {
+		ids = append(ids, rule.ID)
+	}
+	advice := didYouMean(id, ids)
+	if program, _, _ := strings.Cut(id, "."); advice == "" && !guard.IsBuiltInRule(program) {
+		advice = didYouMean(program, guard.BuiltInRules())
+	}
+	return cmp.Or(advice, "; try a command to learn its rule's id")
 }
 
 func didYouMean(word string, names []string) string {

@@ -20,7 +20,7 @@ func TestOwnerChangesTheMapInABrowser(t *testing.T) {
 	b.Click("#save")
 	b.Reads("#notes-note", "looked like a secret")
 	b.Sees(`document.activeElement === $("#notes[aria-invalid]") && $("#name").value === "europe" && $("[value=live]").checked`)
-	b.Sees(`!document.documentElement.outerHTML.includes("` + fakeSecret + `") && $("#notes").value === ""`)
+	b.Sees(`!document.documentElement.outerHTML.includes("` + fakeSecret + `") && $("#notes").value.startsWith("Use ")`)
 	d.judges(post, "silent")
 
 	b.Click("#save")

@@ -265,8 +265,9 @@ func TestEveryFormRefusedOrCancelledKeepsItsTyping(t *testing.T) {
 	s.window.Resize(500, 500) // a small window, so that a reason is not in view by luck
 	s.each(t, func(t *testing.T, w *browser.Window, b button) {
 		before := s.state(t)
-		w.Eval(`(sweep.typeEverywhere(), sweep.key = localStorage.sessionKey, localStorage.sessionKey = "ended",
-			$$("[name=csrf]").forEach((field) => (field.value = "ended")), $$("select[required]").forEach((menu) => (menu.selectedIndex = 1)))`, nil)
+		w.Eval("(sweep.fillIn(), sweep.typeEverywhere())", nil)
+		w.Find(aimed)
+		w.Eval(`(sweep.key = localStorage.sessionKey, localStorage.sessionKey = sweep.form.elements.csrf.value = "ended")`, nil)
 		w.Click(aimed)
 		w.Eval("localStorage.sessionKey = sweep.key", nil)
 		w.Sees(`sweep.inView("#signed-out")`)

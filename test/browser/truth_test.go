@@ -81,7 +81,7 @@ func TestPolicySaysWhatDoesNotHold(t *testing.T) {
 	v.post("/policy/new-rule", "id", "ops", "program", "ops", "effect", "write", "environment", "prodution").
 		is(http.StatusUnprocessableEntity).shows(`did you mean "production"?`)
 	v.post("/policy", "form", "disabled", "guard.disable_rules", "kubctl.delet").
-		is(http.StatusUnprocessableEntity).shows("line 1 is the id of no rule", `did you mean "kubectl`)
+		is(http.StatusUnprocessableEntity).shows("line 1 is the id of no rule", `did you mean "kubectl"?`)
 
 	d.SetPolicy("guard.disable_rules = ['kubctl']\nfloor.mode = 'ask'\nrule = [{ id = 'ops', program = 'ops', effect = 'write', environment = 'prodution' }]")
 	d.CLI("env", "set", "production", "--level", "none")

@@ -65,11 +65,10 @@ func mark(f *form.Form, err error) {
 			f.Problem = strings.TrimSpace(f.Problem + "\n" + problem.String())
 			continue
 		}
-		// A message is worded to follow its field's name.
-		field.Problem = cmp.Or(field.Problem, field.Label+": "+problem.Message)
-		if problem.Secret {
+		if problem.Secret && field.Problem == "" { // a secret that withhold did not find
 			field.Value = ""
 		}
+		field.Problem = cmp.Or(field.Problem, field.Label+": "+problem.Message) // a message is worded to follow its field's name
 	}
 }
 
@@ -84,13 +83,15 @@ func (v *Visit) Scanner(project string) *secrets.Scanner {
 	return secrets.Load(layers.Secrets())
 }
 
-// withhold empties every field that holds a secret. The store may have refused the form for another reason
-// before it came to look at them.
+// withhold takes every secret out of a form that is shown again. The store may have refused it for another reason
+// before it came to look at them. Of a longer text, the rest is kept.
 func withhold(f *form.Form, scanner *secrets.Scanner) {
 	for _, field := range f.Fields {
 		if secret, found := errors.AsType[*secrets.Refusal](scanner.Check(field.Name, field.Value)); found && !field.Patterns {
-			field.Value = ""
-			field.Problem = "This looked like a secret (" + secret.Detector + "), so it was cleared. " +
+			if field.Value = scanner.Mask(field.Value); field.Control != form.Area {
+				field.Value = ""
+			}
+			field.Problem = "Something here looked like a secret (" + secret.Detector + "), so it was taken out. " +
 				"relaybay stores none: say where it lives instead."
 		}
 	}

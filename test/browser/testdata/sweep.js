@@ -93,12 +93,12 @@ window.sweep = {
   // typeEverywhere types into every text field, but for those of one form.
   typeEverywhere(except) {
     this.typed = this.texts(document).filter((field) => field.form !== except);
-    this.typed.forEach((field, i) => this.set(field, `typed${i}`));
+    this.typed.forEach((field, i) => this.set(field, `TYPED_${i}`));
   },
 
   // lost names the fields whose typing is gone.
   lost(except) {
-    return this.typed.filter((field, i) => field !== except && !(field.isConnected && field.value === `typed${i}`)).map((field) => field.name);
+    return this.typed.filter((field, i) => field !== except && !(field.isConnected && field.value === `TYPED_${i}`)).map((field) => field.name);
   },
 
   inView(selector) {
