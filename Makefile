@@ -19,7 +19,7 @@ WITH_PROGRAMS := RELAYBAY_TEST_BIN='$(CURDIR)/bin'
 
 export CGO_ENABLED := 0
 
-.PHONY: build test test-client test-race lint demo demo-ui demo-team bench fuzz docs install dist clean
+.PHONY: build test test-browsers test-client test-race lint demo demo-ui demo-team bench fuzz docs install dist clean
 
 build:
 	$(BUILD) ./cmd/relaybay ./cmd/relaybay-mcp
@@ -27,6 +27,12 @@ build:
 
 test: build
 	$(WITH_PROGRAMS) go test -trimpath ./...
+
+# The dashboard's tests with the sweep of every page and form, in each browser.
+test-browsers: build
+	for browser in chromium firefox; do \
+		$(WITH_PROGRAMS) RELAYBAY_TEST_BROWSER=$$browser go test -trimpath -count=1 -timeout 20m -tags sweep ./test/browser/... || exit 1; \
+	done
 
 test-client: build $(CLIENT)
 	$(WITH_PROGRAMS) RELAYBAY_TEST_CLIENT='$(abspath $(CLIENT))' go test -trimpath -count=1 -tags client ./test/client/...
@@ -39,7 +45,7 @@ test-race: build
 	$(WITH_PROGRAMS) CGO_ENABLED=1 go test -trimpath -race ./test/faults/... ./pkg/store/... ./pkg/snapshot/... ./pkg/spool/... ./internal/web/...
 
 lint:
-	go vet -trimpath -tags client ./...
+	go vet -trimpath -tags client,sweep ./...
 	golangci-lint run ./...
 
 demo: build

@@ -5,8 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"strings"
 	"strconv"
+	"strings"
 
 	"relaybay/pkg/guard"
 	"relaybay/pkg/policy"

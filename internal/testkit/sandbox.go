@@ -1,6 +1,7 @@
 package testkit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -23,6 +24,8 @@ type Sandbox struct {
 	Tools   string // the first folder on the PATH
 	Bin     string // the second and last: relaybay's programs
 	Env     []string
+	// Patience replaces commandTimeout, for a test whose servers run longer.
+	Patience time.Duration
 }
 
 const plainTools = "sh bash env git cat chmod cp cut date dirname echo grep head id ls mkdir mv printf ps rm sed sleep " +
@@ -135,7 +138,7 @@ func (s *Sandbox) Command(program string, args ...string) *exec.Cmd {
 			program = filepath.Join(s.Bin, program)
 		}
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), commandTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), cmp.Or(s.Patience, commandTimeout))
 	s.T.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = s.Project, slices.Clone(s.Env), 5*time.Second

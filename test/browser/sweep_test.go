@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"relaybay/internal/testkit"
 	"relaybay/internal/testkit/browser"
@@ -88,6 +89,7 @@ pattern = "shop-[0-9]{9}"
 
 func explore(t *testing.T) *site {
 	s := world(t)
+	s.Patience = 15 * time.Minute
 	found := &site{dashboard: serve(s)}
 	furnish(found.dashboard)
 	found.dashboard = serve(s) // for a link that is not used up

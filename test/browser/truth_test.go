@@ -144,6 +144,14 @@ func TestAViewerIsOfferedNoFormThatWouldBeRefused(t *testing.T) {
 	}
 }
 
+func TestAPersonIsNotOfferedTheirOwnRequestWhenItNeedsAnother(t *testing.T) {
+	d := serve(world(t))
+	d.CLI("policy", "set", "guard.approval", "other")
+	d.awaitApproval("cleaner")
+	d.owner().get("/inbox").shows("A teammate must approve this").lacks("Approve once")
+	d.holder(d.account("ops", "relaybay-admin")).get("/inbox").shows("Approve once")
+}
+
 var buttonPattern = regexp.MustCompile(`<button[^>]*>[^<]*`)
 
 func TestAnAddressNeverOpensAnotherItem(t *testing.T) {

@@ -24,7 +24,7 @@ func startChromium(t testing.TB, scripts bool) driver {
 	if !scripts {
 		options = append(options, chromedp.Flag("blink-settings", "scriptEnabled=false"))
 	}
-	ctx, stopClock := context.WithTimeout(context.Background(), 9*time.Minute)
+	ctx, stopClock := context.WithTimeout(context.Background(), 15*time.Minute)
 	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	t.Cleanup(func() { closeTab(); stopBrowser(); stopClock() })

@@ -80,7 +80,9 @@ func (l layer) save(v *visit.Visit, notice, section string, change func(*policy.
 func (l layer) names() config.KnownNames {
 	known := config.KnownNames{Rules: l.Below.Global.Rules}
 	for _, p := range l.Projects {
-		known.Environments = append(known.Environments, config.EnvironmentNames(p.Map())...)
+		for _, env := range p.Environments {
+			known.Environments = append(known.Environments, env.Name)
+		}
 		if l.Project == nil {
 			known.Rules = append(known.Rules, p.Policy.Rules...)
 		}

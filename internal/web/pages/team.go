@@ -21,6 +21,8 @@ type roster struct {
 	Manages bool
 	// Form is nil for a chosen item that can only be removed.
 	Form *form.Form
+	// Permanent is set for a chosen item that cannot be removed.
+	Permanent bool
 	// Tokens offers the chosen account's tokens.
 	Tokens       bool
 	save, remove func() error

@@ -36,7 +36,7 @@ func accountRoster(v *visit.Visit, chosen string) (*roster, error) {
 		cells := []string{strings.Join(account.Groups, ", "), number, cmp.Or(strings.Join(ways, ", "), "no token yet")}
 		r.Rows = append(r.Rows, rosterRow{account.Login, account.Login, cells})
 		if account.Login == chosen {
-			old, id.Value = account, number
+			old, id.Value, r.Permanent = account, number, account.OSUser
 		}
 	}
 	r.save = func() error {

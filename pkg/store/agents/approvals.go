@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -58,6 +59,8 @@ type Approval struct {
 	// Person owns the agent, and Machine is the joined machine that it runs on, to which an approval is bound.
 	Person  string `json:"person,omitempty"`
 	Machine string `json:"machine,omitempty"`
+	// NeedsAnother is set in a listing when the caller is the one person whose yes does not count.
+	NeedsAnother bool `json:"needs_another_person,omitempty"`
 	// EndedSession is set when the call came from a session that has ended, which relaybay does not resume.
 	EndedSession string `json:"ended_session,omitempty"`
 }
@@ -123,9 +126,26 @@ func (t *tx) chooseApprovals(filter inbox.Filter) sqldb.Where {
 func (s Session) Approvals(ctx context.Context, filter inbox.Filter) (approvals []Approval, err error) {
 	err = s.readAgents(ctx, func(t *tx) error {
 		approvals, err = t.approvals(t.chooseApprovals(filter), filter)
+		for i := 0; i < len(approvals) && err == nil; i++ {
+			err = t.markOwn(&approvals[i])
+		}
 		return err
 	})
 	return approvals, err
+}
+
+func (t *tx) markOwn(v *Approval) error {
+	if v.Status != inbox.Waiting || t.Who.Agent != nil {
+		return nil
+	}
+	a, err := t.agentNamed(v.Agent)
+	if err == nil {
+		err = t.requireSecondPerson(v, a)
+	}
+	if v.NeedsAnother = errors.Is(err, ErrOwnRequest); v.NeedsAnother {
+		return nil
+	}
+	return err
 }
 
 // CountApprovals counts the requests that a filter chooses, whatever its limit.

@@ -63,7 +63,7 @@ async function ask(question, form) {
   });
   form.ariaBusy = null;
   const consent = await new Promise((resolve) => {
-    dialog().oncancel = () => resolve();
+    dialog().onclose = () => resolve();
     question.onclick = (event) => {
       if (!event.target.closest("#confirm, #cancel")) return;
       event.preventDefault();

@@ -33,7 +33,7 @@ export function ignoreStrayClicks() {
 
 // Taps, and presses of Enter, are not counted in event.detail.
 function repeats(event, button) {
-  if (!lastPress) return false;
+  if (!lastPress) return event.detail > 1 && button?.type === "submit"; // the first click was on a link to this page
   const samePlace = event.detail > 0 && Math.hypot(event.x - lastPress.x, event.y - lastPress.y) < DOUBLE_CLICK_PX;
   return event.detail > 1 || (event.timeStamp - lastPress.at < DOUBLE_CLICK_MS && (samePlace || button === lastPress.button));
 }
