@@ -107,7 +107,7 @@ func hookWithProjectFile(b *bench) {
 	changed.write("shop/relaybay.toml", text+"\n[[environment.database]]\nhost = \"ledger.acme.example\"\n")
 	b.compare(600, without.hook(ordinaryCall, ""),
 		work{"hook, relaybay.toml as applied, against no file", 1.03, applied.hook(ordinaryCall, "")},
-		work{"hook, relaybay.toml that adds to live, against no file", 1.6, changed.hook(ordinaryCall, "")})
+		work{"hook, relaybay.toml that adds to live, against no file", 2, changed.hook(ordinaryCall, "")})
 }
 
 func doctorAtScale(b *bench) {

@@ -2,13 +2,17 @@ package cli
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"relaybay/internal/node"
 	"relaybay/pkg/access"
+	"relaybay/pkg/config"
 	"relaybay/pkg/home"
+	"relaybay/pkg/policy"
 	"relaybay/pkg/store"
 )
 
@@ -91,12 +95,37 @@ func (a *app) restoreHere(ctx context.Context, backup *node.Backup) error {
 	if err != nil {
 		return err
 	}
+	before := mapsInForce(ctx, dir)
 	kept, err := node.Restore(ctx, dir, backup, node.ProcessIdentity(store.DoorCLI), func() error {
 		a.printf("The store in %s is not empty. Restoring replaces its maps, policy, journal and accounts.\n", dir)
 		return a.confirm("Replace it?")
 	})
 	a.printKept(kept)
+	if err == nil {
+		a.printNoLongerGuarded(before, mapsInForce(ctx, dir))
+	}
 	return err
+}
+
+// mapsInForce gives each project by its slug. Where the snapshot cannot be read, no map is in force.
+func mapsInForce(ctx context.Context, dir home.Dir) map[string]*policy.Project {
+	projects := map[string]*policy.Project{}
+	if snap, err := node.ReadSnapshot(ctx, dir); err == nil {
+		defer snap.Close()
+		for _, slug := range snap.Slugs() {
+			projects[slug] = snap.Map(slug)
+		}
+	}
+	return projects
+}
+
+// printNoLongerGuarded names what has been added to live since a backup, which restoring it has taken away.
+func (a *app) printNoLongerGuarded(before, after map[string]*policy.Project) {
+	for _, slug := range slices.Sorted(maps.Keys(before)) {
+		for _, loosens := range config.CompareProjects(before[slug], after[slug], policy.Policy{}, nil).Loosens {
+			a.printf("%v %s %s\n", red.on("!"), slug, loosens)
+		}
+	}
 }
 
 func (a *app) reset(ctx context.Context) error {

@@ -26,7 +26,7 @@ func (e *exam) checkMaps() {
 	case len(slugs) == 0 && !hasFile:
 		e.add("project", Failed, "run `relaybay init` in a project", "no project is registered in %s, so no map guards live", e.Home)
 	case e.Project == "" && e.Dir != "" && !hasFile:
-		e.add("project", Warning, "run `relaybay init` here", "%s belongs to no registered project", e.Folder)
+		e.add("project", Warning, e.adviceForStrayFolder(slugs), "%s belongs to no registered project", e.Folder)
 	}
 	for _, slug := range slugs {
 		if project := e.snap.Map(slug); project != nil {
@@ -34,6 +34,17 @@ func (e *exam) checkMaps() {
 			e.checkProject(project, slug == e.Project || e.Dir == "" || e.Project == "" && len(slugs) == 1)
 		}
 	}
+}
+
+// adviceForStrayFolder allows for a renamed folder that has neither a remote nor a file by which to know it.
+func (e *exam) adviceForStrayFolder(slugs []string) string {
+	for _, slug := range slugs {
+		if p := e.snap.Project(slug); p != nil && p.Origin == "" && p.Root != "" && !exists(p.Root) {
+			return fmt.Sprintf("if this was %s, run `relaybay export --project %s > relaybay.toml` and `relaybay apply`; "+
+				"if not, run `relaybay init` here", p.Root, slug)
+		}
+	}
+	return "run `relaybay init` here"
 }
 
 // checkProject fails only for the project at hand: a fault in another is a warning.

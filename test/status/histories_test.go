@@ -64,6 +64,14 @@ func TestLiveIsGuardedOrThePersonIsTold(t *testing.T) {
 	}
 }
 
+func TestARestoreNamesWhatItStopsGuarding(t *testing.T) {
+	t.Parallel()
+	s := guardedTill(t)
+	s.CLI("backup", s.Path("~/backup.db"))
+	s.CLI("env", "set", "customers", "--database", "ledger.acme.example")
+	wantText(t, s.CLI("restore", "--yes", s.Path("~/backup.db")), "ledger.acme.example is no longer guarded")
+}
+
 func (h *history) check() {
 	folder := h.anyCheckout()
 	stopped := func(command string) bool {

@@ -1,6 +1,7 @@
 package status
 
 import (
+	"errors"
 	"os"
 	"strings"
 	"testing"
@@ -79,6 +80,19 @@ func TestAProjectIsFoundInEveryCheckout(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestARenamedFolderWithNothingToKnowItByGetsAdviceThatWorks(t *testing.T) {
+	t.Parallel()
+	s := newTill(t)
+	git(s, ".", "remote", "remove", "origin")
+	s.CLI("init", "--yes", "--client", "claude")
+	testkit.Must(t, errors.Join(os.Remove(s.Path("relaybay.toml")), os.Rename(s.Project, s.Path(other))))
+	s.Project = s.Path(other)
+	const export = "relaybay export --project till > relaybay.toml"
+	wantText(t, s.Run("relaybay", "doctor").Stdout, export)
+	s.Output("sh", "-c", export+" && relaybay apply --yes")
+	wantText(t, s.CLI("project", "list"), s.Project)
 }
 
 func TestALookalikeIsNotTheProject(t *testing.T) {
