@@ -72,6 +72,12 @@ func (s *Server) events(r *request) (any, error) {
 	if len(batch.Events) > api.MaxBatchEvents {
 		return nil, api.Refuse(api.ErrTooLarge, fmt.Sprintf("a batch holds at most %d events, and nothing of this one was kept", api.MaxBatchEvents))
 	}
+	select {
+	case s.intakes <- struct{}{}:
+		defer func() { <-s.intakes }()
+	case <-r.Context().Done():
+		return nil, api.ErrUnreachable
+	}
 	if err := s.store.TakeInFrom(r.Context(), r.bearer, batch.ID, batch.Events); err != nil {
 		return nil, orUnavailable(err)
 	}

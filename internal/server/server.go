@@ -19,6 +19,9 @@ import (
 // upkeepEvery is how often a server on a home's store looks for an edit of policy.toml.
 const upkeepEvery = 500 * time.Millisecond
 
+// batchesAtOnce keeps one batch being written, one waiting for its turn, and two being made ready.
+const batchesAtOnce = 4
+
 // Server is a team server that is listening.
 type Server struct {
 	*web.Server
@@ -29,6 +32,8 @@ type Server struct {
 	fleets   *fleets
 	attempts attempts
 	metrics  *measures
+	// intakes holds a place for each batch being taken in. The rest queue here, in order, and leave the database to people.
+	intakes chan struct{}
 	// closing ends when the server begins to shut down.
 	closing context.Context
 	close   context.CancelFunc
@@ -48,7 +53,7 @@ func Listen(ctx context.Context, st *store.Store, home *node.Node, options web.O
 }
 
 func newServer(ctx context.Context, st *store.Store, log *slog.Logger) *Server {
-	s := &Server{store: st, log: log, fleets: &fleets{store: st}}
+	s := &Server{store: st, log: log, fleets: &fleets{store: st}, intakes: make(chan struct{}, batchesAtOnce)}
 	s.metrics = newMeasures(s.fleets)
 	s.closing, s.close = context.WithCancel(context.WithoutCancel(ctx))
 	return s

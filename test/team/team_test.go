@@ -140,6 +140,25 @@ func TestTheWebhookAndTheSecondPersonNeedNoServer(t *testing.T) {
 	}
 }
 
+func TestTheTeamsJournalShowsACallAsTheMachinesOwnWould(t *testing.T) {
+	team := onSQLite(t)
+	ana := join(team, "ana", access.RoleMember)
+	password := "correct-" + "horse-staple"
+	for _, command := range []string{
+		"PGPASSWORD=" + password + " psql -h db.prod.acme.example -c 'SELECT 1' | head",
+		"psql postgres://shop:" + password + "@db.prod.acme.example/shop -c 'SELECT 1'; echo done",
+		"curl -H 'Authorization: Bearer " + password + "' -u ana:" + password + " https://db.prod.acme.example/ && ls",
+	} {
+		team.Ask(command)
+		ana.Ask(command)
+		ana.CLI("sync")
+		both := journal(team.Sandbox, "--search", "db.prod")
+		if len(both) < 2 || both[0].Command != both[1].Command || both[0].Route != both[1].Route || strings.Contains(both[0].Command, password) {
+			t.Errorf("got %+v", both)
+		}
+	}
+}
+
 func TestNothingOnAMachineGoesBelowTheFloor(t *testing.T) {
 	team := onSQLite(t)
 	ana := join(team, "ana", access.RoleAdmin)

@@ -31,21 +31,21 @@ const maxReportedItems = 20
 
 // clean bounds and masks a report, which is untrusted.
 func (r *Report) clean(t *txn.Tx) error {
-	scanner, err := t.Scanner("")
+	c, err := newCleaner(t, "")
 	if err != nil {
 		return err
 	}
 	cleanAll := func(texts []string, limit int) []string {
 		texts = texts[:min(len(texts), maxReportedItems)]
 		for i := range texts {
-			texts[i] = cleanText(scanner, texts[i], limit)
+			texts[i] = c.text(texts[i], limit)
 		}
 		return texts
 	}
-	r.Version, r.System = cleanText(scanner, r.Version, txn.MaxName), cleanText(scanner, r.System, txn.MaxName)
+	r.Version, r.System = c.text(r.Version, txn.MaxName), c.text(r.System, txn.MaxName)
 	r.Clients = cleanAll(r.Clients, txn.MaxName)
 	if r.Status != nil {
-		r.Status.Headline, r.Status.Faults = cleanText(scanner, r.Status.Headline, txn.MaxTitle), cleanAll(r.Status.Faults, txn.MaxTitle)
+		r.Status.Headline, r.Status.Faults = c.text(r.Status.Headline, txn.MaxTitle), cleanAll(r.Status.Faults, txn.MaxTitle)
 	}
 	return nil
 }
