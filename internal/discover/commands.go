@@ -120,7 +120,7 @@ func packageManager(root, manifest string) string {
 func runnerOf(root, name string) string {
 	extension := path.Ext(name)
 	isShell := isOneOf(extension, ".sh", ".bash", ".zsh")
-	if !isShell && !mayBeScript(name) {
+	if !isShell && (!mayBeScript(name) || strings.HasPrefix(name, "config/")) {
 		return ""
 	}
 	switch extension {

@@ -133,7 +133,7 @@ func (f *finder) readForEachStage(sc scope, run shellText, selectors stageSelect
 		case takesArguments:
 			staged.text += " " + word
 		}
-		return slices.DeleteFunc(f.follow(staged), func(aim engine.Aim) bool {
+		return slices.DeleteFunc(f.follow(sc, staged), func(aim engine.Aim) bool {
 			// Where the word comes back as the whole target, the script wanted a host or an id, and no stage.
 			return strings.Contains(aim.Name+aim.Part, noStage) || aim.Name == word && aim.Kind != policy.NameStage
 		})
@@ -154,5 +154,5 @@ func (f *finder) readForEachStage(sc scope, run shellText, selectors stageSelect
 		f.addAims(sc, aims)
 		seen = append(seen, aims...)
 	}
-	f.addAims(sc, fresh(f.follow(run), seen))
+	f.addAims(sc, fresh(f.follow(sc, run), seen))
 }

@@ -20,12 +20,16 @@ type shellText struct {
 	env []toolconfig.Variable
 }
 
-// maxSteps is far more than a deploy script takes to name its targets. A long loop would spend the guard's own bound.
-const maxSteps = 1000
+// How many statements of a script are followed. A few long scripts would spend the guard's own bound, at half a second each,
+// so only one that is named for a deploy or a stage gets a long look.
+const (
+	shortLook = 500
+	longLook  = 5000
+)
 
 // follow has the guard follow shell text, and gives what its programs take as targets. So what is found here, the guard
 // can follow later. It runs on a bare machine, or this user's current context and profile would pass for the project's.
-func (f *finder) follow(s shellText) []engine.Aim {
+func (f *finder) follow(sc scope, s shellText) []engine.Aim {
 	if strings.TrimSpace(s.text) == "" {
 		return nil
 	}
@@ -35,7 +39,9 @@ func (f *finder) follow(s shellText) []engine.Aim {
 	}
 	host := guard.ThisMachine(nil)
 	host.Files = scriptFiles{host.Files, filepath.ToSlash(f.Root), f.serviceFile(), f.globs}
-	host.MaxSteps = maxSteps
+	if host.MaxSteps = shortLook; sc.usual != "" || isOneOf(sc.hint.stage, Production, Staging) {
+		host.MaxSteps = longLook
+	}
 	host.Env = func(name string) (string, bool) {
 		value, isSet := variables[name]
 		return value, isSet
@@ -47,7 +53,7 @@ func (f *finder) follow(s shellText) []engine.Aim {
 }
 
 func (f *finder) readShell(sc scope, s shellText) {
-	f.addAims(sc, f.follow(s))
+	f.addAims(sc, f.follow(sc, s))
 }
 
 // scriptFiles shows the guard a project's scripts and deploy configuration. Files of variables are read apart, each with its

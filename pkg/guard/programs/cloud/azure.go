@@ -18,7 +18,7 @@ var azureRows = []engine.Program{
 		Capability: policy.CapDeploy,
 		Model:      azure,
 		DryRun:     "--what-if --dry-run --dryrun",
-		Grammar:    flags.Grammar{Valued: "--subscription -s -g --resource-group -n --name -o --output --query"},
+		Grammar:    flags.Grammar{Valued: "--subscription -s -o --output --query " + azureResourceFlags},
 		Verbs: engine.Verbs{
 			Read:    "** list|list-*|show|show-*|get-*|tail|exists|wait|query|download|download-*|export|validate|what-if|check-*|browse, aks browse",
 			Write:   "** remove-*|replace|reset",
@@ -27,6 +27,9 @@ var azureRows = []engine.Program{
 		Examples: `elsewhere az group delete -n scratch --yes`,
 	},
 }
+
+const azureResourceFlags = `-g --resource-group -n --name --account-name --server --server-name --vault-name --cluster-name --namespace-name
+	--registry --plan --app --workspace-name --profile-name`
 
 const azureSwitch = "azure subscription"
 
@@ -43,7 +46,7 @@ func azure(c *engine.Call) {
 		return
 	}
 	chosen := engine.First(c.Flag("--subscription"), c.Selected(azureSwitch))
-	targets := append(c.Cloud("azure", chosen), lookup.Resources(c, "azure", c.All("-g --resource-group -n --name --account-name --server"))...)
+	targets := append(c.Cloud("azure", chosen), lookup.Resources(c, "azure", c.All(azureResourceFlags))...)
 	for _, s := range toolconfig.AzureSubscriptions(c, c.Env.Get) {
 		if chosen.Text == "" && s.Default || slices.Contains([]string{s.ID, s.Name}, chosen.Text) {
 			subscription := engine.Found{After: ", its subscription"}
