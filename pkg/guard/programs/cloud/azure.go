@@ -18,7 +18,7 @@ var azureRows = []engine.Program{
 		Capability: policy.CapDeploy,
 		Model:      azure,
 		DryRun:     "--what-if --dry-run --dryrun",
-		Grammar:    flags.Grammar{Valued: "--subscription -s -o --output --query " + azureResourceFlags},
+		Grammar:    flags.Grammar{Valued: "--subscription -s -o --output --query --value " + azureResourceFlags},
 		Verbs: engine.Verbs{
 			Read:    "** list|list-*|show|show-*|get-*|tail|exists|wait|query|download|download-*|export|validate|what-if|check-*|browse, aks browse",
 			Write:   "** remove-*|replace|reset",
