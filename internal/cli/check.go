@@ -120,7 +120,11 @@ func (a *app) explain(judgement *guard.Judgement) {
 		default:
 			a.printf("\n%v (%v)\n", bold.on(f.Project+" "+f.Environment), kindStyle(f.Kind))
 		}
-		a.fields("route", f.Route, "effect", f.Effect, "rule", f.Rule, "capability", f.Capability,
+		effect := f.Effect.String()
+		if f.Reveals {
+			effect += ", reveals a secret"
+		}
+		a.fields("route", f.Route, "effect", effect, "rule", f.Rule, "capability", f.Capability,
 			"level", fromLayer(f.Level), "mode", fromLayer(f.Mode), "verdict", verdictStyle(f.Verdict.String()))
 	}
 }

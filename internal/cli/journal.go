@@ -37,6 +37,7 @@ func (a *app) journalCommand() *cobra.Command {
 	flags.StringVarP(&o.filter.Environment, "env", "e", "", "only this `environment`")
 	flags.StringVar(&o.filter.Verdict, "verdict", "", "only this `verdict`: pass, warn, ask or deny")
 	flags.StringVar(&o.filter.Effect, "effect", "", "only this `effect`: read, write, unknown, destroy or tamper")
+	flags.BoolVar(&o.filter.Reveals, "reveals", false, "only calls that would show an agent a live secret; rotate those that ran")
 	flags.StringVar((*string)(&o.filter.Type), "type", "", "only this `type` of event, such as live.action or map.change")
 	flags.StringVar(&o.filter.Agent, "agent", "", "only this agent, by `slug`")
 	flags.StringVar(&o.filter.Person, "person", "", "only the changes and agents of the person with this `login`")
@@ -184,6 +185,9 @@ func eventRow(e *store.Event) []any {
 	text := e.Text()
 	if runes := []rune(text); len(runes) > widest {
 		text = string(runes[:widest]) + "…"
+	}
+	if e.Reveals {
+		text = "[reveals a secret] " + text
 	}
 	who := cmp.Or(e.By, e.Agent, e.Session[:min(len(e.Session), 8)], "-")
 	if e.Machine != "" {

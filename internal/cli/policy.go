@@ -29,6 +29,7 @@ type effectivePolicy struct {
 	Mode           policy.Setting[policy.Mode]                                        `json:"mode"`
 	ConfirmDestroy policy.Setting[bool]                                               `json:"confirm_destroy"`
 	PresumeLive    policy.Setting[bool]                                               `json:"presume_live"`
+	ProtectSecrets policy.Setting[bool]                                               `json:"protect_secrets"`
 	Approval       policy.Setting[policy.Approval]                                    `json:"approval"`
 	Floor          policy.Floor                                                       `json:"floor,omitzero"`
 	Webhooks       []policy.Webhook                                                   `json:"webhooks,omitempty"`
@@ -64,8 +65,9 @@ func (a *app) showPolicy(ctx context.Context, s *node.Session, _ []string) error
 	shown := effectivePolicy{
 		Project: a.slug, File: policyFile(s), Problem: global.Problem, Mode: layers.Mode(),
 		ConfirmDestroy: layers.ConfirmDestroy(), Rules: append([]policy.Rule{}, layers.Rules()...), Secrets: layers.Secrets(),
-		DisabledRules: append(append([]string{}, layers.Global.Guard.DisableRules...), layers.Project.Guard.DisableRules...),
-		PresumeLive:   layers.PresumeLive(), Approval: layers.Approval(), Floor: layers.Global.Floor, Webhooks: layers.Webhooks(),
+		DisabledRules:  append(append([]string{}, layers.Global.Guard.DisableRules...), layers.Project.Guard.DisableRules...),
+		ProtectSecrets: layers.ProtectSecrets(),
+		PresumeLive:    layers.PresumeLive(), Approval: layers.Approval(), Floor: layers.Global.Floor, Webhooks: layers.Webhooks(),
 		Levels: map[policy.Kind]map[policy.Capability]policy.Setting[policy.Level]{},
 	}
 	for _, kind := range policy.Kinds {
@@ -88,6 +90,7 @@ func (a *app) printPolicy(p *effectivePolicy) {
 		{"guard.mode", p.Mode.Value, dim.on(p.Mode.Layer)},
 		{"guard.confirm_destroy", p.ConfirmDestroy.Value, dim.on(p.ConfirmDestroy.Layer)},
 		{"guard.presume_live", p.PresumeLive.Value, dim.on(p.PresumeLive.Layer)},
+		{"guard.protect_secrets", p.ProtectSecrets.Value, dim.on(p.ProtectSecrets.Layer)},
 	}
 	if p.Approval.Layer != policy.LayerBuiltIn {
 		rows = append(rows, []any{"guard.approval", p.Approval.Value, dim.on(p.Approval.Layer)})

@@ -42,6 +42,7 @@ func (r *request) journal(judgement guard.Judgement) {
 		event.Level, event.Layer = finding.Level.Value, finding.Level.Layer
 		event.Disabled = finding.Disabled
 		for _, here := range judgement.Findings {
+			event.Reveals = event.Reveals || again(here) && here.Reveals
 			if again(here) && !strings.Contains(event.Statement, here.Statement) {
 				event.Statement = strings.TrimPrefix(event.Statement+"; "+here.Statement, "; ")
 			}

@@ -8,7 +8,8 @@ import (
 
 const (
 	minRandomBytes = 16
-	// minOddity is reached by all but about one in 2,000 random keys of 20 letters and digits, and by few long names in code.
+	// minOddity is reached by all but about one in 30,000 random keys of 20 letters and digits,
+	// and by about one in 100 names in Go's library that are long enough to be judged.
 	minOddity = 8
 )
 
@@ -28,10 +29,14 @@ func oddity(text string) (highest int) {
 		case !isAlphanumeric(a) || !isAlphanumeric(b) || isDigit(a) && isDigit(b):
 		case isDigit(a) || isDigit(b):
 			score += 2
-		case isLower(a) && isUpper(b):
+		case isLower(a) && isUpper(b) && i > 2 && isLower(text[i-2]) && !isDigit(text[i-3]): // as between two words
 			score++
+		case isLower(a) && isUpper(b):
+			score += 2
 		case strings.IndexByte(usualFollowers[a|0x20-'a'], b|0x20) < 0:
 			score += 2
+		case isLower(b) && isUpper(a) && i > 1 && isUpper(text[i-2]):
+			score++
 		case isLower(b):
 			score = max(score-1, 0)
 		}

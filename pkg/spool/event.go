@@ -51,6 +51,8 @@ type Event struct {
 	DecidingRule string `json:"deciding_rule,omitempty"`
 	DecidedIn    string `json:"decided_in,omitempty"`
 
+	// Reveals says that the call would show the agent a secret of the environment.
+	Reveals bool `json:"reveals,omitempty"`
 	// Masked is false in the events of the first release, whose masking missed much. Append sets it.
 	Masked bool `json:"masked,omitempty"`
 

@@ -24,6 +24,7 @@ func (s *shop) spoolActions(count int) []spool.Event {
 	for i := range events {
 		events[i] = spool.Event{
 			Type: spool.LiveAction, At: s.now.Add(-time.Duration(random.IntN(100)) * time.Hour), ToolUseID: fmt.Sprint(i), Masked: true,
+			Reveals: i%3 == 0,
 			Project: []string{"acme-shop", "blog"}[random.IntN(2)], Environment: []string{"production", "eu"}[random.IntN(2)],
 			Verdict: policy.Verdict(random.IntN(4)), Effect: policy.Effect(1 + random.IntN(4)),
 			Command: []string{"kubectl get pods", `psql -c "DROP TABLE t"`, "ssh w1 rm 100%"}[random.IntN(3)],
@@ -63,7 +64,7 @@ func TestEveryFilterPagesThroughExactlyItsEvents(t *testing.T) {
 			Project: one("acme-shop"), Environment: one("eu"), Verdict: one("pass", "deny"), Effect: one("read"), Type: store.LiveAction,
 			Search: one("drop table", "KUBE", "rm", `"DROP`, "0% w1", "NOT *", "zq", "%", `"`, "-C", "w"), Limit: rapid.IntRange(5, 60).Draw(t, "limit"),
 			Since: s.now.Add(-time.Duration(rapid.IntRange(0, 200).Draw(t, "since")) * time.Hour), Until: s.now.Add(-time.Hour),
-			AfterID: rapid.Int64Range(-1, 0).Draw(t, "forwards"),
+			AfterID: rapid.Int64Range(-1, 0).Draw(t, "forwards"), Reveals: one("reveals") != "",
 		}
 		var want []string
 		for _, e := range events {
@@ -71,7 +72,7 @@ func TestEveryFilterPagesThroughExactlyItsEvents(t *testing.T) {
 			lacks := func(word string) bool { return !strings.Contains(strings.ToLower(e.Command), strings.ToLower(word)) }
 			if is(f.Project, e.Project) && is(f.Environment, e.Environment) && is(f.Verdict, e.Verdict.String()) && is(f.Effect,
 				e.Effect.String()) &&
-				!e.At.Before(f.Since) && e.At.Before(f.Until) && !slices.ContainsFunc(strings.Fields(f.Search), lacks) {
+				(e.Reveals || !f.Reveals) && !e.At.Before(f.Since) && e.At.Before(f.Until) && !slices.ContainsFunc(strings.Fields(f.Search), lacks) {
 				want = append(want, e.ToolUseID)
 			}
 		}

@@ -50,6 +50,10 @@ func eventFilters() []eventFilter {
 		menu("verdict", "Verdict", policy.VerdictNames, func(f *store.Filter) *string { return &f.Verdict }),
 		menu("effect", "Effect", policy.EffectNames[policy.Read:], func(f *store.Filter) *string { return &f.Effect }),
 		menu("outcome", "Outcome", outcomes, func(f *store.Filter) *string { return (*string)(&f.Outcome) }),
+		{
+			field: form.Select("reveals", "Secrets", "", []form.Choice{{Label: "Any call"}, {Value: "true", Label: "Reveals a live secret"}}),
+			apply: func(f *store.Filter, value string) error { f.Reveals = value != "false"; return nil },
+		},
 		dayFilter("since", "From", func(f *store.Filter, day time.Time) { f.Since = day }),
 		dayFilter("until", "To", func(f *store.Filter, day time.Time) { f.Until = day.AddDate(0, 0, 1) }),
 		menu("client", "Client", adapters.Names(), func(f *store.Filter) *string { return &f.Client }),

@@ -106,13 +106,18 @@ func editRule(v *visit.Visit, l layer) error {
 		environment = form.Select("environment", "Environment", rule.Environment,
 			form.Choices("whichever it is seen to reach", config.EnvironmentNames(l.Project.Map())...))
 	}
+	effect := ""
+	if rule.Effect != policy.NoEffect {
+		effect = rule.Effect.String()
+	}
 	f := l.form(v,
 		form.Text("id", "ID", rule.ID).Like("shopctl.wipe").Needed(),
-		form.Select("effect", "Effect", rule.Effect.String(), form.Choices("", policy.EffectNames[policy.Read:policy.Tamper]...)),
+		form.Select("effect", "Effect", effect, form.Choices("as analysed (if it prints a secret)", policy.EffectNames[policy.Read:policy.Tamper]...)),
 		form.Text("program", "Program", rule.Program).Like("shopctl"),
 		form.Text("pattern", "Pattern", rule.Pattern).Like("wipe *").Help("Words that must follow, in this order. A * is any text."),
 		environment.Help("Where the command lands, if it does not say so itself."),
 		form.Select("capability", "Capability", rule.Capability, form.Choices("none in particular", policy.Capabilities...)),
+		form.Check("reveals", "It prints a secret of that environment", rule.Reveals),
 		form.Lines("matches", "Must match", rule.Matches).Help("Example commands, one to a line. They are checked on saving."),
 		form.Lines("ignores", "Must ignore", rule.Ignores),
 		form.Paragraph("notes", "Notes", rule.Notes),
@@ -120,8 +125,8 @@ func editRule(v *visit.Visit, l layer) error {
 	return rules().serve(v, l, f, func() (policy.Rule, error) {
 		rule := policy.Rule{
 			ID: f.Get("id"), Program: f.Get("program"), Pattern: f.Get("pattern"), Environment: f.Get("environment"),
-			Capability: policy.Capability(f.Get("capability")),
-			Matches:    f.List("matches"), Ignores: f.List("ignores"), Notes: f.Get("notes"),
+			Capability: policy.Capability(f.Get("capability")), Reveals: f.Get("reveals") != "",
+			Matches: f.List("matches"), Ignores: f.List("ignores"), Notes: f.Get("notes"),
 		}
 		err := config.SetField(&rule, "effect", f.Get("effect"))
 		return rule, err

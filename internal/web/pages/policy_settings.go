@@ -33,6 +33,8 @@ func guardForm(v *visit.Visit, l layer) (*form.Form, []kindLevels) {
 			l.Own.Guard.ConfirmDestroy, policy.Layers.ConfirmDestroy).Help("A warning arrives only after the call has run."),
 		switchField(l, "guard.presume_live", "A change to a name like prod that is on no map", "ask first", "pass",
 			l.Own.Guard.PresumeLive, policy.Layers.PresumeLive),
+		switchField(l, "guard.protect_secrets", "A read that would print a live secret", "stop it", "pass",
+			l.Own.Guard.ProtectSecrets, policy.Layers.ProtectSecrets),
 	}
 	var rows []kindLevels
 	for _, kind := range policy.Kinds {

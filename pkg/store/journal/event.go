@@ -69,7 +69,8 @@ type Event struct {
 	Rule    string       `json:"rule,omitempty"`
 	Level   policy.Level `json:"level,omitempty"`
 	Layer   policy.Layer `json:"layer,omitempty"`
-	// These four are as in spool.Event.
+	// These five are as in spool.Event.
+	Reveals      bool   `json:"reveals,omitempty"`
 	Statement    string `json:"statement,omitempty"`
 	Disabled     bool   `json:"disabled,omitempty"`
 	DecidingRule string `json:"deciding_rule,omitempty"`
@@ -92,7 +93,7 @@ func FromSpool(e *spool.Event) *Event {
 		Client: e.Client, AgentType: e.AgentType, ToolUseID: e.ToolUseID, Tool: e.Tool, Command: e.Command, Dir: e.Dir,
 		Capability: e.Capability, Effect: e.Effect.String(), Verdict: e.Verdict.String(), Outcome: NotRun,
 		Route: e.Route, Rule: e.Rule, Level: e.Level, Layer: e.Layer,
-		Statement: e.Statement, Disabled: e.Disabled, DecidingRule: e.DecidingRule, DecidedIn: e.DecidedIn,
+		Reveals: e.Reveals, Statement: e.Statement, Disabled: e.Disabled, DecidingRule: e.DecidingRule, DecidedIn: e.DecidedIn,
 	}
 	if e.Verdict == policy.Deny {
 		event.Outcome = Blocked

@@ -20,6 +20,8 @@ type Filter struct {
 	Type            EventType
 	Verdict, Effect string
 	Outcome         Outcome
+	// Reveals chooses the calls that would show an agent a live secret.
+	Reveals bool
 	// Client is a coding agent's name, as --client takes it.
 	Client string
 	// Person is a login or a service profile's name, and Machine a joined machine's.

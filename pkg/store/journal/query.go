@@ -82,6 +82,10 @@ func (t *tx) narrow(q *eventQuery, f Filter) error {
 			q.Add("journal."+column+" = ? AND journal."+column+" <> ''", name) // the index leaves out rows that have none
 		}
 	}
+	if f.Reveals {
+		q.from = "journal INDEXED BY journal_revealing"
+		q.Add("journal.reveals")
+	}
 	if !f.Since.IsZero() {
 		q.Add("journal.at >= ?", f.Since.UnixMilli())
 	}

@@ -24,13 +24,13 @@ func Record(in *txn.Tx, events ...*Event) error {
 		t.stamp(e)
 		at := cmp.Or(e.At, t.Now)
 		rows[i] = []any{streams[e.stream()], at.UnixMilli(), e.Project, e.AgentID, e.Agent, e.Session, e.Subagent, e.ToolUseID,
-			string(e.Outcome), e.Client, e.Person, e.Machine, e.body()}
+			string(e.Outcome), e.Client, e.Person, e.Machine, e.Reveals, e.body()}
 		if e.Type == LiveAction {
 			counts.add(e.Project, e.AgentID, at, e.Verdict, 1)
 		}
 	}
 	ids, err := t.InsertRows(`INSERT INTO journal (stream, at, project, agent_id, agent, session, subagent, tool_use_id, outcome, client,
-		person, machine, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, rows)
+		person, machine, reveals, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, rows)
 	if err != nil {
 		return err
 	}

@@ -24,5 +24,6 @@ func Steps() []sqldb.Migration {
 		{Name: "0006_mask_again", Then: maskAgain},
 		{Name: "0007_team"},
 		{Name: "0008_upkeep"},
+		{Name: "0009_reveals"},
 	}
 }

@@ -86,6 +86,7 @@ func (s *serverCall) follow(server string) {
 	if !s.runsCommand(targets) && !s.sendsRequest(targets) && len(targets) > 0 {
 		c.Reach(s.effect(targets), targets)
 	}
+	s.answer(targets)
 }
 
 func (s *serverCall) collect(key []string, value any) {

@@ -115,7 +115,7 @@ var Rows = []engine.Revealing{
 		read heroku config -a acme-shop-live | grep LOG_LEVEL`,
 	},
 	{Names: "gigalixir", Uses: "config .|env .|env-get|config:get", Variable: true},
-	{Names: "dokku", Uses: "config|config:show|config:get|config:export"},
+	{Names: "dokku", Uses: "config|config:show|config:get|config:export", Examples: `reveal ssh shop-prod dokku config:show shop`},
 	{Names: "netlify", Uses: "env:get, env:list --plain|--json", Variable: true, Examples: `reveal netlify env:get STRIPE_KEY --context production`},
 	{
 		Names: "railway", Uses: "variables|variable|vars ., variables|variable list", Except: "--set",

@@ -240,7 +240,7 @@ var systemRows = []engine.Program{
 	},
 	{
 		Names: "rabbitmqctl nodetool patronictl pgbackrest wal-g virsh lxc nmcli wg dokku varnishadm btrfs",
-		Verbs: engine.Verbs{Read: engine.UsualReads + ", list_*|*_status|*-list|*:list|*:report|*stats|describe*|ring|dominfo|dumpxml|ping"},
+		Verbs: engine.Verbs{Read: engine.UsualReads + ", list_*|*_status|*-list|*:list|*:report|config:show|config:get|config:keys|*stats|describe*|ring|dominfo|dumpxml|ping"},
 		Examples: `
 		destroy nodetool -h db1.prod.acme.internal decommission
 		read nodetool -h db1.prod.acme.internal status
