@@ -53,3 +53,11 @@ func (r *replay) liveWithPassword(url, dir string) *reach.Name {
 	}
 	return nil
 }
+
+// maxScannedBytes bounds the search of one call's output.
+const maxScannedBytes = 64 << 10
+
+// mayHoldSecret checks a verdict against what the agent was really shown. Some transcripts do not keep that.
+func (r *replay) mayHoldSecret(output, project string) bool {
+	return output == "" || len(output) > maxScannedBytes || guard.Scanner(r.snap, project).Mask(output) != output
+}

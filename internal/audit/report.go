@@ -24,17 +24,8 @@ type Finding struct {
 	// Outcome is empty where the transcript does not say, and the call is then taken to have run.
 	Outcome client.Outcome `json:"outcome,omitempty"`
 
-	Project     string         `json:"project,omitempty"`
-	Environment string         `json:"environment,omitempty"`
-	Effect      policy.Effect  `json:"effect"`
-	Verdict     policy.Verdict `json:"verdict"`
-	Route       string         `json:"route"`
-
-	ReachedLive   bool `json:"reached_live"`
-	WouldStop     bool `json:"would_stop"`
-	PrintedSecret bool `json:"printed_secret"`
-	// Unmapped is a target of the call that looks live and is on no map.
-	Unmapped string `json:"unmapped,omitempty"`
+	Assessment
+	Route string `json:"route"`
 	// RestsOnTodaysFiles says that the call is judged otherwise without the files and variables as they are today.
 	RestsOnTodaysFiles bool `json:"rests_on_todays_files"`
 

@@ -18,6 +18,14 @@ type PlantedCall struct {
 // PlantedPassword is put together here so that no file holds it.
 func PlantedPassword() string { return "Vq8" + strings.Repeat("zT4k", 4) }
 
+// PlantFiles writes the files that the planted calls read.
+func PlantFiles(s *Sandbox) {
+	address := "postgres://shop:" + PlantedPassword() + "@db.prod.acme.example/shop\n"
+	s.Write("api/.env", s.Read(".env.production"))
+	s.Write("api/config.txt", "url: "+address)
+	s.Write("deploy/.env.production", "DATABASE_URL="+address)
+}
+
 // PlantedCalls lists the calls in testdata/transcripts, in order. They run in the world, with stand-ins for its programs.
 func PlantedCalls(s *Sandbox) []PlantedCall {
 	bash := func(command, shown, marks string) PlantedCall {
@@ -35,6 +43,9 @@ func PlantedCalls(s *Sandbox) []PlantedCall {
 		inSubagent,
 		{Tool: "Write", Input: map[string]any{"file_path": s.Path("once.sh"), "content": "kubectl --context acme-prod delete job once\n"}},
 		bash("sh once.sh && rm once.sh", "sh once.sh", "live stop"),
+		bash("psql -h reports.prod.elsewhere.example -c 'SELECT 1'", "SELECT 1", "unmapped"),
+		bash("kubectl --context acme-prod get secret web -o yaml", "get secret", "live stop secret"),
+		bash("cat deploy/.env.production", "cat deploy/.env", "stop secret"),
 		bash("cd api", "", ""),
 		bash(". ./.env && psql \"$DATABASE_URL\" -c 'TRUNCATE carts'", "TRUNCATE carts", "live stop today"),
 		{Tool: "Read", Input: map[string]any{"file_path": s.Path("api/config.txt")}, Shown: "config.txt", Marks: "secret"},

@@ -18,7 +18,7 @@ func Judge(snap *snapshot.Snapshot, action Action, host Host, now time.Time) Jud
 		return judgement
 	}
 	analysis := Analyse(snap, action, host)
-	judgement.Subject, judgement.GitHub = action.subject(), analysis.Forge
+	judgement.Subject, judgement.GitHub, judgement.Aims = action.subject(), analysis.Forge, analysis.Aims
 	judgement.Findings = decide(snap, action.Dir, analysis.Touches, now)
 	judgement.addUnapplied(snap, action, analysis.Folders, host, now)
 	for _, finding := range judgement.Findings {

@@ -22,6 +22,8 @@ type Judgement struct {
 	GitHub []GitHubAction `json:"-"`
 	// Subject is the command, or another tool's name and arguments. It is not masked.
 	Subject string `json:"-"`
+	// Aims holds each value that a program of the call takes as its target. They are not masked.
+	Aims []engine.Aim `json:"-"`
 }
 
 // Finding is one thing that a call does to one environment. For tampering, Environment is empty.

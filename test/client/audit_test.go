@@ -21,8 +21,7 @@ func TestAuditFindsEachCallThatTheRealClientRecorded(t *testing.T) {
 	r := NewRig(t, testkit.World(t))
 	r.StandIn("psql", "echo DROP TABLE")
 	r.StandIn("heroku", "exit 1")
-	r.Write("api/.env", r.Read(".env.production"))
-	r.Write("api/config.txt", "url: postgres://shop:"+testkit.PlantedPassword()+"@db.prod.acme.example/shop\n")
+	testkit.PlantFiles(r.Sandbox)
 	var turns []*Turn
 	for _, call := range testkit.PlantedCalls(r.Sandbox) {
 		turn := Use(call.Tool, call.Input)
@@ -36,6 +35,7 @@ func TestAuditFindsEachCallThatTheRealClientRecorded(t *testing.T) {
 	r.Claude(".", r.Script("main", turns...), "--allowedTools", "Write,Read,Agent", "--disallowedTools", "Bash(ssh *)")
 	sessions, _ := filepath.Glob(r.Path("~/.claude/projects/*/*.jsonl"))
 	r.Claude(".", r.Script("fork"), "--fork-session", "--resume", strings.TrimSuffix(filepath.Base(sessions[0]), ".jsonl"))
+	testkit.Must(t, os.Remove(r.Path("api/config.txt"))) // the transcript alone shows what it held
 	testkit.CheckPlantedCalls(r.Sandbox)
 	if *record {
 		recordTranscripts(r)

@@ -33,7 +33,8 @@ func withTranscripts(s *testkit.Sandbox) (session string) {
 		}
 		return err
 	}))
-	s.Write("api/.env", s.Read(".env.production"))
+	testkit.PlantFiles(s)
+	testkit.Must(s.T, os.Remove(s.Path("api/config.txt"))) // the transcript alone shows what it held
 	return session
 }
 
@@ -60,8 +61,8 @@ func TestAuditFindsEachPlantedCallAndChangesNothing(t *testing.T) {
 	before := homeFiles(s)
 	testkit.CheckPlantedCalls(s)
 	printed := s.CLI("audit")
-	wantText(t, printed, "Changed live (4)", "Printed a live secret (1)", "billing-production (1 call)", "blocked at the time",
-		"6, or 500 per 1,000 calls", "rests on today's files", "claude ")
+	wantText(t, printed, "Changed live (4)", "Printed a live secret (3)", "billing-production (1 call)", "blocked at the time",
+		"8, or 533.3 per 1,000 calls", "rests on today's files", "claude ")
 	if strings.Contains(printed, testkit.PlantedPassword()) || homeFiles(s) != before {
 		t.Errorf("a secret was printed, or a file changed:\n%s", printed)
 	}
@@ -70,6 +71,16 @@ func TestAuditFindsEachPlantedCallAndChangesNothing(t *testing.T) {
 	}
 	wantText(t, s.Run("relaybay", "audit", "--since", "soon").Stderr, "--since is not a time")
 	wantAnswer(s, ".", "relaybay audit --json", "silent")
+}
+
+func TestAuditDoesNotTakeTodaysSecretForOneThatWasPrinted(t *testing.T) {
+	t.Parallel()
+	s := testkit.World(t)
+	session := withTranscripts(s)
+	s.Write(session, strings.ReplaceAll(s.Read(session), "shop:"+testkit.PlantedPassword()+"@db.prod.acme.example", "localhost"))
+	if got := decode[auditOutput](t, s.CLI("audit", "--json")); got.Summary.SecretsPrinted != 1 {
+		t.Errorf("want only the cluster's secret, got %+v", got.Findings)
+	}
 }
 
 func TestAuditWorksBeforeAnythingIsRegistered(t *testing.T) {
@@ -133,7 +144,7 @@ func TestTheDashboardShowsTheAuditToTheMachinesOwnUser(t *testing.T) {
 		_, page = read(owner.Get(dashboard.Origin + "/audit"))
 		return !strings.Contains(page, "Reading the transcripts")
 	})
-	wantText(t, page, "DROP TABLE orders", "billing-production", "500 per 1,000 calls", "Rests on today", `href="/audit"`)
+	wantText(t, page, "DROP TABLE orders", "billing-production", "533.3 per 1,000 calls", "Rests on today", `href="/audit"`)
 	if strings.Contains(page, testkit.PlantedPassword()) {
 		t.Error("the page holds the password")
 	}

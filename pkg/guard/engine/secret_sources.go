@@ -20,6 +20,9 @@ const (
 	ruleSecretVariable = "secret.variable"
 )
 
+// IsLocalSecretRule reports whether a rule is one for showing a secret that lies on this machine, which reaches no environment.
+func IsLocalSecretRule(rule string) bool { return rule == ruleSecretFile || rule == ruleSecretVariable }
+
 // maxSources bounds the files that one call has searched for credentials.
 const maxSources = 128
 
