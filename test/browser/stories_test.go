@@ -53,7 +53,7 @@ func TestPermissionsPanelInABrowser(t *testing.T) {
 	d.CLI("spawn", "lead", "--role", "relaybay-director", "Plan the release.")
 	b, panel := d.open("/"), d.origin+"/agents/lead"
 	choose := func(mode, people string) {
-		b.Write("#access", mode)
+		b.Choose("#access", mode)
 		if people != "" {
 			b.Write("#more", people)
 		}
@@ -62,14 +62,26 @@ func TestPermissionsPanelInABrowser(t *testing.T) {
 	b.Go(panel)
 	b.Sees(`$("#access").value === "private" && !$(".shared-tag") && !$("#more").checkVisibility()`)
 
-	choose("Shared", "")
+	choose("shared", "")
 	b.Sees(`$(".shared-tag")`)
-	choose("Private", "")
+	choose("private", "")
 	b.Sees(`$("#access").value === "private" && !$(".shared-tag")`)
-	choose("Selected", "reviewer")
+	choose("selected", "reviewer")
 	b.Sees(`$("[name=named][value=reviewer]").checked && !$("[role=tooltip]").checkVisibility()`)
 	b.Write(".shared-tag button", "")
 	b.Sees(`$("[role=tooltip]").checkVisibility() && $("[role=tooltip]").innerText.includes("reviewer")`)
+
+	// Neither Back nor a change elsewhere leaves the panel showing what is not stored.
+	b.Choose("#access", "private")
+	b.Follow(`nav a[href="/agents"]`)
+	b.Back()
+	b.Sees(`$("#access").value === "selected" || $("#access-row button").checkVisibility()`)
+	b.Reload()
+	b.Write("#text", "Half a follow-up")
+	d.CLI("access", "lead", "shared")
+	b.Sees(`$("#access").value === "shared" && $("#text").value === "Half a follow-up"`)
+	b.Reload()
+	b.Sees(`$("#text").value === "Half a follow-up"`)
 
 	b.Follow(`[aria-label="Sign out"]`)
 	b.Go(panel)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -35,8 +36,9 @@ func TestNothingMovesUnderAFingerInTheInbox(t *testing.T) {
 	d := serve(world(t))
 	d.awaitApproval("first", "second", "third")
 	b := d.open("/inbox")
-	const places = `JSON.stringify($$("#a2 .primary, #a3 .primary").map((button) => button.getBoundingClientRect().y + scrollY))`
-	b.Eval("window.places = "+places, nil)
+	const places = `$$("#a2 .primary, #a3 .primary").map((button) => Math.round(button.getBoundingClientRect().y + scrollY))`
+	var before, after []int
+	b.Eval(places, &before)
 
 	b.Write("#a1 [name=note]", "Only this once."+browser.Enter) // which decides nothing
 	b.Write("#a3 [name=note]", "Half a thought")
@@ -53,7 +55,10 @@ func TestNothingMovesUnderAFingerInTheInbox(t *testing.T) {
 	d.settle()
 	d.awaitApproval("fourth")
 	d.CLI("inbox", "reject", "a2")
-	b.Sees(`$("#a4") && $("#a2 .primary").disabled && $("#a3 [name=note]").value === "Half a thought" && window.places === ` + places)
+	b.Sees(`$("#a4") && $("#a2 .primary").disabled && $("#a3 [name=note]").value === "Half a thought"`)
+	if b.Eval(places, &after); !slices.Equal(before, after) {
+		t.Errorf("the buttons have moved from %v to %v", before, after)
+	}
 	b.Reads("#decided tr", "job second")
 }
 
@@ -77,7 +82,7 @@ func TestAConflictShowsWhatChangedAndThenSaves(t *testing.T) {
 	b.Sees(`$("#notes").value === "Theirs again."`)
 
 	b.Write("#notes", "Looser.")
-	b.Write("#level", "full")
+	b.Choose("#level", "full")
 	b.Click("#save")
 	b.Reads("dialog", "This loosens live")
 	b.Keys(browser.Escape)
@@ -157,7 +162,7 @@ func TestFormsWorkWithoutScripts(t *testing.T) {
 	b.Follow(`a[href="` + shop + `"]`)
 	b.Follow(`[aria-label="Edit production"]`)
 	b.Write("#notes", "Looser.")
-	b.Write("#level", "full")
+	b.Choose("#level", "full")
 	b.Follow("#save")
 	b.Follow("#cancel")
 	b.Sees(`$("#notes").value === "Looser." && $("#level").value === "full"`)

@@ -44,8 +44,9 @@ type driver interface {
 
 // Window is a browser of its own, with one page open.
 type Window struct {
-	t      testing.TB
-	driver driver
+	t       testing.TB
+	driver  driver
+	scripts bool
 	// The last click, so that the next one is not taken for its double.
 	clickedAt Point
 	clicked   time.Time
@@ -63,14 +64,14 @@ func open(t testing.TB, address string, scripts bool) *Window {
 	if os.Getenv("RELAYBAY_TEST_BROWSER") == "firefox" {
 		start = startFirefox
 	}
-	w := &Window{t: t, driver: start(t, scripts)}
+	w := &Window{t: t, driver: start(t, scripts), scripts: scripts}
 	w.Resize(1280, 900)
 	w.Go(address)
 	return w
 }
 
 // In gives the window for use in a subtest.
-func (w *Window) In(t testing.TB) *Window { return &Window{t: t, driver: w.driver} }
+func (w *Window) In(t testing.TB) *Window { return &Window{t: t, driver: w.driver, scripts: w.scripts} }
 
 // shown holds once a page has loaded, and is not one that only passes the session's key on.
 const shown = `document.readyState === "complete" && !document.documentElement.hidden`
@@ -83,7 +84,11 @@ func (w *Window) Go(address string) {
 }
 
 func (w *Window) evaluate(expression string, into any) error {
-	text, err := w.driver.evaluate(`(async ($, $$) => JSON.stringify(await (` + expression + `) ?? null))
+	function := "async ($, $$) => JSON.stringify(await (" + expression + ") ?? null)"
+	if !w.scripts { // no promise is ever kept then
+		function = "($, $$) => JSON.stringify((" + expression + ") ?? null)"
+	}
+	text, err := w.driver.evaluate("(" + function + `)
 		((selector) => document.querySelector(selector), (selector) => [...document.querySelectorAll(selector)])`)
 	if err != nil || into == nil {
 		return err
@@ -102,7 +107,7 @@ func (w *Window) Sees(condition string) {
 	w.t.Helper()
 	for deadline := time.Now().Add(patience); ; time.Sleep(glance) {
 		var holds bool
-		err := w.evaluate("Boolean(await ("+condition+"))", &holds)
+		err := w.evaluate("Boolean("+condition+")", &holds)
 		if holds {
 			return
 		}
@@ -192,13 +197,20 @@ func (w *Window) leave(how func()) {
 	w.Sees(fmt.Sprintf(`document.documentElement.dataset.left !== %q && %s`, mark, shown))
 }
 
-// Write types over a field's text. In a menu, that picks the choice that starts so. With no text, it only gives the focus.
+// Write types over a field's text. With no text, it only gives the focus.
 func (w *Window) Write(selector, text string) {
 	w.t.Helper()
 	w.Sees(fmt.Sprintf(`((field) => (field.focus(), field.select?.(), document.activeElement === field))($(%q))`, selector))
 	if text != "" {
 		w.Keys(text)
 	}
+}
+
+// Choose picks a menu's choice by its value.
+func (w *Window) Choose(selector, value string) {
+	w.t.Helper()
+	w.Write(selector, "")
+	w.Eval(fmt.Sprintf(`($(%[1]q).value = %q, $(%[1]q).dispatchEvent(new Event("input", { bubbles: true })))`, selector, value), nil)
 }
 
 // Keys types into whatever has the focus.
