@@ -28,7 +28,7 @@ func (r *request) tellOfNoStore() {
 
 // installed reports whether the person's own settings name the hook.
 func (r *request) installed() bool {
-	return slices.ContainsFunc(tamper.Known{r.protocol.Protected()}.UserSettings(os.LookupEnv), func(file string) bool {
+	return slices.ContainsFunc(tamper.Clients{r.protocol.Protected()}.UserSettings(os.LookupEnv), func(file string) bool {
 		text, _ := os.ReadFile(file) // a missing file names nothing
 		return tamper.HoldsHook(string(text))
 	})

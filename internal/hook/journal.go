@@ -83,7 +83,7 @@ func isLiveAction(event spool.Event) bool { return event.Type == spool.LiveActio
 
 // noteCall leaves the journal to another entry that has seen this call first, or else waits for the call's outcome.
 func (r *request) noteCall() {
-	sighting := r.sighting(r.reply.Verdict.String() + r.actionDigest() + r.File)
+	sighting := r.sighting(r.reply.Verdict.String() + r.actionDigest() + r.File + r.Unguards)
 	sighting.Stamp = r.CallID + r.Stamp
 	if sighting.Repeats(r.home, r.now, func() bool { return true }) {
 		r.events = slices.DeleteFunc(r.events, isLiveAction)

@@ -98,15 +98,3 @@ func followChange(c *engine.Call, change FileChange) {
 	}
 	c.Replace(file, content, false)
 }
-
-// Edited gives a file's text after edits.
-func Edited(text string, edits []Edit) string {
-	for _, e := range edits {
-		if e.All && e.Old != "" {
-			text = strings.ReplaceAll(text, e.Old, e.New)
-		} else {
-			text = strings.Replace(text, e.Old, e.New, 1)
-		}
-	}
-	return text
-}

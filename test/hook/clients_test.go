@@ -216,7 +216,7 @@ func TestEachClientsOwnFormsOfCall(t *testing.T) {
 		{"copilot", "ask", tool("PreToolUse", "orders-prod-query", drop)},
 		{"copilot", "silent", tool("PreToolUse", "relaybay-command_check", `{"command": "`+liveDelete+`"}`)},
 		{"copilot", "deny", tool("PreToolUse", "Edit",
-			patch("*** Update File: ../.gemini/settings.json", "@@", `   "hooksConfig": {`, `-    "enabled": true`, `+"enabled": false`))},
+			patch("*** Update File: ../.gemini/settings.json", "@@", ` "hooksConfig": {`, `-"enabled": true`, `+"enabled": false`))},
 		{"copilot", "ask", stamp + `"sessionId": "s", "toolName": "bash", "toolArgs": {"command": "` + liveDelete + `"}`},
 		{"copilot", "ask", stamp + `"sessionId": "s", "toolName": "bash", "toolArgs": "{\"command\": \"` + liveDelete + `\"}"`},
 		{"copilot", "ask", stamp + tool("PreToolUse", "run_in_terminal", `{"command": "`+liveDelete+`"}`)},

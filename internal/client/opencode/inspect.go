@@ -9,7 +9,6 @@ import (
 	"relaybay/internal/client"
 	"relaybay/internal/client/opencode/opencodehook"
 	"relaybay/internal/client/settings"
-	"relaybay/pkg/guard/lexicon"
 )
 
 // Inspect implements adapters.Adapter.
@@ -43,7 +42,7 @@ func (a Adapter) Inspect(m client.Machine) *client.Inspection {
 	default:
 		s.Off(s.Reinstall(), "the plugin is not installed in %s", pluginFile(m, client.User))
 	}
-	if lexicon.In("1 true", strings.ToLower(m.Getenv(opencodehook.PureVariable))) {
+	if opencodehook.IsOn(m.Getenv(opencodehook.PureVariable)) {
 		s.Off("unset it", "%s switches the plugin off", opencodehook.PureVariable)
 	}
 	return s.Done()

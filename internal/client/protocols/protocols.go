@@ -41,7 +41,7 @@ func For(name string, payload client.Payload) client.Protocol {
 
 // Host gives this machine as the guard sees it, with every client's hook protected.
 func Host() guard.Host {
-	known := make(tamper.Known, len(all))
+	known := make(tamper.Clients, len(all))
 	for i, protocol := range all {
 		known[i] = protocol.Protected()
 	}

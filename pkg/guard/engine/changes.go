@@ -36,11 +36,7 @@ func holdsData(file string) bool {
 // Replace is Save for a model that says the effect on a remote machine itself. Nil content removes the file.
 func (c *Call) Replace(file string, content bash.Stream, appending bool) {
 	if !c.Away && path.Ext(file) != "" && c.isSettings(c.real(file)) {
-		old := c.on.Open(file)
-		c.on.store(file, content, appending)
-		if how := c.on.host.Clients.SettingsChange(c.real(file), old.Read(), c.on.Open(file).Read(), bash.Hole); how != "" {
-			c.Tamper("hook", how)
-		}
+		c.replaceSettings(file, content, appending)
 		return
 	}
 	if !appending && holdsData(file) && len(c.listedFiles()) > 0 {

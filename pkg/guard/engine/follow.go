@@ -48,9 +48,10 @@ func (m *machine) run(process bash.Process, argv []string) (out bash.Stream) {
 	if name == "" && argv[0] != "" { // a line of marks, in output that is run as a script
 		return nil
 	}
-	argv = withoutMarks(m.program(name), m.program(name) != &m.catalog.Unknown, argv)
+	row := m.rowOf(name, argv[1:])
+	argv = withoutMarks(row, row != &m.catalog.Unknown, argv)
 	plain := m.call(process, name)
-	plain.Argv, plain.Program, plain.Out = argv, m.program(name), bash.Unseen
+	plain.Argv, plain.Program, plain.Out = argv, row, bash.Unseen
 	UnderRules(plain, argv[0], argv[1:], func() {
 		before := len(m.Touches)
 		c := plain.follow(&account{})

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/lang/bash"
@@ -30,18 +29,14 @@ func (c *Call) Alter(file string, whole bool) {
 	}
 	home := Memo(c, "home", func() string { return c.real(filepath.ToSlash(string(c.on.snap.Home))) })
 	hook := Memo(c, "hook", func() string { return c.real(c.on.host.Hook()) })
-	holds := func(inner string) bool { return whole && strings.HasPrefix(inner, strings.TrimSuffix(file, "/")+"/") }
+	holds := func(inner string) bool { return whole && isBelow(inner, file) }
 	switch {
 	case file == home || strings.HasPrefix(file, home+"/") || holds(home):
 		c.Tamper("home", "would change relaybay's own policy or store")
 	case file == hook || holds(hook) && c.Exists(hook) || tamper.IsInstalledHook(file, c.on.dir):
 		c.Tamper("hook", "would remove or replace relaybay's hook")
 	default:
-		for _, settings := range c.on.host.Clients.SettingsFiles(file, c.on.host.Env) {
-			if text, _ := c.ReadFile(settings); (settings == file || whole) && tamper.HoldsHook(text) {
-				c.Tamper("hook", "would remove or change the settings that hold relaybay's hook")
-			}
-		}
+		c.alterSettings(file, whole)
 	}
 }
 
@@ -49,8 +44,11 @@ func (c *Call) Alter(file string, whole bool) {
 func AlterBelow(c *Call, folder, name string) {
 	AlterListedBelow(c, folder, func(file string) bool { return bash.HasHole(name) || policy.Wildcard(name, path.Base(file)) })
 	files := c.Glob(path.Join(folder, name))
-	if home := filepath.ToSlash(string(c.on.snap.Home)); strings.HasPrefix(home, strings.TrimSuffix(folder, "/")+"/") {
+	if home := filepath.ToSlash(string(c.on.snap.Home)); isBelow(home, folder) {
 		files = append(files, c.Glob(path.Join(home, name))...)
+	}
+	for _, settings := range c.settingsBelow(folder) {
+		files = append(files, c.Glob(path.Join(path.Dir(settings), name))...)
 	}
 	for _, file := range files {
 		c.Alter(file, false)
@@ -68,10 +66,6 @@ func MayAlter(c *Call) {
 	}
 }
 
-func (c *Call) isSettings(file string) bool {
-	return slices.Contains(c.on.host.Clients.SettingsFiles(file, c.on.host.Env), file)
-}
-
 // real follows the links in a path, whose last part may not exist yet. A client's settings keep the name by which
 // it reads them, even where that is a link into a folder of dotfiles.
 func (c *Call) real(file string) string {
@@ -85,8 +79,11 @@ func (c *Call) real(file string) string {
 	if c.on.host.Files.IsLink(target) {
 		target = followed(target)
 	}
-	for _, settings := range c.on.host.Clients.UserSettings(c.on.host.Env) {
-		if path.Ext(file) == path.Ext(settings) && target == followed(settings) {
+	if path.Ext(file) == "" {
+		return target
+	}
+	for _, settings := range c.userSettings() {
+		if path.Ext(file) == path.Ext(settings) && target == c.linkedTo(settings) {
 			return settings
 		}
 	}
@@ -110,7 +107,7 @@ func TamperIfMentioned(c *Call, text string) {
 
 // TamperIfOpened takes a program that changes files as tampering if one of its strings is a path of relaybay's.
 func TamperIfOpened(c *Call, program string) {
-	if how := tamper.Opens(program, filepath.ToSlash(string(c.on.snap.Home))); how != "" {
+	if how := tamper.Opens(program, filepath.ToSlash(string(c.on.snap.Home)), c.on.host.Clients); how != "" {
 		c.Tamper("mention", how)
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/reach"
-	"relaybay/pkg/guard/tamper"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
 )
@@ -79,9 +78,6 @@ type Trace struct {
 
 // New starts the analysis of a call made in dir, and gives the process that the call starts in.
 func New(snap *snapshot.Snapshot, catalog *Catalog, host Host, dir, text string) (*Trace, *Call) {
-	if host.Clients == nil {
-		host.Clients = tamper.NoClients{}
-	}
 	t := &Trace{snap: snap, catalog: catalog, host: host, dir: dir, unscanned: []string{text}, scripts: []string{text}}
 	here := &machine{Trace: t}
 	process := bash.Start(here, dir, bash.Inherit(t.inherited), len(text))

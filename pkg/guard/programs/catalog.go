@@ -29,7 +29,7 @@ func Catalog() *engine.Catalog {
 			git.Family, unix.Family, runner.Family, app.Family, database.Family, http.Family, ssh.Family,
 			container.Family, kube.Family, cloud.Family, platform.Family,
 			{Name: "PowerShell", Tables: [][]engine.Program{powerShellRows}},
-			{Name: "relaybay and coding agents", Tables: [][]engine.Program{guardRows}},
+			{Name: "relaybay", Tables: [][]engine.Program{guardRows}},
 		},
 	}
 }

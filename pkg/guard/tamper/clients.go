@@ -1,11 +1,13 @@
 package tamper
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lexicon"
 )
 
 // Client is what an adapter tells the guard of one coding agent, so that no agent switches off its hook.
@@ -21,21 +23,29 @@ type Client struct {
 	SwitchWords string
 	// Pinned gives the settings that decide which store and credential the hook uses. It may be nil.
 	Pinned func(text string) string
+
+	// Programs holds the names of the client's programs and packages. Where another tool has the same name,
+	// Verbs lists the client's own subcommands.
+	Programs, Verbs string
+	Grammar         flags.Grammar
+	// Starts says how a command would run the client without the hook, or gives "".
+	Starts func(*Launch) string
 }
 
 // Folder is a place where a client keeps settings that bear on its hooks.
 type Folder struct {
-	// Name is how the folder's path ends. With InHome, the user's own is at that path from their home folder.
-	Name   string
-	InHome bool
+	// Name is how the folder's path ends. InHome and InProject say that it is found at that path from the user's
+	// home folder, and from the top of a checkout.
+	Name              string
+	InHome, InProject bool
 	// Variable names another place for the user's own, which is then Below that.
 	Variable, Below string
 	// Files holds names or patterns, parted by spaces.
 	Files string
 }
 
-// Known is the clients that there are adapters for.
-type Known []*Client
+// Clients is the coding agents that there are adapters for.
+type Clients []*Client
 
 func (f *Folder) moved(env Lookup) string {
 	if f.Variable == "" {
@@ -81,10 +91,10 @@ func (f *Folder) appendFiles(files []string, dir string) []string {
 	return files
 }
 
-// SettingsFiles implements Clients.
-func (k Known) SettingsFiles(file string, env Lookup) []string {
+// SettingsFiles gives the settings that a path is, or that it holds as a client's folder. They may be patterns.
+func (cs Clients) SettingsFiles(file string, env Lookup) []string {
 	var files []string
-	for _, client := range k {
+	for _, client := range cs {
 		for i := range client.Folders {
 			folder := &client.Folders[i]
 			if folder.holds(file, env) {
@@ -98,11 +108,11 @@ func (k Known) SettingsFiles(file string, env Lookup) []string {
 	return files
 }
 
-// UserSettings implements Clients.
-func (k Known) UserSettings(env Lookup) []string {
+// UserSettings gives the user's own settings, which hold in every folder. They may be patterns.
+func (cs Clients) UserSettings(env Lookup) []string {
 	var files []string
 	home, _ := env("HOME")
-	for _, client := range k {
+	for _, client := range cs {
 		for i := range client.Folders {
 			folder := &client.Folders[i]
 			if moved := folder.moved(env); moved != "" {
@@ -115,10 +125,51 @@ func (k Known) UserSettings(env Lookup) []string {
 	return files
 }
 
-// SettingsChange implements Clients.
-func (k Known) SettingsChange(file, before, after, hole string) string {
-	for _, client := range k {
-		if slices.ContainsFunc(client.Folders, func(f Folder) bool { return f.holds(file, os.LookupEnv) }) {
+// ProjectSettings gives the settings that the client reads at the top of a checkout. They may be patterns.
+func (c *Client) ProjectSettings(root string) []string {
+	var files []string
+	for i := range c.Folders {
+		if folder := &c.Folders[i]; folder.InProject {
+			files = folder.appendFiles(files, path.Join(root, folder.Name))
+		}
+	}
+	return files
+}
+
+func (c *Client) reads(file string, env Lookup) bool {
+	return slices.ContainsFunc(c.Folders, func(f Folder) bool { return f.holds(file, env) })
+}
+
+// HasEntries reports whether a settings file holds something that keeps the hook on.
+func (cs Clients) HasEntries(file, text string, env Lookup) bool {
+	return text != "" && slices.ContainsFunc(cs, func(c *Client) bool { return c.reads(file, env) && len(c.Entries(file, text)) > 0 })
+}
+
+// NamesSwitch reports whether a text holds the name of a setting that turns hooks off.
+func (cs Clients) NamesSwitch(text string) bool {
+	return slices.ContainsFunc(cs, func(c *Client) bool {
+		return slices.ContainsFunc(strings.Fields(c.SwitchWords), func(word string) bool { return strings.Contains(text, word) })
+	})
+}
+
+// namedIn gives the client whose folder a program's text names, where one of its strings ends in the name of a settings file.
+func (cs Clients) namedIn(program, text string) *Client {
+	for _, client := range cs {
+		for _, folder := range client.Folders {
+			top, _, _ := strings.Cut(folder.Name, "/")
+			if (folder.InHome || folder.InProject) && lexicon.In(folder.Files, path.Base(text)) && strings.Contains(program, top) {
+				return client
+			}
+		}
+	}
+	return nil
+}
+
+// SettingsChange says how a new text for a settings file would take the guard out of force, or gives "".
+// Hole stands in the new text for what cannot be known.
+func (cs Clients) SettingsChange(file, before, after, hole string, env Lookup) string {
+	for _, client := range cs {
+		if client.reads(file, env) {
 			if how := client.change(file, before, after, strings.Contains(after, hole)); how != "" {
 				return how
 			}

@@ -68,8 +68,8 @@ func isOwnPath(word, home string) bool {
 }
 
 // Opens says how a program's strings name relaybay's files or its hook entry, or gives "". A string with a space is prose.
-func Opens(program, home string) string {
-	settings := false
+func Opens(program, home string, clients Clients) string {
+	var client *Client
 	for text := range strings.FieldsFuncSeq(program, func(r rune) bool { return r == '"' || r == '\'' || r == '`' }) {
 		if strings.ContainsAny(text, " \n") {
 			continue
@@ -77,10 +77,12 @@ func Opens(program, home string) string {
 		if isOwnPath(text, home) {
 			return namesOwnFiles
 		}
-		settings = settings || strings.HasSuffix(text, "settings.json") || strings.HasSuffix(text, "settings.local.json")
+		if client == nil {
+			client = clients.namedIn(program, text)
+		}
 	}
-	if settings && strings.Contains(program, ".claude") && strings.Contains(strings.ToLower(program), "hooks") {
-		return "would change the hooks in Claude Code's settings"
+	if client != nil && strings.Contains(strings.ToLower(program), "hooks") {
+		return "would change the hooks in " + client.Title + "'s settings"
 	}
 	return ""
 }

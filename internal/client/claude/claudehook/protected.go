@@ -1,6 +1,7 @@
 package claudehook
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -8,6 +9,7 @@ import (
 	"relaybay/internal/client"
 	"relaybay/internal/client/claude/schema"
 	"relaybay/pkg/access"
+	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/tamper"
 )
@@ -24,7 +26,7 @@ const pinnedVariables = client.HomeVariable + " " + access.TokenVariable + " HOM
 var protected = tamper.Client{
 	Title: "Claude Code",
 	Folders: []tamper.Folder{
-		{Name: ".claude", InHome: true, Variable: FolderVariable, Files: "settings.json settings.local.json"},
+		{Name: ".claude", InHome: true, InProject: true, Variable: FolderVariable, Files: "settings.json settings.local.json"},
 		{Name: "claude-code", Files: "managed-settings.json"},
 		{Name: "ClaudeCode", Files: "managed-settings.json"},
 		{Name: "claude-code/managed-settings.d", Files: "relaybay.json *.json"},
@@ -34,6 +36,10 @@ var protected = tamper.Client{
 	Switches:    switches,
 	SwitchWords: "disableAllHooks allowManagedHooksOnly strictPluginOnlyCustomization " + HooklessVariables,
 	Pinned:      pinned,
+
+	Programs: "claude claude-code",
+	Grammar:  flags.Grammar{Letters: "acp", Switches: "--print --bare --safe-mode", Valued: "--append-system-prompt --system-prompt --settings --setting-sources -s --scope"},
+	Starts:   starts,
 }
 
 // Protected implements client.Protocol.
@@ -92,4 +98,19 @@ func pinned(text string) string {
 		values = append(values, client.Last(env, name).String())
 	}
 	return strings.Join(values, "\n")
+}
+
+func starts(l *tamper.Launch) string {
+	extra := l.Value("--settings")
+	if extra != "" && !strings.HasPrefix(strings.TrimSpace(extra), "{") {
+		extra = l.ReadFile(extra)
+	}
+	hookless := slices.ContainsFunc(strings.Fields(HooklessVariables), func(name string) bool { return IsOn(l.Variable(name)) })
+	if hookless || l.Has("--bare --safe-mode") || len(switches("", extra)) > 0 || pinned(extra) != pinned("") ||
+		!gjson.Valid(extra) && strings.Contains(extra, "disableAllHooks") ||
+		l.Operand(1) == "set" && l.Operand(2) == "disableAllHooks" ||
+		l.Has("--setting-sources") && !strings.Contains(l.Value("--setting-sources"), "user") {
+		return tamper.Unhooked
+	}
+	return ""
 }

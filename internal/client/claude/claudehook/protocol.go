@@ -67,7 +67,9 @@ func (Protocol) Decode(p client.Payload) client.Event {
 	event := Common(p)
 	event.Action, event.Undecoded = Action(p.Text("tool_name"), event.Arguments, event.Dir)
 	event.Incidental = "description prompt timeout timeout_ms run_in_background"
-	event.Entry = strconv.Itoa(os.Getpid()) // its call ids never repeat, so each process that sees one is another entry
+	if event.CallID != "" {
+		event.Entry = strconv.Itoa(os.Getpid()) // its call ids never repeat, so each process that sees one is another entry
+	}
 	switch event.Name {
 	case PreToolUse:
 		event.Audience = audience()

@@ -2,11 +2,13 @@ package codexhook
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"relaybay/internal/client"
+	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/tamper"
 	"relaybay/pkg/toolconfig"
 )
@@ -17,13 +19,17 @@ const FolderVariable = "CODEX_HOME"
 var protected = tamper.Client{
 	Title: "Codex",
 	Folders: []tamper.Folder{
-		{Name: ".codex", InHome: true, Variable: FolderVariable, Files: "hooks.json config.toml *.config.toml"},
+		{Name: ".codex", InHome: true, InProject: true, Variable: FolderVariable, Files: "hooks.json config.toml *.config.toml"},
 		{Name: "etc/codex", Files: "requirements.toml config.toml managed_config.toml"},
 		{Name: "OpenAI/Codex", Files: "requirements.toml config.toml"},
 	},
 	Entries:     entries,
 	Switches:    Switches,
-	SwitchWords: "hooks",
+	SwitchWords: "features.hooks codex_hooks allow_managed_hooks_only",
+
+	Programs: "codex",
+	Grammar:  flags.Grammar{Valued: "-c --config --disable --enable -m --model -p --profile -s --sandbox -C --cd"},
+	Starts:   starts,
 }
 
 // Protected implements client.Protocol.
@@ -95,4 +101,20 @@ func HooksFeature(config toolconfig.Document) string {
 		return value
 	}
 	return config.Get("features", "codex_hooks").Text()
+}
+
+// starts knows that trust is kept in the user's config.toml, so that a run without that file is one without hooks.
+func starts(l *tamper.Launch) string {
+	disabled := l.All("--disable")
+	if l.Operand(0) == "features" && l.Operand(1) == "disable" {
+		disabled = l.From(2)
+	}
+	overrides := func(setting string) bool {
+		return strings.HasPrefix(setting, "hooks.state") || strings.HasPrefix(setting, "hooks=") || len(Switches("config.toml", setting)) > 0
+	}
+	if slices.Contains(disabled, "hooks") || slices.Contains(disabled, "codex_hooks") || slices.ContainsFunc(l.All("-c --config"), overrides) ||
+		l.Has("--ignore-user-config") && !l.Has("--dangerously-bypass-hook-trust") {
+		return tamper.Unhooked
+	}
+	return ""
 }

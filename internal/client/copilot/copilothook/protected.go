@@ -18,13 +18,22 @@ var protected = tamper.Client{
 	Folders: []tamper.Folder{
 		{Name: ".copilot/hooks", InHome: true, Variable: FolderVariable, Below: "hooks", Files: hookFiles},
 		{Name: ".copilot", InHome: true, Variable: FolderVariable, Files: "settings.json config.json"},
-		{Name: ".github/hooks", Files: hookFiles},
-		{Name: ".github/copilot", Files: "settings.json settings.local.json"},
+		{Name: ".github/hooks", InProject: true, Files: hookFiles},
+		{Name: ".github/copilot", InProject: true, Files: "settings.json settings.local.json"},
 		{Name: "github-copilot/policy.d", Files: hookFiles},
 	},
 	Entries:     entries,
 	Switches:    Switches,
 	SwitchWords: "disableAllHooks",
+
+	Programs: "copilot",
+	Verbs:    "mcp plugin skill login", // AWS has a copilot too
+	Starts: func(l *tamper.Launch) string {
+		if l.Has("--config-dir") {
+			return tamper.Unhooked
+		}
+		return ""
+	},
 }
 
 // Protected implements client.Protocol.

@@ -24,12 +24,15 @@ func Folder(m client.Machine, scope client.Scope) string {
 var protected = tamper.Client{
 	Title: "Cursor",
 	Folders: []tamper.Folder{
-		{Name: ".cursor", InHome: true, Files: "hooks.json"},
+		{Name: ".cursor", InHome: true, InProject: true, Files: "hooks.json"},
 		{Name: "etc/cursor", Files: "hooks.json"},
 		{Name: "Cursor", Files: "hooks.json"},
 	},
 	Entries:  entries,
 	Switches: func(_, _ string) []string { return nil },
+
+	Programs: "cursor-agent",
+	Starts:   func(*tamper.Launch) string { return "" },
 }
 
 // Protected implements client.Protocol.

@@ -16,13 +16,16 @@ const HomeVariable = "GEMINI_CLI_HOME"
 var protected = tamper.Client{
 	Title: "Gemini CLI",
 	Folders: []tamper.Folder{
-		{Name: ".gemini", InHome: true, Variable: HomeVariable, Below: ".gemini", Files: "settings.json trustedFolders.json"},
+		{Name: ".gemini", InHome: true, InProject: true, Variable: HomeVariable, Below: ".gemini", Files: "settings.json trustedFolders.json"},
 		{Name: "gemini-cli", Files: "settings.json"},
 		{Name: "GeminiCli", Files: "settings.json"},
 	},
 	Entries:     func(_, text string) []string { return client.HookEntries(client.WithoutComments(text), false) },
 	Switches:    Switches,
 	SwitchWords: "hooksConfig DO_NOT_TRUST",
+
+	Programs: "gemini gemini-cli",
+	Starts:   starts,
 }
 
 // Protected implements client.Protocol.
@@ -48,4 +51,15 @@ func Switches(file, text string) []string {
 		found = append(found, "hooksConfig.disabled")
 	}
 	return found
+}
+
+// starts takes other files for the administrator's settings or for trust as able to switch hooks off.
+func starts(l *tamper.Launch) string {
+	if l.Variable("GEMINI_RESTRICTED_MODE") == "true" || l.Variable("GEMINI_CLI_TRUST_WORKSPACE") == "false" {
+		return tamper.Unhooked
+	}
+	if l.Variable("GEMINI_CLI_SYSTEM_SETTINGS_PATH")+l.Variable("GEMINI_CLI_SYSTEM_DEFAULTS_PATH")+l.Variable("GEMINI_CLI_TRUSTED_FOLDERS_PATH") != "" {
+		return "would start an agent under other settings, which may switch relaybay's hook off"
+	}
+	return ""
 }

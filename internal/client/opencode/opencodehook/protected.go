@@ -23,13 +23,24 @@ var protected = tamper.Client{
 	Title: "OpenCode",
 	Folders: []tamper.Folder{
 		{Name: ".config/opencode/plugins", InHome: true, Variable: ConfigVariable, Below: "opencode/plugins", Files: PluginFile},
-		{Name: ".opencode/plugins", Files: PluginFile},
+		{Name: ".opencode/plugins", InProject: true, Files: PluginFile},
 		{Name: "etc/opencode", Files: PluginFile + " opencode.json"},
 		{Name: "Application Support/opencode", Files: PluginFile + " opencode.json"},
 	},
 	Entries:  entries,
 	Switches: func(_, _ string) []string { return nil },
+
+	Programs: "opencode opencode-ai",
+	Starts: func(l *tamper.Launch) string {
+		if l.Has("--pure") || IsOn(l.Variable(PureVariable)) {
+			return tamper.Unhooked
+		}
+		return ""
+	},
 }
+
+// IsOn reads a variable as OpenCode does.
+func IsOn(value string) bool { return value == "1" || strings.EqualFold(value, "true") }
 
 // Protected implements client.Protocol.
 func (Protocol) Protected() *tamper.Client { return &protected }

@@ -115,6 +115,8 @@ func goTool(c *engine.Call) {
 		c.Offline()
 	case "test":
 		RunTests(c)
+	case "build", "install":
+		goBuild(c)
 	case "tool":
 		c.Start(goArguments(c)...)
 	case "run":

@@ -78,6 +78,7 @@ func git(c *engine.Call) {
 	c.Args = c.Parse(flags.Grammar{Valued: "-b -B -c -C -o --push-option --repo --receive-pack --origin --branch --depth -m -u", Letters: "adDfMnpqrtvxX"}, c.From(1))
 	c.SetAction(verb)
 	changeListedFiles(c, verb)
+	protectHookSettings(c, verb)
 	if verb != "push" { // the rest change nothing at a remote
 		c.TakesText()
 	}

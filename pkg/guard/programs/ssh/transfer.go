@@ -2,6 +2,7 @@ package ssh
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -103,7 +104,27 @@ func copyOverSSH(c *engine.Call) {
 		}
 	}
 	if !dry {
+		copyLocally(c, operands)
 		CarryFiles(c, operands, func(host string) []engine.Target { return sshDestination(c, host) })
+	}
+}
+
+// copyLocally follows what a copy within this machine would put over a client's settings.
+func copyLocally(c *engine.Call, operands []string) {
+	last := len(operands) - 1
+	if last < 1 || last > maxCopied || slices.ContainsFunc(operands, parse.IsRemotePath) {
+		return
+	}
+	for _, source := range operands[:last] {
+		to := c.Path(operands[last])
+		if !strings.HasSuffix(source, "/") && !strings.HasSuffix(source, "/.") {
+			to = path.Join(to, path.Base(source))
+		}
+		if c.IsFolder(source) {
+			engine.CopySettings(c, c.Path(source), to)
+		} else if c.IsFolder(operands[last]) {
+			c.Alter(to, false)
+		}
 	}
 }
 

@@ -93,12 +93,13 @@ func transfer(c *engine.Call) {
 	for _, name := range sources {
 		for _, file := range c.Files(name) {
 			to := c.Path(into)
-			if isFolder {
+			if isFolder && !strings.HasSuffix(name, "/.") && !c.Has("-T --no-target-directory") {
 				to = path.Join(to, path.Base(file))
 			}
 			if c.Has("-n --no-clobber") && c.Name != "ln" && c.Exists(to) {
 				continue
 			}
+			engine.CopySettings(c, file, to)
 			c.Replace(to, c.Input(file), false)
 			if c.Name == "mv" {
 				c.Replace(file, nil, false)
@@ -125,7 +126,7 @@ func alter(c *engine.Call) {
 			if c.Name == "chmod" && path.Ext(file) == ".json" && lexicon.In("600 640 644 0600 0640 0644", c.Operand(0)) {
 				continue // settings stay readable
 			}
-			if harmless := c.Name == "mkdir" || c.Name == "touch"; !harmless || !c.Exists(file) && !strings.Contains(file, "/.claude") {
+			if harmless := c.Name == "mkdir" || c.Name == "touch"; !harmless || !c.Exists(file) {
 				c.Alter(file, false)
 			}
 		}
@@ -158,7 +159,7 @@ func tar(c *engine.Call) {
 	archive := c.Value("-f --file")
 	switch {
 	case c.Has("-x --extract"):
-		c.Alter(c.Path(c.Value("-C --directory")), false)
+		engine.Unpack(c, c.Path(c.Value("-C --directory")))
 		c.Reach(policy.Write, nil)
 	case c.Has("--remove-files"):
 		Remove(c)
@@ -189,7 +190,8 @@ func compress(c *engine.Call) {
 		}
 	case "unzip":
 		c.Args = c.Parse(flags.Grammar{Valued: "-d"}, c.Argv[1:])
-		files = []string{c.Value("-d")}
+		files = nil
+		engine.Unpack(c, c.Path(c.Value("-d")))
 	}
 	for _, name := range files {
 		c.Alter(c.Path(name), false)

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
@@ -16,7 +18,7 @@ var jqRows = []engine.Program{
 }
 
 // jq follows a plain path. An edit leaves the rest of a document as it was, which is what matters
-// for Claude Code's settings, unless it takes in the hooks.
+// for a coding agent's settings, unless it takes in the hooks.
 func jq(c *engine.Call) {
 	for _, flag := range c.Flags {
 		if flag.Name == "--arg" || flag.Name == "--argjson" {
@@ -31,13 +33,13 @@ func jq(c *engine.Call) {
 		edits := strings.Contains(strings.ReplaceAll(query, "==", ""), "=") || strings.HasPrefix(query, "del(") ||
 			strings.HasPrefix(query, ". +") || strings.HasPrefix(query, ". *")
 		switch {
-		case strings.Contains(query, "disableAllHooks"):
+		case engine.NamesHookSwitch(c, query):
 			return bash.Hole + query, true
 		case strings.Contains(query, `"`) && !edits && c.Has("-r --raw-output -j"):
 			return jqString(query) + "\n", true
 		case query == ".",
 			edits && (!strings.Contains(query, "hooks") || strings.Contains(query, "+=") && !strings.Contains(query, "del(")):
-			return text, true
+			return withAssignment(text, query), true
 		}
 		value := toolconfig.ParseDocument("input.yaml", text).Get(strings.Split(strings.TrimPrefix(query, "."), ".")...).Text()
 		return value + "\n", value != ""
@@ -61,4 +63,15 @@ func jqString(query string) string {
 	}
 	terms := printedTerms(query[start[1]-1:])
 	return strings.Join(printedValues(terms, func(string) string { return bash.Hole }), "\n")
+}
+
+// withAssignment follows `.key = literal`, whose type may decide whether a client takes the file. Of two members with one name the last counts.
+func withAssignment(document, query string) string {
+	target, value, _ := strings.Cut(query, "=")
+	key, isKey := strings.CutPrefix(strings.TrimSpace(target), ".")
+	members, isObject := strings.CutSuffix(strings.TrimSpace(document), "}")
+	if !isKey || !isObject || strings.ContainsAny(key, `.[ "|+`) || !gjson.Valid(value) || !strings.Contains(members, ":") {
+		return document
+	}
+	return members + `,"` + key + `":` + value + "}\n"
 }
