@@ -63,7 +63,7 @@ func exportJSON(v *visit.Visit) error {
 	})
 }
 
-const csvHeader = "id,at,type,project,environment,agent,task,by,text,capability,effect,verdict,outcome,route,rule,level,layer,reveals\n"
+const csvHeader = "id,at,type,project,environment,agent,task,by,text,capability,effect,verdict,outcome,route,rule,level,layer,reveals,statement\n"
 
 func exportCSV(v *visit.Visit) error {
 	rows := csv.NewWriter(v.Writer)
@@ -71,7 +71,7 @@ func exportCSV(v *visit.Visit) error {
 		cells := []string{
 			strconv.FormatInt(e.ID, 10), e.At.UTC().Format(time.RFC3339), string(e.Type), e.Project, e.Environment, e.Agent, e.Task,
 			e.By, e.Text(), string(e.Capability), e.Effect, e.Verdict, string(e.Outcome), e.Route, e.Rule, string(e.Level), string(e.Layer),
-			strconv.FormatBool(e.Reveals),
+			strconv.FormatBool(e.Reveals), e.Statement,
 		}
 		for i := range cells {
 			cells[i] = asText(cells[i])

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"relaybay/internal/node"
 	"relaybay/internal/runner"
 	"relaybay/internal/web/form"
 	"relaybay/internal/web/view"
@@ -13,6 +14,9 @@ import (
 )
 
 func spawn(v *visit.Visit) error {
+	if v.Store.Node == nil {
+		return store.NotFound("%v", node.ErrNoMachine)
+	}
 	f, err := spawnForm(v)
 	if err != nil {
 		return err
