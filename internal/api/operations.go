@@ -1,3 +1,5 @@
+//revive:disable:exported The store describes each of these methods.
+
 package api
 
 import (

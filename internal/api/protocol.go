@@ -40,7 +40,7 @@ const (
 	SessionHeader = "Relaybay-Session"
 )
 
-// FeedHeader, on the answer to a call, is the Tag of the machine's feed with that call made.
+// FeedHeader is on the answer to a call. It holds the Tag of the machine's feed with that call made.
 const FeedHeader = "Relaybay-Feed"
 
 // Limits on what a machine sends. A project's file is at most 4 MB, and grows as JSON.

@@ -49,6 +49,11 @@ func (a *app) backUp(ctx context.Context, path string) error {
 	if err := from.As(node.ProcessIdentity(store.DoorCLI)).Require(ctx, access.TenantAdminister, ""); err != nil {
 		return err
 	}
+	if a.node != nil {
+		if team, _ := a.node.Team(); team != nil {
+			a.warnf("this holds only what is registered on this machine; back up the team's store on its server, %s", team.Server)
+		}
+	}
 	return a.done(node.WriteBackup(ctx, from, path), "Wrote %s.", path)
 }
 

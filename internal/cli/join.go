@@ -75,7 +75,7 @@ func (a *app) join(ctx context.Context, joining membership.Membership) error {
 		return err
 	}
 	membership.KeepSyncing(here.Home())
-	return a.describeJoined(team)
+	return a.describeJoined(ctx, team)
 }
 
 // alreadyJoined reports whether there is nothing to do. A machine that its server has revoked may join it again.
@@ -97,7 +97,7 @@ func (a *app) alreadyJoined(ctx context.Context, here *node.Node, server string)
 	return true, err
 }
 
-func (a *app) describeJoined(team *node.Team) error {
+func (a *app) describeJoined(ctx context.Context, team *node.Team) error {
 	feed, err := team.Feed()
 	if err != nil {
 		return err
@@ -108,13 +108,18 @@ func (a *app) describeJoined(team *node.Team) error {
 		rows = append(rows, []any{"", bold.on(project.Slug), cmp.Or(project.Origin, "(it has no remote, so only its hosts and contexts are known here)")})
 	}
 	if len(rows) == 0 {
-		a.warnf("%s can read no project there yet, so nothing of the team's is guarded here; an admin adds a grant with `relaybay grant add`", team.Person)
+		a.warnf("the server has no project yet that %s may read, so nothing of the team's is guarded here; "+
+			"an admin registers one with `relaybay init`, and grants it with `relaybay grant add`", team.Person)
 	} else {
 		a.printf("These projects hold here from the next call, in any checkout of their repositories:\n")
 		a.table("", rows)
 	}
+	replaced, err := team.Replaced(ctx)
+	if len(replaced) > 0 {
+		a.printf("The team's version of %s holds in place of yours, until you leave.\n", strings.Join(replaced, ", "))
+	}
 	a.printf("`relaybay install` puts the hook in your coding agents, and `relaybay doctor` checks it.\n")
-	return nil
+	return err
 }
 
 func (a *app) leaveCommand() *cobra.Command {

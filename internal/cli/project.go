@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -59,7 +60,7 @@ func (a *app) listProjects(ctx context.Context, s *node.Session, _ []string) err
 			names[j] = p.Environments[j].Name
 		}
 		summaries[i] = projectSummary{p.Slug, p.Name, p.Root, p.Origin, p.Mode.Value, names, p.Stamp}
-		rows[i] = []any{bold.on(p.Slug), p.Mode.Value, strings.Join(names, ", "), p.Root}
+		rows[i] = []any{bold.on(p.Slug), p.Mode.Value, strings.Join(names, ", "), cmp.Or(p.Root, p.Origin)}
 	}
 	switch {
 	case a.json:

@@ -107,7 +107,7 @@ func mergeProjects(team, own []policy.Project) []policy.Project {
 	var merged []policy.Project
 	for _, project := range own {
 		i := slices.IndexFunc(team, func(theirs policy.Project) bool { return theirs.Slug == project.Slug })
-		if i >= 0 && (team[i].Origin == "" || project.Origin == "" || team[i].Origin == project.Origin) {
+		if i >= 0 && sameProject(&team[i], &project) {
 			team[i].Root = project.Root
 			continue
 		}
@@ -122,6 +122,38 @@ func mergeProjects(team, own []policy.Project) []policy.Project {
 		merged = append(merged, project)
 	}
 	return append(merged, team...)
+}
+
+// sameProject tells two versions of a project from two projects that happen to share a slug.
+// Where either has no remote, they must share a name of something live.
+func sameProject(a, b *policy.Project) bool {
+	if a.Origin != "" && b.Origin != "" {
+		return a.Origin == b.Origin
+	}
+	names := map[policy.Identifier]bool{}
+	for i := range a.Environments {
+		for _, id := range a.Environments[i].Identifiers() {
+			names[id] = a.Environments[i].Kind == policy.Live && id.Kind != policy.NameStage
+		}
+	}
+	return slices.ContainsFunc(b.Environments, func(env policy.Environment) bool {
+		return slices.ContainsFunc(env.Identifiers(), func(id policy.Identifier) bool { return names[id] })
+	})
+}
+
+// Replaced names this machine's own projects in whose place the team's version holds.
+func (t *Team) Replaced(ctx context.Context) (slugs []string, err error) {
+	feed, err := t.Feed()
+	if err != nil {
+		return nil, err
+	}
+	own, err := t.node.Contents(ctx)
+	for i := range own.Projects {
+		if theirs := feed.Maps.Project(own.Projects[i].Slug); theirs != nil && sameProject(theirs, &own.Projects[i]) {
+			slugs = append(slugs, theirs.Slug)
+		}
+	}
+	return slugs, err
 }
 
 // doneWith gives those of the machine's claims that the team's feed no longer offers, and that no hook can still hold a snapshot of.

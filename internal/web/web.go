@@ -29,7 +29,7 @@ const (
 	shutdownGrace  = 3 * time.Second
 )
 
-// AddressFile, in a home, says where its dashboard listens.
+// AddressFile says where a home's dashboard listens.
 const AddressFile = "ui-address"
 
 // Server is a dashboard that is listening.

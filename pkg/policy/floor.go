@@ -64,7 +64,9 @@ func (p Policy) under(earlier Policy) Policy {
 			*toggle = nil
 		}
 	}
-	p.Rules = slices.DeleteFunc(slices.Clone(p.Rules), func(rule Rule) bool { return rule.Effect == Read || earlier.hasRule(rule.ID) })
+	p.Rules = slices.DeleteFunc(slices.Clone(p.Rules), func(rule Rule) bool {
+		return rule.Effect == Read && !rule.Reveals || earlier.hasRule(rule.ID)
+	})
 	return p
 }
 

@@ -55,7 +55,8 @@ func (l Layers) Webhooks() []Webhook {
 func OnMachine(team, own Policy) Policy {
 	own = own.under(team)
 	both := Layers{Global: team, Project: own}
-	merged := Policy{Guard: own.Guard, Rules: both.Rules(), Secrets: both.Secrets(), Floor: team.Floor.raisedBy(own.Floor), Notify: own.Notify}
+	merged := Policy{Guard: own.Guard, Rules: both.Rules(), Secrets: both.Secrets(), Floor: team.Floor.raisedBy(own.Floor)}
+	merged.Notify = cmp.Or(own.Notify, team.Notify)
 	merged.Guard.Mode = cmp.Or(own.Guard.Mode, team.Guard.Mode)
 	merged.Guard.DisableRules = slices.Concat(team.Guard.DisableRules, own.Guard.DisableRules)
 	if team.Guard.Approval == ApprovalOther {

@@ -39,6 +39,9 @@ var ErrRevoked = machines.ErrRevoked
 // ProjectFromMap gives a project as a session would, for a machine that cannot reach its team's server.
 var ProjectFromMap = projects.FromMap
 
+// NoVersion is the version of what such a machine gives.
+const NoVersion = projects.NoVersion
+
 // MachineOperations are those on joined machines, and on the tokens with which a service profile's machines join.
 type MachineOperations interface {
 	Machines(ctx context.Context) ([]JoinedMachine, error)

@@ -68,6 +68,20 @@ func TestAMachinesOwnProjectsAndTheirEventsStayThere(t *testing.T) {
 	}
 }
 
+func TestTheTeamsVersionOfAProjectHoldsUntilTheMachineLeaves(t *testing.T) {
+	team := onSQLite(t)
+	ana := &testkit.Laptop{Sandbox: testkit.World(t), Token: team.AddPerson("ana", access.RoleMember)}
+	ana.CLI("env", "set", "--yes", "production", "--level", "full")
+	answers(ana, restart, "silent")
+	has(t, ana.AsPerson().CLI("join", "--yes", team.URL), "in place of yours")
+	answers(ana, restart, "ask")
+	if times := timesJournalled(ana.Sandbox); times[restart] != 1 {
+		t.Errorf("only what she did after joining belongs in the team's journal: %v", times)
+	}
+	ana.CLI("leave", "--yes")
+	answers(ana, restart, "silent")
+}
+
 func TestARunnerJoinsAsAServiceProfileAndFlushesAtTheEnd(t *testing.T) {
 	team := onSQLite(t)
 	team.CLI("service-profile", "add", "ci")

@@ -200,5 +200,7 @@ func TestAnAgentsToolsWorkAgainstTheServer(t *testing.T) {
 	testkit.Must(t, team.Stop())
 	has(t, agent.Call("project_snapshot", nil), "production", "keeps the team's map")
 	has(t, ana.CLI("check", "--", restart), "ask")
+	has(t, ana.CLI("policy", "show"), "acme-shop")
+	refused(ana.AsPerson(), "cannot be reached", "env", "set", "production", "--level", "none")
 	refused(ana.Sandbox, "cannot be reached", "inbox", "list")
 }

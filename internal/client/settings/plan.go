@@ -14,8 +14,8 @@ import (
 	"relaybay/pkg/textfile"
 )
 
-// receiptsFile, in relaybay's folder, holds a receipt for each file that install has changed.
-const receiptsFile = "installed.json"
+// ReceiptsFile, in relaybay's folder, holds a receipt for each file that install has changed.
+const ReceiptsFile = "installed.json"
 
 // receipt is what uninstall cannot tell from a file itself. It holds nothing of the file's content.
 type receipt struct {
@@ -82,7 +82,7 @@ func PlanUninstall(data home.Dir, targets []Target) (*Plan, error) {
 func newPlan(data home.Dir, installing bool) *Plan {
 	plan := &Plan{data: data, installing: installing}
 	// Without receipts uninstall still removes every entry; it may only leave an empty file, or drop an empty list.
-	text, _ := os.ReadFile(data.Path(receiptsFile))
+	text, _ := os.ReadFile(data.Path(ReceiptsFile))
 	if json.Unmarshal(text, &plan.receipts) != nil || plan.receipts == nil {
 		plan.receipts = map[string]*receipt{}
 	}
@@ -205,5 +205,5 @@ func (p *Plan) saveReceipts() error {
 	if err != nil {
 		return err
 	}
-	return textfile.Replace(p.data.Path(receiptsFile), text)
+	return textfile.Replace(p.data.Path(ReceiptsFile), text)
 }

@@ -9,6 +9,7 @@ import (
 
 	"relaybay/internal/client"
 	"relaybay/internal/client/adapters"
+	"relaybay/internal/client/settings"
 	"relaybay/internal/doctor"
 	"relaybay/internal/node"
 	"relaybay/pkg/home"
@@ -49,7 +50,7 @@ func (r *reporter) report(ctx context.Context) error {
 		return at
 	}
 	dir, feed := r.node.Home(), r.feed()
-	now := basis{feed.mapsTag, changedAt(dir.Policy()), changedAt(dir.Path("installed.json")), r.team.Checkouts()}
+	now := basis{feed.mapsTag, changedAt(dir.Policy()), changedAt(dir.Path(settings.ReceiptsFile)), r.team.Checkouts()}
 	if time.Since(r.examinedAt) > examineEvery || !reflect.DeepEqual(now, r.seen) {
 		report := node.Report()
 		report.Clients, report.Status = hookedClients(dir), examine(ctx, dir, feed.slugs, now.checkouts)

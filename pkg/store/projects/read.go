@@ -107,13 +107,14 @@ func (p *Project) Settle(layers policy.Layers, now time.Time) {
 	}
 }
 
-// FromMap gives a project as Session.Project would, for a machine that has only its map. It has no stamps,
-// and a version that no save accepts.
+// NoVersion is the version of a machine's own copy, which no save accepts.
+const NoVersion = -1
+
+// FromMap gives a project as Session.Project would, for a machine that has only its map. It has no stamps.
 func FromMap(m *policy.Project, layers policy.Layers, now time.Time) *Project {
-	const noVersion = -1
-	p := &Project{Slug: m.Slug, Name: m.Name, Root: m.Root, Origin: m.Origin, Folder: m.Folder, Version: noVersion, Policy: m.Policy}
+	p := &Project{Slug: m.Slug, Name: m.Name, Root: m.Root, Origin: m.Origin, Folder: m.Folder, Version: NoVersion, Policy: m.Policy}
 	for i, plain := range m.Environments {
-		env := Environment{Environment: plain, Project: m.Slug, Position: i, Version: noVersion, Entries: []Entry{}}
+		env := Environment{Environment: plain, Project: m.Slug, Position: i, Version: NoVersion, Entries: []Entry{}}
 		env.Unlocks = slices.DeleteFunc(slices.Clone(env.Unlocks), func(unlock policy.Unlock) bool { return !unlock.HoldsAt(now) })
 		for _, entry := range config.Entries(&plain) {
 			env.Entries = append(env.Entries, Entry{Entry: entry})
