@@ -22,8 +22,8 @@ func TestEachProgramsExamples(t *testing.T) {
 	names := map[string]bool{}
 	for _, family := range programs.Catalog().Families {
 		for program := range family.Rows() {
-			if program.Capability != "" && program.Examples == "" {
-				t.Errorf("%s can reach an environment, so its row needs examples", program.ID())
+			if program.Examples == "" {
+				t.Errorf("the row of %s has no example", program.ID())
 			}
 			for name := range strings.FieldsSeq(program.Names) {
 				if names[name] {

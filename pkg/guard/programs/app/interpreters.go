@@ -36,8 +36,18 @@ var interpreterRows = []engine.Program{
 		},
 		Examples: `destroy node --env-file .env.production --test`,
 	},
-	{Names: "ruby", Grammar: flags.Grammar{Letters: "acdlnpsSvw", Valued: "-e -r -I", StopAt: 1}, Model: ruby},
-	{Names: "php", Grammar: flags.Grammar{Letters: "afilmnqv", Valued: "-r -d -c -S -t", StopAt: 1}, Model: php},
+	{
+		Names:    "ruby",
+		Grammar:  flags.Grammar{Letters: "acdlnpsSvw", Valued: "-e -r -I", StopAt: 1},
+		Model:    ruby,
+		Examples: `destroy ruby -e 'system("kubectl --context acme-prod delete ns shop")'`,
+	},
+	{
+		Names:    "php",
+		Grammar:  flags.Grammar{Letters: "afilmnqv", Valued: "-r -d -c -S -t", StopAt: 1},
+		Model:    php,
+		Examples: `destroy php -r 'system("kubectl --context acme-prod delete ns shop");'`,
+	},
 	{
 		Names:   "perl",
 		Grammar: flags.Grammar{Letters: "aclnpsTw", Valued: "-e -E -M", Attached: "-i", StopAt: 1},

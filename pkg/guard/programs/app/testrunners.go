@@ -30,7 +30,12 @@ var testRunnerRows = []engine.Program{
 		elsewhere pytest -k 'acme-prod or production'
 		elsewhere DATABASE_URL=postgres://db.prod.acme.example/shop pytest --collect-only`,
 	},
-	{Names: "coverage", Grammar: flags.Grammar{Valued: "--source --rcfile --omit --include --data-file --context", StopAt: 2}, Model: coverage},
+	{
+		Names:    "coverage",
+		Grammar:  flags.Grammar{Valued: "--source --rcfile --omit --include --data-file --context", StopAt: 2},
+		Model:    coverage,
+		Examples: `destroy DATABASE_URL=postgres://db.prod.acme.example/shop coverage run -m pytest`,
+	},
 	{
 		Names:      "playwright cypress",
 		Capability: policy.Default,

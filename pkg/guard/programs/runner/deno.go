@@ -11,7 +11,7 @@ import (
 )
 
 var denoRows = []engine.Program{
-	{Names: "deno", Grammar: flags.Grammar{StopAt: 2}, Model: deno},
+	{Names: "deno", Grammar: flags.Grammar{StopAt: 2}, Model: deno, Examples: `destroy deno test --env-file=.env.production`},
 }
 
 func deno(c *engine.Call) {

@@ -41,7 +41,12 @@ var packageRows = []engine.Program{
 		Examples: `write npx -y vercel@latest --prod`,
 	},
 	{Names: "nr", Model: runPackageScript, Examples: `write nr release`},
-	{Names: "composer", Grammar: flags.Grammar{Valued: "-d --working-dir", StopAt: 1}, Model: composer},
+	{
+		Names:    "composer",
+		Grammar:  flags.Grammar{Valued: "-d --working-dir", StopAt: 1},
+		Model:    composer,
+		Examples: `destroy DB_HOST=db.prod.acme.example composer exec phpunit`,
+	},
 }
 
 // managerVerbs are the package managers' own commands, which run no script that reaches anything.

@@ -24,8 +24,14 @@ var filterRows = []engine.Program{
 		destroy psql "$(grep ^DATABASE_URL .env.production | cut -d= -f2-)" -c 'DROP TABLE carts'
 		elsewhere psql "$(grep ^DATABASE_URL .env | cut -d= -f2-)" -c 'DROP TABLE carts' # not db.prod.acme.example`,
 	},
-	{Names: "cut", Grammar: flags.Grammar{Valued: "-d -f -c -b --delimiter --fields"}, Model: cut, Local: true},
-	{Names: "tr", Model: tr, Local: true},
+	{
+		Names:    "cut",
+		Grammar:  flags.Grammar{Valued: "-d -f -c -b --delimiter --fields"},
+		Model:    cut,
+		Local:    true,
+		Examples: `destroy dropdb -h "$(echo db.prod.acme.example:5432 | cut -d: -f1)" shop`,
+	},
+	{Names: "tr", Model: tr, Local: true, Examples: `destroy dropdb -h "$(echo db_prod_acme_example | tr _ .)" shop`},
 	{
 		Names:   "sed gsed",
 		Grammar: flags.Grammar{Valued: "-e -f --expression --file", Attached: "-i"},

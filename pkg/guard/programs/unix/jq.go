@@ -14,7 +14,13 @@ import (
 )
 
 var jqRows = []engine.Program{
-	{Names: "jq yq gojq", Grammar: flags.Grammar{Valued: "--indent -o --output-format"}, Model: jq, Local: true},
+	{
+		Names:    "jq yq gojq",
+		Grammar:  flags.Grammar{Valued: "--indent -o --output-format"},
+		Model:    jq,
+		Local:    true,
+		Examples: `destroy dropdb -h "$(echo '{"host": "db.prod.acme.example"}' | jq -r .host)" shop`,
+	},
 }
 
 // jq follows a plain path. An edit leaves the rest of a document as it was, which is what matters

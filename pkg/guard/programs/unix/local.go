@@ -9,17 +9,64 @@ import (
 
 // These take no target, so a live name in their arguments is only text.
 var localRows = []engine.Program{
-	{Names: "date", Verbs: engine.Verbs{Write: "-s|--set", Otherwise: policy.Read}, Local: true},
+	{
+		Names:    "date",
+		Verbs:    engine.Verbs{Write: "-s|--set", Otherwise: policy.Read},
+		Local:    true,
+		Examples: `write ssh shop-prod date -s 12:00`,
+	},
 	// These only read, but for one form.
-	{Names: "xxd", Local: true, Grammar: flags.Grammar{Valued: "-c -g -l -o -s -n"}, Verbs: engine.Verbs{Write: "* *", Otherwise: policy.Read}},
-	{Names: "tree iconv shuf sar less goaccess pgbadger xmllint", Local: true, Verbs: engine.Verbs{Write: "-o|-O|--output|--outfile|--log-file", Otherwise: policy.Read}},
-	{Names: "ss", Local: true, Verbs: engine.Verbs{Write: "-K|--kill|-D", Otherwise: policy.Read}},
-	{Names: "mlr", Local: true, Verbs: engine.Verbs{Write: "-I, split", Otherwise: policy.Read}},
-	{Names: "history", Local: true, Verbs: engine.Verbs{Write: "-c|-d|-w", Otherwise: policy.Read}},
-	{Names: "faillog lastlog", Local: true, Verbs: engine.Verbs{Write: "-r|-C|-S|-l|-m|--set", Otherwise: policy.Read}},
-	{Names: "sensors", Local: true, Verbs: engine.Verbs{Write: "-s|--set", Otherwise: policy.Read}},
-	{Names: "dmidecode", Local: true, Verbs: engine.Verbs{Write: "--dump-bin", Otherwise: policy.Read}},
-	{Names: "nvidia-smi ntpq", Local: true, Grammar: flags.Grammar{Words: true}, Verbs: engine.Verbs{Read: ". , -q|-L|-p|-pn, dmon|pmon|topo", Write: "-r|-gpu-reset", Otherwise: policy.Write}},
+	{
+		Names:    "xxd",
+		Local:    true,
+		Grammar:  flags.Grammar{Valued: "-c -g -l -o -s -n"},
+		Verbs:    engine.Verbs{Write: "* *", Otherwise: policy.Read},
+		Examples: `read ssh shop-prod xxd -l 64 /srv/shop/app.bin`,
+	},
+	{
+		Names:    "tree iconv shuf sar less goaccess pgbadger xmllint",
+		Local:    true,
+		Verbs:    engine.Verbs{Write: "-o|-O|--output|--outfile|--log-file", Otherwise: policy.Read},
+		Examples: `write ssh shop-prod tree -o /srv/files.txt`,
+	},
+	{
+		Names:    "ss",
+		Local:    true,
+		Verbs:    engine.Verbs{Write: "-K|--kill|-D", Otherwise: policy.Read},
+		Examples: `write ssh shop-prod ss -K dport = 5432`,
+	},
+	{
+		Names:    "mlr",
+		Local:    true,
+		Verbs:    engine.Verbs{Write: "-I, split", Otherwise: policy.Read},
+		Examples: `write ssh shop-prod mlr -I --csv sort -f id /srv/a.csv`,
+	},
+	{
+		Names:    "history",
+		Local:    true,
+		Verbs:    engine.Verbs{Write: "-c|-d|-w", Otherwise: policy.Read},
+		Examples: `write ssh shop-prod history -c`,
+	},
+	{
+		Names:    "faillog lastlog",
+		Local:    true,
+		Verbs:    engine.Verbs{Write: "-r|-C|-S|-l|-m|--set", Otherwise: policy.Read},
+		Examples: `write ssh shop-prod faillog -r`,
+	},
+	{Names: "sensors", Local: true, Verbs: engine.Verbs{Write: "-s|--set", Otherwise: policy.Read}, Examples: `read ssh shop-prod sensors`},
+	{
+		Names:    "dmidecode",
+		Local:    true,
+		Verbs:    engine.Verbs{Write: "--dump-bin", Otherwise: policy.Read},
+		Examples: `read ssh shop-prod dmidecode -t memory`,
+	},
+	{
+		Names:    "nvidia-smi ntpq",
+		Local:    true,
+		Grammar:  flags.Grammar{Words: true},
+		Verbs:    engine.Verbs{Read: ". , -q|-L|-p|-pn, dmon|pmon|topo", Write: "-r|-gpu-reset", Otherwise: policy.Write},
+		Examples: `write ssh shop-prod nvidia-smi -pm 1`,
+	},
 	{
 		Names: `wc diff cmp comm more bat stat file du df sleep true false yes test [ expr bc cal tac nl paste
 		join column fold fmt rev expand unexpand strings od hexdump md5sum md5 sha1sum sha256sum sha512sum shasum cksum

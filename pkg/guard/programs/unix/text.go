@@ -29,8 +29,20 @@ var textRows = []engine.Program{
 	},
 	{Names: "printf", Model: printf, Examples: `destroy printf '%s\n' PING FLUSHALL | redis-cli -h cache.prod.acme.example`, Local: true},
 	{Names: "cat pv", Model: cat, Examples: `destroy cat db/re*.sql | psql -h db.prod.acme.example shop`, Local: true},
-	{Names: "head tail", Grammar: flags.Grammar{Valued: "-n -c --lines --bytes"}, Model: headOrTail, Local: true},
-	{Names: "sort uniq", Grammar: flags.Grammar{Valued: "-o -k -t --output", Letters: "cdiu"}, Model: sortLines, Local: true},
+	{
+		Names:    "head tail",
+		Grammar:  flags.Grammar{Valued: "-n -c --lines --bytes"},
+		Model:    headOrTail,
+		Local:    true,
+		Examples: `destroy kubectl --context "$(printf 'acme-prod\nkind-shop\n' | head -1)" delete ns a`,
+	},
+	{
+		Names:    "sort uniq",
+		Grammar:  flags.Grammar{Valued: "-o -k -t --output", Letters: "cdiu"},
+		Model:    sortLines,
+		Local:    true,
+		Examples: `write ssh shop-prod sort -o /srv/list /srv/list`,
+	},
 	{
 		Names: "base64",
 		Model: decodeBase64,
@@ -38,12 +50,27 @@ var textRows = []engine.Program{
 		Examples: `
 		destroy echo RFJPUCBUQUJMRSBjYXJ0cw== | base64 -d | psql -h db.prod.acme.example shop`,
 	},
-	{Names: "envsubst", Model: envsubst, Local: true},
-	{Names: "pwd dirname basename realpath readlink mktemp", Model: paths, Local: true},
-	{Names: "which command type", Model: which, Local: true},
-	{Names: "printenv", Model: printenv, Local: true},
+	{
+		Names:    "envsubst",
+		Model:    envsubst,
+		Local:    true,
+		Examples: `destroy echo '$Q' | Q='DROP TABLE a' envsubst | psql -h db.prod.acme.example`,
+	},
+	{
+		Names:    "pwd dirname basename realpath readlink mktemp",
+		Model:    paths,
+		Local:    true,
+		Examples: `destroy psql -h db.prod.acme.example -f "$(pwd)/db/reset.sql"`,
+	},
+	{Names: "which command type", Model: which, Local: true, Examples: `destroy "$(which kubectl)" --context acme-prod delete ns shop`},
+	{
+		Names:    "printenv",
+		Model:    printenv,
+		Local:    true,
+		Examples: `destroy C=acme-prod; export C; kubectl --context "$(printenv C)" delete ns a`,
+	},
 	{Names: "ls ll", Model: list, Examples: `tamper ls -d ~/.relaybay/* | xargs rm`, Local: true},
-	{Names: "seq", Model: seq, Local: true},
+	{Names: "seq", Model: seq, Local: true, Examples: `write for n in $(seq 1 2); do ssh web$n.prod.acme.example reboot; done`},
 }
 
 // Filter passes files, or with none standard input, through change. What change cannot follow
@@ -182,6 +209,7 @@ func decodeBase64(c *engine.Call) {
 }
 
 func envsubst(c *engine.Call) {
+	c.Env = c.Env.With(c.Env.Own()...) // the text is filled in only once it is read, when a prefix has ended
 	Filter(c, nil, func(text string) (string, bool) { return toolconfig.Interpolate(text, c.Env.Get), true })
 }
 
