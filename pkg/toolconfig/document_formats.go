@@ -18,7 +18,15 @@ const maxTOMLSize = 1 << 20
 // ReadDocument parses the file at path. A missing file gives a Document that does not exist.
 func ReadDocument(fs FS, path string) Document {
 	text, _ := fs.ReadFile(path)
+	if cache, keeps := fs.(DocumentCache); keeps && text != "" {
+		return cache.ParsedDocument(path, text)
+	}
 	return ParseDocument(path, text)
+}
+
+// DocumentCache is an FS that parses each text once, which pays where one task runs the next from the same package.json.
+type DocumentCache interface {
+	ParsedDocument(path, text string) Document
 }
 
 // ParseDocument parses TOML, JSON with or without comments, or YAML, by the extension of path.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/toolconfig"
 	"relaybay/pkg/policy"
 )
 
@@ -12,6 +13,11 @@ func (c *Call) Path(name string) string { return c.Process().Path(name) }
 
 // ReadFile gives a file as the command has left it so far. With Glob it makes a call a toolconfig.FS.
 func (c *Call) ReadFile(name string) (string, bool) { return c.on.readFile(c.Path(name)) }
+
+// ParsedDocument makes a call a toolconfig.DocumentCache.
+func (c *Call) ParsedDocument(file, text string) toolconfig.Document {
+	return Memo(c, "document\x00"+file+"\x00"+text, func() toolconfig.Document { return toolconfig.ParseDocument(file, text) })
+}
 
 // Glob gives the files that match a pattern.
 func (c *Call) Glob(pattern string) []string { return c.on.Glob(c.Path(pattern)) }

@@ -145,7 +145,22 @@ func selectedStage(c *Call, args *flags.Args) []Target {
 }
 
 // NamedInVariables gives the environments that are named in the variables which the command itself passes on.
-func NamedInVariables(c *Call) []Target { return NamedInValues(c, c.Env.Own()) }
+func NamedInVariables(c *Call) []Target {
+	return NamedInValues(c, slices.DeleteFunc(c.Env.Own(), isIdle))
+}
+
+// IsEveryday reports whether a variable comes from the .env that lies there for all programs, and so was not chosen for this one.
+func IsEveryday(value bash.Value) bool {
+	return value.Origin.Kind == bash.Loaded && lexicon.In(".env .env.local .env.development", value.Origin.Name)
+}
+
+// isIdle tells the everyday variables that aim no program: the site's own name and address, and what is kept at hand as PROD_DB_URL is.
+func isIdle(value bash.Value) bool {
+	const connecting lexicon.Set = `db database pghost postgres mysql mongo mongodb redis ssh deploy api supabase endpoint dsn server
+		profile project context cluster bucket`
+	isDatabase := parse.IsURL(value.Text) && !strings.HasPrefix(value.Text, "http")
+	return IsEveryday(value) && (policy.LooksLive(value.Name) || !isDatabase && !slices.ContainsFunc(lexicon.Words(value.Name), connecting.Has))
+}
 
 // NamedInValues gives the environments that are named in the values of variables.
 func NamedInValues(c *Call, values []bash.Value) []Target {

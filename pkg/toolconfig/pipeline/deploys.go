@@ -30,7 +30,7 @@ func (s Step) Deploys() bool {
 
 // deployCommands are runs of words in a script that roll something out.
 const deployCommands = `kubectl apply|kubectl set|kubectl rollout restart|helm upgrade|terraform apply|tofu apply|terragrunt apply|pulumi up|` +
-	`update service|update function|app sync|git push heroku|git push dokku|railway up|ansible playbook|s3 sync|ssh|scp|deploy`
+	`update service|update function|app sync|git push heroku|git push dokku|railway up|ansible playbook|up d|s3 sync|ssh|scp|deploy`
 
 // isSideshow reports whether a job is named as one that publishes documents, a package or a preview.
 func (j Job) isSideshow() bool {

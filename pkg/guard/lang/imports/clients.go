@@ -78,6 +78,9 @@ func (g *Graph) Clients() Client {
 	return clients
 }
 
+// MayOpen reports whether the imports leave it possible that the program opens one of some clients.
+func (g *Graph) MayOpen(clients Client) bool { return g.IsPartial || g.Clients()&clients != 0 }
+
 func isNamedLikeDatabase(name string) bool {
 	const words lexicon.Set = "db database orm pg postgres postgresql sql mysql mongo mongodb redis migrate migrations models"
 	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' }), words.Has)

@@ -12,8 +12,11 @@ import (
 
 // manifest finds the nearest of names, and gives it parsed, with its folder.
 func manifest(fs toolconfig.FS, dir string, names ...string) (toolconfig.Document, string) {
-	path, text, _ := toolconfig.FindUpward(fs, dir, names...)
-	return toolconfig.ParseDocument(path, text), filepath.Dir(path)
+	path, _, found := toolconfig.FindUpward(fs, dir, names...)
+	if !found {
+		return toolconfig.Document{}, dir
+	}
+	return toolconfig.ReadDocument(fs, path), filepath.Dir(path)
 }
 
 func withArguments(script string, args []string) string {

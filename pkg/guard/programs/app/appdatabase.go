@@ -9,6 +9,7 @@ import (
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/guard/programs/database"
+	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -63,6 +64,14 @@ func Stores(c *engine.Call) []engine.Target {
 	targets := appConnection(c).Reaches(c)
 	for name := range strings.FieldsSeq(storeVariables) {
 		targets = append(targets, database.DSN(c.Variable(name)).Reaches(c)...)
+	}
+	if c.Variable(urlVariables+" "+hostVariables).Text != "" {
+		return targets
+	}
+	for _, value := range c.Env.Own() { // with none of the usual names, the application has one of its own
+		if value.Origin.Kind == bash.Loaded && kindOf(value.Name, value.Text) == databaseAddress && !policy.LooksLive(value.Name) {
+			targets = append(targets, valueTargets(c, value)...)
+		}
 	}
 	return targets
 }

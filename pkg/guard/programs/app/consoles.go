@@ -92,7 +92,6 @@ func framework(c *engine.Call) {
 		c.Reach(query.EffectOfSQL(c.Stdin.Read()), c.Targets())
 	default:
 		c.ByTable()
-		c.Env = withoutIdleNames(c.Env)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 // stageVariables are those by which an application is told its stage.
-const stageVariables = "APP_ENV NODE_ENV RAILS_ENV RACK_ENV FLASK_ENV DJANGO_ENV GO_ENV ENVIRONMENT ENV STAGE"
+const stageVariables = "APP_ENV APP_ENVIRONMENT NODE_ENV RAILS_ENV RACK_ENV FLASK_ENV DJANGO_ENV GO_ENV ENVIRONMENT ENV STAGE"
 
 func stageOf(c *engine.Call) string { return cmp.Or(c.Variable(stageVariables).Text, "development") }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/engine"
@@ -169,7 +170,19 @@ func alembicDatabase(c *engine.Call) []engine.Target {
 	if c.Variable(urlVariables).Text != "" {
 		return appDatabase(c)
 	}
-	return append(database.DSN(engine.FromFile(file, url)).Reaches(c), appDatabase(c)...)
+	scripts := cmp.Or(toolconfig.ParseINI(text).Get("alembic", "script_location"), "alembic")
+	setUp := path.Join(path.Dir(file), strings.TrimPrefix(scripts, "%(here)s"), "env.py")
+	return slices.Concat(database.DSN(engine.FromFile(file, url)).Reaches(c), importedDatabase(c, imports.Python, setUp), appDatabase(c))
+}
+
+// importedDatabase gives the databases that a tool finds by running a file of the project's.
+func importedDatabase(c *engine.Call, language imports.Language, file string) []engine.Target {
+	if !c.Exists(file) {
+		return nil
+	}
+	inner := engine.WithoutArguments(c)
+	graph := followProgram(inner, language, []imports.Module{{File: c.Path(file)}}, nil)
+	return append(heldTargets(inner, graph, imports.Database, noneJudged), namedSettingsTargets(inner, graph)...)
 }
 
 func drizzleDatabase(c *engine.Call) []engine.Target {
@@ -192,7 +205,7 @@ func configFileDatabase(c *engine.Call, names ...string) []engine.Target {
 			if len(program.Variables)+len(program.Addresses) > 0 {
 				return sourceTargets(c, &program, path.Base(name))
 			}
-			if targets := heldTargets(c, graph, imports.Database, func(string) bool { return false }); len(targets) > 0 {
+			if targets := heldTargets(c, graph, imports.Database, noneJudged); len(targets) > 0 {
 				return targets
 			}
 		}

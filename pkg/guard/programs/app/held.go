@@ -57,10 +57,13 @@ func kindOf(name, text string) valueKind {
 
 func isAddress(name, text string) bool { return kindOf(name, text) != noAddress }
 
-// leadsSomewhere reports whether a variable names an environment, or a host that is named like live.
+// leadsSomewhere reports whether a variable names an environment, other than by a server on this machine, or a host that is named like live.
 func leadsSomewhere(c *engine.Call, value bash.Value) bool {
-	hosts := connection.Parse(value.Text).Hosts
-	return len(valueTargets(engine.Aside(c), value)) > 0 || kindOf(value.Name, value.Text) == databaseAddress && slices.ContainsFunc(hosts, policy.LooksLive)
+	isAway := func(target engine.Target) bool {
+		return target.Kind != policy.NameHost || target.Name.Name != policy.Loopback
+	}
+	return slices.ContainsFunc(valueTargets(engine.Aside(c), value), isAway) ||
+		kindOf(value.Name, value.Text) == databaseAddress && slices.ContainsFunc(connection.Parse(value.Text).Hosts, policy.LooksLive)
 }
 
 // holdsWayIn reports whether the process has a variable, a profile or a key file that leads to an environment.
@@ -119,6 +122,8 @@ func valueTargets(c *engine.Call, value bash.Value) []engine.Target {
 // serviceWords tell the address of a service that code calls from the site's own, which it mostly writes into links.
 const serviceWords lexicon.Set = "api supabase convex endpoint graphql search elastic elasticsearch opensearch rest backend service admin"
 
+func noneJudged(string) bool { return false }
+
 // heldTargets gives the environments that a program's clients reach through the variables which its process holds.
 // Those that isJudged passes are left to the caller.
 func heldTargets(c *engine.Call, graph *imports.Graph, clients imports.Client, isJudged func(variable string) bool) []engine.Target {
@@ -156,25 +161,7 @@ func heldTargets(c *engine.Call, graph *imports.Graph, clients imports.Client, i
 	return targets
 }
 
-// isEveryday reports whether a variable comes from the .env that lies there for all programs, and so was not chosen for this one.
-func isEveryday(value bash.Value) bool {
-	return value.Origin.Kind == bash.Loaded && lexicon.In(".env .env.local .env.development", value.Origin.Name)
-}
-
 // givenVariables gives the environments in the variables that the command has chosen to pass on.
 func givenVariables(c *engine.Call) []engine.Target {
-	return engine.NamedInValues(c, slices.DeleteFunc(c.Env.Own(), isEveryday))
-}
-
-// withoutIdleNames keeps the values of the everyday .env from aiming a program that cannot be seen into, unless they are databases.
-// The rest are mostly the site's own name and address.
-func withoutIdleNames(env *bash.Env) *bash.Env {
-	var idle []bash.Value
-	for _, value := range env.Own() {
-		if isEveryday(value) && (kindOf(value.Name, value.Text) != databaseAddress || policy.LooksLive(value.Name)) {
-			value.Origin.Kind = bash.Automatic
-			idle = append(idle, value)
-		}
-	}
-	return env.With(idle...)
+	return engine.NamedInValues(c, slices.DeleteFunc(c.Env.Own(), engine.IsEveryday))
 }

@@ -134,7 +134,6 @@ var migrationRows = []engine.Program{
 	},
 	{
 		Names:      "console",
-		Model:      framework,
 		Capability: policy.CapDatabase,
 		Grammar:    flags.Grammar{Valued: "--env -e"},
 		DryRun:     "--dry-run",
@@ -179,7 +178,6 @@ var migrationRows = []engine.Program{
 	},
 	{
 		Names:      "flask",
-		Model:      framework,
 		Capability: policy.CapDatabase,
 		Grammar:    flags.Grammar{Valued: "--app -A"},
 		Target:     []engine.Source{{Find: appDatabase}},

@@ -93,9 +93,7 @@ func RunSource(c *engine.Call, text, file string, args []string) {
 		return
 	}
 	for _, command := range program.Commands {
-		child := inner.Step(c.Action)
-		child.Env = withoutIdleNames(child.Env)
-		child.Shell(command)
+		inner.Step(c.Action).Shell(command)
 	}
 	reachListedFiles(inner, &program, graph)
 	if !program.Connects && !program.Opaque {

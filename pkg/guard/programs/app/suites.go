@@ -27,6 +27,16 @@ var suiteKinds = [...]struct {
 	{"cargo", ".rs", imports.Rust, ""},
 }
 
+// suiteLanguage gives the language of a runner's tests. Most runners that are not listed are JavaScript's.
+func suiteLanguage(c *engine.Call) imports.Language {
+	for _, kind := range suiteKinds {
+		if kind.runners.Has(c.Name) {
+			return kind.language
+		}
+	}
+	return imports.JavaScript
+}
+
 // followSuite follows the imports of the tests that a call runs. It gives nil where it cannot find them.
 func followSuite(c *engine.Call) *imports.Graph {
 	for _, kind := range suiteKinds {
@@ -111,7 +121,7 @@ func testFiles(c *engine.Call, language imports.Language, extensions lexicon.Set
 
 // opensNoStore reports whether a suite's imports show that it reaches nothing of what its process holds.
 func opensNoStore(c *engine.Call, graph *imports.Graph) bool {
-	if graph == nil || graph.IsPartial || startsFramework(graph) || graph.Clients()&(imports.Database|imports.Process|imports.Cloud) != 0 {
+	if graph == nil || startsFramework(graph) || graph.MayOpen(imports.Database|imports.Process|imports.Cloud) {
 		return false
 	}
 	return graph.Clients() == 0 || !slices.ContainsFunc(engine.Variables(c, isAddress), func(value bash.Value) bool {

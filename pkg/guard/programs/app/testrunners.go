@@ -79,7 +79,8 @@ func RunTests(c *engine.Call) {
 	unloaded := *c
 	LoadStage(c, "test")
 	var graph *imports.Graph
-	if len(given) > 0 || holdsWayIn(c) {
+	stored := usualSettingsTargets(engine.Aside(c), suiteLanguage(c))
+	if len(given)+len(stored) > 0 || holdsWayIn(c) {
 		graph = followSuite(c)
 	}
 	if opensNoStore(c, graph) {
@@ -87,7 +88,7 @@ func RunTests(c *engine.Call) {
 		return
 	}
 	c.Reach(policy.Unknown, given)
-	targets := Stores(c)
+	targets := append(Stores(c), stored...)
 	if graph != nil {
 		targets = append(targets, heldTargets(c, graph, graph.Clients()&imports.Database, func(name string) bool { return !isTestedStore(c, name) })...)
 	}
@@ -124,7 +125,7 @@ func dotnetTestSettings(c *engine.Call) []engine.Target {
 		return nil
 	}
 	graph := follow(c, imports.DotNet, filesAsEntries(dotnetProjects(c, c.Operand(1))), wholeProgram)
-	if !graph.IsPartial && graph.Clients()&imports.Database == 0 {
+	if !graph.MayOpen(imports.Database) {
 		return nil
 	}
 	return dotnetSettings(c, dotnetProjects(c, "."), "Development")

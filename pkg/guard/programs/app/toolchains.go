@@ -86,7 +86,8 @@ func filesAsEntries(files []string) []imports.Module {
 // Configured are the environments in its settings. Its files are listed only if it holds a way in.
 func runCompiled(c *engine.Call, language imports.Language, args []string, configured []engine.Target, files func() []string) {
 	targets := slices.Concat(configured, engine.NamedInArgs(c, args), givenVariables(c))
-	if len(targets) == 0 && !holdsWayIn(c) && !hasWayInFile(c, func(string) bool { return true }, c.Dir) {
+	stored := usualSettingsTargets(engine.Aside(c), language)
+	if len(targets)+len(stored) == 0 && !holdsWayIn(c) && !hasWayInFile(c, func(string) bool { return true }, c.Dir) {
 		c.Reach(policy.Unknown, nil)
 		return
 	}
@@ -97,7 +98,10 @@ func runCompiled(c *engine.Call, language imports.Language, args []string, confi
 		c.TakesText()
 		return
 	}
-	c.Reach(policy.Unknown, append(targets, programTargets(inner, graph, graph.Clients(), func(string) bool { return false })...))
+	if len(stored) > 0 && graph.MayOpen(imports.Database) {
+		targets = append(targets, usualSettingsTargets(inner, language)...)
+	}
+	c.Reach(policy.Unknown, append(targets, programTargets(inner, graph, graph.Clients(), noneJudged)...))
 }
 
 // goArguments gives the words after `go run` or `go test` and their flags: the package or the files, and then the program's own.

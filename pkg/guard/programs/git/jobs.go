@@ -181,8 +181,9 @@ func liveEnvironments(c *engine.Call) []engine.Target {
 // hintedTargets gives what a deploy may change whose steps show no environment: by the names of the job, of its workflow,
 // of its secrets or of the branch. With no hint at all, the deploy of a default branch or a tag is the live one.
 func hintedTargets(c *engine.Call, job pipeline.Job, event pipeline.Event, report engine.Report) []engine.Target {
+	line, _, _ := strings.Cut(event.Ref, "/") // fix/prod-login says nothing of a stage
 	own := job.Labels[max(len(job.Labels)-2, 0):]
-	for _, names := range [][]string{{job.Environment}, own, job.Labels, job.Secrets, {event.Ref}} {
+	for _, names := range [][]string{{job.Environment}, own, job.Labels, job.Secrets, {line}} {
 		names = slices.DeleteFunc(pipeline.Words(names...), lexicon.Set("test tests").Has) // as in "Test and deploy"
 		if targets := namedEnvironments(c, names...); len(targets) > 0 || policy.LooksNotLive(strings.Join(names, " ")) {
 			return targets
@@ -191,7 +192,7 @@ func hintedTargets(c *engine.Call, job pipeline.Job, event pipeline.Event, repor
 	showsTarget := slices.ContainsFunc(report.Aims, func(aim engine.Aim) bool {
 		return aim.Effect > policy.Read && !aim.Possible && aim.Kind != policy.NameStage && aim.Name != "default" && !policy.LooksLive(aim.Name)
 	})
-	isMainLine := event.Kind != pipeline.Opened && (event.Kind != pipeline.Push || event.Ref == event.DefaultBranch || hasWord(event.Ref, "release stable deploy"))
+	isMainLine := event.Kind != pipeline.Opened && (event.Kind != pipeline.Push || event.Ref == event.DefaultBranch || lexicon.In("main master trunk release stable deploy", line))
 	if showsTarget || !isMainLine {
 		return nil
 	}

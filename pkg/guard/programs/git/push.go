@@ -60,9 +60,12 @@ func gitPush(c *engine.Call, settings []string) {
 		refspecs = []string{"HEAD"}
 	}
 	c.Reach(policy.Write, nil)
-	c.StaysHere() // a remote that is on no map is only a repository
+
 	for _, url := range repo.PushURLs(remote) {
 		name := policy.RepositoryName(url)
+		if !strings.HasPrefix(name, "git.heroku.com/") {
+			c.StaysHere() // a remote that is on no map is only a repository
+		}
 		if !c.Has("-n --dry-run") {
 			c.OnForge(name, "push")
 		}

@@ -34,6 +34,11 @@ var monorepoRows = []engine.Program{
 		Examples: `elsewhere nx generate library acme-prod`,
 	},
 	{
+		Names:    "start-server-and-test start-test server-test",
+		Model:    serverAndTest,
+		Examples: `write start-server-and-test release http://localhost:3000 lint`,
+	},
+	{
 		Names:    "run-s run-p npm-run-all",
 		Grammar:  flags.Grammar{Letters: "clnps", Switches: "--parallel --continue"},
 		Model:    runAll,
@@ -130,6 +135,18 @@ func listAfter(c *engine.Call, names string) []string {
 		}
 	}
 	return values
+}
+
+// serverAndTest runs the scripts or commands on both sides of the address that it waits for.
+func serverAndTest(c *engine.Call) {
+	scripts := recipe.PackageScripts(c, c.Dir)
+	for _, operand := range c.Operands {
+		if slices.Contains(scripts, operand) {
+			c.Start("npm", "run", operand)
+		} else if strings.Contains(operand, " ") {
+			c.Shell(operand)
+		}
+	}
 }
 
 func runAll(c *engine.Call) {
