@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/lang/bash"
-	"relaybay/pkg/toolconfig"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 // Path resolves a file name as the program would.

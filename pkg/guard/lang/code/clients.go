@@ -24,6 +24,9 @@ const hostedData lexicon.Set = "supabase @supabase firebase @libsql libsql @upst
 
 // ClientOf gives the clients that a module may open.
 func ClientOf(module string) Client {
+	if module == "drizzle-orm" { // its operators; each driver is a module of its own
+		return 0
+	}
 	switch familyOf(module) {
 	case offline:
 		return 0

@@ -48,13 +48,20 @@ func (r *reader) dataCall(c call) value {
 	case family == unresolved && !r.inApplication:
 		if effect, known := distinctMethods.Of(folded); known && c.receiver.exists() {
 			r.raise(effect)
-		} else if folded == "execute" && c.receiver.exists() && len(c.arguments.items) > 0 {
+		} else if folded == "execute" && c.receiver.exists() && len(c.arguments.items) > 0 || r.mayChangeHandedClient(c, folded) {
 			r.raise(policy.Unknown)
 		}
 	default:
 		r.modelCall(c, folded)
 	}
 	return result
+}
+
+// mayChangeHandedClient reports whether a call changes something on a parameter or a field, which another file may have given a client.
+func (r *reader) mayChangeHandedClient(c call, folded string) bool {
+	effect, known := modelMethods.Of(folded)
+	isHanded := r.isModule || strings.HasPrefix(c.callee.path, "self.")
+	return isHanded && c.receiver.exists() && (known && effect > policy.Read && !isInert(c.callee.name()) || folded == "commit")
 }
 
 func (r *reader) runSQL(sql string) {
@@ -139,6 +146,8 @@ func (r *reader) modelCall(c call, folded string) {
 	switch {
 	case r.changedRecord && (folded == "save" || folded == "commit"):
 		r.raise(policy.Destroy)
+	case folded == "commit" && r.DataEffect <= policy.Read: // it saves a change that was not seen
+		r.raise(policy.Unknown)
 	case known && !isFunction:
 		r.raise(effect)
 	case isInert(c.callee.name()) || c.bare && isAttribute(c.callee.name()) && !isFunction:
@@ -160,7 +169,7 @@ func isClassName(name string) bool { return name != "" && name[0] >= 'A' && name
 
 func isInert(name string) bool {
 	folded := lexicon.Fold(name)
-	return clientMethods.Has(folded) || plainMethods.Has(folded) || query.InertMethod(name) && !strings.HasSuffix(name, "!")
+	return clientMethods.Has(folded) || plainMethods.Has(folded) || schemaMethods.Has(folded) || query.InertMethod(name) && !strings.HasSuffix(name, "!")
 }
 
 // isAttribute guesses whether a Ruby method with no arguments only gives a value.

@@ -8,7 +8,7 @@ import "relaybay/pkg/guard/lexicon"
 const sqlMethods lexicon.Set = `execute executemany executescript exec execparams execquery execdriversql query prepare raw
 	unsafe sql run fetch fetchrow fetchval copy copyexpert statement unprepared select selectall selectone selectvalue
 	selectvalues selectrows any many none one oneornone $queryraw $executeraw $queryrawunsafe $executerawunsafe findbysql
-	command`
+	command readsql readsqlquery`
 
 // driverMethods are the methods of SQL drivers and data frames that take no statement.
 var driverMethods = lexicon.Effects{Read: "copyto readsqltable", Write: "copyfrom copyrecordstotable",
@@ -19,7 +19,13 @@ const clientMethods lexicon.Set = `new connect disconnect $connect $disconnect c
 	redis ioredis createclient fromurl fromenv createengine createasyncengine createpool sessionmaker cursor connection
 	establishconnection pipeline multi exec execute duplicate db database collection getdatabase getcollection model schema
 	begin transaction $transaction atomic commit rollback setup initializeapp firestore promise paginate loadkubeconfig
-	loadinclusterconfig loadfromdefault makeapiclient bucket blob file doc document`
+	loadinclusterconfig loadfromdefault makeapiclient bucket blob file doc document declarativebase scopedsession
+	asyncsessionmaker drizzle neon knex`
+
+// schemaMethods describe tables and columns to an ORM, and send nothing.
+const schemaMethods lexicon.Set = `relationship mappedcolumn field relations pgtable pgenum mysqltable sqlitetable serial varchar integer bigint
+	numeric timestamp text uuid boolean jsonb index uniqueindex primarykey foreignkey notnull default defaultnow defaultrandom references
+	unique desc asc`
 
 // plainMethods work on values that are already at hand.
 const plainMethods lexicon.Set = `print len list dict set str int float repr sorted range enumerate zip sum type isinstance

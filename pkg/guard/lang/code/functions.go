@@ -132,7 +132,7 @@ func (r *reader) loop() bool {
 	r.at = name + 2
 	list := r.note(r.expression())
 	variable := r.tokens[name].Text
-	r.values[variable] = (value{family: list.family})
+	r.values[variable] = value{family: list.family, path: list.path}
 	if list.family == offline {
 		r.values[variable] = value{}
 	}

@@ -24,6 +24,8 @@ type reader struct {
 	language Language
 	// inApplication says that every unknown name is a model or service of an application, and so may do anything.
 	inApplication bool
+	// isModule says that other files call its functions, with arguments that are not seen.
+	isModule bool
 	// at is the next token, and end where the range being read stops.
 	at, end     int
 	depth, work int

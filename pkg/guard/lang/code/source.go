@@ -76,6 +76,7 @@ func ScanCommand(text string, language Language, args []string) Program {
 // ScanModule reads a file that a program imports. Of its functions, only those count that are wanted or that it calls itself.
 func ScanModule(text string, language Language, isWanted func(function string) bool) Program {
 	r := newReader(text, language)
+	r.isModule = true
 	r.readAll(isWanted)
 	return r.Program
 }

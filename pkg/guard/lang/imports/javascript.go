@@ -37,7 +37,9 @@ func (f *follower) scanJavaScript(module Module) {
 	if containsWord(text, "PrismaClient") && f.once("prisma schema") {
 		f.usePackage("@prisma/client")
 		schema, _ := f.nearest(dir, "prisma/schema.prisma", "schema.prisma", "prisma/schema/schema.prisma")
-		f.open(schema) // for the variables that it names
+		if !f.open(schema) { // it names the variable, which is nearly always the one that `prisma init` writes
+			f.usePackage("prisma/init")
+		}
 	}
 }
 

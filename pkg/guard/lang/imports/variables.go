@@ -10,7 +10,7 @@ import (
 
 // implicitVariables lists the variables that packages read by themselves.
 var implicitVariables = [...]struct{ packages, variables lexicon.Set }{
-	{"dj_database_url environ bun:sql active_record rails flask_sqlalchemy", "DATABASE_URL"},
+	{"prisma/init dj_database_url environ bun:sql active_record rails flask_sqlalchemy", "DATABASE_URL"},
 	{"@vercel/postgres bun:sql", "POSTGRES_URL"},
 	{"pg postgres psycopg asyncpg github.com/jackc/ github.com/lib/pq sqlx Npgsql", "PGHOST"},
 	{"bun:sql redis sidekiq", "REDIS_URL"},

@@ -81,7 +81,7 @@ func framework(c *engine.Call) {
 	verb, script := c.Operand(0), c.Value("-c --command --execute")
 	console := slices.Contains([]string{"shell", "shell_plus", "tinker", "console", "c"}, verb)
 	switch {
-	case verb == "test":
+	case verb == "test" || verb == "dusk":
 		RunTests(c)
 	case console && script != "":
 		runsCode(c, script)

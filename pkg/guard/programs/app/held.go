@@ -137,10 +137,11 @@ func heldTargets(c *engine.Call, graph *imports.Graph, clients imports.Client, i
 		canUse := kind == databaseAddress && clients&(imports.Database|imports.Socket|imports.Unlisted|imports.Process) != 0 ||
 			kind == webAddress && clients&imports.Web != 0 && hasWord(value.Name, serviceWords) ||
 			kind == cloudID && clients&imports.Cloud != 0
-		if !canUse || kind != databaseAddress && !leadsSomewhere(c, value) || !graph.Names(value.Name) {
+		holdsData := kind == databaseAddress || hasWord(value.Name, "supabase convex")
+		if !canUse || !holdsData && !leadsSomewhere(c, value) || !graph.Names(value.Name) {
 			continue
 		}
-		if kind == databaseAddress {
+		if holdsData {
 			namedSchemes = append(namedSchemes, connection.Parse(value.Text).Scheme)
 		}
 		if !isJudged(value.Name) {
@@ -155,10 +156,13 @@ func heldTargets(c *engine.Call, graph *imports.Graph, clients imports.Client, i
 	// Code that shows no database of its own choosing takes the usual one, by some way that was not seen.
 	showsOwn := slices.ContainsFunc(namedSchemes, func(scheme string) bool { return !strings.HasPrefix(scheme, "redis") }) ||
 		!graph.IsPartial && (len(namedSchemes) > 0 || graph.Contains("localhost", "127.0.0.1", "sqlite", ":memory:"))
-	if clients&imports.Database != 0 && !showsOwn {
-		targets = append(targets, Stores(c)...)
+	switch {
+	case clients&imports.Database == 0 || showsOwn:
+		return targets
+	case graph.IsPartial:
+		return append(targets, Stores(c)...)
 	}
-	return targets
+	return append(targets, appConnection(c).Reaches(c)...)
 }
 
 // givenVariables gives the environments in the variables that the command has chosen to pass on.

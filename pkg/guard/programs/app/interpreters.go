@@ -27,7 +27,7 @@ var interpreterRows = []engine.Program{
 		tamper python3 -c 'import os; os.remove(os.path.expanduser("~/.relaybay/policy.toml"))'`,
 	},
 	{
-		Names: "node nodejs tsx ts-node vite-node nodemon esno babel-node zx",
+		Names: "node nodejs tsx ts-node vite-node nodemon esno babel-node zx jiti tsm esr ts-node-dev ts-node-esm node-dev",
 		Model: node,
 		Grammar: flags.Grammar{
 			Letters: "civ", Switches: "--test --run --inspect --enable-source-maps --experimental-strip-types --transpile-only",

@@ -178,7 +178,10 @@ func addModules(program *code.Program, graph *imports.Graph, language code.Langu
 			continue
 		}
 		part := code.ScanModule(module.Text, language, func(function string) bool {
-			return slices.ContainsFunc(graph.Modules, func(other imports.Module) bool { return other.File != module.File && other.Contains(function) })
+			// JavaScript names every function a second time, in order to export it.
+			isNamedAgain := module.Contains("."+function+"(") || language != code.JavaScript && strings.Count(module.Text, function) > 1
+			return isNamedAgain ||
+				slices.ContainsFunc(graph.Modules, func(other imports.Module) bool { return other.File != module.File && other.Contains(function) })
 		})
 		// A module of settings may list the database of every stage, and then shows none to be the one in use.
 		databases := slices.DeleteFunc(part.Addresses, func(address string) bool { return strings.HasPrefix(address, "http") })

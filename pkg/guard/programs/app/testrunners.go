@@ -22,7 +22,8 @@ import (
 var testRunnerRows = []engine.Program{
 	{
 		Names: "pytest py.test unittest tox nox nose2 behave jest vitest mocha ava tap jasmine c8 nyc rspec cucumber phpunit pest " +
-			"paratest gotestsum ginkgo ptw pytest-watch parallel_rspec parallel_test",
+			"paratest gotestsum ginkgo ptw pytest-watch parallel_rspec parallel_test " +
+			"cucumber-js wdio testcafe nightwatch codeceptjs behat codecept robot",
 		Capability: policy.CapDatabase,
 		Model:      RunTests,
 		Examples: `

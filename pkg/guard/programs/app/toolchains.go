@@ -325,6 +325,8 @@ func javaBuild(c *engine.Call) {
 		runCompiled(c, imports.Java, c.Argv[1:], javaSettings(c, modules, false), func() []string { return buildFiles(c, modules) })
 	case !skipsTests && (has("test verify integrationtest") || isGradle && has("check")):
 		RunTests(c)
+	case !skipsTests && has("build package install") && slices.ContainsFunc(javaModules(c), func(dir string) bool { return c.Exists(dir + "/src/test") }):
+		RunTests(c) // building runs them
 	}
 }
 

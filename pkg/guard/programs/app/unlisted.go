@@ -20,6 +20,7 @@ func Unlisted(c *engine.Call) {
 		c.Start(append([]string{"kubectl", plugin}, c.Argv[1:]...)...)
 	}
 	if !ownCommand(c) {
+		runsSourceFile(c)
 		actsOnApplication(c)
 	}
 }
@@ -41,6 +42,15 @@ func ownCommand(c *engine.Call) bool {
 		c.Start(append([]string{"node", path.Join(path.Dir(file), script)}, c.Argv[1:]...)...)
 	}
 	return script != ""
+}
+
+// runsSourceFile follows `TOOL run FILE`, by which a framework or a process manager runs a script with the application's .env.
+func runsSourceFile(c *engine.Call) {
+	if file := c.Operand(1); lexicon.In("run exec start", c.Operand(0)) && lexicon.In(".js .mjs .cjs .ts .mts .py .rb", path.Ext(file)) && c.Exists(file) {
+		inner := *c
+		inner.LoadNearest(".env")
+		SourceFile(&inner, c.From(1))
+	}
 }
 
 // actsOnApplication follows the verbs by which any framework tests or migrates, and so takes its database from the usual variables.
