@@ -48,6 +48,7 @@ func (f *finder) addAim(sc scope, aim engine.Aim) {
 	switch {
 	case aim.Kind == policy.NameContext:
 		place = f.addAimedCluster(sc, aim)
+	case aim.Kind == policy.NameCloud && aim.Capability == policy.CapKubectl: // any part of a context's name, tried as an id
 	case aim.Kind == policy.NameCloud:
 		place = f.addAimedCloud(sc, aim)
 	case aim.Kind == policy.NameStage:

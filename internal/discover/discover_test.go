@@ -264,6 +264,13 @@ func TestWhatIsLive(t *testing.T) {
 		{"the environment that Railway has linked here", "railway/e-1", files{"~/.railway/config.json": `{"projects": {
 			"$PROJECT": {"environment": "e-1", "environmentName": "production"},
 			"$PROJECT-two": {"environment": "e-2", "environmentName": "production"}}}`}},
+		{"a table of domains by stage", "https://api.shop.example", files{
+			"common.yml": "custom: {domains: {prod: api.shop.example, dev: api-dev.shop.example}}",
+		}},
+		{"the site of a stage called local", "https://www.shop.example", files{
+			"env/local/site.yaml": "app: {url: 'https://www.shop.dev'}", "env/production/site.yaml": "app: {url: 'https://www.shop.example'}",
+		}},
+		{"a recipe's parameter", "", files{"justfile": "deploy host:\n  ssh {{host}}.shop.example ./up"}},
 		{"a file saved on Windows", "db.x.example/app", files{
 			".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n",
 		}},

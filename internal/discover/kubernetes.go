@@ -47,7 +47,7 @@ func clusterName(name string) string {
 
 func isLocalCluster(name string) bool {
 	return strings.HasPrefix(name, "kind-") || strings.HasPrefix(name, "k3d-") || strings.HasPrefix(name, "colima") ||
-		slices.Contains([]string{"minikube", "docker-desktop", "rancher-desktop", "orbstack", "microk8s"}, name)
+		strings.HasPrefix(name, "minikube") || slices.Contains([]string{"docker-desktop", "rancher-desktop", "orbstack", "microk8s"}, name)
 }
 
 // addContext notes a context, which this user's kubeconfig may lack. With no namespace it takes the context's own.

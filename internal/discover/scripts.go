@@ -31,6 +31,9 @@ func (f *finder) readScript(sc scope, text string) {
 	selectors := f.stageSelectors(text)
 	for _, command := range commandsIn(f.Root, sc.source) {
 		at, run := f.inBlock(sc, command.name), shellText{text: command.Text, dir: filepath.Join(f.Root, command.Dir)}
+		if strings.HasPrefix(run.text, "just ") {
+			run.text = placeholder().ReplaceAllLiteralString(run.text, ` "$(unknown)"`)
+		}
 		if command.isFile || len(selectors.variables) > 0 {
 			f.readForEachStage(at, run, selectors, command.isFile)
 		} else {
@@ -41,7 +44,9 @@ func (f *finder) readScript(sc scope, text string) {
 
 var (
 	variableName = lazyPattern(`\b[A-Z][A-Z0-9_]+\b`)
-	jenkinsStep  = lazyPattern(`(?s)\bsh\b\s*\(?\s*(?:script:\s*)?(?:'''(.*?)'''|"""(.*?)"""|'([^'\n]*)'|"([^"\n]*)")`)
+	// placeholder finds what stands for a parameter of a recipe.
+	placeholder = lazyPattern(` [A-Z][A-Z0-9_-]*\b`)
+	jenkinsStep = lazyPattern(`(?s)\bsh\b\s*\(?\s*(?:script:\s*)?(?:'''(.*?)'''|"""(.*?)"""|'([^'\n]*)'|"([^"\n]*)")`)
 )
 
 // readScriptSettings reads the values that a script sets, for those that it hands to a program which the guard does not know.

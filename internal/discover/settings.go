@@ -97,6 +97,9 @@ func (f *finder) readDatabaseSetting(s setting, parts []string, sibling func(...
 }
 
 func (f *finder) readWebSetting(s setting, parts []string) bool {
+	if n := len(parts); n > 1 && stageOfWord(parts[n-1]) != "" { // as in domains.prod and API_URL_STAGING
+		parts = parts[:n-1]
+	}
 	last := parts[len(parts)-1]
 	isLogin := strings.Contains(s.value, "@") && !strings.Contains(s.value, ":")
 	if (isLogin || hasAny(parts, "ssh", "deploy", "bastion", "ansible", "droplet", "ec2", "vps")) &&

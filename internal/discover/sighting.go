@@ -46,6 +46,8 @@ type scope struct {
 	platform string
 	// inProse is set in docs, where a name may be only an example.
 	inProse bool
+	// inLocalStage is set in a folder called local that lies beside those of the other stages.
+	inLocalStage bool
 }
 
 // Reasons why an unmarked target is likely live.
@@ -99,6 +101,9 @@ func (f *finder) add(sc scope, s *sighting) *sighting {
 	}
 	if sc.hint.stage == Test && (s.sort == sortHost || s.sort == sortSite) {
 		sc.hint.clue = byTest
+	}
+	if sc.inLocalStage && s.sort == sortSite {
+		sc.hint = hint{Local, byAddress, "the local stage's site"}
 	}
 	s.scope = sc
 	s.hints = append(s.hints, sc.hint)

@@ -133,6 +133,9 @@ func (f *finder) scopeOfFile(name string) scope {
 			sc.hint = hint{stage: stage, clue: bySetting} // the file's name is reason enough
 		}
 	}
+	if above, _, found := strings.Cut("/"+name, "/local/"); found && sc.hint.stage == "" {
+		sc.inLocalStage = f.holdsStages(above)
+	}
 	if !isOneOf(sc.hint.stage, Production, Staging) && isAboutTests(name) || sc.hint.stage == Test && isDotenv(name) {
 		sc.hint = hint{Test, byTest, "used by tests"}
 	}

@@ -46,9 +46,10 @@ func Pairs(text string) map[string]string {
 func cutValue(text string) (value, rest string) {
 	if text != "" && (text[0] == '\'' || text[0] == '"') {
 		for i := 1; i < len(text); i++ {
-			if text[i] == '\\' {
+			switch text[i] {
+			case '\\':
 				i++
-			} else if text[i] == text[0] {
+			case text[0]:
 				return text[1:i], text[i+1:]
 			}
 		}

@@ -36,6 +36,7 @@ var helmRows = []engine.Program{
 		Verbs:      engine.Verbs{Offline: "template|lint|build|deps|repos|list|fetch|version|write-values", Read: engine.UsualReads + ", " + "diff|status"},
 		Examples: `
 		write helmfile -e production apply
+		write helmfile --kube-context acme-prod apply --context 5
 		destroy helmfile --kube-context acme-prod destroy`,
 	},
 }
@@ -43,11 +44,22 @@ var helmRows = []engine.Program{
 func helmTarget(c *engine.Call) []engine.Target {
 	aim := kubectlAim(c)
 	if file := cmp.Or(c.Value("-f --file"), "helmfile.yaml"); c.Name == "helmfile" {
-		configured := toolconfig.ReadDocument(c, c.Path(file)).Get("helmDefaults", "kubeContext").Text()
-		aim.Context = engine.First(aim.Context, engine.FromFile(file, configured))
+		aim.Context = engine.First(c.Flag("--kube-context"), helmfileContext(c, file)) // its --context counts lines of a diff
 	}
 	aim.Context = engine.First(aim.Context, c.Variable("HELM_KUBECONTEXT"))
 	aim.Namespace = cmp.Or(aim.Namespace, c.Env.Get("HELM_NAMESPACE"))
 	aim.server = cmp.Or(c.Value("--kube-apiserver"), c.Env.Get("HELM_KUBEAPISERVER"))
 	return aim.Targets(c)
+}
+
+// helmfileContext gives the context that the selected environment sets, or else the one for all of them.
+func helmfileContext(c *engine.Call, file string) engine.Found {
+	text, _ := c.ReadFile(file)
+	environment := cmp.Or(c.Value("-e --environment"), c.Env.Get("HELMFILE_ENVIRONMENT"), "default")
+	var own, shared string
+	for _, part := range toolconfig.ParseYAMLStream(text) {
+		own = cmp.Or(own, part.Get("environments", environment, "kubeContext").Text())
+		shared = cmp.Or(shared, part.Get("helmDefaults", "kubeContext").Text())
+	}
+	return engine.FromFile(file, cmp.Or(own, shared))
 }

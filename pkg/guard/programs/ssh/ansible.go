@@ -117,7 +117,7 @@ func playbook(c *engine.Call) {
 			}
 			targets := append(ansibleHosts(c, pattern), engine.SSHHost(c, c.Given(extraVariable(c, "ansible_host")), "")...)
 			if len(targets) == 0 {
-				targets = c.Stage(c.Given(extraVariable(c, "env environment stage")))
+				targets = c.Stage(c.Given(extraVariable(c, "env environment stage app_env deploy_env runtime_env target_env")))
 			}
 			c.Reach(policy.Read, targets)
 			if c.Has("-C --check") {

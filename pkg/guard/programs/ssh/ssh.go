@@ -89,8 +89,11 @@ func ssh(c *engine.Call) {
 	for _, forward := range slices.Concat(c.All("-L"), configured.LocalForwards, []string{byOption}) {
 		if parts := strings.Split(forward, ":"); len(parts) >= 3 {
 			parts = parts[len(parts)-3:]
-			far := c.Address(c.Given(parts[1]), parse.Number(parts[2]))
-			if host, _ := policy.SplitAddress(parts[1]); host == policy.Loopback || len(far) == 0 {
+			var far []engine.Target
+			if host, _ := policy.SplitAddress(parts[1]); host != policy.Loopback {
+				far = c.Address(c.Given(parts[1]), parse.Number(parts[2]))
+			}
+			if len(far) == 0 {
 				far = machine // whatever is reached from there counts as part of it
 			}
 			c.Reach(policy.Read, far)
