@@ -89,14 +89,17 @@ func (a *app) offerAudit(ctx context.Context) error {
 // showProgress reports on standard error until done is called: in place on a terminal, and elsewhere a line now and then.
 func (a *app) showProgress(pass *audit.Audit) (done func()) {
 	const eraseLine = "\r\x1b[K"
-	every, start, end := 2*time.Second, "", "\n"
-	if isTerminal(a.errOut) && !(a.json && isTerminal(a.out)) {
+	every, start, end := time.Second, "", "\n"
+	if isTerminal(a.errOut) && (!a.json || !isTerminal(a.out)) {
 		every, start, end = 100*time.Millisecond, eraseLine, ""
 	}
 	show := func() {
 		p := pass.Progress()
 		_, _ = fmt.Fprintf(a.errOut, "%srelaybay: read %d of %s, judged %s%s", start, p.Finished, count(p.Transcripts, "transcript"),
 			count(p.Calls, "call"), end)
+	}
+	if start == eraseLine {
+		show()
 	}
 	stop, stopped := make(chan struct{}), make(chan struct{})
 	go func() {

@@ -68,13 +68,16 @@ func TestAnUnappliedFileIsReadAsPeopleSaveIt(t *testing.T) {
 	w := newWorld(t)
 	const plain = "[[environment]]\nname = \"eu\"\nkind = \"live\"\nhosts = [\"ledger.acme.example\"]\n"
 	for name, text := range map[string]string{
-		"a BOM and CRLF":         "\xef\xbb\xbf" + strings.ReplaceAll(plain, "\n", "\r\n"),
-		"CR alone":               strings.ReplaceAll(plain, "\n", "\r"),
-		"letter case and spaces": "[[Environment]]\nName = 'eu'\nKIND = ' Live '\nHosts = ' Ledger.Acme.Example '\n",
-		"a table over lines":     "[[environment]]\nkind = 'live'\ndatabase = [{\n host = 'ledger.acme.example',\n port = '5432',\n}]\n",
-		"an unknown key":         plain + "colour = 'red'\n",
-		"a merge conflict":       "<<<<<<< HEAD\n[project]\nslug = 'a'\n=======\nslug = 'b'\n>>>>>>> theirs\n" + plain,
-		"a line that is no TOML": plain + "notes = no quotes\n",
+		"a BOM and CRLF":            "\xef\xbb\xbf" + strings.ReplaceAll(plain, "\n", "\r\n"),
+		"CR alone":                  strings.ReplaceAll(plain, "\n", "\r"),
+		"letter case and spaces":    "[[Environment]]\nName = 'eu'\nKIND = ' Live '\nHosts = ' Ledger.Acme.Example '\n",
+		"a table over lines":        "[[environment]]\nkind = 'live'\ndatabase = [{\n host = 'ledger.acme.example',\n port = '5432',\n}]\n",
+		"an unknown key":            plain + "colour = 'red'\n",
+		"a merge conflict":          "<<<<<<< HEAD\n[project]\nslug = 'a'\n=======\nslug = 'b'\n>>>>>>> theirs\n" + plain,
+		"their side of a conflict":  strings.Replace(plain, "hosts", "<<<<<<< HEAD\nhosts = ['mine.example']\n=======\nhosts", 1) + ">>>>>>> b\n",
+		"a list that is not closed": plain + "stages = [\n",
+		"a file of 2 MB":            plain + strings.Repeat("# "+strings.Repeat("x", 97)+"\n", 20_000),
+		"a line that is no TOML":    plain + "notes = no quotes\n",
 	} {
 		w.Write("relaybay.toml", text)
 		w.publish(policy.Policy{})

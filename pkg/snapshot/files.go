@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -106,22 +107,32 @@ func (s *Snapshot) fileIn(dir string) *ProjectFile {
 		if slug := s.get(keyFile + fingerprint(text)); slug != nil {
 			return &ProjectFile{Path: path, Project: string(slug), AsApplied: true}
 		}
+		slug, environments := readUnchecked(text)
+		file := &ProjectFile{Path: path, environments: environments}
+		if s.isMapOf(slug, environments) {
+			file.Project = slug
+		}
+		return file
+	})
+}
+
+// readUnchecked takes what it can from a project's file. `apply` and `doctor` report its faults.
+func readUnchecked(text string) (slug string, environments []policy.Environment) {
+	for _, table := range toolconfig.SalvageTOML(text) {
 		var written struct {
 			Project struct {
 				Slug string `toml:"slug"`
 			} `toml:"project"`
 			Environments []policy.Environment `toml:"environment"`
 		}
-		binding.Fill("", toolconfig.SalvageTOML(text), reflect.ValueOf(&written).Elem()) // `apply` and `doctor` report its faults
-		file := &ProjectFile{Path: path, environments: written.Environments}
-		for i := range file.environments {
-			file.environments[i].Kind = policy.Kind(binding.Canonical(string(file.environments[i].Kind)))
+		binding.Fill("", table, reflect.ValueOf(&written).Elem())
+		slug = cmp.Or(slug, strings.ToLower(written.Project.Slug))
+		for _, env := range written.Environments {
+			env.Kind = policy.Kind(binding.Canonical(string(env.Kind)))
+			environments = append(environments, env)
 		}
-		if slug := strings.ToLower(written.Project.Slug); s.isMapOf(slug, file.environments) {
-			file.Project = slug
-		}
-		return file
-	})
+	}
+	return slug, environments
 }
 
 // isMapOf reports whether environments are a version of a registered project's. A slug such as "api" proves little,

@@ -130,7 +130,12 @@ func TestTheDashboardShowsTheAuditToTheMachinesOwnUser(t *testing.T) {
 		jar, _ := cookiejar.New(nil)
 		return &http.Client{Jar: jar}
 	}
-	read := func(response *http.Response, err error) (int, string) {
+	read := func(as *http.Client, address string, form url.Values) (int, string) {
+		send := func() (*http.Response, error) { return as.Get(address) }
+		if form != nil {
+			send = func() (*http.Response, error) { return as.PostForm(address, form) }
+		}
+		response, err := send()
 		testkit.Must(t, err)
 		defer response.Body.Close()
 		body, err := io.ReadAll(response.Body)
@@ -138,18 +143,18 @@ func TestTheDashboardShowsTheAuditToTheMachinesOwnUser(t *testing.T) {
 		return response.StatusCode, string(body)
 	}
 	owner, ada := visitor(), visitor()
-	read(owner.Get(dashboard.Link))
+	read(owner, dashboard.Link, nil)
 	var page string
 	testkit.Eventually(t, "the audit has ended", func() bool {
-		_, page = read(owner.Get(dashboard.Origin + "/audit"))
+		_, page = read(owner, dashboard.Origin+"/audit", nil)
 		return !strings.Contains(page, "Reading the transcripts")
 	})
 	wantText(t, page, "DROP TABLE orders", "billing-production", "533.3 per 1,000 calls", "Rests on today", `href="/audit"`)
 	if strings.Contains(page, testkit.PlantedPassword()) {
 		t.Error("the page holds the password")
 	}
-	read(ada.PostForm(dashboard.Origin+"/sign-in", url.Values{"token": {token}}))
-	if status, page := read(ada.Get(dashboard.Origin + "/audit")); status != http.StatusForbidden || strings.Contains(page, "DROP TABLE") {
+	read(ada, dashboard.Origin+"/sign-in", url.Values{"token": {token}})
+	if status, page := read(ada, dashboard.Origin+"/audit", nil); status != http.StatusForbidden || strings.Contains(page, "DROP TABLE") {
 		t.Errorf("another account gets status %d", status)
 	}
 }
