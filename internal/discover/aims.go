@@ -141,6 +141,9 @@ func (f *finder) addAimedCloud(sc scope, aim engine.Aim) *sighting {
 		// A test environment's resource often has the same name as live's, in another account.
 		if (isBucket || isResourceFlag(flag)) && (sc.hint.stage == Production || f.stageOf(aim.Name) != "") {
 			f.addResource(sc, provider, aim.Name)
+		} else if isBucket && aim.Effect > policy.Read && f.names.sharedWord(aim.Name) != "" {
+			sc.usual = "the project uploads there, and names no other stage for it"
+			f.addDeployedResource(sc, provider, aim.Name)
 		} else if account := accountIn(aim.Name); account != "" {
 			f.addAccount(sc, account)
 		}

@@ -271,6 +271,13 @@ func TestWhatIsLive(t *testing.T) {
 			"env/local/site.yaml": "app: {url: 'https://www.shop.dev'}", "env/production/site.yaml": "app: {url: 'https://www.shop.example'}",
 		}},
 		{"a recipe's parameter", "", files{"justfile": "deploy host:\n  ssh {{host}}.shop.example ./up"}},
+		{"one state that holds every stage", "infra", files{
+			"infra/main.tf": "terraform {\n backend \"s3\" {}\n}", "infra/prod-fleet.tf": "", "infra/staging-fleet.tf": "",
+		}},
+		{"the project's bucket, which a target uploads to", "aws/shop-assets", files{
+			"Makefile": "assets:\n\taws s3 sync dist s3://shop-assets/\ndata:\n\taws s3 cp s3://shop-samples/a.csv .\n" +
+				"try:\n\taws s3 sync dist s3://shop-assets-dev/",
+		}},
 		{"a file saved on Windows", "db.x.example/app", files{
 			".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n",
 		}},

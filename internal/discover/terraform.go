@@ -64,7 +64,7 @@ func (f *finder) readBackend(sc scope, folder, backend string) scope {
 	for _, entry := range entries {
 		inner, _ := os.ReadDir(filepath.Join(f.Root, folder, entry.Name()))
 		if slices.ContainsFunc(append(inner, entry), func(file os.DirEntry) bool {
-			return f.stageOf(file.Name()) != "" && strings.Contains(file.Name(), ".tf")
+			return f.stageOf(file.Name()) != "" && (strings.Contains(file.Name(), ".tfvars") || path.Ext(file.Name()) == ".tfbackend")
 		}) {
 			return sc // a var file picks the environment
 		}

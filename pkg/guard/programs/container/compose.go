@@ -64,13 +64,16 @@ func compose(c *engine.Call, host []engine.Target) {
 		return
 	}
 	c.Reach(policy.Write, host)
+	if len(services) > 0 {
+		c.TakesText() // a variable of .env counts only where the file hands it to a service
+	}
 	for name, definitions := range services {
 		if len(c.Operands) == 1 && startsUnasked(definitions, profiles) || slices.Contains(c.Operands, name) {
 			container := containerOf(c, nil, definitions)
 			if command := serviceCommand(c, definitions); len(command) > 0 && len(c.PartOf) == 0 {
 				container.Start(command...)
 			} else {
-				c.Reach(policy.Unknown, app.Stores(container))
+				c.Reach(policy.Unknown, append(app.Stores(container), engine.NamedInVariables(container)...))
 			}
 		}
 	}

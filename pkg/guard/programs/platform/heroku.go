@@ -53,7 +53,7 @@ var herokuRows = []engine.Program{
 	{
 		Names:      "gigalixir scalingo clever",
 		Capability: policy.CapDeploy,
-		Grammar:    flags.Grammar{Valued: "-a --app --app_name"},
+		Grammar:    flags.Grammar{Valued: "-a --app --app_name --alias"},
 		Target:     []engine.Source{{Find: appOfRemote}},
 		Verbs: engine.Verbs{
 			Offline: "., login|logout|help|version|apps|account*",
@@ -135,5 +135,5 @@ func herokuCommand(words []string) string {
 func appOfRemote(c *engine.Call) []engine.Target {
 	remote := policy.RepositoryName(git.Repository(c).Config.Get("remote." + c.Name + ".url"))
 	linked := engine.Found{Text: remote[strings.LastIndex(remote, "/")+1:], After: ", by its git remote"}
-	return c.Cloud(c.Name, engine.First(c.Flag("-a --app --app_name"), linked))
+	return c.Cloud(c.Name, engine.First(c.Flag("-a --app --app_name --alias"), linked))
 }
