@@ -4,15 +4,16 @@ FUZZTIME ?= 30s
 
 PROGRAMS := relaybay relaybay-hook relaybay-mcp
 OUT      := bin
+DIST     := dist
 BUILD    := go build -trimpath -buildvcs=false -ldflags '-s -w -X relaybay/internal/version.stamp=$(VERSION)' -o '$(OUT)/'
 
 # The hook seldom lives to collect garbage, and the older collector touches fewer pages. Not every Go offers it.
 HOOK_EXPERIMENT = $(shell GOEXPERIMENT=nogreenteagc go env GOEXPERIMENT 2>/dev/null)
 
-# The Claude Code client that `make test-client` drives.
-CLIENT_VERSION := 2.1.358
-CLIENT_DIR     := .tools/claude-$(CLIENT_VERSION)
-CLIENT         ?= $(CLIENT_DIR)/node_modules/.bin/claude
+# The coding agents that `make test-client` drives. CLIENT names Claude Code's program, and the others lie beside it.
+CLIENTS    := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4 @google/gemini-cli@0.72.0 @github/copilot@1.0.102 opencode-ai@1.19.5
+CLIENT_DIR := .tools/clients-$(firstword $(shell echo $(CLIENTS) | cksum))
+CLIENT     ?= $(CLIENT_DIR)/node_modules/.bin/claude
 
 # End-to-end tests take the programs from this folder, so that each package need not link them again.
 WITH_PROGRAMS := RELAYBAY_TEST_BIN='$(CURDIR)/bin'
@@ -35,10 +36,11 @@ test-browsers: build
 	done
 
 test-client: build $(CLIENT)
-	$(WITH_PROGRAMS) RELAYBAY_TEST_CLIENT='$(abspath $(CLIENT))' go test -trimpath -count=1 -tags client ./test/client/...
+	$(WITH_PROGRAMS) RELAYBAY_TEST_CLIENT='$(abspath $(CLIENT))' go test -trimpath -count=1 -timeout 30m -tags client ./test/client/...
+	$(WITH_PROGRAMS) RELAYBAY_TEST_ALL_CASES=1 go test -trimpath -count=1 -run ThroughEveryAdapter ./test/hook
 
 $(CLIENT_DIR)/node_modules/.bin/claude:
-	npm install --prefix $(CLIENT_DIR) --no-audit --no-fund --save-exact @anthropic-ai/claude-code@$(CLIENT_VERSION)
+	npm install --prefix $(CLIENT_DIR) --no-audit --no-fund --save-exact $(CLIENTS)
 
 # The race detector needs cgo; the programs under test are still built without it.
 test-race: build
@@ -75,7 +77,7 @@ install: build
 	install -m 0755 $(addprefix bin/,$(PROGRAMS)) '$(DESTDIR)$(PREFIX)/bin'
 
 dist:
-	scripts/dist.sh '$(VERSION)'
+	scripts/dist.sh '$(VERSION)' '$(DIST)'
 
 clean:
 	rm -rf bin dist .tools

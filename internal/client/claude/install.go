@@ -39,6 +39,10 @@ func (Adapter) Targets(m client.Machine, setup settings.Setup) []settings.Target
 	server := settings.Target{What: "MCP server", Parts: []settings.Part{setup.ServerPart(settings.ServerEntry{Type: "stdio"})}}
 	switch setup.Scope {
 	case client.User:
+		if setup.Hook != "" && hasPlugin(m) {
+			hook.Path, hook.What, hook.Parts = userSettings(m), "name of relaybay's folder", []settings.Part{home}
+			return []settings.Target{hook}
+		}
 		hook.Path, server.Path = userSettings(m), stateFile(m)
 		hook.Parts = append(hook.Parts, home)
 	case client.Project:

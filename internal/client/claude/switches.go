@@ -28,15 +28,19 @@ func isIgnored(s *settings.Survey, f *settings.File, scope client.Scope) bool {
 }
 
 // checkSwitches looks for what would keep Claude Code from running the hook. Layers come weakest first.
-func checkSwitches(s *settings.Survey, m client.Machine, layers []layer) {
+func checkSwitches(s *settings.Survey, m client.Machine, layers []layer, plugin *enabledPlugin) {
 	// Only an administrator's settings can switch off an administrator's hook.
 	managed := slices.ContainsFunc(layers, func(l layer) bool { return l.scope == client.Managed && len(l.Hooks()) > 0 })
 	all := slices.DeleteFunc(slices.Clone(layers), func(l layer) bool { return managed && l.scope != client.Managed })
 	checkSwitch(s, all, "disableAllHooks")
 	if !managed {
 		administrators := slices.DeleteFunc(all, func(l layer) bool { return l.scope != client.Managed })
-		checkSwitch(s, administrators, "allowManagedHooksOnly")
-		checkSwitch(s, administrators, "strictPluginOnlyCustomization")
+		if plugin == nil || plugin.scope != client.Managed { // a plugin that an administrator has switched on counts as theirs
+			checkSwitch(s, administrators, "allowManagedHooksOnly")
+		}
+		if plugin == nil {
+			checkSwitch(s, administrators, "strictPluginOnlyCustomization")
+		}
 	}
 	for name := range strings.FieldsSeq(claudehook.HooklessVariables) {
 		checkVariable(s, m, layers, name)

@@ -1,6 +1,7 @@
 package tamper
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -38,7 +39,7 @@ type Folder struct {
 	// home folder, and from the top of a checkout.
 	Name              string
 	InHome, InProject bool
-	// Variable names another place for the user's own, which is then Below that.
+	// Variable names another place for the folder, which is then Below that.
 	Variable, Below string
 	// Files holds names or patterns, parted by spaces.
 	Files string
@@ -115,10 +116,8 @@ func (cs Clients) UserSettings(env Lookup) []string {
 	for _, client := range cs {
 		for i := range client.Folders {
 			folder := &client.Folders[i]
-			if moved := folder.moved(env); moved != "" {
-				files = folder.appendFiles(files, moved)
-			} else if folder.InHome {
-				files = folder.appendFiles(files, path.Join(filepath.ToSlash(home), folder.Name))
+			if folder.InHome {
+				files = folder.appendFiles(files, cmp.Or(folder.moved(env), path.Join(filepath.ToSlash(home), folder.Name)))
 			}
 		}
 	}

@@ -54,7 +54,7 @@ func (cs Clients) Started(program, first string) *Client {
 // MovedBy reports whether a variable decides where the client looks for the user's settings.
 func (c *Client) MovedBy(changed func(variable string) bool) bool {
 	for _, folder := range c.Folders {
-		if folder.Variable != "" && changed(folder.Variable) {
+		if folder.InHome && folder.Variable != "" && changed(folder.Variable) {
 			return true
 		}
 	}

@@ -17,6 +17,9 @@ import (
 // FolderVariable moves ~/.claude.
 const FolderVariable = "CLAUDE_CONFIG_DIR"
 
+// PluginVariable names the folder of the plugin that a hook belongs to.
+const PluginVariable = "CLAUDE_PLUGIN_ROOT"
+
 // HooklessVariables each start Claude Code without hooks when they are on.
 const HooklessVariables = "CLAUDE_CODE_SAFE_MODE CLAUDE_CODE_SIMPLE"
 
@@ -27,6 +30,7 @@ var protected = tamper.Client{
 	Title: "Claude Code",
 	Folders: []tamper.Folder{
 		{Name: ".claude", InHome: true, InProject: true, Variable: FolderVariable, Files: "settings.json settings.local.json"},
+		{Name: "relaybay/hooks", Variable: PluginVariable, Below: "hooks", Files: "hooks.json"},
 		{Name: "claude-code", Files: "managed-settings.json"},
 		{Name: "ClaudeCode", Files: "managed-settings.json"},
 		{Name: "claude-code/managed-settings.d", Files: "relaybay.json *.json"},

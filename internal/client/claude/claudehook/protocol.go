@@ -154,3 +154,9 @@ func (Protocol) Encode(event *client.Event, reply *client.Reply) any {
 	}
 	return out.OrSilence()
 }
+
+// Session implements client.SessionTeller.
+func (Protocol) Session(func(string) string) string { return os.Getenv("CLAUDE_CODE_SESSION_ID") }
+
+// MarksCall reports whether a call to an MCP server is Claude Code's, which may have inherited another client's variables.
+func MarksCall(meta func(string) string) bool { return meta("claudecode/toolUseId") != "" }
