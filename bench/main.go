@@ -21,6 +21,7 @@ var sections = []struct {
 	run  func(*bench)
 }{
 	{"hook", hookCalls}, // first, since a child's peak memory counts this process's, which is still small
+	{"clients", hookInEachClient},
 	{"real", realWork},
 	{"code", ownCode},
 	{"audit", auditTranscripts},
