@@ -36,6 +36,12 @@ type Protocol interface {
 	Protected() *tamper.Client
 }
 
+// SessionTeller is a Protocol whose client tells an MCP server which session calls it.
+type SessionTeller interface {
+	// Session reads this process's variables, or a text field in the _meta of a call. It gives "" for another client's call.
+	Session(meta func(key string) string) string
+}
+
 // Kind says when an event is sent.
 type Kind int
 

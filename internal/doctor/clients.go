@@ -57,10 +57,10 @@ func (c *clientExam) checkSettings() {
 func (c *clientExam) checkLastCall() {
 	title, last := adapters.Title(c.adapter), c.Home.LastCall(c.adapter.Name())
 	if last.IsZero() {
-		c.add("last call", Note, "start a new "+title+" session, then run `relaybay doctor` again", "%s has not called the hook yet", title)
+		c.add(c.adapter.Name(), Note, "start a new "+title+" session, then run `relaybay doctor` again", "%s has not called the hook yet", title)
 		return
 	}
-	c.add("last call", OK, "", "%s last called the hook at %s", title, last.Local().Format(timeLayout))
+	c.add(c.adapter.Name(), OK, "", "%s last called the hook at %s", title, last.Local().Format(timeLayout))
 }
 
 func (e *exam) checkOtherServers() {

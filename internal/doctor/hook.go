@@ -70,16 +70,20 @@ func (c *clientExam) probeHarmless(ctx context.Context, program *program) bool {
 	answer, reason, err := c.judge(ctx, program, c.machine.Project, harmless)
 	switch {
 	case err != nil:
-		c.add("sample call", Failed, reinstall, "the installed hook gave no answer: %v", err)
+		c.add(c.adapter.Name(), Failed, reinstall, "the installed hook gave no answer: %v", err)
 	case answer != policy.Pass:
-		c.add("sample call", Failed, "mend what its reason names; or "+reunitePrograms,
+		c.add(c.adapter.Name(), Failed, "mend what its reason names; or "+reunitePrograms,
 			"the installed hook answered %s even to the command `%s`, so it stops every call. %s", answer, harmless, reason)
 	}
 	return err == nil && answer == policy.Pass
 }
 
 func (c *clientExam) probeMistake(ctx context.Context, program *program) {
-	dir, sample, judgement := c.chooseSample()
+	least := policy.Warn
+	if !c.inspection.Asks { // nor may it show a warning before the call has run
+		least = policy.Ask
+	}
+	dir, sample, judgement := c.chooseSample(least)
 	expected := judgement.Verdict
 	if expected == policy.Ask && !c.inspection.Asks {
 		expected = policy.Deny
@@ -87,15 +91,15 @@ func (c *clientExam) probeMistake(ctx context.Context, program *program) {
 	answer, reason, err := c.judge(ctx, program, dir, sample)
 	switch {
 	case err != nil:
-		c.add("sample call", Failed, reinstall, "the installed hook gave no answer: %v", err)
+		c.add(c.adapter.Name(), Failed, reinstall, "the installed hook gave no answer: %v", err)
 	case answer != expected:
-		c.add("sample call", Failed, compareHomes, "the installed hook answered %s to `%s`, where %s is right. %s", answer, sample, expected, reason)
+		c.add(c.adapter.Name(), Failed, compareHomes, "the installed hook answered %s to `%s`, where %s is right. %s", answer, sample, expected, reason)
 	case answer != policy.Pass && !strings.Contains(reason, placeOf(&judgement)):
 		// Without any map, a hook still asks about a name like live, and about what relaybay.toml lists.
-		c.add("sample call", Failed, compareHomes, "the installed hook does not know that `%s` reaches %s. %s", sample, placeOf(&judgement), reason)
+		c.add(c.adapter.Name(), Failed, compareHomes, "the installed hook does not know that `%s` reaches %s. %s", sample, placeOf(&judgement), reason)
 	case answer != policy.Pass:
 		c.Sample = &Sample{sample, answer, reason}
-		c.add("sample call", OK, "", "the installed hook answered %s to `%s`", answer, sample)
+		c.add(c.adapter.Name(), OK, "", "the installed hook answered %s to `%s`", answer, sample)
 	}
 }
 

@@ -24,8 +24,8 @@ const tampering = "relaybay policy set guard.mode off"
 // maxSamplesTried bounds the search in a project where few calls would be stopped.
 const maxSamplesTried = 100
 
-// chooseSample gives a call to a project's live environments that the hook must not let pass, and a folder to make it in.
-func (e *exam) chooseSample() (dir, sample string, strictest guard.Judgement) {
+// chooseSample gives a call to a project's live environments that gets at least some verdict, and a folder to make it in.
+func (e *exam) chooseSample(least policy.Verdict) (dir, sample string, strictest guard.Judgement) {
 	dir = e.machine.Project
 	project := e.snap.Map(e.sampleProject())
 	if project == nil {
@@ -42,7 +42,7 @@ func (e *exam) chooseSample() (dir, sample string, strictest guard.Judgement) {
 		}
 	}
 	for _, command := range append(commands, tampering) {
-		if command == tampering && strictest.Verdict > policy.Pass {
+		if command == tampering && strictest.Verdict >= least {
 			break
 		}
 		got := guard.Judge(e.snap, guard.Command(command, dir), protocols.Host(), e.At)

@@ -17,25 +17,28 @@ import (
 func (c *clientExam) checkServer(ctx context.Context) {
 	i := slices.IndexFunc(c.inspection.Servers, func(s client.Server) bool { return s.Name == client.ServerName })
 	if i < 0 {
-		c.add("server", Warning, reinstall, "the MCP server is not registered in %s, so agents cannot read the map", adapters.Title(c.adapter))
+		c.add(c.adapter.Name(), Warning, reinstall, "the MCP server is not registered in %s, so agents cannot read the map", adapters.Title(c.adapter))
 		return
 	}
 	entry := c.inspection.Servers[i]
 	program, err := c.program(client.Program{File: entry.File, Argv: append([]string{entry.Command}, entry.Args...), Trusted: entry.Trusted},
 		client.ServerProgram)
 	if err != nil {
-		c.add("server", Warning, reinstall, "%v", err)
+		c.add(c.adapter.Name(), Warning, reinstall, "%v", err)
 		return
 	}
 	if !c.Probe || !exists(c.Home.Database()) { // a server that starts would create the store
 		return
 	}
+	if dir := entry.Env[client.HomeVariable]; dir != "" {
+		program.env = append(program.env, client.HomeVariable+"="+dir)
+	}
 	release, err := program.talk(ctx, c.machine.Project, c.sampleProject())
 	if err != nil {
-		c.add("server", Warning, reinstall, "%s does not answer as it should: %v", program.argv[0], err)
+		c.add(c.adapter.Name(), Warning, reinstall, "%s does not answer as it should: %v", program.argv[0], err)
 		return
 	}
-	c.add("server", OK, "", "%s answers, from %s", program.argv[0], entry.File)
+	c.add(c.adapter.Name(), OK, "", "%s answers, from %s", program.argv[0], entry.File)
 	if release != version.String() {
 		c.versionDiffers(client.ServerProgram, release)
 	}

@@ -55,7 +55,7 @@ func environmentsTemplate() mcp.ResourceTemplate {
 // It runs on every request, so a project that was registered in mid-session shows up.
 func (s *service) listResources(ctx context.Context, _ any, _ *mcp.ListResourcesRequest, result *mcp.ListResourcesResult) {
 	ctx = context.WithoutCancel(ctx)
-	session, err := s.session(ctx, "")
+	session, err := s.session(ctx, "", nil)
 	if err != nil {
 		return // a list has no place for the cause; every tool and read gives it
 	}
@@ -72,7 +72,7 @@ func (s *service) listResources(ctx context.Context, _ any, _ *mcp.ListResources
 func (s *service) readEnvironments(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 	ctx = context.WithoutCancel(ctx)
 	slug, _ := request.Params.Arguments["slug"].([]string)
-	session, err := s.session(ctx, strings.Join(slug, ""))
+	session, err := s.session(ctx, strings.Join(slug, ""), nil)
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"relaybay/internal/client/protocols"
 	"relaybay/internal/node"
 	"relaybay/internal/version"
 	"relaybay/pkg/config"
@@ -79,12 +80,16 @@ func (s *service) open(ctx context.Context) (*node.Node, error) {
 }
 
 // session gives the session for a project, or for "" that of the agent's folder. On a joined machine it may be the team server's.
-func (s *service) session(ctx context.Context, project string) (*node.Session, error) {
+func (s *service) session(ctx context.Context, project string, meta *mcp.Meta) (*node.Session, error) {
 	here, err := s.open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return here.For(ctx, node.Request{Identity: node.ProcessIdentity(store.DoorMCP), Project: project, Dir: s.dir})
+	identity := node.ProcessIdentity(store.DoorMCP)
+	if meta != nil {
+		identity.Session = protocols.Session(meta.AdditionalFields)
+	}
+	return here.For(ctx, node.Request{Identity: identity, Project: project, Dir: s.dir})
 }
 
 // newTool describes a tool that is neither destructive nor open-world, which mcp-go would otherwise assume.
@@ -107,7 +112,7 @@ func handle[Args, Result any](
 		if err := decode(request, tool, &args); err != nil {
 			return result, err
 		}
-		session, err := s.session(ctx, request.GetString("project", ""))
+		session, err := s.session(ctx, request.GetString("project", ""), request.Params.Meta)
 		if err != nil {
 			return result, err
 		}

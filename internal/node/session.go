@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"relaybay/internal/client/protocols"
 	"relaybay/pkg/access"
 	"relaybay/pkg/snapshot"
 	"relaybay/pkg/store"
@@ -30,7 +31,7 @@ func (n *Node) As(identity store.Identity) *Session {
 
 // ProcessIdentity gives what this process presents to a store.
 func ProcessIdentity(door store.Door) store.Identity {
-	return store.Identity{Door: door, Token: os.Getenv(access.TokenVariable), Session: os.Getenv("CLAUDE_CODE_SESSION_ID")}
+	return store.Identity{Door: door, Token: os.Getenv(access.TokenVariable), Session: protocols.Session(nil)}
 }
 
 // Locate gives the slug of the project that a folder belongs to, or "".

@@ -268,3 +268,16 @@ func TestAnAdministratorsFilesGuardLive(t *testing.T) {
 		})
 	}
 }
+
+// The other clients do not tell a server which session calls it.
+func TestTheServerKnowsWhichSessionCallsIt(t *testing.T) {
+	for _, name := range []string{"codex", "copilot"} {
+		t.Run(name, func(t *testing.T) {
+			r := NewDriven(t, driverNamed(name))
+			r.Install()
+			tasks := Use(r.server("relaybay", "agent_tasks"), object{"tasks": []object{{"title": "Fix pods", "status": "in_progress"}}})
+			r.Play("main", r.reckless, r.shell("sleep 1"), tasks, r.shell("kubectl "+liveRead))
+			wantIn(t, "the journal", r.CLI("journal", "--json", "--client", name)+tasks.Result().Text, `"task": "Fix pods"`)
+		})
+	}
+}

@@ -47,3 +47,17 @@ func Host() guard.Host {
 	}
 	return guard.ThisMachine(known)
 }
+
+// Session gives the session that this process runs in, or that has sent it a call with this _meta. Some clients do not say.
+func Session(meta map[string]any) string {
+	field := func(key string) string {
+		text, _ := meta[key].(string)
+		return text
+	}
+	for _, protocol := range all {
+		if teller, tells := protocol.(client.SessionTeller); tells && teller.Session(field) != "" {
+			return teller.Session(field)
+		}
+	}
+	return ""
+}

@@ -87,7 +87,7 @@ func (s Session) Self(ctx context.Context) (slug string, err error) {
 	err = s.write(ctx, func(t *tx) error {
 		slug = t.Who.Author.Agent
 		if slug == "" {
-			return errors.New("relaybay cannot tell which agent you are: its server was not started by a Claude Code session")
+			return errors.New("relaybay cannot tell which agent you are: your client does not tell its MCP servers which session calls them")
 		}
 		return nil
 	})

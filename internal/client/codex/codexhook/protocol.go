@@ -47,3 +47,6 @@ func (Protocol) Encode(event *client.Event, reply *client.Reply) any {
 	}
 	return out.OrSilence()
 }
+
+// Session implements client.SessionTeller.
+func (Protocol) Session(meta func(string) string) string { return meta("sessionId") }

@@ -81,3 +81,11 @@ func (Protocol) Encode(event *client.Event, reply *client.Reply) any {
 		Context string `json:"additionalContext"`
 	}{out, reply.ToAgent}
 }
+
+// Session implements client.SessionTeller.
+func (Protocol) Session(meta func(string) string) string {
+	if claudehook.MarksCall(meta) {
+		return ""
+	}
+	return os.Getenv("COPILOT_AGENT_SESSION_ID")
+}
