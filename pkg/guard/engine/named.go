@@ -16,7 +16,7 @@ import (
 // Flags by which programs commonly take a target. In that position even a plain word counts.
 const (
 	hostFlags  = "-h -H --host --hostname --server --target --url --endpoint --db-host --ssh --ssh-host"
-	stageFlags = "--stage --env --environment --deploy-env --target-env"
+	stageFlags = "-e --stage --env --environment --deploy-env --target-env"
 	cloudFlags = "-a --app --project --profile --account"
 )
 

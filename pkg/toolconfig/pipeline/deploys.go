@@ -48,7 +48,9 @@ func (j Job) Deploys() bool {
 		if hasAny(Words(step.Name), sideshows) {
 			return false
 		}
-		return step.Deploys() || (isCalledDeploy || hasAny(Words(step.Name), "deploy")) && !j.onlyTests() && rollsOut(step.Run)
+		saysSo := strings.HasPrefix(strings.ToLower(step.Name), "deploy") && step.Run != "" && !strings.HasPrefix(step.Run, "echo") &&
+			!hasAny(Words(step.Name), "deployment deployments summary")
+		return step.Deploys() || !j.onlyTests() && (saysSo || (isCalledDeploy || hasAny(Words(step.Name), "deploy")) && rollsOut(step.Run))
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
 )
 
@@ -57,9 +58,7 @@ func (r *runner) cmdlet(name string, c call) bool {
 		return true
 	}
 	if verb, _, _ := strings.Cut(name, "-"); isOwn && lookingVerbs.Has(verb) {
-		if verb != "write" {
-			r.emit(unknown())
-		}
+		r.emit(unknown())
 		return true
 	}
 	return lexicon.In("start-sleep clear-host set-strictmode set-executionpolicy import-module add-type", name)
@@ -77,6 +76,10 @@ func (r *runner) pipeCmdlet(name string, c call) bool {
 			r.emit(a.value.list()...)
 		}
 		r.emit(c.input...)
+	case "write-host", "write-warning", "write-error", "write-verbose", "write-information":
+		r.shown = append(append(r.shown, textsOf(c.words()).items...), c.input...)
+	case "convertfrom-json", "convertfrom-stringdata":
+		r.emit(textOf(r.charged(streamOf(c.input).Read()) + bash.Hole)) // its fields are not kept apart
 	case "foreach-object":
 		r.forEachObject(c)
 	case "where-object":

@@ -68,6 +68,16 @@ func (r *runner) fileCmdlet(name string, c call) bool {
 		if !r.emitEnvironment(p.text("path")) {
 			r.exec(call{}, append([]string{"cat", "--"}, pathsOf(p, c)...)...)
 		}
+	case "select-string":
+		p := signature{positional: "pattern " + pathParameter, valued: "context", switches: "quiet notmatch"}.bind(c)
+		options := "-iE"
+		if p.has("quiet") {
+			options += "q"
+		}
+		if p.has("notmatch") {
+			options += "v"
+		}
+		r.exec(c, append([]string{"grep", options, "-e", p.named["pattern"].joined("|"), "--"}, p.named["path"].paths()...)...)
 	case "get-childitem", "get-item":
 		r.list(name, signature{positional: pathParameter + " filter", valued: "depth attributes", switches: "recurse"}.bind(c))
 	case "set-content", "add-content", "set-item", "out-file", "tee-object", "clear-content", "export-csv":

@@ -40,8 +40,10 @@ type runner struct {
 	// others are the states that the statement being followed may also end in.
 	others []state
 	// standsFor is the cmdlet that is being handed over as a program, which a message should name too.
-	standsFor   string
-	functions   map[string]*syntax.Block
+	standsFor string
+	functions map[string]*syntax.Block
+	// shown is what Write-Host has printed, which no variable or pipe takes.
+	shown       []value
 	output      []value
 	work, depth int
 }
@@ -53,7 +55,7 @@ func newRunner(process bash.Process, script string) *runner {
 	}
 }
 
-func (r *runner) printed() bash.Stream { return streamOf(r.output) }
+func (r *runner) printed() bash.Stream { return streamOf(append(r.shown, r.output...)) }
 
 // here gives the process in which a program would start now.
 func (r *runner) here() bash.Process {

@@ -84,7 +84,7 @@ func TestFollows(t *testing.T) {
 		{`cmd /c "set STAGE=prod && a %STAGE%"; b`, "STAGE=prod a prod; b"},
 		{`$s = New-PSSession web1; icm -Session $s { rm x }`, "ssh web1 pwsh -Command ' rm x '"},
 		{`Remove-RDSDBInstance -DBInstanceIdentifier shop -ProfileName live`, "aws rds delete-dbinstance --profile live shop"},
-		{`Write-Host "kubectl delete" | Select-String x; Get-Date # ship`, ""},
+		{`Write-Host "kubectl delete"; Get-Date # ship`, ""},
 		{`$k = 'same'; if ($u) { $a = 1 }; if ($u) { $b = 1 }; if ($u) { $c = 1 }; if ($u) { $d = 1 }; ship $k $a`, "ship same ?"},
 		{`a; b "c`, "a; lost"},
 	} {

@@ -51,7 +51,8 @@ func (m *monorepo) where(wanted func(*project) bool) []*project {
 func (m *monorepo) matching(pattern string) []*project {
 	folder := filepath.Join(m.root, strings.Trim(pattern, "{}"))
 	return m.where(func(p *project) bool {
-		return policy.Wildcard(pattern, p.Name) || policy.Wildcard("@*/"+pattern, p.Name) || policy.Wildcard(folder, p.Dir)
+		return policy.Wildcard(pattern, p.Name) || policy.Wildcard("@*/"+pattern, p.Name) || policy.Wildcard(folder, p.Dir) ||
+			strings.Contains(pattern, "/") && strings.HasSuffix(p.Dir, "/"+strings.TrimPrefix(pattern, "./"))
 	})
 }
 

@@ -45,6 +45,23 @@ func Turbo(fs toolconfig.FS, dir string, call TurboCall) []Step {
 	return t.result()
 }
 
+// WorkspaceFolders gives the packages that pnpm's filters, or the names given to npm or yarn, choose. With none found it gives dir.
+func WorkspaceFolders(fs toolconfig.FS, dir string, filters []string) []string {
+	t := &turboRun{monorepo: newMonorepo(fs, dir, "turbo.json"), call: TurboCall{Filters: filters}}
+	projects := t.projects
+	if len(filters) > 0 {
+		projects = t.chosen(dir)
+	}
+	var folders []string
+	for _, p := range projects {
+		folders = append(folders, p.Dir)
+	}
+	if len(folders) == 0 {
+		return []string{dir}
+	}
+	return folders
+}
+
 // chosen applies the filters. One that goes by what has changed in git may choose any package.
 func (t *turboRun) chosen(dir string) []*project {
 	var included, excluded []*project

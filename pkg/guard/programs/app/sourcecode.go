@@ -204,6 +204,11 @@ func programTargets(c *engine.Call, graph *imports.Graph, clients imports.Client
 		return laravelDatabase(c)
 	}
 	targets := append(heldTargets(c, graph, clients, isJudged), cloudTargets(c, graph)...)
+	// A cloud's tables and buckets are often named after the stage, and so is a database that no variable names.
+	if stage := "APP_ENV ENVIRONMENT ENV STAGE"; c.Variable(stage).Origin.Kind == bash.Assigned && graph.Contains(strings.Fields(stage)...) &&
+		graph.MayOpen(imports.Cloud|imports.Database) && appConnection(c).Address.Text == "" {
+		targets = append(targets, c.Stage(c.Variable(stage))...)
+	}
 	if graph.Uses("django.setup") {
 		targets = append(targets, djangoDatabase(c)...)
 	}

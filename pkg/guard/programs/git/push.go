@@ -24,6 +24,14 @@ var pushRows = []engine.Program{
 		elsewhere jj describe -m 'git push to release on shop.acme.example'`,
 	},
 	{
+		Names:      "release-it np",
+		Capability: policy.CapDeploy,
+		Model:      releaseTool,
+		Examples: `
+		write git switch release && npx release-it --ci
+		elsewhere git switch release && npx release-it --dry-run`,
+	},
+	{
 		Names:      "gh-pages",
 		Capability: policy.CapDeploy,
 		Grammar:    flags.Grammar{Valued: "-b --branch -r --repo -o --remote -d --dist -m --message"},
@@ -161,6 +169,14 @@ func jujutsu(c *engine.Call) {
 	}
 	c.Operands = append([]string{cmp.Or(c.Value("--remote"), "origin"), ""}, branches...)
 	gitPush(c, nil)
+}
+
+// releaseTool follows the tools that raise a version, tag it and push both.
+func releaseTool(c *engine.Call) {
+	if !c.Has("-d --dry-run --preview") {
+		c.Select(newTag, engine.Found{Text: pipeline.Unknown})
+		c.Start("git", "push", "--follow-tags")
+	}
 }
 
 func ghPages(c *engine.Call) {

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -56,16 +55,16 @@ const managerVerbs = `install i ci add remove rm uninstall update up upgrade out
 
 func packageManager(c *engine.Call) {
 	c.Dir = c.Path(c.Value("--prefix -C --dir --cwd"))
-	filter, everywhere := c.Value("-F --filter --workspace"), c.Has("-r --recursive --workspaces")
+	filters, everywhere := c.All("-F --filter --workspace"), c.Has("-r --recursive --workspaces")
 	words := c.Operands
 	if c.Name == "pnpm" && c.Operand(0) == "run" { // its flags may follow `run` too
 		after := c.Parse(c.Program.Grammar, c.From(1))
 		c.Dir = c.Path(after.Value("-C --dir"))
-		filter, everywhere = cmp.Or(after.Value("-F --filter"), filter), everywhere || after.Has("-r --recursive")
+		filters, everywhere = append(filters, after.All("-F --filter")...), everywhere || after.Has("-r --recursive")
 		words = append([]string{"run"}, after.Operands...)
 	}
 	if c.Name == "npm" {
-		filter = cmp.Or(filter, c.Value("-w"))
+		filters = append(filters, c.All("-w")...)
 	}
 	switch verb := c.Operand(0); {
 	case verb == "" || lexicon.In(managerVerbs, verb):
@@ -73,7 +72,7 @@ func packageManager(c *engine.Call) {
 		lifecycleScripts(c, verb)
 		return
 	case verb == "workspace" && len(words) > 2:
-		filter, words = words[1], words[2:]
+		filters, words = words[1:2], words[2:]
 	case verb == "workspaces" && len(words) > 2:
 		each := c.Parse(flags.Grammar{Valued: "--from --include --exclude -j --jobs", StopAt: 1}, words[2:])
 		everywhere, words = true, each.Operands
@@ -85,13 +84,13 @@ func packageManager(c *engine.Call) {
 		return
 	}
 	dirs := []string{c.Dir}
-	if filter != "" || everywhere {
-		dirs = workspaceDirs(c, filter)
+	if len(filters) > 0 || everywhere {
+		dirs = recipe.WorkspaceFolders(c, c.Dir, filters)
 	}
 	for _, dir := range dirs {
 		inside := *c
 		inside.Dir = dir
-		packageScript(&inside, words, everywhere)
+		packageScript(&inside, words, everywhere || len(dirs) > 1)
 	}
 }
 
@@ -124,21 +123,6 @@ func verbEffect(verb string) policy.Effect {
 		return policy.Read
 	}
 	return policy.Write
-}
-
-func workspaceDirs(c *engine.Call, filter string) []string {
-	var dirs []string
-	filter = strings.Trim(strings.TrimPrefix(filter, "./"), ".{}")
-	for _, workspace := range recipe.Workspaces(c, c.Dir) {
-		if filter == "" || policy.Wildcard(filter, workspace.Name) || path.Base(workspace.Name) == filter ||
-			policy.Wildcard("*/"+filter, workspace.Dir) {
-			dirs = append(dirs, workspace.Dir)
-		}
-	}
-	if len(dirs) == 0 {
-		return []string{c.Dir}
-	}
-	return dirs
 }
 
 func packageScript(c *engine.Call, words []string, ifPresent bool) {
@@ -215,6 +199,10 @@ func composer(c *engine.Call) {
 	case len(words) == 0:
 	case lexicon.In(managerVerbs, words[0]):
 		c.Reach(verbEffect(words[0]), nil)
+		if steps, isFound := recipe.Composer(c, c.Dir, "post-"+words[0]+"-cmd", nil); isFound && !slices.Contains(words, "--no-scripts") {
+			c.Action = actionOf(c, words[0])
+			runSteps(c, steps, true)
+		}
 	case words[0] == "exec":
 		c.Start(c.Parse(flags.Grammar{StopAt: 1}, words[1:]).Operands...)
 	default:

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"cmp"
-	"path"
 	"strings"
 
 	"relaybay/pkg/guard/engine"
@@ -133,40 +132,14 @@ func runTask(c *engine.Call) {
 	runSteps(c, steps, isFound)
 }
 
-// taskTables says where the runners that keep their tasks in TOML have them.
-var taskTables = []struct{ program, files, table string }{
-	{"mise", "mise.toml .mise.toml", "tasks"},
-	{"pixi", "pixi.toml", "tasks"},
-	{"poe", "pyproject.toml", "tool poe tasks"},
-	{"pdm", "pyproject.toml", "tool pdm scripts"},
-	{"rye", "pyproject.toml", "tool rye scripts"},
-	{"hatch", "pyproject.toml", "tool hatch envs default scripts"},
-	{"pipenv", "Pipfile", "scripts"},
-}
-
 // tomlTask follows the task that the first operand names, and reports whether there is one.
 func tomlTask(c *engine.Call) bool {
-	for _, runner := range taskTables {
-		if runner.program != c.Name {
-			continue
-		}
-		file, text, _ := toolconfig.FindUpward(c, c.Dir, strings.Fields(runner.files)...)
-		task := toolconfig.ParseDocument("tasks.toml", text).Get(append(strings.Fields(runner.table), c.Operand(0))...)
-		scripts := task.Texts()
-		for _, key := range []string{"run", "cmd", "shell"} {
-			scripts = append(scripts, task.Get(key).Texts()...)
-		}
-		if len(scripts) > 0 {
-			c.Action = actionOf(c, c.Operand(0))
-			step := recipe.Step{Script: strings.Join(scripts, "\n") + " " + bash.Join(c.From(1)), Dir: path.Dir(file)}
-			for name, value := range task.Get("env").Entries() {
-				step.Env = append(step.Env, toolconfig.Variable{Name: name, Value: value.Text()})
-			}
-			runSteps(c, []recipe.Step{step}, true)
-			return true
-		}
+	steps, isFound := recipe.TOMLTask(c, c.Dir, c.Name, c.Operand(0), c.From(1))
+	if isFound {
+		c.Action = actionOf(c, c.Operand(0))
+		runSteps(c, steps, true)
 	}
-	return false
+	return isFound
 }
 
 func poe(c *engine.Call) {

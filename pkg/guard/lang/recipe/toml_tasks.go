@@ -1,0 +1,76 @@
+package recipe
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/toolconfig"
+)
+
+// taskTables says where the runners that keep their tasks in TOML have them.
+var taskTables = [...]struct{ program, files, table string }{
+	{"mise", "mise.toml .mise.toml", "tasks"},
+	{"pixi", "pixi.toml", "tasks"},
+	{"poe", "pyproject.toml", "tool poe tasks"},
+	{"pdm", "pyproject.toml", "tool pdm scripts"},
+	{"rye", "pyproject.toml", "tool rye scripts"},
+	{"hatch", "pyproject.toml", "tool hatch envs default scripts"},
+	{"pipenv", "Pipfile", "scripts"},
+}
+
+type tomlRun struct {
+	plan
+	tasks toolconfig.Document
+	root  string
+	done  map[string]bool
+}
+
+// TOMLTask gives the steps of a task of mise, pixi, poe, pdm, rye, hatch or pipenv, after those of the tasks that it depends on.
+func TOMLTask(fs toolconfig.FS, dir, program, name string, args []string) ([]Step, bool) {
+	for _, runner := range taskTables {
+		if runner.program == program {
+			file, root := manifest(fs, dir, strings.Fields(runner.files)...)
+			t := &tomlRun{tasks: file.Get(strings.Fields(runner.table)...), root: root, done: map[string]bool{}}
+			t.run(name, args)
+			return t.result(), t.tasks.Get(name).Exists()
+		}
+	}
+	return nil, false
+}
+
+func (t *tomlRun) run(name string, args []string) {
+	task := t.tasks.Get(name)
+	if t.done[name] || !task.Exists() || !t.enter() {
+		return
+	}
+	defer t.leave()
+	t.done[name] = true
+	for _, key := range [...]string{"depends", "depends-on", "depends_post", "deps"} {
+		for _, dependency := range task.Get(key).Texts() {
+			t.run(dependency, nil)
+		}
+	}
+	step := Step{Name: name, Dir: filepath.Join(t.root, cmp.Or(task.Get("dir").Text(), task.Get("cwd").Text()))}
+	for variable, value := range task.Get("env").Entries() {
+		step.Env = append(step.Env, toolconfig.Variable{Name: variable, Value: value.Text()})
+	}
+	step.EnvFiles = slices.Concat(task.Get("envfile").Texts(), task.Get("env_file").Texts())
+	lines := slices.Concat(task.Get("run").Texts(), []string{strings.Join(task.Get("cmd").Texts(), " ")}, task.Get("shell").Texts())
+	if task.Get("run").Exists() { // for mise, `shell` names the shell
+		lines = task.Get("run").Texts()
+	}
+	// The items of a list may name other tasks.
+	for _, line := range slices.Concat(task.Texts(), task.Get("sequence").Texts(), task.Get("composite").Texts(), task.Get("chain").Texts()) {
+		if other, _ := cutWord(line); other != name && t.tasks.Get(other).Exists() && task.Text() == "" {
+			t.run(other, nil)
+		} else {
+			lines = append(lines, line)
+		}
+	}
+	if script := strings.TrimSpace(strings.Join(lines, "\n")); script != "" {
+		step.Script = withArguments(script, args)
+		t.add(step)
+	}
+}
