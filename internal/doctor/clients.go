@@ -66,7 +66,7 @@ func (c *clientExam) checkLastCall() {
 func (e *exam) checkOtherServers() {
 	var loose []string
 	for _, server := range adapters.Servers(e.machine) {
-		isTied := slices.ContainsFunc(e.snap.Names(server.Name), func(n snapshot.Name) bool { return n.Kind == policy.NameServer })
+		isTied := slices.ContainsFunc(e.snap.Names(policy.ServerKey(server.Name)), func(n snapshot.Name) bool { return n.Kind == policy.NameServer })
 		if !isTied && !strings.EqualFold(server.Name, client.ServerName) {
 			loose = append(loose, server.Name)
 		}
