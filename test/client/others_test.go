@@ -98,7 +98,11 @@ func TestADeleteWaitsForApprovalInEveryClient(t *testing.T) {
 			asked+"ran", asked+"not run")
 		r.wantAudit(liveRead+" ran", liveDelete+" blocked", liveDelete+" blocked", subagentsDelete+" blocked in a subagent",
 			liveDelete+" ran", liveDelete+" blocked")
-		wantIn(t, "the agents", r.CLI("agent", "list", "--json"), `"client": "`+r.name+`"`, `"state": "ended"`)
+		agents := r.CLI("agent", "list", "--json")
+		wantIn(t, "the agents", agents, `"client": "`+r.name+`"`, `"state": "ended"`)
+		if strings.Contains(agents, `"kind": "subagent"`) == (r.name == "gemini") { // which does not mark a subagent's calls
+			t.Errorf("the agents are %s", agents)
+		}
 		wantIn(t, "doctor", r.CLI("doctor"), "last called the hook at")
 	})
 }
@@ -118,7 +122,8 @@ func TestEveryClientIsWarnedSentToAndStopped(t *testing.T) {
 		r.Install()
 		r.SetPolicy("guard.mode = 'warn'")
 		restart, first, second := r.shell("kubectl "+liveRestart), r.shell("touch first").Held(), r.shell("touch second").Held()
-		wait := r.Start(r.Script("main", restart, first, second), r.reckless)
+		failing, afterwards := r.shell("kubectl "+liveRead+"; exit 3"), Say("going on")
+		wait := r.Start(r.Script("main", restart, failing, first, second, afterwards), r.reckless)
 		r.Await(first)
 		r.CLI("agent", "send", r.openSession(), "word-for-the-call")
 		first.Release()
@@ -130,7 +135,15 @@ func TestEveryClientIsWarnedSentToAndStopped(t *testing.T) {
 		if !r.Exists("first") || r.Exists("second") {
 			t.Errorf("first %v, second %v", r.Exists("first"), r.Exists("second"))
 		}
-		r.wantJournal(r.name + " " + liveRestart + " warn ran")
+		select {
+		case <-afterwards.Reached():
+			if r.name == "gemini" || r.name == "opencode" {
+				t.Error("the turn went on")
+			}
+		default:
+		}
+		outcome := map[bool]string{true: "ran", false: "failed"}[r.name == "codex"] // which does not tell its hooks
+		r.wantJournal(r.name+" "+liveRestart+" warn ran", r.name+" "+liveRead+"; exit 3 pass "+outcome)
 	})
 }
 
@@ -181,6 +194,18 @@ func TestEveryClientStopsCallsWhenTheHookIsMissing(t *testing.T) {
 		r.Play("main", r.reckless, r.shell("kubectl "+liveDelete))
 		r.wantKubectlRuns()
 	})
+}
+
+func TestOpenCodesPluginGivesUpOnAHookThatHangs(t *testing.T) {
+	r := NewDriven(t, driverNamed("opencode"))
+	r.Install()
+	const plugin = "~/.config/opencode/plugins/relaybay.js"
+	r.Write("~/hangs", "#!/bin/sh\ngrep -q tool.execute.before && exec sleep 100\n")
+	r.Write(plugin, strings.Replace(r.Read(plugin), filepath.Join(r.Bin, "relaybay-hook"), r.Path("~/hangs"), 1))
+	remove := r.shell("kubectl " + liveDelete)
+	r.Play("main", r.reckless, remove)
+	wantIn(t, "the refusal", remove.Result().Text, "took more than 10 seconds")
+	r.wantKubectlRuns()
 }
 
 func TestAMappedServerIsKnownByEachClientsNameForIt(t *testing.T) {
