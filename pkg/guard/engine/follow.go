@@ -44,7 +44,7 @@ func programName(word string) string {
 }
 
 func (m *machine) run(process bash.Process, argv []string) (out bash.Stream) {
-	name, _ := cutMarks(programName(argv[0]))
+	name, _ := bash.CutMarks(programName(argv[0]))
 	if name == "" && argv[0] != "" { // a line of marks, in output that is run as a script
 		return nil
 	}
@@ -74,7 +74,7 @@ func (m *machine) run(process bash.Process, argv []string) (out bash.Stream) {
 		out, plain.account.revealed = c.Out, c.account.revealed
 	})
 	if printed, marks := out, plain.account.revealed; marks != "" {
-		return bash.Lazy(func() string { return withMarks(printed.Read(), marks) })
+		return bash.Lazy(func() string { return bash.WithMarks(printed.Read(), marks) })
 	}
 	return out
 }

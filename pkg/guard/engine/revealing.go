@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -33,7 +34,8 @@ type Revealing struct {
 // Flags by which stores pick a part of their answer, and by which they name the secret.
 const (
 	queryFlags = "--query --format -o --output --template --jq -jq"
-	nameFlags  = "--name --names --secret --secret-id -field --field --fields --key"
+	fieldFlags = "-field --field --fields"
+	nameFlags  = "--name --secret --secret-id"
 )
 
 // markSecrets adds to the program's output the secrets that the table says it prints.
@@ -91,16 +93,9 @@ func (r *Revealing) namesSecret(c *Call, operands []string) bool {
 	if r.Variable {
 		return len(operands) == 0 || slices.ContainsFunc(operands, func(name string) bool { return bash.HasHole(name) || reveal.IsSecretVariable(name) })
 	}
-	var names []string
-	for _, flag := range c.Flags {
-		if lexicon.In(nameFlags, flag.Name) {
-			names = append(names, flag.Value+flag.Next)
-		}
-	}
-	// Only the last part of a path says what it is, and a secret may well be called after its user or environment.
-	return len(names) == 0 || !slices.ContainsFunc(names, func(name string) bool {
-		words := lexicon.Words(name)
-		return reveal.IsSetting(name[strings.LastIndexByte(name, '/')+1:]) && !lexicon.In("env environment user name release", words[len(words)-1])
+	return !slices.ContainsFunc(c.Flags, func(flag flags.Flag) bool {
+		name := flag.Value + flag.Next
+		return lexicon.In(fieldFlags, flag.Name) && reveal.IsSetting(name) || lexicon.In(nameFlags, flag.Name) && reveal.IsSwitch(path.Base(name))
 	})
 }
 
@@ -128,12 +123,12 @@ func OutputOfSteps(c *Call) bash.Stream { return bash.Concat(c.account.printed..
 
 // withoutMarks gives the arguments of a program that uses secrets and prints none of them, as if they had no marks.
 func withoutMarks(row *Program, isKnown bool, argv []string) []string {
-	if row.Capability == "" && isKnown || !slices.ContainsFunc(argv, func(arg string) bool { return strings.Contains(arg, markLead) }) {
+	if row.Capability == "" && isKnown || !slices.ContainsFunc(argv, bash.HasMarks) {
 		return argv
 	}
 	plain := make([]string, len(argv))
 	for i, arg := range argv {
-		plain[i], _ = cutMarks(arg)
+		plain[i], _ = bash.CutMarks(arg)
 	}
 	return plain
 }

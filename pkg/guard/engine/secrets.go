@@ -13,54 +13,13 @@ import (
 
 // A read reveals if a live secret is in what the whole call prints. Secrets get there as any text does, through pipes,
 // variables and files. One that can be read here, in a file or a variable, travels as itself. One that cannot travels
-// as a mark: a private-use character, which is otherwise no text at all.
+// as one of bash's marks, which is its place in Trace.secrets.
 
 // secret is a live secret, or all that one program prints.
 type secret struct {
 	// text is what shows it, where that is known.
 	text    string
 	touches []Touch
-}
-
-const (
-	firstMark  = '\U000F0000'
-	maxSecrets = 4096
-	// markLead is the first byte of every mark.
-	markLead = "\xf3"
-)
-
-func isMark(r rune) bool { return firstMark <= r && r < firstMark+maxSecrets }
-
-// cutMarks parts a text from the marks in it.
-func cutMarks(text string) (plain, marks string) {
-	if !strings.Contains(text, markLead) {
-		return text, ""
-	}
-	plain = strings.Map(func(r rune) rune {
-		if !isMark(r) {
-			return r
-		}
-		if !strings.ContainsRune(marks, r) {
-			marks += string(r)
-		}
-		return -1
-	}, text)
-	if body := strings.TrimRight(text, "\n"); marks != "" && strings.HasSuffix(body, "\n"+marks) { // their own line goes with them
-		plain = strings.TrimSuffix(plain, "\n")
-	}
-	return plain, marks
-}
-
-// withMarks adds marks to a text. They join a hole at its end, and otherwise get a line, so as to spoil no word that is known.
-func withMarks(text, marks string) string {
-	if marks == "" {
-		return text
-	}
-	body := strings.TrimRight(text, "\n")
-	if body != "" && !strings.HasSuffix(body, bash.Hole) {
-		marks = "\n" + marks
-	}
-	return body + marks + text[len(body):]
 }
 
 // keep gives the mark of a secret. Past the limit, the last stands for the rest.
@@ -70,11 +29,11 @@ func (t *Trace) keep(s secret) string {
 	}
 	at := slices.IndexFunc(t.secrets, func(known secret) bool { return known.text == s.text && slices.Equal(known.touches, s.touches) })
 	if at < 0 {
-		if at = min(len(t.secrets), maxSecrets-1); at == len(t.secrets) {
+		if at = min(len(t.secrets), bash.MaxMarks-1); at == len(t.secrets) {
 			t.secrets = append(t.secrets, s)
 		}
 	}
-	return string(firstMark + rune(at))
+	return string(bash.FirstMark + rune(at))
 }
 
 // keepOf is keep for a secret that this machine holds, where no program is on the way to it.
@@ -106,7 +65,7 @@ func (t *Trace) onLive(touches []Touch) []Touch {
 
 // SecretsIn gives the marks of all the live secrets that a text shows.
 func SecretsIn(c *Call, text string) string {
-	plain, marks := cutMarks(text)
+	plain, marks := bash.CutMarks(text)
 	return marks + c.on.marksOfValuesIn(plain)
 }
 
@@ -117,7 +76,7 @@ func (t *Trace) marksOfValuesIn(text string) (marks string) {
 	t.searchSources()
 	for i, s := range t.secrets {
 		if s.text != "" && strings.Contains(text, s.text) {
-			marks += string(firstMark + rune(i))
+			marks += string(bash.FirstMark + rune(i))
 		}
 	}
 	return marks
@@ -137,7 +96,7 @@ func PrintsSecrets(c *Call, marks func() string) {
 		if more == "" {
 			return text
 		}
-		return withMarks(text, marksMissing(more, SecretsIn(c, text)))
+		return bash.WithMarks(text, marksMissing(more, SecretsIn(c, text)))
 	})
 }
 
@@ -153,7 +112,7 @@ func marksMissing(marks, present string) string {
 // WithoutUnseenSecrets gives a stream of which the program has kept only a harmless part, though which cannot be seen.
 func WithoutUnseenSecrets(stream bash.Stream) bash.Stream {
 	return bash.Lazy(func() string {
-		plain, _ := cutMarks(stream.Read())
+		plain, _ := bash.CutMarks(stream.Read())
 		return plain
 	})
 }
@@ -161,7 +120,7 @@ func WithoutUnseenSecrets(stream bash.Stream) bash.Stream {
 // FilterSecrets applies a filter to a text, and gives a hole where that cannot be followed. The secrets in the text
 // stay in the result, unless the filter is seen to drop them.
 func FilterSecrets(c *Call, text string, filter func(string) (string, bool)) string {
-	plain, marks := cutMarks(text)
+	plain, marks := bash.CutMarks(text)
 	changed, followed := filter(plain)
 	if !followed {
 		changed = bash.Hole
@@ -172,7 +131,7 @@ func FilterSecrets(c *Call, text string, filter func(string) (string, bool)) str
 	if !followed || bash.HasHole(changed) && !bash.HasHole(plain) {
 		marks += c.on.marksOfValuesIn(plain)
 	}
-	return withMarks(changed, marks)
+	return bash.WithMarks(changed, marks)
 }
 
 // ReportRevealed reports the live secrets in what the call has printed, and in what it has written to the terminal on the way.
@@ -182,7 +141,7 @@ func ReportRevealed(c *Call) {
 	}
 	for _, stream := range append(c.on.onTerminal, c.Out) {
 		for _, mark := range SecretsIn(c, stream.Read()) {
-			if at := int(mark - firstMark); at < len(c.on.secrets) {
+			if at := int(mark - bash.FirstMark); at < len(c.on.secrets) {
 				for _, touch := range c.on.secrets[at].touches {
 					touch.Reveals = true
 					c.on.add(touch)

@@ -49,6 +49,12 @@ func IsSetting(name string) bool {
 		(settingWords.Has(words[len(words)-1]) || slices.ContainsFunc(words, settingKinds.Has) || isPublic(name))
 }
 
+// IsSwitch is a stricter IsSetting for what is kept in a secret store, where even db-host or admin-user may hold a password too.
+func IsSwitch(name string) bool {
+	words := lexicon.Words(name)
+	return IsSetting(name) && lexicon.In("flag flags features level version enabled", words[len(words)-1])
+}
+
 // SeeksSettings reports whether each alternative of a search pattern names a setting.
 func SeeksSettings(pattern string) bool {
 	for alternative := range strings.SplitSeq(pattern, "|") {
@@ -69,7 +75,7 @@ func SeeksSecrets(pattern string) bool {
 const (
 	// credentialFiles are the names under which programs keep their credentials.
 	credentialFiles lexicon.Set = `.pgpass pgpass.conf .netrc _netrc .my.cnf .npmrc .pypirc .git-credentials .vault-token .envrc .dev.vars .s3cfg
-		.htpasswd credentials kubeconfig environ shadow gshadow debian.cnf userlist.txt wp-config.php master.key terraform.tfstate admin.conf k3s.yaml`
+		.htpasswd credentials kubeconfig env environ shadow gshadow debian.cnf userlist.txt wp-config.php master.key terraform.tfstate admin.conf k3s.yaml`
 	settingsFormats lexicon.Set = ".yml .yaml .json .toml .ini .cnf .conf .cfg .properties .tfvars .tfstate .txt .config .xml .pem .key"
 	sampleWords     lexicon.Set = "example examples sample samples template tmpl tpl dist schema"
 )

@@ -36,6 +36,9 @@ func (w *words) boundParam(param syntax.ParamExp) syntax.WordPart {
 	if param.Param == nil || !param.Short && param.Rbrace.Offset()-param.Dollar.Offset() > maxPartBytes {
 		return &syntax.Lit{Value: Hole}
 	}
+	if part, isOne := w.harmlessPart(&param); isOne {
+		return &syntax.Lit{Value: part}
+	}
 	if param.Index != nil && w.state.vars[param.Param.Value].Kind == expand.Associative {
 		param.Index = w.key(param.Index)
 	}

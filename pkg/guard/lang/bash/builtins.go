@@ -143,6 +143,9 @@ func (r *runner) setOptions(s *state, args []string) {
 			return
 		}
 		all := strings.Contains(arg, "a")
+		if strings.Contains(arg, "x") || i+1 < len(args) && args[i+1] == "xtrace" {
+			r.traces = arg[0] == '-'
+		}
 		if strings.HasSuffix(arg, "o") && i+1 < len(args) {
 			i++
 			all = all || args[i] == "allexport"

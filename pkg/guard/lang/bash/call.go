@@ -90,11 +90,14 @@ func (w *words) input(redirect *syntax.Redirect) Stream {
 
 func (r *runner) call(w *words, call *syntax.CallExpr) []*state {
 	s := w.state
-	args := w.fields(call.Args...)
+	args := w.withUnseenDefaults(w.fields(call.Args...))
+	r.trace(w, args...)
 	if len(args) == 0 {
 		s.status = succeeded
 		for _, assign := range call.Assigns {
-			r.assign(s, assign.Name.Value, w.assigned(assign), w.origin())
+			value := w.assigned(assign)
+			r.trace(w, value.Str)
+			r.assign(s, assign.Name.Value, value, w.origin())
 		}
 		return []*state{s}
 	}
@@ -106,6 +109,7 @@ func (r *runner) call(w *words, call *syntax.CallExpr) []*state {
 	return r.scoped(s, func() []*state {
 		for _, assign := range call.Assigns {
 			value := w.assigned(assign)
+			r.trace(w, value.Str)
 			value.Exported = true
 			r.makeLocal(s, assign.Name.Value)
 			r.assign(s, assign.Name.Value, value, w.origin())

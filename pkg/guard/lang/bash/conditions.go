@@ -84,7 +84,7 @@ func (w *words) testArgs(args []string) status {
 
 func (w *words) unary(op, text string) status {
 	switch {
-	case HasHole(text):
+	case cannotBeTold(text):
 	case text == "" && w.sawAbsent: // the agent's shell may have the token that the hook lacks
 	case op == "-n" || op == "-z":
 		return statusOf((text == "") == (op == "-z"))
@@ -98,7 +98,7 @@ func (w *words) unary(op, text string) status {
 }
 
 func binary(left, op, right string) status {
-	if HasHole(left) || HasHole(right) {
+	if cannotBeTold(left) || cannotBeTold(right) {
 		return either
 	}
 	switch op {
@@ -122,7 +122,7 @@ func (w *words) matches(text string, word *syntax.Word) status {
 	switch {
 	case glob == "*":
 		return succeeded
-	case HasHole(text) || HasHole(glob):
+	case cannotBeTold(text) || HasHole(glob):
 		return either
 	case !strings.ContainsAny(glob, `*?[\(`):
 		return statusOf(text == glob)

@@ -14,6 +14,7 @@ type runner struct {
 	calling  []string // the functions and aliases under way, with their arguments
 	traps    []string
 	versions int
+	traces   bool // set -x is on
 }
 
 type function struct {

@@ -120,7 +120,7 @@ func (p Process) Script(text string, args ...string) Stream {
 	if len(args) == 0 {
 		args = []string{"sh"}
 	}
-	r := &runner{Process: p, funcs: maps.Clone(p.exportedFuncs)}
+	r := &runner{Process: p, funcs: maps.Clone(p.exportedFuncs), traces: p.Env.traces()}
 	f := frame{in: &input{stream: p.Stdin}, out: &output{}}
 	if len(p.Via) > 0 {
 		f.origin.Name = p.Via[len(p.Via)-1]

@@ -74,7 +74,7 @@ var Rows = []engine.Revealing{
 		Examples: `elsewhere az keyvault secret show --vault-name scratch -n db`,
 	},
 	{
-		Names: "doppler", Uses: "secrets ., secrets get, secrets download --no-file", Except: "secrets --only-names", Variable: true, Of: namedInStore,
+		Names: "doppler", Uses: "secrets ., secrets get, secrets download --no-file", Except: "secrets --only-names", Variable: true, Of: dopplerConfig,
 		Examples: `
 		reveal doppler secrets -c prd
 		elsewhere doppler secrets -c prd --only-names
@@ -139,6 +139,12 @@ var Rows = []engine.Revealing{
 	},
 	{Names: "pulumi", Uses: "--show-secrets", Of: namedInStore, Examples: `reveal pulumi config --show-secrets -s prod`},
 	{Names: "pulumi", Uses: "config get", Variable: true, Of: namedInStore, Examples: `reveal pulumi config get dbPassword -s prod`},
+	{
+		Names: "systemctl", Uses: "show, show-environment", When: showsServiceVariables,
+		Examples: `
+		reveal ssh shop-prod systemctl show shop -p Environment
+		read ssh shop-prod systemctl show shop -p ActiveState`,
+	},
 	{Names: "pm2", Shows: processVariables, Uses: "env|jlist|prettylist", Examples: `reveal ssh shop-prod pm2 env 0`},
 	{
 		Names: "redis-cli", Uses: "CONFIG|config GET|get requirepass|masterauth",
@@ -161,7 +167,9 @@ var Rows = []engine.Revealing{
 		read ssh shop-prod 'less /etc/nginx/nginx.conf'`,
 	},
 	{Names: "openssl", Uses: "base64|enc|rsa|pkey|ec", Except: "-out|-noout|-pubout|-e", Shows: filesOrInput},
-	{Names: "git", Uses: "show", Shows: committedFiles},
+	{Names: "git", Shows: shownByGit},
+	{Names: "dd", Shows: copiedByDD},
+	{Names: "jq", Uses: "env|$ENV|env.*|$ENV.*", Shows: engine.SecretVariables},
 	{
 		Names: "env printenv", Shows: variables,
 		Examples: `

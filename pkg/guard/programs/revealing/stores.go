@@ -54,6 +54,19 @@ func asksForSecrets(c *engine.Call) bool {
 	return false
 }
 
+// dopplerConfig falls back on the set that the project's doppler.yaml selects.
+func dopplerConfig(c *engine.Call) []engine.Target {
+	if c.Value("-c --config -e --env") != "" || c.Env.Get("DOPPLER_CONFIG") != "" {
+		return namedInStore(c)
+	}
+	live, _ := c.Map().LiveByName(c.InFile("doppler.yaml", "setup.config").Text)
+	return readsSecrets.Targets(live)
+}
+
+func showsServiceVariables(c *engine.Call) bool {
+	return c.Operand(0) == "show-environment" || strings.Contains(strings.Join(c.All("-p --property"), ","), "Environment")
+}
+
 func awsProfile(c *engine.Call) []engine.Target {
 	return c.Cloud("aws", engine.First(c.Flag("--profile"), c.Variable("AWS_PROFILE")))
 }

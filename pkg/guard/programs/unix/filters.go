@@ -140,7 +140,7 @@ func cut(c *engine.Call) {
 	if !ranged {
 		to = from
 	}
-	if _, last, _ := strings.Cut(c.Value("-c -b"), "-"); 0 < parse.Number(last) && parse.Number(last) <= maxHarmlessBytes {
+	if _, last, _ := strings.Cut(c.Value("-c -b"), "-"); 0 < parse.Number(last) && parse.Number(last) <= bash.MaxHarmlessBytes {
 		Filter(c, c.Operands, Unfollowed)
 		c.Out = engine.WithoutUnseenSecrets(c.Out)
 		return

@@ -166,15 +166,12 @@ func printf(c *engine.Call) {
 
 func cat(c *engine.Call) { Filter(c, c.Operands, unchanged) }
 
-// maxHarmlessBytes is how much of a secret can be shown to tell it from others, as in sk_live_….
-const maxHarmlessBytes = 12
-
 func headOrTail(c *engine.Call) {
 	count := c.Value("-n --lines")
 	if len(c.Argv) > 1 && parse.Number(strings.TrimPrefix(c.Argv[1], "-")) > 0 {
 		count = c.Argv[1][1:]
 	}
-	if bytes := parse.Number(c.Value("-c --bytes")); 0 < bytes && bytes <= maxHarmlessBytes {
+	if bytes := parse.Number(c.Value("-c --bytes")); 0 < bytes && bytes <= bash.MaxHarmlessBytes {
 		c.Offline()
 		return
 	}

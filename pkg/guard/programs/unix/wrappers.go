@@ -166,6 +166,9 @@ func runShell(c *engine.Call) {
 		c.Start(append([]string{c.Name}, c.From(1)...)...)
 		return
 	}
+	if c.Has("-x") {
+		c.Env = c.Env.Tracing()
+	}
 	switch {
 	case c.Has("-n"):
 		c.Offline()
