@@ -26,6 +26,7 @@ const (
 )
 
 // sendActions has all machines send their share of some events at the same time, each from a session of its own.
+// A batch holds calls that were made one after another.
 func (t *teamServer) sendActions(count, batchSize int) {
 	share, now := count/len(t.machines), time.Now()
 	var sending sync.WaitGroup
@@ -34,7 +35,7 @@ func (t *teamServer) sendActions(count, batchSize int) {
 			for sent := 0; sent < share; sent += batchSize {
 				batch := api.Batch{ID: rand.Text()}
 				for i := sent; i < min(sent+batchSize, share); i++ {
-					event := t.action(i*len(t.machines)+m, count, now)
+					event := t.action(sent*len(t.machines)+m*min(batchSize, share)+i-sent, count, now)
 					event.Session, event.Client = fmt.Sprintf("%08d-session", m), "claude"
 					batch.Events = append(batch.Events, event)
 				}

@@ -52,6 +52,9 @@ func (a *app) check(ctx context.Context, s *node.Session, args []string, options
 		if err != nil {
 			return err
 		}
+		if here, _ := s.Locate(ctx, dir); project.Root == "" && here == project.Slug { // a team's project is wherever it is checked out
+			project.Root = root
+		}
 		if project.Root == "" && options.all {
 			return fmt.Errorf("%s has no folder on this machine; run `relaybay check --all` in a checkout of it", project.Slug)
 		}

@@ -19,8 +19,8 @@ import (
 // upkeepEvery is how often a server on a home's store looks for an edit of policy.toml.
 const upkeepEvery = 500 * time.Millisecond
 
-// batchesAtOnce keeps one batch being written, one waiting for its turn, and two being made ready.
-const batchesAtOnce = 4
+// batchesAtOnce is enough for the store to fill one transaction while it commits another.
+const batchesAtOnce = 32
 
 // Server is a team server that is listening.
 type Server struct {

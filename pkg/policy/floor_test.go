@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"relaybay/internal/testkit"
 )
 
 func anyLevels(t *rapid.T) map[Capability]Level {
@@ -19,7 +21,7 @@ func anyPolicy(t *rapid.T) Policy {
 }
 
 func TestNoLaterLayerGoesBelowTheFloor(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		team, machine, project := anyPolicy(t), anyPolicy(t), anyPolicy(t)
 		team.Floor = Floor{rapid.SampledFrom(Modes).Draw(t, "floor"), FloorLevels{anyLevels(t)}}
 		machine.Floor.Levels.Live = anyLevels(t)

@@ -2,9 +2,13 @@ package store_test
 
 import (
 	"errors"
+	"fmt"
 	"strings"
+	"sync"
 	"testing"
 	"time"
+
+	"pgregory.net/rapid"
 
 	"relaybay/internal/testkit"
 	"relaybay/pkg/access"
@@ -81,6 +85,68 @@ func TestAMachinesEventsAreUntrusted(t *testing.T) {
 	agents, err := s.Agents(t.Context(), store.AgentFilter{})
 	if testkit.Must(t, err); len(agents) != 2 || agents[1].Owner != "ana" || agents[1].Machine != ana.Machine || agents[0].Owner != "ben" {
 		t.Errorf("got %+v", agents)
+	}
+}
+
+// A batch that the store fails on is sent for ever, and holds up all of that machine's later events.
+func TestNoEventMakesItsBatchFail(t *testing.T) {
+	s := openShop(t)
+	ana, batches := s.join("ana", access.RoleAdmin, ""), 0
+	text := rapid.SampledFrom([]string{"", "a", "A", "acme-shop", "*", "%", "\x00", "\xff", "é/..", "'", strings.Repeat("long", 4000)})
+	types := rapid.SampledFrom([]spool.Type{
+		spool.LiveAction, spool.Ran, spool.Started, spool.Ended, spool.Claimed, spool.ApprovalAsked, spool.PullRequestOpened, spool.Gap, "new",
+	})
+	event := rapid.Custom(func(t *rapid.T) spool.Event {
+		draw := func() string { return text.Draw(t, "text") }
+		return spool.Event{
+			At: time.UnixMilli(rapid.Int64Range(-1<<50, 1<<50).Draw(t, "at")), Client: draw(), Session: draw(), Subagent: draw(), AgentType: draw(),
+			ToolUseID: draw(), Command: draw(), Dir: draw(), Project: draw(), Environment: draw(), Rule: draw(),
+		}.WithDetail(types.Draw(t, "type"), spool.AgentDetail{
+			Agent: rapid.Int64Range(-1, 9).Draw(t, "agent"), Client: draw(), Cleared: true, Claim: draw(), Call: draw(), Code: draw(), PullRequest: draw(),
+		})
+	})
+	testkit.Property(t, func(t *rapid.T) {
+		batches++
+		if err := s.Node.TakeInFrom(s.t.Context(), ana.Credential, fmt.Sprint(batches), rapid.SliceOfN(event, 1, 8).Draw(t, "events")); err != nil {
+			t.Fatal(err)
+		}
+	})
+	s.must(s.Journal(t.Context(), store.Filter{}))
+	s.must(s.Agents(t.Context(), store.AgentFilter{}))
+	s.must(s.Approvals(t.Context(), store.ProposalFilter{}))
+	s.must(s.Node.Fleet(t.Context()))
+}
+
+func TestBatchesThatArriveTogetherAreEachTakenInOnce(t *testing.T) {
+	s := openShop(t)
+	laptops := []laptop{s.join("ana", access.RoleMember, ""), s.join("ben", access.RoleMember, "")}
+	var sending sync.WaitGroup
+	for i := range 60 {
+		sending.Go(func() {
+			l, id := laptops[i%2], fmt.Sprint(i/6) // each id comes three times from each machine
+			call := s.callOnLive(l.Person + id)
+			call.ToolUseID = id
+			events := []spool.Event{call}
+			if l.Person == "ana" {
+				events = append(events, spool.Event{Type: spool.Ran, Session: call.Session, ToolUseID: id})
+			}
+			if err := s.Node.TakeInFrom(t.Context(), l.Credential, id, events); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	sending.Wait()
+	page, err := s.Journal(t.Context(), store.Filter{Type: store.LiveAction})
+	testkit.Must(t, err)
+	seen := map[string]bool{}
+	for _, e := range page.Events {
+		if seen[e.Command] || !strings.HasPrefix(e.Command, e.Person) || (e.Outcome == store.Ran) != (e.Person == "ana") {
+			t.Errorf("got %+v", e)
+		}
+		seen[e.Command] = true
+	}
+	if len(seen) != 20 {
+		t.Errorf("got %v", seen)
 	}
 }
 

@@ -20,11 +20,23 @@ type intake struct {
 
 // TakeIn journals the hook's events, and follows what they say of agents. It needs no caller,
 // and passes over an event that it cannot use.
-func TakeIn(in *txn.Tx, events []spool.Event) error {
-	t := &intake{tx: &tx{in}, actions: journal.NewBatch(), sources: map[agentKey]source{}}
-	for i := range events {
-		if err := t.take(&events[i]); err != nil {
-			return err
+func TakeIn(in *txn.Tx, events []spool.Event) error { return TakeInAll(in, []Sent{{Events: events}}) }
+
+// Sent is events, and the machine that they come from.
+type Sent struct {
+	From   txn.Origin
+	Events []spool.Event
+}
+
+// TakeInAll is TakeIn for several machines, whose rows are written together.
+func TakeInAll(in *txn.Tx, all []Sent) error {
+	t := &intake{tx: &tx{in}, actions: journal.NewBatch()}
+	for _, sent := range all {
+		t.From, t.actions.From, t.sources = sent.From, sent.From, map[agentKey]source{}
+		for i := range sent.Events {
+			if err := t.take(&sent.Events[i]); err != nil {
+				return err
+			}
 		}
 	}
 	if err := t.actions.Record(in); err != nil || t.firstEnd.IsZero() {

@@ -8,12 +8,9 @@ import (
 	"relaybay/pkg/store/notices"
 )
 
-// stamp says whose event it is, and from which machine. An agent's change is not put down to its person, who may be hidden with it.
+// stamp says who made a change, and from which machine. An agent's change is not put down to its person, who may be hidden with it.
 func (t *tx) stamp(e *Event) {
-	switch {
-	case e.Type == LiveAction, e.Type == JournalGap:
-		e.Person, e.Machine = t.From.Person, t.From.Name
-	case t.Who != nil && t.Who.Agent == nil && e.By == t.Who.Name:
+	if t.Who != nil && t.Who.Agent == nil && e.By == t.Who.Name {
 		e.Person, e.Machine = t.Who.Name, t.From.Name
 	}
 }

@@ -96,6 +96,9 @@ func (t *tx) streamsOf(events []*Event) (map[streamKey]int64, error) {
 
 // Batch gathers the hook's reports, to be recorded together.
 type Batch struct {
+	// From is the machine that the next reports come from.
+	From txn.Origin
+
 	events []*Event
 	// waiting holds the batch's own calls that have no outcome yet.
 	waiting map[call][]*Event
@@ -104,10 +107,10 @@ type Batch struct {
 }
 
 type (
-	call   struct{ session, toolUseID string }
+	call   struct{ machine, session, toolUseID string }
 	ending struct {
-		session string
-		outcome Outcome
+		machine, session string
+		outcome          Outcome
 	}
 )
 
@@ -116,17 +119,18 @@ func NewBatch() *Batch { return &Batch{waiting: map[call][]*Event{}, ended: map[
 
 // Add adds an event.
 func (b *Batch) Add(e *Event) {
+	e.Person, e.Machine = b.From.Person, b.From.Name
 	b.events = append(b.events, e)
-	if key := (call{e.Session, e.ToolUseID}); e.Outcome == NotRun {
+	if key := (call{e.Machine, e.Session, e.ToolUseID}); e.Outcome == NotRun {
 		b.waiting[key] = append(b.waiting[key], e)
 	}
 }
 
 // End notes what became of a call, in this batch or an earlier one.
 func (b *Batch) End(session, toolUseID string, outcome Outcome) {
-	key := call{session, toolUseID}
+	key, end := call{b.From.Name, session, toolUseID}, ending{b.From.Name, session, outcome}
 	if len(b.waiting[key]) == 0 {
-		b.ended[ending{session, outcome}] = append(b.ended[ending{session, outcome}], toolUseID)
+		b.ended[end] = append(b.ended[end], toolUseID)
 	}
 	for _, e := range b.waiting[key] {
 		e.Outcome = outcome
@@ -138,7 +142,7 @@ func (b *Batch) End(session, toolUseID string, outcome Outcome) {
 func (b *Batch) Record(t *txn.Tx) error {
 	for end, toolUseIDs := range b.ended {
 		if err := t.Exec("UPDATE journal SET outcome = ? WHERE tool_use_id = ANY(?) AND session = ? AND machine = ? AND outcome = 'not run'",
-			string(end.outcome), toolUseIDs, end.session, t.From.Name); err != nil {
+			string(end.outcome), toolUseIDs, end.session, end.machine); err != nil {
 			return err
 		}
 	}

@@ -26,10 +26,15 @@ type Membership struct {
 }
 
 // Gateway is the store as machines use it. Each method takes the token or credential that a machine has presented.
-type Gateway struct{ runner, intake txn.Runner }
+type Gateway struct {
+	runner     txn.Runner
+	deliveries *deliveries
+}
 
 // NewGateway takes two runners that have no caller. The second is for batches of events, which wait their turn apart.
-func NewGateway(runner, intake txn.Runner) Gateway { return Gateway{runner, intake} }
+func NewGateway(runner, intake txn.Runner) Gateway {
+	return Gateway{runner, &deliveries{runner: intake}}
+}
 
 // Admit looks up a machine's credential, and marks the transaction as coming from that machine.
 func Admit(t *txn.Tx, credential string) error {
