@@ -238,9 +238,9 @@ func TestEveryFormSubmittedTwiceActsOnce(t *testing.T) {
 	s.each(t, func(t *testing.T, w *browser.Window, b button) {
 		before := s.state(t)
 		w.Eval("(sweep.fillIn(), sweep.typeEverywhere(sweep.form))", nil)
-		doubleClick(w, aimed)
+		w.DoubleClick(aimed)
 		for holds(w, `$("dialog").open`) {
-			doubleClick(w, "#confirm")
+			w.DoubleClick("#confirm")
 		}
 		if holds(w, fmt.Sprintf("location.pathname === %q.split('?')[0]", b.Page)) && !b.Removes {
 			keepsTyping(t, w, "another form was sent")
@@ -254,7 +254,9 @@ func TestEveryFormSubmittedTwiceActsOnce(t *testing.T) {
 		s.settle()
 		after := s.state(t)
 		if !holds(w, "sweep.acted().length === 1") || after == before {
-			t.Fatalf("a double click must act once: %s", said)
+			var statuses []int
+			w.Eval("sweep.posts.map((post) => post.status)", &statuses)
+			t.Fatalf("a double click must act once, and its posts were answered %v: %s", statuses, said)
 		}
 		if !holds(w, "await sweep.acted()[0].again() === 204") || s.state(t) != after {
 			t.Error("the same submission, sent again, must succeed and change nothing")

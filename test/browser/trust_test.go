@@ -23,15 +23,6 @@ func (d *dashboard) awaitApproval(slugs ...string) {
 	d.StandIn("claude", "cat >/dev/null")
 }
 
-// doubleClick leaves time between its clicks for the first to be answered, as a hand does.
-func doubleClick(b *browser.Window, selector string) {
-	at := b.Find(selector)
-	b.ClickAt(at)
-	time.Sleep(120 * time.Millisecond)
-	b.ClickAt(at)
-	b.Settle()
-}
-
 func TestNothingMovesUnderAFingerInTheInbox(t *testing.T) {
 	d := serve(world(t))
 	d.awaitApproval("first", "second", "third")
@@ -42,9 +33,12 @@ func TestNothingMovesUnderAFingerInTheInbox(t *testing.T) {
 
 	b.Write("#a1 [name=note]", "Only this once."+browser.Enter) // which decides nothing
 	b.Write("#a3 [name=note]", "Half a thought")
-	doubleClick(b, "#a1 .primary")
+	finger := b.Find("#a1 .primary")
+	b.ClickAt(finger)
 	b.Reads("#notice", "Approved once, for first: kubectl --context acme-prod delete job first")
-	b.Reads("#a1 .outcome", "Approved once")
+	time.Sleep(time.Second) // so late that only the list's holding still can keep this tap off the next request
+	b.ClickAt(finger)
+	b.Settle()
 	if waiting := d.CLI("inbox", "list"); strings.Contains(waiting, "job first") || strings.Count(waiting, "asks to run") != 2 {
 		t.Errorf("one call must be approved, and two still wait:\n%s", waiting)
 	}

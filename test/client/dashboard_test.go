@@ -23,10 +23,8 @@ func TestACallApprovedInTheBrowserIsResumedAndRunsOnce(t *testing.T) {
 	}
 
 	b.Write("#a1 [name=note]", "Only that pod.")
-	button := b.Find("#a1 .primary")
-	b.ClickAt(button)
-	b.ClickAt(button)
-	b.Reads("#a1 .outcome", "Approved once, for job: "+command)
+	b.DoubleClick("#a1 .primary")
+	b.Reads("#notice", "Approved once, for job: "+command)
 	r.Await(end)
 	r.awaitIdle("job")
 	if runs := r.KubectlRuns(); len(runs) != 1 || approved.Result().IsError || !again.Result().IsError {

@@ -16,8 +16,10 @@ import (
 const (
 	patience = 30 * time.Second
 	glance   = 30 * time.Millisecond
-	// doubleClick is a little more than the time in which the dashboard takes two clicks for one.
-	doubleClick = 550 * time.Millisecond
+	// doubleClickSpan is a little more than the time in which the dashboard or a browser takes two clicks for one.
+	doubleClickSpan = 700 * time.Millisecond
+	// betweenClicks is a hand's pause in a double click, which is time enough for the first click to be answered.
+	betweenClicks = 120 * time.Millisecond
 )
 
 // Keys that Keys takes beside text.
@@ -36,7 +38,7 @@ type driver interface {
 	// evaluate gives the text that a JavaScript expression, or its promise, comes to.
 	evaluate(expression string) (string, error)
 	hover(at Point) error
-	click(at Point) error
+	click(at Point, times int) error
 	keys(text string) error
 	resize(width, height int) error
 	screenshot() ([]byte, error)
@@ -150,18 +152,30 @@ func (w *Window) Hover(selector string) {
 // ClickAt clicks at once, whatever is there.
 func (w *Window) ClickAt(at Point) {
 	w.t.Helper()
-	testkit.Must(w.t, w.driver.click(at))
+	testkit.Must(w.t, w.driver.click(at, 1))
 	w.clickedAt, w.clicked = at, time.Now()
 }
 
 // Click clicks an element, and waits until any form that this sends has been answered.
 func (w *Window) Click(selector string) {
 	w.t.Helper()
+	w.clickOn(selector, 1)
+}
+
+// DoubleClick is Click with two clicks.
+func (w *Window) DoubleClick(selector string) {
+	w.t.Helper()
+	w.clickOn(selector, 2)
+}
+
+func (w *Window) clickOn(selector string, times int) {
+	w.t.Helper()
 	at := w.Find(selector)
 	if math.Hypot(at.X-w.clickedAt.X, at.Y-w.clickedAt.Y) < 30 {
-		time.Sleep(time.Until(w.clicked.Add(doubleClick)))
+		time.Sleep(time.Until(w.clicked.Add(doubleClickSpan)))
 	}
-	w.ClickAt(at)
+	testkit.Must(w.t, w.driver.click(at, times))
+	w.clickedAt, w.clicked = at, time.Now()
 	w.Settle()
 }
 

@@ -43,7 +43,13 @@ func (c chromium) hover(at Point) error {
 	return chromedp.Do(c.ctx, chromedp.MouseEvent("mouseMoved", at.X, at.Y))
 }
 
-func (c chromium) click(at Point) error { return chromedp.Do(c.ctx, chromedp.MouseClickXY(at.X, at.Y)) }
+func (c chromium) click(at Point, times int) error {
+	clicks := []chromedp.Action[chromedp.Void]{chromedp.MouseClickXY(at.X, at.Y)}
+	for count := 2; count <= times; count++ {
+		clicks = append(clicks, chromedp.Sleep(betweenClicks), chromedp.MouseClickXY(at.X, at.Y, chromedp.ClickCount(count)))
+	}
+	return chromedp.Do(c.ctx, clicks...)
+}
 
 func (c chromium) keys(text string) error { return chromedp.Do(c.ctx, chromedp.KeyEvent(text)) }
 

@@ -114,8 +114,13 @@ func moveTo(at Point) object { return object{"type": "pointerMove", "x": at.X, "
 
 func (f *firefox) hover(at Point) error { return f.perform("pointer", moveTo(at)) }
 
-func (f *firefox) click(at Point) error {
-	return f.perform("pointer", moveTo(at), object{"type": "pointerDown", "button": 0}, object{"type": "pointerUp", "button": 0})
+func (f *firefox) click(at Point, times int) error {
+	down, up := object{"type": "pointerDown", "button": 0}, object{"type": "pointerUp", "button": 0}
+	actions := []object{moveTo(at), down, up}
+	for range times - 1 {
+		actions = append(actions, object{"type": "pause", "duration": betweenClicks.Milliseconds()}, down, up)
+	}
+	return f.perform("pointer", actions...)
 }
 
 func (f *firefox) keys(text string) error {
