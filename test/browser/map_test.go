@@ -73,7 +73,7 @@ func TestStaleFormIsRefusedAndEchoesNoSecret(t *testing.T) {
 	v.get(production).lacks("new.example")
 
 	d.SetPolicy("[guard]\nmode = \"block\"\n")
-	v.post("/policy", "form", "guard", "was.guard.mode", "", "guard.mode", "ask").is(http.StatusConflict).shows("yours replaces it")
+	v.post("/policy", "form", "guard", "was.guard.mode", "", "guard.mode", "ask").is(http.StatusConflict).shows("yours would replace it")
 	d.judges(scale, "deny")
 }
 

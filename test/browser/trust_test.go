@@ -81,6 +81,13 @@ func TestAConflictShowsWhatChangedAndThenSaves(t *testing.T) {
 	b.Reads("dialog", "This loosens live")
 	b.Keys(browser.Escape)
 	b.Sees(`!$("dialog").open && $("#notes").value === "Looser." && $("#level").value === "full" && document.activeElement === $("#save")`)
+
+	b.Choose("#level", "none")
+	d.CLI("env", "set", "production", "--name", "live")
+	b.Click("#save")
+	b.Reads(".conflict", "live")
+	b.Click("#save")
+	b.Reads("#env-live", "Looser.")
 }
 
 func TestTypingOutlivesItsSession(t *testing.T) {

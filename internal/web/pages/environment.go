@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,7 +26,12 @@ func inEnvironment(handler func(*visit.Visit, place) error) visit.Handler {
 		if err != nil {
 			return err
 		}
-		env, err := project.Environment(v.PathValue("environment"))
+		name := v.PathValue("environment")
+		// A form also says which environment it was loaded for, since that may have been renamed meanwhile.
+		if i := slices.IndexFunc(project.Environments, func(env store.Environment) bool { return env.ID == v.Field("loaded") }); i >= 0 {
+			name = project.Environments[i].Name
+		}
+		env, err := project.Environment(name)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -34,6 +35,17 @@ type fault struct {
 	doctor.Check
 	// Project is empty for one that is not a single project's.
 	Project string
+}
+
+// rank puts failures before warnings, and of each those that touch every project first.
+func (f fault) rank() (rank int) {
+	if f.Status != doctor.Failed {
+		rank = 2
+	}
+	if f.Project != "" {
+		rank++
+	}
+	return rank
 }
 
 // checkoutOf gives the folder of a project's relaybay.toml, or "".
@@ -71,6 +83,7 @@ func statusOf(v *visit.Visit, projects []*store.Project, maySee func(slug string
 			s.add(v, p.Slug, report)
 		}
 	}
+	slices.SortStableFunc(s.Faults, func(a, b fault) int { return cmp.Compare(a.rank(), b.rank()) })
 	if len(s.Projects) < len(projects) && s.Worst != nil && s.Worst.InForce {
 		s.Worst = nil
 	}

@@ -84,7 +84,7 @@ func (r *Router) admit(section string, handler Handler) http.HandlerFunc {
 		switch {
 		case errors.Is(err, store.ErrBadToken):
 			_ = r.gate.SignOut(w, request, session) // its token keeps it out in any case
-			askToSignIn(w, request, signIn{Problem: "The token that you signed in with is no longer valid."})
+			r.askToSignIn(w, request, signIn{Problem: "The token that you signed in with is no longer valid."})
 			return
 		case err != nil:
 		case v.Posted():
@@ -104,11 +104,11 @@ func (r *Router) passGate(w http.ResponseWriter, request *http.Request) *gate.Se
 	case err != nil:
 		http.Error(w, sessionsUnreadable, http.StatusServiceUnavailable)
 	case session == nil:
-		askToSignIn(w, request, signIn{})
+		r.askToSignIn(w, request, signIn{})
 	case session.LeftKeyBehind(request):
 		http.Redirect(w, request, local(session.WithKey(*request.URL)), http.StatusTemporaryRedirect)
 	case !session.Admits(request):
-		askToSignIn(w, request, signIn{HasCookie: true})
+		r.askToSignIn(w, request, signIn{HasCookie: true})
 	default:
 		return session
 	}

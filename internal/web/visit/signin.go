@@ -31,9 +31,9 @@ func (r *Router) signInByLink(w http.ResponseWriter, request *http.Request) {
 	case session != nil:
 		http.Redirect(w, request, "/", http.StatusSeeOther)
 	case code == "":
-		askToSignIn(w, request, signIn{})
+		r.askToSignIn(w, request, signIn{})
 	default:
-		askToSignIn(w, request, signIn{Problem: "This link has been used already, or has expired."})
+		r.askToSignIn(w, request, signIn{Problem: "This link has been used already, or has expired."})
 	}
 }
 
@@ -41,9 +41,9 @@ func (r *Router) signInByToken(w http.ResponseWriter, request *http.Request) {
 	token := strings.TrimSpace(request.PostFormValue("token"))
 	switch _, _, err := r.identify(request, token); {
 	case token == "", errors.Is(err, store.ErrBadToken):
-		askToSignIn(w, request, signIn{Problem: "That token is not valid. It may be mistyped or revoked."})
+		r.askToSignIn(w, request, signIn{Problem: "That token is not valid. It may be mistyped or revoked."})
 	case err != nil:
-		askToSignIn(w, request, signIn{Problem: "The store could not check that token. Try again, or ask an admin to run `relaybay doctor`."})
+		r.askToSignIn(w, request, signIn{Problem: "The store could not check that token. Try again, or ask an admin to run `relaybay doctor`."})
 	default:
 		r.startSession(w, request, token, request.PostFormValue("next"))
 	}
@@ -68,12 +68,14 @@ type signIn struct {
 	Problem, Next string
 	// HasCookie is set for a request that lacks only the session's key.
 	HasCookie bool
+	// HasLinks is not set on a team server, which prints none.
+	HasLinks bool
 }
 
 // askToSignIn gives the one page that a stranger sees, whatever they asked for.
-func askToSignIn(w http.ResponseWriter, request *http.Request, data signIn) {
+func (r *Router) askToSignIn(w http.ResponseWriter, request *http.Request, data signIn) {
 	status, posted := http.StatusUnauthorized, request.Method == http.MethodPost
-	data.Next = local(request.PostFormValue("next"))
+	data.Next, data.HasLinks = local(request.PostFormValue("next")), r.sessionOf(store.Identity{}).Node != nil
 	if !posted && request.URL.Path != "/sign-in" {
 		data.Next = local(gate.WithoutKey(*request.URL))
 	}
