@@ -1,11 +1,12 @@
-VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+VERSION  ?= $(shell sed -n 's/^const Release = "\(.*\)"/\1/p' internal/version/version.go)
+COMMIT   := $(shell test -e .git && git describe --always --dirty --abbrev=7 --exclude '*' 2>/dev/null)
 PREFIX   ?= $(HOME)/.local
 FUZZTIME ?= 30s
 
 PROGRAMS := relaybay relaybay-hook relaybay-mcp
 OUT      := bin
 DIST     := dist
-BUILD    := go build -trimpath -buildvcs=false -ldflags '-s -w -X relaybay/internal/version.stamp=$(VERSION)' -o '$(OUT)/'
+BUILD    := go build -trimpath -buildvcs=false -ldflags '-s -w -X relaybay/internal/version.stamp=$(VERSION)$(addprefix +,$(COMMIT))' -o '$(OUT)/'
 
 # The hook seldom lives to collect garbage, and the older collector touches fewer pages. Not every Go offers it.
 HOOK_EXPERIMENT = $(shell GOEXPERIMENT=nogreenteagc go env GOEXPERIMENT 2>/dev/null)

@@ -1,18 +1,29 @@
 // Package version says which build of relaybay is running.
 package version
 
-import "runtime/debug"
+import (
+	"runtime/debug"
+	"slices"
+)
+
+// Release is the number of this release. The Makefile reads it from this line.
+const Release = "0.2.0"
 
 // stamp is set by the Makefile, through the linker.
 var stamp string
 
-// String gives the stamped version, or the one that `go install` recorded, or "devel".
+// String gives the release and, where the build knows it, the commit: 0.2.0+9468902.
 func String() string {
 	if stamp != "" {
 		return stamp
 	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
+	if info, ok := debug.ReadBuildInfo(); ok { // as `go install` records it
+		if i := slices.IndexFunc(info.Settings, func(s debug.BuildSetting) bool { return s.Key == "vcs.revision" }); i >= 0 {
+			commit := info.Settings[i].Value
+			return Release + "+" + commit[:min(len(commit), shortCommit)]
+		}
 	}
-	return "devel"
+	return Release
 }
+
+const shortCommit = 7

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"relaybay/internal/testkit"
+	"relaybay/internal/version"
 )
 
 // build runs a command with the developer's own environment, which has the Go toolchain and its caches.
@@ -25,7 +26,7 @@ func build(t *testing.T, dir string, argv ...string) string {
 	return result.Stdout
 }
 
-// clone commits the sources as they now stand to a new repository, and clones that by its URL.
+// clone commits the sources as they now stand to a new repository, with no tags, and clones that by its URL.
 func clone(t *testing.T) string {
 	t.Helper()
 	root, upstream, checkout := testkit.Root(t), t.TempDir(), t.TempDir()
@@ -38,7 +39,6 @@ func clone(t *testing.T) string {
 	s.Output("git", "init", "-q")
 	s.Output("git", "add", ".")
 	s.Output("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "Release")
-	s.Output("git", "tag", "v0.9.9")
 	s.Output("git", "clone", "-q", "file://"+upstream, checkout)
 	return checkout
 }
@@ -53,12 +53,13 @@ func TestEveryWayOfInstallingGuardsTheWorld(t *testing.T) {
 	build(t, checkout, "env", "CGO_ENABLED=0", "GOBIN="+goBin, "go", "install", "-trimpath", "-buildvcs=true", "./cmd/...")
 	build(t, checkout, "make", "dist", "TARGETS="+runtime.GOOS+"/"+runtime.GOARCH)
 
-	name := fmt.Sprintf("relaybay_v0.9.9_%s_%s", runtime.GOOS, runtime.GOARCH)
+	name := fmt.Sprintf("relaybay_%s_%s_%s", version.Release, runtime.GOOS, runtime.GOARCH)
 	dist := files(t, filepath.Join(checkout, "dist"))
 	archive := filepath.Join(checkout, "dist", name+".tar.gz")
 	sum := fmt.Sprintf("%x  %s.tar.gz", sha256.Sum256([]byte(dist[archive])), name)
 	wantText(t, dist[filepath.Join(checkout, "dist", "checksums.txt")], sum)
 	build(t, unpacked, "tar", "-xzf", archive)
+	commit := build(t, checkout, "git", "rev-parse", "--short=7", "HEAD")
 	testkit.Must(t, os.RemoveAll(checkout))
 
 	for way, bin := range map[string]string{
@@ -67,7 +68,7 @@ func TestEveryWayOfInstallingGuardsTheWorld(t *testing.T) {
 		t.Run(way, func(t *testing.T) {
 			s := bareWorld(t)
 			s.UseBin(bin)
-			wantText(t, s.CLI("--version"), "v0.9.9")
+			wantText(t, s.CLI("version"), "relaybay "+version.Release+"+"+commit)
 			s.CLI("init", "--yes")
 			wantText(t, s.Read(claudeSettings), filepath.Join(bin, "relaybay-hook"))
 			wantWorldGuarded(s)
