@@ -19,7 +19,7 @@ func (a *app) agentCommands() []*cobra.Command {
 			a.showAgentCommand(), a.historyCommand(),
 		}, a.directingCommands()...)...),
 		a.accessCommand(), noun("set", "Change an agent's settings", a.setAgentCommand()), a.checkPermissionsCommand(),
-		a.accountCommand(), a.groupCommand(), a.roleCommand(), a.grantCommand(), a.serviceProfileCommand(), a.steeringPolicyCommand(),
+		a.steeringPolicyCommand(),
 	}
 }
 

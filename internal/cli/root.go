@@ -63,25 +63,25 @@ func (a *app) rootCommand() *cobra.Command {
 		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
 	}
 	root.SetVersionTemplate("relaybay {{.Version}}\n")
-	section := func(title string, commands ...*cobra.Command) {
-		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-		for _, command := range commands {
-			command.GroupID = title
-			root.AddCommand(command)
-		}
-	}
-	section("Setting up", a.initCommand(), a.doctorCommand(), a.dismissCommand(), a.installCommand(), a.uninstallCommand())
-	section("The map", a.applyCommand(), a.exportCommand(), a.projectCommand(), a.envCommand(), a.policyCommand())
-	section("Day to day", append(a.uiCommands(),
-		a.checkCommand(), a.auditCommand(), a.journalCommand(), a.inboxCommand(), a.unlockCommand(), a.lockCommand())...)
-	section("Agents and access", a.agentCommands()...)
-	section("A team", a.serveCommand(), a.joinCommand(), a.leaveCommand(), a.machineCommand())
-	section("Backups", a.backupCommands()...)
-	a.side.addTo(root)
-	root.AddCommand(a.syncCommand(), &cobra.Command{
+	printVersion := &cobra.Command{
 		Use: "version", Short: "Print the version", Args: takes(0, 0),
 		Run: func(*cobra.Command, []string) { a.printf("relaybay %s\n", root.Version) },
+	}
+	addSections(root, []helpSection{
+		{"Getting started", []*cobra.Command{a.initCommand(), a.doctorCommand(), a.auditCommand()}},
+		{"Day to day", append([]*cobra.Command{
+			a.checkCommand(), a.journalCommand(), a.inboxCommand(), a.unlockCommand(), a.lockCommand(),
+		}, a.uiCommands()...)},
+		{"The map", []*cobra.Command{a.applyCommand(), a.envCommand(), a.policyCommand(), a.projectCommand(), a.exportCommand(), a.dismissCommand()}},
+		{"This machine", []*cobra.Command{a.installCommand(), a.uninstallCommand(), printVersion}},
+	}, []helpSection{
+		{"Backups", a.backupCommands()},
+		{"A team", []*cobra.Command{a.serveCommand(), a.joinCommand(), a.leaveCommand(), a.machineCommand()}},
+		{"Agents", a.agentCommands()},
+		{"Accounts", []*cobra.Command{a.accountCommand(), a.groupCommand(), a.roleCommand(), a.grantCommand(), a.serviceProfileCommand()}},
 	})
+	a.side.addTo(root)
+	root.AddCommand(a.syncCommand())
 	root.SetGlobalNormalizationFunc(flagName)
 	root.SetFlagErrorFunc(suggestFlag)
 	return root
