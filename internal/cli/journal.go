@@ -48,6 +48,7 @@ func (a *app) journalCommand() *cobra.Command {
 	flags.StringVar(&o.until, "until", "", "up to this `time`")
 	flags.IntVarP(&o.filter.Limit, "limit", "n", 50, "the most events to show; 0 for all")
 	flags.BoolVarP(&o.follow, "follow", "f", false, "keep printing events as they arrive")
+	offer(command, "type", store.EventTypes())
 	offer(command, "client", adapters.Names())
 	offer(command, "verdict", policy.VerdictNames)
 	offer(command, "effect", policy.EffectNames[policy.Read:])
@@ -55,13 +56,6 @@ func (a *app) journalCommand() *cobra.Command {
 }
 
 func (o *journalOptions) check() (err error) {
-	choice := func(flag string, word *string, choices []string) error {
-		*word = strings.ToLower(strings.TrimSpace(*word))
-		if *word != "" && !slices.Contains(choices, *word) {
-			return fmt.Errorf("--%s: no such %[1]s; %s", flag, config.Suggest(*word, choices))
-		}
-		return nil
-	}
 	if o.filter.Limit < 0 {
 		return errors.New("--limit cannot be negative; 0 shows everything")
 	}
@@ -69,8 +63,18 @@ func (o *journalOptions) check() (err error) {
 		return err
 	}
 	o.filter.Until, err = parseTime("until", o.until)
-	return cmp.Or(err, choice("verdict", &o.filter.Verdict, policy.VerdictNames),
-		choice("client", &o.filter.Client, adapters.Names()), choice("effect", &o.filter.Effect, policy.EffectNames[policy.Read:]))
+	return cmp.Or(err, checkChoice("verdict", &o.filter.Verdict, policy.VerdictNames),
+		checkChoice("type", &o.filter.Type, store.EventTypes()), checkChoice("client", &o.filter.Client, adapters.Names()),
+		checkChoice("effect", &o.filter.Effect, policy.EffectNames[policy.Read:]))
+}
+
+// checkChoice tidies a flag's word, and refuses one that is not among its choices.
+func checkChoice[T ~string](flag string, word *T, choices []T) error {
+	*word = T(strings.ToLower(strings.TrimSpace(string(*word))))
+	if *word != "" && !slices.Contains(choices, *word) {
+		return fmt.Errorf("--%s: no such %[1]s; %s", flag, config.Suggest(string(*word), choices))
+	}
+	return nil
 }
 
 func (a *app) journal(ctx context.Context, s *node.Session, o *journalOptions) error {
@@ -115,46 +119,6 @@ func (a *app) journal(ctx context.Context, s *node.Session, o *journalOptions) e
 		rows[i] = eventRow(&events[i])
 	}
 	a.table("TIME\tWHERE\tWHO\tEFFECT\tVERDICT\tOUTCOME\tWHAT", rows)
-	return nil
-}
-
-// refuseUnknownNames keeps a typo from passing for a quiet journal.
-// A name that only the journal still knows is no typo, since that outlives projects.
-func refuseUnknownNames(ctx context.Context, s *node.Session, filter store.Filter) error {
-	projects, err := s.Projects(ctx, "", 0)
-	if err != nil {
-		return err
-	}
-	var slugs, environments []string
-	for _, project := range projects {
-		slugs = append(slugs, project.Slug)
-		environments = append(environments, config.EnvironmentNames(project.Map())...)
-	}
-
-	for _, flag := range []struct {
-		noun, name string
-		known      []string
-		alone      store.Filter
-	}{
-		{"project", filter.Project, slugs, store.Filter{Project: filter.Project}},
-		{"environment", filter.Environment, environments, store.Filter{Environment: filter.Environment}},
-	} {
-		name := strings.TrimSpace(flag.name)
-		if name == "" || slices.ContainsFunc(flag.known, func(known string) bool { return strings.EqualFold(known, name) }) {
-			continue
-		}
-		flag.alone.Limit = 1
-		switch page, err := s.Journal(ctx, flag.alone); {
-		case err != nil:
-			return err
-		case len(page.Events) > 0:
-		case len(flag.known) == 0:
-			return fmt.Errorf("no %s of that name is registered or in the journal", flag.noun)
-		default:
-			return fmt.Errorf("no %s of that name is registered or in the journal; %s", flag.noun,
-				config.Suggest(name, slices.Compact(slices.Sorted(slices.Values(flag.known)))))
-		}
-	}
 	return nil
 }
 

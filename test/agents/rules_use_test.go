@@ -101,17 +101,19 @@ func TestRule06AHiddenAgentIsAbsentEverywhere(t *testing.T) {
 	views := func(c caller) []string {
 		return []string{
 			c.may("agent", "list"), c.may("agent", "tree", "--json"), c.may("journal", "--json"), c.may("inbox", "list", "--json"),
-			c.may("journal", "--json", "--agent", "hidden-job"), c.may("journal", "--json", "--search", "delete"),
+			c.may("journal", "--json", "--search", "delete"),
 		}
 	}
 	for _, view := range append(views(w.bo), watcher.Call("agent_list", nil), watcher.Call("project_snapshot", nil)) {
 		lacks(t, view, "hidden-", "delete ns")
 	}
+	w.bo.mayNot("no agent of that name", "journal", "--agent", "hidden-job") // as for one that does not exist
 	w.bo.mayNot(noUse, "agent", "history", "hidden-job")
 	w.bo.mayNot("there is no request", "inbox", "show", "a1")
 	w.bo.mayNot("there is no proposal", "inbox", "show", "1")
 
 	w.ana.may("access", "hidden-job", "shared")
+	has(t, w.bo.may("journal", "--agent", "hidden-job"), "delete ns")
 	for _, view := range append(views(w.bo), watcher.Call("agent_list", nil), watcher.Call("project_snapshot", nil)) {
 		has(t, view, "hidden-")
 	}
