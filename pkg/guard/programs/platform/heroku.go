@@ -58,9 +58,14 @@ var herokuRows = []engine.Program{
 		Verbs: engine.Verbs{
 			Offline: "., login|logout|help|version|apps|account*",
 			Read:    "logs|status|stats|*:list|*:get|*-list|*-info" + ", " + "config|env|ps|pg|releases|domains|pg:backups",
+			Write:   "env|config set|import|import-vars|update",
+			Destroy: "env rm",
 			Unknown: "run|*console|*ssh|*psql",
 		},
-		Examples: `elsewhere gigalixir pg:destroy -a scratch`,
+		Examples: `
+		elsewhere gigalixir pg:destroy -a scratch
+		unmapped clever env set A b --alias shop-prod
+		elsewhere clever env --alias shop-prod`,
 	},
 }
 
