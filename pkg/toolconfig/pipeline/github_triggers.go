@@ -128,7 +128,10 @@ func matchesFilter(pattern, name string) bool {
 	if !strings.ContainsAny(pattern, `*?+[\`) {
 		return pattern == name
 	}
-	source := strings.NewReplacer(`\*`, `\*`, "**/", "(?:.*/)?", "**", ".*", "*", "[^/]*", ".", `\.`, "(", `\(`, ")", `\)`, "|", `\|`).Replace(pattern)
+	source := strings.NewReplacer(
+		`\*`, `\*`, "**/", "(?:.*/)?", "**", ".*", "*", "[^/]*",
+		".", `\.`, "(", `\(`, ")", `\)`, "|", `\|`,
+	).Replace(pattern)
 	compiled, err := regexp.Compile("^" + source + "$")
 	return err != nil || compiled.MatchString(name)
 }

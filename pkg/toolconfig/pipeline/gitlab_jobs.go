@@ -229,7 +229,8 @@ func refsOf(filter toolconfig.Document) []string {
 }
 
 func isRefKeyword(ref string) bool {
-	return slices.Contains(strings.Fields("api branches chat external external_pull_requests merge_requests pipelines pushes schedules tags triggers web"), ref)
+	const keywords = "api branches chat external external_pull_requests merge_requests pipelines pushes schedules tags triggers web"
+	return slices.Contains(strings.Fields(keywords), ref)
 }
 
 func matchesRef(ref string, event Event) bool {

@@ -36,9 +36,8 @@ func (r *reader) dataCall(c call) value {
 			len(c.arguments.items) > 0 {
 			r.runSQL(sql.String())
 		}
-	case (family == foreign || family == unresolved && folded != "exec") && !r.inApplication && c.receiver.exists() && first.family != ormClient && len(c.arguments.items) > 0 &&
-		(lexicon.In("execute exec raw unsafe $executerawunsafe $queryrawunsafe", folded) || folded == "query" && r.language != Python):
-		r.raise(policy.Unknown) // a statement that cannot be seen, on what may be the project's own connection
+	case r.sendsUnseenStatement(c, folded):
+		r.raise(policy.Unknown)
 	case family == sqlDriver || family == network:
 		if effect, known := driverMethods.Of(folded); known {
 			r.raise(effect)
@@ -55,6 +54,14 @@ func (r *reader) dataCall(c call) value {
 		r.modelCall(c, folded)
 	}
 	return result
+}
+
+// sendsUnseenStatement reports whether a call hands text that cannot be seen to what may be the project's own connection.
+func (r *reader) sendsUnseenStatement(c call, folded string) bool {
+	mayBeConnection := c.callee.family == foreign || c.callee.family == unresolved && folded != "exec" // as a regular expression has
+	takesText := lexicon.In("execute exec raw unsafe $executerawunsafe $queryrawunsafe", folded) || folded == "query" && r.language != Python
+	return mayBeConnection && takesText && !r.inApplication && c.receiver.exists() &&
+		len(c.arguments.items) > 0 && c.arguments.at(0).family != ormClient
 }
 
 // mayChangeHandedClient reports whether a call changes something on a parameter or a field, which another file may have given a client.
@@ -169,7 +176,8 @@ func isClassName(name string) bool { return name != "" && name[0] >= 'A' && name
 
 func isInert(name string) bool {
 	folded := lexicon.Fold(name)
-	return clientMethods.Has(folded) || plainMethods.Has(folded) || schemaMethods.Has(folded) || query.InertMethod(name) && !strings.HasSuffix(name, "!")
+	return clientMethods.Has(folded) || plainMethods.Has(folded) || schemaMethods.Has(folded) ||
+		query.InertMethod(name) && !strings.HasSuffix(name, "!")
 }
 
 // isAttribute guesses whether a Ruby method with no arguments only gives a value.

@@ -45,7 +45,8 @@ var families = [...]lexicon.Set{
 		ENV ARGV ARGF STDIN STDOUT STDERR Base64 Digest SecureRandom ERB Hash Integer Float Struct Regexp StandardError
 		Exception Logger Dotenv DateTimeImmutable Carbon Str Arr
 		module test worker_threads async_hooks tty punycode vitest @vitest jest @jest mocha chai sinon ava tap @testing-library
-		sqlite aiosqlite bun:test bun:sqlite bun:ffi @std typescript ts-morph @babel esbuild rollup vite prettier eslint @eslint postcss sass sharp svgo globby
+		sqlite aiosqlite bun:test bun:sqlite bun:ffi @std typescript ts-morph @babel esbuild rollup vite prettier eslint @eslint
+		postcss sass sharp svgo globby
 		tinyglobby minimatch picomatch rimraf mkdirp chokidar picocolors kleur ora inquirer @inquirer prompts @clack cli-table3 cli-progress
 		gray-matter marked markdown-it remark unified handlebars ejs mustache nanoid slugify ms luxon ramda lodash-es p-limit p-map p-queue
 		csv-stringify xlsx exceljs @faker-js bcryptjs argon2 jose valibot yup joi envalid @t3-oss pino winston debug consola server-only

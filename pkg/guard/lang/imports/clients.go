@@ -33,7 +33,7 @@ var compiledPackages = [...]struct {
 		itertools once_cell lazy_static futures base64 toml walkdir rayon csv config`},
 	{Database, `database/sql github.com/jackc/ github.com/lib/pq github.com/go-sql-driver/ github.com/jmoiron/sqlx gorm.io/ entgo.io/
 		github.com/uptrace/bun github.com/redis/ github.com/go-redis/ go.mongodb.org/ github.com/golang-migrate/ github.com/pressly/goose
-		sqlx diesel sea_orm postgres tokio_postgres deadpool mysql mongodb redis libsql
+		sqlx diesel sea_orm postgres deadpool mysql mongodb redis libsql
 		java.sql javax.sql javax.persistence jakarta.persistence org.hibernate org.jooq org.jdbi org.jetbrains.exposed org.flywaydb
 		org.springframework.jdbc org.springframework.data com.mongodb redis.clients io.lettuce com.zaxxer
 		Npgsql Dapper MySql Pomelo MongoDB StackExchange.Redis Microsoft.EntityFrameworkCore Microsoft.Data.SqlClient System.Data`},
@@ -48,7 +48,7 @@ func ClientOf(language Language, name string) Client {
 	if language < Go {
 		return code.ClientOf(name)
 	}
-	if language == Rust && strings.HasPrefix(name, "tokio_postgres") {
+	if language == Rust && strings.HasPrefix(name, "tokio_postgres") { // before the row that takes tokio for offline
 		return Database
 	}
 	for _, row := range compiledPackages {
@@ -61,9 +61,6 @@ func ClientOf(language Language, name string) Client {
 	}
 	return Unlisted
 }
-
-// isListed reports whether a name is that of a well-known package, and so none of the project's.
-func isListed(language Language, name string) bool { return code.IsListed(name) && language < Go }
 
 // Clients gives the kinds of client that the program may open. A package that is not listed counts as a database's if it is named so.
 func (g *Graph) Clients() Client {

@@ -44,7 +44,7 @@ func (f *follower) importGo(dir, name string) {
 			f.later(name, rest, func() {
 				f.lookups += listingCost
 				files := GoFiles(f.fs, path.Join(folder, rest), false)
-				f.graph.IsPartial = f.graph.IsPartial || len(files) == 0
+				f.mustHave(len(files) > 0)
 				f.openAll(files)
 			})
 			return
@@ -89,7 +89,7 @@ func (f *follower) scanRust(module Module) {
 			inner := strings.TrimSuffix(module.File, ".rs")
 			f.later(inner+" "+name, name, func() {
 				found := f.open(dir+"/"+name+".rs", dir+"/"+name+"/mod.rs", inner+"/"+name+".rs", inner+"/"+name+"/mod.rs")
-				f.graph.IsPartial = f.graph.IsPartial || !found
+				f.mustHave(found)
 			})
 		}
 	}
@@ -177,7 +177,7 @@ const javaLibraries = "jdbc=java.sql|jpa=java.sql|postgresql=java.sql|mysql=java
 func (f *follower) openBelow(dir, extensions string) {
 	f.later(dir, "", func() {
 		files, isWhole := Below(f.fs, dir, func(file string) bool { return lexicon.In(extensions, path.Ext(file)) })
-		f.graph.IsPartial = f.graph.IsPartial || !isWhole
+		f.mustHave(isWhole)
 		f.openAll(files)
 	})
 }

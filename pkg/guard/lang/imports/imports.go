@@ -63,7 +63,7 @@ func Follow(fs toolconfig.FS, start Start) *Graph {
 		if entry.Text != "" {
 			f.add(entry)
 		} else {
-			f.later(entry.File, "", func() { f.graph.IsPartial = !f.open(entry.File) || f.graph.IsPartial })
+			f.later(entry.File, "", func() { f.mustHave(f.open(entry.File)) })
 		}
 	}
 	for next := 0; next < len(f.graph.Modules) || len(f.pending) > 0; {
@@ -132,6 +132,9 @@ func (f *follower) scan(module Module) {
 func (f *follower) isSpent() bool {
 	return len(f.graph.Modules) >= f.Bound.Files || f.bytes >= f.Bound.Bytes || f.lookups >= f.Bound.Lookups
 }
+
+// mustHave notes that some of the project's code is not seen, unless it was found.
+func (f *follower) mustHave(found bool) { f.graph.IsPartial = f.graph.IsPartial || !found }
 
 // once reports whether this is the first time that key is seen.
 func (f *follower) once(key string) bool {

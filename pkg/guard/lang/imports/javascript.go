@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"relaybay/pkg/guard/lang/code"
 	"relaybay/pkg/guard/lexicon"
 )
 
@@ -70,14 +71,14 @@ func (f *follower) importJavaScript(dir, name string) {
 		if path.IsAbs(name) {
 			file = name
 		}
-		f.later(file, name, func() { f.graph.IsPartial = !f.openJavaScript(file) || f.graph.IsPartial })
+		f.later(file, name, func() { f.mustHave(f.openJavaScript(file)) })
 	case strings.Contains(name, ":"): // node:fs, npm:pg@8, jsr:@std/fs, or a URL
 		f.usePackage(registryName(name))
-	case !strings.HasPrefix(name, "@/") && isListed(JavaScript, name):
+	case !strings.HasPrefix(name, "@/") && code.IsListed(name):
 		f.usePackage(name)
 	default:
 		project := f.nodeProject(dir)
-		if f.graph.IsPartial = f.graph.IsPartial || f.isSpent(); project.mayOwn(name) {
+		if project.mayOwn(name) {
 			f.later(project.dir+" "+name, name, func() { f.resolveBare(project, name) })
 		} else {
 			f.usePackage(name)

@@ -166,7 +166,8 @@ func (f *follower) openWorkspace(project *nodeProject, name string) bool {
 		entry = cmp.Or(exportedPath(exports.Get(`\.`)), exportedPath(exports), gjson.Get(manifest, "main").Str)
 	} else {
 		for pattern, target := range exports.Map() {
-			if file, matches := (alias{pattern, exportedPath(target)}).apply("./" + inside); matches && (entry == inside || !strings.Contains(pattern, "*")) {
+			file, matches := alias{pattern, exportedPath(target)}.apply("./" + inside)
+			if matches && (entry == inside || !strings.Contains(pattern, "*")) {
 				entry = file
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/lang/code"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/toolconfig"
 )
@@ -79,12 +80,12 @@ func (f *follower) importPython(dir, module string, names []string) {
 	case bare != module:
 		root := path.Join(dir, strings.Repeat("../", len(module)-len(bare)-1))
 		f.later(root+" "+bare+" "+strings.Join(names, ","), bare+" "+strings.Join(names, " "), func() {
-			f.graph.IsPartial = !f.openPython(root, bare, names) || f.graph.IsPartial
+			f.mustHave(f.openPython(root, bare, names))
 		})
-	case isListed(Python, module) && !likelyOwn.Has(strings.Split(module, ".")[0]):
+	case code.IsListed(module) && !likelyOwn.Has(strings.Split(module, ".")[0]):
 		f.usePackage(module)
 		for _, name := range names {
-			if isListed(Python, module+"."+name) && ClientOf(Python, module+"."+name) != ClientOf(Python, module) {
+			if code.IsListed(module+"."+name) && ClientOf(Python, module+"."+name) != ClientOf(Python, module) {
 				f.usePackage(module + "." + name)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/lang/code"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -22,7 +23,7 @@ func (f *follower) scanRuby(module Module) {
 				f.usePackage("rails")
 			case name == "" || strings.Contains(name, "#{"):
 				f.graph.IsPartial = f.graph.IsPartial || lineBefore(text, at) == "" || strings.Contains(line, "}")
-			case keyword == "require" && isListed(Ruby, name):
+			case keyword == "require" && code.IsListed(name):
 				f.usePackage(name)
 			default:
 				f.requireRuby(dir, name, keyword == "require_relative" || strings.HasPrefix(name, "."))
@@ -38,7 +39,9 @@ func (f *follower) requireRuby(dir, name string, isOwn bool) {
 		if slices.ContainsFunc(folders, func(folder string) bool { return f.open(path.Join(folder, name+".rb")) }) {
 			return
 		}
-		if f.graph.IsPartial = f.graph.IsPartial || isOwn; !isOwn {
+		if isOwn {
+			f.graph.IsPartial = true
+		} else {
 			f.usePackage(name)
 		}
 	})
@@ -62,7 +65,7 @@ func (f *follower) scanPHP(module Module) {
 				f.usePackage("laravel")
 			case strings.HasSuffix(name, ".php"):
 				f.later(dir+" "+name, name, func() {
-					f.graph.IsPartial = !f.open(path.Join(dir, name), path.Join(path.Dir(dir), name), path.Join(f.Dir, name)) || f.graph.IsPartial
+					f.mustHave(f.open(path.Join(dir, name), path.Join(path.Dir(dir), name), path.Join(f.Dir, name)))
 				})
 			case lineBefore(text, at) == "":
 				f.graph.IsPartial = true
@@ -86,7 +89,7 @@ func (f *follower) useClass(dir, class string) {
 	class = strings.Trim(class, `\`)
 	switch {
 	case class == "" || class[0] < 'A' || class[0] > 'Z':
-	case isListed(PHP, class):
+	case code.IsListed(class):
 		f.usePackage(class)
 	case !strings.Contains(class, `\`):
 		f.later(dir+" "+class, class, func() { f.open(path.Join(dir, class+".php")) })
@@ -95,7 +98,7 @@ func (f *follower) useClass(dir, class string) {
 			for prefix, folders := range f.autoloaded() {
 				if rest, matches := strings.CutPrefix(class, prefix); matches {
 					file := strings.ReplaceAll(rest, `\`, "/") + ".php"
-					f.graph.IsPartial = !slices.ContainsFunc(folders, func(folder string) bool { return f.open(path.Join(folder, file)) }) || f.graph.IsPartial
+					f.mustHave(slices.ContainsFunc(folders, func(folder string) bool { return f.open(path.Join(folder, file)) }))
 					return
 				}
 			}

@@ -130,9 +130,14 @@ func (r *runner) list(name string, p parameters) {
 	if r.emitEnvironment(p.text("path")) {
 		return
 	}
-	for _, given := range append(p.named["path"].paths(), ".")[:max(len(p.named["path"].list()), 1)] {
+	paths := p.named["path"].paths()
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	for _, given := range paths {
 		pattern := r.here().Path(given)
-		if name == "get-childitem" && !strings.Contains(path.Base(pattern), "*") && (p.has("filter") || path.Ext(strings.TrimPrefix(path.Base(pattern), ".")) == "") {
+		isFolder := p.has("filter") || path.Ext(strings.TrimPrefix(path.Base(pattern), ".")) == ""
+		if name == "get-childitem" && isFolder && !strings.Contains(path.Base(pattern), "*") {
 			pattern = path.Join(pattern, cmp.Or(p.text("filter"), "*"))
 		}
 		files := r.process.Machine.Glob(pattern)

@@ -134,7 +134,8 @@ func (r *runner) static(name string, arguments []value) value {
 
 // construct takes a client that is made with an address for a program that cannot be seen into.
 func (r *runner) construct(class string, arguments []value) {
-	if class = strings.ToLower(class); strings.Contains(class, "connection") || strings.Contains(class, "client") || strings.Contains(class, "adapter") {
+	class = strings.ToLower(class)
+	if strings.Contains(class, "connection") || strings.Contains(class, "client") || strings.Contains(class, "adapter") {
 		r.here().Exec(append([]string{"New-Object"}, listOf(flattened(arguments)).texts()...)...)
 	}
 }

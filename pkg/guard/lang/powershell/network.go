@@ -60,7 +60,8 @@ func (r *runner) request(c call) {
 func (r *runner) sqlcmd(c call) {
 	p := signature{
 		positional: "query",
-		valued:     "serverinstance database inputfile connectionstring username password accesstoken querytimeout connectiontimeout variable encrypt",
+		valued: `serverinstance database inputfile connectionstring username password accesstoken querytimeout connectiontimeout
+			variable encrypt`,
 	}.bind(c)
 	server, database := p.text("serverinstance"), p.text("database")
 	for setting := range strings.SplitSeq(p.text("connectionstring"), ";") {
@@ -82,8 +83,9 @@ func (r *runner) sqlcmd(c call) {
 // remote follows PowerShell's remoting as ssh. A session is kept as the name of its machine.
 func (r *runner) remote(name string, c call) {
 	const machine = "computername|hostname|session|cn|connectionuri"
-	parameters := signature{positional: machine + " scriptblock|command", valued: "filepath argumentlist|args username keyfilepath port configurationname"}
-	p := parameters.bind(c)
+	p := signature{
+		positional: machine + " scriptblock|command", valued: "filepath argumentlist|args username keyfilepath port configurationname",
+	}.bind(c)
 	machines, block := p.named["computername"], p.named["scriptblock"]
 	if machines.kind == isBlock {
 		machines, block = block, machines
@@ -112,7 +114,8 @@ func (r *runner) remote(name string, c call) {
 const awsServices = `S3=s3api EC2=ec2 RDS=rds DDB=dynamodb LM=lambda ECS=ecs ECR=ecr EKS=eks CFN=cloudformation IAM=iam SQS=sqs SNS=sns
 	SSM=ssm SEC=secretsmanager R53=route53 KMS=kms CWL=logs CF=cloudfront EB=elasticbeanstalk ELB2=elbv2 AS=autoscaling EC=elasticache`
 
-// cloudCmdlet hands over a cmdlet of AWS or Azure as the command of aws or az with the same words: Remove-RDSDBInstance as `aws rds remove-dbinstance`.
+// cloudCmdlet hands over a cmdlet of AWS or Azure as the command of aws or az with the same words:
+// Remove-RDSDBInstance as `aws rds delete-dbinstance`.
 func (r *runner) cloudCmdlet(c call) bool {
 	verb, noun, _ := strings.Cut(c.name, "-")
 	verb = strings.NewReplacer("remove", "delete", "new", "create", "get", "describe").Replace(strings.ToLower(verb))

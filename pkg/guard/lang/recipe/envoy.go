@@ -79,7 +79,8 @@ func (e *envoyRun) run(name string) bool {
 		return true
 	}
 	defer e.leave()
-	match := regexp.MustCompile(`(?s)@(task|story|macro)\(\s*['"]` + regexp.QuoteMeta(name) + `['"]([^\n]*)\n(.*?)@end(?:task|story|macro)`).FindStringSubmatch(e.text)
+	block := `(?s)@(task|story|macro)\(\s*['"]` + regexp.QuoteMeta(name) + `['"]([^\n]*)\n(.*?)@end(?:task|story|macro)`
+	match := regexp.MustCompile(block).FindStringSubmatch(e.text)
 	if match == nil {
 		return false
 	}

@@ -10,6 +10,7 @@ import (
 	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/guard/programs/cloud"
 	"relaybay/pkg/guard/programs/kube"
+	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/guard/reach"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
@@ -19,10 +20,19 @@ import (
 const (
 	awsPackages    = "boto aioboto @aws-sdk/ aws-sdk Aws github.com/aws/ aws_ rusoto software.amazon com.amazonaws Amazon AWSSDK"
 	googlePackages = "google.cloud @google-cloud/ firebase-admin firebase_admin cloud.google.com/ firebase.google.com/ com.google.cloud Google.Cloud"
+	stripePackages = "stripe Stripe github.com/stripe/"
 	kubePackages   = "kubernetes @kubernetes/ k8s.io/client-go"
 )
 
-// holdsCloudAccount reports whether a profile or a key file leads to an environment. It reads none for a project with no such account.
+// takesStripeLiveKey reports whether a program reads a live key. One that also reads a test key is taken to pick that here.
+func takesStripeLiveKey(c *engine.Call, graph *imports.Graph) bool {
+	reads := func(isKey func(text string) bool) bool {
+		return len(engine.Variables(c, func(name, text string) bool { return isKey(text) && graph.Names(name) })) > 0
+	}
+	return reads(lookup.IsStripeLiveKey) && !reads(func(text string) bool { return strings.HasPrefix(text, "sk_test_") })
+}
+
+// holdsCloudAccount reports whether a profile or a key leads to an environment. It reads none for a project with no such account.
 func holdsCloudAccount(c *engine.Call) bool {
 	lists := func(providers ...string) bool {
 		return slices.ContainsFunc(c.Map().Own(policy.NameCloud), func(n reach.Name) bool { return slices.Contains(providers, n.Part) })
@@ -44,11 +54,13 @@ func cloudTargets(c *engine.Call, graph *imports.Graph) []engine.Target {
 	}
 	var targets []engine.Target
 	if graph.Uses(awsPackages) {
-		for variable, names := range map[string]string{"AWS_PROFILE": "profile|profile_name|WithSharedConfigProfile", "AWS_ENDPOINT_URL": "endpoint|endpoint_url"} {
-			if value := option(names); value != "" {
+		set := func(variable, value string) {
+			if value != "" {
 				c.Env = c.Env.With(bash.Value{Name: variable, Text: value, Origin: bash.Origin{Name: "its code"}})
 			}
 		}
+		set("AWS_PROFILE", option("profile|profile_name|WithSharedConfigProfile"))
+		set("AWS_ENDPOINT_URL", option("endpoint|endpoint_url"))
 		targets = cloud.AWSTarget(c)
 	}
 	if graph.Uses(googlePackages) {
@@ -63,6 +75,9 @@ func cloudTargets(c *engine.Call, graph *imports.Graph) []engine.Target {
 		} else {
 			targets = append(targets, googleTargets(c, keyFile)...)
 		}
+	}
+	if graph.Uses(stripePackages) && takesStripeLiveKey(c, graph) {
+		targets = append(targets, lookup.StripeLiveMode(c)...)
 	}
 	if graph.Uses(kubePackages) && graph.Contains("load_kube_config", "load_config", "KubeConfig", "clientcmd") {
 		targets = append(targets, kube.Aim{Context: engine.Found{Text: option("context|setCurrentContext")}, Everywhere: true}.Targets(c)...)
@@ -82,6 +97,7 @@ func googleTargets(c *engine.Call, keyFile string) []engine.Target {
 		return engine.FromFile(file, toolconfig.ReadDocument(c, c.Path(file)).Get("project_id").Text())
 	}
 	return c.Cloud("gcp", engine.First(
-		inKeyFile(keyFile), c.Variable("GOOGLE_CLOUD_PROJECT GCLOUD_PROJECT"), inKeyFile(c.Env.Get("GOOGLE_APPLICATION_CREDENTIALS")), cloud.GCPProject(c),
+		inKeyFile(keyFile), c.Variable("GOOGLE_CLOUD_PROJECT GCLOUD_PROJECT"),
+		inKeyFile(c.Env.Get("GOOGLE_APPLICATION_CREDENTIALS")), cloud.GCPProject(c),
 	))
 }

@@ -98,7 +98,8 @@ func loadNamed(c *engine.Call, named imports.NamedFile) {
 	if file == "" {
 		return
 	}
-	if line := strings.ToLower(named.Line); strings.Contains(line, "overload") || strings.Contains(line, "override") && !strings.Contains(line, "false") {
+	line := strings.ToLower(named.Line)
+	if strings.Contains(line, "overload") || strings.Contains(line, "override") && !strings.Contains(line, "false") {
 		c.Env = c.Env.With(c.Dotenv(file)...)
 	} else {
 		c.Load(file)

@@ -12,6 +12,7 @@ import (
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/guard/programs/database"
+	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
@@ -57,6 +58,11 @@ func kindOf(name, text string) valueKind {
 
 func isAddress(name, text string) bool { return kindOf(name, text) != noAddress }
 
+// isWayIn reports whether a variable lets a program into an environment.
+func isWayIn(c *engine.Call, value bash.Value) bool {
+	return lookup.IsStripeLiveKey(value.Text) || isAddress(value.Name, value.Text) && leadsSomewhere(c, value)
+}
+
 // leadsSomewhere reports whether a variable names an environment, other than by a server on this machine, or a host that is named like live.
 func leadsSomewhere(c *engine.Call, value bash.Value) bool {
 	isAway := func(target engine.Target) bool {
@@ -68,8 +74,8 @@ func leadsSomewhere(c *engine.Call, value bash.Value) bool {
 
 // holdsWayIn reports whether the process has a variable, a profile or a key file that leads to an environment.
 func holdsWayIn(c *engine.Call) bool {
-	return slices.ContainsFunc(engine.Variables(c, isAddress), func(value bash.Value) bool { return leadsSomewhere(c, value) }) ||
-		holdsCloudAccount(c)
+	candidates := engine.Variables(c, func(name, text string) bool { return isAddress(name, text) || lookup.IsStripeLiveKey(text) })
+	return slices.ContainsFunc(candidates, func(value bash.Value) bool { return isWayIn(c, value) }) || holdsCloudAccount(c)
 }
 
 // hasWayInFile reports whether a wanted .env file in some folders, or above them, leads to an environment.
@@ -79,7 +85,7 @@ func hasWayInFile(c *engine.Call, isWanted func(stage string) bool, dirs ...stri
 			if lexicon.In(".example .sample .template .dist", path.Ext(file)) || !isWanted(stageOfFile(file)) {
 				continue
 			}
-			if slices.ContainsFunc(c.Dotenv(file), func(value bash.Value) bool { return isAddress(value.Name, value.Text) && leadsSomewhere(c, value) }) {
+			if slices.ContainsFunc(c.Dotenv(file), func(value bash.Value) bool { return isWayIn(c, value) }) {
 				return true
 			}
 		}

@@ -42,7 +42,8 @@ func prismaDatabase(c *engine.Call) []engine.Target {
 // prismaSettings gives the environments at some keys of the schema and of prisma.config.ts, and whether either sets one.
 func prismaSettings(c *engine.Call, keys string) (targets []engine.Target, isSet bool) {
 	c, schemaFlag, configFlag := engine.WithoutArguments(c), c.Value("--schema"), c.Value("--config")
-	configFile, config, _ := toolconfig.FindIn(c, c.Dir, cmp.Or(configFlag, "prisma.config.ts"), "prisma.config.js", "prisma.config.mjs", ".config/prisma.ts")
+	configFiles := []string{cmp.Or(configFlag, "prisma.config.ts"), "prisma.config.js", "prisma.config.mjs", ".config/prisma.ts"}
+	configFile, config, _ := toolconfig.FindIn(c, c.Dir, configFiles...)
 	if config != "" {
 		readConfiguration(c, config, configFile)
 	}

@@ -64,7 +64,8 @@ func pythonServer(c *engine.Call) {
 }
 
 // serverFrameworks are the packages with which a bundler's development server also runs the application's own server code.
-const serverFrameworks = `"@sveltejs/kit" "@react-router/dev" "@remix-run/dev" "@tanstack/react-start" "@solidjs/start" "@astrojs/node" "@astrojs/vercel"`
+const serverFrameworks = `"@sveltejs/kit" "@react-router/dev" "@remix-run/dev" "@tanstack/react-start" "@solidjs/start"
+	"@astrojs/node" "@astrojs/vercel"`
 
 func devServer(c *engine.Call) {
 	unix.LocalTool(c)

@@ -12,7 +12,6 @@ import (
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/guard/programs/database"
-	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -89,77 +88,4 @@ func usualSettingsTargets(c *engine.Call, language imports.Language) []engine.Ta
 	}
 	maps.DeleteFunc(settings, func(key string, _ toolconfig.Setting) bool { return isOfOtherStage(key, stageOf(c)) })
 	return settingsTargets(c, settings)
-}
-
-// property gives the value of the last -Dname=value or --name=value among a call's words, also inside --args='…'.
-func property(c *engine.Call, names ...string) string {
-	words, value := strings.Fields(strings.Join(c.Argv, " ")+" "+c.Env.Get("JAVA_TOOL_OPTIONS")), ""
-	for _, word := range words {
-		for _, name := range names {
-			if _, after, found := strings.Cut(word, name+"="); found {
-				value = after
-			}
-		}
-	}
-	return value
-}
-
-func springProfiles(c *engine.Call) engine.Found {
-	return engine.First(c.Given(property(c, "spring.profiles.active", "spring-boot.run.profiles", "quarkus.profile")), c.Variable("SPRING_PROFILES_ACTIVE"))
-}
-
-// springStages gives the environments of the Spring profiles that the call selects.
-func springStages(c *engine.Call) []engine.Target {
-	profiles := springProfiles(c)
-	return lookup.StagesAmong(c, strings.Split(profiles.Text, ","), profiles)
-}
-
-// springTargets gives the environments in the settings of the Spring or Quarkus application in a folder, as it runs or is tested.
-func springTargets(c *engine.Call, dir string, isTest bool) []engine.Target {
-	inner := *c
-	c = &inner
-	profiles := strings.FieldsFunc(springProfiles(c).Text, func(r rune) bool { return r == ',' })
-	folders := []string{dir + "/src/main/resources", dir + "/src/main/resources/config", dir, dir + "/config"}
-	if isTest {
-		folders = append(folders, dir+"/src/test/resources")
-		if len(c.Glob(toolconfig.QuoteGlob(dir)+"/src/*/resources/application-test.*")) > 0 { // what its tests nearly always activate
-			profiles = append(profiles, "test")
-		}
-	}
-	settings := toolconfig.SpringSettings(c, folders, profiles)
-	if strings.Contains(settings["spring.config.import"].Value, ".env") || strings.Contains(c.InFile("pom.xml build.gradle build.gradle.kts", "").Text, "dotenv") {
-		c.LoadNearest(".env")
-	}
-	for _, key := range append(slices.Collect(maps.Keys(settings)), "spring.datasource.url", "spring.flyway.url", "spring.data.mongodb.uri") {
-		variable := strings.ToUpper(strings.ReplaceAll(key, ".", "_"))
-		if given := property(c, key); given != "" {
-			settings[key] = toolconfig.Setting{Value: given, Source: key}
-		} else if value := c.Env.Get(variable); value != "" {
-			settings[key] = toolconfig.Setting{Value: value, Source: variable}
-		}
-	}
-	return settingsTargets(c, settings)
-}
-
-// dotnetTargets gives the environments in the settings of the .NET project in a file. Stage is the one it has unless it is told another.
-func dotnetTargets(c *engine.Call, project, stage string) []engine.Target {
-	dir, settings := path.Dir(project), toolconfig.Settings{}
-	given := engine.First(c.Flag("--environment"), engine.Found{Text: property(c, "--environment")}, c.Variable("ASPNETCORE_ENVIRONMENT DOTNET_ENVIRONMENT"))
-	if at := slices.Index(c.Operands, "--environment"); at >= 0 {
-		given = c.Given(c.Operand(at + 1))
-	}
-	stage = cmp.Or(given.Text, stage)
-	files := []string{dir + "/appsettings.json", dir + "/appsettings." + stage + ".json"}
-	text, _ := c.ReadFile(project)
-	if id, _, hasSecrets := strings.Cut(text, "</UserSecretsId>"); hasSecrets && strings.EqualFold(stage, "Development") {
-		id = id[strings.LastIndexByte(id, '>')+1:]
-		files = append(files, "~/.microsoft/usersecrets/"+id+"/secrets.json", "~/AppData/Roaming/Microsoft/UserSecrets/"+id+"/secrets.json")
-	}
-	for _, file := range files {
-		settings.Merge(file, toolconfig.ReadDocument(c, c.Path(file)))
-	}
-	for _, value := range engine.Variables(c, func(name, _ string) bool { return strings.Contains(name, "__") }) {
-		settings[toolconfig.SettingKey(value.Name)] = toolconfig.Setting{Value: value.Text, Source: value.Name}
-	}
-	return append(settingsTargets(c, settings), c.Stage(given)...)
 }

@@ -18,13 +18,6 @@ import (
 	"relaybay/pkg/toolconfig"
 )
 
-// How far imports are followed. A process that holds no way into an environment can still spell one out,
-// so its nearest modules get a glance.
-var (
-	wholeProgram = imports.Bound{Files: 48, Bytes: 160 << 10, Lookups: 400}
-	nearestOnly  = imports.Bound{Files: 6, Bytes: 24 << 10, Lookups: 48}
-)
-
 // maxEvaluatedBytes bounds the modules that are evaluated for what they do, which is far slower than finding their imports.
 const maxEvaluatedBytes = 16 << 10
 
@@ -38,42 +31,6 @@ func languageOf(c *engine.Call, file string) (code.Language, imports.Language) {
 		return code.PHP, imports.PHP
 	}
 	return code.JavaScript, imports.JavaScript
-}
-
-func follow(c *engine.Call, language imports.Language, entries []imports.Module, bound imports.Bound) *imports.Graph {
-	start := imports.Start{Language: language, Dir: c.Dir, Entries: entries, Bound: bound}
-	for dir := range strings.SplitSeq(c.Variable("PYTHONPATH RUBYLIB").Text, ":") {
-		start.Search = append(start.Search, c.Path(dir))
-	}
-	return imports.Follow(c, start)
-}
-
-// followProgram follows a program as far as its process calls for, and loads the files of variables that it would.
-func followProgram(c *engine.Call, language imports.Language, entries []imports.Module, args []string) *imports.Graph {
-	dirs := []string{c.Dir}
-	if len(entries) > 0 {
-		dirs = append(dirs, path.Dir(entries[0].File))
-	}
-	isLoadedUnasked := func(stage string) bool { return stage == "" || stage == stageOf(c) }
-	if !holdsWayIn(c) && !hasWayInFile(c, isLoadedUnasked, dirs...) {
-		graph, given := follow(c, language, entries, nearestOnly), c.Env
-		if loadAsCodeDoes(c, graph, args); !graph.IsPartial || !holdsWayIn(c) {
-			return graph
-		}
-		c.Env = given // a file that its nearest modules name has opened a way
-	}
-	graph := follow(c, language, entries, wholeProgram)
-	loadAsCodeDoes(c, graph, args)
-	return graph
-}
-
-// readConfiguration reads a tool's settings that are a program, and loads the files of variables that they would.
-func readConfiguration(c *engine.Call, text, file string) (code.Program, *imports.Graph) {
-	scanned, followed := languageOf(c, file)
-	graph := follow(c, followed, []imports.Module{{File: c.Path(file), Text: text}}, nearestOnly)
-	graph.IsPartial = false // the tool says by itself whether it loads .env
-	loadAsCodeDoes(c, graph, nil)
-	return code.Scan(text, scanned), graph
 }
 
 // RunSource follows a program of the project's own, given as text, with the modules that it imports.
@@ -112,6 +69,7 @@ func RunSource(c *engine.Call, text, file string, args []string) {
 	isJudged := func(variable string) bool {
 		return slices.Contains(program.Variables, variable) || isRequested(&program, "${"+variable)
 	}
+	program.Variables = slices.DeleteFunc(program.Variables, func(variable string) bool { return !mayConnectTo(inner, variable, &program, clients) })
 	targets := slices.Concat(sourceTargets(inner, &program, "its code"), engine.NamedInArgs(c, args), programTargets(inner, graph, clients, isJudged))
 	if program.Opaque || len(program.Requests) == 0 && len(targets) == 0 {
 		targets = append(targets, given...)
@@ -119,6 +77,13 @@ func RunSource(c *engine.Call, text, file string, args []string) {
 	if len(targets) > 0 || len(program.Requests) == 0 {
 		c.Reach(effect, targets)
 	}
+}
+
+// mayConnectTo reports whether a program has a client for a variable that it reads. One that builds a sitemap reads the site's address too.
+func mayConnectTo(c *engine.Call, variable string, program *code.Program, clients imports.Client) bool {
+	value, _ := c.Env.Lookup(variable)
+	isSite := kindOf(variable, value.Text) == webAddress && !hasWord(variable, serviceWords)
+	return !isSite || clients&(imports.Web|imports.Socket) != 0 || program.Opaque && !engine.IsEveryday(value)
 }
 
 // reachListedFiles reports the files of an environment on this machine that a program names, and opens with SQLite or may change.
@@ -154,6 +119,8 @@ func readProgram(c *engine.Call, entry imports.Module, args []string) (code.Prog
 	case startsFramework(graph):
 		program = code.ScanInApplication(entry.Text, scanned)
 		program.Connects, program.Opaque = true, program.Evaluates
+	case len(graph.Modules) == 1 && !program.Opaque: // it imports nothing but known packages, whatever its strings say
+		graph.IsPartial = false
 	case graph.IsPartial || graph.Clients()&imports.Unlisted != 0:
 		program.Opaque = true
 	case len(graph.Modules) > 1 && graph.Clients() == 0:
@@ -170,7 +137,8 @@ func addModules(program *code.Program, graph *imports.Graph, language code.Langu
 	for _, module := range graph.Modules[1:] {
 		size += len(module.Text)
 	}
-	if program.Connects, program.Opaque = true, true; size > maxEvaluatedBytes {
+	program.Connects, program.Opaque = true, true
+	if size > maxEvaluatedBytes {
 		return
 	}
 	for _, module := range graph.Modules[1:] {
@@ -191,31 +159,6 @@ func addModules(program *code.Program, graph *imports.Graph, language code.Langu
 		program.Add(part)
 	}
 	program.Opaque = program.Evaluates || program.CallsUnknown()
-}
-
-func startsFramework(graph *imports.Graph) bool { return graph.Uses("rails laravel django.setup") }
-
-// programTargets gives the environments that a program's clients find by themselves: in variables, settings, profiles or a framework.
-func programTargets(c *engine.Call, graph *imports.Graph, clients imports.Client, isJudged func(variable string) bool) []engine.Target {
-	switch {
-	case graph.Uses("rails"):
-		return railsDatabase(c)
-	case graph.Uses("laravel"):
-		return laravelDatabase(c)
-	}
-	targets := append(heldTargets(c, graph, clients, isJudged), cloudTargets(c, graph)...)
-	// A cloud's tables and buckets are often named after the stage, and so is a database that no variable names.
-	if stage := "APP_ENV ENVIRONMENT ENV STAGE"; c.Variable(stage).Origin.Kind == bash.Assigned && graph.Contains(strings.Fields(stage)...) &&
-		graph.MayOpen(imports.Cloud|imports.Database) && appConnection(c).Address.Text == "" {
-		targets = append(targets, c.Stage(c.Variable(stage))...)
-	}
-	if graph.Uses("django.setup") {
-		targets = append(targets, djangoDatabase(c)...)
-	}
-	if clients&imports.Database != 0 {
-		targets = append(targets, namedSettingsTargets(c, graph)...)
-	}
-	return targets
 }
 
 // filledIn gives a text of a program's with the variables in it expanded.

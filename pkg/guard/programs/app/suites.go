@@ -78,7 +78,8 @@ func configuredSetUp(c *engine.Call, configurations []string) []string {
 		text += "'\n" + settings
 	}
 	var files []string
-	lists := regexp.MustCompile(`(?:setupFiles\w*|globalSetup|globalTeardown|preload|"require"|--require|--import|-r\b)['"]?\s*[:= ]\s*(\[[^\]]*|['"][^'"]*.)`)
+	const keys = `setupFiles\w*|globalSetup|globalTeardown|preload|"require"|--require|--import|-r\b`
+	lists := regexp.MustCompile(`(?:` + keys + `)['"]?\s*[:= ]\s*(\[[^\]]*|['"][^'"]*.)`)
 	for _, list := range lists.FindAllStringSubmatch(text, -1) {
 		for _, name := range regexp.MustCompile(`['"]([^'"]+\.[cm]?[jt]sx?)['"]`).FindAllStringSubmatch(list[1], -1) {
 			files = append(files, c.Path(strings.TrimPrefix(name[1], "<rootDir>/")))

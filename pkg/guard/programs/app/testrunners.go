@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/connection"
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
@@ -91,7 +90,8 @@ func RunTests(c *engine.Call) {
 	c.Reach(policy.Unknown, given)
 	targets := append(Stores(c), stored...)
 	if graph != nil {
-		targets = append(targets, heldTargets(c, graph, graph.Clients()&imports.Database, func(name string) bool { return !isTestedStore(c, name) })...)
+		isLeftOut := func(variable string) bool { return !isTestedStore(c, variable) }
+		targets = append(targets, heldTargets(c, graph, graph.Clients()&imports.Database, isLeftOut)...)
 	}
 	switch {
 	case lexicon.In("mvn mvnw gradle gradlew", c.Name):
@@ -118,18 +118,6 @@ func RunTests(c *engine.Call) {
 // isTestedStore reports whether a variable that a suite names holds a database which it would use: not one kept at hand as PROD_DATABASE_URL is.
 func isTestedStore(c *engine.Call, variable string) bool {
 	return kindOf(variable, c.Env.Get(variable)) != webAddress && c.Env.Get(variable) != "" && !policy.LooksLive(variable)
-}
-
-// dotnetTestSettings gives the environments in the settings of the projects that a suite is made of, if it opens a database.
-func dotnetTestSettings(c *engine.Call) []engine.Target {
-	if len(dotnetSettings(engine.Aside(c), dotnetProjects(c, "."), "Development")) == 0 {
-		return nil
-	}
-	graph := follow(c, imports.DotNet, filesAsEntries(dotnetProjects(c, c.Operand(1))), wholeProgram)
-	if !graph.MayOpen(imports.Database) {
-		return nil
-	}
-	return dotnetSettings(c, dotnetProjects(c, "."), "Development")
 }
 
 // testSelectors are the flags that choose tests by name, so that a live name after one is only text.
@@ -222,57 +210,6 @@ func phpunitVariables(c *engine.Call) {
 	for _, match := range regexp.MustCompile(`(?s)<!--.*?-->|<(?:env|server) name="(\w+)" value="([^"]*)"`).FindAllStringSubmatch(text, -1) {
 		c.Env = c.Env.Beneath(bash.Value{Name: match[1], Text: match[2], Origin: bash.Origin{Name: "phpunit.xml"}})
 	}
-}
-
-// browserTests follows an end-to-end suite to the site that it drives, and to the database that it, or the server which it starts, is given.
-func browserTests(c *engine.Call) {
-	if !lexicon.In("test run open codegen screenshot", c.Operand(0)) || c.Has("--list") {
-		return
-	}
-	named, suite := append(engine.NamedInArgs(c, c.Argv[1:]), givenVariables(c)...), c.Using(policy.CapDatabase)
-	site := testedSite(suite)
-	c.Reach(policy.Unknown, append(named, c.Address(site, 0)...))
-	if c.Operand(0) != "test" && c.Operand(0) != "run" {
-		return
-	}
-	if host, _ := policy.SplitAddress(site.Text); host == "" || host == policy.Loopback {
-		suite.LoadNearest(".env.test.local", ".env.test", ".env.e2e")
-		LoadStage(suite, "development")
-	}
-	suite.Reach(policy.Destroy, Stores(suite))
-}
-
-// testedSite gives a browser suite's base URL: the first of the variables and strings in its configuration to have a value.
-func testedSite(c *engine.Call) engine.Found {
-	if c.Name == "cypress" {
-		given := c.Parse(flags.Grammar{Valued: "-c --config"}, c.Argv[1:])
-		byFlag := engine.Found{Text: connection.Pairs(given.Value("-c --config"))["baseurl"]}
-		if site := engine.First(byFlag, c.Variable("CYPRESS_BASE_URL CYPRESS_baseUrl")); site.Text != "" {
-			return site
-		}
-	}
-	file, text, _ := toolconfig.FindIn(c, c.Dir, c.Name+".config.ts", c.Name+".config.js")
-	if text == "" {
-		return engine.Found{}
-	}
-	readConfiguration(c, text, file)
-	site, _ := settingValue(c, file, parse.FirstGroup(`(?m)^[^/\n]*baseU(?:RL|rl)\s*[:=]([^,}\n]*)`, text))
-	return site
-}
-
-// trafficScript follows a tool that sends the requests which a file describes.
-func trafficScript(c *engine.Call) {
-	if lexicon.In("version inspect archive new help", c.Operand(0)) {
-		c.Offline()
-		return
-	}
-	targets := engine.NamedInCall(c)
-	for _, file := range c.Words() {
-		if text, readable := c.ScriptText(file); readable && len(targets) == 0 {
-			targets = engine.NamedIn(c, engine.FromFile(file, text))
-		}
-	}
-	c.Reach(policy.Unknown, targets)
 }
 
 // IsTemplate reports whether a setting is built from other variables. It is then not taken to replace one, since it may well keep it.

@@ -46,7 +46,8 @@ func ownCommand(c *engine.Call) bool {
 
 // runsSourceFile follows `TOOL run FILE`, by which a framework or a process manager runs a script with the application's .env.
 func runsSourceFile(c *engine.Call) {
-	if file := c.Operand(1); lexicon.In("run exec start", c.Operand(0)) && lexicon.In(".js .mjs .cjs .ts .mts .py .rb", path.Ext(file)) && c.Exists(file) {
+	file := c.Operand(1)
+	if lexicon.In("run exec start", c.Operand(0)) && lexicon.In(".js .mjs .cjs .ts .mts .py .rb", path.Ext(file)) && c.Exists(file) {
 		inner := *c
 		inner.LoadNearest(".env")
 		SourceFile(&inner, c.From(1))

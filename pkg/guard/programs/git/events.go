@@ -91,7 +91,8 @@ func mergeTargets(c *engine.Call, repository, base string) []engine.Target {
 		bases = append(bases, slices.DeleteFunc(repo.Pipelines.Branches(), func(name string) bool { return name == repo.DefaultBranch(c) })...)
 	}
 	for _, base := range bases {
-		targets = append(targets, repo.startedBy(c, pipeline.Event{Kind: pipeline.Push, Ref: base}, pipeline.Event{Kind: pipeline.Merged, Ref: base})...)
+		pushed, merged := pipeline.Event{Kind: pipeline.Push, Ref: base}, pipeline.Event{Kind: pipeline.Merged, Ref: base}
+		targets = append(targets, repo.startedBy(c, pushed, merged)...)
 	}
 	return targets
 }
@@ -109,7 +110,8 @@ func isTag(c *engine.Call, name string) bool {
 		return true
 	}
 	before, _, isDotted := strings.Cut(name, ".")
-	return isDotted && strings.TrimRightFunc(before, unicode.IsDigit) != before && !strings.Contains(name, "/") && !slices.Contains(repo.Branches(c), name)
+	isVersion := isDotted && strings.TrimRightFunc(before, unicode.IsDigit) != before && !strings.Contains(name, "/")
+	return isVersion && !slices.Contains(repo.Branches(c), name)
 }
 
 // maxTagShapes bounds the kinds of tag that one push is judged for.

@@ -21,7 +21,8 @@ var githubRows = []engine.Program{
 		Capability: policy.CapDeploy,
 		Model:      gh,
 		Grammar: flags.Grammar{
-			Letters: "dmpsw", Switches: "--generate-notes --prerelease --json --squash --merge --rebase --auto --admin --fill --draft --web --delete-branch --paginate",
+			Letters: "dmpsw", Switches: `--squash --merge --rebase --auto --admin --fill --draft --web --delete-branch --paginate
+		--generate-notes --prerelease --json`,
 			Valued: `-R --repo -X --method -f -F --field --raw-field
 		-H --header -B --base -b --body -t --title -e --env -r --ref -q --jq --input --body-file --subject -n --notes --notes-file --target`,
 		},

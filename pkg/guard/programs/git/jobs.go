@@ -28,8 +28,9 @@ func jobTargets(c *engine.Call, root string, job pipeline.Job, event pipeline.Ev
 	if len(targets) == 0 && deploys {
 		targets, how = hintedTargets(c, job, event, report), ", which deploys to a target that cannot be told, and may change "
 	}
+	how = "would start the job " + plainName(job.ID) + " of " + plainName(path.Base(job.File)) + how
 	for i, target := range targets {
-		targets[i].How = "would start the job " + plainName(job.ID) + " of " + plainName(path.Base(job.File)) + how + cmp.Or(target.Environment, target.Name.Name)
+		targets[i].How = how + cmp.Or(target.Environment, target.Name.Name)
 	}
 	return targets
 }
@@ -192,8 +193,8 @@ func hintedTargets(c *engine.Call, job pipeline.Job, event pipeline.Event, repor
 	showsTarget := slices.ContainsFunc(report.Aims, func(aim engine.Aim) bool {
 		return aim.Effect > policy.Read && !aim.Possible && aim.Kind != policy.NameStage && aim.Name != "default" && !policy.LooksLive(aim.Name)
 	})
-	isMainLine := event.Kind != pipeline.Opened && (event.Kind != pipeline.Push || event.Ref == event.DefaultBranch || lexicon.In("main master trunk release stable deploy", line))
-	if showsTarget || !isMainLine {
+	isMainLine := event.Ref == event.DefaultBranch || lexicon.In("main master trunk release stable deploy", line)
+	if showsTarget || event.Kind == pipeline.Opened || event.Kind == pipeline.Push && !isMainLine {
 		return nil
 	}
 	return liveEnvironments(c)

@@ -34,7 +34,10 @@ func typographicMarks(text string) string {
 	if !strings.Contains(text, "\xe2\x80") {
 		return text
 	}
-	return strings.NewReplacer("‘", "'", "’", "'", "‚", "'", "‛", "'", "“", `"`, "”", `"`, "„", `"`, "–", "-", "—", "-", "―", "-").Replace(text)
+	return strings.NewReplacer(
+		"‘", "'", "’", "'", "‚", "'", "‛", "'", "“", `"`, "”", `"`, "„", `"`,
+		"–", "-", "—", "-", "―", "-",
+	).Replace(text)
 }
 
 type parser struct {
