@@ -14,6 +14,7 @@ import (
 
 	"relaybay/pkg/home"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/secrets"
 	"relaybay/pkg/spool"
 )
 
@@ -137,11 +138,14 @@ func (w *world) action(i, count int, now time.Time) spool.Event {
 		Type: spool.LiveAction, At: now.Add(-30 * 24 * time.Hour / time.Duration(count) * time.Duration(count-i)),
 		Session: fmt.Sprintf("%08d-session", i%100), ToolUseID: fmt.Sprint("toolu_", i), Tool: "Bash", Dir: w.project,
 		Project: "acme-shop", Environment: "production", Capability: policy.CapKubectl, Effect: policy.Read, Rule: "kubectl.get",
-		Command: fmt.Sprintf("kubectl --context acme-prod get pod web-%d", i), Route: "`kubectl get` would run on acme-prod",
 	}
+	var scanner secrets.Scanner
+	verb := "get"
 	if i%10 == 0 {
-		event.Effect, event.Verdict, event.Command = policy.Destroy, policy.Ask, strings.Replace(event.Command, "get", "delete", 1)
+		event.Effect, event.Verdict, verb = policy.Destroy, policy.Ask, "delete"
 	}
+	event.Command = scanner.Message(fmt.Sprintf("kubectl --context acme-prod %s pod web-%d", verb, i))
+	event.Route = scanner.Message("`kubectl get` would run on acme-prod")
 	if i < 60 {
 		event.Verdict = policy.Deny
 	}

@@ -52,11 +52,11 @@ func (r *replay) judge(call *client.PastCall) *Finding {
 		return nil
 	}
 	// Whatever is kept is copied, or it would keep the transcript's whole line.
-	assessment.Unmapped = strings.Clone(guard.Masked(r.snap, assessment.Project, assessment.Unmapped))
+	assessment.Unmapped = strings.Clone(guard.Masked(r.snap, assessment.Project, assessment.Unmapped).String())
 	return &Finding{
 		At: call.At, Client: r.source.client, Session: strings.Clone(call.Session), Subagent: strings.Clone(call.Subagent),
 		Folder: strings.Clone(call.Action.Dir), Tool: strings.Clone(call.Action.Tool), Outcome: call.Outcome,
-		Command:    strings.Clone(guard.Masked(r.snap, assessment.Project, judgement.Subject)),
+		Command:    strings.Clone(guard.Masked(r.snap, assessment.Project, judgement.Subject).String()),
 		Assessment: assessment, Route: route, RestsOnTodaysFiles: restsOnToday, identity: identityOf(call, judgement.Subject),
 	}
 }
@@ -86,7 +86,7 @@ func assess(judgement *guard.Judgement, call *client.PastCall) (a Assessment, ro
 	if !a.ReachedLive && !a.WouldStop && !a.PrintedSecret && a.Unmapped == "" {
 		return Assessment{}, ""
 	}
-	return a, first.Route
+	return a, first.Route.String()
 }
 
 // assessAims finds a target that looks live in a call that the guard lets pass, such as a read.

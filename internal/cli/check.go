@@ -105,7 +105,7 @@ func script(args []string) string {
 }
 
 func (a *app) explain(judgement *guard.Judgement) {
-	reason := judgement.Reason
+	reason := judgement.Reason.String()
 	if reason == "" && len(judgement.Findings) == 0 {
 		reason = "It reaches no registered environment."
 	} else if reason == "" && judgement.Findings[0].Disabled {
@@ -127,7 +127,7 @@ func (a *app) explain(judgement *guard.Judgement) {
 		if f.Reveals {
 			effect += ", reveals a secret"
 		}
-		a.fields("route", f.Route, "effect", effect, "rule", f.Rule, "capability", f.Capability,
+		a.fields("route", f.Route.String(), "effect", effect, "rule", f.Rule, "capability", f.Capability,
 			"level", fromLayer(f.Level), "mode", fromLayer(f.Mode), "verdict", verdictStyle(f.Verdict.String()))
 	}
 }

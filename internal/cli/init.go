@@ -214,7 +214,7 @@ func (a *app) printLiveCommands(live []ownCommand) {
 		a.printf("and %d more, which `relaybay check --all` lists\n", more)
 	}
 	if first := live[0]; first.Verdict != policy.Pass {
-		a.printAnswer(first.Command, first.Verdict, first.Reason)
+		a.printAnswer(first.Command, first.Verdict, first.Reason.String())
 	}
 }
 

@@ -107,7 +107,7 @@ func (r *request) holdToRole(judgement *guard.Judgement) {
 	if why := judgement.HoldToRole(r.agent); why != "" && !slices.ContainsFunc(judgement.Findings, journalled) {
 		event := r.report(spool.LiveAction, spool.AgentDetail{})
 		event.Tool, event.Command = r.Action.Tool, guard.Masked(r.snap, event.Project, judgement.Subject)
-		event.Effect, event.Verdict, event.Route, event.Rule = policy.Write, policy.Deny, why, "github.role"
+		event.Effect, event.Verdict, event.Route, event.Rule = policy.Write, policy.Deny, guard.Scanner(r.snap, event.Project).Text(why), "github.role"
 	}
 }
 

@@ -84,7 +84,7 @@ func (r *request) fileRequest(judgement *guard.Judgement, call string) (code str
 	}
 	code = spool.RequestCodePrefix + digest(r.Session, r.Subagent, call)[:10]
 	event := r.report(spool.ApprovalAsked, spool.AgentDetail{Call: call, Code: code,
-		Reason: guard.Masked(r.snap, strictest.Project, judgement.Reason)})
+		Reason: judgement.Reason})
 	event.Project, event.Environment = strictest.Project, strictest.Environment
 	event.Tool, event.Command, event.Effect = r.Action.Tool, guard.Masked(r.snap, event.Project, judgement.Subject), judgement.Effect
 	return code

@@ -17,7 +17,7 @@ func (r *request) guardCall() {
 	}
 	r.holdToRole(&judgement)
 	r.reply.Verdict = judgement.Verdict
-	switch reason := "relaybay: " + judgement.Reason; judgement.Verdict {
+	switch reason := "relaybay: " + judgement.Reason.String(); judgement.Verdict {
 	case policy.Pass:
 	case policy.Warn:
 		r.warn(reason)
@@ -52,7 +52,8 @@ func (r *request) guardSettings() {
 	r.tellPerson(r.reply.Reason)
 	event := r.report(spool.LiveAction, spool.AgentDetail{})
 	event.Tool, event.Command = r.Name, guard.Masked(r.snap, event.Project, r.Name+" "+r.File)
-	event.Effect, event.Verdict, event.Rule, event.Route = policy.Tamper, policy.Deny, "tamper.hook", "the change "+r.Unguards
+	event.Effect, event.Verdict, event.Rule = policy.Tamper, policy.Deny, "tamper.hook"
+	event.Route = guard.Scanner(r.snap, event.Project).Text("the change " + r.Unguards)
 }
 
 func (r *request) tellOfBrokenPolicy() {

@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 
 	"relaybay/pkg/guard"
 	"relaybay/pkg/policy"
@@ -42,9 +41,8 @@ func (r *request) journal(judgement guard.Judgement) {
 		event.Level, event.Layer = finding.Level.Value, finding.Level.Layer
 		event.Disabled = finding.Disabled
 		for _, here := range judgement.Findings {
-			event.Reveals = event.Reveals || again(here) && here.Reveals
-			if again(here) && !strings.Contains(event.Statement, here.Statement) {
-				event.Statement = strings.TrimPrefix(event.Statement+"; "+here.Statement, "; ")
+			if again(here) {
+				event.Reveals, event.Statement = event.Reveals || here.Reveals, event.Statement.And(here.Statement)
 			}
 		}
 		if strictest := judgement.Findings[0]; finding.Verdict < strictest.Verdict {

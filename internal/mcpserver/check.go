@@ -24,11 +24,13 @@ func (s *service) checkTool() server.ServerTool {
 	), s.check)
 }
 
+const longestRoute = 1000
+
 func (s *service) check(ctx context.Context, session *node.Session, args checkArgs) (guard.Judgement, error) {
 	judgement, err := session.Check(ctx, s.dir, args.Command)
 	judgement.Findings = judgement.Findings[:min(len(judgement.Findings), findingsShown)]
 	for i := range judgement.Findings {
-		judgement.Findings[i].Route = shorten(judgement.Findings[i].Route)
+		judgement.Findings[i].Route = judgement.Findings[i].Route.Shortened(longestRoute)
 	}
 	return judgement, err
 }

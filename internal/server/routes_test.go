@@ -20,6 +20,7 @@ import (
 
 	"relaybay/internal/api"
 	"relaybay/internal/testkit"
+	"relaybay/internal/testkit/spooled"
 	"relaybay/pkg/access"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/spool"
@@ -108,7 +109,7 @@ func (w *tenant) populate() (callers map[string]caller, claim string) {
 	w.must(her.Sleep(ctx, "asleep"))
 	w.must(her.Stop(ctx, "stopped"))
 	w.must(her.Send(ctx, "job", ofTheAgent))
-	call := spool.Event{Type: spool.LiveAction, At: time.Now(), Session: "hers", ToolUseID: "call", Project: "payroll", Command: ofTheAgent}
+	call := spool.Event{Type: spool.LiveAction, At: time.Now(), Session: "hers", ToolUseID: "call", Project: "payroll", Command: spooled.Text(ofTheAgent)}
 	testkit.Must(w.t, w.store.TakeInFrom(ctx, vic.bearer, "1",
 		[]spool.Event{call, call.WithDetail(spool.ApprovalAsked, spool.AgentDetail{Call: "x", Code: "r1"})}))
 	w.must(w.store.As(store.Identity{Door: store.DoorMCP, Machine: vic.bearer, Session: "hers"}).

@@ -45,7 +45,7 @@ func TestHalfWrittenFilesAndScriptsCrashNoReader(t *testing.T) {
 				}
 				c.Command += tail
 				for _, finding := range w.judge(c).Findings {
-					if strings.Contains(finding.Route, bash.Crashed) {
+					if strings.Contains(finding.Route.String(), bash.Crashed) {
 						t.Errorf("%s crashes on %s with %q", c.ID, c.Command, c.Files)
 					}
 				}

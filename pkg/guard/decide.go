@@ -15,7 +15,7 @@ import (
 const maxStatementBytes = 2 << 10
 
 // decide gives each touch its verdict, strictest first.
-func decide(snap *snapshot.Snapshot, dir string, touches []engine.Touch, now time.Time) []Finding {
+func decide(snap *snapshot.Snapshot, dir, subject string, touches []engine.Touch, now time.Time) []Finding {
 	findings := []Finding{}
 	for _, touch := range touches {
 		if finding, counts := decideOne(snap, dir, touch, now); counts {
@@ -28,19 +28,15 @@ func decide(snap *snapshot.Snapshot, dir string, touches []engine.Touch, now tim
 	})
 	findings = withoutLesser(findings)
 	for i := range findings {
-		f := &findings[i]
-		f.Route = Masked(snap, f.Project, f.Route)
-		if f.Statement != "" {
-			f.Statement = Masked(snap, f.Project, f.Statement)
-		}
+		findings[i].mask(Scanner(snap, findings[i].Project), subject)
 	}
 	return findings
 }
 
 func decideOne(snap *snapshot.Snapshot, dir string, touch engine.Touch, now time.Time) (f Finding, counts bool) {
 	f = Finding{
-		Project: touch.Project, Capability: touch.Capability, Effect: touch.Effect, Rule: touch.Rule, Route: touch.Route,
-		Reveals: touch.Reveals, Statement: touch.Statement, Unmapped: touch.Unmapped.Name, unmapped: touch.Unmapped,
+		Project: touch.Project, Capability: touch.Capability, Effect: touch.Effect, Rule: touch.Rule, route: touch.Route,
+		Reveals: touch.Reveals, statement: touch.Statement, Unmapped: touch.Unmapped.Name, unmapped: touch.Unmapped,
 	}
 	if touch.Environment == "" {
 		f.Project, _ = snap.Locate(dir)
@@ -83,7 +79,7 @@ func withoutLesser(sorted []Finding) []Finding {
 	for _, f := range sorted {
 		at := place{f.Project, f.Environment, f.Unmapped}
 		if i, seen := first[key{at, f.Rule, f.Capability, f.Reveals}]; seen {
-			kept[i].addStatement(f.Statement)
+			kept[i].addStatement(f.statement)
 		} else if f.Effect != policy.Read || f.Verdict != policy.Pass || !changed[at] || f.Reveals {
 			first[key{at, f.Rule, f.Capability, f.Reveals}] = len(kept)
 			kept = append(kept, f)
@@ -102,8 +98,8 @@ func (f *Finding) exposure() int {
 }
 
 func (f *Finding) addStatement(statement string) {
-	if len(f.Statement)+len(statement) < maxStatementBytes && !strings.Contains(f.Statement, statement) {
-		f.Statement = strings.TrimPrefix(f.Statement+"; "+statement, "; ")
+	if len(f.statement)+len(statement) < maxStatementBytes && !strings.Contains(f.statement, statement) {
+		f.statement = strings.TrimPrefix(f.statement+"; "+statement, "; ")
 	}
 }
 

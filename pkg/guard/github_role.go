@@ -5,6 +5,7 @@ import (
 
 	"relaybay/pkg/access"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/secrets"
 	"relaybay/pkg/snapshot"
 )
 
@@ -19,7 +20,7 @@ func (j *Judgement) HoldToRole(agent *snapshot.Agent) (why string) {
 		why = limits.Refusal(access.Permission("github."+action.Kind), action.Repository)
 		if why != "" {
 			j.Verdict = policy.Deny
-			j.Reason = fmt.Sprintf("`%s` is refused: %s. Leave that step to a person, and say that it is needed.", action.Action, why)
+			j.Reason = new(secrets.Scanner).Text(fmt.Sprintf("`%s` is refused: %s. Leave that step to a person, and say that it is needed.", action.Action, why))
 			break
 		}
 	}

@@ -19,7 +19,7 @@ func Judge(snap *snapshot.Snapshot, action Action, host Host, now time.Time) Jud
 	}
 	analysis := Analyse(snap, action, host)
 	judgement.Subject, judgement.GitHub, judgement.Aims = action.subject(), analysis.Forge, analysis.Aims
-	judgement.Findings = decide(snap, action.Dir, analysis.Touches, now)
+	judgement.Findings = decide(snap, action.Dir, judgement.Subject, analysis.Touches, now)
 	judgement.addUnapplied(snap, action, analysis.Folders, host, now)
 	for _, finding := range judgement.Findings {
 		if finding.Kind == policy.Live || finding.Effect == policy.Tamper {
@@ -29,7 +29,8 @@ func Judge(snap *snapshot.Snapshot, action Action, host Host, now time.Time) Jud
 	}
 	if len(judgement.Findings) > 0 && judgement.Findings[0].Verdict != policy.Pass {
 		judgement.Verdict = judgement.Findings[0].Verdict
-		judgement.Reason = explain(snap, &judgement.Findings[0], now) + alsoReveals(judgement.Findings)
+		first := &judgement.Findings[0]
+		judgement.Reason = Scanner(snap, first.Project).Message(explain(snap, first, now) + alsoReveals(judgement.Findings))
 	}
 	return judgement
 }
@@ -38,7 +39,7 @@ func Judge(snap *snapshot.Snapshot, action Action, host Host, now time.Time) Jud
 func JudgeUndecoded(snap *snapshot.Snapshot, dir string, cause error) Judgement {
 	judgement := Judgement{Findings: []Finding{}}
 	if !snap.Empty && snap.Layers(snap.ProjectAt(dir)).Mode().Value != policy.ModeOff {
-		judgement.Verdict, judgement.Reason = policy.Ask, "this call cannot be judged: "+cause.Error()+". Check that it is safe for live."
+		judgement.Verdict, judgement.Reason = policy.Ask, Scanner(snap, "").Text("this call cannot be judged: "+cause.Error()+". Check that it is safe for live.")
 	}
 	return judgement
 }
@@ -49,9 +50,9 @@ func LiveDefaults(snap *snapshot.Snapshot, dir string, host Host, now time.Time)
 	programs.FollowDefaults(root)
 	var routes []string
 	for _, touch := range traced.Touches {
-		for _, f := range decide(snap, dir, []engine.Touch{touch}, now) {
+		for _, f := range decide(snap, dir, "", []engine.Touch{touch}, now) {
 			if f.Kind == policy.Live && f.Mode.Value != policy.ModeOff {
-				routes = append(routes, "this folder already points at live ("+f.Project+" "+f.Environment+"): "+f.Route)
+				routes = append(routes, "this folder already points at live ("+f.Project+" "+f.Environment+"): "+f.Route.String())
 			}
 		}
 	}

@@ -5,6 +5,7 @@ package guard
 import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/secrets"
 )
 
 // Judgement is the guard's answer to a call.
@@ -15,7 +16,7 @@ type Judgement struct {
 	// Reveals says that the call would show the agent a live secret.
 	Reveals bool `json:"reveals,omitempty"`
 	// Reason is written for the agent and the person. It is empty for a pass.
-	Reason string `json:"reason,omitempty"`
+	Reason secrets.Text `json:"reason,omitzero"`
 	// Findings holds what the call does to every environment that it reaches, strictest verdict first. It is never nil.
 	Findings []Finding `json:"findings"`
 	// GitHub holds what the call does to repositories, for the caller to hold against an agent's role.
@@ -36,7 +37,7 @@ type Finding struct {
 	// Reveals says that the effect is a read whose output holds a secret of the environment, and reaches the agent.
 	Reveals bool `json:"reveals,omitempty"`
 	// Route says how the call gets there, as a sentence without its full stop.
-	Route string `json:"route"`
+	Route secrets.Text `json:"route"`
 	// Rule is the id of the built-in or owner's rule that gave the effect.
 	Rule string `json:"rule"`
 	// Unapplied says that only a relaybay.toml which nobody has applied lists the target. Project is then the folder's, if any.
@@ -44,12 +45,14 @@ type Finding struct {
 	// Unmapped names a target that is on no map and is named like live. Project is then the folder's, if any.
 	Unmapped string `json:"unmapped,omitempty"`
 	// Statement holds the commands and statements that do it, where a script or file holds them and the call does not.
-	Statement string `json:"statement,omitempty"`
+	Statement secrets.Text `json:"statement,omitzero"`
 	// Disabled says that the call passes because the owner has switched the rule off.
 	Disabled bool `json:"disabled,omitempty"`
 	policy.Decision
 
 	unmapped policy.Identifier
+	// route and statement are Route and Statement before masking.
+	route, statement string
 }
 
 // Journalled reports whether the finding is worth a record: it reaches live, or it does not pass.

@@ -24,7 +24,7 @@ func TestAReasonGivesTheRouteAndNoValue(t *testing.T) {
 	} {
 		got := w.command(command)
 		said, _ := json.Marshal(got)
-		if !strings.Contains(got.Reason, route) || strings.Contains(string(said), password) || strings.Contains(string(said), "hidden") {
+		if !strings.Contains(got.Reason.String(), route) || strings.Contains(string(said), password) || strings.Contains(string(said), "hidden") {
 			t.Errorf("%s: %s", command, said)
 		}
 	}

@@ -106,7 +106,7 @@ func FuzzJudge(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, command string) {
 		got := w.command(command)
-		if (got.Verdict == policy.Pass) != (got.Reason == "") {
+		if (got.Verdict == policy.Pass) != (got.Reason.String() == "") {
 			t.Errorf("the verdict %s comes with the reason %q", got.Verdict, got.Reason)
 		}
 		if w.crashesOn(command) {
@@ -118,7 +118,7 @@ func FuzzJudge(f *testing.F) {
 // A panic is caught and turned into a scan, which shows once a live name is in sight.
 func (w *world) crashesOn(command string) bool {
 	return slices.ContainsFunc(w.command(command+"\n# acme-prod").Findings, func(finding guard.Finding) bool {
-		return strings.Contains(finding.Route, bash.Crashed)
+		return strings.Contains(finding.Route.String(), bash.Crashed)
 	})
 }
 

@@ -12,7 +12,7 @@ import (
 func explain(snap *snapshot.Snapshot, f *Finding, now time.Time) string {
 	switch {
 	case f.Effect == policy.Tamper:
-		return "only a person changes what agents may do: " + f.Route + ". Ask the owner, or propose the change with environment_propose."
+		return "only a person changes what agents may do: " + f.Route.String() + ". Ask the owner, or propose the change with environment_propose."
 	case f.Unapplied:
 		return explainUnapplied(f)
 	case f.Unmapped != "":
@@ -20,7 +20,7 @@ func explain(snap *snapshot.Snapshot, f *Finding, now time.Time) string {
 	case f.Reveals:
 		return explainReveal(f)
 	}
-	text := whatHappens(f, f.Project+" "+f.Environment+" ("+string(f.Kind)+")") + ": " + f.Route + ". " + standing(f)
+	text := whatHappens(f, f.Project+" "+f.Environment+" ("+string(f.Kind)+")") + ": " + f.Route.String() + ". " + standing(f)
 	if open := openEnvironment(snap, f, now); open != "" {
 		text += " Agents are free to use " + open + "."
 	}
@@ -66,7 +66,7 @@ func explainReveal(f *Finding) string {
 	if f.Verdict == policy.Ask {
 		standing = "It needs a person's yes, and the secret should be rotated afterwards. "
 	}
-	text := "this would put a secret of " + f.Project + " " + f.Environment + " (live) in the transcript: " + f.Route + ". " + standing
+	text := "this would put a secret of " + f.Project + " " + f.Environment + " (live) in the transcript: " + f.Route.String() + ". " + standing
 	if f.Level.Value == policy.LevelNone {
 		return text + "That environment is closed to agents."
 	}
@@ -80,19 +80,19 @@ func alsoReveals(findings []Finding) string {
 			if i == 0 {
 				break
 			}
-			return " It would also put a live secret in the transcript: " + f.Route + "."
+			return " It would also put a live secret in the transcript: " + f.Route.String() + "."
 		}
 	}
 	return ""
 }
 
 func explainUnapplied(f *Finding) string {
-	return "relaybay.toml lists this target as live, and nobody has applied that yet: " + f.Route +
+	return "relaybay.toml lists this target as live, and nobody has applied that yet: " + f.Route.String() +
 		". Ask the owner, who registers it with `relaybay apply`."
 }
 
 func explainUnmapped(project *policy.Project, f *Finding) string {
-	text := whatHappens(f, f.Unmapped) + ", which is on no map and is named like live: " + f.Route + ". It needs a person's yes. "
+	text := whatHappens(f, f.Unmapped) + ", which is on no map and is named like live: " + f.Route.String() + ". It needs a person's yes. "
 	if project == nil {
 		return text + "To say what is live here and what is not, a person can run `relaybay init` in the project's folder."
 	}

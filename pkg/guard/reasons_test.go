@@ -19,7 +19,7 @@ func TestAReasonSaysWhatWouldHappenAndWhatToDo(t *testing.T) {
 			"The mode is warn, so it was not stopped; do no more there without the owner's word. Agents are free to use staging.",
 	} {
 		w.publish(policy.Policy{Guard: policy.Guard{Mode: mode}})
-		if got := w.command("kubectl --context acme-prod rollout restart deploy/web").Reason; got != want {
+		if got := w.command("kubectl --context acme-prod rollout restart deploy/web").Reason.String(); got != want {
 			t.Errorf("mode %q:\nwant %s\ngot  %s", mode, want, got)
 		}
 	}
@@ -30,7 +30,7 @@ func TestAnUnmappedTargetsReasonGivesTheLinesThatSettleIt(t *testing.T) {
 	const command = "heroku pg:reset -a billing-production"
 	for _, environment := range []string{"production", "staging"} {
 		line := "`relaybay env set " + environment + " --project acme-shop --cloud provider=heroku,id=billing-production`"
-		if got := w.command(command).Reason; !strings.Contains(got, line) {
+		if got := w.command(command).Reason.String(); !strings.Contains(got, line) {
 			t.Errorf("%s\nlacks %s", got, line)
 		}
 	}
@@ -51,7 +51,7 @@ func TestAFindingNamesWhatAFileDrops(t *testing.T) {
 		"sh tidy.sh": "kubectl --context acme-prod delete job nightly",
 		"psql -h db.prod.acme.example -c 'DROP TABLE carts'": "",
 	} {
-		if got := w.command(command).Findings[0].Statement; got != want {
+		if got := w.command(command).Findings[0].Statement.String(); got != want {
 			t.Errorf("%s: want %q, got %q", command, want, got)
 		}
 	}

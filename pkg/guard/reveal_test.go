@@ -36,7 +36,7 @@ func TestARevealUnderEachPolicy(t *testing.T) {
 
 func TestTheReasonSaysHowToUseASecretUnseen(t *testing.T) {
 	w := newWorld(t)
-	if got := w.command(printSecret).Reason; !strings.Contains(got, "a secret of acme-shop production") || !strings.Contains(got, "export NAME=$(...)") {
+	if got := w.command(printSecret).Reason.String(); !strings.Contains(got, "a secret of acme-shop production") || !strings.Contains(got, "export NAME=$(...)") {
 		t.Errorf("got %s", got)
 	}
 	// A change alone would only be warned about.
@@ -44,7 +44,7 @@ func TestTheReasonSaysHowToUseASecretUnseen(t *testing.T) {
 	if got := w.command("kubectl --context acme-prod rollout restart deploy/web; " + printSecret); got.Verdict != policy.Ask || got.Effect != policy.Write {
 		t.Errorf("got %+v", got)
 	}
-	if got := w.command("kubectl --context acme-prod delete pod a; " + printSecret).Reason; !strings.Contains(got, "also put a live secret") {
+	if got := w.command("kubectl --context acme-prod delete pod a; " + printSecret).Reason.String(); !strings.Contains(got, "also put a live secret") {
 		t.Errorf("got %s", got)
 	}
 }

@@ -18,12 +18,13 @@ const UnappliedEnvironment = "unapplied"
 func (j *Judgement) addUnapplied(snap *snapshot.Snapshot, action Action, folders []string, host Host, now time.Time) {
 	for _, file := range snap.Unapplied(append(folders, action.Dir)...) {
 		project, _ := snap.Locate(action.Dir)
-		for _, finding := range decide(file, action.Dir, Analyse(file, action, host).Touches, now) {
+		for _, finding := range decide(file, action.Dir, j.Subject, Analyse(file, action, host).Touches, now) {
 			if finding.Kind != policy.Live || finding.Project != snapshot.UnappliedProject || finding.Effect == policy.Tamper {
 				continue
 			}
 			finding.Project, finding.Environment, finding.Unapplied = project, UnappliedEnvironment, true
-			finding.Route = Masked(snap, project, withoutUnspoken(finding.Route, file, j.Subject))
+			finding.route = withoutUnspoken(finding.route, file, j.Subject)
+			finding.mask(Scanner(snap, project), j.Subject)
 			// It goes before the others of its verdict that are on no map, since it knows more.
 			at := slices.IndexFunc(j.Findings, func(f Finding) bool {
 				return cmp.Or(cmp.Compare(f.Verdict, finding.Verdict), cmp.Compare(len(f.Environment), 1)) < 0

@@ -46,7 +46,7 @@ func TestAnUnappliedFileOnlyTightens(t *testing.T) {
 			"grep -rn ledger.acme.example . && git commit -m 'ledger notes'": policy.Pass,
 		} {
 			got := w.command(command)
-			if got.Verdict != want || strings.Contains(got.Reason, "IGNORE") || strings.Contains(got.Reason, "*.eu") {
+			if got.Verdict != want || strings.Contains(got.Reason.String(), "IGNORE") || strings.Contains(got.Reason.String(), "*.eu") {
 				t.Errorf("in mode %s, %s: want %s, got %s: %s", mode, command, want, got.Verdict, got.Reason)
 			}
 		}
@@ -55,7 +55,7 @@ func TestAnUnappliedFileOnlyTightens(t *testing.T) {
 	if got := w.judge(testkit.Case{Command: drop, Cwd: "~/gitops"}); got.Verdict != policy.Pass {
 		t.Errorf("the file holds outside its checkout: %s", got.Reason)
 	}
-	if got := w.judge(testkit.Case{Command: "cd ../shop/db && " + drop, Cwd: "~/gitops"}); !strings.Contains(got.Reason, "relaybay apply") {
+	if got := w.judge(testkit.Case{Command: "cd ../shop/db && " + drop, Cwd: "~/gitops"}); !strings.Contains(got.Reason.String(), "relaybay apply") {
 		t.Errorf("the file does not hold for a command that enters its checkout: %+v", got)
 	}
 	w.publish(policy.Policy{Guard: policy.Guard{Mode: policy.ModeOff}})

@@ -134,10 +134,13 @@ func (s *Scanner) Find(text string) (values []string) {
 }
 
 // Redact masks only what Check would refuse, for text that was accepted before a detector could find it.
-func (s *Scanner) Redact(text string) string {
+func (s *Scanner) Redact(text string) string { return s.Redacted(text).String() }
+
+// Redacted is Redact for text that another process has masked, knowing better which names to leave readable.
+func (s *Scanner) Redacted(text string) Text {
 	found := s.searchText(text)
 	found.finds = slices.DeleteFunc(found.finds, func(f find) bool { return !f.refused() })
-	return found.masked().String()
+	return found.masked()
 }
 
 // Mask is Text as a plain string, for a message or a page.
@@ -146,6 +149,9 @@ func (s *Scanner) Mask(text string) string { return s.Text(text).String() }
 // Text masks whatever may be a secret in prose, JSON or anything else that is not known to be a command.
 // It is more eager than Check, since a needless mask costs little.
 func (s *Scanner) Text(text string) Text { return s.searchText(text).masked() }
+
+// Message masks a sentence of relaybay's own around text that is masked already. Only the forms of values are looked at.
+func (s *Scanner) Message(sentence string) Text { return s.start(sentence).finish().masked() }
 
 // Command masks a shell command. No mask crosses a word or hides an operator.
 func (s *Scanner) Command(command string) Text { return s.searchCommand(command).masked() }

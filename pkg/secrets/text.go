@@ -11,6 +11,17 @@ type Text struct{ masked string }
 
 func (t Text) String() string { return t.masked }
 
+// IsZero reports whether the text is empty.
+func (t Text) IsZero() bool { return t.masked == "" }
+
+// And adds another statement after a semicolon, unless the text holds it already.
+func (t Text) And(other Text) Text {
+	if strings.Contains(t.masked, other.masked) {
+		return t
+	}
+	return Text{strings.TrimPrefix(t.masked+"; "+other.masked, "; ")}
+}
+
 // Shortened cuts the text to about a number of bytes. Cutting comes after masking, so that no secret is cut out of its place.
 func (t Text) Shortened(limit int) Text {
 	if len(t.masked) <= limit {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"relaybay/pkg/home"
+	"relaybay/pkg/secrets"
 )
 
 // The events about agents. With Subagent set, Started and Ended are about that subagent.
@@ -34,11 +35,11 @@ type AgentDetail struct {
 	Client  string `json:"client,omitempty"`
 	Cleared bool   `json:"cleared,omitempty"`
 
-	Claim       string `json:"claim,omitempty"`
-	Call        string `json:"call,omitempty"` // the fingerprint of a call that waits for approval
-	Code        string `json:"code,omitempty"` // the name by which the hook has told a person to approve it
-	Reason      string `json:"reason,omitempty"`
-	PullRequest string `json:"pull_request,omitempty"`
+	Claim       string       `json:"claim,omitempty"`
+	Call        string       `json:"call,omitempty"` // the fingerprint of a call that waits for approval
+	Code        string       `json:"code,omitempty"` // the name by which the hook has told a person to approve it
+	Reason      secrets.Text `json:"reason,omitzero"`
+	PullRequest string       `json:"pull_request,omitempty"`
 }
 
 // WithDetail gives the event with a type and a detail.

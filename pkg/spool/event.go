@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"relaybay/pkg/policy"
+	"relaybay/pkg/secrets"
 )
 
 // Type says what an event reports.
@@ -23,16 +24,16 @@ const (
 
 // Event is one record of the spool. Its text is masked before it gets here.
 type Event struct {
-	Type      Type      `json:"type"`
-	At        time.Time `json:"at"`
-	Client    string    `json:"client,omitempty"`
-	Session   string    `json:"session,omitempty"`
-	Subagent  string    `json:"subagent,omitempty"`
-	AgentType string    `json:"agent_type,omitempty"`
-	ToolUseID string    `json:"tool_use_id,omitempty"`
-	Tool      string    `json:"tool,omitempty"`
-	Command   string    `json:"command,omitempty"`
-	Dir       string    `json:"dir,omitempty"`
+	Type      Type         `json:"type"`
+	At        time.Time    `json:"at"`
+	Client    string       `json:"client,omitempty"`
+	Session   string       `json:"session,omitempty"`
+	Subagent  string       `json:"subagent,omitempty"`
+	AgentType string       `json:"agent_type,omitempty"`
+	ToolUseID string       `json:"tool_use_id,omitempty"`
+	Tool      string       `json:"tool,omitempty"`
+	Command   secrets.Text `json:"command,omitzero"`
+	Dir       string       `json:"dir,omitempty"`
 
 	// Project and Environment are empty for tampering outside any project.
 	Project     string            `json:"project,omitempty"`
@@ -40,13 +41,13 @@ type Event struct {
 	Capability  policy.Capability `json:"capability,omitempty"`
 	Effect      policy.Effect     `json:"effect,omitempty"`
 	Verdict     policy.Verdict    `json:"verdict,omitempty"`
-	Route       string            `json:"route,omitempty"`
+	Route       secrets.Text      `json:"route,omitzero"`
 	Rule        string            `json:"rule,omitempty"`
 	Level       policy.Level      `json:"level,omitempty"`
 	Layer       policy.Layer      `json:"layer,omitempty"`
 	// Statement is what a script or file has the call do here, and Disabled says that its rule is switched off.
-	Statement string `json:"statement,omitempty"`
-	Disabled  bool   `json:"disabled,omitempty"`
+	Statement secrets.Text `json:"statement,omitzero"`
+	Disabled  bool         `json:"disabled,omitempty"`
 	// DecidingRule is set when the verdict is that of what the call does elsewhere. DecidedIn names that place, if it is the project's.
 	DecidingRule string `json:"deciding_rule,omitempty"`
 	DecidedIn    string `json:"decided_in,omitempty"`

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"relaybay/internal/node"
+	"relaybay/internal/testkit/spooled"
 	"relaybay/pkg/access"
 	"relaybay/pkg/home"
 	"relaybay/pkg/policy"
@@ -86,7 +87,7 @@ func (w *world) addAgent(number int) {
 	run := got(w.st.NextRun(ctx, spawned.Agent.ID))(w)
 	w.must(w.st.BeginRun(ctx, run))
 	a.session = w.st.As(store.Identity{Door: store.DoorMCP, Token: run.Token})
-	event := spool.Event{At: time.Now(), Session: run.Session, Project: a.workspace, Environment: "prod", Command: "needle " + a.slug}
+	event := spool.Event{At: time.Now(), Session: run.Session, Project: a.workspace, Environment: "prod", Command: spooled.Text("needle " + a.slug)}
 	got(spool.Append(w.st.Home(), event.WithDetail(spool.LiveAction, spool.AgentDetail{}),
 		event.WithDetail(spool.ApprovalAsked, spool.AgentDetail{Call: a.slug})))(w)
 	if w.lists(a.role, "proposal.create") {

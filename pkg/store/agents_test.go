@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"relaybay/internal/testkit"
+	"relaybay/internal/testkit/spooled"
 	"relaybay/pkg/access"
 	"relaybay/pkg/snapshot"
 	"relaybay/pkg/spool"
@@ -58,7 +59,7 @@ func TestASpawnedAgentFromItsPromptToItsPurge(t *testing.T) {
 func TestASessionFromItsStartUntilItIsForgotten(t *testing.T) {
 	s, ctx := openShop(t), t.Context()
 	report := func(session, subagent string, kind spool.Type, detail spool.AgentDetail) {
-		event := spool.Event{At: s.now, Session: session, Subagent: subagent, Project: "acme-shop", Command: "make deploy"}
+		event := spool.Event{At: s.now, Session: session, Subagent: subagent, Project: "acme-shop", Command: spooled.Text("make deploy")}
 		s.must(spool.Append(s.dir, event.WithDetail(kind, detail)))
 	}
 	report("first", "", spool.Started, spool.AgentDetail{Client: "7"})

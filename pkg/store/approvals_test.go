@@ -4,6 +4,7 @@ import (
 	"errors"
 	"testing"
 
+	"relaybay/internal/testkit/spooled"
 	"relaybay/pkg/spool"
 	"relaybay/pkg/store"
 )
@@ -11,7 +12,7 @@ import (
 func TestARequestThatNobodyDecidesLeavesTheInboxAfterAWeek(t *testing.T) {
 	s, ctx := openShop(t), t.Context()
 	ask := func() {
-		event := spool.Event{At: s.now, Session: "nightly", Project: "acme-shop", Command: "make deploy"}
+		event := spool.Event{At: s.now, Session: "nightly", Project: "acme-shop", Command: spooled.Text("make deploy")}
 		s.must(spool.Append(s.dir, event.WithDetail(spool.ApprovalAsked, spool.AgentDetail{Call: "same"})))
 	}
 	ask()

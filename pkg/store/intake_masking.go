@@ -13,7 +13,7 @@ import (
 
 // maskOldEvents masks again what the first release's hook has spooled, which may come in long after the upgrade.
 func maskOldEvents(t *txn.Tx, events []spool.Event) ([]spool.Event, error) {
-	isOld := func(e spool.Event) bool { return !e.Masked && e.Command != "" }
+	isOld := func(e spool.Event) bool { return !e.Masked && !e.Command.IsZero() }
 	if !slices.ContainsFunc(events, isOld) {
 		return events, nil
 	}
@@ -41,9 +41,9 @@ func maskOldEvents(t *txn.Tx, events []spool.Event) ([]spool.Event, error) {
 			}
 			scanners[e.Project] = scanner.Sparing(func(name string) bool { return registered[strings.ToLower(name)] })
 		}
-		call := journal.MaskedCall{Command: e.Command, Route: e.Route, Rule: e.Rule}.MaskAgain(scanners[e.Project])
-		if detail := e.AgentDetail(); detail.Reason != "" {
-			detail.Reason = journal.MaskedCall{Command: e.Command, Route: detail.Reason}.MaskAgain(scanners[e.Project]).Route
+		call := journal.MaskCallAgain(scanners[e.Project], e.Command.String(), e.Route.String(), e.Rule)
+		if detail := e.AgentDetail(); !detail.Reason.IsZero() {
+			detail.Reason = journal.MaskCallAgain(scanners[e.Project], e.Command.String(), detail.Reason.String(), "").Route
 			e = e.WithDetail(e.Type, detail)
 		}
 		e.Command, e.Route, e.Rule = call.Command, call.Route, call.Rule

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"relaybay/internal/testkit"
+	"relaybay/internal/testkit/spooled"
 	"relaybay/pkg/access"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/spool"
@@ -27,7 +28,7 @@ func (s *shop) spoolActions(count int) []spool.Event {
 			Reveals: i%3 == 0,
 			Project: []string{"acme-shop", "blog"}[random.IntN(2)], Environment: []string{"production", "eu"}[random.IntN(2)],
 			Verdict: policy.Verdict(random.IntN(4)), Effect: policy.Effect(1 + random.IntN(4)),
-			Command: []string{"kubectl get pods", `psql -c "DROP TABLE t"`, "ssh w1 rm 100%"}[random.IntN(3)],
+			Command: spooled.Text([]string{"kubectl get pods", `psql -c "DROP TABLE t"`, "ssh w1 rm 100%"}[random.IntN(3)]),
 		}
 	}
 	s.must(spool.Append(s.dir, events...))
@@ -69,7 +70,9 @@ func TestEveryFilterPagesThroughExactlyItsEvents(t *testing.T) {
 		var want []string
 		for _, e := range events {
 			is := func(wanted, value string) bool { return wanted == "" || wanted == value }
-			lacks := func(word string) bool { return !strings.Contains(strings.ToLower(e.Command), strings.ToLower(word)) }
+			lacks := func(word string) bool {
+				return !strings.Contains(strings.ToLower(e.Command.String()), strings.ToLower(word))
+			}
 			if is(f.Project, e.Project) && is(f.Environment, e.Environment) && is(f.Verdict, e.Verdict.String()) && is(f.Effect,
 				e.Effect.String()) &&
 				(e.Reveals || !f.Reveals) && !e.At.Before(f.Since) && e.At.Before(f.Until) && !slices.ContainsFunc(strings.Fields(f.Search), lacks) {
@@ -133,7 +136,7 @@ func TestDailyCountsAndSearchFollowAPrune(t *testing.T) {
 			}
 		}
 	}
-	gets := slices.DeleteFunc(events, func(e spool.Event) bool { return e.Command != "kubectl get pods" })
+	gets := slices.DeleteFunc(events, func(e spool.Event) bool { return e.Command.String() != "kubectl get pods" })
 	if got := s.all(t, store.Filter{Search: "pods"}); len(got) != len(gets) {
 		t.Errorf("the search found %d events of %d", len(got), len(gets))
 	}
@@ -161,9 +164,9 @@ func TestOutcomesReachTheirOwnCall(t *testing.T) {
 
 func TestAShortWordIsFoundHoweverManyWaysItGoesOn(t *testing.T) {
 	s := openShop(t)
-	events := []spool.Event{{Command: "echo 删除"}, {Command: "ssh w1 ЯД"}}
+	events := []spool.Event{{Command: spooled.Text("echo 删除")}, {Command: spooled.Text("ssh w1 ЯД")}}
 	for i := range 100 {
-		events = append(events, spool.Event{Command: fmt.Sprintf("echo #%02d", i)})
+		events = append(events, spool.Event{Command: spooled.Text(fmt.Sprintf("echo #%02d", i))})
 	}
 	for i := range events {
 		events[i].Type, events[i].At = spool.LiveAction, s.now

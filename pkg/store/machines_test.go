@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"relaybay/internal/testkit"
+	"relaybay/internal/testkit/spooled"
 	"relaybay/pkg/access"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
@@ -56,7 +57,7 @@ func (s *shop) member(l laptop) *store.Member {
 
 func (s *shop) callOnLive(command string) spool.Event {
 	return spool.Event{
-		Type: spool.LiveAction, At: s.now, Client: "codex", Session: "same", ToolUseID: "call", Command: command,
+		Type: spool.LiveAction, At: s.now, Client: "codex", Session: "same", ToolUseID: "call", Command: spooled.Text(command),
 		Project: "acme-shop", Environment: "production", Effect: policy.Write, Verdict: policy.Ask,
 	}
 }
@@ -100,7 +101,7 @@ func TestNoEventMakesItsBatchFail(t *testing.T) {
 		draw := func() string { return text.Draw(t, "text") }
 		return spool.Event{
 			At: time.UnixMilli(rapid.Int64Range(-1<<50, 1<<50).Draw(t, "at")), Client: draw(), Session: draw(), Subagent: draw(), AgentType: draw(),
-			ToolUseID: draw(), Command: draw(), Dir: draw(), Project: draw(), Environment: draw(), Rule: draw(),
+			ToolUseID: draw(), Command: spooled.Text(draw()), Dir: draw(), Project: draw(), Environment: draw(), Rule: draw(),
 		}.WithDetail(types.Draw(t, "type"), spool.AgentDetail{
 			Agent: rapid.Int64Range(-1, 9).Draw(t, "agent"), Client: draw(), Cleared: true, Claim: draw(), Call: draw(), Code: draw(), PullRequest: draw(),
 		})

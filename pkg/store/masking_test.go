@@ -10,6 +10,7 @@ import (
 
 	"relaybay/internal/node"
 	"relaybay/internal/testkit"
+	"relaybay/internal/testkit/spooled"
 	"relaybay/pkg/config"
 	"relaybay/pkg/home"
 	"relaybay/pkg/policy"
@@ -71,7 +72,7 @@ func TestAStoreOfTheFirstReleaseLosesItsSecretsAndNoEvent(t *testing.T) {
 func TestPruningLeavesNoBytes(t *testing.T) {
 	s := openShop(t)
 	const word = "ξψζωθφ" // its three-letter pieces are in the search index
-	_, err := spool.Append(s.dir, spool.Event{Type: spool.LiveAction, At: s.now.Add(-time.Hour), Project: "acme-shop", Route: word})
+	_, err := spool.Append(s.dir, spool.Event{Type: spool.LiveAction, At: s.now.Add(-time.Hour), Project: "acme-shop", Route: spooled.Text(word)})
 	testkit.Must(t, err)
 	s.must(s.Prune(t.Context(), s.now.Add(-time.Minute), anyway))
 	noFileHolds(t, s.dir, word, "ψζω", "ωθφ", "ξψζ")

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"relaybay/internal/testkit"
+	"relaybay/internal/testkit/spooled"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/spool"
 	"relaybay/pkg/store"
@@ -51,7 +52,7 @@ func successes(errs []error) int {
 
 func TestWhatMayHappenOnceHappensOnceAcrossReplicas(t *testing.T) {
 	replicas, ctx := openReplicas(t, 2), t.Context()
-	call := spool.Event{Type: spool.LiveAction, At: time.Now(), Session: "s", Project: "shop", Environment: "live", Command: "dropdb shop"}
+	call := spool.Event{Type: spool.LiveAction, At: time.Now(), Session: "s", Project: "shop", Environment: "live", Command: spooled.Text("dropdb shop")}
 	batch := []spool.Event{call, call.WithDetail(spool.ApprovalAsked, spool.AgentDetail{Call: "c"})}
 	testkit.Must(t, errors.Join(atOnce(8, func(i int) error { return replicas[i%2].TakeIn(ctx, "one batch", batch) })...))
 	page, err := asOwner(replicas[0]).Journal(ctx, store.Filter{Type: store.LiveAction})
@@ -131,7 +132,7 @@ func TestAFollowerMissesNoEventWhileReplicasTakeThemIn(t *testing.T) {
 			for batch := range batches {
 				id := fmt.Sprint(i, "-", batch)
 				// Text that PostgreSQL refuses as it stands.
-				odd := spool.Event{Type: spool.LiveAction, At: time.Now(), Session: "s\x00", Project: "p\xff", ToolUseID: id, Command: "\x00 \xfe"}
+				odd := spool.Event{Type: spool.LiveAction, At: time.Now(), Session: "s\x00", Project: "p\xff", ToolUseID: id, Command: spooled.Text("\x00 \xfe")}
 				if err := replicas[i%2].TakeIn(ctx, id, []spool.Event{odd}); err != nil {
 					return err
 				}

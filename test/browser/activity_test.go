@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"relaybay/internal/testkit"
+	"relaybay/internal/testkit/spooled"
 	"relaybay/pkg/home"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/spool"
@@ -24,7 +25,7 @@ func TestActivityFiltersPagesAndExports(t *testing.T) {
 	for i := range events {
 		events[i] = spool.Event{
 			Type: spool.LiveAction, At: time.Now().Add(time.Duration(i-len(events)) * time.Second), Project: "acme-shop",
-			Environment: "production", Command: fmt.Sprintf("read number %d.", i), Effect: policy.Read,
+			Environment: "production", Command: spooled.Text(fmt.Sprintf("read number %d.", i)), Effect: policy.Read,
 		}
 	}
 	_, err := spool.Append(home.Dir(d.Data), events...)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"relaybay/internal/testkit"
+	"relaybay/internal/testkit/spooled"
 	"relaybay/pkg/home"
 	"relaybay/pkg/spool"
 )
@@ -116,7 +117,7 @@ func TestKillDuringIntake(t *testing.T) {
 	k := newKiller(s)
 	for round := range rounds {
 		for i := range each {
-			_, err := spool.Append(home.Dir(s.Data), spool.Event{Type: spool.LiveAction, At: time.Now(), Command: fmt.Sprint(round, " ", i)})
+			_, err := spool.Append(home.Dir(s.Data), spool.Event{Type: spool.LiveAction, At: time.Now(), Command: spooled.Text(fmt.Sprint(round, " ", i))})
 			testkit.Must(t, err)
 		}
 		k.run("sync", "--spool")

@@ -5,6 +5,7 @@ package faults_test
 import (
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -87,4 +88,42 @@ func TestPlantedSecretsReachNoFileOrMessage(t *testing.T) {
 		t.Errorf("%d of %d calls were journalled", got, len(commands)+2)
 	}
 	files()
+}
+
+// pkg/guard plants a key at every word. This takes some of those calls through the real programs.
+func TestAKeyPlantedInACaseReachesNoFileReplyExportOrResult(t *testing.T) {
+	s, random := testkit.World(t), rand.New(rand.NewPCG(11, 12))
+	server := s.MCP()
+	var keys []string
+	var said strings.Builder
+	for _, c := range testkit.ReadCases(t, "*.jsonl") {
+		for key, variant := range testkit.Planted(c, random) {
+			if random.IntN(150) == 0 {
+				keys = append(keys, strings.ToLower(key))
+				fmt.Fprintln(&said, s.Show(variant))
+				fmt.Fprintln(&said, fmt.Sprint(server.Try("command_check", map[string]any{"command": variant.Command})))
+			}
+		}
+	}
+	readFiles := func() {
+		files, _ := filepath.Glob(filepath.Join(s.Data, "*")) // the pattern is well formed
+		for _, file := range files {
+			text, _ := os.ReadFile(file) // a folder holds nothing
+			said.Write(text)
+		}
+	}
+	readFiles()
+	page := dashboardPages(t, s)
+	exported := page("/activity/export.csv")
+	said.WriteString(exported + page("/activity/export.json") + s.CLI("journal", "--json", "--limit", "0"))
+	readFiles()
+	all := strings.ToLower(said.String())
+	for _, key := range keys {
+		if at := strings.Index(all, key); at >= 0 {
+			t.Errorf("a key is in %q", all[max(at-200, 0):at+len(key)])
+		}
+	}
+	if masked := strings.Count(exported, "[masked]"); masked < len(keys)/5 {
+		t.Errorf("of %d keys only %d were in calls that reached the journal", len(keys), masked)
+	}
 }

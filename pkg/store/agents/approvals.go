@@ -98,13 +98,13 @@ func (t *tx) askApproval(from source, event *spool.Event, detail spool.AgentDeta
 		Scan(&waiting, &same); err != nil || same > 0 || waiting >= maxWaitingApprovals || a.halt == snapshot.Stopped {
 		return err
 	}
-	if err := t.note(a.ID, HistoryState, "", "asked for approval of: "+event.Command); err != nil {
+	if err := t.note(a.ID, HistoryState, "", "asked for approval of: "+event.Command.String()); err != nil {
 		return err
 	}
 	id, err := t.Insert(`INSERT INTO approvals (agent_id, project, environment, call, code, claim, tool, command, dir, effect, reason, task,
 			status, asked_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'waiting', ?)`,
 		a.ID, event.Project, event.Environment, detail.Call, detail.Code, rand.Text(),
-		event.Tool, event.Command, event.Dir, event.Effect.String(), detail.Reason, from.task, event.At.UnixMilli())
+		event.Tool, event.Command.String(), event.Dir, event.Effect.String(), detail.Reason.String(), from.task, event.At.UnixMilli())
 	if err != nil {
 		return err
 	}

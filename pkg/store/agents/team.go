@@ -183,6 +183,6 @@ func (t *tx) announceRequest(id int64, a *agentRow, event *spool.Event) error {
 	place := cmp.Or(strings.TrimSpace(event.Project+" "+event.Environment), "live")
 	return notices.Queue(t.Tx, event.Project, notices.Notice{
 		Headline: fmt.Sprintf("%s asks to run this on %s (request a%d).", asker, place, id),
-		Detail:   event.Command, Path: fmt.Sprintf("/inbox#a%d", id),
+		Detail:   event.Command.String(), Path: fmt.Sprintf("/inbox#a%d", id),
 	})
 }

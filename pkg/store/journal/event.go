@@ -90,10 +90,10 @@ func FromSpool(e *spool.Event) *Event {
 	event := &Event{
 		At: e.At, Type: LiveAction, Project: e.Project, Environment: e.Environment,
 		Author: txn.Author{Session: e.Session, Subagent: e.Subagent},
-		Client: e.Client, AgentType: e.AgentType, ToolUseID: e.ToolUseID, Tool: e.Tool, Command: e.Command, Dir: e.Dir,
+		Client: e.Client, AgentType: e.AgentType, ToolUseID: e.ToolUseID, Tool: e.Tool, Command: e.Command.String(), Dir: e.Dir,
 		Capability: e.Capability, Effect: e.Effect.String(), Verdict: e.Verdict.String(), Outcome: NotRun,
-		Route: e.Route, Rule: e.Rule, Level: e.Level, Layer: e.Layer,
-		Reveals: e.Reveals, Statement: e.Statement, Disabled: e.Disabled, DecidingRule: e.DecidingRule, DecidedIn: e.DecidedIn,
+		Route: e.Route.String(), Rule: e.Rule, Level: e.Level, Layer: e.Layer,
+		Reveals: e.Reveals, Statement: e.Statement.String(), Disabled: e.Disabled, DecidingRule: e.DecidingRule, DecidedIn: e.DecidedIn,
 	}
 	if e.Verdict == policy.Deny {
 		event.Outcome = Blocked

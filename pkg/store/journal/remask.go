@@ -10,34 +10,38 @@ import (
 )
 
 // MaskedCall is the text that is kept of a call. The route, or a reason that holds it, and the rule repeat words of the command.
-type MaskedCall struct{ Command, Route, Rule string }
+type MaskedCall struct {
+	Command, Route secrets.Text
+	Rule           string
+}
 
-// MaskAgain masks a call that an earlier release has masked less well. That release could hide a value in the command
+// MaskCallAgain masks a call that an earlier release has masked less well. That release could hide a value in the command
 // and still repeat it in the route, so a word stays there only if the masked command vouches for it.
-func (c MaskedCall) MaskAgain(scanner *secrets.Scanner) MaskedCall {
-	c.Command = scanner.Subject(c.Command).String()
-	pieces := strings.Split(c.Route, "`")
+func MaskCallAgain(scanner *secrets.Scanner, command, route, rule string) MaskedCall {
+	c := MaskedCall{Command: scanner.Subject(command), Rule: rule}
+	command = c.Command.String()
+	pieces := strings.Split(route, "`")
 	for i := 1; i < len(pieces); i += 2 {
 		words := strings.Split(pieces[i], " ")
-		typed := strings.Contains(c.Command, words[0]) && strings.Contains(c.Command, secrets.Masked)
+		typed := strings.Contains(command, words[0]) && strings.Contains(command, secrets.Masked)
 		for j, word := range words {
 			// What a script spells out is not in the command, and is judged by its look.
-			if !strings.Contains(c.Command, word) && word != "…" &&
+			if !strings.Contains(command, word) && word != "…" &&
 				(j > 0 && (typed || secrets.LooksLikePassword(word)) || scanner.Mask(word) != word) {
 				words[j], c.Rule = "…", strings.ReplaceAll(c.Rule, "."+strings.ToLower(word), "")
 			}
 		}
 		pieces[i] = strings.Join(words, " ")
 	}
-	c.Route = scanner.Redact(strings.Join(pieces, "`"))
+	c.Route = scanner.Redacted(strings.Join(pieces, "`"))
 	return c
 }
 
 // maskAgain reports whether it changed the event.
 func (e *Event) maskAgain(scanner *secrets.Scanner) bool {
 	before := e.body()
-	call := MaskedCall{e.Command, e.Route, e.Rule}.MaskAgain(scanner)
-	e.Command, e.Route, e.Rule = call.Command, call.Route, call.Rule
+	call := MaskCallAgain(scanner, e.Command, e.Route, e.Rule)
+	e.Command, e.Route, e.Rule = call.Command.String(), call.Route.String(), call.Rule
 	e.Task, e.Summary = scanner.Redact(e.Task), scanner.Redact(e.Summary)
 	for i := range e.Changes {
 		e.Changes[i].Before, e.Changes[i].After = scanner.Redact(e.Changes[i].Before), scanner.Redact(e.Changes[i].After)

@@ -38,14 +38,14 @@ func (r *Report) clean(t *txn.Tx) error {
 	cleanAll := func(texts []string, limit int) []string {
 		texts = texts[:min(len(texts), maxReportedItems)]
 		for i := range texts {
-			texts[i] = c.text(texts[i], limit)
+			texts[i] = c.text(texts[i], limit).String()
 		}
 		return texts
 	}
-	r.Version, r.System = c.text(r.Version, txn.MaxName), c.text(r.System, txn.MaxName)
+	r.Version, r.System = c.text(r.Version, txn.MaxName).String(), c.text(r.System, txn.MaxName).String()
 	r.Clients = cleanAll(r.Clients, txn.MaxName)
 	if r.Status != nil {
-		r.Status.Headline, r.Status.Faults = c.text(r.Status.Headline, txn.MaxTitle), cleanAll(r.Status.Faults, txn.MaxTitle)
+		r.Status.Headline, r.Status.Faults = c.text(r.Status.Headline, txn.MaxTitle).String(), cleanAll(r.Status.Faults, txn.MaxTitle)
 	}
 	return nil
 }

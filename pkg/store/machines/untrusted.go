@@ -20,26 +20,23 @@ const (
 type cleaner struct {
 	scanner *secrets.Scanner
 	// masked holds the texts that have been looked at, since a batch repeats most of them.
-	masked map[string]string
+	masked map[string]secrets.Text
 }
 
 func newCleaner(t *txn.Tx, project string) (cleaner, error) {
 	scanner, err := t.Scanner(project)
-	return cleaner{scanner, map[string]string{}}, err
+	return cleaner{scanner, map[string]secrets.Text{}}, err
 }
 
 // text masks only text that still holds a secret: the machine has masked it already, knowing which names are on the map.
 // It cuts to size last, so that a cut never leaves half a secret unrecognised.
-func (c cleaner) text(text string, limit int) string {
+func (c cleaner) text(text string, limit int) secrets.Text {
 	masked, seen := c.masked[text]
 	if !seen {
-		masked = txn.Cut(strings.ReplaceAll(text, "\x00", ""), 2*maxText)
-		if c.scanner.Check("", masked) != nil {
-			masked = c.scanner.Mask(masked)
-		}
+		masked = c.scanner.Redacted(txn.Cut(strings.ReplaceAll(text, "\x00", ""), 2*maxText))
 		c.masked[text] = masked
 	}
-	return txn.Cut(masked, limit)
+	return masked.Shortened(limit)
 }
 
 func (c cleaner) event(e *spool.Event, now time.Time) {
@@ -52,16 +49,17 @@ func (c cleaner) event(e *spool.Event, now time.Time) {
 		*id = cleanID(*id)
 	}
 	for _, name := range []*string{&e.Environment, &e.AgentType, &e.Tool, &e.Rule, &e.DecidingRule, &e.DecidedIn} {
-		*name = c.text(*name, maxID)
+		*name = c.text(*name, maxID).String()
 	}
-	for _, text := range []*string{&e.Command, &e.Dir, &e.Route, &e.Statement} {
-		*text = c.text(*text, maxText)
+	e.Dir = c.text(e.Dir, maxText).String()
+	for _, text := range []*secrets.Text{&e.Command, &e.Route, &e.Statement} {
+		*text = c.text(text.String(), maxText)
 	}
 	if len(e.Detail) == 0 || e.Type == spool.Gap { // only a time is ever read from a gap's
 		return
 	}
 	detail := e.AgentDetail()
-	detail.Account, detail.Reason = 0, c.text(detail.Reason, maxText)
+	detail.Account, detail.Reason = 0, c.text(detail.Reason.String(), maxText)
 	for _, id := range []*string{&detail.Client, &detail.Claim, &detail.Call, &detail.Code} {
 		*id = cleanID(*id)
 	}

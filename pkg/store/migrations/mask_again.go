@@ -147,8 +147,8 @@ func (m *masking) maskAgents() error {
 		return nil
 	}
 	approval := func(project string, values []string) error {
-		call := journal.MaskedCall{Command: values[0], Route: values[1]}.MaskAgain(m.scanner(project))
-		values[0], values[1] = call.Command, call.Route
+		call := journal.MaskCallAgain(m.scanner(project), values[0], values[1], "")
+		values[0], values[1] = call.Command.String(), call.Route.String()
 		return m.redact(project, values[2:])
 	}
 	return m.mask(
