@@ -114,9 +114,12 @@ func (a *app) describeJoined(ctx context.Context, team *node.Team) error {
 		a.printf("These projects hold here from the next call, in any checkout of their repositories:\n")
 		a.table("", rows)
 	}
-	replaced, err := team.Replaced(ctx)
+	replaced, private, err := team.OwnProjects(ctx)
 	if len(replaced) > 0 {
 		a.printf("The team's version of %s holds in place of yours, until you leave.\n", strings.Join(replaced, ", "))
+	}
+	if len(private) > 0 {
+		a.printf("Registered on this machine alone: %s. To share one, run `relaybay apply --team` in its folder.\n", strings.Join(private, ", "))
 	}
 	a.printf("`relaybay install` puts the hook in your coding agents, and `relaybay doctor` checks it.\n")
 	return err

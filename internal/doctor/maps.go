@@ -23,6 +23,9 @@ func (e *exam) checkMaps() {
 	case e.snap.Empty && !exists(e.Home.Database()):
 		e.add("project", Failed, "run `relaybay init` in a project or `relaybay restore FILE`, or check RELAYBAY_HOME",
 			"the hook finds no store in %s, so no project is guarded", e.Home)
+	case len(slugs) == 0 && !hasFile && e.hasJoined():
+		e.add("project", Failed, "run `relaybay apply --team` in a project, or ask an admin for a grant on one",
+			"the team has no project that this machine may read, so none of its maps guards live here")
 	case len(slugs) == 0 && !hasFile:
 		e.add("project", Failed, "run `relaybay init` in a project", "no project is registered in %s, so no map guards live", e.Home)
 	case e.Project == "" && e.Dir != "" && !hasFile:

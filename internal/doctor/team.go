@@ -34,9 +34,14 @@ func (e *exam) checkTeam() {
 	}
 }
 
+func (e *exam) hasJoined() bool {
+	joined, _ := membership.Read(e.Home) // checkTeam reports the fault
+	return joined != nil
+}
+
 // checkWebhook looks for the URL of this machine's own webhook. A team's is the server's to find.
 func (e *exam) checkWebhook() {
-	if joined, _ := membership.Read(e.Home); joined != nil {
+	if e.hasJoined() {
 		return
 	}
 	for _, webhook := range e.snap.Layers(e.snap.ProjectAt(e.Dir)).Webhooks() {

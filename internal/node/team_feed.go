@@ -141,19 +141,22 @@ func sameProject(a, b *policy.Project) bool {
 	})
 }
 
-// Replaced names this machine's own projects in whose place the team's version holds.
-func (t *Team) Replaced(ctx context.Context) (slugs []string, err error) {
+// OwnProjects names this machine's own projects: those in whose place the team's version holds, and those that stay private.
+func (t *Team) OwnProjects(ctx context.Context) (replaced, private []string, err error) {
 	feed, err := t.Feed()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	own, err := t.node.Contents(ctx)
 	for i := range own.Projects {
-		if theirs := feed.Maps.Project(own.Projects[i].Slug); theirs != nil && sameProject(theirs, &own.Projects[i]) {
-			slugs = append(slugs, theirs.Slug)
+		project := &own.Projects[i]
+		if theirs := feed.Maps.Project(project.Slug); theirs != nil && sameProject(theirs, project) {
+			replaced = append(replaced, project.Slug)
+		} else {
+			private = append(private, project.Slug)
 		}
 	}
-	return slugs, err
+	return replaced, private, err
 }
 
 // doneWith gives those of the machine's claims that the team's feed no longer offers, and that no hook can still hold a snapshot of.
