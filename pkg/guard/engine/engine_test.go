@@ -12,7 +12,7 @@ import (
 	"relaybay/pkg/snapshot"
 )
 
-// shipit is the row of docs/architecture.md: an ordinary program, as data alone.
+// shipit is the row of CONTRIBUTING.md: an ordinary program, as data alone.
 var shipit = engine.Program{
 	Names: "shipit", Capability: policy.CapDeploy, DryRun: "--dry-run",
 	Grammar: flags.Grammar{Valued: "-m --message"},
