@@ -44,19 +44,26 @@ func isIncomplete(name string) bool {
 }
 
 func (f *finder) addAim(sc scope, aim engine.Aim) {
-	var place *sighting
-	switch {
-	case aim.Kind == policy.NameContext:
-		place = f.addAimedCluster(sc, aim)
-	case aim.Kind == policy.NameCloud && aim.Capability == policy.CapKubectl: // any part of a context's name, tried as an id
-	case aim.Kind == policy.NameCloud:
-		place = f.addAimedCloud(sc, aim)
-	case aim.Kind == policy.NameStage:
+	switch aim.Kind {
+	case policy.NameContext:
+		f.addProxy(f.addAimedCluster(sc, aim), aim.Argv)
+	case policy.NameCloud:
+		if aim.Capability != policy.CapKubectl { // which tries each part of a context's name as an id
+			f.addProxy(f.addAimedCloud(sc, aim), aim.Argv)
+		}
+	case policy.NameStage:
 		// A tool also looks for a stage among the words of its path, where Terragrunt's "live" holds every environment.
 		if flagOf(aim) != "" || aim.Name != "live" && isStageName(aim.Name) {
 			f.addStage(sc, aim.Name)
 		}
-	case aim.Kind != policy.NameHost && aim.Kind != policy.NameSSHAlias:
+	case policy.NameHost, policy.NameSSHAlias:
+		f.addAimedHost(sc, aim)
+	default:
+	}
+}
+
+func (f *finder) addAimedHost(sc scope, aim engine.Aim) {
+	switch {
 	case forwardTo(aim) != "":
 		f.addSSHTunnel(sc, "", forwardTo(aim))
 	case aim.Capability == policy.CapSSH || aim.Kind == policy.NameSSHAlias || aim.Port == sshPort && aim.Program != "":
@@ -71,9 +78,6 @@ func (f *finder) addAim(sc scope, aim engine.Aim) {
 		f.addDatabase(sc, aimedDatabase(aim))
 	default:
 		f.addHost(sc, aim.Name)
-	}
-	if place != nil && hasAny(aim.Argv, "proxy", "port-forward") {
-		f.addProxy(place, aim.Argv)
 	}
 }
 

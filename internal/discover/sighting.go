@@ -2,7 +2,7 @@ package discover
 
 import (
 	"regexp"
-	"slices"
+	"strings"
 	"sync"
 
 	"relaybay/pkg/policy"
@@ -92,18 +92,24 @@ type sighting struct {
 	inLiveCluster bool
 }
 
+// hintFor gives what a scope says of one sort of entry.
+func (sc scope) hintFor(sort string) hint {
+	switch {
+	case sc.inProse && !isOneOf(sc.hint.stage, Production, Staging): // docs use the other stages' names as ordinary words
+		return hint{}
+	case sc.inLocalStage && sort == sortSite:
+		return hint{Local, byAddress, "the local stage's site"}
+	case sc.hint.stage == Test && (sort == sortHost || sort == sortSite):
+		return hint{Test, byTest, sc.hint.why}
+	}
+	return sc.hint
+}
+
+// add notes a sighting, unless it is only an example in the docs.
 func (f *finder) add(sc scope, s *sighting) *sighting {
-	if sc.inProse && !isOneOf(sc.hint.stage, Production, Staging) {
-		sc.hint = hint{}
-	}
-	if sc.inProse && sc.hint.stage == "" && !slices.ContainsFunc(s.names, func(name string) bool { return f.names.sharedWord(name) != "" }) {
+	sc.hint = sc.hintFor(s.sort)
+	if sc.inProse && sc.hint.stage == "" && f.names.sharedWord(strings.Join(s.names, " ")) == "" {
 		return s
-	}
-	if sc.hint.stage == Test && (s.sort == sortHost || s.sort == sortSite) {
-		sc.hint.clue = byTest
-	}
-	if sc.inLocalStage && s.sort == sortSite {
-		sc.hint = hint{Local, byAddress, "the local stage's site"}
 	}
 	s.scope = sc
 	s.hints = append(s.hints, sc.hint)

@@ -32,8 +32,11 @@ func (f *finder) addSSHTunnel(sc scope, destination, tunnel string) {
 	}
 }
 
-// addProxy notes the ports that a command such as `fly proxy 15432:5432` forwards to a place.
+// addProxy notes the ports that a command such as `fly proxy 15432:5432` forwards to a place, which may be nil.
 func (f *finder) addProxy(to *sighting, command []string) {
+	if to == nil || !hasAny(command, "proxy", "port-forward") {
+		return
+	}
 	for _, word := range command {
 		near, far, _ := strings.Cut(word, ":")
 		port, _ := strconv.Atoi(far)
