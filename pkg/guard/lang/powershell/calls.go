@@ -1,6 +1,7 @@
 package powershell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -116,6 +117,7 @@ func isWindowsPath(word string) bool {
 func (r *runner) command(n *syntax.Command, input []value, isPiped bool) {
 	callee := r.evaluate(n.Words[0].Value)
 	c := call{name: callee.String(), arguments: r.arguments(n.Words[1:]), input: input, isPiped: isPiped, isDotted: n.IsDotted}
+	c.name = cmp.Or(r.aliases[strings.ToLower(c.name)], c.name)
 	switch name := strings.ToLower(c.name); {
 	case callee.kind == isBlock:
 		r.invoke(callee.block, c)

@@ -36,6 +36,10 @@ func cmdletName(name string) string {
 const lookingVerbs lexicon.Set = `get test find search select measure compare resolve format out write show read convert convertto
 	convertfrom group sort where join split wait ping watch`
 
+// quietCmdlets have other verbs, and still reach nothing.
+const quietCmdlets lexicon.Set = `start-sleep clear-host set-strictmode set-executionpolicy set-clipboard import-module add-type add-member
+	remove-variable clear-variable`
+
 // isCmdlet tells Get-Date from docker-compose and get-pip.py, by the capital that people nearly always write or by a well-known name.
 func isCmdlet(written string) bool {
 	verb, noun, dashed := strings.Cut(written, "-")
@@ -61,7 +65,7 @@ func (r *runner) cmdlet(name string, c call) bool {
 		r.emit(unknown())
 		return true
 	}
-	return lexicon.In("start-sleep clear-host set-strictmode set-executionpolicy import-module add-type", name)
+	return quietCmdlets.Has(name)
 }
 
 func asksWhatIf(a argument) bool {
@@ -95,6 +99,9 @@ func (r *runner) pipeCmdlet(name string, c call) bool {
 	case "set-variable", "new-variable":
 		p := signature{positional: "name value", valued: "scope option"}.bind(c)
 		r.set(p.text("name"), p.named["value"])
+	case "set-alias", "new-alias", "sal":
+		p := signature{positional: "name value", valued: "scope option"}.bind(c)
+		r.aliases[strings.ToLower(p.text("name"))] = p.text("value")
 	case "new-object":
 		p := signature{positional: "typename argumentlist|args", valued: "property comobject"}.bind(c)
 		r.construct(p.text("typename"), p.named["argumentlist"].list())

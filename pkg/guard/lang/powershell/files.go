@@ -96,6 +96,13 @@ func (r *runner) fileCmdlet(name string, c call) bool {
 		} else {
 			r.write(file, p.named["value"].list(), false)
 		}
+	case "compress-archive", "expand-archive":
+		p := signature{positional: pathParameter + " destinationpath", valued: "compressionlevel"}.bind(c)
+		if destination := cmp.Or(slashed(p.text("destinationpath")), "."); name == "expand-archive" {
+			r.exec(call{}, "unzip", "-d", destination, slashed(p.text("path")))
+		} else {
+			r.write(destination, []value{unknown()}, false)
+		}
 	case "remove-item":
 		r.remove(c)
 	case "copy-item", "move-item", "rename-item":

@@ -41,6 +41,7 @@ type runner struct {
 	others []state
 	// standsFor is the cmdlet that is being handed over as a program, which a message should name too.
 	standsFor string
+	aliases   map[string]string
 	functions map[string]*syntax.Block
 	// shown is what Write-Host has printed, which no variable or pipe takes.
 	shown       []value
@@ -51,7 +52,7 @@ type runner struct {
 func newRunner(process bash.Process, script string) *runner {
 	return &runner{
 		process: process, state: state{dir: process.Dir, env: process.Env},
-		functions: map[string]*syntax.Block{}, work: baseWork + stepCost*len(script),
+		aliases: map[string]string{}, functions: map[string]*syntax.Block{}, work: baseWork + stepCost*len(script),
 	}
 }
 

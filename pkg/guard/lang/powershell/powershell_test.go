@@ -86,6 +86,7 @@ func TestFollows(t *testing.T) {
 		{`Remove-RDSDBInstance -DBInstanceIdentifier shop -ProfileName live`, "aws rds delete-dbinstance --profile live shop"},
 		{`Write-Host "kubectl delete"; Get-Date # ship`, ""},
 		{`$k = 'same'; if ($u) { $a = 1 }; if ($u) { $b = 1 }; if ($u) { $c = 1 }; if ($u) { $d = 1 }; ship $k $a`, "ship same ?"},
+		{`Set-Alias d dropdb; D shop; Compress-Archive src a.zip; Expand-Archive a.zip out`, "dropdb shop; /p/a.zip = ?; unzip -d out a.zip"},
 		{`a; b "c`, "a; lost"},
 	} {
 		if got := follow(c[0]); got != c[1] {

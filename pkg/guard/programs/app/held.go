@@ -37,13 +37,18 @@ func hasWord(name string, words lexicon.Set) bool {
 const storeWords lexicon.Set = `db database databases datasource postgres postgresql pg pghost mysql mariadb mongo mongodb redis cache sql
 	sqlalchemy typeorm turso connection connectionstrings`
 
+// isStoreScheme tells the addresses of databases and queues from those of the web, and from names such as api://shop.
+func isStoreScheme(scheme string) bool {
+	return connection.DatabaseType(scheme) != "" || lexicon.In("libsql prisma amqp amqps nats kafka neo4j bolt cassandra oracle snowflake", scheme)
+}
+
 func kindOf(name, text string) valueKind {
 	switch {
 	case bash.IsStandIn(text) || connection.IsPairs(text) || strings.Contains(text, "tcp("):
 		return databaseAddress
 	case strings.HasPrefix(text, "file:") || strings.HasPrefix(text, "sqlite:"):
 		return databaseAddress
-	case parse.IsURL(text) && (!connection.Parse(text).IsWeb() || hasWord(name, storeWords)):
+	case parse.IsURL(text) && (isStoreScheme(connection.Parse(text).Scheme) || hasWord(name, storeWords)):
 		return databaseAddress
 	case parse.IsURL(text):
 		return webAddress

@@ -143,8 +143,9 @@ func springTargets(c *engine.Call, dir string, isTest bool) []engine.Target {
 	folders := []string{dir + "/src/main/resources", dir + "/src/main/resources/config", dir, dir + "/config"}
 	if isTest {
 		folders = append(folders, dir+"/src/test/resources")
-		if len(c.Glob(toolconfig.QuoteGlob(dir)+"/src/*/resources/application-test.*")) > 0 { // what its tests nearly always activate
-			profiles = append(profiles, "test")
+		// Tests choose their profile in an annotation, and nearly always call it test or the like.
+		for _, file := range c.Glob(toolconfig.QuoteGlob(dir) + "/src/*/resources/application-*test*") {
+			profiles = append(profiles, strings.TrimPrefix(strings.TrimSuffix(path.Base(file), path.Ext(file)), "application-"))
 		}
 	}
 	settings := toolconfig.SpringSettings(c, folders, profiles)
