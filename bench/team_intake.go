@@ -28,7 +28,8 @@ const (
 // sendActions has all machines send their share of some events at the same time, each from a session of its own.
 // A batch holds calls that were made one after another.
 func (t *teamServer) sendActions(count, batchSize int) {
-	share, now := count/len(t.machines), time.Now()
+	share := count / len(t.machines)
+	now := time.Now().Add(time.Hour) // the server brings the last calls back to the present, so they follow the machines' joining
 	var sending sync.WaitGroup
 	for m, machine := range t.machines {
 		sending.Go(func() {
