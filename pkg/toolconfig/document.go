@@ -11,6 +11,7 @@ import (
 const maxDocumentDepth = 64
 
 // Document is a read-only node of a YAML, JSON or TOML file. The zero value is a node that does not exist.
+// JSON is taken apart as it is read, so one goroutine at a time may use a Document.
 type Document struct {
 	node  *yaml.Node
 	depth int
@@ -26,7 +27,14 @@ func (d Document) child(node *yaml.Node) Document {
 	return Document{node, d.depth + 1}
 }
 
-func (d Document) is(kind yaml.Kind) bool { return d.node != nil && d.node.Kind == kind }
+// is reports whether the node is of a kind, and if so makes its members ready to be read.
+func (d Document) is(kind yaml.Kind) bool {
+	if d.node == nil || d.node.Kind != kind {
+		return false
+	}
+	unfoldJSON(d.node)
+	return true
+}
 
 // Exists reports whether the node is in the file, even as a null.
 func (d Document) Exists() bool { return d.node != nil }
@@ -74,7 +82,8 @@ func (d Document) Texts() []string {
 func (d Document) Get(keys ...string) Document {
 	for _, key := range keys {
 		var found Document
-		for _, mapping := range d.merged() {
+		var room [2]*yaml.Node
+		for _, mapping := range d.appendMerged(room[:0]) {
 			for pair := range slices.Chunk(mapping.Content, 2) {
 				if pair[0].Value == key {
 					found = d.child(pair[1])
@@ -102,7 +111,7 @@ func (d Document) Keys() []string {
 func (d Document) Entries() iter.Seq2[string, Document] {
 	return func(yield func(string, Document) bool) {
 		done := map[string]bool{"<<": true}
-		for _, mapping := range d.merged() {
+		for _, mapping := range d.appendMerged(nil) {
 			last := make(map[string]*yaml.Node, len(mapping.Content)/2)
 			for pair := range slices.Chunk(mapping.Content, 2) {
 				last[pair[0].Value] = pair[1]
@@ -119,9 +128,7 @@ func (d Document) Entries() iter.Seq2[string, Document] {
 	}
 }
 
-// merged gives the mapping and those it merges in with "<<", each once, the winning one first.
-func (d Document) merged() []*yaml.Node { return d.appendMerged(nil) }
-
+// appendMerged adds the mapping and those it merges in with "<<", each once, the winning one first.
 func (d Document) appendMerged(mappings []*yaml.Node) []*yaml.Node {
 	if !d.is(yaml.MappingNode) || len(mappings) >= maxDocumentDepth || slices.Contains(mappings, d.node) {
 		return mappings

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
+	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -32,6 +33,9 @@ type DocumentCache interface {
 // ParseDocument parses TOML, JSON with or without comments, or YAML, by the extension of path.
 // Text that does not parse gives a Document that does not exist. ERB tags are kept as text: see ExpandERB.
 func ParseDocument(path, text string) Document {
+	if text == "" {
+		return Document{}
+	}
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	extension := strings.ToLower(filepath.Ext(path))
 	if extension == ".toml" {
@@ -66,38 +70,49 @@ func parseJSON(text string) Document {
 	if nestsTooDeep(text) {
 		return Document{}
 	}
-	value, err := hujson.Parse([]byte(text + "\n"))
-	if err != nil {
-		return Document{}
+	if !gjson.Valid(text) {
+		plain, err := hujson.Standardize([]byte(text + "\n"))
+		if err != nil {
+			return Document{}
+		}
+		text = string(plain)
 	}
-	return Document{node: jsonNode(value)}
+	root := jsonNode(gjson.Parse(text))
+	return Document{}.child(&root)
 }
 
-func jsonNode(value hujson.Value) *yaml.Node {
-	node := &yaml.Node{Kind: yaml.ScalarNode}
-	switch v := value.Value.(type) {
-	case *hujson.Object:
-		node.Kind = yaml.MappingNode
-		for _, member := range v.Members {
-			node.Content = append(node.Content, jsonNode(member.Name), jsonNode(member.Value))
-		}
-	case *hujson.Array:
-		node.Kind = yaml.SequenceNode
-		for _, element := range v.Elements {
-			node.Content = append(node.Content, jsonNode(element))
-		}
-	case hujson.Literal:
-		if v.Kind() != 'n' {
-			node.Value = v.String()
-		}
+// jsonNode leaves an object or array as text in the node's value, since most of a package.json is never looked at.
+func jsonNode(value gjson.Result) yaml.Node {
+	switch {
+	case value.IsObject():
+		return yaml.Node{Kind: yaml.MappingNode, Value: value.Raw}
+	case value.IsArray():
+		return yaml.Node{Kind: yaml.SequenceNode, Value: value.Raw}
+	case value.Type == gjson.String || value.Type == gjson.Null:
+		return yaml.Node{Kind: yaml.ScalarNode, Value: value.Str}
 	}
-	return node
+	return yaml.Node{Kind: yaml.ScalarNode, Value: strings.TrimSpace(value.Raw)}
+}
+
+// unfoldJSON gives a node of jsonNode its members.
+func unfoldJSON(node *yaml.Node) {
+	if node.Kind == yaml.ScalarNode || node.Value == "" {
+		return
+	}
+	gjson.Parse(node.Value).ForEach(func(key, value gjson.Result) bool {
+		if node.Kind == yaml.MappingNode {
+			node.Content = append(node.Content, new(jsonNode(key)))
+		}
+		node.Content = append(node.Content, new(jsonNode(value)))
+		return true
+	})
+	node.Value = ""
 }
 
 // parseTOML does not use the library that reads relaybay's own files, which loads the time zone on every start of the hook.
 func parseTOML(text string) Document {
 	var table map[string]any
-	if text == "" || len(text) > maxTOMLSize || nestsTooDeep(text) || toml.Unmarshal([]byte(text), &table) != nil {
+	if len(text) > maxTOMLSize || nestsTooDeep(text) || toml.Unmarshal([]byte(text), &table) != nil {
 		return Document{}
 	}
 	return Document{node: tomlNode(table)}

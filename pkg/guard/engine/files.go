@@ -16,7 +16,15 @@ func (c *Call) ReadFile(name string) (string, bool) { return c.on.readFile(c.Pat
 
 // ParsedDocument makes a call a toolconfig.DocumentCache.
 func (c *Call) ParsedDocument(file, text string) toolconfig.Document {
-	return Memo(c, "document\x00"+file+"\x00"+text, func() toolconfig.Document { return toolconfig.ParseDocument(file, text) })
+	type parsed struct {
+		text     string
+		document toolconfig.Document
+	}
+	last := Memo(c, "document\x00"+file, func() *parsed { return &parsed{} })
+	if last.text != text {
+		*last = parsed{text, toolconfig.ParseDocument(file, text)}
+	}
+	return last.document
 }
 
 // Glob gives the files that match a pattern.

@@ -5,6 +5,7 @@ import (
 	"io"
 	"runtime"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -13,6 +14,9 @@ import (
 const maxFrames = 5000
 
 var errTooDeep = errors.New("too deep")
+
+// parsers saves a buffer for each of the many short scripts that a monorepo runs.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
 // shallowReader stops the parser before nesting overflows the stack, which Go cannot recover from.
 // The parser asks for a kilobyte at a time, so measuring the stack on each read bounds every
@@ -50,7 +54,9 @@ func parse(text string, follow func(*syntax.Stmt)) (rejected, cause string) {
 			line, start = line[:0], end
 		}
 	}
-	for stmt, err := range syntax.NewParser().StmtsSeq(&shallowReader{text: strings.NewReader(text)}) {
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	for stmt, err := range parser.StmtsSeq(&shallowReader{text: strings.NewReader(text)}) {
 		if err == nil {
 			flush(stmt.Pos())
 			line = append(line, stmt)

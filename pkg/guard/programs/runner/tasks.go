@@ -56,12 +56,14 @@ func runSteps(c *engine.Call, steps []recipe.Step, isFound bool) {
 		}
 		next := *runner
 		next.Dir = cmp.Or(step.Dir, c.Dir)
+		values := make([]bash.Value, 0, len(step.Env)+len(step.Automatic))
 		for _, v := range step.Env {
-			next.Env = next.Env.With(bash.Value{Name: v.Name, Text: v.Value, Origin: bash.Origin{Name: c.Name}})
+			values = append(values, bash.Value{Name: v.Name, Text: v.Value, Origin: bash.Origin{Name: c.Name}})
 		}
 		for _, v := range step.Automatic {
-			next.Env = next.Env.With(bash.Value{Name: v.Name, Text: v.Value, Origin: bash.Origin{Kind: bash.Automatic, Name: c.Name}})
+			values = append(values, bash.Value{Name: v.Name, Text: v.Value, Origin: bash.Origin{Kind: bash.Automatic, Name: c.Name}})
 		}
+		next.Env = next.Env.With(values...)
 		next.Load(step.EnvFiles...)
 		engine.NoteScript(c, step.Script)
 		next.Shell(step.Script, append([]string{"sh"}, step.Args...)...)
