@@ -21,7 +21,7 @@ WITH_PROGRAMS := RELAYBAY_TEST_BIN='$(CURDIR)/bin'
 
 export CGO_ENABLED := 0
 
-.PHONY: build test test-browsers test-client test-race lint demo demo-ui demo-team bench fuzz docs install dist clean
+.PHONY: build test test-browsers test-client test-secrets test-race lint demo demo-ui demo-team bench fuzz docs install dist clean
 
 build:
 	$(BUILD) ./cmd/relaybay ./cmd/relaybay-mcp
@@ -39,6 +39,10 @@ test-browsers: build
 test-client: build $(CLIENT)
 	$(WITH_PROGRAMS) RELAYBAY_TEST_CLIENT='$(abspath $(CLIENT))' go test -trimpath -count=1 -timeout 30m -tags client ./test/client/...
 	$(WITH_PROGRAMS) RELAYBAY_TEST_ALL_CASES=1 go test -trimpath -count=1 -run ThroughEveryAdapter ./test/hook
+
+# `make test` plants a key at one word in 16 of the guard's cases, and this at every word.
+test-secrets:
+	go test -trimpath -count=1 -run Planted ./pkg/guard -every-word
 
 $(CLIENT_DIR)/node_modules/.bin/claude:
 	npm install --prefix $(CLIENT_DIR) --no-audit --no-fund --save-exact $(CLIENTS)

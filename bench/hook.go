@@ -27,6 +27,8 @@ func hookCalls(b *bench) {
 		w.empty,
 		work{"hook, ordinary call", 1.6, w.hook(ordinaryCall, "")},
 		work{"hook, ordinary call through a package script", 2.2, w.hook("npm run lint 2>&1 | tail -20", "")},
+		work{"hook, a source file is printed", 1.6, w.hook("cat src/main.go | head -40", "")},
+		work{"hook, a .env is printed and searched for live's secrets", 2.2, w.hook("cat api/.env", "")},
 		work{"hook, call that reaches live and is journalled", 2.2, w.hook(liveCall, asks)},
 		work{"hook, SQL on live, journalled", 2.2, w.hook("psql -h db.prod.acme.example shop -c 'SELECT count(*) FROM orders'", "")},
 		work{

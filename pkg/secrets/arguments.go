@@ -31,8 +31,10 @@ func (s *search) inPipeline(commands []command) {
 
 // inArguments searches a command's words. A program counts wherever it stands, since sudo, ssh or docker may come before it.
 func (s *search) inArguments(words []passage) {
-	for program, args := range knownPrograms(words) {
-		s.inProgram(program, args)
+	if len(words) > 1 {
+		for program, args := range knownPrograms(words) {
+			s.inProgram(program, args)
+		}
 	}
 	storing := storesSecret(words)
 	if storing >= 0 {
@@ -139,7 +141,7 @@ func storesSecret(words []passage) int {
 			return i + 1
 		}
 		for part := range strings.SplitSeq(word.text, ":") {
-			noun = noun || lexicon.In("secret secrets user-secrets kv --secret", part) && !(part == "kv" && i > 0 && words[0].text == "consul")
+			noun = noun || lexicon.In("secret secrets user-secrets kv --secret", part) && words[0].text != "consul"
 			verb = verb || lexicon.In("set put add create import update patch", part)
 		}
 		if noun && verb {
@@ -214,7 +216,7 @@ func (s *search) inProgram(p *program, args []passage) {
 		by = loginPassword
 	}
 	var operands []passage
-	for i := 0; i < len(args) && !(p.wraps && len(operands) > 0); i++ {
+	for i := 0; i < len(args) && (!p.wraps || len(operands) == 0); i++ {
 		arg := args[i]
 		if !isFlag(arg.text) {
 			operands = append(operands, arg)

@@ -23,6 +23,7 @@ type program struct {
 
 const lastOperand = -1
 
+//nolint:misspell // Mosquitto is a program
 var programs = []program{
 	// Databases and queues.
 	{names: `mysql mysqldump mysqladmin mysqlimport mysqlshow mysqlcheck mysqlpump mysqlbinlog mysqlslap mysqlsh mycli

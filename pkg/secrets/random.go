@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
@@ -88,8 +89,9 @@ func (s *search) inLiteral(literal passage, before string) {
 		return
 	}
 	named := nameBefore(before)
-	if isHex(literal.text) { // a hash, unless it is given to a name that does not say so
-		if len(literal.text) >= 32 && len(literal.text) != 40 && named != "" && !hasPart(named, idParts) {
+	if isHex(literal.text) { // a hash, unless its length is odd or it is given to a name that does not say so
+		isHashSized := slices.Contains([]int{32, 40, 56, 64, 96, 128}, len(literal.text))
+		if len(literal.text) >= 32 && len(literal.text) != 40 && (named != "" || !isHashSized) && !hasPart(named, idParts) && !isNumber(literal.text) {
 			s.note(literal, randomLiteral, byGuess)
 		}
 		return
@@ -174,8 +176,8 @@ func (s *search) guessPasswords(commands []command) {
 		others = append(others, passage{text: c.output})
 		for _, texts := range [][]passage{c.words, c.input} {
 			for _, text := range texts {
-				for _, word := range text.split(" \t\r\n\"'`\\=:,;&?()[]{}<>|") {
-					if LooksLikePassword(word.text) {
+				for _, word := range text.unescaped("", true).split(" \t\r\n\"'`\\=:,;&?()[]{}<>|") {
+					if LooksLikePassword(word.text) || isHex(word.text) && len(word.text) == 32 {
 						candidates = append(candidates, word)
 					} else {
 						others = append(others, word)

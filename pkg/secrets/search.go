@@ -65,8 +65,8 @@ func (s *Scanner) searchArguments(argv []string) []Text {
 func (s *search) finish() *search {
 	s.matchPatterns(s.source)
 	s.inLiterals(s.source)
-	for i := 0; i < len(s.secretVariables); i++ { // a value may name yet another variable
-		for _, value := range s.assigned[s.secretVariables[i]] {
+	for done := 0; len(s.secretVariables) > done; done++ { // a value may name yet another variable
+		for _, value := range s.assigned[s.secretVariables[done]] {
 			s.note(value, namedSecret, byHint)
 		}
 	}

@@ -33,6 +33,10 @@ type sources struct {
 	filesDone, variablesDone int
 }
 
+func (s *sources) areUnsearched() bool {
+	return s.filesDone < len(s.files) || s.variablesDone < len(s.variables)
+}
+
 func (t *Trace) usesFile(file string) {
 	if len(t.sources.files) < maxSources && !slices.Contains(t.sources.files, file) &&
 		(reveal.MayHoldCredentials(file) || len(t.index(t.dir).SecretFile(file, t.home())) > 0) {

@@ -82,11 +82,9 @@ func (t *Trace) marksOfValuesIn(text string) (marks string) {
 	return marks
 }
 
-// MayHoldSecrets reports whether the call has met a live secret so far. Without one, no stream is worth reading for them.
-func MayHoldSecrets(c *Call) bool {
-	c.on.searchSources()
-	return len(c.on.secrets) > 0
-}
+// MayHoldSecrets reports whether the call has met a live secret, or used a source that may have one.
+// Until it has, no stream is worth reading for them.
+func MayHoldSecrets(c *Call) bool { return len(c.on.secrets) > 0 || c.on.sources.areUnsearched() }
 
 // PrintsSecrets reports that the program's output also holds the secrets that some marks stand for.
 func PrintsSecrets(c *Call, marks func() string) {

@@ -148,7 +148,10 @@ func isWithheld(value string) bool {
 // mayHoldSecret spares most lines the scanner.
 func mayHoldSecret(text string) bool {
 	lower := strings.ToLower(text)
-	for _, sign := range [...]string{"@", "pass", "pw", "secret", "token", "key", "auth", "salt", "pepper", "cred", "hooks."} {
+	if login, _, found := strings.Cut(text, "@"); found && strings.Count(login, ":") > strings.Count(login, "://") {
+		return true
+	}
+	for _, sign := range [...]string{"pass", "pw", "secret", "token", "key", "auth", "salt", "pepper", "cred", "hooks."} {
 		if strings.Contains(lower, sign) {
 			return true
 		}

@@ -41,7 +41,8 @@ func SelectsSecrets(query string) bool {
 		return true
 	}
 	if has(payloadWords) { // one variable of them may be a setting, and .data | to_entries[] | .key is their names
-		return !(last == strings.ToUpper(last) && IsSetting(last)) && !(last == "key" && has("to_entries")) && !(last == "name" && !has("data"))
+		isHarmless := last == strings.ToUpper(last) && IsSetting(last) || last == "key" && has("to_entries") || last == "name" && !has("data")
+		return !isHarmless
 	}
 	return !metadataWords.Has(strings.ToLower(last)) && !IsSetting(last)
 }

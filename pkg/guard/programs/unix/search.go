@@ -33,7 +33,7 @@ func (s Search) Secrets(c *engine.Call) func() string {
 	unseen := ""
 	for _, name := range s.Paths {
 		if s.Descend && name != "-" && c.IsFolder(name) {
-			for _, file := range slices.DeleteFunc(engine.CredentialFiles(c, name), func(file string) bool { return s.skips(c, file) }) {
+			for _, file := range slices.DeleteFunc(engine.CredentialFiles(c, name), func(file string) bool { return s.skips(c, file) || s.misses(c, file) }) {
 				inputs = append(inputs, c.Input(file))
 			}
 			continue
@@ -76,6 +76,16 @@ func (s Search) skips(c *engine.Call, file string) bool {
 		}
 	}
 	return ignored
+}
+
+// misses spares a file the search for credentials when no line of it would be printed, as in nearly every search.
+func (s Search) misses(c *engine.Call, file string) bool {
+	text, _ := c.ReadFile(file)
+	expr := engine.Memo(c, "search\x00"+s.Pattern, func() *regexp.Regexp {
+		expr, _ := regexp.Compile("(?m)" + s.Pattern) // one that cannot be followed may match anything
+		return expr
+	})
+	return expr != nil && !s.Inverted && !bash.HasHole(s.Pattern) && !expr.MatchString(text)
 }
 
 func nameMatches(pattern, file string) bool {
