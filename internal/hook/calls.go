@@ -12,6 +12,7 @@ func (r *request) guardCall() {
 	var judgement guard.Judgement
 	if r.Undecoded != nil {
 		judgement = guard.JudgeUndecoded(r.snap, r.Dir, r.Undecoded)
+		judgement.Subject = r.Action.Tool + " " + r.Arguments.Raw // for whoever is asked to approve it
 	} else {
 		judgement = guard.Judge(r.snap, r.Action, protocols.Host(), r.now)
 	}

@@ -173,8 +173,8 @@ func (d *document) insert(path []string, kind hujson.Kind, key string, value any
 
 // remarkAt gives the comment that ends a line, if only that follows an offset.
 func (d *document) remarkAt(offset int) string {
-	line, _, _ := strings.Cut(d.text[offset:], d.newline)
-	if !strings.HasPrefix(strings.TrimLeft(line, " \t"), "//") {
+	line, _, _ := strings.Cut(d.text[offset:], "\n")
+	if line = strings.TrimSuffix(line, "\r"); d.newline == "" || !strings.HasPrefix(strings.TrimLeft(line, " \t"), "//") {
 		return ""
 	}
 	return line
@@ -232,17 +232,24 @@ func (d *document) removeAmongComments(container *hujson.Value, siblings []item,
 		return false
 	}
 	before, after := strings.TrimRight(d.text[previous:start], " \t\r\n"), d.text[end:next]
-	if extra := len(siblings[i].value.AfterExtra); extra < len(after) && after[extra] == ',' {
+	// A comment to the end of the line must not swallow what follows it.
+	swallows := endsInLineComment(before) && !strings.HasPrefix(after, d.newline)
+	extra := len(siblings[i].value.AfterExtra)
+	if commaFollows := strings.HasPrefix(after[min(extra, len(after)):], ","); commaFollows && (i == 0 || i+1 < len(siblings) || swallows) {
 		after = after[:extra] + after[extra+1:]
 	} else if i > 0 {
 		extra = len(siblings[i-1].value.AfterExtra)
 		before = before[:extra] + before[extra+1:]
 	}
-	if strings.Contains(before, "//") && !strings.HasPrefix(after, d.newline) {
-		before += d.newline // or the comment would swallow what follows
+	if swallows && !strings.HasPrefix(after, d.newline) {
+		before += d.newline
 	}
 	d.splice(previous, next, before+after)
 	return true
+}
+
+func endsInLineComment(between string) bool {
+	return strings.Contains(between[strings.LastIndexByte(between, '\n')+1:], "//")
 }
 
 // isBlank reports whether nothing is left that a person wrote.

@@ -13,7 +13,7 @@ import (
 	"relaybay/internal/client"
 )
 
-// HookTimeout, in seconds, is well past the hook's own deadline.
+// HookTimeout is in seconds, and well past the hook's own deadline.
 const HookTimeout = 10
 
 // Entry is a hook as the clients' files describe it. Each client knows only some of the fields.
@@ -157,6 +157,9 @@ func (e *Entry) words() []string {
 		return []string{line}
 	}
 	for i, word := range words {
+		if strings.Contains(line, "'"+word+"'") {
+			continue
+		}
 		if rest, inHome := strings.CutPrefix(word, "~/"); inHome {
 			word = "$HOME/" + rest
 		}

@@ -14,7 +14,7 @@ import (
 	"relaybay/pkg/textfile"
 )
 
-// ReceiptsFile, in relaybay's folder, holds a receipt for each file that install has changed.
+// ReceiptsFile lies in relaybay's folder, and holds a receipt for each file that install has changed.
 const ReceiptsFile = "installed.json"
 
 // receipt is what uninstall cannot tell from a file itself. It holds nothing of the file's content.
