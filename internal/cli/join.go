@@ -6,6 +6,7 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"strings"
 
@@ -70,6 +71,9 @@ func (a *app) join(ctx context.Context, joining membership.Membership) error {
 	team, err := here.JoinTeam(ctx, joining, token)
 	if _, untrusted := errors.AsType[x509.UnknownAuthorityError](err); untrusted {
 		return fmt.Errorf("%w; if your team has its own authority, name its certificate with --ca-cert", err)
+	}
+	if errors.Is(err, http.ErrSchemeMismatch) {
+		return fmt.Errorf("%w; for a server on this machine that has no TLS, start its address with http://", err)
 	}
 	if err != nil {
 		return err

@@ -94,3 +94,11 @@ func TestAMachineTrustsOnlyTheCertificateItIsToldTo(t *testing.T) {
 	team.CLI("policy", "set", "guard.mode", "block")
 	comesToAnswer(ana, "a change", restart, "deny")
 }
+
+func TestJoiningAPlainServerWithoutItsSchemeSaysWhatToType(t *testing.T) {
+	t.Parallel()
+	team := testkit.NewTeam(t, "")
+	ana := &testkit.Laptop{Sandbox: testkit.New(t), Token: team.AddPerson("ana", access.RoleMember)}
+	said := ana.AsPerson().Run("relaybay", "join", "--yes", strings.TrimPrefix(team.URL, "http://"))
+	has(t, said.Stderr, "start its address with http://")
+}
