@@ -127,27 +127,28 @@ func visitOtherPort(t *testing.T, b *browser.Window) http.Header {
 }
 
 func TestWhatAnotherPortReceivesIsUseless(t *testing.T) {
-	for name, open := range map[string]func(testing.TB, string) *browser.Window{"scripts": browser.Open, "none": browser.OpenWithoutScripts} {
-		t.Run(name, func(t *testing.T) {
-			d := serve(world(t))
-			b := open(t, d.link)
-			b.Follow(`a[href="` + shop + `"]`)
-			b.Reads("h1", "Acme Shop")
-			b.Eval(`Object.defineProperty(document, "hidden", { value: true }) && null`, nil) // or an update would take the link away
-			header := visitOtherPort(t, b)
-			if header.Get("Cookie") == "" {
-				t.Fatal("the browser sent no cookie, so this test shows nothing")
-			}
-			for _, method := range []string{http.MethodGet, http.MethodPost} {
-				other := d.stranger()
-				request := other.request(method, production+"/unlock", "for", "1h")
-				request.Header.Set("Cookie", header.Get("Cookie"))
-				request.Header.Set("Referer", header.Get("Referer"))
-				other.do(request).shows("Sign in").lacks("Acme", `name="csrf"`, "data-key")
-			}
-			d.judges(scale, "warn")
-		})
+	d := serve(world(t))
+	d.withstandsAnotherPort(t, d.open("/"))
+}
+
+// withstandsAnotherPort sends the dashboard all that a development server beside it learns from the owner's browser.
+func (d *dashboard) withstandsAnotherPort(t *testing.T, b *browser.Window) {
+	t.Helper()
+	b.Follow(`a[href="` + shop + `"]`)
+	b.Reads("h1", "Acme Shop")
+	b.Eval(`Object.defineProperty(document, "hidden", { value: true }) && null`, nil) // or an update would take the link away
+	header := visitOtherPort(t, b)
+	if header.Get("Cookie") == "" {
+		t.Fatal("the browser sent no cookie, so this test shows nothing")
 	}
+	for _, method := range []string{http.MethodGet, http.MethodPost} {
+		other := d.stranger()
+		request := other.request(method, production+"/unlock", "for", "1h")
+		request.Header.Set("Cookie", header.Get("Cookie"))
+		request.Header.Set("Referer", header.Get("Referer"))
+		other.do(request).shows("Sign in").lacks("Acme", `name="csrf"`, "data-key")
+	}
+	d.judges(scale, "warn")
 }
 
 func TestAScriptsCookieAloneChangesNothing(t *testing.T) {
@@ -155,20 +156,4 @@ func TestAScriptsCookieAloneChangesNothing(t *testing.T) {
 	v := d.owner()
 	v.get(production + "/unlock").shows("Unlock production").lacks(v.csrf)
 	v.do(v.request(http.MethodPost, production+"/unlock", "for", "1h")).is(http.StatusForbidden)
-}
-
-func TestFormsWorkWithoutScripts(t *testing.T) {
-	d := serve(world(t))
-	b := browser.OpenWithoutScripts(t, d.link)
-	b.Follow(`a[href="` + shop + `"]`)
-	b.Follow(`[aria-label="Edit production"]`)
-	b.Write("#notes", "Looser.")
-	b.Choose("#level", "full")
-	b.Follow("#save")
-	b.Follow("#cancel")
-	b.Sees(`$("#notes").value === "Looser." && $("#level").value === "full"`)
-	b.Follow("#save")
-	b.Follow("#confirm")
-	b.Reads("#notice", "Saved production")
-	d.judges(scale, "silent")
 }

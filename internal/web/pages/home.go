@@ -45,6 +45,6 @@ func home(v *visit.Visit) error {
 	if len(projects) > projectsPerPage {
 		data.Projects, data.More = projects[:projectsPerPage], projects[projectsPerPage-1].Slug
 	}
-	data.Status = statusOf(v, data.Projects, func(slug string) bool { return v.May(access.WorkspaceRead, slug) })
+	data.Status = statusOf(v, data.Projects, homePatience, func(slug string) bool { return v.May(access.WorkspaceRead, slug) })
 	return v.Show("home", "Projects", data)
 }

@@ -64,7 +64,7 @@ func stands(v *visit.Visit) error {
 	data := standsData{
 		Project: project, Proposals: proposals[:min(len(proposals), proposalsInBanner)],
 		MoreProposals: len(proposals) > proposalsInBanner, EntryKinds: entryKinds(),
-		Status: statusOf(v, []*store.Project{project}, func(slug string) bool { return slug == project.Slug }),
+		Status: statusOf(v, []*store.Project{project}, standsPatience, func(slug string) bool { return slug == project.Slug }),
 	}
 	for i := range project.Environments {
 		env := &project.Environments[i]

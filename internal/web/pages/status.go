@@ -16,8 +16,12 @@ import (
 	"relaybay/pkg/store"
 )
 
-// statusPatience is how long a page waits for checkouts that have not been examined. It shows them at a later refresh.
-const statusPatience = 1500 * time.Millisecond
+// How long a page waits for checkouts that are being examined. It shows them at a later refresh.
+// A project's own page follows every change to its map, and must not hold that up.
+const (
+	homePatience   = 1500 * time.Millisecond
+	standsPatience = 100 * time.Millisecond
+)
 
 var checkouts status.Board
 
@@ -57,20 +61,20 @@ func checkoutOf(p *store.Project) string {
 }
 
 // statusOf gives nil on a team server, whose Machines page has each machine's status.
-func statusOf(v *visit.Visit, projects []*store.Project, maySee func(slug string) bool) *guardStatus {
+func statusOf(v *visit.Visit, projects []*store.Project, patience time.Duration, maySee func(slug string) bool) *guardStatus {
 	if v.Store.Node == nil {
 		return nil
 	}
 	home := v.Store.Node.Home()
 	machine := doctor.Examine(v.Context(), doctor.Subject{Home: home, MaySee: maySee})
 	s := &guardStatus{Projects: map[string]*doctor.Report{}, LastCall: machine.LastCall}
-	patience, cancel := context.WithTimeout(v.Context(), statusPatience)
+	waiting, cancel := context.WithTimeout(v.Context(), patience)
 	defer cancel()
 	for _, p := range projects {
 		subject := doctor.Subject{Home: home, Dir: checkoutOf(p), MaySee: func(slug string) bool { return slug == p.Slug }}
 		if subject.Dir == "" || !v.Store.Node.HasFolder(subject.Dir) {
 			s.Projects[p.Slug] = machine
-		} else if report := checkouts.Report(patience, subject, basisOf(p, machine)); report != nil {
+		} else if report := checkouts.Report(waiting, subject, basisOf(p, machine)); report != nil {
 			s.Projects[p.Slug] = report
 		}
 	}

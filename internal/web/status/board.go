@@ -28,12 +28,14 @@ type exam struct {
 	basis string
 	done  chan struct{}
 	// report is the previous exam's, if that had the same basis, until done is closed.
-	report  *doctor.Report
+	report *doctor.Report
+	// alarm is the last report that was not in force, which stands until a newer one says otherwise.
+	alarm   *doctor.Report
 	expires time.Time
 }
 
 // Report gives the latest report on a subject's folder, or nil if there is none by the time the context ends.
-// The basis sums up what else the caller knows it to depend on: a report with another basis is never given.
+// The basis sums up what else the caller knows it to depend on: a report with another basis never says that all is well.
 func (b *Board) Report(ctx context.Context, subject doctor.Subject, basis string) *doctor.Report {
 	current, report := b.start(context.WithoutCancel(ctx), subject, basis)
 	if report != nil {
@@ -43,7 +45,7 @@ func (b *Board) Report(ctx context.Context, subject doctor.Subject, basis string
 	case <-current.done:
 		return current.report
 	case <-ctx.Done():
-		return nil
+		return current.alarm
 	}
 }
 
@@ -59,6 +61,11 @@ func (b *Board) start(ctx context.Context, subject doctor.Subject, basis string)
 		if time.Since(last.expires) < maxAge { // or no page has been open, and it may be days old
 			next.report = last.report
 		}
+	}
+	if last != nil && last.report == nil {
+		next.alarm = last.alarm
+	} else if last != nil && !last.report.InForce {
+		next.alarm = last.report
 	}
 	if b.exams == nil {
 		b.exams = map[string]*exam{}
