@@ -64,6 +64,7 @@ done
 ana=$(relaybay account token ana 2>/dev/null)
 ben=$(relaybay account token ben 2>/dev/null)
 echo 'server$ relaybay serve'
+: >"$demo/said"
 relaybay serve --listen 127.0.0.1:0 >"$demo/said" 2>"$demo/log" &
 server=$!
 until url=$(sed -n 's/^Serving the team at //p' "$demo/said") && [ -n "$url" ]; do
