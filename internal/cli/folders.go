@@ -16,7 +16,7 @@ func workingFolder() string {
 // checkout gives the top of the working tree that the person is in, or outside git the working folder.
 func checkout() string {
 	if repo := toolconfig.FindRepository(toolconfig.Disk, workingFolder()); repo != nil {
-		return repo.Root
+		return filepath.FromSlash(repo.Root)
 	}
 	return workingFolder()
 }

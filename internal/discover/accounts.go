@@ -15,7 +15,7 @@ func (f *finder) readCloudProfiles() {
 	for _, name := range toolconfig.AWSProfiles(disk, f.Getenv) {
 		f.addAWSProfile(scope{source: source, home: true}, name)
 	}
-	gcloud := filepath.Join(cmp.Or(f.Getenv("CLOUDSDK_CONFIG"), filepath.Join(f.Home, ".config", "gcloud")), "configurations")
+	gcloud := filepath.Join(toolconfig.GcloudFolder(f.Getenv), "configurations")
 	files, _ := os.ReadDir(gcloud)
 	for _, file := range files {
 		if name, isConfiguration := strings.CutPrefix(file.Name(), "config_"); isConfiguration {

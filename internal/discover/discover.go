@@ -75,8 +75,8 @@ func Discover(in Input) *Map {
 // display gives a path as a person would write it in the project.
 func (f *finder) display(path string) string {
 	for _, base := range [][2]string{{f.Root, ""}, {f.Home, "~/"}} {
-		if rest, inside := strings.CutPrefix(path, base[0]+string(filepath.Separator)); inside {
-			return base[1] + filepath.ToSlash(rest)
+		if rest, inside := strings.CutPrefix(filepath.ToSlash(path), filepath.ToSlash(base[0])+"/"); inside {
+			return base[1] + rest
 		}
 	}
 	return path

@@ -41,7 +41,7 @@ func (f *finder) readSSHConfig() {
 }
 
 func (f *finder) serviceFile() string {
-	return filepath.ToSlash(cmp.Or(f.Getenv("PGSERVICEFILE"), filepath.Join(f.Home, ".pg_service.conf")))
+	return filepath.ToSlash(toolconfig.PGServiceFile(f.Getenv))
 }
 
 // addPGService notes the database behind a service.

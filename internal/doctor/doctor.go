@@ -58,7 +58,7 @@ func Examine(ctx context.Context, subject Subject) *Report {
 func examineOnce(ctx context.Context, subject Subject) (report *Report, damaged bool) {
 	e := &exam{Subject: subject, Report: Report{At: time.Now(), Folder: subject.Dir, Checks: []Check{}, Unmapped: []Target{}}}
 	if repo := toolconfig.FindRepository(toolconfig.Disk, e.Dir); e.Dir != "" && repo != nil {
-		e.Folder = repo.Root
+		e.Folder = filepath.FromSlash(repo.Root)
 	}
 	e.checkStore()
 	e.checkTeam()

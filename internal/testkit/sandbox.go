@@ -183,9 +183,13 @@ func (s *Sandbox) CLI(args ...string) string {
 	return s.Output("relaybay", args...)
 }
 
-// GitInit makes a folder a repository on branch main, with an origin.
+// GitInit makes a folder a repository on branch main, with an origin. It writes what `git init` would, since Wine has no git.
 func (s *Sandbox) GitInit(folder, origin string) {
 	s.T.Helper()
-	s.Output("git", "init", "-q", "--template=", "-b", "main", s.Path(folder))
-	s.Output("git", "-C", s.Path(folder), "remote", "add", "origin", origin)
+	for _, inner := range []string{"objects", "refs/heads", "refs/tags"} {
+		Must(s.T, os.MkdirAll(s.Path(folder+"/.git/"+inner), 0o755))
+	}
+	s.Write(folder+"/.git/HEAD", "ref: refs/heads/main\n")
+	s.Write(folder+"/.git/config", "[core]\n\trepositoryformatversion = 0\n\tbare = false\n"+
+		"[remote \"origin\"]\n\turl = "+origin+"\n\tfetch = +refs/heads/*:refs/remotes/origin/*\n")
 }

@@ -25,7 +25,7 @@ func UnregisteredWorld(t testing.TB) *Sandbox {
 // WorldFiles is UnregisteredWorld without relaybay's programs, for tests that stay in one process.
 func WorldFiles(t testing.TB) *Sandbox {
 	t.Helper()
-	s := newSandbox(t, t.TempDir())
+	s := newSandbox(t, "/nonexistent")
 	s.addWorld()
 	return s
 }

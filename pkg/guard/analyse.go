@@ -2,7 +2,6 @@ package guard
 
 import (
 	"cmp"
-	"path/filepath"
 	"strings"
 
 	"relaybay/pkg/guard/engine"
@@ -32,7 +31,7 @@ func Analyse(snap *snapshot.Snapshot, action Action, host Host) Analysis {
 }
 
 func start(snap *snapshot.Snapshot, dir string, host Host, text string) (*engine.Trace, *engine.Call) {
-	return engine.New(snap, programs.Catalog(), host, filepath.ToSlash(filepath.Clean(dir)), text)
+	return engine.New(snap, programs.Catalog(), host, dir, text)
 }
 
 func follow(c *engine.Call, action *Action) {

@@ -1,6 +1,8 @@
 package guard_test
 
 import (
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -56,11 +58,15 @@ func (w *world) judge(c testkit.Case) guard.Judgement {
 	action := guard.Command(c.Command, w.Path(c.Cwd))
 	if c.Tool != "" {
 		var err error
-		if action, err = claudehook.Action(c.Tool, gjson.Parse(strings.ReplaceAll(string(c.Input), "$HOME", w.Home)), action.Dir); err != nil {
+		if action, err = claudehook.Action(c.Tool, gjson.Parse(strings.ReplaceAll(string(c.Input), "$HOME", filepath.ToSlash(w.Home))), action.Dir); err != nil {
 			return guard.JudgeUndecoded(w.snap, action.Dir, err)
 		}
 	}
 	env := map[string]string{"HOME": w.Home, "RELAYBAY_HOME": w.Data, "PATH": "/usr/bin:/bin"}
+	if runtime.GOOS == "windows" {
+		env["USERPROFILE"] = w.Home
+		delete(env, "HOME")
+	}
 	for name, value := range c.Env {
 		env[name] = strings.ReplaceAll(value, "$HOME", w.Home)
 	}

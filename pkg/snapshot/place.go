@@ -134,7 +134,7 @@ func (s *Snapshot) Find(dir string) *Location {
 
 func (s *Snapshot) membersAbove(dir string) (members []member, top string) {
 	for top := range toolconfig.Upward(dir) {
-		if members := s.members(keyRoot + top); len(members) > 0 {
+		if members := s.members(keyRoot + filepath.FromSlash(top)); len(members) > 0 {
 			return members, top
 		}
 	}

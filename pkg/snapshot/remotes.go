@@ -72,7 +72,7 @@ func localSource(repo *toolconfig.Repository, url string) string {
 	if !filepath.IsAbs(url) && strings.Contains(url, ":") {
 		return ""
 	}
-	return strings.TrimSuffix(toolconfig.Absolute(repo.MainRoot, url), string(filepath.Separator)+".git")
+	return strings.TrimSuffix(toolconfig.Absolute(repo.MainRoot, url), "/.git")
 }
 
 // forgeHost gives the host that an ssh alias stands for. Forges serve ssh on port 443 under a name of its own.

@@ -4,6 +4,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/policy"
 )
 
@@ -16,7 +17,7 @@ const (
 // secretKey finds a file by its own name, since its folder can be written in several ways.
 func secretKey(kind policy.NameKind, name string) string {
 	if kind == policy.NameSecretFile {
-		name = path.Base(filepath.ToSlash(name))
+		name = hostpath.Fold(path.Base(filepath.ToSlash(name)))
 	}
 	return keySecretPlace + string(kind) + ":" + name
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"relaybay/pkg/hostpath"
 )
 
 // maxInventoryEntries bounds the hosts and groups that ranges and YAML aliases may expand to.
@@ -54,14 +56,14 @@ func (v *inventory) load(fs FS, source string, depth int) {
 	})
 	switch {
 	case isFile && depth == 0:
-		v.loadHostVars(fs, filepath.Dir(source))
+		v.loadHostVars(fs, hostpath.Dir(source))
 	case isFile || depth >= maxIncludeDepth || v.guard.read >= maxIncludes:
 	case strings.Contains(source, ","):
 		for host := range strings.SplitSeq(source, ",") {
 			v.addHosts("ungrouped", strings.TrimSpace(host), "")
 		}
 	default:
-		for _, path := range fs.Glob(filepath.Join(QuoteGlob(source), "[^.]*")) {
+		for _, path := range fs.Glob(hostpath.Join(QuoteGlob(source), "[^.]*")) {
 			if !strings.HasSuffix(path, "_vars") && !slices.Contains([]string{".md", ".txt", ".cfg", ".retry", ".bak",
 				".orig"}, filepath.Ext(path)) {
 				v.load(fs, path, depth+1)
@@ -72,10 +74,10 @@ func (v *inventory) load(fs FS, source string, depth int) {
 }
 
 func (v *inventory) loadHostVars(fs FS, dir string) {
-	dir = filepath.Join(dir, "host_vars")
-	for _, path := range slices.Concat(fs.Glob(filepath.Join(QuoteGlob(dir), "*")),
-		fs.Glob(filepath.Join(QuoteGlob(dir), "*", "*"))) {
-		host, _, _ := strings.Cut(path[len(dir)+1:], string(filepath.Separator))
+	dir = hostpath.Join(dir, "host_vars")
+	for _, path := range slices.Concat(fs.Glob(hostpath.Join(QuoteGlob(dir), "*")),
+		fs.Glob(hostpath.Join(QuoteGlob(dir), "*", "*"))) {
+		host, _, _ := strings.Cut(path[len(dir)+1:], "/")
 		host = strings.TrimSuffix(strings.TrimSuffix(host, ".yml"), ".yaml")
 		if address, known := v.addresses[host]; known {
 			v.addresses[host] = cmp.Or(ReadDocument(fs, path).Get("ansible_host").Text(), address)

@@ -3,8 +3,9 @@ package toolconfig
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"strings"
+
+	"relaybay/pkg/hostpath"
 )
 
 func awsFiles(fs FS, getenv Getenv) (config, credentials INI) {
@@ -49,15 +50,23 @@ func awsProfileName(section string) (string, bool) {
 	return unquote(name), ok || section == "default"
 }
 
+// GcloudFolder gives the folder of gcloud's settings.
+func GcloudFolder(getenv Getenv) string {
+	if roaming := getenv.roaming(); roaming != "" && getenv("CLOUDSDK_CONFIG") == "" {
+		return hostpath.Join(roaming, "gcloud")
+	}
+	return getenv.pathOr("CLOUDSDK_CONFIG", ".config", "gcloud")
+}
+
 // GcloudProject gives the project set in a configuration; "" is the active one. CLOUDSDK_CORE_PROJECT is not consulted.
 func GcloudProject(fs FS, getenv Getenv, configuration string) string {
-	dir := getenv.pathOr("CLOUDSDK_CONFIG", ".config", "gcloud")
+	dir := GcloudFolder(getenv)
 	configuration = cmp.Or(configuration, getenv("CLOUDSDK_ACTIVE_CONFIG_NAME"))
 	if configuration == "" {
-		active, _ := fs.ReadFile(filepath.Join(dir, "active_config"))
+		active, _ := fs.ReadFile(hostpath.Join(dir, "active_config"))
 		configuration = cmp.Or(strings.TrimSpace(active), "default")
 	}
-	return readINI(fs, filepath.Join(dir, "configurations", "config_"+configuration)).Get("core", "project")
+	return readINI(fs, hostpath.Join(dir, "configurations", "config_"+configuration)).Get("core", "project")
 }
 
 // AzureSubscription is a subscription that the Azure CLI is signed in to.
@@ -68,7 +77,7 @@ type AzureSubscription struct {
 
 // AzureSubscriptions lists the subscriptions of the Azure CLI's profile.
 func AzureSubscriptions(fs FS, getenv Getenv) []AzureSubscription {
-	profile := ReadDocument(fs, filepath.Join(getenv.pathOr("AZURE_CONFIG_DIR", ".azure"), "azureProfile.json"))
+	profile := ReadDocument(fs, hostpath.Join(getenv.pathOr("AZURE_CONFIG_DIR", ".azure"), "azureProfile.json"))
 	var subscriptions []AzureSubscription
 	for _, item := range profile.Get("subscriptions").Items() {
 		subscriptions = append(subscriptions,
@@ -85,14 +94,14 @@ func DockerContextHost(fs FS, getenv Getenv, name string) (context, host string)
 	if name == "" && getenv("DOCKER_HOST") == "" {
 		name = getenv("DOCKER_CONTEXT")
 		if name == "" {
-			name = ReadDocument(fs, filepath.Join(dir, "config.json")).Get("currentContext").Text()
+			name = ReadDocument(fs, hostpath.Join(dir, "config.json")).Get("currentContext").Text()
 		}
 	}
 	if name == "" || name == "default" {
 		return "default", getenv("DOCKER_HOST")
 	}
 	// A context's folder is named by a SHA-256, which would cost the hook more to link than a search does.
-	for _, path := range fs.Glob(filepath.Join(QuoteGlob(dir), "contexts", "meta", "*", "meta.json")) {
+	for _, path := range fs.Glob(hostpath.Join(QuoteGlob(dir), "contexts", "meta", "*", "meta.json")) {
 		if meta := ReadDocument(fs, path); meta.Get("Name").Text() == name {
 			return name, meta.Get("Endpoints", "docker", "Host").Text()
 		}

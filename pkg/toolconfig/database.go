@@ -2,15 +2,24 @@ package toolconfig
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"relaybay/pkg/hostpath"
 )
+
+// PGServiceFile gives the user's own file of PostgreSQL services.
+func PGServiceFile(getenv Getenv) string {
+	if roaming := getenv.roaming(); roaming != "" && getenv("PGSERVICEFILE") == "" {
+		return hostpath.Join(roaming, "postgresql", ".pg_service.conf")
+	}
+	return getenv.pathOr("PGSERVICEFILE", ".pg_service.conf")
+}
 
 func pgServiceFiles(getenv Getenv) []string {
 	return []string{
-		getenv.pathOr("PGSERVICEFILE", ".pg_service.conf"),
-		filepath.Join(cmp.Or(getenv("PGSYSCONFDIR"), "/etc/postgresql-common"), "pg_service.conf"),
+		PGServiceFile(getenv),
+		hostpath.Join(cmp.Or(getenv("PGSYSCONFDIR"), "/etc/postgresql-common"), "pg_service.conf"),
 	}
 }
 
@@ -37,7 +46,7 @@ func PGServices(fs FS, getenv Getenv) []string {
 func MySQLOptionFiles(getenv Getenv) []string {
 	files := []string{"/etc/my.cnf", "/etc/mysql/my.cnf"}
 	if dir := cmp.Or(getenv("MARIADB_HOME"), getenv("MYSQL_HOME")); dir != "" {
-		files = append(files, filepath.Join(dir, "my.cnf"))
+		files = append(files, hostpath.Join(dir, "my.cnf"))
 	}
 	return append(files, getenv.home(".my.cnf"))
 }
@@ -65,7 +74,7 @@ func (r *mysqlReader) read(path string) {
 			if group, ok := iniHeader(line); ok {
 				wanted = slices.ContainsFunc(r.groups, func(name string) bool { return strings.EqualFold(name, group) })
 			} else if target, ok := strings.CutPrefix(strings.TrimSpace(line), "!include"); ok {
-				r.include(filepath.Dir(path), target)
+				r.include(hostpath.Dir(path), target)
 			} else if key, value := iniPair(line); wanted && key != "" {
 				r.options[strings.TrimPrefix(strings.ReplaceAll(key, "_", "-"), "loose-")] = value
 			}
@@ -81,7 +90,7 @@ func (r *mysqlReader) include(dir, target string) {
 		r.read(path)
 		return
 	}
-	for _, file := range r.fs.Glob(filepath.Join(QuoteGlob(path), "*.cnf")) {
+	for _, file := range r.fs.Glob(hostpath.Join(QuoteGlob(path), "*.cnf")) {
 		r.read(file)
 	}
 }

@@ -19,7 +19,7 @@ const (
 	maxIncludeDepth = 16
 )
 
-// FS is where the readers find files. Paths are absolute.
+// FS is where the readers find files. Paths are absolute, and those that this package gives are written as hostpath does.
 type FS interface {
 	// ReadFile gives the text of a regular file.
 	ReadFile(path string) (string, bool)
@@ -42,6 +42,9 @@ func (disk) ReadFile(path string) (string, bool) {
 
 func (disk) Glob(pattern string) []string {
 	paths, _ := filepath.Glob(pattern) // a malformed pattern matches nothing
+	for i, path := range paths {
+		paths[i] = filepath.ToSlash(path)
+	}
 	return paths
 }
 

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"relaybay/pkg/hostpath"
 )
 
 // maxBranchDepth bounds how many folders of refs/heads are searched.
@@ -23,22 +25,22 @@ type Repository struct {
 // FindRepository gives the repository that holds dir, or nil.
 func FindRepository(fs FS, dir string) *Repository {
 	for root := range Upward(dir) {
-		gitDir := filepath.Join(root, ".git")
+		gitDir := hostpath.Join(root, ".git")
 		repo := &Repository{Root: root, MainRoot: root, gitDir: gitDir, commonDir: gitDir}
-		head, ok := fs.ReadFile(filepath.Join(gitDir, "HEAD"))
+		head, ok := fs.ReadFile(hostpath.Join(gitDir, "HEAD"))
 		if !ok {
 			if !repo.followLink(fs) {
 				continue
 			}
-			head, _ = fs.ReadFile(filepath.Join(repo.gitDir, "HEAD"))
+			head, _ = fs.ReadFile(hostpath.Join(repo.gitDir, "HEAD"))
 		}
 		if branch, ok := strings.CutPrefix(strings.TrimSpace(head), "ref: refs/heads/"); ok {
 			repo.Branch = branch
 		}
 		repo.Config = &GitConfig{}
-		repo.readConfig(fs, repo.Config, "", filepath.Join(repo.commonDir, "config"))
+		repo.readConfig(fs, repo.Config, "", hostpath.Join(repo.commonDir, "config"))
 		if repo.Config.Get("extensions.worktreeConfig") == "true" {
-			repo.readConfig(fs, repo.Config, "", filepath.Join(repo.gitDir, "config.worktree"))
+			repo.readConfig(fs, repo.Config, "", hostpath.Join(repo.gitDir, "config.worktree"))
 		}
 		return repo
 	}
@@ -54,9 +56,9 @@ func (r *Repository) followLink(fs FS) bool {
 	}
 	r.gitDir = Absolute(r.Root, strings.TrimSpace(target))
 	r.commonDir = r.gitDir
-	if common, ok := fs.ReadFile(filepath.Join(r.gitDir, "commondir")); ok {
+	if common, ok := fs.ReadFile(hostpath.Join(r.gitDir, "commondir")); ok {
 		r.commonDir = Absolute(r.gitDir, strings.TrimSpace(common))
-		r.MainRoot = strings.TrimSuffix(r.commonDir, string(filepath.Separator)+".git")
+		r.MainRoot = strings.TrimSuffix(r.commonDir, "/.git")
 	}
 	return true
 }
@@ -66,7 +68,7 @@ func (r *Repository) LoadUserConfig(fs FS, getenv Getenv) {
 	if r.Config.hasUser {
 		return
 	}
-	paths := []string{filepath.Join(getenv.pathOr("XDG_CONFIG_HOME", ".config"), "git", "config"), getenv.home(".gitconfig")}
+	paths := []string{hostpath.Join(getenv.pathOr("XDG_CONFIG_HOME", ".config"), "git", "config"), getenv.home(".gitconfig")}
 	if only := getenv("GIT_CONFIG_GLOBAL"); only != "" {
 		paths = []string{only}
 	}
@@ -85,7 +87,7 @@ func (r *Repository) readConfig(fs FS, into *GitConfig, home, path string) {
 			parseGitConfig(text, func(key, value string) {
 				into.entries = append(into.entries, gitEntry{key, value})
 				if r.includes(key, home) {
-					read(Absolute(filepath.Dir(path), expandHome(value, home)))
+					read(Absolute(hostpath.Dir(path), expandHome(value, home)))
 				}
 			})
 		})
@@ -103,7 +105,7 @@ func (r *Repository) includes(key, home string) bool {
 	if strings.HasSuffix(pattern, "/") {
 		pattern += "*"
 	}
-	place, gitDir := "*"+filepath.ToSlash(expandHome(pattern, home)), filepath.ToSlash(r.gitDir)
+	place, gitDir := "*"+filepath.ToSlash(expandHome(pattern, home)), r.gitDir
 	switch kind {
 	case "gitdir":
 		return matchWildcards(place, gitDir)
@@ -143,7 +145,7 @@ func (r *Repository) Tags(fs FS) []string { return r.refs(fs, "tags") }
 
 // DefaultBranch gives the branch that origin had checked out when it was cloned, or else the one with the usual name.
 func (r *Repository) DefaultBranch(fs FS) string {
-	head, _ := fs.ReadFile(filepath.Join(r.commonDir, "refs", "remotes", "origin", "HEAD"))
+	head, _ := fs.ReadFile(hostpath.Join(r.commonDir, "refs", "remotes", "origin", "HEAD"))
 	if branch, ok := strings.CutPrefix(strings.TrimSpace(head), "ref: refs/remotes/origin/"); ok {
 		return branch
 	}
@@ -155,19 +157,19 @@ func (r *Repository) DefaultBranch(fs FS) string {
 
 func (r *Repository) refs(fs FS, kind string) []string {
 	var names []string
-	packed, _ := fs.ReadFile(filepath.Join(r.commonDir, "packed-refs"))
+	packed, _ := fs.ReadFile(hostpath.Join(r.commonDir, "packed-refs"))
 	for line := range strings.Lines(packed) {
 		if _, name, ok := strings.Cut(strings.TrimSpace(line), " refs/"+kind+"/"); ok {
 			names = append(names, name)
 		}
 	}
-	folder := filepath.Join(r.commonDir, "refs", kind)
+	folder := hostpath.Join(r.commonDir, "refs", kind)
 	pattern := QuoteGlob(folder)
 	for depth, deeper := 0, true; deeper && depth < maxBranchDepth; depth++ {
-		pattern, deeper = filepath.Join(pattern, "*"), false
+		pattern, deeper = hostpath.Join(pattern, "*"), false
 		for _, path := range fs.Glob(pattern) {
 			if _, isFile := fs.ReadFile(path); isFile {
-				names = append(names, filepath.ToSlash(path[len(folder)+1:]))
+				names = append(names, path[len(folder)+1:])
 			} else {
 				deeper = true
 			}

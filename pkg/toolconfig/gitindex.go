@@ -2,8 +2,9 @@ package toolconfig
 
 import (
 	"encoding/binary"
-	"path/filepath"
 	"strings"
+
+	"relaybay/pkg/hostpath"
 )
 
 // GitIndex is the list of a working tree's tracked files.
@@ -15,7 +16,7 @@ type GitIndex struct {
 
 // Index reads the repository's index.
 func (r *Repository) Index(fs FS) GitIndex {
-	file := filepath.Join(r.gitDir, "index")
+	file := hostpath.Join(r.gitDir, "index")
 	data, _ := fs.ReadFile(file)
 	known := strings.HasPrefix(data, "DIRC\x00\x00\x00\x02") || strings.HasPrefix(data, "DIRC\x00\x00\x00\x03")
 	return GitIndex{Exists: known || len(fs.Glob(file)) > 0, Known: known, data: data}

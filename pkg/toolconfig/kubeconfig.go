@@ -2,9 +2,10 @@ package toolconfig
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"relaybay/pkg/hostpath"
 )
 
 // KubeContext is a context with its cluster's address.
@@ -27,7 +28,7 @@ func KubeconfigPaths(flagValue string, getenv Getenv) []string {
 		return []string{flagValue}
 	}
 	if list := getenv("KUBECONFIG"); list != "" {
-		return unique(slices.DeleteFunc(filepath.SplitList(list), func(path string) bool { return path == "" }))
+		return unique(slices.DeleteFunc(hostpath.SplitList(list), func(path string) bool { return path == "" }))
 	}
 	return []string{getenv.home(".kube", "config")}
 }

@@ -3,27 +3,24 @@ package toolconfig
 import (
 	"cmp"
 	"iter"
-	"path/filepath"
+	"runtime"
 	"strings"
+
+	"relaybay/pkg/hostpath"
 )
 
 // Upward yields dir and each folder above it.
 func Upward(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		at := filepath.Clean(dir)
-		for yield(at) && filepath.Dir(at) != at {
-			at = filepath.Dir(at)
+		at := hostpath.Clean(dir)
+		for yield(at) && hostpath.Dir(at) != at {
+			at = hostpath.Dir(at)
 		}
 	}
 }
 
 // Absolute resolves path against dir.
-func Absolute(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
+func Absolute(dir, path string) string { return hostpath.Absolute(dir, path) }
 
 // QuoteGlob gives a pattern that matches path alone.
 func QuoteGlob(path string) string {
@@ -35,7 +32,15 @@ func QuoteGlob(path string) string {
 
 // home gives a path beneath the user's home folder.
 func (getenv Getenv) home(parts ...string) string {
-	return filepath.Join(cmp.Or(getenv("HOME"), getenv("USERPROFILE")), filepath.Join(parts...))
+	return hostpath.Join(cmp.Or(getenv("HOME"), getenv("USERPROFILE")), hostpath.Join(parts...))
+}
+
+// roaming gives the folder in which programs on Windows keep what they put beneath the home folder elsewhere, or "".
+func (getenv Getenv) roaming() string {
+	if runtime.GOOS != "windows" {
+		return ""
+	}
+	return getenv("APPDATA")
 }
 
 // pathOr gives the path in a variable, or else the one beneath the home folder.
@@ -45,7 +50,7 @@ func (getenv Getenv) pathOr(variable string, parts ...string) string {
 
 func expandHome(path, home string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		return filepath.Join(home, rest)
+		return hostpath.Join(home, rest)
 	}
 	return path
 }

@@ -2,12 +2,13 @@ package toolconfig
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/google/shlex"
+
+	"relaybay/pkg/hostpath"
 )
 
 // SSHConfig is the client's configuration, with its includes in place.
@@ -32,8 +33,8 @@ type SSHHost struct {
 // LoadSSHConfig reads the file given with -F or, if path is "", the user's and then the system's.
 func LoadSSHConfig(fs FS, home, path string) *SSHConfig {
 	loader := sshLoader{fs: fs, home: home}
-	own := filepath.Join(home, ".ssh")
-	config := &SSHConfig{files: [][]sshDirective{loader.read(cmp.Or(path, filepath.Join(own, "config")), own)}}
+	own := hostpath.Join(home, ".ssh")
+	config := &SSHConfig{files: [][]sshDirective{loader.read(cmp.Or(path, hostpath.Join(own, "config")), own)}}
 	if path == "" {
 		config.files = append(config.files, loader.read("/etc/ssh/ssh_config", "/etc/ssh"))
 	}

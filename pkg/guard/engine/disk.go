@@ -7,13 +7,14 @@ import (
 
 	"relaybay/pkg/guard/tamper"
 	"relaybay/pkg/home"
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/textfile"
 	"relaybay/pkg/toolconfig"
 )
 
 // ThisMachine is the Host that this process runs on.
 func ThisMachine(clients tamper.Clients) Host {
-	return Host{Files: disk{}, Env: os.LookupEnv, Environ: os.Environ, Hook: hookProgram, Clients: clients}
+	return Host{Files: disk{}, Env: os.LookupEnv, Environ: os.Environ, NameOnDisk: hostpath.NameOnDisk, Hook: hookProgram, Clients: clients}
 }
 
 func hookProgram() string {

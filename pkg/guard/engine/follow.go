@@ -1,14 +1,13 @@
 package engine
 
 import (
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/policy"
 )
 
@@ -29,7 +28,7 @@ func (m *machine) Run(cmd *bash.Command) bash.Stream {
 
 // fillGaps puts an empty word where an unset variable stands in the place of a value, which would otherwise be the next word.
 func (m *machine) fillGaps(cmd *bash.Command) []string {
-	row, filled := m.program(programName(cmd.Args[0])), slices.Clone(cmd.Args)
+	row, filled := m.program(hostpath.Program(cmd.Args[0])), slices.Clone(cmd.Args)
 	for _, at := range slices.Backward(cmd.Gaps) {
 		flag := cmd.Args[at-1]
 		if strings.HasPrefix(flag, "-") && !strings.Contains(flag, "=") && !row.StandsAlone(flag) || at < row.Runs {
@@ -39,12 +38,8 @@ func (m *machine) fillGaps(cmd *bash.Command) []string {
 	return filled
 }
 
-func programName(word string) string {
-	return strings.TrimSuffix(path.Base(filepath.ToSlash(word)), ".exe")
-}
-
 func (m *machine) run(process bash.Process, argv []string) (out bash.Stream) {
-	name, _ := bash.CutMarks(programName(argv[0]))
+	name, _ := bash.CutMarks(hostpath.Program(argv[0]))
 	if name == "" && argv[0] != "" { // a line of marks, in output that is run as a script
 		return nil
 	}

@@ -13,6 +13,8 @@ type Host struct {
 	Env func(name string) (string, bool)
 	// Environ lists the inherited variables as NAME=value.
 	Environ func() []string
+	// NameOnDisk gives the last part of a path as its folder lists it, or "". Only Windows needs it.
+	NameOnDisk func(path string) string
 	// Hook gives the path of the hook's program.
 	Hook func() string
 	// Clients knows the files in which coding agents keep the hook's entry.

@@ -6,6 +6,7 @@ import (
 
 	"relaybay/pkg/connection"
 	"relaybay/pkg/guard/reach"
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/policy"
 )
 
@@ -15,10 +16,9 @@ func (c *Call) listedFiles() []reach.File {
 		return nil
 	}
 	return Memo(c, "listed files", func() []reach.File {
-		home, _ := c.on.host.Env("HOME")
-		files := c.on.index(c.on.dir).Files(filepath.ToSlash(home))
+		files := c.on.index(c.on.dir).Files(c.on.home())
 		for i := range files {
-			files[i].Path = c.real(files[i].Path)
+			files[i].Path = c.real(c.on.locate(c.on.dir, files[i].Path))
 		}
 		return files
 	})
@@ -76,7 +76,7 @@ func (c *Call) filesNamedIn(word string) (targets []Target) {
 		}
 		return targets
 	}
-	if strings.ContainsAny(word, "/.") && !strings.ContainsAny(word, " :") { // a bare word would name a file in any listed folder
+	if hostpath.HasDrive(word) || strings.ContainsAny(filepath.ToSlash(word), "/.") && !strings.ContainsAny(word, " :") { // a bare word would name a file in any listed folder
 		return ListedFile(c, word)
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/tamper"
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/policy"
 )
 
@@ -27,8 +28,8 @@ func (c *Call) Alter(file string, whole bool) {
 	} else {
 		c.alterListed(file, policy.Write, false)
 	}
-	home := Memo(c, "home", func() string { return c.real(filepath.ToSlash(string(c.on.snap.Home))) })
-	hook := Memo(c, "hook", func() string { return c.real(c.on.host.Hook()) })
+	home := Memo(c, "home", func() string { return c.real(c.on.dataHome()) })
+	hook := Memo(c, "hook", func() string { return c.real(c.on.locate(c.on.host.Hook(), ".")) })
 	holds := func(inner string) bool { return whole && isBelow(inner, file) }
 	switch {
 	case file == home || strings.HasPrefix(file, home+"/") || holds(home):
@@ -44,7 +45,7 @@ func (c *Call) Alter(file string, whole bool) {
 func AlterBelow(c *Call, folder, name string) {
 	AlterListedBelow(c, folder, func(file string) bool { return bash.HasHole(name) || policy.Wildcard(name, path.Base(file)) })
 	files := c.Glob(path.Join(folder, name))
-	if home := filepath.ToSlash(string(c.on.snap.Home)); isBelow(home, folder) {
+	if home := c.on.dataHome(); isBelow(home, folder) {
 		files = append(files, c.Glob(path.Join(home, name))...)
 	}
 	for _, settings := range c.settingsBelow(folder) {
@@ -58,8 +59,8 @@ func AlterBelow(c *Call, folder, name string) {
 // MayAlter reports that the program may change any file of relaybay's own that it is handed.
 func MayAlter(c *Call) {
 	for _, word := range c.Words() {
-		if file := c.Path(word); strings.Contains(file, "relaybay") || strings.HasPrefix(file, string(c.on.snap.Home)) {
-			if strings.Contains(word, "/") || c.Exists(file) {
+		if file := c.Path(word); strings.Contains(file, "relaybay") || strings.HasPrefix(file, c.on.dataHome()) {
+			if strings.Contains(filepath.ToSlash(word), "/") || c.Exists(file) {
 				c.Alter(file, false)
 			}
 		}
@@ -75,7 +76,7 @@ func (c *Call) real(file string) string {
 	followed := func(name string) string {
 		return Memo(c, "real\x00"+name, func() string { return c.on.host.Files.RealPath(name) })
 	}
-	target := path.Join(followed(path.Dir(file)), path.Base(file))
+	target := hostpath.Join(followed(hostpath.Dir(file)), filepath.Base(file))
 	if c.on.host.Files.IsLink(target) {
 		target = followed(target)
 	}
@@ -100,14 +101,14 @@ func (c *Call) Tamper(what, how string) {
 
 // TamperIfMentioned takes text that cannot be followed as tampering if it names one of relaybay's files or writing commands.
 func TamperIfMentioned(c *Call, text string) {
-	if how := tamper.Mention(text, filepath.ToSlash(string(c.on.snap.Home))); how != "" {
+	if how := tamper.Mention(text, c.on.dataHome()); how != "" {
 		c.Tamper("mention", how)
 	}
 }
 
 // TamperIfOpened takes a program that changes files as tampering if one of its strings is a path of relaybay's.
 func TamperIfOpened(c *Call, program string) {
-	if how := tamper.Opens(program, filepath.ToSlash(string(c.on.snap.Home)), c.on.host.Clients); how != "" {
+	if how := tamper.Opens(program, c.on.dataHome(), c.on.host.Clients); how != "" {
 		c.Tamper("mention", how)
 	}
 }

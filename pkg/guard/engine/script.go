@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/policy"
 )
 
@@ -35,7 +36,7 @@ func (c *Call) followScript() bool {
 
 // scriptFile gives the file that a command names by a path, or that the user's own part of the PATH holds.
 func scriptFile(c *Call) string {
-	name := c.Argv[0]
+	name := filepath.ToSlash(c.Argv[0])
 	if strings.Contains(name, "/") {
 		if c.isKnown() && (!strings.HasPrefix(c.Path(name), c.Dir+"/") || strings.Contains(name, "node_modules/") ||
 			strings.Contains(name, "venv/") || strings.Contains(name, "vendor/")) {
@@ -44,9 +45,10 @@ func scriptFile(c *Call) string {
 		return c.Path(name)
 	}
 	if home := c.Env.Get("HOME"); !c.isKnown() && home != "" {
-		for _, dir := range filepath.SplitList(c.Env.Get("PATH")) {
-			own := dir == home+"/bin" || dir == home+"/.local/bin" || strings.HasPrefix(c.Path(dir), c.Dir+"/") && c.Dir != home
-			if file := path.Join(c.Path(dir), name); own && c.Exists(file) {
+		for _, dir := range hostpath.SplitList(c.Env.Get("PATH")) {
+			dir = c.Path(dir)
+			own := dir == home+"/bin" || dir == home+"/.local/bin" || strings.HasPrefix(dir, c.Dir+"/") && c.Dir != home
+			if file := path.Join(dir, name); own && c.Exists(file) {
 				return file
 			}
 		}

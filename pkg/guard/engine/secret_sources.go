@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -53,7 +52,7 @@ func (t *Trace) usesVariable(name, value string) {
 
 func (t *Trace) home() string {
 	home, _ := t.host.Env("HOME")
-	return filepath.ToSlash(home)
+	return home
 }
 
 func (t *Trace) scanner() *secrets.Scanner {

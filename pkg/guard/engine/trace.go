@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"runtime"
 	"slices"
 
 	"relaybay/pkg/guard/lang/bash"
@@ -78,9 +79,13 @@ type Trace struct {
 
 // New starts the analysis of a call made in dir, and gives the process that the call starts in.
 func New(snap *snapshot.Snapshot, catalog *Catalog, host Host, dir, text string) (*Trace, *Call) {
-	t := &Trace{snap: snap, catalog: catalog, host: host, dir: dir, unscanned: []string{text}, scripts: []string{text}}
+	t := &Trace{snap: snap, catalog: catalog, host: host, unscanned: []string{text}, scripts: []string{text}}
+	t.dir = t.locate(dir, ".")
+	if runtime.GOOS == "windows" {
+		t.host.Env = t.withHome(host.Env)
+	}
 	here := &machine{Trace: t}
-	process := bash.Start(here, dir, bash.Inherit(t.inherited), len(text))
+	process := bash.Start(here, t.dir, bash.Inherit(t.inherited), len(text))
 	if host.MaxSteps > 0 {
 		process.LimitSteps(host.MaxSteps)
 	}

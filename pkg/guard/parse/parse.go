@@ -9,6 +9,7 @@ import (
 	"github.com/google/shlex"
 
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/hostpath"
 )
 
 // Number gives the value of a word of digits, and 0 for any other.
@@ -86,7 +87,7 @@ func RemotePath(word string) (host, file string, remote bool) {
 		return host, file, true
 	}
 	host, file, remote = strings.Cut(word, ":")
-	return host, file, remote && host != "" && !strings.Contains(host, "/")
+	return host, file, remote && host != "" && !strings.Contains(host, "/") && !hostpath.HasDrive(word)
 }
 
 // IsRemotePath reports whether a word names a file on another machine.

@@ -3,13 +3,14 @@ package reach
 
 import (
 	"net/netip"
-	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"relaybay/pkg/connection"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/snapshot"
 )
@@ -35,6 +36,7 @@ func (x *Index) Project() (slug, top string) {
 	if !x.located {
 		x.located = true
 		x.slug, x.top = x.snap.Locate(x.dir)
+		x.top = filepath.ToSlash(x.top)
 		x.own = x.snap.NamesAt(x.dir)
 	}
 	return x.slug, x.top
@@ -192,8 +194,9 @@ func (x *Index) Stage(stage string) []Name {
 // Path gives the environments of this project whose folders hold a file or folder, the innermost only.
 func (x *Index) Path(file string) []Name {
 	var best []Name
+	file = hostpath.Fold(file)
 	for _, name := range x.Own(policy.NamePath) {
-		folder := path.Join(x.top, name.Name)
+		folder := hostpath.Fold(hostpath.Join(x.top, name.Name))
 		if file != folder && !strings.HasPrefix(file, folder+"/") && !policy.Wildcard(folder, file) {
 			continue
 		}

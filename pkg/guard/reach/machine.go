@@ -1,11 +1,11 @@
 package reach
 
 import (
-	"path"
 	"path/filepath"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/policy"
 )
 
@@ -21,15 +21,15 @@ func (x *Index) Files(home string) []File {
 	var files []File
 	for _, name := range x.snap.Files() {
 		if rest, inHome := strings.CutPrefix(name.Name, "~/"); inHome {
-			files = append(files, File{name, path.Join(home, rest)})
-		} else if path.IsAbs(name.Name) || filepath.IsAbs(name.Name) {
-			files = append(files, File{name, path.Clean(name.Name)})
+			files = append(files, File{name, hostpath.Join(home, rest)})
+		} else if hostpath.IsAbs(name.Name) {
+			files = append(files, File{name, hostpath.Clean(name.Name)})
 		} else if project := x.snap.Project(name.Project); project != nil {
 			if project.Root != "" {
-				files = append(files, File{name, path.Join(filepath.ToSlash(project.Root), project.Folder, name.Name)})
+				files = append(files, File{name, hostpath.Join(project.Root, project.Folder, name.Name)})
 			}
-			if slug, top := x.Project(); slug == name.Project && top != project.Root {
-				files = append(files, File{name, path.Join(filepath.ToSlash(top), project.Folder, name.Name)})
+			if slug, top := x.Project(); slug == name.Project && top != filepath.ToSlash(project.Root) {
+				files = append(files, File{name, hostpath.Join(top, project.Folder, name.Name)})
 			}
 		}
 	}

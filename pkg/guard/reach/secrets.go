@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/policy"
 )
 
@@ -49,7 +50,7 @@ func (x *Index) LiveByName(name string) (live []Name, told bool) {
 
 // SecretFile gives the live environments whose map names a file as holding a secret.
 func (x *Index) SecretFile(file, home string) []Name {
-	return keep(x.snap.SecretPlaces(policy.NameSecretFile, file), func(n Name) bool { return x.placeOf(n, home) == file })
+	return keep(x.snap.SecretPlaces(policy.NameSecretFile, file), func(n Name) bool { return hostpath.Fold(x.placeOf(n, home)) == hostpath.Fold(file) })
 }
 
 // SecretFiles gives the files in which the folder's project keeps live secrets.
@@ -69,17 +70,17 @@ func (x *Index) placeOf(file Name, home string) string {
 	name := filepath.ToSlash(file.Name)
 	for _, prefix := range []string{"~/", "$HOME/", "${HOME}/"} {
 		if rest, inHome := strings.CutPrefix(name, prefix); inHome {
-			return path.Join(home, rest)
+			return hostpath.Join(home, rest)
 		}
 	}
 	project := x.snap.Project(file.Project)
-	if path.IsAbs(name) || filepath.IsAbs(name) || project == nil {
+	if hostpath.IsAbs(name) || project == nil {
 		return path.Clean(name)
 	}
 	if slug, top := x.Project(); slug == file.Project {
-		return path.Join(top, project.Folder, name)
+		return hostpath.Join(top, project.Folder, name)
 	}
-	return path.Join(filepath.ToSlash(project.Root), project.Folder, name)
+	return hostpath.Join(project.Root, project.Folder, name)
 }
 
 // SecretVariable gives the live environments whose map names a variable as holding a secret. An everyday name has none,

@@ -9,6 +9,7 @@ import (
 
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/hostpath"
 )
 
 // Client is what an adapter tells the guard of one coding agent, so that no agent switches off its hook.
@@ -56,7 +57,7 @@ func (f *Folder) moved(env Lookup) string {
 	if top == "" {
 		return ""
 	}
-	return path.Join(filepath.ToSlash(top), f.Below)
+	return hostpath.Join(top, f.Below)
 }
 
 func endsIn(dir, name string) bool {
@@ -65,10 +66,10 @@ func endsIn(dir, name string) bool {
 }
 
 func (f *Folder) holds(file string, env Lookup) bool {
-	dir, name := path.Dir(file), path.Base(file)
+	dir, name := hostpath.Fold(hostpath.Dir(file)), hostpath.Fold(path.Base(file))
 	for pattern := range strings.FieldsSeq(f.Files) {
 		if matched, _ := path.Match(pattern, name); matched {
-			return endsIn(dir, f.Name) || dir == f.moved(env)
+			return endsIn(dir, hostpath.Fold(f.Name)) || dir == hostpath.Fold(f.moved(env))
 		}
 	}
 	return false
@@ -117,7 +118,7 @@ func (cs Clients) UserSettings(env Lookup) []string {
 		for i := range client.Folders {
 			folder := &client.Folders[i]
 			if folder.InHome {
-				files = folder.appendFiles(files, cmp.Or(folder.moved(env), path.Join(filepath.ToSlash(home), folder.Name)))
+				files = folder.appendFiles(files, cmp.Or(folder.moved(env), hostpath.Join(home, folder.Name)))
 			}
 		}
 	}
@@ -156,7 +157,7 @@ func (cs Clients) namedIn(program, text string) *Client {
 	for _, client := range cs {
 		for _, folder := range client.Folders {
 			top, _, _ := strings.Cut(folder.Name, "/")
-			if (folder.InHome || folder.InProject) && lexicon.In(folder.Files, path.Base(text)) && strings.Contains(program, top) {
+			if (folder.InHome || folder.InProject) && lexicon.In(folder.Files, filepath.Base(text)) && strings.Contains(program, top) {
 				return client
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/hostpath"
 )
 
 // Use says what a relaybay command does.
@@ -43,7 +44,8 @@ func CommandUse(operands []string, dryRun bool) Use {
 
 // Mention says how text that cannot be followed names relaybay's files or one of its writing commands, or gives "".
 func Mention(text, home string) string {
-	if !strings.Contains(text, "relaybay") && !strings.Contains(text, "RELAYBAY_HOME") && !strings.Contains(text, home) {
+	if plain := plainPaths(text); !strings.Contains(plain, "relaybay") && !strings.Contains(text, "RELAYBAY_HOME") &&
+		!strings.Contains(plain, plainPaths(home)) {
 		return ""
 	}
 	words := strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`"'(),;[]{}$|&<>=`, r) })
@@ -51,7 +53,7 @@ func Mention(text, home string) string {
 		if isOwnPath(word, home) {
 			return namesOwnFiles
 		}
-		if word == "relaybay" && i+1 < len(words) && lexicon.In("apply env policy inbox unlock uninstall project ui restore reset join leave serve", words[i+1]) &&
+		if hostpath.Program(word) == "relaybay" && i+1 < len(words) && lexicon.In("apply env policy inbox unlock uninstall project ui restore reset join leave serve", words[i+1]) &&
 			CommandUse(words[i+1:], false) == Changes {
 			return "holds a relaybay command that changes what agents may do"
 		}
@@ -62,9 +64,14 @@ func Mention(text, home string) string {
 const namesOwnFiles = "names relaybay's own policy or store, to an effect that cannot be told"
 
 func isOwnPath(word, home string) bool {
-	word = strings.ReplaceAll(word, `\`, "/")
-	return word == home || strings.HasPrefix(word, home+"/") || strings.Contains(word, "RELAYBAY_HOME") ||
-		slices.Contains(strings.Split(word, "/"), ".relaybay")
+	file, home := plainPaths(word), plainPaths(home)
+	return file == home || strings.HasPrefix(file, home+"/") || strings.Contains(word, "RELAYBAY_HOME") ||
+		slices.Contains(strings.Split(file, "/"), ".relaybay")
+}
+
+// plainPaths writes the paths in a text alike, be their backslashes single or escaped.
+func plainPaths(text string) string {
+	return hostpath.Fold(strings.ReplaceAll(strings.ReplaceAll(text, `\\`, "/"), `\`, "/"))
 }
 
 // Opens says how a program's strings name relaybay's files or its hook entry, or gives "". A string with a space is prose.

@@ -4,6 +4,8 @@ package tamper
 import (
 	"path"
 	"strings"
+
+	"relaybay/pkg/hostpath"
 )
 
 // HookName is the hook's program.
@@ -17,6 +19,6 @@ func HoldsHook(text string) bool { return strings.Contains(text, HookName) }
 
 // IsInstalledHook reports whether a file is a copy of the hook outside the folder being worked in.
 func IsInstalledHook(file, workDir string) bool {
-	return strings.TrimSuffix(path.Base(file), ".exe") == HookName && path.Base(path.Dir(file)) == "bin" &&
+	return hostpath.Program(file) == HookName && path.Base(path.Dir(file)) == "bin" &&
 		!strings.HasPrefix(file, workDir+"/")
 }

@@ -3,10 +3,10 @@ package pipeline
 import (
 	"cmp"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -151,6 +151,6 @@ func (r *githubRun) ownAction(uses string) toolconfig.Document {
 		return toolconfig.Document{}
 	}
 	r.tried++
-	file, text, _ := toolconfig.FindIn(r.fs, filepath.Join(r.root, uses), "action.yml", "action.yaml")
+	file, text, _ := toolconfig.FindIn(r.fs, hostpath.Join(r.root, uses), "action.yml", "action.yaml")
 	return toolconfig.ParseDocument(file, text)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -19,7 +20,7 @@ type workflow struct {
 func readWorkflows(fs toolconfig.FS, root string) []workflow {
 	var workflows []workflow
 	for _, forge := range [...]string{".github", ".gitea", ".forgejo"} {
-		for _, file := range fs.Glob(filepath.Join(toolconfig.QuoteGlob(root), forge, "workflows", "*.y*ml")) {
+		for _, file := range fs.Glob(hostpath.Join(toolconfig.QuoteGlob(root), forge, "workflows", "*.y*ml")) {
 			text, _ := fs.ReadFile(file)
 			workflows = append(workflows, workflow{forge + "/workflows/" + filepath.Base(file), text, toolconfig.ParseDocument(file, text)})
 		}

@@ -2,10 +2,10 @@ package pipeline
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -40,7 +40,7 @@ func (l layers) get(keys ...string) toolconfig.Document {
 
 func readGitLab(fs toolconfig.FS, root string) *gitlabConfig {
 	g := &gitlabConfig{fs: fs, root: root}
-	g.read(filepath.Join(root, gitlabFile))
+	g.read(hostpath.Join(root, gitlabFile))
 	return g
 }
 
@@ -64,7 +64,7 @@ func (g *gitlabConfig) include(list toolconfig.Document) {
 			continue
 		}
 		for _, folders := range [...]string{"*", "*/*"} {
-			for _, file := range g.fs.Glob(filepath.Join(toolconfig.QuoteGlob(g.root), strings.Replace(local, "**", folders, 1))) {
+			for _, file := range g.fs.Glob(hostpath.Join(toolconfig.QuoteGlob(g.root), strings.Replace(local, "**", folders, 1))) {
 				g.read(file)
 			}
 		}

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -53,9 +53,9 @@ func FindSyncs(fs toolconfig.FS, root string) []Sync {
 	manifests := toolconfig.Files{}
 	pending := []string{root}
 	for seen := 0; len(pending) > 0 && seen < maxManifestPaths; pending = pending[1:] {
-		for _, file := range fs.Glob(filepath.Join(toolconfig.QuoteGlob(pending[0]), "*")) {
+		for _, file := range fs.Glob(hostpath.Join(toolconfig.QuoteGlob(pending[0]), "*")) {
 			seen++
-			name := filepath.ToSlash(strings.TrimPrefix(file, root+string(filepath.Separator)))
+			name := strings.TrimPrefix(file, root+"/")
 			if extension := path.Ext(name); extension == ".yaml" || extension == ".yml" {
 				if !strings.Contains(name, "-lock.") && !strings.HasSuffix(name, "gotk-components.yaml") { // large, and never a sync
 					manifests[name], _ = fs.ReadFile(file)

@@ -4,7 +4,6 @@ package bash
 
 import (
 	"maps"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,6 +25,8 @@ const (
 type Machine interface {
 	// Run takes note of a program, and gives what it would print.
 	Run(cmd *Command) Stream
+	// Resolve gives the absolute path, with slashes, of what a name means in a folder.
+	Resolve(dir, name string) string
 	// Open gives a file's contents at this point of the script, or nil where there is no such file.
 	Open(path string) Stream
 	// Unread gives what stands for a file that Open does not find.
@@ -93,12 +94,9 @@ func (p Process) Through(step string) Process {
 func (p Process) Path(name string) string {
 	name = filepath.ToSlash(name)
 	if name == "~" || strings.HasPrefix(name, "~/") {
-		name = filepath.ToSlash(p.Env.Get("HOME")) + name[1:]
+		name = p.Env.Get("HOME") + name[1:]
 	}
-	if path.IsAbs(name) || filepath.IsAbs(name) {
-		return path.Clean(name)
-	}
-	return path.Join(p.Dir, name)
+	return p.Machine.Resolve(p.Dir, name)
 }
 
 // Exec follows a program started directly, with no shell in between.

@@ -1,7 +1,6 @@
 package bash
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/hostpath"
 )
 
 const (
@@ -199,7 +199,7 @@ func (w *words) globbed(items []string) []string {
 			found = w.Machine.Glob(w.process(w.state, w.frame).Path(item))
 		}
 		for i, name := range found {
-			if !path.IsAbs(item) {
+			if !hostpath.IsAbs(item) {
 				found[i] = strings.TrimPrefix(name, w.state.dir+"/")
 			}
 		}

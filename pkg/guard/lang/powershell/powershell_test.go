@@ -6,6 +6,7 @@ import (
 
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lang/powershell"
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -46,6 +47,7 @@ func (m *recorder) Write(_ bash.Process, path string, content bash.Stream, _ boo
 
 func (m *recorder) Exists(path string) bool                 { return m.Open(path) != nil }
 func (m *recorder) Unread(bash.Process, string) bash.Stream { return bash.Unseen }
+func (m *recorder) Resolve(dir, name string) string         { return hostpath.Absolute(dir, name) }
 func (m *recorder) Absent(_, _ string) string               { return "" }
 func (m *recorder) Lost(_ bash.Process, _, _ string)        { m.seen = append(m.seen, "lost") }
 

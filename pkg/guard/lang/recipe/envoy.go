@@ -3,11 +3,11 @@ package recipe
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/shellword"
 	"relaybay/pkg/toolconfig"
 )
@@ -24,7 +24,7 @@ type envoyRun struct {
 // Envoy gives the steps of a task or story of Laravel Envoy, each as the ssh command that runs it. Options are its --name=value.
 func Envoy(fs toolconfig.FS, dir, file, name string, options map[string]string, getenv toolconfig.Getenv) ([]Step, bool) {
 	path, text, _ := findFile(fs, dir, file, "Envoy.blade.php")
-	e := &envoyRun{plan: plan{fs: fs, getenv: getenv}, text: text, dir: filepath.Dir(path), values: map[string]string{}}
+	e := &envoyRun{plan: plan{fs: fs, getenv: getenv}, text: text, dir: hostpath.Dir(path), values: map[string]string{}}
 	maps.Copy(e.values, options)
 	for _, match := range regexp.MustCompile(`(?m)^\s*\$(\w+)\s*=([^;]*);`).FindAllStringSubmatch(text, maxSteps) {
 		e.values[match[1]] = e.evaluate(match[2])

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -67,7 +68,7 @@ func loadJustfile(p *plan, path, text, calledFrom string) *justfile {
 }
 
 func (j *justfile) dir() string {
-	return toolconfig.Absolute(filepath.Dir(j.path), j.settings["working-directory"])
+	return toolconfig.Absolute(hostpath.Dir(j.path), j.settings["working-directory"])
 }
 
 func (j *justfile) loadDotenv() {

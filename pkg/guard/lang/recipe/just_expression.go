@@ -3,12 +3,12 @@ package recipe
 import (
 	"cmp"
 	"path"
-	"path/filepath"
 	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
 
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/shellword"
 	"relaybay/pkg/toolconfig"
 )
@@ -130,7 +130,7 @@ func (e *justExpression) function(name string, arguments []string) string {
 	case "env", "env_var", "env_var_or_default":
 		return cmp.Or(e.getenv(a[0]), e.dotenv[a[0]], a[1])
 	case "justfile_dir", "source_dir":
-		return filepath.Dir(e.path)
+		return hostpath.Dir(e.path)
 	case "justfile", "source_file":
 		return e.path
 	case "invocation_dir":

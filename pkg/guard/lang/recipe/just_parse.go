@@ -2,11 +2,11 @@ package recipe
 
 import (
 	"cmp"
-	"path/filepath"
 	"runtime"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -166,7 +166,7 @@ func (j *justfile) declaration(path string, line justTokens) bool {
 	case line.is(0, "set") && (len(line) == 2 && !line.is(1, ":") || line.is(2, ":=")):
 		j.settings[line[1].text] = cmp.Or(line.text(3), "true")
 	case line.is(0, "import") && last.quote != 0:
-		if imported, text, found := toolconfig.FindIn(j.fs, filepath.Dir(path), last.text); found {
+		if imported, text, found := toolconfig.FindIn(j.fs, hostpath.Dir(path), last.text); found {
 			j.parse(imported, text)
 		}
 	case line.is(0, "mod") && last.quote != 0:

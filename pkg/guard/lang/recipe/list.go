@@ -3,10 +3,10 @@ package recipe
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -15,7 +15,7 @@ func noVariables(string) string { return "" }
 // MakeTargets lists the targets of the Makefile at path that a person would ask for: no pattern and no file.
 func MakeTargets(fs toolconfig.FS, path string) []string {
 	text, _ := fs.ReadFile(path)
-	m := newMakefile(fs, filepath.Dir(path), noVariables)
+	m := newMakefile(fs, hostpath.Dir(path), noVariables)
 	m.preset(path, nil, nil)
 	m.parse(text)
 	var phony []string
@@ -33,7 +33,7 @@ func MakeTargets(fs toolconfig.FS, path string) []string {
 // A parameter that has no default is stood in for by its name in capitals.
 func JustRecipes(fs toolconfig.FS, path string) [][]string {
 	text, _ := fs.ReadFile(path)
-	return loadJustfile(&plan{fs: fs, getenv: noVariables}, path, text, filepath.Dir(path)).calls(nil)
+	return loadJustfile(&plan{fs: fs, getenv: noVariables}, path, text, hostpath.Dir(path)).calls(nil)
 }
 
 func (j *justfile) calls(module []string) [][]string {
@@ -61,7 +61,7 @@ func (j *justfile) calls(module []string) [][]string {
 // Tasks lists the tasks of the Taskfile at path and of those that it includes.
 func Tasks(fs toolconfig.FS, path string) []string {
 	text, _ := fs.ReadFile(path)
-	r, dir := &taskRun{plan: plan{fs: fs, getenv: noVariables}}, filepath.Dir(path)
+	r, dir := &taskRun{plan: plan{fs: fs, getenv: noVariables}}, hostpath.Dir(path)
 	r.root = r.load(&taskfile{dir: dir, env: variables{}, vars: variables{"ROOT_DIR": dir}}, path, text, nil)
 	return r.names(r.root, "")
 }
@@ -90,5 +90,5 @@ func (r *taskRun) names(f *taskfile, prefix string) []string {
 
 func (j *justfile) findModule(name string) (path, text string, found bool) {
 	place := cmp.Or(j.modules[name], name)
-	return toolconfig.FindIn(j.fs, filepath.Dir(j.path), place, place+".just", place+"/mod.just", place+"/justfile", place+"/.justfile")
+	return toolconfig.FindIn(j.fs, hostpath.Dir(j.path), place, place+".just", place+"/mod.just", place+"/justfile", place+"/.justfile")
 }

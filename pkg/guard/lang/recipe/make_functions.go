@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"math"
 	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -159,7 +159,7 @@ func (m *makefile) fileNames(function, names string) string {
 		case "wildcard":
 			found := m.glob(name)
 			for i := range found {
-				if relative, err := filepath.Rel(m.dir, found[i]); err == nil && !filepath.IsAbs(name) {
+				if relative, err := hostpath.Rel(m.dir, found[i]); err == nil && !hostpath.IsAbs(name) {
 					found[i] = relative
 				}
 			}

@@ -1,10 +1,10 @@
 package recipe
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
@@ -36,8 +36,8 @@ func newMonorepo(fs toolconfig.FS, root, settingsFile string) *monorepo {
 func (m *monorepo) addProject(workspace Workspace, settingsFile string) *project {
 	p := &project{
 		Workspace: workspace,
-		manifest:  toolconfig.ReadDocument(m.fs, filepath.Join(workspace.Dir, "package.json")),
-		settings:  toolconfig.ReadDocument(m.fs, filepath.Join(workspace.Dir, settingsFile)),
+		manifest:  toolconfig.ReadDocument(m.fs, hostpath.Join(workspace.Dir, "package.json")),
+		settings:  toolconfig.ReadDocument(m.fs, hostpath.Join(workspace.Dir, settingsFile)),
 	}
 	m.projects = append(m.projects, p)
 	return p
@@ -49,7 +49,7 @@ func (m *monorepo) where(wanted func(*project) bool) []*project {
 
 // matching gives the projects whose name or folder matches a pattern.
 func (m *monorepo) matching(pattern string) []*project {
-	folder := filepath.Join(m.root, strings.Trim(pattern, "{}"))
+	folder := hostpath.Join(m.root, strings.Trim(pattern, "{}"))
 	return m.where(func(p *project) bool {
 		return policy.Wildcard(pattern, p.Name) || policy.Wildcard("@*/"+pattern, p.Name) || policy.Wildcard(folder, p.Dir) ||
 			strings.Contains(pattern, "/") && strings.HasSuffix(p.Dir, "/"+strings.TrimPrefix(pattern, "./"))

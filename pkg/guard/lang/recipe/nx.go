@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/shellword"
 	"relaybay/pkg/toolconfig"
 )
@@ -56,8 +57,8 @@ func Nx(fs toolconfig.FS, dir string, call NxCall) ([]Step, bool) {
 // addProjectFiles adds the projects that have a project.json and are no workspace, and gives each the name that Nx has for it.
 func (n *nxRun) addProjectFiles() {
 	for _, folders := range []string{".", "*", "apps/*", "libs/*", "packages/*", "services/*", "tools/*", "apps/*/*", "libs/*/*"} {
-		for _, file := range n.fs.Glob(filepath.Join(toolconfig.QuoteGlob(n.root), folders, "project.json")) {
-			if dir := filepath.Dir(file); len(n.where(func(p *project) bool { return p.Dir == dir })) == 0 {
+		for _, file := range n.fs.Glob(hostpath.Join(toolconfig.QuoteGlob(n.root), folders, "project.json")) {
+			if dir := hostpath.Dir(file); len(n.where(func(p *project) bool { return p.Dir == dir })) == 0 {
 				n.addProject(Workspace{Name: filepath.Base(dir), Dir: dir}, "project.json")
 			}
 		}
@@ -121,7 +122,7 @@ func (n *nxRun) run(p *project, target string) {
 	if slices.Contains(n.call.Targets, target) {
 		args = n.call.Args
 	}
-	projectRoot, _ := filepath.Rel(n.root, p.Dir) // both are absolute
+	projectRoot, _ := hostpath.Rel(n.root, p.Dir) // both are absolute
 	fill := strings.NewReplacer("{projectRoot}", projectRoot, "{projectName}", p.Name, "{workspaceRoot}", n.root).Replace
 	step := Step{Name: target, Dir: toolconfig.Absolute(n.root, fill(option("cwd").Text())), EnvFiles: n.envFiles(p, target, configuration)}
 	if file := option("envFile").Text(); file != "" {
@@ -174,7 +175,7 @@ func (n *nxRun) envFiles(p *project, target, configuration string) []string {
 	for _, dir := range []string{p.Dir, n.root} {
 		for _, name := range []string{".env." + target + "." + configuration, ".env." + configuration, ".env." + target, ".env.local", ".env"} {
 			if !strings.HasSuffix(name, ".") {
-				files = append(files, filepath.Join(dir, name))
+				files = append(files, hostpath.Join(dir, name))
 			}
 		}
 	}

@@ -2,10 +2,10 @@ package recipe
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/shellword"
 	"relaybay/pkg/toolconfig"
 )
@@ -16,7 +16,7 @@ func manifest(fs toolconfig.FS, dir string, names ...string) (toolconfig.Documen
 	if !found {
 		return toolconfig.Document{}, dir
 	}
-	return toolconfig.ReadDocument(fs, path), filepath.Dir(path)
+	return toolconfig.ReadDocument(fs, path), hostpath.Dir(path)
 }
 
 func withArguments(script string, args []string) string {

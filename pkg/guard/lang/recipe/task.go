@@ -3,10 +3,10 @@ package recipe
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/shellword"
 	"relaybay/pkg/toolconfig"
 )
@@ -15,7 +15,7 @@ import (
 func taskfileNames(dir string) []string {
 	var names []string
 	for _, suffix := range []string{".yml", ".yaml", ".dist.yml", ".dist.yaml"} {
-		names = append(names, filepath.Join(dir, "Taskfile"+suffix), filepath.Join(dir, "taskfile"+suffix))
+		names = append(names, hostpath.Join(dir, "Taskfile"+suffix), hostpath.Join(dir, "taskfile"+suffix))
 	}
 	return names
 }
@@ -41,8 +41,8 @@ func Task(fs toolconfig.FS, dir, file string, words, cliArgs []string, getenv to
 	if len(names) == 0 {
 		names = []string{"default"}
 	}
-	base := &taskfile{dir: filepath.Dir(path), env: variables{},
-		vars: variables{"CLI_ARGS": shellword.Quote(cliArgs...), "ROOT_DIR": filepath.Dir(path), "USER_WORKING_DIR": dir, "TASK_EXE": "task"}}
+	base := &taskfile{dir: hostpath.Dir(path), env: variables{},
+		vars: variables{"CLI_ARGS": shellword.Quote(cliArgs...), "ROOT_DIR": hostpath.Dir(path), "USER_WORKING_DIR": dir, "TASK_EXE": "task"}}
 	maps.Copy(base.vars, overrides)
 	r.root = r.load(base, path, text, overrides)
 	found = false
@@ -72,7 +72,7 @@ type taskfile struct {
 func (r *taskRun) load(outer *taskfile, path, text string, overrides variables) *taskfile {
 	f := &taskfile{document: toolconfig.ParseDocument(path, r.charged(text)), path: path, dir: outer.dir,
 		vars: r.clone(outer.vars), env: r.clone(outer.env)}
-	f.vars["TASKFILE_DIR"] = filepath.Dir(path)
+	f.vars["TASKFILE_DIR"] = hostpath.Dir(path)
 	// Variables, the environment and the names of dotenv files may each refer to the others, so variables are set twice.
 	early := r.clone(f.vars)
 	r.set(early, f.document.Get("vars"), early, overrides)
@@ -176,13 +176,13 @@ func (r *taskRun) findTask(f *taskfile, name string) (found toolconfig.Document,
 
 func (r *taskRun) include(f *taskfile, include toolconfig.Document) *taskfile {
 	place := r.template(cmp.Or(include.Text(), include.Get("taskfile").Text()), f.vars)
-	path, text, found := toolconfig.FindIn(r.fs, filepath.Dir(f.path), append([]string{place}, taskfileNames(place)...)...)
+	path, text, found := toolconfig.FindIn(r.fs, hostpath.Dir(f.path), append([]string{place}, taskfileNames(place)...)...)
 	if !found {
 		return nil
 	}
 	outer := *f
 	if dir := include.Get("dir").Text(); dir != "" {
-		outer.dir = toolconfig.Absolute(filepath.Dir(f.path), r.template(dir, f.vars))
+		outer.dir = toolconfig.Absolute(hostpath.Dir(f.path), r.template(dir, f.vars))
 	}
 	outer.vars = r.clone(f.vars)
 	r.set(outer.vars, include.Get("vars"), outer.vars, nil)

@@ -2,10 +2,10 @@ package recipe
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -52,7 +52,7 @@ func (t *tomlRun) run(name string, args []string) {
 			t.run(dependency, nil)
 		}
 	}
-	step := Step{Name: name, Dir: filepath.Join(t.root, cmp.Or(task.Get("dir").Text(), task.Get("cwd").Text()))}
+	step := Step{Name: name, Dir: hostpath.Join(t.root, cmp.Or(task.Get("dir").Text(), task.Get("cwd").Text()))}
 	for variable, value := range task.Get("env").Entries() {
 		step.Env = append(step.Env, toolconfig.Variable{Name: variable, Value: value.Text()})
 	}

@@ -1,10 +1,10 @@
 package recipe
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -35,7 +35,7 @@ func Turbo(fs toolconfig.FS, dir string, call TurboCall) []Step {
 	packages := t.chosen(dir)
 	t.top = t.addProject(Workspace{Name: "//", Dir: root}, "turbo.json")
 	if !t.top.settings.Exists() {
-		t.top.settings = toolconfig.ReadDocument(fs, filepath.Join(root, "turbo.jsonc"))
+		t.top.settings = toolconfig.ReadDocument(fs, hostpath.Join(root, "turbo.jsonc"))
 	}
 	for _, task := range call.Tasks {
 		if len(t.projects) == 1 || len(call.Filters) == 0 && t.definition(t.top, "//#"+task).Exists() {

@@ -1,10 +1,10 @@
 package recipe
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -17,8 +17,8 @@ type Workspace struct{ Name, Dir string }
 // Workspaces lists the packages of the nearest monorepo, from pnpm-workspace.yaml or the workspaces of package.json.
 func Workspaces(fs toolconfig.FS, dir string) []Workspace {
 	for root := range toolconfig.Upward(dir) {
-		listed := toolconfig.ReadDocument(fs, filepath.Join(root, "package.json")).Get("workspaces")
-		pnpm := toolconfig.ReadDocument(fs, filepath.Join(root, "pnpm-workspace.yaml"))
+		listed := toolconfig.ReadDocument(fs, hostpath.Join(root, "package.json")).Get("workspaces")
+		pnpm := toolconfig.ReadDocument(fs, hostpath.Join(root, "pnpm-workspace.yaml"))
 		if patterns := slices.Concat(pnpm.Get("packages").Texts(), listed.Texts(),
 			listed.Get("packages").Texts()); len(patterns) > 0 {
 			return findWorkspaces(fs, root, patterns)
@@ -34,7 +34,7 @@ func findWorkspaces(fs toolconfig.FS, root string, patterns []string) []Workspac
 		pattern, excluded := strings.CutPrefix(pattern, "!")
 		for depth := 0; depth == 0 || depth <= maxWorkspaceDepth && strings.Contains(pattern, "**"); depth++ {
 			folders := strings.ReplaceAll(strings.Replace(pattern, "**", strings.Repeat("*/", depth), 1), "**", "")
-			for _, path := range fs.Glob(filepath.Join(toolconfig.QuoteGlob(root), folders, "package.json")) {
+			for _, path := range fs.Glob(hostpath.Join(toolconfig.QuoteGlob(root), folders, "package.json")) {
 				paths, wanted[path] = append(paths, path),
 					!excluded && !strings.Contains(strings.TrimPrefix(path, root), "node_modules")
 			}
@@ -45,7 +45,7 @@ func findWorkspaces(fs toolconfig.FS, root string, patterns []string) []Workspac
 		if wanted[path] {
 			wanted[path] = false
 			workspaces = append(workspaces, Workspace{Name: toolconfig.ReadDocument(fs, path).Get("name").Text(),
-				Dir: filepath.Dir(path)})
+				Dir: hostpath.Dir(path)})
 		}
 	}
 	return workspaces

@@ -7,13 +7,14 @@ import (
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/tamper"
+	"relaybay/pkg/hostpath"
 )
 
 // goBuild reports the one output that matters here: a program that takes the place of the hook's.
 func goBuild(c *engine.Call) {
 	output := c.Value("-o")
 	if c.Operand(0) == "install" {
-		workspace, _, _ := strings.Cut(cmp.Or(c.Env.Get("GOPATH"), c.Env.Get("HOME")+"/go"), ":")
+		workspace := hostpath.SplitList(cmp.Or(c.Env.Get("GOPATH"), c.Env.Get("HOME")+"/go"))[0]
 		output = cmp.Or(c.Env.Get("GOBIN"), workspace+"/bin") + "/"
 	}
 	switch {

@@ -11,6 +11,7 @@ import (
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/guard/programs/app"
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
@@ -144,7 +145,7 @@ const maxComposeFiles = 32
 // composeFiles gives the files that are named, or else the ones that compose finds by itself.
 func composeFiles(c *engine.Call, files []string) []string {
 	if named := c.Env.Get("COMPOSE_FILE"); len(files) == 0 && named != "" {
-		files = strings.Split(named, ":")
+		files = hostpath.SplitList(named)
 	}
 	if len(files) == 0 {
 		if file, _, isFound := toolconfig.FindUpward(c, c.Dir, "compose.yaml", "compose.yml", "docker-compose.yml",

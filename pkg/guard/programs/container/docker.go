@@ -9,6 +9,7 @@ import (
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
@@ -168,7 +169,7 @@ func containerOf(c *engine.Call, host []engine.Target, definitions []toolconfig.
 		pass(assignment, "the command")
 	}
 	for _, volume := range c.All("-v --volume") {
-		if parts := strings.Split(volume, ":"); len(parts) > 1 && len(host) == 0 {
+		if parts := hostpath.SplitColons(volume); len(parts) > 1 && len(host) == 0 {
 			engine.Mount(c, parts[0], inside, parts[1])
 		}
 	}

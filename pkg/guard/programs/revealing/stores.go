@@ -1,7 +1,6 @@
 package revealing
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/parse"
+	"relaybay/pkg/toolconfig"
 )
 
 var readsSecrets = engine.Found{Before: "reads the secrets of "}
@@ -99,7 +99,7 @@ func isSecretPath(urlPath string) bool {
 
 func kubeconfig(c *engine.Call) bash.Stream {
 	var files []bash.Stream
-	for file := range strings.SplitSeq(cmp.Or(c.Value("--kubeconfig"), c.Env.Get("KUBECONFIG"), "~/.kube/config"), ":") {
+	for _, file := range toolconfig.KubeconfigPaths(c.Value("--kubeconfig"), c.Env.Get) {
 		files = append(files, c.Input(file))
 	}
 	return bash.Concat(files...)
