@@ -41,7 +41,6 @@ type driver interface {
 	click(at Point, times int) error
 	keys(text string) error
 	resize(width, height int) error
-	screenshot() ([]byte, error)
 }
 
 // Window is a browser of its own, with one page open.
@@ -237,12 +236,4 @@ func (w *Window) Keys(text string) {
 func (w *Window) Resize(width, height int) {
 	w.t.Helper()
 	testkit.Must(w.t, w.driver.resize(width, height))
-}
-
-// Screenshot gives the viewport as a PNG.
-func (w *Window) Screenshot() []byte {
-	w.t.Helper()
-	picture, err := w.driver.screenshot()
-	testkit.Must(w.t, err)
-	return picture
 }

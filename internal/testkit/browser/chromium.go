@@ -56,7 +56,3 @@ func (c chromium) keys(text string) error { return chromedp.Do(c.ctx, chromedp.K
 func (c chromium) resize(width, height int) error {
 	return chromedp.Do(c.ctx, chromedp.EmulateViewport(int64(width), int64(height)))
 }
-
-func (c chromium) screenshot() ([]byte, error) {
-	return chromedp.Run(c.ctx, chromedp.CaptureScreenshot())
-}

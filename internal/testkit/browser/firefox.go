@@ -134,8 +134,3 @@ func (f *firefox) keys(text string) error {
 func (f *firefox) resize(width, height int) error {
 	return f.call("WebDriver:SetWindowRect", object{"width": width, "height": height}, nil)
 }
-
-func (f *firefox) screenshot() (picture []byte, err error) {
-	err = f.call("WebDriver:TakeScreenshot", object{"full": false}, &picture)
-	return picture, err
-}
