@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [client, sweep]
+  build-tags: [client, platforms, sweep]
   timeout: 15m
 
 linters:

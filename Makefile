@@ -21,7 +21,7 @@ WITH_PROGRAMS := RELAYBAY_TEST_BIN='$(CURDIR)/bin'
 
 export CGO_ENABLED := 0
 
-.PHONY: build test test-browsers test-client test-secrets test-race lint demo demo-ui demo-team bench fuzz docs install dist clean
+.PHONY: build test test-browsers test-client test-secrets test-platforms test-race lint demo demo-ui demo-team bench fuzz docs install dist clean
 
 build:
 	$(BUILD) ./cmd/relaybay ./cmd/relaybay-mcp
@@ -47,12 +47,19 @@ test-secrets:
 $(CLIENT_DIR)/node_modules/.bin/claude:
 	npm install --prefix $(CLIENT_DIR) --no-audit --no-fund --save-exact $(CLIENTS)
 
+# Windows under Wine and linux/arm64 under qemu-user. The hook is built as `go install` does, which spares compiling Go itself again.
+test-platforms:
+	GOOS=windows GOARCH=amd64 $(MAKE) -s build OUT=.tools/platforms/windows-amd64 HOOK_EXPERIMENT=
+	GOOS=linux GOARCH=arm64 $(MAKE) -s build OUT=.tools/platforms/linux-arm64 HOOK_EXPERIMENT=
+	GOOS=windows GOARCH=amd64 go test -trimpath -c -o .tools/platforms/guard.test.exe ./pkg/guard
+	go test -trimpath -count=1 -tags platforms ./test/platforms
+
 # The race detector needs cgo; the programs under test are still built without it.
 test-race: build
 	$(WITH_PROGRAMS) CGO_ENABLED=1 go test -trimpath -race ./test/faults/... ./pkg/store/... ./pkg/snapshot/... ./pkg/spool/... ./internal/web/...
 
 lint:
-	go vet -trimpath -tags client,sweep ./...
+	go vet -trimpath -tags client,platforms,sweep ./...
 	golangci-lint run ./...
 
 demo: build
