@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/robustio"
 
 	"relaybay/pkg/home"
 )
@@ -62,9 +63,9 @@ func (w *Writer) Stage(contents Contents) error {
 	return nil
 }
 
-// Publish puts the staged snapshot in force.
+// Publish puts the staged snapshot in force. Windows replaces no file that is open, so there it waits for a hook that is reading.
 func (w *Writer) Publish() error {
-	if err := os.Rename(w.dir.Path(stagedFile), w.dir.Path(publishedFile)); err != nil {
+	if err := robustio.Rename(w.dir.Path(stagedFile), w.dir.Path(publishedFile)); err != nil {
 		return fmt.Errorf("cannot publish the snapshot: %w", err)
 	}
 	w.inherited = false

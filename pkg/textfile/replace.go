@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // Replace writes a file in one step, and keeps its permissions. A new file, and a new folder for it, are private.
@@ -23,5 +25,5 @@ func Replace(path string, content []byte) error {
 	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
-	return os.Rename(draft.Name(), path)
+	return robustio.Rename(draft.Name(), path) // on Windows it waits out a reader
 }

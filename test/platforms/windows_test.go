@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"relaybay/internal/testkit"
@@ -30,6 +31,7 @@ func TestWindows(t *testing.T) {
 			p.show(t, c)
 		}
 		p.guardsAShare(t)
+		p.changesWhileInUse(t)
 		p.setsUpAProject(t)
 	})
 }
@@ -41,6 +43,28 @@ func (p *platform) judgesTheLabelledCases(t *testing.T) {
 	run.Dir = filepath.Join(testkit.Root(t), "pkg", "guard")
 	if result := testkit.Finish(run); result.Status != 0 || strings.Count(result.Stdout, "--- PASS") != len(tests) {
 		t.Errorf("exit status %d\n%s%s", result.Status, result.Stdout, result.Stderr)
+	}
+}
+
+// changesWhileInUse changes the policy and reads the journal while hooks run. Windows replaces no file that is open.
+func (p *platform) changesWhileInUse(t *testing.T) {
+	const agents, callsEach = 3, 10
+	var hooks sync.WaitGroup
+	defer hooks.Wait()
+	for range agents {
+		hooks.Go(func() {
+			for range callsEach {
+				p.show(t, call{want: live, tool: "Bash", text: "bash ops/Wipe.sh at-once"})
+			}
+		})
+	}
+	for _, mode := range []string{"block", "ask", "block", "ask", "block", "ask"} {
+		p.cli(t, "policy", "set", "guard.mode", mode, "--yes")
+		p.cli(t, "journal")
+	}
+	hooks.Wait()
+	if got := strings.Count(p.cli(t, "journal", "--search", "at-once"), "at-once"); got != agents*callsEach {
+		t.Errorf("the journal holds %d of %d calls", got, agents*callsEach)
 	}
 }
 
