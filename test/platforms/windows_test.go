@@ -32,6 +32,7 @@ func TestWindows(t *testing.T) {
 		}
 		p.guardsAShare(t)
 		p.changesWhileInUse(t)
+		p.writesPowerShellEntries(t)
 		p.setsUpAProject(t)
 	})
 }
@@ -66,6 +67,16 @@ func (p *platform) changesWhileInUse(t *testing.T) {
 	if got := strings.Count(p.cli(t, "journal", "--search", "at-once"), "at-once"); got != agents*callsEach {
 		t.Errorf("the journal holds %d of %d calls", got, agents*callsEach)
 	}
+}
+
+// writesPowerShellEntries installs for a client that hands the hook's entry to PowerShell, from a folder with an apostrophe.
+func (p *platform) writesPowerShellEntries(t *testing.T) {
+	moved := p.in(p.Project)
+	moved.Bin = p.Path("~/Ana's tools")
+	testkit.Must(t, os.CopyFS(moved.Bin, os.DirFS(p.Bin)))
+	moved.cli(t, "install", "--client", "copilot")
+	wantText(t, p.Read("~/.copilot/hooks/relaybay.json"), `& 'C:\\users\\Ana Lima\\Ana''s tools\\relaybay-hook.exe' --client copilot`)
+	wantText(t, moved.cli(t, "doctor"), `Ana's tools\relaybay-hook.exe, in`)
 }
 
 // setsUpAProject has init find live in a second project, which is in no repository.

@@ -152,6 +152,9 @@ func (e *Entry) words() []string {
 	if e.Args != nil || e.Exec != "" {
 		return append([]string{line}, e.Args...)
 	}
+	if strings.HasPrefix(line, powerShellCall) {
+		line = strings.ReplaceAll(line, powerShellApostrophe, shellApostrophe)
+	}
 	words, err := shlex.Split(line)
 	if err != nil || !slices.ContainsFunc(words, isHookProgram) {
 		return []string{line}

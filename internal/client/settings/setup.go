@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"relaybay/internal/client"
 	"relaybay/pkg/home"
@@ -78,12 +79,19 @@ func (s Setup) Argv(clientName string) []string {
 	return argv
 }
 
+// PowerShell runs a quoted path only after its call operator, and has its own way to write an apostrophe inside quotes.
+const (
+	powerShellCall       = "& "
+	powerShellApostrophe = `''`
+	shellApostrophe      = `'\''`
+)
+
 // Line gives Argv as a line for the shell.
 func (s Setup) Line(clientName string) string {
 	line := shellword.Quote(s.Argv(clientName)...)
 	switch {
 	case runtime.GOOS == "windows":
-		return "& " + line // PowerShell's way to run a quoted path
+		return powerShellCall + strings.ReplaceAll(line, shellApostrophe, powerShellApostrophe)
 	case !s.FailsClosed():
 		return "test ! -x " + shellword.Quote(s.Hook) + " || " + line // some clients stop every call when the program is missing
 	}
