@@ -16,6 +16,7 @@ import (
 
 	"relaybay/internal/client"
 	"relaybay/internal/hook"
+	_ "relaybay/internal/hook/roomystack" // a faster start
 	"relaybay/internal/version"
 )
 

@@ -51,7 +51,6 @@ type request struct {
 // Main answers the event on standard input, from the client of this name if there is one. It always leaves exit
 // status 0, since to a client any other means something else than the reply says.
 func Main(clientName string) {
-	reserveStack(false)
 	var answered sync.Once
 	var decoded atomic.Pointer[input]
 	watchdog := time.AfterFunc(deadline, func() {

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"os"
 	"path"
 	"path/filepath"
@@ -110,9 +111,9 @@ func (s *Snapshot) Find(dir string) *Location {
 		if s.Empty {
 			return l
 		}
-		repo := toolconfig.FindRepository(toolconfig.Disk, dir)
+		repo, members := s.repositoryAt(dir)
 		if repo != nil {
-			l.members, l.Top = s.membersOfRepository(repo, maxCloneDepth), repo.Root
+			l.members, l.Top = slices.Clip(members), repo.Root
 		}
 		if len(l.members) == 0 {
 			l.members, l.Top = s.membersAbove(resolved(dir))
@@ -130,6 +131,26 @@ func (s *Snapshot) Find(dir string) *Location {
 		l.Project = l.own.slug
 		return l
 	})
+}
+
+// repository is a working tree and the projects that are registered for it.
+type repository struct {
+	*toolconfig.Repository
+	members []member
+}
+
+// repositoryAt reads a repository once for all its folders, since a monorepo's task visits many.
+func (s *Snapshot) repositoryAt(dir string) (*toolconfig.Repository, []member) {
+	if !s.ignoresFiles && filepath.IsAbs(dir) {
+		dir = cmp.Or(s.checkoutAt(filepath.Clean(dir)).top, dir)
+	}
+	found := cached(&s.repositories, dir, func() (r repository) {
+		if r.Repository = toolconfig.FindRepository(toolconfig.Disk, dir); r.Repository != nil {
+			r.members = s.membersOfRepository(r.Repository, maxCloneDepth)
+		}
+		return r
+	})
+	return found.Repository, found.members
 }
 
 func (s *Snapshot) membersAbove(dir string) (members []member, top string) {
@@ -169,6 +190,9 @@ func (s *Snapshot) NamesAt(dir string) []Name {
 	l := s.Find(dir)
 	if l.names != nil || l.Project == "" {
 		return l.names
+	}
+	if len(l.members) == 1 && l.own.folder == "" {
+		return cached(&s.ownNames, l.Project, func() []Name { return s.ProjectNames(l.Project) })
 	}
 	for _, m := range l.members {
 		if m != l.own && m.slug == l.Project {

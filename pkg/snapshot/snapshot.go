@@ -54,10 +54,12 @@ type Snapshot struct {
 	// ignoresFiles is set on the snapshot of an unapplied file, which has only that one map.
 	ignoresFiles bool
 	// What has been worked out so far, by folder or by project and environment.
-	locations map[string]*Location
-	checkouts map[string]checkout
-	files     map[string]*ProjectFile
-	live      map[[2]string]bool
+	locations    map[string]*Location
+	repositories map[string]repository
+	ownNames     map[string][]Name
+	checkouts    map[string]checkout
+	files        map[string]*ProjectFile
+	live         map[[2]string]bool
 }
 
 // Open opens the published snapshot, provided that it is up to date.

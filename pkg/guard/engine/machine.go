@@ -9,6 +9,7 @@ import (
 
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 // machine is where commands run: this one, a container on it, or a remote one. It sees the files that the command has written so far.
@@ -200,8 +201,10 @@ func (m *machine) Glob(pattern string) []string {
 		}
 	}
 	for file, w := range m.written {
-		if matched, _ := path.Match(pattern, file); matched && len(w.parts) > 0 {
-			files = append(files, file)
+		for at := range toolconfig.Upward(file) {
+			if matched, _ := path.Match(pattern, at); matched && len(w.parts) > 0 {
+				files = append(files, at)
+			}
 		}
 	}
 	// As in the shell, a wildcard does not match a leading dot.

@@ -79,6 +79,9 @@ type Trace struct {
 
 // New starts the analysis of a call made in dir, and gives the process that the call starts in.
 func New(snap *snapshot.Snapshot, catalog *Catalog, host Host, dir, text string) (*Trace, *Call) {
+	if host.Files == (disk{}) {
+		host.Files = &listedDisk{}
+	}
 	t := &Trace{snap: snap, catalog: catalog, host: host, unscanned: []string{text}, scripts: []string{text}}
 	t.dir = t.locate(dir, ".")
 	if runtime.GOOS == "windows" {

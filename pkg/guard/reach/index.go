@@ -25,7 +25,6 @@ type Index struct {
 
 	located   bool
 	slug, top string
-	own       []Name
 }
 
 // New gives the index for a folder. It finds that folder's project only if a look-up needs it.
@@ -37,15 +36,13 @@ func (x *Index) Project() (slug, top string) {
 		x.located = true
 		x.slug, x.top = x.snap.Locate(x.dir)
 		x.top = filepath.ToSlash(x.top)
-		x.own = x.snap.NamesAt(x.dir)
 	}
 	return x.slug, x.top
 }
 
 // Own gives the names of one kind in the folder's own project.
 func (x *Index) Own(kind policy.NameKind) []Name {
-	x.Project()
-	return keep(x.own, func(n Name) bool { return n.Kind == kind })
+	return keep(x.snap.NamesAt(x.dir), func(n Name) bool { return n.Kind == kind })
 }
 
 // Named gives the names of these kinds, in any project, that are spelled like text.
@@ -220,8 +217,7 @@ func (x *Index) Branch(repository, branch string) []Name {
 // Configured gives the names in the folder's own project at which a program of some capability can be aimed.
 // Kind and provider narrow that where they are known. A plain request can go anywhere, so it has none.
 func (x *Index) Configured(capability policy.Capability, kind policy.NameKind, provider string) []Name {
-	x.Project()
-	return keep(x.own, func(n Name) bool {
+	return keep(x.snap.NamesAt(x.dir), func(n Name) bool {
 		switch {
 		case n.Kind == policy.NameCloud:
 			return (kind == "" && capability == policy.CapDeploy || kind == n.Kind) && sameProvider(provider, n.Part)

@@ -34,10 +34,9 @@ func newMonorepo(fs toolconfig.FS, root, settingsFile string) *monorepo {
 }
 
 func (m *monorepo) addProject(workspace Workspace, settingsFile string) *project {
-	p := &project{
-		Workspace: workspace,
-		manifest:  toolconfig.ReadDocument(m.fs, hostpath.Join(workspace.Dir, "package.json")),
-		settings:  toolconfig.ReadDocument(m.fs, hostpath.Join(workspace.Dir, settingsFile)),
+	p := &project{Workspace: workspace, manifest: toolconfig.ReadDocument(m.fs, hostpath.Join(workspace.Dir, "package.json"))}
+	if settingsFile != "" {
+		p.settings = toolconfig.ReadDocument(m.fs, hostpath.Join(workspace.Dir, settingsFile))
 	}
 	m.projects = append(m.projects, p)
 	return p

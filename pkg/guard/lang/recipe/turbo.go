@@ -48,7 +48,7 @@ func Turbo(fs toolconfig.FS, dir string, call TurboCall) []Step {
 
 // WorkspaceFolders gives the packages that pnpm's filters, or the names given to npm or yarn, choose. With none found it gives dir.
 func WorkspaceFolders(fs toolconfig.FS, dir string, filters []string) []string {
-	t := &turboRun{monorepo: newMonorepo(fs, dir, "turbo.json"), call: TurboCall{Filters: filters}}
+	t := &turboRun{monorepo: newMonorepo(fs, dir, ""), call: TurboCall{Filters: filters}}
 	projects := t.projects
 	if len(filters) > 0 {
 		projects = t.chosen(dir)

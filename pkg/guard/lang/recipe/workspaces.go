@@ -28,24 +28,25 @@ func Workspaces(fs toolconfig.FS, dir string) []Workspace {
 }
 
 func findWorkspaces(fs toolconfig.FS, root string, patterns []string) []Workspace {
-	var paths []string
+	var dirs []string
 	wanted := map[string]bool{}
 	for _, pattern := range patterns {
 		pattern, excluded := strings.CutPrefix(pattern, "!")
 		for depth := 0; depth == 0 || depth <= maxWorkspaceDepth && strings.Contains(pattern, "**"); depth++ {
 			folders := strings.ReplaceAll(strings.Replace(pattern, "**", strings.Repeat("*/", depth), 1), "**", "")
-			for _, path := range fs.Glob(hostpath.Join(toolconfig.QuoteGlob(root), folders, "package.json")) {
-				paths, wanted[path] = append(paths, path),
-					!excluded && !strings.Contains(strings.TrimPrefix(path, root), "node_modules")
+			for _, dir := range fs.Glob(hostpath.Join(toolconfig.QuoteGlob(root), folders)) {
+				dirs, wanted[dir] = append(dirs, dir), !excluded && !strings.Contains(strings.TrimPrefix(dir, root), "node_modules")
 			}
 		}
 	}
 	var workspaces []Workspace
-	for _, path := range paths {
-		if wanted[path] {
-			wanted[path] = false
-			workspaces = append(workspaces, Workspace{Name: toolconfig.ReadDocument(fs, path).Get("name").Text(),
-				Dir: hostpath.Dir(path)})
+	for _, dir := range dirs {
+		if !wanted[dir] {
+			continue
+		}
+		wanted[dir] = false
+		if file, _, found := toolconfig.FindIn(fs, dir, "package.json"); found {
+			workspaces = append(workspaces, Workspace{Name: toolconfig.ReadDocument(fs, file).Get("name").Text(), Dir: dir})
 		}
 	}
 	return workspaces

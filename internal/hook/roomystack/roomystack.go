@@ -1,0 +1,16 @@
+// Package roomystack grows the main goroutine's stack once, while it is shallow. Growing it in steps, deep inside
+// a library's set-up or the parser, makes the runtime look up every frame each time, in tables that have not been paged in.
+//
+// It imports nothing, so that it is set up before the libraries are.
+package roomystack
+
+func init() { reserve(false) }
+
+//go:noinline
+func reserve(use bool) byte {
+	if use {
+		var frame [48 << 10]byte
+		return frame[len(frame)-1-int(reserve(false))]
+	}
+	return 0
+}
