@@ -22,6 +22,7 @@ const (
 type listedDisk struct {
 	disk
 	folders map[string]*folder
+	globs   map[string][]string
 }
 
 type folder struct {
@@ -36,6 +37,14 @@ func (d *listedDisk) ReadFile(file string) (string, error) {
 
 func (d *listedDisk) Stat(file string) (fs.FileInfo, error) {
 	return unlessMissing(d, file, d.disk.Stat)
+}
+
+func (d *listedDisk) Glob(pattern string) []string {
+	files, known := d.globs[pattern]
+	if !known {
+		files = remember(&d.globs, pattern, d.disk.Glob(pattern))
+	}
+	return slices.Clone(files)
 }
 
 func unlessMissing[T any](d *listedDisk, file string, look func(string) (T, error)) (found T, err error) {

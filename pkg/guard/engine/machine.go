@@ -9,7 +9,6 @@ import (
 
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/policy"
-	"relaybay/pkg/toolconfig"
 )
 
 // machine is where commands run: this one, a container on it, or a remote one. It sees the files that the command has written so far.
@@ -200,9 +199,13 @@ func (m *machine) Glob(pattern string) []string {
 			}
 		}
 	}
+	fixed := pattern[:strings.IndexAny(pattern+"*", `*?[\`)]
 	for file, w := range m.written {
-		for at := range toolconfig.Upward(file) {
-			if matched, _ := path.Match(pattern, at); matched && len(w.parts) > 0 {
+		if len(w.parts) == 0 || !strings.HasPrefix(file, fixed) {
+			continue
+		}
+		for at := file; len(at) >= max(len(fixed), 1); at = at[:max(strings.LastIndexByte(at, '/'), 0)] {
+			if matched, _ := path.Match(pattern, at); matched {
 				files = append(files, at)
 			}
 		}

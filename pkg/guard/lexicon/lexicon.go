@@ -12,7 +12,7 @@ type Set string
 
 // Has reports whether word is in the set.
 func (s Set) Has(word string) bool {
-	if word == "" || strings.ContainsAny(word, " \t\n") {
+	if word == "" {
 		return false
 	}
 	for text, from := string(s), 0; ; {
@@ -23,7 +23,7 @@ func (s Set) Has(word string) bool {
 		start := from + at
 		from = start + len(word)
 		if (start == 0 || text[start-1] <= ' ') && (from == len(text) || text[from] <= ' ') {
-			return true
+			return !strings.ContainsAny(word, " \t\n")
 		}
 	}
 }

@@ -42,6 +42,7 @@ func (x *Index) Project() (slug, top string) {
 
 // Own gives the names of one kind in the folder's own project.
 func (x *Index) Own(kind policy.NameKind) []Name {
+	x.Project()
 	return keep(x.snap.NamesAt(x.dir), func(n Name) bool { return n.Kind == kind })
 }
 
@@ -217,6 +218,7 @@ func (x *Index) Branch(repository, branch string) []Name {
 // Configured gives the names in the folder's own project at which a program of some capability can be aimed.
 // Kind and provider narrow that where they are known. A plain request can go anywhere, so it has none.
 func (x *Index) Configured(capability policy.Capability, kind policy.NameKind, provider string) []Name {
+	x.Project()
 	return keep(x.snap.NamesAt(x.dir), func(n Name) bool {
 		switch {
 		case n.Kind == policy.NameCloud:

@@ -101,7 +101,7 @@ func (r *runner) call(w *words, call *syntax.CallExpr) []*state {
 		}
 		return []*state{s}
 	}
-	w.source = w.frame.source(call.Pos(), call.End())
+	w.source, w.offset = w.frame.source(call.Pos(), call.End()), call.Pos().Offset()
 	if len(call.Assigns) == 0 {
 		return r.run(w, args, true)
 	}
@@ -144,7 +144,7 @@ func (r *runner) run(w *words, args []string, functions bool) []*state {
 
 func (r *runner) external(w *words, args []string) Stream {
 	p := r.process(w.state, w.frame)
-	p.Source, p.Expanded, p.MetUnset = w.source, w.read, w.metUnset
+	p.Source, p.Offset, p.Expanded, p.MetUnset = w.source, w.offset, w.read, w.metUnset
 	return r.Machine.Run(&Command{Process: p, Args: args, Gaps: w.gapsIn(args)})
 }
 

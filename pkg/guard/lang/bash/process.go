@@ -53,8 +53,9 @@ type Process struct {
 	Stdin Stream
 	// Via names the scripts and tasks that led here, outermost first.
 	Via []string
-	// Source is the text of the statement being followed.
+	// Source is the text of the statement being followed, and Offset is where it starts in its script.
 	Source string
+	Offset uint
 	// Expanded holds the variables that went into that statement's words.
 	Expanded []Value
 	// MetUnset says that the statement read a variable which is not set here.

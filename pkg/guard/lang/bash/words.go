@@ -24,6 +24,7 @@ type words struct {
 	state  *state
 	frame  frame
 	source string
+	offset uint
 
 	read      []Value  // the variables that were expanded
 	probed    []string // names read with a default, for which being unset is an answer

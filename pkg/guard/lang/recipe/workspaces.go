@@ -1,9 +1,11 @@
 package recipe
 
 import (
+	"path"
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/hostpath"
 	"relaybay/pkg/toolconfig"
 )
@@ -32,11 +34,8 @@ func findWorkspaces(fs toolconfig.FS, root string, patterns []string) []Workspac
 	wanted := map[string]bool{}
 	for _, pattern := range patterns {
 		pattern, excluded := strings.CutPrefix(pattern, "!")
-		for depth := 0; depth == 0 || depth <= maxWorkspaceDepth && strings.Contains(pattern, "**"); depth++ {
-			folders := strings.ReplaceAll(strings.Replace(pattern, "**", strings.Repeat("*/", depth), 1), "**", "")
-			for _, dir := range fs.Glob(hostpath.Join(toolconfig.QuoteGlob(root), folders)) {
-				dirs, wanted[dir] = append(dirs, dir), !excluded && !strings.Contains(strings.TrimPrefix(dir, root), "node_modules")
-			}
+		for _, dir := range foldersMatching(fs, hostpath.Join(toolconfig.QuoteGlob(root), pattern)) {
+			dirs, wanted[dir] = append(dirs, dir), !excluded && !strings.Contains(strings.TrimPrefix(dir, root), "node_modules")
 		}
 	}
 	var workspaces []Workspace
@@ -50,4 +49,43 @@ func findWorkspaces(fs toolconfig.FS, root string, patterns []string) []Workspac
 		}
 	}
 	return workspaces
+}
+
+// sourceFolders hold a package's own code and what is built from it, and so no further package.
+const sourceFolders lexicon.Set = "src dist build public"
+
+// foldersMatching expands a pattern in which ** stands for some folders, without walking through every file of every package.
+func foldersMatching(fs toolconfig.FS, pattern string) []string {
+	above, below, isDeep := strings.Cut(pattern, "**")
+	if !isDeep {
+		return fs.Glob(pattern)
+	}
+	below = strings.Trim(strings.ReplaceAll(below, "**", ""), "/")
+	var found []string
+	level := fs.Glob(hostpath.Clean(above))
+	for depth := 0; len(level) > 0; depth++ {
+		var next []string
+		for _, dir := range level {
+			if below == "" {
+				found = append(found, dir)
+			} else {
+				found = append(found, fs.Glob(hostpath.Join(toolconfig.QuoteGlob(dir), below))...)
+			}
+			if depth < maxWorkspaceDepth {
+				next = append(next, foldersIn(fs, dir)...)
+			}
+		}
+		level = next
+	}
+	return found
+}
+
+// foldersIn gives what may be, or lead to, a package in a folder. Inside a package, a name with a dot is taken for a file.
+func foldersIn(fs toolconfig.FS, dir string) []string {
+	entries := fs.Glob(toolconfig.QuoteGlob(dir) + "/*")
+	isPackage := slices.Contains(entries, dir+"/package.json")
+	return slices.DeleteFunc(entries, func(entry string) bool {
+		name := path.Base(entry)
+		return name == "node_modules" || isPackage && (sourceFolders.Has(name) || strings.Contains(name, "."))
+	})
 }

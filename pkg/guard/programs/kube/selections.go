@@ -2,6 +2,7 @@ package kube
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"strings"
 
@@ -25,6 +26,7 @@ var selectionRows = []engine.Program{
 const (
 	kubeContextSwitch   = "kube context in "
 	previousKubeContext = "previous kube context"
+	lastSwitchBack      = "the statement that last switched the kube context back"
 	kubeNamespaceSwitch = "kube namespace of "
 	kubeClusterSwitch   = "kube cluster of "
 	kubeServerSwitch    = "kube server of "
@@ -96,9 +98,18 @@ func kubectx(c *engine.Call) {
 	case len(c.Operands) == 0:
 		listContexts(c)
 	case c.Operand(0) == "-":
-		UseContext(c, cmp.Or(c.Selected(previousKubeContext).Text, bash.Hole))
+		switchBack(c)
 	default:
 		UseContext(c, c.Operand(0))
+	}
+}
+
+// switchBack follows `kubectx -`. A statement is followed once for each way that leads to it, and must switch only once.
+func switchBack(c *engine.Call) {
+	statement := fmt.Sprint(c.Process().Via, c.Process().Offset)
+	if c.Selected(lastSwitchBack).Text != statement {
+		UseContext(c, cmp.Or(c.Selected(previousKubeContext).Text, bash.Hole))
+		c.Select(lastSwitchBack, engine.Found{Text: statement})
 	}
 }
 
@@ -113,6 +124,7 @@ func kubie(c *engine.Call) {
 	}
 }
 
+// UseContext follows a command that makes a kube context the current one.
 func UseContext(c *engine.Call, name string) {
 	c.Reach(policy.Write, nil)
 	c.TakesText() // selecting a cluster does not reach it
@@ -120,6 +132,7 @@ func UseContext(c *engine.Call, name string) {
 	if !c.Away && name != "" {
 		aim := Aim{file: c.Value("--kubeconfig")}
 		_, previous := aim.settle(c)
+		c.Select(lastSwitchBack, engine.Found{})
 		c.Select(previousKubeContext, engine.Found{Text: previous.Name})
 		c.Select(contextSwitch(c, aim.file),
 			engine.Found{Text: name, After: ", the kube context selected earlier in the command"})
