@@ -47,6 +47,15 @@ type Program struct {
 	defined, called []string
 }
 
+// Clone gives a copy whose lists may be changed.
+func (p Program) Clone() Program {
+	for _, list := range []*[]string{&p.Variables, &p.Addresses, &p.Commands, &p.defined, &p.called} {
+		*list = slices.Clone(*list)
+	}
+	p.Requests = slices.Clone(p.Requests)
+	return p
+}
+
 // Add adds what one of the program's modules does.
 func (p *Program) Add(module Program) {
 	p.Requests, p.Commands = append(p.Requests, module.Requests...), append(p.Commands, module.Commands...)

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -112,7 +113,10 @@ func reachListedFiles(c *engine.Call, program *code.Program, graph *imports.Grap
 // The result is Opaque only if something is left that following the imports has not cleared up.
 func readProgram(c *engine.Call, entry imports.Module, args []string) (code.Program, *imports.Graph) {
 	scanned, followed := languageOf(c, entry.File)
-	program := code.ScanCommand(entry.Text, scanned, args)
+	// The jobs of one push run the same scripts again and again.
+	program := engine.Memo(c, fmt.Sprint("program\x00", scanned, args, entry.Text), func() code.Program {
+		return code.ScanCommand(entry.Text, scanned, args)
+	}).Clone()
 	entry.Text += "\n" // so that an empty one is not looked for on disk
 	graph := followProgram(c, followed, []imports.Module{entry}, args)
 	switch {
