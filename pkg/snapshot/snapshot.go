@@ -7,10 +7,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"runtime"
 	"strings"
 	"time"
+
+	"github.com/rogpeppe/go-internal/robustio"
 
 	"relaybay/pkg/access"
 	"relaybay/pkg/home"
@@ -67,18 +71,15 @@ func Open(dir home.Dir) (*Snapshot, error) {
 	if abandoned(dir) {
 		return nil, ErrStale
 	}
-	file, err := os.Open(dir.Path(publishedFile))
+	s := &Snapshot{Home: dir}
+	contents, size, err := s.openFile(dir.Path(publishedFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, ErrMissing
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the snapshot: %w", err)
 	}
-	s := &Snapshot{Home: dir, file: file}
-	info, err := file.Stat()
-	if err == nil {
-		s.table, err = openTable(file, info.Size())
-	}
+	s.table, err = openTable(contents, size)
 	if err == nil {
 		err = s.readState()
 	}
@@ -90,6 +91,23 @@ func Open(dir home.Dir) (*Snapshot, error) {
 		return nil, err
 	}
 	return s, nil
+}
+
+// openFile keeps the file open until Close. Windows could publish nothing for that long, so there it is read at once.
+func (s *Snapshot) openFile(path string) (contents io.ReaderAt, size int64, err error) {
+	if runtime.GOOS == "windows" {
+		data, err := robustio.ReadFile(path)
+		return bytes.NewReader(data), int64(len(data)), err
+	}
+	if s.file, err = os.Open(path); err != nil {
+		return nil, 0, err
+	}
+	info, err := s.file.Stat()
+	if err != nil {
+		s.Close()
+		return nil, 0, err
+	}
+	return s.file, info.Size(), nil
 }
 
 // InMemory compiles contents without publishing them, to judge by a map that is not stored.
