@@ -4,7 +4,7 @@
 // It imports nothing, so that it is set up before the libraries are.
 package roomystack
 
-func init() { reserve(false) }
+func init() { reserve(false) } //nolint:gochecknoinits // it saves start-up work
 
 //go:noinline
 func reserve(use bool) byte {
