@@ -65,7 +65,7 @@ func (s *Scanner) searchArguments(argv []string) []Text {
 func (s *search) finish() *search {
 	s.matchPatterns(s.source)
 	s.inLiterals(s.source)
-	for done := 0; len(s.secretVariables) > done; done++ { // a value may name yet another variable
+	for done := 0; len(s.secretVariables) > done; done++ { //nolint:intrange // a value may name yet another variable, so the list grows
 		for _, value := range s.assigned[s.secretVariables[done]] {
 			s.note(value, namedSecret, byHint)
 		}

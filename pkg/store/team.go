@@ -11,7 +11,7 @@ import (
 	"relaybay/pkg/store/txn"
 )
 
-// JoinedMachine and the rest are a team's machines, and the notices for a webhook.
+// A team's machines, and the notices for a webhook.
 type (
 	JoinedMachine = machines.Machine
 	MachineState  = machines.State

@@ -12,7 +12,7 @@ import (
 
 // The doors import this package alone, so it names what its parts take and give.
 
-// Machine and the rest are what every part shares.
+// What every part shares.
 type (
 	Machine       = txn.Machine
 	NoMachine     = txn.NoMachine
@@ -47,7 +47,7 @@ var (
 	ParseProfileSecret = accounts.ParseProfileSecret
 )
 
-// Project and the rest are the maps and proposals.
+// The maps and proposals.
 type (
 	Project       = projects.Project
 	Environment   = projects.Environment
@@ -58,7 +58,7 @@ type (
 	TakeoverError = projects.TakeoverError
 )
 
-// Status and ProposalFilter are the Inbox's.
+// The Inbox.
 type (
 	Status         = inbox.Status
 	ProposalFilter = inbox.Filter
@@ -72,7 +72,7 @@ const (
 	Expired = inbox.Expired
 )
 
-// Event and the rest are the journal's.
+// The journal.
 type (
 	Event     = journal.Event
 	EventType = journal.EventType
@@ -93,7 +93,7 @@ const (
 	MaxPage    = journal.MaxPage
 )
 
-// Agent and the rest are the agents'.
+// The agents.
 type (
 	Agent         = agents.Agent
 	AgentKind     = agents.AgentKind
@@ -136,7 +136,7 @@ const (
 	TaskDone       = agents.TaskDone
 )
 
-// Account and the rest say who may do what.
+// Who may do what.
 type (
 	Account         = accounts.Account
 	AccountSettings = accounts.AccountSettings

@@ -10,8 +10,14 @@ import (
 	"relaybay/pkg/store/txn"
 )
 
-// maxTally bounds the rows that are counted one by one, since an open page counts again every few seconds.
-const maxTally = 50_000
+// tallyLimit bounds the rows that are counted one by one, since an open page counts again every few seconds.
+// A row that is found by its words costs several times as much as another.
+func (f Filter) tallyLimit() int {
+	if f.Search != "" {
+		return 1_000
+	}
+	return 50_000
+}
 
 // quarterHour is the unit in which rows are counted. Every time zone's days begin on one.
 const quarterHour = 15 * time.Minute
@@ -45,7 +51,7 @@ func (s Session) Tally(ctx context.Context, filter Filter, days int) (tally Tall
 		for _, events := range counts {
 			tally.Matches += events
 		}
-		tally.Partial = !totalled && tally.Matches == maxTally
+		tally.Partial = !totalled && tally.Matches == filter.tallyLimit()
 		tally.Days = counts.days(last, days)
 		return err
 	})
@@ -59,7 +65,7 @@ func (t *tx) countRows(filter Filter) (dayCounts, error) {
 	if err != nil {
 		return counts, err
 	}
-	return counts, t.countByDay(counts, query.selecting("journal.at, journal.stream", maxTally), query.Args)
+	return counts, t.countByDay(counts, query.selecting("journal.at, journal.stream", filter.tallyLimit()), query.Args)
 }
 
 func (t *tx) countByDay(counts dayCounts, rows string, args []any) error {

@@ -65,6 +65,7 @@ var gcloudRows = []engine.Program{
 
 const gcpSwitch, gcpConfigurationSwitch = "gcp project", "gcloud configuration"
 
+// GCPProject gives the Google Cloud project that a call would use.
 func GCPProject(c *engine.Call) engine.Found {
 	project := engine.First(c.Flag("--project --project_id -p"), c.Variable("CLOUDSDK_CORE_PROJECT"), c.Selected(gcpSwitch))
 	if project.Text != "" {
@@ -74,6 +75,7 @@ func GCPProject(c *engine.Call) engine.Found {
 	return engine.Found{Text: toolconfig.GcloudProject(c, c.Env.Get, configuration), After: ", the project of its active configuration"}
 }
 
+// GCPTarget gives the environments of that project.
 func GCPTarget(c *engine.Call) []engine.Target {
 	return append(c.Cloud("gcp", GCPProject(c)), lookup.Resources(c, "gcp", c.Operands)...)
 }

@@ -17,6 +17,7 @@ const (
 	dockerHostSwitch    = "docker host of "
 )
 
+// DockerHost gives the environments of the daemon that a call would talk to.
 func DockerHost(c *engine.Call) []engine.Target {
 	host := dockerDaemon(c)
 	if named := c.Flag("-c --context"); host.Text == "" && named.Text != "" && named.Text != "default" { // a context that is not seen

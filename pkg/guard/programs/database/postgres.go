@@ -115,6 +115,7 @@ func postgresConnection(c *engine.Call) Connection {
 	return libpq(c, database)
 }
 
+// PostgresTarget gives the environments that one of PostgreSQL's clients would connect to.
 func PostgresTarget(c *engine.Call) []engine.Target { return postgresConnection(c).Reaches(c) }
 
 func psql(c *engine.Call) {

@@ -27,6 +27,7 @@ type Request struct {
 	signedIn bool
 }
 
+// Send reports what the request does, and where.
 func (r Request) Send(c *engine.Call) {
 	r.Method = strings.ToUpper(cmp.Or(parse.URLQuery(r.URL.Text, "_method"), r.Method, "GET"))
 	engine.Keywords(c, "GET POST PUT DELETE")

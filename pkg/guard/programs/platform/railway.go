@@ -42,13 +42,13 @@ func railwayTarget(c *engine.Call) []engine.Target {
 	project := engine.First(c.Flag("-p --project --set"), c.Variable("RAILWAY_PROJECT_ID"),
 		engine.Found{Text: linked.Get("project").Text(), After: ", the linked project"})
 	stage := engine.First(c.Flag("-e --environment"), c.Selected(railwaySelection), c.Variable("RAILWAY_ENVIRONMENT_ID RAILWAY_ENVIRONMENT"))
-	switch noun := c.Operand(0); {
-	case noun == "delete" || noun == "project": // every environment goes with the project
+	switch c.Operand(0) {
+	case "delete", "project": // every environment goes with the project
 		if project.Text != linked.Get("project").Text() && project.Text != linked.Get("name").Text() && linked.Exists() {
 			return c.Cloud("railway", project)
 		}
 		return append(lookup.Production(c, "railway", project), c.Cloud("railway", link.With(linked.Get("environment").Text()))...)
-	case noun == "environment" || noun == "env":
+	case "environment", "env":
 		stage = engine.First(c.Given(c.Operand(2)), stage)
 	}
 	id := stage

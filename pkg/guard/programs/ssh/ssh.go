@@ -12,6 +12,7 @@ import (
 	"relaybay/pkg/policy"
 )
 
+// Flags are those of ssh that take a value.
 const Flags = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w"
 
 var sshRows = []engine.Program{

@@ -69,6 +69,7 @@ var fileRows = []engine.Program{
 	},
 }
 
+// Remove follows a program that deletes the files which it is given.
 func Remove(c *engine.Call) {
 	for _, name := range c.Operands {
 		for _, file := range c.Files(name) {

@@ -209,6 +209,7 @@ func sedWritesOrRuns(script string) bool {
 	return parse.FirstGroup(`(?:^|[;{}\n/|#$\d])[gpiI\s]*([wW] +\S|e(?:$|[ ;}]))`, script) != ""
 }
 
+// EditInPlace rewrites files by edit, which reports whether it could tell the result.
 func EditInPlace(c *engine.Call, names []string, edit func(string) (string, bool)) {
 	for _, name := range names {
 		for _, file := range c.Files(name) {

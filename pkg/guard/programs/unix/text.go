@@ -124,6 +124,7 @@ func byEveryLine(change func(line string) (string, bool)) func(string) (string, 
 
 func unchanged(text string) (string, bool) { return text, true }
 
+// Unfollowed is the edit whose result cannot be told.
 func Unfollowed(string) (string, bool) { return "", false }
 
 func echo(c *engine.Call) {
