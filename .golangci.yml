@@ -42,10 +42,10 @@ linters:
     presets: [std-error-handling]
     rules:
       # These only name types that are documented where they are defined.
-      - path: ^pkg/store/(types|team)\.go$
+      - path: pkg/store/(types|team)\.go$
         text: comment on exported type
       # The hook does not link net/http.
-      - path: ^pkg/guard/
+      - path: pkg/guard/
         linters: [usestdlibvars]
 
 formatters:
