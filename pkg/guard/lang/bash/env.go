@@ -81,14 +81,19 @@ func (e *Env) Without(name string) *Env {
 }
 
 // Own lists, by name, the variables that the command itself passes on, as opposed to inherited and automatic ones.
-func (e *Env) Own() []Value {
+func (e *Env) Own() []Value { return e.where(Origin.isOwn) }
+
+// Added lists, by name, all the variables that are not inherited.
+func (e *Env) Added() []Value { return e.where(func(o Origin) bool { return o.Kind != Inherited }) }
+
+func (e *Env) where(isWanted func(Origin) bool) []Value {
 	var own []Value
 	for layer := e; layer != nil; layer = layer.parent {
 		for name, v := range layer.vars {
 			if !v.Exported || len(v.Str) < 2 {
 				continue
 			}
-			if value, set := e.Lookup(name); set && value.Origin.isOwn() {
+			if value, set := e.Lookup(name); set && isWanted(value.Origin) {
 				own = append(own, value)
 			}
 		}

@@ -13,7 +13,7 @@ const (
 	Inherited
 	// Loaded comes from a file of variables, such as .env.
 	Loaded
-	// Automatic is set by a runner of its own accord, such as npm_package_name. It aims nothing.
+	// Automatic is set by a runner of its own accord, such as npm_package_name. It aims only a program that reads it by name.
 	Automatic
 )
 

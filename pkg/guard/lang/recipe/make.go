@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/shlex"
 
+	"relaybay/pkg/policy"
 	"relaybay/pkg/shellword"
 	"relaybay/pkg/toolconfig"
 )
@@ -174,30 +175,34 @@ func (m *makefile) addRecipe(target string, recipe []string) {
 	if m.rules[".ONESHELL"] != nil {
 		scripts = []string{strings.Join(scripts, "\n")}
 	}
-	env := m.environment()
+	chosen, atHand := m.environment()
 	for _, script := range scripts {
-		m.add(Step{Name: target, Script: script, Dir: m.dir, Env: env})
+		m.add(Step{Name: target, Script: script, Dir: m.dir, Env: chosen, Automatic: atHand})
 	}
 }
 
 // environment gives the variables that a recipe gets: those exported, and those that came from the environment.
-func (m *makefile) environment() []toolconfig.Variable {
-	names := map[string]bool{}
+// One that is kept at hand, as PROD_HOST is, and exported only because all are, was not chosen for the recipe.
+func (m *makefile) environment() (chosen, atHand []toolconfig.Variable) {
+	isChosen := map[string]bool{}
 	for scope := m.scope; scope != nil && m.spend(len(scope.variables)); scope = scope.outer {
 		for name, variable := range scope.variables {
 			exported, decided := m.exported[name]
 			automatic := variable.origin == "default" || variable.origin == "automatic" || strings.ContainsAny(name, ".- ")
 			if variable.exported || exported || !decided && !automatic &&
 				(m.exportsAll || m.rules[".EXPORT_ALL_VARIABLES"] != nil || m.getenv(name) != "") {
-				names[name] = true
+				isChosen[name] = isChosen[name] || variable.exported || exported || !policy.LooksLive(name)
 			}
 		}
 	}
-	var env []toolconfig.Variable
-	for _, name := range slices.Sorted(maps.Keys(names)) {
-		env = append(env, toolconfig.Variable{Name: name, Value: m.value(name)})
+	for _, name := range slices.Sorted(maps.Keys(isChosen)) {
+		if variable := (toolconfig.Variable{Name: name, Value: m.value(name)}); isChosen[name] {
+			chosen = append(chosen, variable)
+		} else {
+			atHand = append(atHand, variable)
+		}
 	}
-	return env
+	return chosen, atHand
 }
 
 // matchPercent matches word against a pattern with at most one %, and gives what that stood for.
