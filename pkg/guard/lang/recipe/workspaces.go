@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/hostpath"
 	"relaybay/pkg/toolconfig"
 )
@@ -51,10 +50,7 @@ func findWorkspaces(fs toolconfig.FS, root string, patterns []string) []Workspac
 	return workspaces
 }
 
-// sourceFolders hold a package's own code and what is built from it, and so no further package.
-const sourceFolders lexicon.Set = "src dist build public"
-
-// foldersMatching expands a pattern in which ** stands for some folders, without walking through every file of every package.
+// foldersMatching expands a pattern in which ** stands for some folders, without walking through node_modules.
 func foldersMatching(fs toolconfig.FS, pattern string) []string {
 	above, below, isDeep := strings.Cut(pattern, "**")
 	if !isDeep {
@@ -80,12 +76,7 @@ func foldersMatching(fs toolconfig.FS, pattern string) []string {
 	return found
 }
 
-// foldersIn gives what may be, or lead to, a package in a folder. Inside a package, a name with a dot is taken for a file.
+// foldersIn gives what may be, or lead to, a package in a folder.
 func foldersIn(fs toolconfig.FS, dir string) []string {
-	entries := fs.Glob(toolconfig.QuoteGlob(dir) + "/*")
-	isPackage := slices.Contains(entries, dir+"/package.json")
-	return slices.DeleteFunc(entries, func(entry string) bool {
-		name := path.Base(entry)
-		return name == "node_modules" || isPackage && (sourceFolders.Has(name) || strings.Contains(name, "."))
-	})
+	return slices.DeleteFunc(fs.Glob(toolconfig.QuoteGlob(dir)+"/*"), func(entry string) bool { return path.Base(entry) == "node_modules" })
 }
