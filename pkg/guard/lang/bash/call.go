@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"relaybay/pkg/shellword"
@@ -85,7 +84,7 @@ func (w *words) input(redirect *syntax.Redirect) Stream {
 	if delimiter := redirect.Word.Lit(); delimiter == "" || strings.Contains(delimiter, `\`) {
 		return Text(redirect.Hdoc.Lit()) // a quoted delimiter turns expansion off
 	}
-	return Text(w.expanded(expand.Document, redirect.Hdoc))
+	return Text(w.heredoc(redirect.Hdoc))
 }
 
 func (r *runner) call(w *words, call *syntax.CallExpr) []*state {

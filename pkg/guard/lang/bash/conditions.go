@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/pattern"
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -49,6 +48,8 @@ func (w *words) test(expr syntax.TestExpr, depth int) status {
 			return w.matches(w.literal(left), right)
 		case "!=":
 			return w.matches(w.literal(left), right).not()
+		case "=~":
+			return binary(w.literal(left), op, w.regexp(right))
 		default:
 			return binary(w.literal(left), op, w.literal(right))
 		}
@@ -118,7 +119,7 @@ func binary(left, op, right string) status {
 
 // matches works out a pattern of case or [[ == ]].
 func (w *words) matches(text string, word *syntax.Word) status {
-	glob := w.expanded(expand.Pattern, word)
+	glob := w.glob(word)
 	switch {
 	case glob == "*":
 		return succeeded
@@ -140,26 +141,4 @@ func matchesRegexp(expr, text string) status {
 		return either
 	}
 	return statusOf(matched)
-}
-
-// arithmetic works out (( ... )).
-func (w *words) arithmetic(cmd *syntax.ArithmCmd) status {
-	if cmd.X == nil || cmd.Right.Offset()-cmd.Left.Offset() > maxPartBytes {
-		return either
-	}
-	n, err := expand.Arithm(w.config(), cmd.X)
-	unknown := func(value Value) bool { return HasHole(value.Text) }
-	if err != nil || slices.ContainsFunc(w.read, unknown) || strings.Contains(w.frame.source(cmd.Left, cmd.Right), "$") {
-		return either
-	}
-	return statusOf(n != 0)
-}
-
-// let follows its assignments, so that a counter moves on.
-func (w *words) let(clause *syntax.LetClause) {
-	for _, expr := range clause.Exprs {
-		if clause.End().Offset()-clause.Pos().Offset() <= maxPartBytes {
-			_, _ = expand.Arithm(w.config(), expr) // what cannot be worked out changes nothing
-		}
-	}
 }

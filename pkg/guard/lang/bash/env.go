@@ -3,8 +3,6 @@ package bash
 import (
 	"cmp"
 	"slices"
-
-	"mvdan.cc/sh/v3/expand"
 )
 
 // Value is a variable, and where it was set.
@@ -13,13 +11,41 @@ type Value struct {
 	Origin     Origin
 }
 
+type kind int8
+
+const (
+	scalar kind = iota
+	indexed
+	associative
+	nameRef // Str names another variable
+)
+
+// content is what a variable holds: by its kind, in Str, List or Map.
+type content struct {
+	Set, Exported bool
+	Kind          kind
+	Str           string
+	List          []string
+	Map           map[string]string
+}
+
+func textContent(text string) content { return content{Set: true, Str: text} }
+
+// String gives the value without a subscript, which of an array is its first item.
+func (c content) String() string {
+	if c.Kind == indexed && len(c.List) > 0 {
+		return c.List[0]
+	}
+	return c.Str
+}
+
 type variable struct {
-	expand.Variable
+	content
 	origin Origin
 }
 
 func exported(text string, origin Origin) variable {
-	return variable{expand.Variable{Set: true, Exported: true, Kind: expand.String, Str: text}, origin}
+	return variable{content{Set: true, Exported: true, Str: text}, origin}
 }
 
 // Env is the environment of a process. It is never changed: With and Without give a new one. Nil is empty.

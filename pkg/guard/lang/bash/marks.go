@@ -67,7 +67,7 @@ func (w *words) harmlessPart(param *syntax.ParamExp) (part string, isOne bool) {
 	if !isStart && !isHost {
 		return "", false
 	}
-	plain, marks := CutMarks(w.Get(param.Param.Value).String())
+	plain, marks := CutMarks(w.get(param.Param.Value).String())
 	if length, isWord := lengthOf(param).(*syntax.Word); isStart && isWord {
 		n, err := strconv.Atoi(length.Lit())
 		return Hole, marks != "" && err == nil && n <= MaxHarmlessBytes

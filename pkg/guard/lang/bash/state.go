@@ -3,8 +3,6 @@ package bash
 import (
 	"maps"
 	"slices"
-
-	"mvdan.cc/sh/v3/expand"
 )
 
 type status int8
@@ -104,7 +102,7 @@ func (r *runner) variable(s *state, name string) variable {
 	return variable{}
 }
 
-func (r *runner) assign(s *state, name string, value expand.Variable, origin Origin) {
+func (r *runner) assign(s *state, name string, value content, origin Origin) {
 	value.Exported = value.Exported || s.exportAll || r.variable(s, name).Exported
 	if len(value.Str) > maxValueBytes {
 		value.Str = Hole
@@ -113,7 +111,7 @@ func (r *runner) assign(s *state, name string, value expand.Variable, origin Ori
 }
 
 func (r *runner) assignText(s *state, name, text string, origin Origin) {
-	r.assign(s, name, expand.Variable{Set: true, Kind: expand.String, Str: text}, origin)
+	r.assign(s, name, textContent(text), origin)
 }
 
 // each applies step to every state that is still running.

@@ -1,7 +1,6 @@
 package bash
 
 import (
-	"io"
 	"slices"
 	"strconv"
 
@@ -9,12 +8,11 @@ import (
 )
 
 // substitute follows $(...).
-func (w *words) substitute(to io.Writer, subst *syntax.CmdSubst) error {
+func (w *words) substitute(subst *syntax.CmdSubst) string {
 	f := w.frame
 	f.out = &output{perBranch: true}
 	if len(subst.Stmts) == 1 && subst.Stmts[0].Cmd == nil && len(subst.Stmts[0].Redirs) == 1 { // $(< file)
-		_, err := io.WriteString(to, w.charged(w.input(subst.Stmts[0].Redirs[0]).Read()))
-		return err
+		return w.charged(w.input(subst.Stmts[0].Redirs[0]).Read())
 	}
 	var texts []string
 	for _, s := range w.list([]*state{w.state.subshell()}, f, subst.Stmts...) {
@@ -24,18 +22,17 @@ func (w *words) substitute(to io.Writer, subst *syntax.CmdSubst) error {
 	}
 	w.state.status = either
 	if len(texts) == 0 {
-		return nil
+		return ""
 	}
 	if len(texts) > 1 && w.before == nil {
 		w.before = w.state.fork()
 	}
 	w.choices = max(w.choices, len(texts))
-	_, err := io.WriteString(to, w.charged(texts[min(w.choice, len(texts)-1)]))
-	return err
+	return w.charged(texts[min(w.choice, len(texts)-1)])
 }
 
 // pipeFile follows <(...) and >(...), and gives the name under which a program finds the stream.
-func (w *words) pipeFile(subst *syntax.ProcSubst) (string, error) {
+func (w *words) pipeFile(subst *syntax.ProcSubst) string {
 	f := w.frame
 	if subst.Op == syntax.CmdOut {
 		f.in = &input{stream: Unseen}
@@ -43,5 +40,5 @@ func (w *words) pipeFile(subst *syntax.ProcSubst) (string, error) {
 	w.budget.pipes++
 	name := "/dev/fd/" + strconv.Itoa(100+w.budget.pipes)
 	w.Machine.Write(w.process(w.state, f), name, w.apart(w.state, f, subst.Stmts...), false)
-	return name, nil
+	return name
 }

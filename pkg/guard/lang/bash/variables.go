@@ -6,21 +6,20 @@ import (
 	"strconv"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
 
 // assigned works out the value of NAME=word, NAME+=word, NAME=(words) or NAME[key]=word.
-func (w *words) assigned(assign *syntax.Assign) expand.Variable {
-	old := w.variable(w.state, assign.Name.Value).Variable
-	keyed := old.Kind == expand.Associative
-	value := expand.Variable{Set: true, Kind: expand.Indexed}
+func (w *words) assigned(assign *syntax.Assign) content {
+	old := w.variable(w.state, assign.Name.Value).content
+	keyed := old.Kind == associative
+	value := content{Set: true, Kind: indexed}
 	if assign.Append || assign.Index != nil {
 		value.List, value.Map = slices.Clip(old.List), maps.Clone(old.Map)
 	}
 	set := func(index syntax.ArithmExpr, word *syntax.Word) {
 		if keyed && index != nil {
-			value.Kind, value.Map = expand.Associative, put(value.Map, w.literal(w.key(index)), w.literal(word))
+			value.Kind, value.Map = associative, put(value.Map, w.literal(w.key(index)), w.literal(word))
 		} else if word != nil && len(value.List) <= maxRounds {
 			value.List = append(value.List, w.fields(word)...)
 		}
@@ -33,7 +32,7 @@ func (w *words) assigned(assign *syntax.Assign) expand.Variable {
 	case assign.Index != nil:
 		set(assign.Index, assign.Value)
 	default:
-		value = expand.Variable{Set: true, Kind: expand.String, Str: w.literal(assign.Value)}
+		value = textContent(w.literal(assign.Value))
 		if assign.Append {
 			value.Str = w.charged(old.String()) + value.Str
 		}
@@ -62,9 +61,9 @@ func (r *runner) declare(w *words, clause *syntax.DeclClause) {
 			how = r.declareWords(w, how, w.fields(assign.Value))
 			continue
 		}
-		r.declareOne(w, how, assign.Name.Value, func() expand.Variable {
+		r.declareOne(w, how, assign.Name.Value, func() content {
 			if assign.Naked {
-				return expand.Variable{}
+				return content{}
 			}
 			return w.assigned(assign)
 		})
@@ -92,15 +91,15 @@ func (r *runner) declareWords(w *words, how string, args []string) string {
 		if strings.HasPrefix(arg, "-") {
 			how += arg
 		} else if syntax.ValidName(name) {
-			r.declareOne(w, how, name, func() expand.Variable {
-				return expand.Variable{Set: assigns, Kind: expand.String, Str: text}
+			r.declareOne(w, how, name, func() content {
+				return content{Set: assigns, Str: text}
 			})
 		}
 	}
 	return how
 }
 
-func (r *runner) declareOne(w *words, how, name string, given func() expand.Variable) {
+func (r *runner) declareOne(w *words, how, name string, given func() content) {
 	s := w.state
 	how, options, _ := strings.Cut(how, "-")
 	if fn, defined := r.funcs[name]; defined && how == "export" && strings.Contains(options, "f") {
@@ -117,17 +116,17 @@ func (r *runner) declareOne(w *words, how, name string, given func() expand.Vari
 		r.makeLocal(s, name)
 	}
 	if strings.Contains(options, "A") {
-		r.assign(s, name, expand.Variable{Kind: expand.Associative}, w.frame.origin)
+		r.assign(s, name, content{Kind: associative}, w.frame.origin)
 	}
 	v := variable{given(), w.origin()}
 	if !v.Set && (how != "local" || strings.Contains(options, "A")) {
 		v = r.variable(s, name)
 	}
 	if how != "export" && strings.Contains(options, "n") {
-		v.Kind = expand.NameRef
+		v.Kind = nameRef
 	}
 	v.Exported = v.Exported || how == "export" || strings.Contains(options, "x")
-	r.assign(s, name, v.Variable, v.origin)
+	r.assign(s, name, v.content, v.origin)
 	if how == "export" && strings.Contains(options, "n") {
 		v.Exported = false
 		s.vars[name] = v
@@ -167,12 +166,12 @@ func (r *runner) read(w *words, how string, args []string) {
 			fields = append(fields, line)
 		}
 	case array:
-		fields = expand.ReadFields(w.config(), line, -1, true)
+		fields = readFields(line, w.separators(), 0)
 	default:
-		fields = expand.ReadFields(w.config(), line, len(args), true)
+		fields = readFields(line, w.separators(), len(args))
 	}
 	if array {
-		r.assign(s, args[0], expand.Variable{Set: true, Kind: expand.Indexed, List: fields}, w.frame.origin)
+		r.assign(s, args[0], content{Set: true, Kind: indexed, List: fields}, w.frame.origin)
 		return
 	}
 	for i, name := range args {

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"relaybay/pkg/guard/lexicon"
@@ -14,11 +13,11 @@ import (
 
 const (
 	maxChoices   = 4        // texts that one statement's substitutions may give
-	maxPartBytes = 64 << 10 // one ${...} or $((...)), which the expander follows by recursion
+	maxPartBytes = 64 << 10 // one ${...} or $((...)), which is followed by recursion
 	maxRemembers = 16       // variables noted for one statement
 )
 
-// words expands the words of one statement. It is the expander's view of the shell's variables.
+// words expands the words of one statement.
 type words struct {
 	*runner
 	state  *state
@@ -36,42 +35,46 @@ type words struct {
 	before          *state // the state to start the other choices from
 }
 
-// Get implements expand.Environ.
-func (w *words) Get(name string) expand.Variable {
-	text := func(text string) expand.Variable { return expand.Variable{Set: true, Kind: expand.String, Str: text} }
+// get reads a variable or a special parameter, and takes note of that.
+func (w *words) get(name string) content {
 	args := w.state.args
 	if n, err := strconv.Atoi(name); err == nil {
 		if n >= len(args) || n < 0 {
-			return expand.Variable{}
+			return content{}
 		}
-		return text(w.charged(args[n]))
+		return textContent(w.charged(args[n]))
 	}
 	v := w.variable(w.state, name)
 	switch name {
 	case "@", "*":
-		v.Variable = expand.Variable{Set: true, Kind: expand.Indexed, List: args[1:]}
+		v.content = content{Set: true, Kind: indexed, List: args[1:]}
 	case "#":
-		return text(strconv.Itoa(len(args) - 1))
+		return textContent(strconv.Itoa(len(args) - 1))
 	case "PWD":
-		return text(w.state.dir)
+		return textContent(w.state.dir)
 	case "?", "$", "!", "RANDOM", "SECONDS":
-		return text(Hole)
+		return textContent(Hole)
 	case "UID", "EUID", "PPID", "OSTYPE", "HOSTNAME", "BASH_VERSION": // Bash sets these itself
 		if !v.Set {
-			return text(Hole)
+			return textContent(Hole)
 		}
 	case "BASH_SOURCE":
 		if !v.Set {
-			return text(args[0])
+			return textContent(args[0])
 		}
-	case "IFS", "HOME":
-		return v.Variable
+	case "IFS":
+		if !v.Set {
+			return textContent(blanks)
+		}
+		return v.content
+	case "HOME":
+		return v.content
 	}
 	if _, own := w.state.vars[name]; !v.Set && !own {
 		w.metUnset = w.metUnset || !slices.Contains(w.probed, name)
 		w.sawAbsent = w.sawAbsent || isPersonal(name)
 		if standIn := w.Machine.Absent(w.state.dir, name); standIn != "" && !slices.Contains(w.probed, name) {
-			return text(standIn)
+			return textContent(standIn)
 		}
 	}
 	if v.Str != "" && len(w.read) < maxRemembers {
@@ -81,9 +84,9 @@ func (w *words) Get(name string) expand.Variable {
 		w.budget.bytes -= len(item) + 16
 	}
 	if w.charged(v.Str) != v.Str {
-		return text(Hole)
+		return textContent(Hole)
 	}
-	return v.Variable
+	return v.content
 }
 
 // isPersonal tells a variable that people keep in their shell's profile from a switch such as FORCE, which they do not.
@@ -91,15 +94,6 @@ func isPersonal(name string) bool {
 	return slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool {
 		return lexicon.In("TOKEN KEY SECRET PASS PASSWORD PGPASSWORD URL URI DSN HOST PROFILE KUBECONFIG ID USER REGION CREDENTIALS", word)
 	})
-}
-
-// Each implements expand.Environ.
-func (w *words) Each(func(string, expand.Variable) bool) {}
-
-// Set implements expand.WriteEnviron, for ${NAME:=default} and arithmetic.
-func (w *words) Set(name string, value expand.Variable) error {
-	w.assign(w.state, name, value, w.frame.origin)
-	return nil
 }
 
 // charged counts text against the analysis, so that expansions which feed on each other end in a hole.
@@ -119,9 +113,8 @@ func (w *words) origin() Origin {
 	return w.frame.origin
 }
 
-func (w *words) config() *expand.Config {
-	return &expand.Config{Env: w, CmdSubst: w.substitute, ProcSubst: w.pipeFile, ExtGlob: true}
-}
+// separators gives the characters at which fields are split.
+func (w *words) separators() string { return w.get("IFS").String() }
 
 // plain gives the text of a word that has nothing to expand, which most have not.
 func plain(word *syntax.Word) (string, bool) {
@@ -145,14 +138,7 @@ func (w *words) fields(list ...*syntax.Word) []string {
 			continue
 		}
 		before := len(fields)
-		for field, err := range expand.FieldsSeq(w.config(), w.boundExpansion(word)) {
-			w.budget.bytes -= len(field) + 16
-			if err != nil || w.budget.bytes < 0 && len(fields) > len(list) {
-				fields = append(fields, Hole)
-				break
-			}
-			fields = append(fields, field)
-		}
+		fields = w.appendFields(fields, word, len(list))
 		if len(fields) == before && w.metUnset && before > 0 {
 			gaps = append(gaps, before)
 		}
@@ -160,6 +146,20 @@ func (w *words) fields(list ...*syntax.Word) []string {
 	w.gaps = nil
 	for _, at := range gaps {
 		w.gaps = append(w.gaps, len(fields)-at)
+	}
+	return fields
+}
+
+// appendFields adds the fields of one word. Once the budget is spent, a hole stands for those past the first few.
+func (w *words) appendFields(fields []string, word *syntax.Word, few int) []string {
+	for word := range braceWords(*word) {
+		w.budget.bytes -= len(word.Parts)
+		for field := range splitFields(w.expand(nil, word, bare), w.separators()) {
+			if w.budget.bytes -= len(field) + 16; w.budget.bytes < 0 && len(fields) > few {
+				return append(fields, Hole)
+			}
+			fields = append(fields, field)
+		}
 	}
 	return fields
 }
@@ -172,19 +172,6 @@ func (w *words) gapsIn(args []string) (gaps []int) {
 		}
 	}
 	return gaps
-}
-
-func (w *words) literal(word *syntax.Word) string { return w.expanded(expand.Literal, word) }
-
-func (w *words) expanded(how func(*expand.Config, *syntax.Word) (string, error), word *syntax.Word) string {
-	if word == nil {
-		return ""
-	}
-	text, err := how(w.config(), w.boundExpansion(word))
-	if err != nil {
-		return Hole
-	}
-	return text
 }
 
 func (w *words) path(word *syntax.Word) string {

@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
-
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
@@ -137,7 +135,7 @@ func echo(c *engine.Call) {
 	}
 	text := strings.Join(args, " ")
 	if escapes {
-		text, _, _ = expand.Format(&expand.Config{}, "%b", []string{text})
+		text = bash.Unescape(text)
 	}
 	c.Prints(text + end)
 }
@@ -148,21 +146,9 @@ func printf(c *engine.Call) {
 	if len(args) > 0 && args[0] == "--" {
 		args = args[1:]
 	}
-	c.Out = bash.Lazy(func() string {
-		var out strings.Builder
-		for values := append([]string{}, args[min(len(args), 1):]...); len(args) > 0 && out.Len() < 1<<24; {
-			text, used, err := expand.Format(&expand.Config{}, args[0], values)
-			if err != nil {
-				return bash.Hole
-			}
-			out.WriteString(text)
-			values = values[min(used, len(values)):]
-			if used == 0 || len(values) == 0 {
-				break
-			}
-		}
-		return out.String()
-	})
+	if c.Out = bash.Text(""); len(args) > 0 {
+		c.Out = bash.Lazy(func() string { return bash.Printf(args[0], args[1:]) })
+	}
 }
 
 func cat(c *engine.Call) { Filter(c, c.Operands, unchanged) }
