@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// The expressions of GitHub and GitLab differ only in their words, so one evaluator reads both. Every value is text:
+// The expressions of CI services differ only in their words, so one evaluator reads them all. Every value is text:
 // "true", "false", "" for null, or something with Unknown in it.
 
 const maxExpressionDepth = 64
@@ -46,6 +46,27 @@ func (e *evaluator) truth(holds bool) string {
 }
 
 func (e *evaluator) isFalse(value string) bool { return value == "" || value == e.no() }
+
+// asTruth gives a value as true or false, or as Unknown.
+func (e *evaluator) asTruth(value string) string {
+	if !isKnown(value) {
+		return Unknown
+	}
+	return e.truth(!e.isFalse(value))
+}
+
+// combine gives the "and" or the "or" of some values.
+func (e *evaluator) combine(operator string, values []string) string {
+	deciding, result := e.truth(operator == "or"), e.truth(operator != "or")
+	for _, value := range values {
+		if value = e.asTruth(value); value == deciding {
+			return deciding
+		} else if value == Unknown {
+			result = Unknown
+		}
+	}
+	return result
+}
 
 func (e *evaluator) accept(symbol string) bool {
 	var found bool
@@ -210,12 +231,21 @@ func (e *evaluator) call(function string) string {
 	if len(args) > 0 {
 		e.accept(")")
 	}
+	if function == "and" || function == "or" {
+		return e.combine(function, args)
+	}
 	args = append(args, "", "")
 	text, part := strings.ToLower(args[0]), strings.ToLower(args[1])
 	switch function {
-	case "success", "always":
+	case "eq":
+		return e.compare(args[0], "==", args[1])
+	case "ne":
+		return e.compare(args[0], "!=", args[1])
+	case "not":
+		return e.compare(e.asTruth(args[0]), "==", e.no())
+	case "success", "succeeded", "always":
 		return "true"
-	case "failure", "cancelled": // what a change does is judged by the run that goes well
+	case "failure", "failed", "cancelled": // what a change does is judged by the run that goes well
 		return "false"
 	case "fromjson", "tojson":
 		return args[0]

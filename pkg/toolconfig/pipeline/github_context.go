@@ -131,21 +131,7 @@ func when(holds bool, value string) string {
 
 // fill replaces each ${{ expression }} in a text by its value.
 func (c context) fill(text string) string {
-	var filled strings.Builder
-	for {
-		before, rest, found := strings.Cut(text, "${{")
-		filled.WriteString(before)
-		if !found {
-			return filled.String()
-		}
-		var expression string
-		expression, text, _ = strings.Cut(rest, "}}")
-		if value := (&evaluator{rest: expression, lookup: c.lookup}).evaluate(); len(value) <= maxFormatted {
-			filled.WriteString(value)
-		} else {
-			filled.WriteString(Unknown)
-		}
-	}
+	return substitute(text, "${{", "}}", func(expression string) string { return (&evaluator{rest: expression, lookup: c.lookup}).evaluate() })
 }
 
 // allows reports whether an `if` may hold.
@@ -161,11 +147,7 @@ func (c context) allows(condition string) bool {
 }
 
 func (c context) variables(mapping toolconfig.Document) []toolconfig.Variable {
-	var variables []toolconfig.Variable
-	for name, value := range mapping.Entries() {
-		variables = append(variables, toolconfig.Variable{Name: name, Value: c.fill(value.Text())})
-	}
-	return variables
+	return variablesOf(mapping, c.fill)
 }
 
 func (c context) withEnv(mapping toolconfig.Document) context {

@@ -142,8 +142,13 @@ func (w workflow) branches() []string {
 	for _, event := range [...]string{"push", "workflow_run"} {
 		names = append(names, w.Get("on", event, "branches").Texts()...)
 	}
+	return append(names, quotedBranches(w.text)...)
+}
+
+// quotedBranches gives the branches that the conditions in a file spell out.
+func quotedBranches(text string) (names []string) {
 	for _, marker := range [...]string{"'refs/heads/", "ref_name == '"} {
-		for _, after := range strings.Split(w.text, marker)[1:] {
+		for _, after := range strings.Split(text, marker)[1:] {
 			name, _, _ := strings.Cut(after, "'")
 			names = append(names, name)
 		}

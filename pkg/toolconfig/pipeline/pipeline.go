@@ -1,5 +1,5 @@
-// Package pipeline says what a repository's own files start when something happens to it: the jobs of GitHub Actions and
-// GitLab CI, and the syncs of Flux and Argo CD. A condition that cannot be worked out is taken to hold.
+// Package pipeline says what a repository's own files start when something happens to it: the jobs of its CI services,
+// and the syncs of Flux and Argo CD. A condition that cannot be worked out is taken to hold.
 package pipeline
 
 import (
@@ -108,7 +108,7 @@ func Read(fs toolconfig.FS, root string) *Pipelines {
 
 // Started gives the jobs that an event starts without anybody's further doing.
 func (p *Pipelines) Started(event Event) []Job {
-	return append(p.githubJobs(event), p.gitlab.started(event)...)
+	return slices.Concat(p.githubJobs(event), p.gitlab.started(event), p.serviceJobs(event))
 }
 
 // Branches lists the branches that the files spell out in their triggers and conditions, sorted.
@@ -116,6 +116,9 @@ func (p *Pipelines) Branches() []string {
 	branches := p.gitlab.branches()
 	for _, w := range p.workflows {
 		branches = append(branches, w.branches()...)
+	}
+	for _, file := range p.serviceFiles() {
+		branches = append(branches, file.branches()...)
 	}
 	branches = slices.DeleteFunc(branches, func(name string) bool { return name == "" || strings.ContainsAny(name, "*?+[!$^ ") })
 	slices.Sort(branches)

@@ -73,10 +73,14 @@ func (repo checkout) startedBy(c *engine.Call, events ...pipeline.Event) []engin
 
 // runs reports whether the forge runs a job's kind of file. One whose name tells nothing may run either.
 func (repo checkout) runs(job pipeline.Job) bool {
-	if strings.HasPrefix(job.File, ".gitlab") {
-		return !strings.HasPrefix(repo.name, "github.com/")
+	host, _, _ := strings.Cut(repo.name, "/")
+	switch {
+	case strings.HasPrefix(job.File, ".gitlab"):
+		return !lexicon.In("github.com bitbucket.org", host)
+	case job.File == pipeline.BitbucketFile:
+		return !lexicon.In("github.com gitlab.com", host)
 	}
-	return !strings.HasPrefix(repo.name, "gitlab.com/")
+	return !strings.Contains(job.File, "/workflows/") || !lexicon.In("gitlab.com bitbucket.org", host)
 }
 
 // mergeTargets gives the environments that merging a pull request changes. One whose base is not known may go into any branch.
