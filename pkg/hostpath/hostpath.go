@@ -12,10 +12,28 @@ import (
 const onWindows = runtime.GOOS == "windows"
 
 // Clean is filepath.Clean with slashes.
-func Clean(name string) string { return filepath.ToSlash(filepath.Clean(name)) }
+func Clean(name string) string {
+	if isClean(name) {
+		return name
+	}
+	return filepath.ToSlash(filepath.Clean(name))
+}
+
+// isClean tells most paths that need no cleaning, several times as fast as cleaning them does.
+func isClean(name string) bool {
+	if onWindows || name == "" || name[len(name)-1] == '/' || name[len(name)-1] == '.' {
+		return false
+	}
+	return !strings.Contains(name, "//") && !strings.Contains(name, "./")
+}
 
 // Join is filepath.Join with slashes.
-func Join(parts ...string) string { return filepath.ToSlash(filepath.Join(parts...)) }
+func Join(parts ...string) string {
+	if len(parts) == 2 && parts[0] != "" && !onWindows {
+		return Clean(parts[0] + "/" + parts[1])
+	}
+	return filepath.ToSlash(filepath.Join(parts...))
+}
 
 // Dir is filepath.Dir with slashes.
 func Dir(name string) string { return filepath.ToSlash(filepath.Dir(name)) }

@@ -56,6 +56,6 @@ func Read(path string, limit int64) (string, error) {
 // Decode honours a UTF-8 or UTF-16 byte order mark and turns CRLF into LF. Other bytes are kept as they are.
 func Decode(data []byte) string {
 	// The decoders replace what is malformed and do not fail.
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return strings.ReplaceAll(string(decoded), "\r\n", "\n")
+	decoded, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	return strings.ReplaceAll(decoded, "\r\n", "\n")
 }

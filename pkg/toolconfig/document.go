@@ -3,37 +3,56 @@ package toolconfig
 import (
 	"iter"
 	"slices"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // maxDocumentDepth bounds how deep a Document can be walked, which also ends an alias that holds itself.
 const maxDocumentDepth = 64
 
+// mergeKey brings the members of other mappings into a YAML mapping.
+const mergeKey = "<<"
+
+type nodeKind int8
+
+const (
+	scalar nodeKind = iota
+	list
+	mapping
+)
+
+// node is a value of any of the formats, with its key if it is a member of a mapping.
+type node struct {
+	key string
+	// text is a scalar's value, or the YAML tag of a list or mapping.
+	text    string
+	members []node
+	kind    nodeKind
+	// isFolded says that text is JSON which has not been taken apart, since most of a package.json is never looked at.
+	isFolded bool
+}
+
 // Document is a read-only node of a YAML, JSON or TOML file. The zero value is a node that does not exist.
 // JSON is taken apart as it is read, so one goroutine at a time may use a Document.
 type Document struct {
-	node  *yaml.Node
+	node  *node
 	depth int
 }
 
-func (d Document) child(node *yaml.Node) Document {
-	if node.Kind == yaml.AliasNode {
-		node = node.Alias
-	}
+func (d Document) child(n *node) Document {
 	if d.depth >= maxDocumentDepth {
 		return Document{}
 	}
-	return Document{node, d.depth + 1}
+	return Document{n, d.depth + 1}
 }
 
-// is reports whether the node is of a kind, and if so makes its members ready to be read.
-func (d Document) is(kind yaml.Kind) bool {
-	if d.node == nil || d.node.Kind != kind {
-		return false
+// members gives those of a node, if it is of a kind.
+func (d Document) members(kind nodeKind) []node {
+	if d.node == nil || d.node.kind != kind {
+		return nil
 	}
-	unfoldJSON(d.node)
-	return true
+	if d.node.isFolded {
+		d.node.unfoldJSON()
+	}
+	return d.node.members
 }
 
 // Exists reports whether the node is in the file, even as a null.
@@ -41,38 +60,39 @@ func (d Document) Exists() bool { return d.node != nil }
 
 // Text gives a scalar as it is written, and "" for a null or any other node.
 func (d Document) Text() string {
-	if !d.is(yaml.ScalarNode) || d.node.Tag == "!!null" {
+	if d.node == nil || d.node.kind != scalar {
 		return ""
 	}
-	return d.node.Value
+	return d.node.text
 }
 
-// Tag gives the node's YAML tag, such as GitLab's !reference.
+// Tag gives the YAML tag of a list or mapping, such as GitLab's !reference.
 func (d Document) Tag() string {
-	if d.node == nil {
+	if d.node == nil || d.node.kind == scalar || d.node.isFolded {
 		return ""
 	}
-	return d.node.Tag
+	return d.node.text
 }
 
 // Items gives the members of a list.
 func (d Document) Items() []Document {
-	if !d.is(yaml.SequenceNode) {
-		return nil
-	}
-	items := make([]Document, len(d.node.Content))
-	for i, node := range d.node.Content {
-		items[i] = d.child(node)
+	members := d.members(list)
+	items := slices.Grow([]Document(nil), len(members))
+	for i := range members {
+		items = append(items, d.child(&members[i]))
 	}
 	return items
 }
 
 // Texts gives the scalars of a list, or a lone scalar as a list of one.
 func (d Document) Texts() []string {
+	if text := d.Text(); text != "" {
+		return []string{text}
+	}
 	var texts []string
-	for _, item := range append(d.Items(), d) {
-		if text := item.Text(); text != "" {
-			texts = append(texts, text)
+	for _, item := range d.members(list) {
+		if item.kind == scalar && item.text != "" {
+			texts = append(texts, item.text)
 		}
 	}
 	return texts
@@ -81,21 +101,27 @@ func (d Document) Texts() []string {
 // Get follows keys down through mappings.
 func (d Document) Get(keys ...string) Document {
 	for _, key := range keys {
-		var found Document
-		var room [2]*yaml.Node
-		for _, mapping := range d.appendMerged(room[:0]) {
-			for pair := range slices.Chunk(mapping.Content, 2) {
-				if pair[0].Value == key {
-					found = d.child(pair[1])
-				}
-			}
-			if found.Exists() {
-				break
-			}
+		var room [2][]node
+		mappings := d.appendMerged(room[:0])
+		var found *node
+		for i := 0; i < len(mappings) && found == nil; i++ {
+			found = lastWithKey(mappings[i], key)
 		}
-		d = found
+		if found == nil {
+			return Document{}
+		}
+		d = d.child(found)
 	}
 	return d
+}
+
+func lastWithKey(members []node, key string) *node {
+	for i := len(members) - 1; i >= 0; i-- {
+		if members[i].key == key {
+			return &members[i]
+		}
+	}
+	return nil
 }
 
 // Keys gives the keys of a mapping in file order (sorted for TOML), its own before those merged in.
@@ -110,16 +136,21 @@ func (d Document) Keys() []string {
 // Entries yields what Get gives for each of Keys, in one pass.
 func (d Document) Entries() iter.Seq2[string, Document] {
 	return func(yield func(string, Document) bool) {
-		done := map[string]bool{"<<": true}
-		for _, mapping := range d.appendMerged(nil) {
-			last := make(map[string]*yaml.Node, len(mapping.Content)/2)
-			for pair := range slices.Chunk(mapping.Content, 2) {
-				last[pair[0].Value] = pair[1]
+		mappings := d.appendMerged(nil)
+		if len(mappings) == 0 {
+			return
+		}
+		winners := make(map[string]*node, len(mappings[0]))
+		for _, members := range slices.Backward(mappings) {
+			for i := range members {
+				winners[members[i].key] = &members[i]
 			}
-			for pair := range slices.Chunk(mapping.Content, 2) {
-				if key := pair[0].Value; !done[key] {
-					done[key] = true
-					if !yield(key, d.child(last[key])) {
+		}
+		delete(winners, mergeKey)
+		for _, members := range mappings {
+			for i := range members {
+				if winner := winners[members[i].key]; winner != nil {
+					if delete(winners, winner.key); !yield(winner.key, d.child(winner)) {
 						return
 					}
 				}
@@ -128,15 +159,17 @@ func (d Document) Entries() iter.Seq2[string, Document] {
 	}
 }
 
-// appendMerged adds the mapping and those it merges in with "<<", each once, the winning one first.
-func (d Document) appendMerged(mappings []*yaml.Node) []*yaml.Node {
-	if !d.is(yaml.MappingNode) || len(mappings) >= maxDocumentDepth || slices.Contains(mappings, d.node) {
+// appendMerged adds the members of the mapping and of those that it merges in, each mapping once, the winning one first.
+func (d Document) appendMerged(mappings [][]node) [][]node {
+	members := d.members(mapping)
+	isAdded := func(other []node) bool { return &other[0] == &members[0] }
+	if len(members) == 0 || len(mappings) >= maxDocumentDepth || slices.ContainsFunc(mappings, isAdded) {
 		return mappings
 	}
-	mappings = append(mappings, d.node)
-	for pair := range slices.Chunk(d.node.Content, 2) {
-		if pair[0].Value == "<<" {
-			source := d.child(pair[1])
+	mappings = append(mappings, members)
+	for i := range members {
+		if members[i].key == mergeKey {
+			source := d.child(&members[i])
 			for _, one := range append(source.Items(), source) {
 				mappings = one.appendMerged(mappings)
 			}

@@ -61,9 +61,45 @@ func ParseYAMLStream(text string) []Document {
 		if decoder.Decode(&root) != nil || len(root.Content) == 0 {
 			return documents
 		}
-		restoreERB(&root, tags)
-		documents = append(documents, Document{}.child(root.Content[0]))
+		reader := yamlReader{tags: tags, anchored: map[*yaml.Node][]node{}}
+		documents = append(documents, Document{}.child(new(reader.read(root.Content[0]))))
 	}
+}
+
+// yamlReader makes nodes of the library's.
+type yamlReader struct {
+	// tags are the ERB tags that were hidden from it.
+	tags []string
+	// anchored holds the members of each anchor, which its aliases share.
+	anchored map[*yaml.Node][]node
+}
+
+func (r yamlReader) read(from *yaml.Node) node {
+	if from.Kind == yaml.AliasNode {
+		from = from.Alias
+	}
+	n, width := node{kind: list, text: from.Tag, members: r.anchored[from]}, 1
+	switch {
+	case from.Kind == yaml.MappingNode:
+		n.kind, width = mapping, 2
+	case from.Kind == yaml.SequenceNode:
+	case from.Tag == "!!null":
+		return node{}
+	default:
+		return node{text: restoreERB(from.Value, r.tags)}
+	}
+	if n.members != nil {
+		return n
+	}
+	if n.members = make([]node, len(from.Content)/width); from.Anchor != "" {
+		r.anchored[from] = n.members
+	}
+	for i := range n.members {
+		if n.members[i] = r.read(from.Content[(i+1)*width-1]); n.kind == mapping {
+			n.members[i].key = restoreERB(from.Content[2*i].Value, r.tags)
+		}
+	}
+	return n
 }
 
 func parseJSON(text string) Document {
@@ -77,36 +113,30 @@ func parseJSON(text string) Document {
 		}
 		text = string(plain)
 	}
-	root := jsonNode(gjson.Parse(text))
-	return Document{}.child(&root)
+	return Document{}.child(new(jsonNode(gjson.Parse(text))))
 }
 
-// jsonNode leaves an object or array as text in the node's value, since most of a package.json is never looked at.
-func jsonNode(value gjson.Result) yaml.Node {
+func jsonNode(value gjson.Result) node {
 	switch {
 	case value.IsObject():
-		return yaml.Node{Kind: yaml.MappingNode, Value: value.Raw}
+		return node{kind: mapping, text: value.Raw, isFolded: true}
 	case value.IsArray():
-		return yaml.Node{Kind: yaml.SequenceNode, Value: value.Raw}
+		return node{kind: list, text: value.Raw, isFolded: true}
 	case value.Type == gjson.String || value.Type == gjson.Null:
-		return yaml.Node{Kind: yaml.ScalarNode, Value: value.Str}
+		return node{text: value.Str}
 	}
-	return yaml.Node{Kind: yaml.ScalarNode, Value: strings.TrimSpace(value.Raw)}
+	return node{text: strings.TrimSpace(value.Raw)}
 }
 
-// unfoldJSON gives a node of jsonNode its members.
-func unfoldJSON(node *yaml.Node) {
-	if node.Kind == yaml.ScalarNode || node.Value == "" {
-		return
-	}
-	gjson.Parse(node.Value).ForEach(func(key, value gjson.Result) bool {
-		if node.Kind == yaml.MappingNode {
-			node.Content = append(node.Content, new(jsonNode(key)))
-		}
-		node.Content = append(node.Content, new(jsonNode(value)))
+func (n *node) unfoldJSON() {
+	members := make([]node, 0, 32) // on the stack, so that the heap gets only what is kept
+	gjson.Parse(n.text).ForEach(func(key, value gjson.Result) bool {
+		member := jsonNode(value)
+		member.key = key.Str
+		members = append(members, member)
 		return true
 	})
-	node.Value = ""
+	n.members, n.text, n.isFolded = append([]node(nil), members...), "", false
 }
 
 // parseTOML does not use the library that reads relaybay's own files, which loads the time zone on every start of the hook.
@@ -115,25 +145,26 @@ func parseTOML(text string) Document {
 	if len(text) > maxTOMLSize || nestsTooDeep(text) || toml.Unmarshal([]byte(text), &table) != nil {
 		return Document{}
 	}
-	return Document{node: tomlNode(table)}
+	return Document{node: new(tomlNode("", table))}
 }
 
-func tomlNode(value any) *yaml.Node {
-	node := &yaml.Node{Kind: yaml.SequenceNode}
+func tomlNode(key string, value any) node {
+	n := node{key: key}
 	switch v := value.(type) {
 	case map[string]any:
-		node.Kind = yaml.MappingNode
+		n.kind = mapping
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			node.Content = append(node.Content, tomlNode(key), tomlNode(v[key]))
+			n.members = append(n.members, tomlNode(key, v[key]))
 		}
 	case []any:
+		n.kind = list
 		for _, item := range v {
-			node.Content = append(node.Content, tomlNode(item))
+			n.members = append(n.members, tomlNode("", item))
 		}
 	default:
-		node.Kind, node.Value = yaml.ScalarNode, fmt.Sprint(v)
+		n.text = fmt.Sprint(v)
 	}
-	return node
+	return n
 }
 
 // nestsTooDeep guards the JSON and TOML parsers, which recurse on brackets and dotted keys without a bound.

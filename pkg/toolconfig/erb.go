@@ -3,8 +3,6 @@ package toolconfig
 import (
 	"strconv"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // erbMark surrounds the number of a hidden tag. It is a private-use rune, which YAML takes as plain text.
@@ -73,18 +71,15 @@ func hideERB(text string) (hidden string, tags []string) {
 	return kept.String(), tags
 }
 
-func restoreERB(node *yaml.Node, tags []string) {
+func restoreERB(text string, tags []string) string {
 	if len(tags) == 0 {
-		return
+		return text
 	}
-	parts := strings.Split(node.Value, erbMark)
+	parts := strings.Split(text, erbMark)
 	for i := 1; i < len(parts); i += 2 {
 		if n, err := strconv.Atoi(parts[i]); err == nil && n >= 0 && n < len(tags) {
 			parts[i] = tags[n]
 		}
 	}
-	node.Value = strings.Join(parts, "")
-	for _, child := range node.Content {
-		restoreERB(child, tags)
-	}
+	return strings.Join(parts, "")
 }

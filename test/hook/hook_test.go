@@ -23,6 +23,7 @@ func TestTheHookLinksNoStoreServerOrCLI(t *testing.T) {
 	for name := range strings.FieldsSeq(string(output)) {
 		for _, banned := range []string{
 			"modernc.org/", "database/sql/", "github.com/mark3labs/", "github.com/spf13/", "charm.land/", "net/http/", "html/template/",
+			"os/user/", // with a C compiler at hand, `go install` would link the C library for it
 			"relaybay/pkg/store/", "relaybay/internal/cli/", "relaybay/internal/web/", "relaybay/internal/mcpserver/",
 		} {
 			if strings.HasPrefix(name+"/", banned) {

@@ -20,11 +20,11 @@ func (c *Call) ParsedDocument(file, text string) toolconfig.Document {
 		text     string
 		document toolconfig.Document
 	}
-	last := Memo(c, "document\x00"+file, func() *parsed { return &parsed{} })
-	if last.text != text {
-		*last = parsed{text, toolconfig.ParseDocument(file, text)}
+	byFile := Memo(c, "documents", func() map[string]parsed { return map[string]parsed{} })
+	if byFile[file].text != text {
+		byFile[file] = parsed{text, toolconfig.ParseDocument(file, text)}
 	}
-	return last.document
+	return byFile[file].document
 }
 
 // Glob gives the files that match a pattern.

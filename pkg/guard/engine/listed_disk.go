@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 const (
@@ -26,7 +27,8 @@ type listedDisk struct {
 }
 
 type folder struct {
-	misses int
+	misses   int
+	isListed bool
 	// names is nil unless it is all that the folder holds.
 	names []string
 }
@@ -42,44 +44,79 @@ func (d *listedDisk) Stat(file string) (fs.FileInfo, error) {
 func (d *listedDisk) Glob(pattern string) []string {
 	files, known := d.globs[pattern]
 	if !known {
-		files = remember(&d.globs, pattern, d.disk.Glob(pattern))
+		files = remember(&d.globs, pattern, d.glob(pattern))
 	}
 	return slices.Clone(files)
 }
 
+// glob answers a pattern for the names in one folder from its listing, which later look-ups then gain from.
+func (d *listedDisk) glob(pattern string) (files []string) {
+	const wildcards = `*?[\`
+	dir, wanted := path.Split(pattern)
+	if strings.ContainsAny(dir, wildcards) || !strings.ContainsAny(wanted, wildcards) || !d.folder(dir).list(dir) {
+		return d.disk.Glob(pattern)
+	}
+	for _, name := range d.folder(dir).names {
+		if matches, _ := path.Match(wanted, name); matches {
+			files = append(files, dir+name)
+		}
+	}
+	slices.Sort(files)
+	return files
+}
+
 func unlessMissing[T any](d *listedDisk, file string, look func(string) (T, error)) (found T, err error) {
-	dir, name := path.Split(file)
-	if d.lacks(dir, name) || d.lacks(path.Split(strings.TrimSuffix(dir, "/"))) {
+	if d.Lacks(file) {
 		return found, fs.ErrNotExist
 	}
 	if found, err = look(file); errors.Is(err, fs.ErrNotExist) {
-		d.missed(dir)
+		dir, _ := path.Split(file)
+		missed := d.folder(dir)
+		if missed.misses++; missed.misses >= missesBeforeListing {
+			missed.list(dir)
+		}
 	}
 	return found, err
 }
 
-// lacks answers only for a name that no file system spells in another way than by letter case.
-func (d *listedDisk) lacks(dir, name string) bool {
-	listed := d.folders[dir]
-	return listed != nil && listed.names != nil && name != "" && !strings.HasSuffix(name, ".") &&
-		!strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r >= '~' || r == ':' || r == '\\' }) &&
-		!slices.ContainsFunc(listed.names, func(held string) bool { return strings.EqualFold(held, name) })
+func (d *listedDisk) Lacks(file string) bool {
+	dir, name := path.Split(file)
+	if d.folders[dir].lacks(name) {
+		return true
+	}
+	dir, name = path.Split(strings.TrimSuffix(dir, "/"))
+	return d.folders[dir].lacks(name)
 }
 
-func (d *listedDisk) missed(dir string) {
-	listed := d.folders[dir]
-	if listed == nil {
-		listed = remember(&d.folders, dir, &folder{})
+func (d *listedDisk) folder(dir string) *folder {
+	if known := d.folders[dir]; known != nil {
+		return known
 	}
-	if listed.misses++; listed.misses != missesBeforeListing {
-		return
+	return remember(&d.folders, dir, &folder{})
+}
+
+// lacks answers only for a name that no file system spells in another way than by letter case.
+func (f *folder) lacks(name string) bool {
+	return f != nil && f.names != nil && name != "" && !strings.HasSuffix(name, ".") &&
+		!slices.ContainsFunc(f.names, func(held string) bool { return strings.EqualFold(held, name) }) &&
+		!strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r >= '~' || r == ':' || r == '\\' })
+}
+
+// list reads the folder's names once, and reports whether it has them all.
+func (f *folder) list(dir string) bool {
+	if f.isListed {
+		return f.names != nil
 	}
-	opened, err := os.Open(dir + ".") // the dot keeps a pipe of that name from being opened
-	if err != nil {
-		return
+	f.isListed = true
+	// The dot keeps a pipe of that name from being opened, and the flag spares the runtime setting it.
+	opened, err := os.OpenFile(dir+".", os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		f.names = []string{}
+	} else if err == nil {
+		defer func() { _ = opened.Close() }()
+		if names, err := opened.Readdirnames(maxListed); len(names) < maxListed && (err == nil || errors.Is(err, io.EOF)) {
+			f.names = append([]string{}, names...)
+		}
 	}
-	defer func() { _ = opened.Close() }()
-	if names, err := opened.Readdirnames(maxListed); len(names) < maxListed && (err == nil || errors.Is(err, io.EOF)) {
-		listed.names = append(names, ".")
-	}
+	return f.names != nil
 }

@@ -99,6 +99,9 @@ func (m *machine) store(file string, content bash.Stream, appending bool) {
 func (m *machine) onDisk(file string) (*machine, string) {
 	for _, mounted := range m.mounts {
 		if rest, inside := strings.CutPrefix(file, mounted.inside); inside && (rest == "" || rest[0] == '/') {
+			if mounted.inside == mounted.outside {
+				return mounted.on, file
+			}
 			return mounted.on, mounted.outside + rest
 		}
 	}
@@ -139,6 +142,9 @@ func (m *machine) fromDisk(file string) (string, bool) {
 	type contents struct {
 		text     string
 		readable bool
+	}
+	if m.host.Files.Lacks(file) {
+		return "", false
 	}
 	read := memo(m.Trace, "file\x00"+file, func() (c contents) {
 		if m.bytesRead >= maxReadBytes {

@@ -50,10 +50,14 @@ func exported(text string, origin Origin) variable {
 
 // Env is the environment of a process. It is never changed: With and Without give a new one. Nil is empty.
 type Env struct {
-	parent  *Env
-	vars    map[string]variable
+	parent *Env
+	vars   map[string]variable
+	// few takes the place of vars for a short list, as each package's script gets. The last of a name counts.
+	few     []Value
 	inherit func(name string) (string, bool)
 }
+
+const maxFew = 8
 
 // Inherit gives the environment that lookup describes.
 func Inherit(lookup func(name string) (string, bool)) *Env { return &Env{inherit: lookup} }
@@ -66,6 +70,11 @@ func (e *Env) Lookup(name string) (Value, bool) {
 				break
 			}
 			return Value{name, v.Str, v.origin}, true
+		}
+		for i := len(e.few) - 1; i >= 0; i-- {
+			if e.few[i].Name == name {
+				return e.few[i], true
+			}
 		}
 		if e.inherit != nil {
 			text, found := e.inherit(name)
@@ -85,6 +94,9 @@ func (e *Env) Get(name string) string {
 func (e *Env) With(values ...Value) *Env {
 	if len(values) == 0 {
 		return e
+	}
+	if len(values) <= maxFew {
+		return &Env{parent: e, few: slices.Clone(values)}
 	}
 	vars := make(map[string]variable, len(values))
 	for _, value := range values {
@@ -114,14 +126,22 @@ func (e *Env) Added() []Value { return e.where(func(o Origin) bool { return o.Ki
 
 func (e *Env) where(isWanted func(Origin) bool) []Value {
 	var own []Value
+	consider := func(name, text string, origin Origin) {
+		if len(text) < 2 || !isWanted(origin) {
+			return
+		}
+		if value, set := e.Lookup(name); set && value == (Value{name, text, origin}) {
+			own = append(own, value)
+		}
+	}
 	for layer := e; layer != nil; layer = layer.parent {
 		for name, v := range layer.vars {
-			if !v.Exported || len(v.Str) < 2 {
-				continue
+			if v.Exported {
+				consider(name, v.Str, v.origin)
 			}
-			if value, set := e.Lookup(name); set && isWanted(value.Origin) {
-				own = append(own, value)
-			}
+		}
+		for _, value := range layer.few {
+			consider(value.Name, value.Text, value.Origin)
 		}
 	}
 	slices.SortFunc(own, func(a, b Value) int { return cmp.Compare(a.Name, b.Name) })

@@ -38,9 +38,9 @@ func (f frame) source(from, to syntax.Pos) string {
 func (r *runner) script(text string, s *state, f frame) []*state {
 	f.text = text
 	states := []*state{s}
-	rejected, cause := parse(text, func(stmt *syntax.Stmt) {
+	rejected, cause := r.parseOnce(text, func(stmt *syntax.Stmt) {
 		if r.depth == 1 {
-			r.budget.steps = max(r.budget.steps, spareSteps)
+			r.analysis.steps = max(r.analysis.steps, spareSteps)
 		}
 		states = r.surviving(states, f, stmt)
 	})
@@ -72,8 +72,8 @@ func (r *runner) list(states []*state, f frame, stmts ...*syntax.Stmt) []*state 
 }
 
 func (r *runner) stmt(s *state, f frame, stmt *syntax.Stmt) []*state {
-	r.budget.steps--
-	if r.budget.steps < 0 {
+	r.analysis.steps--
+	if r.analysis.steps < 0 {
 		r.Machine.Lost(r.process(s, f), f.text, tooLong)
 		s.status = either
 		return []*state{s}

@@ -1,6 +1,7 @@
 package bash
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -101,7 +102,10 @@ func (e *Env) Tracing() *Env {
 	return e.With(Value{Name: "SHELLOPTS", Text: "xtrace", Origin: Origin{Kind: Automatic}})
 }
 
-func (e *Env) traces() bool { return e != nil && e.vars["SHELLOPTS"].Str == "xtrace" }
+func (e *Env) traces() bool {
+	return e != nil && (e.vars["SHELLOPTS"].Str == "xtrace" ||
+		slices.ContainsFunc(e.few, func(value Value) bool { return value.Name == "SHELLOPTS" && value.Text == "xtrace" }))
+}
 
 // trace hands over what `set -x` prints of a command.
 func (r *runner) trace(w *words, words ...string) {

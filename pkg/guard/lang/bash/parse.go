@@ -36,6 +36,30 @@ func (r *shallowReader) Read(into []byte) (int, error) {
 	return n, err
 }
 
+// maxKeptBytes is the size up to which a script is parsed once, however many packages of a monorepo run it.
+const maxKeptBytes = 512
+
+type parsed struct {
+	stmts           []*syntax.Stmt
+	rejected, cause string
+}
+
+// parseOnce is parse for the scripts of one analysis.
+func (p *Process) parseOnce(text string, follow func(*syntax.Stmt)) (rejected, cause string) {
+	if len(text) > maxKeptBytes {
+		return parse(text, follow)
+	}
+	script, isKept := p.analysis.scripts[text]
+	if !isKept {
+		script.rejected, script.cause = parse(text, func(stmt *syntax.Stmt) { script.stmts = append(script.stmts, stmt) })
+		p.analysis.scripts = put(p.analysis.scripts, text, script)
+	}
+	for _, stmt := range script.stmts {
+		follow(stmt)
+	}
+	return script.rejected, script.cause
+}
+
 // parse hands over statements a line at a time, as Bash runs them, so that a long script is never held whole.
 // After an error it gives the text from that line on, and the cause.
 func parse(text string, follow func(*syntax.Stmt)) (rejected, cause string) {

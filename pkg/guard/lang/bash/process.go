@@ -63,7 +63,7 @@ type Process struct {
 
 	exportedFuncs map[string]function
 	depth         int
-	budget        *budget
+	analysis      *analysis
 }
 
 // Command is a program that would run. Args[0] is its name as written.
@@ -75,15 +75,20 @@ type Command struct {
 	Gaps []int
 }
 
-type budget struct{ steps, bytes, pipes int }
+// analysis is what all the processes of one analysis share.
+type analysis struct {
+	steps, bytes int // what is left of its bounds
+	pipes        int
+	scripts      map[string]parsed
+}
 
 // Start gives the first process of an analysis of a text of this size.
 func Start(machine Machine, dir string, env *Env, size int) Process {
-	return Process{Machine: machine, Dir: dir, Env: env, budget: &budget{steps: baseSteps + size, bytes: maxTotalBytes}}
+	return Process{Machine: machine, Dir: dir, Env: env, analysis: &analysis{steps: baseSteps + size, bytes: maxTotalBytes}}
 }
 
 // LimitSteps lowers how many more statements the whole analysis follows.
-func (p Process) LimitSteps(steps int) { p.budget.steps = min(p.budget.steps, steps) }
+func (p Process) LimitSteps(steps int) { p.analysis.steps = min(p.analysis.steps, steps) }
 
 // Through gives the process one named step further along its route.
 func (p Process) Through(step string) Process {
@@ -136,12 +141,12 @@ func (p Process) Script(text string, args ...string) Stream {
 
 func (p *Process) enter(text string) bool {
 	p.depth++
-	p.budget.steps--
+	p.analysis.steps--
 	switch {
 	case p.depth > maxDepth:
-		p.budget.steps -= tooDeepSteps
+		p.analysis.steps -= tooDeepSteps
 		p.Machine.Lost(*p, text, "scripts and wrappers are nested too deeply to follow")
-	case p.budget.steps < 0:
+	case p.analysis.steps < 0:
 		p.Machine.Lost(*p, text, tooLong)
 	default:
 		return true

@@ -37,8 +37,8 @@ func (w *words) pipeFile(subst *syntax.ProcSubst) string {
 	if subst.Op == syntax.CmdOut {
 		f.in = &input{stream: Unseen}
 	}
-	w.budget.pipes++
-	name := "/dev/fd/" + strconv.Itoa(100+w.budget.pipes)
+	w.analysis.pipes++
+	name := "/dev/fd/" + strconv.Itoa(100+w.analysis.pipes)
 	w.Machine.Write(w.process(w.state, f), name, w.apart(w.state, f, subst.Stmts...), false)
 	return name
 }

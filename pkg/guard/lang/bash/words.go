@@ -81,7 +81,7 @@ func (w *words) get(name string) content {
 		w.read = append(w.read, Value{name, v.Str, v.origin})
 	}
 	for _, item := range v.List {
-		w.budget.bytes -= len(item) + 16
+		w.analysis.bytes -= len(item) + 16
 	}
 	if w.charged(v.Str) != v.Str {
 		return textContent(Hole)
@@ -98,8 +98,8 @@ func isPersonal(name string) bool {
 
 // charged counts text against the analysis, so that expansions which feed on each other end in a hole.
 func (w *words) charged(text string) string {
-	w.budget.bytes -= len(text)
-	if w.budget.bytes < 0 && (len(text) > 256 || text == "") {
+	w.analysis.bytes -= len(text)
+	if w.analysis.bytes < 0 && (len(text) > 256 || text == "") {
 		return Hole
 	}
 	return text
@@ -153,9 +153,9 @@ func (w *words) fields(list ...*syntax.Word) []string {
 // appendFields adds the fields of one word. Once the budget is spent, a hole stands for those past the first few.
 func (w *words) appendFields(fields []string, word *syntax.Word, few int) []string {
 	for word := range braceWords(*word) {
-		w.budget.bytes -= len(word.Parts)
+		w.analysis.bytes -= len(word.Parts)
 		for field := range splitFields(w.expand(nil, word, bare), w.separators()) {
-			if w.budget.bytes -= len(field) + 16; w.budget.bytes < 0 && len(fields) > few {
+			if w.analysis.bytes -= len(field) + 16; w.analysis.bytes < 0 && len(fields) > few {
 				return append(fields, Hole)
 			}
 			fields = append(fields, field)

@@ -15,6 +15,15 @@ type project struct {
 	manifest toolconfig.Document
 	// settings is its turbo.json or project.json.
 	settings toolconfig.Document
+	// packageName is the manifest's, which Nx may not go by.
+	packageName string
+	// needs is read when it is first asked for.
+	needs *needs
+}
+
+// needs names the projects that one depends on, by their package and by their name in Nx.
+type needs struct {
+	packages, projects []string
 }
 
 // monorepo runs each task of each project at most once.
@@ -22,11 +31,16 @@ type monorepo struct {
 	plan
 	root     string
 	projects []*project
-	done     map[string]bool
+	done     map[projectTask]bool
+}
+
+type projectTask struct {
+	*project
+	task string
 }
 
 func newMonorepo(fs toolconfig.FS, root, settingsFile string) *monorepo {
-	m := &monorepo{plan: plan{fs: fs}, root: root, done: map[string]bool{}}
+	m := &monorepo{plan: plan{fs: fs}, root: root, done: map[projectTask]bool{}}
 	for _, workspace := range Workspaces(fs, root) {
 		m.addProject(workspace, settingsFile)
 	}
@@ -35,6 +49,7 @@ func newMonorepo(fs toolconfig.FS, root, settingsFile string) *monorepo {
 
 func (m *monorepo) addProject(workspace Workspace, settingsFile string) *project {
 	p := &project{Workspace: workspace, manifest: toolconfig.ReadDocument(m.fs, hostpath.Join(workspace.Dir, "package.json"))}
+	p.packageName = p.manifest.Get("name").Text()
 	if settingsFile != "" {
 		p.settings = toolconfig.ReadDocument(m.fs, hostpath.Join(workspace.Dir, settingsFile))
 	}
@@ -43,7 +58,13 @@ func (m *monorepo) addProject(workspace Workspace, settingsFile string) *project
 }
 
 func (m *monorepo) where(wanted func(*project) bool) []*project {
-	return slices.DeleteFunc(slices.Clone(m.projects), func(p *project) bool { return !wanted(p) })
+	var found []*project
+	for _, p := range m.projects {
+		if wanted(p) {
+			found = append(found, p)
+		}
+	}
+	return found
 }
 
 // matching gives the projects whose name or folder matches a pattern.
@@ -66,9 +87,13 @@ func (m *monorepo) holding(dir string) []*project {
 }
 
 func (p *project) dependsOn(other *project) bool {
-	name := other.manifest.Get("name").Text()
-	return name != "" && (p.manifest.Get("dependencies", name).Exists() || p.manifest.Get("devDependencies", name).Exists()) ||
-		slices.Contains(p.settings.Get("implicitDependencies").Texts(), other.Name)
+	if p.needs == nil {
+		p.needs = &needs{
+			packages: append(p.manifest.Get("dependencies").Keys(), p.manifest.Get("devDependencies").Keys()...),
+			projects: p.settings.Get("implicitDependencies").Texts(),
+		}
+	}
+	return slices.Contains(p.needs.packages, other.packageName) || slices.Contains(p.needs.projects, other.Name)
 }
 
 // closure adds to some projects all that are related to them, directly or not.
@@ -81,7 +106,7 @@ func (m *monorepo) closure(projects []*project, related func(a, b *project) bool
 
 // start reports whether a task is to be followed now. If so, leave must follow.
 func (m *monorepo) start(p *project, task string) bool {
-	key := p.Dir + "#" + task
+	key := projectTask{p, task}
 	if m.done[key] {
 		return false
 	}
@@ -91,12 +116,7 @@ func (m *monorepo) start(p *project, task string) bool {
 
 // script adds a project's package script, if it has one of that name.
 func (m *monorepo) script(p *project, name string, args, envFiles []string) {
-	if !p.manifest.Get("scripts", name).Exists() {
-		return
-	}
-	steps, _ := Package(m.fs, p.Dir, name, args)
-	for _, step := range steps {
-		step.EnvFiles = envFiles
-		m.add(step)
+	if p.manifest.Get("scripts", name).Exists() {
+		m.addPackageScript(p.manifest, Step{Name: name, Dir: p.Dir, EnvFiles: envFiles}, args)
 	}
 }

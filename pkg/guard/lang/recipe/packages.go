@@ -20,33 +20,42 @@ func manifest(fs toolconfig.FS, dir string, names ...string) (toolconfig.Documen
 }
 
 func withArguments(script string, args []string) string {
+	if len(args) == 0 {
+		return strings.TrimSpace(script)
+	}
 	return strings.TrimSpace(script + " " + shellword.Quote(args...))
 }
 
 // Package gives the steps of a script in the nearest package.json, with its pre and post scripts.
 func Package(fs toolconfig.FS, dir, script string, args []string) ([]Step, bool) {
 	file, root := manifest(fs, dir, "package.json")
-	scripts := file.Get("scripts")
-	if !scripts.Get(script).Exists() {
+	if !file.Get("scripts", script).Exists() {
 		return nil, false
 	}
-	automatic := []toolconfig.Variable{
+	var p plan
+	p.addPackageScript(file, Step{Name: script, Dir: root}, args)
+	return p.result(), true
+}
+
+// addPackageScript adds the script that a step names, between its pre and post scripts.
+func (p *plan) addPackageScript(file toolconfig.Document, step Step, args []string) {
+	step.Automatic = []toolconfig.Variable{
 		{Name: "npm_package_name", Value: file.Get("name").Text()},
 		{Name: "npm_package_version", Value: file.Get("version").Text()},
 	}
-	var env []toolconfig.Variable
 	for key, value := range file.Get("config").Entries() {
-		env = append(env, toolconfig.Variable{Name: "npm_package_config_" + key, Value: value.Text()})
+		step.Env = append(step.Env, toolconfig.Variable{Name: "npm_package_config_" + key, Value: value.Text()})
 	}
-	var p plan
-	for _, name := range []string{"pre" + script, script, "post" + script} {
-		text := scripts.Get(name).Text()
-		if name == script {
-			text = withArguments(text, args)
+	scripts, main := file.Get("scripts"), step.Name
+	for _, when := range [...]string{"pre", "", "post"} {
+		if step.Script = scripts.Get(when + main).Text(); when == "" {
+			step.Script = withArguments(step.Script, args)
 		}
-		p.add(Step{Name: name, Script: text, Dir: root, Env: env, Automatic: automatic})
+		if step.Script != "" {
+			step.Name = when + main
+			p.add(step)
+		}
 	}
-	return p.result(), true
 }
 
 // PackageScripts lists the scripts of the nearest package.json.

@@ -93,6 +93,9 @@ func (p *plan) outputOf(command string) string {
 
 // render turns the marks of outputOf into command substitutions, and passes the text between them through escape.
 func (p *plan) render(text string, escape func(string) string) string {
+	if !strings.Contains(text, commandMark) {
+		return escape(text)
+	}
 	parts := strings.Split(text, commandMark)
 	for i, part := range parts {
 		if n, err := strconv.Atoi(part); i%2 == 1 && err == nil && n >= 0 && n < len(p.commands) {
