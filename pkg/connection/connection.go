@@ -71,7 +71,7 @@ func parseURL(scheme, rest string) Address {
 	hosts, path, _ := strings.Cut(place, "/")
 	a.setHosts(hosts)
 	a.Database = strings.TrimRight(path, "/")
-	if !a.IsWeb() {
+	if options != "" && !a.IsWeb() {
 		a.override(Pairs(strings.ReplaceAll(options, "&", ";")))
 	}
 	return a

@@ -29,6 +29,8 @@ type listedDisk struct {
 type folder struct {
 	misses   int
 	isListed bool
+	// hasSearchedChild says that a folder in it has been listed for its misses. Its siblings are likely to be searched alike.
+	hasSearchedChild bool
 	// names is nil unless it is all that the folder holds.
 	names []string
 }
@@ -72,7 +74,10 @@ func unlessMissing[T any](d *listedDisk, file string, look func(string) (T, erro
 	if found, err = look(file); errors.Is(err, fs.ErrNotExist) {
 		dir, _ := path.Split(file)
 		missed := d.folder(dir)
-		if missed.misses++; missed.misses >= missesBeforeListing {
+		missed.misses++
+		above, _ := path.Split(strings.TrimSuffix(dir, "/"))
+		if parent := d.folder(above); missed.misses >= missesBeforeListing || parent.hasSearchedChild {
+			parent.hasSearchedChild = true
 			missed.list(dir)
 		}
 	}

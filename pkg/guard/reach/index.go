@@ -42,8 +42,12 @@ func (x *Index) Project() (slug, top string) {
 
 // Own gives the names of one kind in the folder's own project.
 func (x *Index) Own(kind policy.NameKind) []Name {
+	return x.ownWhere(func(n Name) bool { return n.Kind == kind })
+}
+
+func (x *Index) ownWhere(wanted func(Name) bool) []Name {
 	x.Project()
-	return keep(x.snap.NamesAt(x.dir), func(n Name) bool { return n.Kind == kind })
+	return keep(x.snap.NamesAt(x.dir), wanted)
 }
 
 // Named gives the names of these kinds, in any project, that are spelled like text.
@@ -157,7 +161,7 @@ func usualUse(port int) policy.Capability {
 }
 
 func (x *Index) loopback(host string, port int) []Name {
-	return keep(x.Own(policy.NameHost), func(n Name) bool { return n.Name == host && n.Port == port && port != 0 })
+	return x.ownWhere(func(n Name) bool { return n.Kind == policy.NameHost && n.Name == host && n.Port == port && port != 0 })
 }
 
 func (x *Index) inRange(address netip.Addr) []Name {
@@ -218,8 +222,7 @@ func (x *Index) Branch(repository, branch string) []Name {
 // Configured gives the names in the folder's own project at which a program of some capability can be aimed.
 // Kind and provider narrow that where they are known. A plain request can go anywhere, so it has none.
 func (x *Index) Configured(capability policy.Capability, kind policy.NameKind, provider string) []Name {
-	x.Project()
-	return keep(x.snap.NamesAt(x.dir), func(n Name) bool {
+	return x.ownWhere(func(n Name) bool {
 		switch {
 		case n.Kind == policy.NameCloud:
 			return (kind == "" && capability == policy.CapDeploy || kind == n.Kind) && sameProvider(provider, n.Part)

@@ -57,8 +57,11 @@ func sectionDatabase(c *engine.Call, file, key string) []engine.Target {
 }
 
 func sectionText(c *engine.Call, file, key string) string {
+	if file == "" {
+		return ""
+	}
 	text, _ := c.ScriptText(file)
-	if file == "" || text == "" {
+	if !strings.Contains(text, key) {
 		return ""
 	}
 	start := regexp.MustCompile(`\b` + regexp.QuoteMeta(key) + `['"]?\s*[:=]\s*\{`).FindStringIndex(text)

@@ -154,6 +154,9 @@ func testSetUp(c *engine.Call) {
 	for file := range strings.FieldsSeq(files) {
 		if text, readable := c.ScriptText(file); readable {
 			readConfiguration(c, text, file)
+			if !strings.Contains(text, "os.environ[") && !strings.Contains(text, "process.env.") {
+				continue
+			}
 			assignment := regexp.MustCompile(`(?m)^(?:os\.environ\[['"]|process\.env\.)(\w+)['"\]]*\s*=\s*['"]([^'"]*)`)
 			for _, match := range assignment.FindAllStringSubmatch(text, -1) {
 				c.Env = c.Env.With(bash.Value{Name: match[1], Text: match[2], Origin: bash.Origin{Name: path.Base(file)}})

@@ -73,5 +73,8 @@ func (conn Connection) open(c *engine.Call, dialect query.Dialect) *session {
 
 // Reaches gives the environments behind a connection.
 func (conn Connection) Reaches(c *engine.Call) []engine.Target {
+	if conn.Address.Text == "" && conn.Database == "" {
+		return nil
+	}
 	return conn.open(c, query.Generic).targets()
 }
