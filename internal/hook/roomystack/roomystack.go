@@ -9,7 +9,7 @@ func init() { reserve(false) } //nolint:gochecknoinits // it saves start-up work
 //go:noinline
 func reserve(use bool) byte {
 	if use {
-		var frame [48 << 10]byte
+		var frame [200 << 10]byte
 		return frame[len(frame)-1-int(reserve(false))]
 	}
 	return 0
