@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -77,4 +79,48 @@ func accountOfRegistry(host string) string { return firstGroup(registryHost(), h
 
 func (f *finder) isAWSProfile(name string) bool {
 	return toolconfig.AWSProfile(disk, f.Getenv, name) != nil
+}
+
+// placeProjectIDs takes shop-eu for a Google project where shop-sandbox is one. It is live if no other is.
+func (f *finder) placeProjectIDs() {
+	for _, id := range f.projectIDs {
+		family, _, _ := strings.Cut(id.value, "-")
+		if slices.ContainsFunc(f.seen, func(s *sighting) bool { return s.sort == "gcp" && strings.HasPrefix(s.host, "gcp "+family+"-") }) {
+			id.usual = "a project of the same family, with no stage in its name"
+			f.addCloud(id.scope, "gcp", id.value)
+		}
+	}
+}
+
+// onlyAccounts takes the account that this machine uses unasked for live, where the project changes things in that cloud and no
+// account there is marked live.
+func (f *finder) onlyAccounts(places []*place) (implies []*place) {
+	const why = "the project deploys to this cloud, and names no live account there"
+	hasLive := func(provider string) bool {
+		return slices.ContainsFunc(places, func(p *place) bool { return p.stage == Production && p.sightings[0].sort == provider })
+	}
+	active := map[string]string{"gcp": toolconfig.GcloudProject(disk, f.Getenv, "")}
+	for _, subscription := range toolconfig.AzureSubscriptions(disk, f.Getenv) {
+		if subscription.Default {
+			active["azure"] = subscription.ID
+		}
+	}
+	for _, p := range places {
+		if s := p.sightings[0]; p.stage == "" && s.host == s.sort+" "+active[s.sort] && f.changes[s.sort] && !hasLive(s.sort) {
+			p.stage, p.why, s.tie = Production, why, "the active account"
+		}
+	}
+	isMarked := slices.ContainsFunc(places, func(p *place) bool {
+		return p.stage != "" && p.sightings[0].host == "aws "+toolconfig.AWSAccount(disk, f.Getenv, engine.DefaultProfile)
+	})
+	// Where live's own resources say so in their names, those that do not are some other stage's.
+	namesLive := slices.ContainsFunc(places, func(p *place) bool {
+		cloud := p.sightings[0].entry.Cloud
+		return len(cloud) > 0 && cloud[0].Provider == "aws" && p.isNamedFor(Production)
+	})
+	if f.changes["aws"] && f.isAWSProfile(engine.DefaultProfile) && !hasLive("aws") && !isMarked && !namesLive {
+		entry := policy.Environment{Cloud: []policy.Cloud{{Provider: "aws", ID: engine.DefaultProfile}}}
+		implies = append(implies, implied(&sighting{scope: scope{source: "~/.aws"}}, entry, why))
+	}
+	return implies
 }

@@ -66,8 +66,13 @@ func (f *finder) addAimedHost(sc scope, aim engine.Aim) {
 	switch {
 	case forwardTo(aim) != "":
 		f.addSSHTunnel(sc, "", forwardTo(aim))
+	case aim.Program == "docker" && hasAny(aim.Argv, "push", "pull", "login", "build"): // a registry
+		f.addHost(sc, aim.Name)
 	case aim.Capability == policy.CapSSH || aim.Kind == policy.NameSSHAlias || aim.Port == sshPort && aim.Program != "":
 		f.uses["ssh"] = true
+		if aim.Effect > policy.Read || aim.Program == "ssh" {
+			sc.usual = cmp.Or(sc.usual, "a script of the project logs in there, and names no other stage")
+		}
 		f.addSSH(sc, aim.Name)
 		for _, word := range aim.Argv {
 			if strings.Contains(word, ":localhost:") || strings.Contains(word, ":127.0.0.1:") {
@@ -139,11 +144,12 @@ func (f *finder) addAimedCluster(sc scope, aim engine.Aim) *sighting {
 func (f *finder) addAimedCloud(sc scope, aim engine.Aim) *sighting {
 	provider, flag := aim.Part, flagOf(aim)
 	f.uses[provider] = true
+	f.changes[provider] = f.changes[provider] || aim.Effect > policy.Read
 	switch {
 	case aim.Possible:
 		isBucket := slices.ContainsFunc(aim.Argv, func(word string) bool { return strings.Contains(word, "://"+aim.Name) })
-		// A test environment's resource often has the same name as live's, in another account.
-		if (isBucket || isResourceFlag(flag)) && (sc.hint.stage == Production || f.stageOf(aim.Name) != "") {
+		// A test environment's resource often has the same name as live's, in another account. Seen for both, it is neither's.
+		if (isBucket || isResourceFlag(flag)) && (sc.hint.stage != "" || f.stageOf(aim.Name) != "") {
 			f.addResource(sc, provider, aim.Name)
 		} else if isBucket && aim.Effect > policy.Read && f.names.sharedWord(aim.Name) != "" {
 			sc.usual = "the project uploads there, and names no other stage for it"
@@ -157,11 +163,11 @@ func (f *finder) addAimedCloud(sc scope, aim engine.Aim) *sighting {
 		f.addResource(sc, provider, aim.Name)
 	case provider == "supabase":
 		f.addSupabase(sc, aim.Name)
-	case (provider == "gcp" || provider == "azure") && !isStageName(aim.Name):
+	case (provider == "gcp" || provider == "azure") && !isStageName(aim.Name) && !isVersion(aim.Name):
 		return f.addCloud(sc, provider, aim.Name)
 	case provider == "terraform" || provider == "pulumi": // a workspace or a stack, whose name other projects use too
 		f.addStage(sc, path.Base(aim.Name))
-	case !isStageName(aim.Name):
+	case !isStageName(aim.Name) && !isVersion(aim.Name):
 		return f.addApp(sc, provider, aim.Name)
 	}
 	return nil

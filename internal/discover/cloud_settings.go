@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"relaybay/pkg/policy"
 )
 
 // readNameSetting reads a setting that holds a provider's name for something.
@@ -43,6 +45,8 @@ func (f *finder) readNameSetting(s setting, parts []string) {
 			platform = s.platform
 		}
 		f.addApp(s.scope, platform, s.value)
+	case ends("zone", "zone id") && has("cf", "cloudflare") && len(s.value) == 32:
+		f.addCloud(s.scope, "cloudflare", s.value)
 	case ends("cf space"):
 		f.addResource(s.scope, "cloudfoundry", s.value)
 	case ends("subscription", "subscription id") && has("azure", "arm", "az"):
@@ -53,8 +57,16 @@ func (f *finder) readNameSetting(s setting, parts []string) {
 		f.addCloud(inCloud, "gcp", s.value[:strings.IndexByte(s.value, ':')])
 	case ends("bucket", "bucket name", "identifier", "table name", "stack name", "function name", "database instance name"):
 		f.addResource(s.scope, providerAmong(parts), s.value)
+	case has("project", "projects") && isResourceName(s.value) && !strings.ContainsAny(s.value, "./_"):
+		f.projectIDs = append(f.projectIDs, s)
+	case s.hint.stage == Production && isResourceName(s.value) && !strings.ContainsAny(s.value, "./@:") &&
+		f.stageOf(s.value) == Production && !policy.LooksLive(s.value): // the project's own name has a word such as dev in it
+		f.addResource(s.scope, anyCloud, s.value)
 	}
 }
+
+// anyCloud is the provider of an id whose own is not known. The guard then takes the id at every one.
+const anyCloud = "cloud"
 
 // providerAmong gives the cloud that the words of a setting's name speak of. Those that name none are mostly AWS's.
 func providerAmong(parts []string) string {

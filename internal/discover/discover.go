@@ -43,8 +43,12 @@ type finder struct {
 	homeNames map[string][]*sighting
 	// uses holds the sorts of entry whose tools the project uses.
 	uses map[string]bool
+	// changes holds the clouds in which one of the project's commands changes something.
+	changes map[string]bool
 	// namespaces are those that the project's manifests name, with no cluster.
 	namespaces []namespace
+	// projectIDs are the settings that may name a project of Google's, if the project uses that cloud.
+	projectIDs []setting
 	// stageWords are the words, such as preprod, by which the project's deploy configuration names its stages.
 	stageWords []string
 	// syncManifests are the files that may hold a sync of Flux or Argo CD.
@@ -57,7 +61,7 @@ var disk = toolconfig.Disk
 func Discover(in Input) *Map {
 	f := &finder{
 		Input: in, repo: toolconfig.FindRepository(disk, in.Root),
-		homeNames: map[string][]*sighting{}, uses: map[string]bool{},
+		homeNames: map[string][]*sighting{}, uses: map[string]bool{}, changes: map[string]bool{},
 		syncManifests: toolconfig.Files{}, globs: map[string][]string{},
 	}
 	f.names = f.readProjectNames()
@@ -69,6 +73,7 @@ func Discover(in Input) *Map {
 	f.readSyncs()
 	f.readServers()
 	f.placeNamespaces()
+	f.placeProjectIDs()
 	return &Map{Slug: f.names.slug, Guesses: f.guesses(), Skipped: f.skips}
 }
 

@@ -207,7 +207,7 @@ func TestWhatIsLive(t *testing.T) {
 		{"an account beside its profile", "aws/210987654321 aws/acme-prod", files{
 			"~/.aws/config": "[profile acme-prod]\nsso_account_id = 210987654321\n[profile acme-dev]\nsso_account_id = 310987654321",
 		}},
-		{"but not one that staging shares", "aws/acme-prod", files{
+		{"and one that staging shares", "aws/210987654321 aws/acme-prod", files{
 			"~/.aws/config": "[profile acme-prod]\nsso_account_id = 210987654321\n[profile acme-staging]\nsso_account_id = 210987654321",
 		}},
 		{"the role and the app of a workflow", "aws/210987654321 heroku/storefront", files{".github/workflows/cd.yml": "on: workflow_dispatch\n" +
@@ -278,6 +278,35 @@ func TestWhatIsLive(t *testing.T) {
 			"Makefile": "assets:\n\taws s3 sync dist s3://shop-assets/\ndata:\n\taws s3 cp s3://shop-samples/a.csv .\n" +
 				"try:\n\taws s3 sync dist s3://shop-assets-dev/",
 		}},
+		{"an inventory's machines, but for the one named for tests", "a.corp.example b.corp.example", files{
+			"ansible/ansible.cfg": "", "ansible/hosts": "[web]\na.corp.example\nb.corp.example\nweb-tst.corp.example",
+		}},
+		{"a second stage of Capistrano's, whatever it is called", "192.0.2.1 192.0.2.2", files{
+			"config/deploy/production.rb": `server "192.0.2.1"`, "config/deploy/peony.rb": `server "192.0.2.2"`, "config/deploy/qa.rb": `server "192.0.2.3"`,
+		}},
+		{"a machine that a script takes from .env, as a host and for ssh", "192.0.2.1 192.0.2.1", files{
+			".env": "BE_HOST=192.0.2.1", "bin/restart.sh": "source .env\nssh app@$BE_HOST ./restart",
+		}},
+		{"the default AWS profile, where the project deploys with it", "aws/default", files{
+			"~/.aws/config": "[default]\nregion = eu-west-1", "package.json": `{"scripts": {"deploy": "cdk deploy --all"}}`,
+		}},
+		{"but not where it only reads with it", "", files{
+			"~/.aws/config": "[default]\nregion = eu-west-1", "package.json": `{"scripts": {"data": "aws s3 cp s3://samples/a.csv ."}}`,
+		}},
+		{"a Google project of the sandbox's family", "gcp/acme-ns", files{
+			"~/.config/gcloud/configurations/config_default": "[core]\nproject = acme-sandbox",
+			"cloudbuild.yaml": "steps: [{env: [PROJECT_IN=acme-ns]}, {env: [PROJECT_NAME=other-thing]}]",
+		}},
+		{"a branch that the docs say is deployed", "#main", files{"README.md": "Each merge to `main` is deployed automatically."}},
+		{"but not one that they say goes to staging", "", files{"README.md": "Each merge to `main` is deployed to staging automatically."}},
+		{"a name for this machine, and minikube under another name", "", files{
+			kube: kubeconfig("shop 192.168.49.2:8443"), "Makefile": "migrate:\n\tcurl -X POST https://local-api.shop.example/migrate\n\tkubectl apply -f k8s",
+		}},
+		{"a resource that staging's job changes under the same name", "", files{
+			".github/workflows/cd.yml": "on: workflow_dispatch\njobs:\n" +
+				"  a: {environment: staging, steps: [{run: aws lambda update-function-code --function-name system_status}]}\n" +
+				"  b: {environment: production, steps: [{run: aws lambda update-function-code --function-name system_status}]}",
+		}},
 		{"a file saved on Windows", "db.x.example/app", files{
 			".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n",
 		}},
@@ -290,14 +319,14 @@ func TestWhatIsLive(t *testing.T) {
 	}
 }
 
-func TestWhatLiveUsesIsNeverCalledATestEnvironment(t *testing.T) {
+func TestWhatLiveUsesIsNeverLeftToATestEnvironment(t *testing.T) {
 	m := discover(t, files{
 		"config/prod.json": `{"accountId": "210987654321"}`, "config/dev.json": `{"accountId": "210987654321"}`,
 		"deploy-dev.sh": "AWS_ACCOUNT_ID=210987654321", "infra/dev/main.tf": `bucket = "acme-state"` + "\n" + `url = "https://grafana.acme.example"`,
 		"k6/load-test.yml": "base_url: https://checkout.shop.example",
 	})
 	for _, guess := range m.Guesses {
-		if guess.Environment != "" && !isOneOf(guess.Kind, "paths", sortStage) {
+		if guess.Environment != "" && !isOneOf(guess.Kind, "paths", sortStage) && !strings.Contains(live(m), guess.Title) {
 			t.Errorf("%s is taken for %s", guess.Title, guess.Environment)
 		}
 	}

@@ -99,7 +99,7 @@ func (t *tree) leaf(sc scope, name, text string) {
 		if strings.Contains(text, " ") { // else it is one word of a container's command
 			t.readShell(sc, script)
 		}
-	case isOneOf(last, "literals", "environment") && strings.Contains(text, "="): // NAME=value in a list
+	case isOneOf(last, "literals", "environment", "env") && strings.Contains(text, "="): // NAME=value in a list
 		variable, value, _ := strings.Cut(text, "=")
 		t.settings = append(t.settings, setting{t.under(sc, variable, bySetting), variable, value})
 	case hasAny(keys, "image", "repository", "description", "annotations", "dependencies", "labels", "$schema"):

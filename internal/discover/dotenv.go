@@ -14,7 +14,7 @@ func asDotenv(name string) string { return strings.Replace(name, ".dev.vars", ".
 func isDotenv(name string) bool {
 	base := strings.ToLower(path.Base(name))
 	return strings.HasPrefix(asDotenv(base), ".env") && !isOneOf(path.Ext(base), ".js", ".ts") || path.Ext(base) == ".env" ||
-		strings.Contains("/"+name, "/.envs/")
+		strings.Contains("/"+name, "/.envs/") && !isOneOf(path.Ext(base), ".tfvars", ".yml", ".yaml", ".json")
 }
 
 func (f *finder) readDotenv(sc scope, text string) {
@@ -57,4 +57,8 @@ func (f *finder) addSecretVariable(sc scope, name, value string) {
 		s.entry.Database = []policy.Database{{Type: typeAmong(parts), Secret: &policy.Secret{Env: name}}}
 		f.add(f.under(sc, name, bySetting), s)
 	}
+}
+
+func isEverydayDotenv(name string) bool {
+	return isOneOf(path.Base(name), ".env", ".env.local", ".env.deploy")
 }

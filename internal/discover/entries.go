@@ -209,6 +209,11 @@ func (f *finder) addAddress(sc scope, text string, secret policy.Secret) {
 // isResourceName leaves out a name that could be an ordinary word of a command.
 func isResourceName(id string) bool { return strings.ContainsAny(id, "-_.") }
 
+// isVersion tells a label such as prod-2 from a name.
+func isVersion(id string) bool {
+	return len(words(id)) == 2 && isStageName(words(id)[0]) && strings.Trim(words(id)[1], "0123456789") == ""
+}
+
 // addResource notes a bucket, cluster or instance.
 func (f *finder) addResource(sc scope, provider, id string) {
 	if sc.usual = ""; sc.hint.stage != "" || f.stageOf(id) != "" {
@@ -218,7 +223,7 @@ func (f *finder) addResource(sc scope, provider, id string) {
 
 // addDeployedResource notes a stack or service that the project deploys, and so needs no stage in its name to count.
 func (f *finder) addDeployedResource(sc scope, provider, id string) {
-	if !isResourceName(id) {
+	if !isResourceName(id) || isVersion(id) {
 		return
 	}
 	if s := f.addCloud(sc, provider, id); s != nil {

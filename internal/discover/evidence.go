@@ -15,6 +15,8 @@ type place struct {
 	why       string
 	// shared says that live and another environment have an equal claim to something that can serve both.
 	shared bool
+	// alsoIn is the other environment that lists a machine or an account beside live. A call's stage then tells them apart.
+	alsoIn string
 }
 
 // places joins the sightings and gives each place its environment, where anything speaks for one.
@@ -83,8 +85,8 @@ func markTwins(all []*place) {
 
 // job groups the sightings of which one is normally live: if one is marked so, an unmarked one is something else.
 func (s *sighting) job() string {
-	if s.sort == sortHost || s.sort == sortSite && (s.serves || s.frontDoor) {
-		return s.host // an application has many addresses
+	if s.sort == sortHost || s.sort == sortSite && (s.serves || s.frontDoor) || s.sort == "ssh" && !s.home {
+		return s.host // an application has many addresses and machines
 	}
 	if s.home {
 		return s.sort
@@ -166,6 +168,9 @@ func (p *place) weigh(extra *hint) {
 		p.shared = best != "" && !p.isNamedFor(Production) && !slices.ContainsFunc(p.sightings, func(s *sighting) bool {
 			return !s.shareable && (s.sort != sortSite || s.isApplication())
 		})
+		if best != "" && best != Local && !p.isNamedFor(Production) && counted[hint{stage: best, clue: bySetting}] && isOnlyUsed && p.holdsStagesApart() {
+			p.shared, p.alsoIn, why[Production] = false, best, "production and "+best+" both use it"
+		}
 		if p.shared {
 			p.stage, p.why = "", "production and "+best+" both use it, so it identifies neither"
 			return
@@ -173,6 +178,11 @@ func (p *place) weigh(extra *hint) {
 		best = Production
 	}
 	p.stage, p.why = best, why[best]
+}
+
+// holdsStagesApart reports whether a place is a machine or an AWS account, whose tools can be told the stage that they work on.
+func (p *place) holdsStagesApart() bool {
+	return !slices.ContainsFunc(p.sightings, func(s *sighting) bool { return s.sort != "ssh" && s.sort != "aws" })
 }
 
 // shareStage gives an unmarked place the strictest environment found on its host: another context on a live cluster is live.

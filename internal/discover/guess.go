@@ -88,6 +88,10 @@ func (f *finder) guesses() []*Guess {
 				guess.Environment = p.stage
 			}
 			all = append(all, guess)
+			if other := *guess; p.alsoIn != "" && guess.Environment != "" {
+				other.Environment, other.Suggested = p.alsoIn, p.alsoIn
+				all = append(all, &other)
+			}
 		}
 	}
 	return all

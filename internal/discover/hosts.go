@@ -47,7 +47,7 @@ func isVendor(host string) bool {
 		"stripe", "paypal", "openai", "anthropic", "sentry", "twilio", "sendgrid", "mailgun", "slack", "google", "googleapis",
 		"microsoft", "docker", "npmjs", "datadoghq", "cloudflare", "letsencrypt", "zerossl", "buypass", "atlassian", "pagerduty",
 		"opsgenie", "newrelic", "hashicorp", "microsoftonline", "apple", "discord", "website-files", "jsdelivr", "unpkg", "pypi",
-		"gcr", "ghcr", "quay") ||
+		"gcr", "ghcr", "quay", "azurecr", "pkg", "grafana") ||
 		isHosting(host) && isOneOf(strings.Split(host, ".")[0], "api", "www", "app", "portal", "console", "dashboard", "s3"))
 }
 

@@ -50,6 +50,11 @@ func isLocalCluster(name string) bool {
 		strings.HasPrefix(name, "minikube") || slices.Contains([]string{"docker-desktop", "rancher-desktop", "orbstack", "microk8s"}, name)
 }
 
+// isMinikube knows the addresses that minikube gives to a cluster of any name.
+func isMinikube(server string) bool {
+	return strings.HasPrefix(server, "https://192.168.") && strings.HasSuffix(server, ":8443")
+}
+
 // addContext notes a context, which this user's kubeconfig may lack. With no namespace it takes the context's own.
 func (f *finder) addContext(sc scope, name, namespace string) *sighting {
 	context, _ := f.kube.Context(name)
@@ -68,7 +73,7 @@ func (f *finder) addCluster(sc scope, context toolconfig.KubeContext) *sighting 
 	s.names = []string{clusterName(name), name, clusterName(context.Cluster), namespace}
 	s.hints = []hint{f.nameOfCluster(name, byName), f.nameOfCluster(context.Cluster, byAddress), f.named(namespace, byPart)}
 	switch marked := slices.ContainsFunc(s.hints, func(h hint) bool { return h.stage == Production || h.stage == Staging }); {
-	case isLocalCluster(name) || isLocalCluster(context.Cluster) || isLoopback(server) && !marked: // else it is a tunnel
+	case isLocalCluster(name) || isLocalCluster(context.Cluster) || (isLoopback(server) || isMinikube(context.Server)) && !marked: // else it is a tunnel
 		s.hints = []hint{onThisMachine}
 	case !isLoopback(server):
 		s.names, s.hints = append(s.names, server), append(s.hints, f.addressed(server))

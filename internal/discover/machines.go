@@ -3,6 +3,7 @@ package discover
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/toolconfig"
@@ -29,36 +30,27 @@ func (f *finder) readKamal(sc scope, doc toolconfig.Document) {
 	f.readTree(sc, doc.Get("env", "clear"))
 }
 
-var capistranoServers = lazyPattern(`(?m)^\s*(?:server\s*\(?\s*["']([^"']+)|role\s*\(?:\w+,\s*(?:%w[\[{(]|\[|["'])([^\]})\n]+))`)
+var loginInText = lazyPattern(`(?i)(?:host|server)\w*["']?\s*(?:,|=>?)\s*["'](\w+@[\w.-]+)`)
 
 func (f *finder) readCapistrano(sc scope, text string) {
 	sc.usual = onlyDeployTarget
 	f.addStage(sc, strings.TrimSuffix(path.Base(sc.source), ".rb"))
-	for _, match := range capistranoServers().FindAllStringSubmatch(text, -1) {
-		for _, server := range strings.FieldsFunc(match[1]+match[2], func(r rune) bool { return strings.ContainsRune(`"', `, r) }) {
-			if destination, _, _ := strings.Cut(server, ":"); match[1] != "" || strings.ContainsAny(destination, ".@-") {
-				f.addSSH(sc, destination)
-			}
-		}
+	for _, server := range toolconfig.CapistranoServers(text) {
+		f.addSSH(sc, server)
+	}
+	for _, login := range loginInText().FindAllStringSubmatch(text, -1) {
+		f.addSSH(sc, login[1])
 	}
 }
 
-var (
-	deployerHost     = lazyPattern(`\bhost\(\s*["']([^"']+)["'][^;]*`)
-	deployerHostname = lazyPattern(`(?i)hostname(?:["']\s*,|\()\s*["']([^"']+)`)
-	deployerStage    = lazyPattern(`stage(?:["']\s*=>|\()\s*["']([^"']+)`)
-)
-
-// readDeployer reads the hosts of PHP's Deployer. Each goes by an alias, which is its address unless it sets one.
 func (f *finder) readDeployer(sc scope, text string) {
 	sc.usual = onlyDeployTarget
-	for _, host := range deployerHost().FindAllStringSubmatch(text, -1) {
-		at := f.under(f.under(sc, host[1], byName), firstGroup(deployerStage(), host[0]), bySetting)
-		address := firstGroup(deployerHostname(), host[0])
-		if address != "" {
-			f.addStage(at, host[1])
+	for _, host := range toolconfig.DeployerHosts(sc.source, text, f.Getenv) {
+		at := f.under(f.under(sc, host.Alias, byName), host.Stage, bySetting)
+		if host.Address != "" {
+			f.addStage(at, host.Alias)
 		}
-		f.addSSH(at, cmp.Or(address, host[1]))
+		f.addSSH(at, cmp.Or(host.Address, host.Alias))
 	}
 }
 
@@ -89,6 +81,7 @@ func (f *finder) readEnvoy(sc scope, text string) {
 func (f *finder) readInventory(sc scope, text string) {
 	sources := []string{toolconfig.Absolute(f.Root, sc.source)}
 	groups := map[string]bool{"all": true}
+	sc.usual = "the project's inventory lists it, and names no other stage for it"
 	for _, group := range append([]string{"all"}, inventoryWord().FindAllString(text, -1)...) {
 		if group != "all" && (groups[group] || f.stageOf(group) == "") {
 			continue
@@ -134,4 +127,16 @@ func (f *finder) readTaskCode(sc scope, text string) {
 		}
 		at, from = f.inBlock(sc, text[start[2]:start[3]]), start[0]
 	}
+}
+
+// isInventory reports whether a file that is named for hosts or a stage lies beside Ansible's own files, or is the one that they name.
+func (f *finder) isInventory(name string) bool {
+	base, folder := strings.TrimSuffix(path.Base(name), path.Ext(name)), path.Dir(name)
+	isPlain := path.Ext(name) == "" || path.Ext(name) == ".ini"
+	if base != "hosts" && (!isPlain || !isStageName(base) && path.Base(folder) != "hosts") {
+		return false
+	}
+	return slices.ContainsFunc([]string{"ansible.cfg", "group_vars", "host_vars", "roles", "../ansible.cfg", "../roles"}, func(mark string) bool {
+		return exists(f.Root, folder, mark)
+	})
 }

@@ -71,6 +71,8 @@ func (f *finder) platformReader(name string) reader {
 		return f.readCapistrano
 	case matches("deploy.php"):
 		return f.readDeployer
+	case name == "amplify.yml":
+		return func(sc scope, _ string) { f.addHosted(sc, "Amplify") }
 	case matches("Envoy.blade.php"):
 		return f.readEnvoy
 	case matches("render.yaml"):
@@ -80,7 +82,7 @@ func (f *finder) platformReader(name string) reader {
 			f.addStage(sc, strings.TrimSuffix(strings.TrimPrefix(path.Base(name), "Pulumi."), ".yaml"))
 			f.readDocument(sc, text)
 		}
-	case matches("inventor*/*", "inventor*/*/hosts*", "inventory*", "hosts.ini", "ansible/hosts*"):
+	case matches("inventor*/*", "inventor*/*/hosts*", "inventory*", "hosts.ini", "ansible/hosts*"), f.isInventory(name):
 		if isOneOf(path.Ext(name), "", ".ini", ".yml", ".yaml") {
 			return f.readInventory
 		}

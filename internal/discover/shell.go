@@ -56,8 +56,8 @@ func (f *finder) readShell(sc scope, s shellText) {
 	f.addAims(sc, f.follow(sc, s))
 }
 
-// scriptFiles shows the guard a project's scripts and deploy configuration. Files of variables are read apart, each with its
-// own stage, and the application's code would take long to follow and names few targets.
+// scriptFiles shows the guard a project's scripts and deploy configuration. A stage's file of variables is read apart, under
+// that stage, and the application's code would take long to follow and names few targets.
 type scriptFiles struct {
 	engine.Files
 	root, serviceFile string
@@ -67,7 +67,7 @@ type scriptFiles struct {
 func (s scriptFiles) ReadFile(file string) (string, error) {
 	name, inside := strings.CutPrefix(file, s.root+"/")
 	isCode := isOneOf(path.Ext(name), ".js", ".mjs", ".cjs", ".ts", ".mts", ".tsx", ".py", ".rb", ".php", ".go", ".rs", ".java", ".kt", ".cs")
-	if file != s.serviceFile && (!inside || isDotenv(name) || isCode && !isTaskCode(name)) {
+	if file != s.serviceFile && (!inside || isDotenv(name) && !isEverydayDotenv(name) || isCode && !isTaskCode(name)) {
 		return "", fs.ErrNotExist
 	}
 	return s.Files.ReadFile(file)

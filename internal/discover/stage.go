@@ -34,15 +34,16 @@ func stageOfWord(word string) string {
 	switch word {
 	case "prod", "production", "prd", "live":
 		return Production
-	case "staging", "stage", "stg", "stag", "preprod", "nonprod", "preproduction", "nonproduction":
+	case "staging", "stage", "stg", "stag", "preprod", "preprd", "nonprod", "nonprd", "recette", "homolog", "homologacao", "acceptance",
+		"preproduction", "nonproduction":
 		return Staging
 	case "dev", "devel", "develop", "development":
 		return "dev"
-	case "test", "testing", "tst":
+	case "test", "testing", "tst", "pruebas":
 		return Test
 	case "sandbox", "sbx":
 		return "sandbox"
-	case "qa", "uat", "demo", "preview":
+	case "qa", "uat", "demo", "preview", "pentest":
 		return word
 	}
 	for _, stem := range []string{"staging", "production", "prod"} { // run together: proddb, shopstaging
@@ -107,6 +108,12 @@ func (f *finder) stageOf(name string) string {
 func (f *finder) stageOfHost(host string) string {
 	if _, err := netip.ParseAddr(host); err == nil {
 		return ""
+	}
+	if first, _, _ := strings.Cut(host, "."); hasAny(words(first), Local, "localhost") && f.names.sharedWord(first) == "" {
+		return Local // a public name for 127.0.0.1
+	}
+	if strings.HasSuffix(host, ".test") {
+		return Local
 	}
 	if dot := strings.LastIndexByte(host, '.'); dot >= 0 {
 		host = host[:dot]

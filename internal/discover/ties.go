@@ -74,6 +74,9 @@ func (n *projectNames) owns(host string) bool {
 // On a platform, the project's plain name may be any of its deployments.
 func (n *projectNames) isFrontDoor(host string) bool {
 	first, rest, _ := strings.Cut(host, ".")
+	if slices.ContainsFunc(words(first), func(word string) bool { return stageOfWord(word) != "" }) && !n.isBare(host) {
+		return false
+	}
 	return isOneOf(first, "www", "app", "api") && rest == domainOf(host) && n.sharedWord(rest) != "" ||
 		!isHosting(host) && (n.isBare(first) || n.isBare(host)) && strings.Count(rest, ".") <= strings.Count(domainOf(host), ".")
 }

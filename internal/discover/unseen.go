@@ -11,7 +11,7 @@ import (
 // unseen gives live places that no file names, but that the named ones imply.
 func (f *finder) unseen(places []*place) []*place {
 	tied := slices.DeleteFunc(slices.Clone(places), func(p *place) bool { return f.tieOf(p) == "" })
-	return slices.Concat(f.liveZones(tied), f.sitesAboveStaging(tied), restOfSharedClusters(tied))
+	return slices.Concat(f.liveZones(tied), f.sitesAboveStaging(tied), restOfSharedClusters(tied), f.onlyAccounts(places))
 }
 
 func implied(by *sighting, entry policy.Environment, why string) *place {

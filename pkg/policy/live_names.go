@@ -19,7 +19,8 @@ func LooksNotLive(name string) bool {
 	for i, word := range words {
 		switch word {
 		case "nonprod", "nonprd", "preprod", "preprd", "nonproduction", "preproduction", "staging", "stage", "stg", "test", "testing",
-			"dev", "develop", "development", "qa", "uat", "sandbox", "preview", "review", "pr", "local", "mock", "fake":
+			"dev", "develop", "development", "qa", "uat", "sandbox", "preview", "review", "pr", "local", "mock", "fake",
+			"recette", "homolog", "homologacao", "acceptance", "pentest":
 			// In shop-prod.fly.dev and db.prod.local the last word is only the domain.
 			if isDomain := i == len(words)-1 && strings.HasSuffix(strings.ToLower(name), "."+word); !isDomain || word == "test" {
 				return true
@@ -31,6 +32,22 @@ func LooksNotLive(name string) bool {
 		}
 	}
 	return false
+}
+
+// EndsInOtherStage reports whether a name has such a word run together with its last one, as shopassetsdev has.
+func EndsInOtherStage(name string) bool {
+	return slices.ContainsFunc([]string{"dev", "staging", "stg", "uat", "sandbox"}, func(ending string) bool {
+		before, has := strings.CutSuffix(strings.ToLower(name), ending)
+		return has && !strings.HasSuffix(before, ".")
+	})
+}
+
+// HoldsProd reports whether a name has prod run together with other words, as shopprodassets has. Some names allow no punctuation.
+func HoldsProd(name string) bool {
+	before, after, has := strings.Cut(strings.ToLower(name), "prod")
+	isOtherWord := strings.HasPrefix(after, "u") && !strings.HasPrefix(after, "uction") || strings.HasPrefix(after, "ig") ||
+		strings.HasSuffix(before, "non") || strings.HasSuffix(before, "pre") || strings.HasPrefix(after, "uction") && strings.HasSuffix(before, "re")
+	return has && !isOtherWord && !LooksNotLive(name) && !EndsInOtherStage(name)
 }
 
 func isLiveWord(word string) bool {

@@ -143,6 +143,7 @@ func (c *Call) follow(a *account) *Call {
 	}
 	if !c.on.tentative {
 		c.castNet(c.on.unreadable > unreadable)
+		c.weighUnaimed()
 		c.reportAims()
 	} else if a.verb == verbUnlisted && !a.started { // a reading that leaves the program without a verb is one that it would refuse
 		c.on.forget(before)

@@ -105,18 +105,19 @@ func Narrow(targets []Target, part string) []Target {
 	return slices.DeleteFunc(slices.Clone(targets), func(target Target) bool { return !slices.Contains(names, target.Name) })
 }
 
-// withinAccount settles a cloud account that several environments share, where a stage or a resource picks some of them.
-func withinAccount(targets []Target) []Target {
+// withinShared settles a cloud account or a machine that several environments share, where a stage or a resource picks some of them.
+func withinShared(targets []Target) []Target {
 	if len(targets) < 3 {
 		return targets
 	}
-	sharers := map[string][]string{} // by project and id
+	sharers := map[string][]string{} // by project and name
 	for _, t := range targets {
-		if id := t.Project + " " + t.Name.Name; t.Kind == policy.NameCloud && !slices.Contains(sharers[id], t.Environment) {
+		isShareable := t.Kind == policy.NameCloud || t.Capability == policy.CapSSH
+		if id := t.Project + " " + t.Name.Name; isShareable && !slices.Contains(sharers[id], t.Environment) {
 			sharers[id] = append(sharers[id], t.Environment)
 		}
 	}
-	shared := func(t Target) bool { return t.Kind == policy.NameCloud && len(sharers[t.Project+" "+t.Name.Name]) > 1 }
+	shared := func(t Target) bool { return t.Kind != policy.NameStage && len(sharers[t.Project+" "+t.Name.Name]) > 1 }
 	picked := map[string]bool{} // by project and environment
 	for _, t := range targets {
 		if !shared(t) {

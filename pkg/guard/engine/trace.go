@@ -18,6 +18,8 @@ type Report struct {
 	Forge   []ForgeAction
 	// Aims holds every value that a program takes as its target, on a map or not.
 	Aims []Aim
+	// ChangesUnmapped says that a program changes a cluster, a cloud, a database or a machine that no map shows.
+	ChangesUnmapped bool
 	// Folders holds the folders from which names were looked up.
 	Folders []string
 }

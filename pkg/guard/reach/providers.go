@@ -42,7 +42,13 @@ func family(provider string) string {
 // Cloud gives the environments that have an id at a provider. Only an id listed under another
 // known provider is left out, so a provider's name that is misspelt or empty still guards.
 func (x *Index) Cloud(provider, id string) []Name {
-	return keep(x.Named(id, policy.NameCloud), func(n Name) bool { return sameProvider(provider, n.Part) })
+	return keep(x.Named(id, policy.NameCloud), func(n Name) bool {
+		if id == "default" { // AWS's default profile serves every project on the machine
+			slug, _ := x.Project()
+			return n.Project == slug && provider == n.Part
+		}
+		return sameProvider(provider, n.Part)
+	})
 }
 
 func sameProvider(one, other string) bool {

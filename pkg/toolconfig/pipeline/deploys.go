@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -23,9 +24,11 @@ const shippingActions = "deploy deployer ssh scp rsync sftp ftp wrangler dokku c
 
 // Deploys reports whether an action of another repository changes what it is aimed at, going by its name.
 func (s Step) Deploys() bool {
-	_, name, _ := strings.Cut(s.Uses, "/")
-	words := Words(name)
-	return hasAny(words, shippingActions) && !hasAny(words, sideshows+" setup install agent key label labels repo file fork")
+	owner, name, _ := strings.Cut(s.Uses, "/")
+	words := Words(cmp.Or(name, owner))
+	appliesCode := hasAny(words, "terraform tofu terragrunt pulumi helm kubectl kustomize") && hasAny(words, "apply up upgrade")
+	return (hasAny(words, shippingActions) || appliesCode || owner == "deployphp") &&
+		!hasAny(words, sideshows+" setup install agent key label labels repo file fork status")
 }
 
 // deployCommands are runs of words in a script that roll something out.
@@ -52,6 +55,17 @@ func (j Job) Deploys() bool {
 			!hasAny(Words(step.Name), "deployment deployments summary")
 		return step.Deploys() || !j.onlyTests() && (saysSo || (isCalledDeploy || hasAny(Words(step.Name), "deploy")) && rollsOut(step.Run))
 	})
+}
+
+// OnlyLooks reports whether a job is named as one that plans or checks. Such a job declares an environment to get at its secrets.
+func (j Job) OnlyLooks() bool {
+	words := Words(j.ID)
+	return hasAny(words, "plan validate diff drift lint check smoke test tests e2e scan list show status report") && !hasAny(words, "deploy apply migrate release") && !j.Deploys()
+}
+
+// IsChore reports whether a job is named neither as a check nor as a build.
+func (j Job) IsChore() bool {
+	return !j.OnlyLooks() && !j.isSideshow() && !hasAny(Words(j.ID), "build compile image docker package bundle")
 }
 
 func (j Job) onlyTests() bool {

@@ -53,9 +53,11 @@ type Event struct {
 	Name       string
 	Inputs     map[string]string
 	Prerelease bool
+	// OnTag says that the Ref of a Dispatch is a tag.
+	OnTag bool
 }
 
-func (e Event) isAboutTag() bool { return e.Kind == Tag || e.Kind == Release }
+func (e Event) isAboutTag() bool { return e.Kind == Tag || e.Kind == Release || e.OnTag }
 
 // Job is a job that would run, with its expressions filled in.
 type Job struct {

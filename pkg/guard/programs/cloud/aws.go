@@ -89,12 +89,15 @@ func AWSTarget(c *engine.Call) []engine.Target {
 	}
 	profile := engine.First(c.Flag("--profile --aws-profile"), c.Variable("AWS_PROFILE AWS_DEFAULT_PROFILE"))
 	if c.Env.Get("AWS_ACCESS_KEY_ID") == "" {
-		profile = engine.First(profile, engine.Found{Text: "default", After: ", by its default profile"})
+		profile = engine.First(profile, engine.Found{Text: engine.DefaultProfile, After: ", by its default profile"})
 	}
 	targets := c.Cloud("aws", profile)
 	if len(targets) == 0 && profile.Text != "" {
 		account := toolconfig.AWSAccount(c, c.Env.Get, profile.Text)
 		targets = c.Cloud("aws", engine.Found{Text: account, After: ", the account of its profile"})
+	}
+	if holdsEveryStage(targets) && (c.Program.Capability != policy.CapDeploy || engine.NamesOtherStage(c) || takesOwnStage(c)) {
+		targets = nil
 	}
 	words := slices.Clone(c.Operands)
 	for _, flag := range c.Flags {
@@ -103,6 +106,18 @@ func AWSTarget(c *engine.Call) []engine.Target {
 		}
 	}
 	return append(targets, lookup.Resources(c, "aws", words)...)
+}
+
+// holdsEveryStage reports whether an account is known not to be live's alone: it is the default one, or several environments list it.
+func holdsEveryStage(account []engine.Target) bool {
+	return slices.ContainsFunc(account, func(t engine.Target) bool {
+		return t.Name.Name == engine.DefaultProfile || t.Project == account[0].Project && t.Environment != account[0].Environment
+	})
+}
+
+// takesOwnStage reports whether a program works on the stage that its settings or a flag give, which is otherwise a developer's.
+func takesOwnStage(c *engine.Call) bool {
+	return c.Name == "chalice" || c.Program.ID() == "serverless" && c.InFile("serverless.yml serverless.yaml serverless.ts sst.config.ts sst.json", "").Text != ""
 }
 
 func aws(c *engine.Call) {

@@ -24,7 +24,7 @@ var gcloudRows = []engine.Program{
 		Capability: policy.CapDeploy,
 		Model:      gcloud,
 		DryRun:     "--dry-run --validate-only",
-		Grammar:    flags.Grammar{Valued: "--project --configuration --account --region --zone --format --filter --command --verbosity --image"},
+		Grammar:    flags.Grammar{Valued: "--project --configuration --account --region --zone --format --filter --command --verbosity --image --version --sql"},
 		Verbs: engine.Verbs{
 			Read:    "** list|list-*|describe|describe-*|get|get-*|read|tail|log|access|search|search-*|ls|cat|du|wait|lookup|print-*|test-iam-permissions",
 			Write:   "** remove-*|replace|reset",
@@ -97,6 +97,9 @@ func gcloud(c *engine.Call) {
 	case group == "storage" && lexicon.In("cp mv rsync", second):
 		c.Skip(1)
 		bucketCommand(c)
+	case c.Has("--sql"):
+		c.SetAction(c.Operands[:min(len(c.Operands), 3)]...)
+		c.Reach(query.EffectOfSQL(c.Value("--sql")), GCPTarget(c))
 	case group == "compute" && second == "scp":
 		c.SetAction(group, second)
 		c.Skip(2)

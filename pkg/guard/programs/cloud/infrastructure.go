@@ -43,7 +43,7 @@ var infrastructureRows = []engine.Program{
 			{Flag: "--aws-profile", File: "serverless.yml serverless.yaml", Key: "provider.profile", As: policy.NameCloud, Provider: "aws"},
 		},
 		Verbs: engine.Verbs{
-			Offline: "., package|print|offline|create|plugin|login|config|install, invoke local",
+			Offline: "., package|build|print|offline|create|plugin|login|config|install|types|version|telemetry, invoke local",
 			Read:    engine.UsualReads + ", " + "deploy list",
 			Unknown: "invoke|shell",
 		},
@@ -83,5 +83,5 @@ func serverless(c *engine.Call) {
 func serverlessStage(c *engine.Call) []engine.Target {
 	configured := c.InFile("serverless.yml serverless.yaml", "provider.stage")
 	configured.Text = strings.Trim(configured.Text[strings.LastIndex(configured.Text, ",")+1:], ` '"}`)
-	return c.Stage(engine.First(c.Flag("-s --stage"), c.Variable("SST_STAGE"), configured))
+	return c.Stage(engine.First(c.Flag("-s --stage"), c.Variable("SST_STAGE"), configured, engine.Found{Text: "dev", After: ", its default"}))
 }

@@ -2,6 +2,7 @@ package cloud
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -80,7 +81,11 @@ func terraformTargets(c *engine.Call, selection string) []engine.Target {
 	workspace := engine.First(c.Variable("TF_WORKSPACE"), c.Selected(selection),
 		engine.Found{Text: strings.TrimSpace(text), After: ", the selected workspace"})
 	targets := slices.Concat(c.Stage(workspace), c.Cloud("terraform", workspace), stageInSettings(c))
-	for _, name := range append(c.All("-var-file -state"), strings.Split(c.Selected("terraform backend in "+c.Dir).Text, "\n")...) {
+	files := c.All("-var-file -state")
+	if c.Operand(0) == "apply" && len(files) == 0 && path.Ext(c.Operand(1)) != "" { // a plan from an earlier call shows only its name
+		targets = append(targets, lookup.StagesAmong(c, lexicon.Words(path.Base(c.Operand(1))), engine.Found{Before: "applies a plan for "})...)
+	}
+	for _, name := range append(files, strings.Split(c.Selected("terraform backend in "+c.Dir).Text, "\n")...) {
 		targets = append(targets, lookup.EnvironmentOfFile(c, name[strings.LastIndex(name, "=")+1:])...)
 	}
 	if len(targets) == 0 { // what is selected by name says more than the folder that all stages share

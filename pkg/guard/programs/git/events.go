@@ -96,7 +96,7 @@ func mergeTargets(c *engine.Call, repository, base string) []engine.Target {
 	}
 	for _, base := range bases {
 		pushed, merged := pipeline.Event{Kind: pipeline.Push, Ref: base}, pipeline.Event{Kind: pipeline.Merged, Ref: base}
-		targets = append(targets, repo.startedBy(c, pushed, merged)...)
+		targets = slices.Concat(targets, repo.startedBy(c, pushed, merged), branchNamedLive(c, repository, cmp.Or(base, repo.DefaultBranch(c))))
 	}
 	return targets
 }
@@ -175,6 +175,7 @@ func dispatchInputs(c *engine.Call) map[string]string {
 // workflowRun judges a run by its workflow's jobs. Where that file is not here, the words of the call have to do.
 func workflowRun(c *engine.Call, repository, workflow, ref string, inputs map[string]string) {
 	event := pipeline.Event{Kind: pipeline.Dispatch, Name: cmp.Or(workflow, pipeline.Unknown), Ref: ref, Inputs: inputs}
+	event.OnTag = ref != "" && isTag(c, ref)
 	if repo, isHere := checkoutOf(c, repository); isHere && len(repo.Started(event)) > 0 {
 		c.Reach(policy.Write, repo.startedBy(c, event))
 		c.TakesText()

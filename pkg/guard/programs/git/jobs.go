@@ -2,6 +2,7 @@ package git
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -21,12 +22,15 @@ import (
 func jobTargets(c *engine.Call, root string, job pipeline.Job, event pipeline.Event) []engine.Target {
 	deploys := job.Deploys()
 	report := engine.InCheckout(c, root, func(there *engine.Call) { followSteps(there, job, event) })
-	targets, how := changedBy(report, deploys), ", which changes "
-	if deploys || event.Kind != pipeline.Opened { // for a pull request, a job may declare one only to plan against it
+	targets, how := changedBy(report, deploys || event.Kind == pipeline.Dispatch && job.IsChore()), ", which changes "
+	if deploys || event.Kind != pipeline.Opened && !job.OnlyLooks() { // for a pull request, a job may declare one only to plan against it
 		targets = append(declaredTargets(c, job), targets...)
 	}
 	if len(targets) == 0 && deploys {
 		targets, how = hintedTargets(c, job, event, report), ", which deploys to a target that cannot be told, and may change "
+	} else if len(targets) == 0 && report.ChangesUnmapped && event.Kind != pipeline.Opened && !job.OnlyLooks() {
+		targets, _ = namedInJob(c, job, event)
+		how = ", which changes a target that cannot be told, and is meant for "
 	}
 	how = "would start the job " + plainName(job.ID) + " of " + plainName(path.Base(job.File)) + how
 	for i, target := range targets {
@@ -111,13 +115,13 @@ func targetOf(project, environment string) engine.Target {
 	return engine.Target{Name: reach.Name{Project: project, Environment: environment}}
 }
 
-// changedBy gives the environments that a job's steps change. A program that is merely handed a name counts only in a deploy,
-// since builds and checks are handed the live site's address all the time.
-func changedBy(report engine.Report, deploys bool) []engine.Target {
+// changedBy gives the environments that a job's steps change. A program that is merely handed a name counts only in a deploy
+// or a chore, since builds and checks are handed the live site's address all the time.
+func changedBy(report engine.Report, unknownCounts bool) []engine.Target {
 	var targets []engine.Target
 	for _, touch := range report.Touches {
 		target := targetOf(touch.Project, touch.Environment)
-		changes := touch.Effect == policy.Write || touch.Effect == policy.Destroy || touch.Effect == policy.Unknown && deploys
+		changes := touch.Effect == policy.Write || touch.Effect == policy.Destroy || touch.Effect == policy.Unknown && unknownCounts
 		if changes && touch.Environment != "" && !slices.Contains(targets, target) {
 			targets = append(targets, target)
 		}
@@ -179,19 +183,48 @@ func liveEnvironments(c *engine.Call) []engine.Target {
 	return slices.DeleteFunc(environments(c), func(t engine.Target) bool { return !isNamedLive(c, t) })
 }
 
-// hintedTargets gives what a deploy may change whose steps show no environment: by the names of the job, of its workflow,
-// of its secrets or of the branch. With no hint at all, the deploy of a default branch or a tag is the live one.
-func hintedTargets(c *engine.Call, job pipeline.Job, event pipeline.Event, report engine.Report) []engine.Target {
+// namedInJob gives the environments that a job's names speak of: those of its settings for a stage, of the job, of its workflow,
+// of its secrets or of the branch. IsSettled is also true where they speak of a stage that is on no map.
+func namedInJob(c *engine.Call, job pipeline.Job, event pipeline.Event) (targets []engine.Target, isSettled bool) {
 	line, _, _ := strings.Cut(event.Ref, "/") // fix/prod-login says nothing of a stage
 	own := job.Labels[max(len(job.Labels)-2, 0):]
-	for _, names := range [][]string{{job.Environment}, own, job.Labels, job.Secrets, {line}} {
+	for _, names := range [][]string{{job.Environment}, stageSettings(job, event), own, job.Labels, job.Secrets, {line}} {
 		names = slices.DeleteFunc(pipeline.Words(names...), lexicon.Set("test tests").Has) // as in "Test and deploy"
 		if targets := namedEnvironments(c, names...); len(targets) > 0 || policy.LooksNotLive(strings.Join(names, " ")) {
-			return targets
+			return targets, true
 		}
 	}
+	return nil, false
+}
+
+// stageSettings gives the values that a run's inputs, or else a job's own settings, have under a name such as environment.
+func stageSettings(job pipeline.Job, event pipeline.Event) (values []string) {
+	picksStage := func(name string) bool {
+		return hasWord(name, "env environment stage destination") && !hasWord(name, "node rails mix rack file path name var vars")
+	}
+	for _, name := range slices.Sorted(maps.Keys(event.Inputs)) {
+		if picksStage(name) {
+			values = append(values, event.Inputs[name])
+		}
+	}
+	for _, step := range job.Steps {
+		for _, setting := range slices.Concat(step.With, step.Env) {
+			if len(event.Inputs) == 0 && picksStage(setting.Name) && len(lexicon.Words(setting.Value)) == 1 {
+				values = append(values, setting.Value)
+			}
+		}
+	}
+	return values
+}
+
+// hintedTargets gives what a deploy may change whose steps show no environment. With no hint at all, the deploy of a default branch or a tag is the live one.
+func hintedTargets(c *engine.Call, job pipeline.Job, event pipeline.Event, report engine.Report) []engine.Target {
+	if targets, isSettled := namedInJob(c, job, event); isSettled {
+		return targets
+	}
+	line, _, _ := strings.Cut(event.Ref, "/")
 	showsTarget := slices.ContainsFunc(report.Aims, func(aim engine.Aim) bool {
-		return aim.Effect > policy.Read && !aim.Possible && aim.Kind != policy.NameStage && aim.Name != "default" && !policy.LooksLive(aim.Name)
+		return aim.Effect > policy.Read && !aim.Possible && aim.Kind != policy.NameStage && aim.Name != engine.DefaultProfile && !policy.LooksLive(aim.Name)
 	})
 	isMainLine := event.Ref == event.DefaultBranch || lexicon.In("main master trunk release stable deploy", line)
 	if showsTarget || event.Kind == pipeline.Opened || event.Kind == pipeline.Push && !isMainLine {

@@ -2,12 +2,15 @@ package git
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/programs/unix"
+	"relaybay/pkg/guard/reach"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig/pipeline"
 )
@@ -121,6 +124,9 @@ func pushRef(c *engine.Call, repository, refspec, current string) {
 		ref := strings.ReplaceAll(strings.TrimPrefix(branch, "refs/heads/"), "*", pipeline.Unknown)
 		targets = append(targets, startedBy(c, repository, pipeline.Event{Kind: pipeline.Push, Ref: ref})...)
 	}
+	if len(targets) == 0 {
+		targets = branchNamedLive(c, repository, branch)
+	}
 	if host, app, _ := strings.Cut(repository, "/"); host == "git.heroku.com" {
 		targets = append(targets, c.Cloud("heroku", engine.Found{Text: app, After: ", by its git remote"})...)
 	} else if len(targets) == 0 && len(c.Map().Branch(repository, "")) == 0 && len(c.PartOf) == 0 {
@@ -129,6 +135,19 @@ func pushRef(c *engine.Call, repository, refspec, current string) {
 	if len(targets) > 0 {
 		c.Reach(effect, targets)
 	}
+}
+
+// branchNamedLive takes a branch called production, in the project's own repository, for one that something outside it deploys.
+// Where the map says which branch production deploys from, that holds.
+func branchNamedLive(c *engine.Call, repository, branch string) []engine.Target {
+	if !lexicon.In("production prod live", strings.TrimPrefix(branch, "refs/heads/")) {
+		return nil
+	}
+	targets := engine.Found{Before: "would change the branch that is named for "}.Targets(c.Map().Stage("production"))
+	_, isHere := checkoutOf(c, repository)
+	return slices.DeleteFunc(targets, func(t engine.Target) bool {
+		return !isHere || slices.ContainsFunc(c.Map().Branch(repository, ""), func(n reach.Name) bool { return n.Environment == t.Environment })
+	})
 }
 
 // BranchTargets gives the environments that deploy from a branch. One that is not known may be any.

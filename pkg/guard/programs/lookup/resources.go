@@ -7,6 +7,7 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/parse"
+	"relaybay/pkg/guard/reach"
 	"relaybay/pkg/policy"
 )
 
@@ -29,6 +30,9 @@ func Resources(c *engine.Call, provider string, words []string) []engine.Target 
 			// Most words are no target at all, so only one that says what it is counts as an aim. One with a dot is a file.
 			if len(listed) > 0 || (policy.LooksLive(id) || policy.LooksNotLive(id)) && !strings.Contains(id, ".") && id == ids[len(ids)-1] {
 				listed = engine.AimedAt(c, policy.Identifier{Kind: policy.NameCloud, Name: id, Part: provider}, c.Given(word), listed)
+			}
+			if len(listed) == 0 && reach.IsPlainWord(id) && len(id) > len("production") && policy.HoldsProd(id) && !policy.LooksLive(id) {
+				listed = c.Stage(engine.Found{Text: "prod", Before: "names a resource of "})
 			}
 			targets = append(targets, listed...)
 		}

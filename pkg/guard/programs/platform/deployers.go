@@ -42,12 +42,32 @@ var deployerRows = []engine.Program{
 		elsewhere npx trigger.dev@latest deploy --env staging`,
 	},
 	{
-		Names:      "cap mina dep",
+		Names:      "hugo",
 		Capability: policy.CapDeploy,
-		DryRun:     "-n --dry-run",
+		DryRun:     "--dryRun",
+		Grammar:    flags.Grammar{Valued: "-b --baseURL -e --environment -d --destination -s --source --target"},
+		Verbs:      engine.Verbs{Offline: "., *", Write: "deploy"},
+		Examples: `
+		write hugo deploy
+		elsewhere hugo --minify --baseURL https://shop.acme.example`,
+	},
+	{
+		Names:      "cap mina dep deployer deployer.phar",
+		Capability: policy.CapDeploy,
+		Grammar:    flags.Grammar{Valued: "-f --file -o --option --branch --tag --revision --hosts --roles -l --limit"},
+		DryRun:     "-n --dry-run --plan",
 		Model:      capistrano,
-		Verbs:      engine.Verbs{Offline: "., install, -T|--tasks", Read: "doctor*|deploy:check|deploy:pending", Write: "deploy*"},
-		Examples:   `write cap production deploy:rollback`,
+		Verbs: engine.Verbs{
+			Offline: "., install|init|list|help|tree|config|ensure|self-update, -T|--tasks",
+			Read:    "doctor*|deploy:check|deploy:pending*|releases|log|logs|logs:*|*:log|*:logs|*:status",
+			Write:   "deploy*",
+		},
+		Examples: `
+		write cap production deploy:rollback
+		write mkdir -p config/deploy && echo 'server "shop-prod"' > config/deploy/eu.rb && cap eu deploy
+		elsewhere mkdir -p config/deploy && echo 'server "shop-staging"' > config/deploy/eu.rb && cap eu deploy
+		write echo '<?php host("web")->setHostname("shop-prod");' > deploy.php && vendor/bin/dep rollback
+		elsewhere echo '<?php host("a")->setHostname("shop-prod"); host("b")->setHostname("shop-staging");' > deploy.php && dep deploy b`,
 	},
 }
 
@@ -84,17 +104,48 @@ func kamal(c *engine.Call) {
 	c.ByTable()
 }
 
-// capistrano takes its stage from among its tasks.
+// capistrano takes its stage from among its tasks, as Mina and Deployer do.
 func capistrano(c *engine.Call) {
 	var targets []engine.Target
+	var selectors []string
 	tasks := slices.DeleteFunc(slices.Clone(c.Operands), func(operand string) bool {
-		selected := c.Stage(c.Given(strings.TrimPrefix(operand, "to=")))
-		targets = append(targets, selected...)
-		return len(selected) > 0 || strings.Contains(operand, "=")
+		selector := strings.TrimPrefix(strings.TrimPrefix(operand, "to="), "stage=")
+		isStage := len(c.Map().Stage(selector)) > 0 || policy.LooksLive(selector) && !strings.ContainsAny(selector, ":=")
+		if isStage || c.Exists("config/deploy/"+selector+".rb") || strings.HasPrefix(c.Name, "dep") && operand != c.Operand(0) {
+			selectors, targets = append(selectors, selector), append(targets, c.Stage(c.Given(selector))...)
+			return true
+		}
+		return strings.Contains(operand, "=")
 	})
+	if len(targets) == 0 {
+		targets = deployMachines(c, selectors)
+	}
 	c.Offline()
 	for _, task := range tasks {
 		c.Args = c.WithOperands(task)
 		c.Reach(c.Verb(), targets)
 	}
+}
+
+// deployMachines gives the environments of the machines that some stages select, or with none of all that the tool has.
+func deployMachines(c *engine.Call, selectors []string) (targets []engine.Target) {
+	if strings.HasPrefix(c.Name, "dep") {
+		file, text, _ := toolconfig.FindUpward(c, c.Dir, append(c.All("-f --file"), "deploy.php", "deploy.yaml", "deploy.yml")...)
+		c.LoadNearest(".env.local", ".env") // a deploy.php that asks for variables mostly loads these
+		for _, host := range toolconfig.DeployerHosts(file, text, c.Env.Get) {
+			if len(selectors) == 0 || slices.ContainsFunc(selectors, func(s string) bool { return s == "all" || s == host.Alias || s == host.Stage }) {
+				targets = append(targets, engine.SSHHost(c, engine.FromFile(file, cmp.Or(host.Address, host.Alias)), "")...)
+			}
+		}
+		return targets
+	}
+	file := "config/deploy.rb"
+	if len(selectors) > 0 {
+		file = "config/deploy/" + selectors[0] + ".rb"
+	}
+	text, _ := c.ReadFile(file)
+	for _, server := range toolconfig.CapistranoServers(text) {
+		targets = append(targets, engine.SSHHost(c, engine.FromFile(file, server), "")...)
+	}
+	return targets
 }

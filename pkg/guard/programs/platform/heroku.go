@@ -53,11 +53,13 @@ var herokuRows = []engine.Program{
 	{
 		Names:      "gigalixir scalingo clever",
 		Capability: policy.CapDeploy,
-		Grammar:    flags.Grammar{Valued: "-a --app --app_name --alias"},
+		Grammar:    flags.Grammar{Valued: "-a --app --app_name --alias --region --addon --remote"},
 		Target:     []engine.Source{{Find: appOfRemote}},
 		Verbs: engine.Verbs{
 			Offline: "., login|logout|help|version|apps|account*",
-			Read:    "logs|status|stats|*:list|*:get|*-list|*-info" + ", " + "config|env|ps|pg|releases|domains|pg:backups",
+			Read: `logs|status|stats|*:list|*:get|*-list|*-info|*-logs|config|env|ps|pg|releases|domains|pg:backups,
+				deployments|deployment-follow|addons|addons-config|backups|backups-download|timeline|collaborators|alerts|autoscalers|cron-tasks,
+				notifiers|log-drains|logs-archives|integration-link|env-get|db-tunnel|activity|accesslogs`,
 			Write:   "env|config set|import|import-vars|update",
 			Destroy: "env rm",
 			Unknown: "run|*console|*ssh|*psql",

@@ -14,7 +14,7 @@ var netlifyRows = []engine.Program{
 		Model:      netlify,
 		Grammar:    flags.Grammar{Valued: "-s --site --context -d --dir --alias -m --auth"},
 		Target:     []engine.Source{{Find: netlifyTarget}},
-		Verbs: engine.Verbs{Read: "status*|logs*|watch|open*|*:list|*:get|*:info|*:show|*:search, database|db status, database|db migrations pull", Offline: "., dev|build|serve|link|unlink|login|logout|init|help|switch|clone|completion*|recipes*, " +
+		Verbs: engine.Verbs{Read: "status*|logs*|watch|open*|*:list|*:get|*:info|*:show|*:search, database|db status, database|db migrations pull, api list*|get*|show*|search*", Offline: "., dev|build|serve|link|unlink|login|logout|init|help|switch|clone|completion*|recipes*, " +
 			"functions:build|functions:create|functions:serve|functions:invoke|sites:create, database|db init|reset, database|db migrations new|apply|reset"},
 		Examples: `
 		write netlify deploy --prod --dir dist

@@ -6,8 +6,10 @@ import (
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/programs/git"
 	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
@@ -69,10 +71,21 @@ func wrangler(c *engine.Call) {
 	switch {
 	case local:
 		c.Offline()
+	case c.Operand(0) == "pages" && lexicon.In("deploy publish", c.Operand(1)) && isPreviewBranch(c):
+		c.StaysHere()
+		c.Reach(policy.Write, c.Stage(c.Flag("--branch")))
+		c.TakesText()
 	case c.Operand(0) == "d1" && c.Operand(1) == "execute":
 		c.SetAction("d1", "execute")
 		c.Reach(query.EffectOfSQL(cmp.Or(c.Value("--command"), c.Input(c.Value("--file")).Read())), c.Targets())
 	default:
 		c.ByTable()
 	}
+}
+
+// isPreviewBranch reports whether a deploy to Pages names a branch other than the one that its production is made from.
+func isPreviewBranch(c *engine.Call) bool {
+	branch := c.Value("--branch")
+	return branch != "" && !bash.HasHole(branch) && !lexicon.In("main master release", branch) && !policy.LooksLive(branch) &&
+		branch != git.Repository(c).DefaultBranch(c)
 }

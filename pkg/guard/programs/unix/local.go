@@ -93,7 +93,7 @@ var localRows = []engine.Program{
 		actionlint ruff black isort flake8 pylint mypy pyright bandit rubocop standardrb brakeman phpstan psalm php-cs-fixer pint
 		gofmt goimports gofumpt golangci-lint staticcheck rustc rustfmt rustup gcc g++ cc clang clang-format cmake ninja javac
 		webpack rollup esbuild parcel swc babel tsup postcss tailwindcss sass ng vue-cli-service react-scripts storybook
-		gatsby hugo jekyll mkdocs sphinx-build typedoc pandoc convert magick ffmpeg dot mmdc protoc buf sqlc sqlfluff
+		gatsby jekyll mkdocs sphinx-build typedoc pandoc convert magick ffmpeg dot mmdc protoc buf sqlc sqlfluff
 		pg_format tflint tfsec checkov terraform-docs trivy semgrep gitleaks kustomize kubeval kubeconform kube-linter conftest
 		opa ansible-lint ansible-galaxy ansible-vault ansible-inventory ansible-doc cfn-lint jsonnet cue ytt pre-commit lefthook
 		husky lint-staged commitlint changeset git-cliff mkcert gpg age virtualenv

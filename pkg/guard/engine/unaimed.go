@@ -1,0 +1,59 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/policy"
+)
+
+// weighUnaimed handles a program that changes something away from this machine, and shows nothing of where.
+func (c *Call) weighUnaimed() {
+	a := c.account
+	if len(a.targets) > 0 || a.local || a.started || a.text || len(c.PartOf) > 0 || c.Program.Local {
+		return
+	}
+	changes := c.isKnown() && c.Program.Capability != "" && c.Program.Capability != policy.Default && a.effect > policy.Read
+	if deploys := c.saysItDeploys(); changes || deploys {
+		c.on.ChangesUnmapped = true
+		// Only a stage can hide in an aim that is on no map: any other is a place of its own.
+		if deploys && !c.Away && !slices.ContainsFunc(a.aims, func(aim Aim) bool { return aim.Name != DefaultProfile }) && !NamesOtherStage(c) {
+			c.touch(policy.Write, Found{Before: "deploys to a target that cannot be told, which may be "}.Targets(c.Map().Own(policy.NameStage)))
+		}
+	}
+}
+
+// DefaultProfile is the name of the AWS profile that is used unasked. It means another account on each machine.
+const DefaultProfile = "default"
+
+// deploysElsewhere are the tools whose `deploy` is to a local chain, a folder, a registry of packages or a site of documents.
+const deploysElsewhere = "hardhat truffle anchor forge brownie ape dfx rush mike docusaurus storybook nuget dotnet lein clojure"
+
+func (c *Call) saysItDeploys() bool {
+	if c.isKnown() {
+		return c.Program.Capability == policy.CapDeploy && c.account.effect > policy.Read && len(c.verb) > 0 && c.verb[0] == "deploy"
+	}
+	return c.Operand(0) == "deploy" && !lexicon.In(deploysElsewhere, c.Name) && !c.Has("--dry-run --dryrun --help -h --local")
+}
+
+// NamesOtherStage reports whether a call's words, or a variable that picks a stage, speak of some other place than live.
+func NamesOtherStage(c *Call) bool {
+	var names []string
+	for _, word := range c.Argv[1:] {
+		if word = word[strings.IndexByte(word, '=')+1:]; strings.Contains(word, "://") {
+			word, _ = policy.SplitAddress(word)
+		}
+		if !strings.ContainsAny(word, "{ ") {
+			names = append(names, word)
+		}
+	}
+	for _, value := range c.Env.Own() {
+		if name := lexicon.Words(value.Name); len(name) > 0 && lexicon.In("env environment stage", name[len(name)-1]) && !IsEveryday(value) {
+			names = append(names, value.Text)
+		}
+	}
+	return !slices.ContainsFunc(names, policy.LooksLive) && slices.ContainsFunc(names, func(name string) bool {
+		return name != "--stage" && (policy.LooksNotLive(name) || policy.EndsInOtherStage(name))
+	})
+}
