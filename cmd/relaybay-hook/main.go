@@ -16,7 +16,7 @@ import (
 
 	"relaybay/internal/client"
 	"relaybay/internal/hook"
-	_ "relaybay/internal/hook/roomystack" // a faster start
+	_ "relaybay/internal/hook/warmstart" // a faster start
 	"relaybay/internal/version"
 )
 

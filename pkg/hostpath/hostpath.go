@@ -36,7 +36,12 @@ func Join(parts ...string) string {
 }
 
 // Dir is filepath.Dir with slashes.
-func Dir(name string) string { return filepath.ToSlash(filepath.Dir(name)) }
+func Dir(name string) string {
+	if last := strings.LastIndexByte(name, '/'); last > 0 && isClean(name) {
+		return name[:last]
+	}
+	return filepath.ToSlash(filepath.Dir(name))
+}
 
 // Rel is filepath.Rel with slashes.
 func Rel(base, target string) (string, error) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
@@ -24,6 +25,8 @@ type Location struct {
 	members []member
 	own     member
 	names   []Name
+	// isSole says that the repository is registered for this one project, as a whole.
+	isSole bool
 }
 
 // member is one of the projects that share a repository.
@@ -128,9 +131,14 @@ func (s *Snapshot) Find(dir string) *Location {
 				l.own = m
 			}
 		}
-		l.Project = l.own.slug
+		l.Project, l.isSole = l.own.slug, len(members) == 1 && len(l.members) == 1 && l.own.folder == ""
 		return l
 	})
+}
+
+// BelongsAsAbove reports whether a folder has the project, names and files of the one above it, going by what it is known to lack.
+func (s *Snapshot) BelongsAsAbove(dir string, lacks func(file string) bool) bool {
+	return !s.ignoresFiles && lacks(dir+"/.git") && lacks(dir+"/"+projectFileName) && s.Find(hostpath.Dir(dir)).isSole
 }
 
 // repository is a working tree and the projects that are registered for it.

@@ -136,7 +136,8 @@ func (d Document) Keys() []string {
 // Entries yields what Get gives for each of Keys, in one pass.
 func (d Document) Entries() iter.Seq2[string, Document] {
 	return func(yield func(string, Document) bool) {
-		mappings := d.appendMerged(nil)
+		var room [2][]node
+		mappings := d.appendMerged(room[:0])
 		if len(mappings) == 0 {
 			return
 		}

@@ -19,6 +19,11 @@ const maxTOMLSize = 1 << 20
 // ReadDocument parses the file at path. A missing file gives a Document that does not exist.
 func ReadDocument(fs FS, path string) Document {
 	text, _ := fs.ReadFile(path)
+	return ParseDocumentOnce(fs, path, text)
+}
+
+// ParseDocumentOnce is ParseDocument for a file that has been read from fs, which may have it parsed already.
+func ParseDocumentOnce(fs FS, path, text string) Document {
 	if cache, keeps := fs.(DocumentCache); keeps && text != "" {
 		return cache.ParsedDocument(path, text)
 	}

@@ -4,6 +4,7 @@ import (
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/reach"
+	"relaybay/pkg/hostpath"
 )
 
 // Call is one program about to run, as its model sees it. The fields are the model's own copy: it may set Dir or Env
@@ -54,6 +55,12 @@ func (c *Call) Parse(grammar flags.Grammar, words []string) flags.Args {
 func (c *Call) Map() *reach.Index {
 	if c.Away {
 		return c.on.index(c.on.dir)
+	}
+	if c.on.indexes[c.Dir] == nil {
+		// Each package of a monorepo would find the same project, by a look at the disk that its listing has settled.
+		if above := hostpath.Dir(c.Dir); above != c.Dir && c.on.snap.BelongsAsAbove(c.Dir, c.on.host.Files.Lacks) {
+			remember(&c.on.indexes, c.Dir, c.on.index(above))
+		}
 	}
 	return c.on.index(c.Dir)
 }

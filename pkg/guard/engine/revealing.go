@@ -41,12 +41,8 @@ const (
 // markSecrets adds to the program's output the secrets that the table says it prints.
 // A program without a word there passes on what those that it starts print.
 func (c *Call) markSecrets() {
-	id, passesOn := c.Program.ID(), len(c.account.printed) > 0
-	for i := range c.on.catalog.Revealing {
-		row := &c.on.catalog.Revealing[i]
-		if !lexicon.In(row.Names, c.Name) && (id == c.Name || !lexicon.In(row.Names, id)) {
-			continue
-		}
+	passesOn := len(c.account.printed) > 0
+	for _, row := range c.revealingRows() {
 		named, matches := row.fits(c)
 		switch {
 		case !matches || row.When != nil && !row.When(c) || c.onlyAsksForHelp():
@@ -67,6 +63,22 @@ func (c *Call) markSecrets() {
 	if passesOn {
 		c.showsAlso(OutputOfSteps(c))
 	}
+}
+
+// revealingRows searches the table once for each program, however often a monorepo's tasks run it.
+func (c *Call) revealingRows() []*Revealing {
+	found := Memo(c, "revealing rows", func() map[[2]string][]*Revealing { return map[[2]string][]*Revealing{} })
+	id := c.Program.ID()
+	rows, isKnown := found[[2]string{c.Name, id}]
+	if !isKnown {
+		for i := range c.on.catalog.Revealing {
+			if row := &c.on.catalog.Revealing[i]; lexicon.In(row.Names, c.Name) || id != c.Name && lexicon.In(row.Names, id) {
+				rows = append(rows, row)
+			}
+		}
+		found[[2]string{c.Name, id}] = rows
+	}
+	return rows
 }
 
 func selectsNoSecret(flag flags.Flag) bool {

@@ -90,21 +90,25 @@ func verbAfterNoun(words []string) (effect policy.Effect, isVerb bool) {
 
 // Words splits a name in snake, kebab or camel case into lower-case words.
 func Words(name string) []string {
-	var spaced strings.Builder
-	previous := byte(0)
-	for _, b := range []byte(name[:min(len(name), 200)]) {
-		upper := b >= 'A' && b <= 'Z'
-		if upper && previous >= 'a' && previous <= 'z' {
-			spaced.WriteByte(' ')
-		}
-		previous = b
-		if upper || b >= 'a' && b <= 'z' || b >= '0' && b <= '9' {
-			spaced.WriteByte(b | 0x20)
-		} else {
-			spaced.WriteByte(' ')
+	name = name[:min(len(name), 200)]
+	lower := []byte(name)
+	for i, b := range lower {
+		if 'A' <= b && b <= 'Z' {
+			lower[i] = b | 0x20
 		}
 	}
-	return strings.Fields(spaced.String())
+	text, words, start := string(lower), make([]string, 0, 3), 0
+	isLower := func(b byte) bool { return 'a' <= b && b <= 'z' }
+	for i := 0; i <= len(text); i++ {
+		parts := i == len(text) || !isLower(text[i]) && (text[i] < '0' || text[i] > '9')
+		if i > start && (parts || name[i] != text[i] && isLower(name[i-1])) {
+			words, start = append(words, text[start:i]), i
+		}
+		if parts {
+			start = i + 1
+		}
+	}
+	return words
 }
 
 // NamedEffect is EffectOfName for a caller that needs only the effect.

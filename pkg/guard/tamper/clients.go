@@ -67,9 +67,12 @@ func endsIn(dir, name string) bool {
 
 func (f *Folder) holds(file string, env Lookup) bool {
 	dir, name := hostpath.Fold(hostpath.Dir(file)), hostpath.Fold(path.Base(file))
+	if !endsIn(dir, hostpath.Fold(f.Name)) && dir != hostpath.Fold(f.moved(env)) {
+		return false
+	}
 	for pattern := range strings.FieldsSeq(f.Files) {
 		if matched, _ := path.Match(pattern, name); matched {
-			return endsIn(dir, hostpath.Fold(f.Name)) || dir == hostpath.Fold(f.moved(env))
+			return true
 		}
 	}
 	return false

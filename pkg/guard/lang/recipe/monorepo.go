@@ -12,7 +12,6 @@ import (
 // project is a package of a monorepo, as Turborepo and Nx see it.
 type project struct {
 	Workspace
-	manifest toolconfig.Document
 	// settings is its turbo.json or project.json.
 	settings toolconfig.Document
 	// packageName is the manifest's, which Nx may not go by.
@@ -44,11 +43,15 @@ func newMonorepo(fs toolconfig.FS, root, settingsFile string) *monorepo {
 	for _, workspace := range Workspaces(fs, root) {
 		m.addProject(workspace, settingsFile)
 	}
+	m.steps = make([]Step, 0, len(m.projects))
 	return m
 }
 
 func (m *monorepo) addProject(workspace Workspace, settingsFile string) *project {
-	p := &project{Workspace: workspace, manifest: toolconfig.ReadDocument(m.fs, hostpath.Join(workspace.Dir, "package.json"))}
+	p := &project{Workspace: workspace}
+	if !p.manifest.Exists() {
+		p.manifest = toolconfig.ReadDocument(m.fs, hostpath.Join(workspace.Dir, "package.json"))
+	}
 	p.packageName = p.manifest.Get("name").Text()
 	if settingsFile != "" {
 		p.settings = toolconfig.ReadDocument(m.fs, hostpath.Join(workspace.Dir, settingsFile))

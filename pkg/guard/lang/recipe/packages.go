@@ -12,11 +12,11 @@ import (
 
 // manifest finds the nearest of names, and gives it parsed, with its folder.
 func manifest(fs toolconfig.FS, dir string, names ...string) (toolconfig.Document, string) {
-	path, _, found := toolconfig.FindUpward(fs, dir, names...)
+	path, text, found := toolconfig.FindUpward(fs, dir, names...)
 	if !found {
 		return toolconfig.Document{}, dir
 	}
-	return toolconfig.ReadDocument(fs, path), hostpath.Dir(path)
+	return toolconfig.ParseDocumentOnce(fs, path, text), hostpath.Dir(path)
 }
 
 func withArguments(script string, args []string) string {

@@ -191,7 +191,12 @@ func TestPackageScripts(t *testing.T) {
 	expect(t, "composer", describe(Composer(fs, "/p", "go", args[:1])), "A=1 php artisan migrate -x")
 	expect(t, "deno", describe(Deno(fs, "/p", "ship", args[:1])), "a; b -x")
 	expect(t, "deno", describe(Deno(fs, "/p", "go", nil)), "a; b; c")
-	expect(t, "lists", fmt.Sprint(PackageScripts(fs, "/p"), Workspaces(fs, "/p/apps/old")), "[postgo go prego] [{@x/b /p/apps/a/b}]")
+	expect(t, "scripts", fmt.Sprint(PackageScripts(fs, "/p")), "[postgo go prego]")
+	var workspaces []string
+	for _, workspace := range Workspaces(fs, "/p/apps/old") {
+		workspaces = append(workspaces, workspace.Name, workspace.Dir)
+	}
+	expect(t, "workspaces", fmt.Sprint(workspaces), "[@x/b /p/apps/a/b]")
 }
 
 func TestExplodingFilesAreCutShort(t *testing.T) {

@@ -26,7 +26,7 @@ func Turbo(fs toolconfig.FS, dir string, call TurboCall) []Step {
 	root := dir
 	for at := range toolconfig.Upward(dir) { // a package may have a turbo.json of its own, which extends the top one
 		file, text, found := toolconfig.FindIn(fs, at, "turbo.json", "turbo.jsonc", "lerna.json")
-		if found && !toolconfig.ParseDocument(file, text).Get("extends").Exists() {
+		if found && !toolconfig.ParseDocumentOnce(fs, file, text).Get("extends").Exists() {
 			root = at
 			break
 		}

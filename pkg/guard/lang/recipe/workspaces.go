@@ -13,7 +13,10 @@ import (
 const maxWorkspaceDepth = 3
 
 // Workspace is a package of a monorepo.
-type Workspace struct{ Name, Dir string }
+type Workspace struct {
+	Name, Dir string
+	manifest  toolconfig.Document
+}
 
 // Workspaces lists the packages of the nearest monorepo, from pnpm-workspace.yaml or the workspaces of package.json.
 func Workspaces(fs toolconfig.FS, dir string) []Workspace {
@@ -37,14 +40,15 @@ func findWorkspaces(fs toolconfig.FS, root string, patterns []string) []Workspac
 			dirs, wanted[dir] = append(dirs, dir), !excluded && !strings.Contains(strings.TrimPrefix(dir, root), "node_modules")
 		}
 	}
-	var workspaces []Workspace
+	workspaces := make([]Workspace, 0, len(dirs))
 	for _, dir := range dirs {
 		if !wanted[dir] {
 			continue
 		}
 		wanted[dir] = false
-		if file, _, found := toolconfig.FindIn(fs, dir, "package.json"); found {
-			workspaces = append(workspaces, Workspace{Name: toolconfig.ReadDocument(fs, file).Get("name").Text(), Dir: dir})
+		if file, text, found := toolconfig.FindIn(fs, dir, "package.json"); found {
+			manifest := toolconfig.ParseDocumentOnce(fs, file, text)
+			workspaces = append(workspaces, Workspace{manifest.Get("name").Text(), dir, manifest})
 		}
 	}
 	return workspaces
