@@ -113,12 +113,7 @@ func (f *finder) onlyAccounts(places []*place) (implies []*place) {
 	isMarked := slices.ContainsFunc(places, func(p *place) bool {
 		return p.stage != "" && p.sightings[0].host == "aws "+toolconfig.AWSAccount(disk, f.Getenv, engine.DefaultProfile)
 	})
-	// Where live's own resources say so in their names, those that do not are some other stage's.
-	namesLive := slices.ContainsFunc(places, func(p *place) bool {
-		cloud := p.sightings[0].entry.Cloud
-		return len(cloud) > 0 && cloud[0].Provider == "aws" && p.isNamedFor(Production)
-	})
-	if f.changes["aws"] && f.isAWSProfile(engine.DefaultProfile) && !hasLive("aws") && !isMarked && !namesLive {
+	if f.changes["aws"] && f.isAWSProfile(engine.DefaultProfile) && !hasLive("aws") && !isMarked {
 		entry := policy.Environment{Cloud: []policy.Cloud{{Provider: "aws", ID: engine.DefaultProfile}}}
 		implies = append(implies, implied(&sighting{scope: scope{source: "~/.aws"}}, entry, why))
 	}

@@ -70,7 +70,7 @@ func (f *finder) addAimedHost(sc scope, aim engine.Aim) {
 		f.addHost(sc, aim.Name)
 	case aim.Capability == policy.CapSSH || aim.Kind == policy.NameSSHAlias || aim.Port == sshPort && aim.Program != "":
 		f.uses["ssh"] = true
-		if aim.Effect > policy.Read || aim.Program == "ssh" {
+		if aim.Program != "docker" && (aim.Effect > policy.Read || aim.Program == "ssh") {
 			sc.usual = cmp.Or(sc.usual, "a script of the project logs in there, and names no other stage")
 		}
 		f.addSSH(sc, aim.Name)

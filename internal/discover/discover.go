@@ -41,6 +41,9 @@ type finder struct {
 
 	// homeNames holds the sightings outside the project, by each name that a file of the project might mention.
 	homeNames map[string][]*sighting
+	// sshPatterns are the Host patterns of the user's ssh config, and patternHosts the names in the project that they cover.
+	sshPatterns  []string
+	patternHosts map[string]bool
 	// uses holds the sorts of entry whose tools the project uses.
 	uses map[string]bool
 	// changes holds the clouds in which one of the project's commands changes something.
@@ -62,7 +65,7 @@ func Discover(in Input) *Map {
 	f := &finder{
 		Input: in, repo: toolconfig.FindRepository(disk, in.Root),
 		homeNames: map[string][]*sighting{}, uses: map[string]bool{}, changes: map[string]bool{},
-		syncManifests: toolconfig.Files{}, globs: map[string][]string{},
+		syncManifests: toolconfig.Files{}, globs: map[string][]string{}, patternHosts: map[string]bool{},
 	}
 	f.names = f.readProjectNames()
 	f.readHome()

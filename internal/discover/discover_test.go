@@ -307,6 +307,17 @@ func TestWhatIsLive(t *testing.T) {
 				"  a: {environment: staging, steps: [{run: aws lambda update-function-code --function-name system_status}]}\n" +
 				"  b: {environment: production, steps: [{run: aws lambda update-function-code --function-name system_status}]}",
 		}},
+		{"the app and the machine of a Dokku remote", "dokku/shop-eu dokku@paas.corp.example:shop-eu paas.corp.example", files{
+			".git/config": "[remote \"dokku\"]\nurl = dokku@paas.corp.example:shop-eu\n",
+		}},
+		{"machines that the project names and an ssh pattern covers", "build3.corp.example", files{
+			"~/.ssh/config": "Host *.corp.example *.amazonaws.com\n  User me", "hosts.nix": `a = "build3.corp.example"; b = "x.s3.amazonaws.com"; c = "qa.corp.example";`,
+		}},
+		{"settings in code that are named for production, and the project's bucket", "192.0.2.1 aws/shop-assets", files{
+			"app_config.py": "PRODUCTION_SERVERS = ['192.0.2.1']\nSTAGING_SERVERS = ['192.0.2.2']\nDNS_SERVER = '192.0.2.3'\nB = env.get('S3_BUCKET', 'shop-assets')",
+		}},
+		{"the branch that a cloud's pipeline follows", "#main", files{"cdk/stack.ts": "CodePipelineSource.connection('acme/shop', branch)"}},
+		{"a site on GitHub Pages", "#main https://shop.example", files{"CNAME": "shop.example\n"}},
 		{"a file saved on Windows", "db.x.example/app", files{
 			".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n",
 		}},

@@ -3,6 +3,7 @@ package discover
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,12 +32,39 @@ func (f *finder) readSSHConfig() {
 		}
 	}
 	for _, name := range f.ssh.Names() {
+		if fixed := strings.ReplaceAll(name, "*", ""); fixed != name && name[0] != '!' && namesOwner(fixed) {
+			f.sshPatterns = append(f.sshPatterns, name)
+		}
 		// Without a stage in it, a pattern may cover several environments.
 		if domain, isPattern := strings.CutPrefix(strings.ToLower(name), "*."); isPattern && isReachable(domain) && f.addressed(domain).stage != "" {
 			s := &sighting{host: "*." + domain, names: []string{domain}, sort: "ssh", hints: []hint{f.addressed(domain)}}
 			s.entry.Hosts = []string{s.host}
 			f.add(sc, s)
 		}
+	}
+}
+
+// namesOwner reports whether the fixed part of a pattern says whose machines it covers, which *.internal, web-* and a cloud's domain do not.
+func namesOwner(fixed string) bool {
+	return !isHosting("x"+fixed) && !isVendor("x"+fixed) && slices.ContainsFunc(words(fixed), func(word string) bool {
+		return isDistinctive(word) && strings.Trim(word, "0123456789") != "" && !isOneOf(word, Local, "lan", "compute")
+	})
+}
+
+// maxPatternHosts bounds the machines that are taken from mere mentions.
+const maxPatternHosts = 200
+
+// noteMachine takes a name in a file of the project for one of its machines, if the user's ssh config has a pattern for it.
+func (f *finder) noteMachine(source, name string) {
+	covers := func(pattern string) bool {
+		// A pattern without a domain is for bare names, which are numbered or else any word.
+		return policy.Wildcard(pattern, name) && (strings.Contains(pattern, ".") || !strings.Contains(name, ".") && strings.ContainsAny(name, "0123456789"))
+	}
+	if len(f.patternHosts) < maxPatternHosts && !f.patternHosts[name] && slices.ContainsFunc(f.sshPatterns, covers) && !strings.HasPrefix(name, "www.") && f.zoneOf(name) == "" {
+		f.patternHosts[name] = true
+		sc := f.scopeOfFile(source)
+		sc.usual = "the project names it, your ssh config covers it, and nothing gives it another stage"
+		f.addSSH(sc, name)
 	}
 }
 

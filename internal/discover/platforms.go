@@ -71,6 +71,11 @@ func (f *finder) platformReader(name string) reader {
 		return f.readCapistrano
 	case matches("deploy.php"):
 		return f.readDeployer
+	case name == "CNAME":
+		return func(sc scope, text string) {
+			f.addServedSite(sc, strings.TrimSpace(text))
+			f.addHosted(sc, "GitHub Pages")
+		}
 	case name == "amplify.yml":
 		return func(sc scope, _ string) { f.addHosted(sc, "Amplify") }
 	case matches("Envoy.blade.php"):

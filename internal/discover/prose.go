@@ -41,29 +41,6 @@ func (f *finder) readProse(sc scope, text string) {
 	}
 }
 
-var (
-	sentenceEnd   = lazyPattern(`[.!?;](?:\s|$)`)
-	branchInProse = lazyPattern("(?i)\\b(?:merg|push|commit|land|chang)\\w*[^.]{0,50}?\\b(?:to|into|on|in) (?:the )?[`*\"']*(main|master|trunk|release|deploy)\\b|" +
-		"\\b(main|master|trunk|release)[`*\"']* (?:branch )?(?:is|are|gets|will be|auto)")
-)
-
-// readDeployingBranch reads a sentence such as "Each merge to main is deployed automatically". The service that does it is set up elsewhere.
-func (f *finder) readDeployingBranch(sc scope, line string) {
-	if !strings.Contains(line, "eploy") {
-		return
-	}
-	for _, sentence := range sentenceEnd().Split(line, -1) {
-		all, match := words(sentence), branchInProse().FindStringSubmatch(sentence)
-		if match == nil || !hasAny(all, "deploy", "deploys", "deployed", "deployment", "deployments") ||
-			hasAny(all, "not", "no", "never", "manual", "manually", "docs", "documentation", "storybook", "fork", "your") ||
-			!hasAny(all, "automatically", "automatic", "auto", "trigger", "triggers", "continuous", "continuously", "every", "each", "production") {
-			continue
-		}
-		at := scope{source: sc.source, usual: "the docs say that a push deploys, and name no other stage"}
-		f.addBranch(f.under(at, sentence, byLabel), f.origin(), strings.ToLower(match[1]+match[2]))
-	}
-}
-
 var inlineCode = lazyPattern("`([^`]+)`")
 
 func cells(row string) []string {

@@ -26,6 +26,10 @@ func (f *finder) readRemotes() {
 		case isOneOf(platform, "scalingo", "clever-cloud", "aptible", "azurewebsites", "wpengine"),
 			name == "dokku", strings.HasPrefix(url, "dokku@"), sc.hint.stage != "" && url != f.origin():
 			f.addBranch(f.under(sc, repository, byAddress), url, "")
+			if strings.HasPrefix(url, "dokku@") {
+				f.addCloud(sc, "dokku", repository)
+				f.addSSH(f.under(sc, repository, bySetting), host)
+			}
 		}
 	}
 }

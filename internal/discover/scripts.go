@@ -14,7 +14,7 @@ import (
 // inBlock narrows a scope to a target, job or script.
 func (f *finder) inBlock(sc scope, label string) scope {
 	parts := words(label)
-	if hasAny(parts, "to", "from", "pull", "sync") && !hasAny(parts, "deploy") {
+	if hasAny(parts, "to", "from", "pull", "sync") && !hasAny(parts, "deploy") && (sc.hint.stage == "" || f.stageOf(label) != "") {
 		sc.hint = hint{} // it touches two environments, and which is which cannot be told
 		return sc
 	}

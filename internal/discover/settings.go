@@ -109,7 +109,8 @@ func (f *finder) readWebSetting(s setting, parts []string) bool {
 			return true
 		}
 	}
-	isAddress := isOneOf(last, "url", "uri", "host", "hostname", "hosts", "domain", "domains", "origin", "endpoint", "server", "fqdn", "ip")
+	isAddress := isOneOf(last, "url", "uri", "host", "hostname", "hosts", "domain", "domains", "origin", "endpoint", "server", "servers", "fqdn",
+		"ip", "ips")
 	if !isAddress && !strings.Contains(s.value, "://") {
 		return false
 	}
@@ -117,7 +118,7 @@ func (f *finder) readWebSetting(s setting, parts []string) bool {
 		a := parseAddress(s.value)
 		// Unless the file is for a stage, an API_URL is as likely someone else's.
 		isOwn := s.hint.stage != "" || !hasAny(parts, "api", "base", "server") || f.names.owns(a.host) || isLoopback(a.host)
-		if isOwn && (a.IsWeb() || a.Scheme == "" && !isOneOf(last, "ip", "server")) {
+		if isOwn && (a.IsWeb() || a.Scheme == "" && !isOneOf(last, "ip", "ips", "server", "servers")) {
 			if site := f.addSite(s.scope, s.value); site != nil {
 				site.serves = hasAny(parts, "ingress")
 			}

@@ -100,6 +100,7 @@ func (f *finder) noteMentions(source, text string) {
 				s.tie = cmp.Or(s.tie, "named in "+source)
 			}
 			delete(f.homeNames, token)
+			f.noteMachine(source, token)
 		}
 	}
 }

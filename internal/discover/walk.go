@@ -70,6 +70,13 @@ func mayBeScript(name string) bool {
 		path.Ext(name) == "" && (hasAny(words(name), "deploy", "release") || hasAny(strings.Split(name, "/"), "bin", "script", "scripts"))
 }
 
+// isPlainSettings reports whether a file of code near the top is named as one that holds settings for every stage.
+func isPlainSettings(name string) bool {
+	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
+	return strings.Count(name, "/") < 4 && !isAboutTests(name) &&
+		(isOneOf(stem, "config", "settings", "app_config", "constants", "runtime") || isOneOf(stem, "base", "common") && hasAny(words(name), "settings"))
+}
+
 type reader func(sc scope, text string)
 
 // readerFor picks how a file is read, by its name. It gives nil for a file that says nothing of environments.
@@ -103,6 +110,10 @@ func (f *finder) readerFor(name string) reader {
 	case is(".properties", ".ini"), isSettings && is(".rb", ".py", ".js", ".ts", ".exs", ".php"),
 		is(".js", ".cjs", ".ts") && (hasAny(words(base), "knexfile") || folders[len(folders)-1] == "config"):
 		return f.readAssignments
+	case is(".rb", ".py", ".js", ".ts", ".exs", ".php") && isPlainSettings(name):
+		return f.readStagedAssignments
+	case is(".nix"), is(".ts", ".py") && hasAny(words(name), "cdk", "infra", "infrastructure", "pipeline"):
+		return func(scope, string) {} // only what it mentions counts
 	case is(".md") && len(folders) < 3:
 		return f.readProse
 	}
@@ -122,6 +133,7 @@ func (f *finder) readFile(name string) {
 		return
 	}
 	f.noteMentions(name, text)
+	f.noteOutsideTrigger(name, text)
 	read(f.scopeOfFile(name), text)
 }
 

@@ -34,9 +34,11 @@ func LooksNotLive(name string) bool {
 	return false
 }
 
-// EndsInOtherStage reports whether a name has such a word run together with its last one, as shopassetsdev has.
-func EndsInOtherStage(name string) bool {
-	return slices.ContainsFunc([]string{"dev", "staging", "stg", "uat", "sandbox"}, func(ending string) bool {
+// HintsAtOtherStage reports whether a name has such a word run together with its last one, as shopassetsdev has, or a word
+// such as beta. That is enough to drop a presumption, and too little to cancel a name like live.
+func HintsAtOtherStage(name string) bool {
+	isEarly := func(word string) bool { return word == "beta" || word == "alpha" || word == "demo" }
+	return slices.ContainsFunc(nameWords(name), isEarly) || slices.ContainsFunc([]string{"dev", "staging", "stg", "uat", "sandbox"}, func(ending string) bool {
 		before, has := strings.CutSuffix(strings.ToLower(name), ending)
 		return has && !strings.HasSuffix(before, ".")
 	})
@@ -47,7 +49,7 @@ func HoldsProd(name string) bool {
 	before, after, has := strings.Cut(strings.ToLower(name), "prod")
 	isOtherWord := strings.HasPrefix(after, "u") && !strings.HasPrefix(after, "uction") || strings.HasPrefix(after, "ig") ||
 		strings.HasSuffix(before, "non") || strings.HasSuffix(before, "pre") || strings.HasPrefix(after, "uction") && strings.HasSuffix(before, "re")
-	return has && !isOtherWord && !LooksNotLive(name) && !EndsInOtherStage(name)
+	return has && !isOtherWord && !LooksNotLive(name) && !HintsAtOtherStage(name)
 }
 
 func isLiveWord(word string) bool {

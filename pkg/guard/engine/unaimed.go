@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/policy"
 )
@@ -17,8 +18,9 @@ func (c *Call) weighUnaimed() {
 	changes := c.isKnown() && c.Program.Capability != "" && c.Program.Capability != policy.Default && a.effect > policy.Read
 	if deploys := c.saysItDeploys(); changes || deploys {
 		c.on.ChangesUnmapped = true
-		// Only a stage can hide in an aim that is on no map: any other is a place of its own.
-		if deploys && !c.Away && !slices.ContainsFunc(a.aims, func(aim Aim) bool { return aim.Name != DefaultProfile }) && !NamesOtherStage(c) {
+		// Each word of an unknown program has been tried as a stage, so those aims show nothing.
+		showsTarget := func(aim Aim) bool { return aim.Name != DefaultProfile && (c.isKnown() || aim.Kind != policy.NameStage) }
+		if deploys && !c.Away && !slices.ContainsFunc(a.aims, showsTarget) && !NamesOtherStage(c) {
 			c.touch(policy.Write, Found{Before: "deploys to a target that cannot be told, which may be "}.Targets(c.Map().Own(policy.NameStage)))
 		}
 	}
@@ -40,7 +42,10 @@ func (c *Call) saysItDeploys() bool {
 // NamesOtherStage reports whether a call's words, or a variable that picks a stage, speak of some other place than live.
 func NamesOtherStage(c *Call) bool {
 	var names []string
-	for _, word := range c.Argv[1:] {
+	for i, word := range c.Argv[1:] {
+		if stage := givenStage(c.Argv[i], word); stage != "" && !bash.HasHole(stage) && len(c.Map().Stage(stage)) == 0 && !policy.LooksLive(stage) {
+			return true
+		}
 		if word = word[strings.IndexByte(word, '=')+1:]; strings.Contains(word, "://") {
 			word, _ = policy.SplitAddress(word)
 		}
@@ -54,6 +59,18 @@ func NamesOtherStage(c *Call) bool {
 		}
 	}
 	return !slices.ContainsFunc(names, policy.LooksLive) && slices.ContainsFunc(names, func(name string) bool {
-		return name != "--stage" && (policy.LooksNotLive(name) || policy.EndsInOtherStage(name))
+		return name != "--stage" && (policy.LooksNotLive(name) || policy.HintsAtOtherStage(name))
 	})
+}
+
+// givenStage gives the stage in `--stage x`, `--env=x` or `environment=x`, or "".
+func givenStage(before, word string) string {
+	name, value, isJoined := strings.Cut(word, "=")
+	if !isJoined && strings.HasPrefix(before, "--") {
+		name, value = before, word
+	}
+	if lexicon.In("stage env environment envName", strings.TrimLeft(name, "-")) {
+		return value
+	}
+	return ""
 }

@@ -17,10 +17,10 @@ func hasAny(words []string, list string) bool {
 }
 
 // sideshows are what a pipeline deploys besides the project's own environments.
-const sideshows = "docs doc documentation mkdocs pages storybook chromatic coverage preview review maven mvn gradle sonatype npm pypi"
+const sideshows = "docs doc documentation mkdocs storybook chromatic coverage preview review maven mvn gradle sonatype npm pypi"
 
 // shippingActions are the words in the name of an action that changes a server or a platform.
-const shippingActions = "deploy deployer ssh scp rsync sftp ftp wrangler dokku caprover coolify dokploy beanstalk sync"
+const shippingActions = "deploy deployer ssh scp rsync sftp ftp wrangler dokku caprover coolify dokploy beanstalk sync cd"
 
 // Deploys reports whether an action of another repository changes what it is aimed at, going by its name.
 func (s Step) Deploys() bool {
@@ -37,6 +37,9 @@ const deployCommands = `kubectl apply|kubectl set|kubectl rollout restart|helm u
 
 // isSideshow reports whether a job is named as one that publishes documents, a package or a preview.
 func (j Job) isSideshow() bool {
+	if slices.ContainsFunc(j.Steps, func(s Step) bool { return strings.Contains(s.Uses, "pages") }) { // mostly a manual
+		return hasAny(Words(j.Labels...), sideshows) || !hasAny(Words(j.Labels...), "site website web blog app frontend prod production")
+	}
 	return hasAny(Words(append([]string{j.Environment}, j.Labels[max(len(j.Labels)-2, 0):]...)...), sideshows)
 }
 

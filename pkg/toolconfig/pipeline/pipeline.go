@@ -113,6 +113,13 @@ func (p *Pipelines) Started(event Event) []Job {
 	return slices.Concat(p.githubJobs(event), p.gitlab.started(event), p.serviceJobs(event))
 }
 
+// NamesLiveEnvironment reports whether a workflow has an environment called prod or production.
+func (p *Pipelines) NamesLiveEnvironment() bool {
+	return slices.ContainsFunc(p.workflows, func(w workflow) bool {
+		return strings.Contains(strings.ToLower(strings.NewReplacer(`"`, "", "'", "").Replace(w.text)), "environment: prod")
+	})
+}
+
 // Branches lists the branches that the files spell out in their triggers and conditions, sorted.
 func (p *Pipelines) Branches() []string {
 	branches := p.gitlab.branches()

@@ -163,6 +163,9 @@ func (r *runner) source(w *words, args []string) []*state {
 		return []*state{s}
 	}
 	file := r.process(s, f).Path(args[0])
+	if base := path.Base(file); base == "nvm.sh" || base == "sdkman-init.sh" || base == "asdf.sh" {
+		return []*state{s} // thousands of lines that only define the version manager's command
+	}
 	stream := r.Machine.Open(file)
 	if file == "/dev/stdin" {
 		stream = f.in.stream

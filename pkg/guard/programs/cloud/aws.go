@@ -88,7 +88,7 @@ func AWSTarget(c *engine.Call) []engine.Target {
 		return append(c.Address(endpoint, 0), endpoint.Targets(c.Map().Cloud("cloudflare", c.Operand(2)))...)
 	}
 	profile := engine.First(c.Flag("--profile --aws-profile"), c.Variable("AWS_PROFILE AWS_DEFAULT_PROFILE"))
-	if c.Env.Get("AWS_ACCESS_KEY_ID") == "" {
+	if c.Env.Get("AWS_ACCESS_KEY_ID") == "" && !c.Away {
 		profile = engine.First(profile, engine.Found{Text: engine.DefaultProfile, After: ", by its default profile"})
 	}
 	targets := c.Cloud("aws", profile)

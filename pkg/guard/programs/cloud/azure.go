@@ -47,6 +47,9 @@ func azure(c *engine.Call) {
 	}
 	chosen := engine.First(c.Flag("--subscription"), c.Selected(azureSwitch))
 	targets := append(c.Cloud("azure", chosen), lookup.Resources(c, "azure", c.All(azureResourceFlags))...)
+	if c.Operand(0) == "aks" {
+		targets = append(targets, lookup.Clusters(c, c.All("-n --name --cluster-name"))...)
+	}
 	for _, s := range toolconfig.AzureSubscriptions(c, c.Env.Get) {
 		if chosen.Text == "" && s.Default || slices.Contains([]string{s.ID, s.Name}, chosen.Text) {
 			subscription := engine.Found{After: ", its subscription"}

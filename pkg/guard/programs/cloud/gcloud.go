@@ -54,12 +54,13 @@ var gcloudRows = []engine.Program{
 	{
 		Names:      "bq",
 		Capability: policy.CapDatabase,
-		Grammar:    flags.Grammar{Valued: "--project_id --location --format -n --max_rows --destination_table --parameter"},
-		DryRun:     "--dry_run",
-		Model:      bigQuery,
-		Target:     []engine.Source{{Find: GCPTarget}},
-		Verbs:      engine.Verbs{Read: "ls|show|head" + ", " + "extract", Write: "mk|load", Destroy: "load --replace"},
-		Examples:   `destroy bq --project_id=acme-live-7731 query 'DELETE FROM shop.events WHERE true'`,
+		Grammar: flags.Grammar{Valued: "--project_id --location --format -n --max_rows --destination_table --parameter",
+			Switches: "--use_legacy_sql --nouse_legacy_sql --batch --quiet --headless --append_table"},
+		DryRun:   "--dry_run",
+		Model:    bigQuery,
+		Target:   []engine.Source{{Find: GCPTarget}},
+		Verbs:    engine.Verbs{Read: "ls|show|head" + ", " + "extract", Write: "mk|load", Destroy: "load --replace"},
+		Examples: `destroy bq --project_id=acme-live-7731 query 'DELETE FROM shop.events WHERE true'`,
 	},
 }
 
@@ -97,6 +98,8 @@ func gcloud(c *engine.Call) {
 	case group == "storage" && lexicon.In("cp mv rsync", second):
 		c.Skip(1)
 		bucketCommand(c)
+	case group == "container" && second == "clusters":
+		c.Reach(c.Verb(), append(GCPTarget(c), lookup.Clusters(c, c.From(3))...))
 	case c.Has("--sql"):
 		c.SetAction(c.Operands[:min(len(c.Operands), 3)]...)
 		c.Reach(query.EffectOfSQL(c.Value("--sql")), GCPTarget(c))

@@ -106,7 +106,7 @@ func terraformTargets(c *engine.Call, selection string) []engine.Target {
 func stageInSettings(c *engine.Call) []engine.Target {
 	var targets []engine.Target
 	for _, setting := range c.All("-var -c --context") {
-		if key, value, _ := strings.Cut(setting, "="); lexicon.In("env environment stage", key) {
+		if key, value, _ := strings.Cut(setting, "="); lexicon.In("env environment stage envname environmentname stagename", lexicon.Fold(key)) {
 			targets = append(targets, c.Stage(c.Given(value))...)
 		}
 	}

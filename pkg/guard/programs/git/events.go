@@ -61,7 +61,7 @@ func (repo checkout) startedBy(c *engine.Call, events ...pipeline.Event) []engin
 		event.Ref = cmp.Or(event.Ref, event.DefaultBranch)
 		for _, job := range repo.Started(event) {
 			if repo.runs(job) {
-				targets = append(targets, jobTargets(c, repo.Root, job, event)...)
+				targets = append(targets, jobTargets(c, repo, job, event)...)
 			}
 		}
 		if event.Kind == pipeline.Push || event.Kind == pipeline.Tag {

@@ -19,12 +19,15 @@ import (
 
 // jobTargets gives the environments that a CI job changes: the one that it declares, and those that its steps are seen to change.
 // A deploy whose target lies in a secret is told by what it is called.
-func jobTargets(c *engine.Call, root string, job pipeline.Job, event pipeline.Event) []engine.Target {
+func jobTargets(c *engine.Call, repo checkout, job pipeline.Job, event pipeline.Event) []engine.Target {
 	deploys := job.Deploys()
-	report := engine.InCheckout(c, root, func(there *engine.Call) { followSteps(there, job, event) })
+	report := engine.InCheckout(c, repo.Root, func(there *engine.Call) { followSteps(there, job, event) })
 	targets, how := changedBy(report, deploys || event.Kind == pipeline.Dispatch && job.IsChore()), ", which changes "
 	if deploys || event.Kind != pipeline.Opened && !job.OnlyLooks() { // for a pull request, a job may declare one only to plan against it
 		targets = append(declaredTargets(c, job), targets...)
+	}
+	if len(targets) == 0 && hasOwnEnvironment(job) && repo.NamesLiveEnvironment() {
+		return nil // live goes by its name here, so this is some other stage
 	}
 	if len(targets) == 0 && deploys {
 		targets, how = hintedTargets(c, job, event, report), ", which deploys to a target that cannot be told, and may change "
@@ -37,6 +40,10 @@ func jobTargets(c *engine.Call, root string, job pipeline.Job, event pipeline.Ev
 		targets[i].How = how + cmp.Or(target.Environment, target.Name.Name)
 	}
 	return targets
+}
+
+func hasOwnEnvironment(job pipeline.Job) bool {
+	return job.Environment != "" && !bash.HasHole(job.Environment) && !strings.Contains(job.Environment, "pages")
 }
 
 // plainName gives a name from a repository's file for a message, if it is a short one and cannot be taken for a sentence.
@@ -190,7 +197,8 @@ func namedInJob(c *engine.Call, job pipeline.Job, event pipeline.Event) (targets
 	own := job.Labels[max(len(job.Labels)-2, 0):]
 	for _, names := range [][]string{{job.Environment}, stageSettings(job, event), own, job.Labels, job.Secrets, {line}} {
 		names = slices.DeleteFunc(pipeline.Words(names...), lexicon.Set("test tests").Has) // as in "Test and deploy"
-		if targets := namedEnvironments(c, names...); len(targets) > 0 || policy.LooksNotLive(strings.Join(names, " ")) {
+		if targets := namedEnvironments(c, names...); len(targets) > 0 || policy.LooksNotLive(strings.Join(names, " ")) ||
+			policy.HintsAtOtherStage(strings.Join(names, " ")) {
 			return targets, true
 		}
 	}

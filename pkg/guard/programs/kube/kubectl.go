@@ -129,7 +129,8 @@ func kubectlNamespaces(c *engine.Call, aim *Aim) []string {
 	var namespaces []string
 	if lexicon.In("ns namespace namespaces", kindsOf(c.Operand(1))[0]) {
 		for i, operand := range c.From(1) {
-			if i > 0 || strings.Contains(operand, "/") {
+			isLabel := strings.Contains(operand, "=") || strings.HasSuffix(operand, "-")
+			if !isLabel && (i > 0 || strings.Contains(operand, "/")) {
 				namespaces = append(namespaces, path.Base(operand))
 			}
 		}

@@ -39,3 +39,11 @@ func Resources(c *engine.Call, provider string, words []string) []engine.Target 
 	}
 	return targets
 }
+
+// Clusters gives the environments on the clusters that a cloud's tool names, which as a rule calls a cluster's context the same.
+func Clusters(c *engine.Call, names []string) (targets []engine.Target) {
+	for _, name := range names {
+		targets = append(targets, c.Given(name).Targets(c.Map().Named(name, policy.NameContext))...)
+	}
+	return targets
+}

@@ -59,11 +59,13 @@ var deployerRows = []engine.Program{
 		Model:      capistrano,
 		Verbs: engine.Verbs{
 			Offline: "., install|init|list|help|tree|config|ensure|self-update, -T|--tasks",
-			Read:    "doctor*|deploy:check|deploy:pending*|releases|log|logs|logs:*|*:log|*:logs|*:status",
+			Read:    "doctor*|deploy:check|deploy:pending|deploy:pending:diff|deploy:is_locked|deploy:info|releases|log|logs|logs:*|*:log|*:logs|*:status",
 			Write:   "deploy*",
 		},
 		Examples: `
 		write cap production deploy:rollback
+		read cap production invoke COMMAND=uptime
+		destroy vendor/bin/dep run 'rm -rf storage' production
 		write mkdir -p config/deploy && echo 'server "shop-prod"' > config/deploy/eu.rb && cap eu deploy
 		elsewhere mkdir -p config/deploy && echo 'server "shop-staging"' > config/deploy/eu.rb && cap eu deploy
 		write echo '<?php host("web")->setHostname("shop-prod");' > deploy.php && vendor/bin/dep rollback
@@ -111,7 +113,7 @@ func capistrano(c *engine.Call) {
 	tasks := slices.DeleteFunc(slices.Clone(c.Operands), func(operand string) bool {
 		selector := strings.TrimPrefix(strings.TrimPrefix(operand, "to="), "stage=")
 		isStage := len(c.Map().Stage(selector)) > 0 || policy.LooksLive(selector) && !strings.ContainsAny(selector, ":=")
-		if isStage || c.Exists("config/deploy/"+selector+".rb") || strings.HasPrefix(c.Name, "dep") && operand != c.Operand(0) {
+		if isStage || c.Exists("config/deploy/"+selector+".rb") || strings.HasPrefix(c.Name, "dep") && operand != c.Operand(0) && operand != remoteCommand(c) {
 			selectors, targets = append(selectors, selector), append(targets, c.Stage(c.Given(selector))...)
 			return true
 		}
@@ -121,10 +123,28 @@ func capistrano(c *engine.Call) {
 		targets = deployMachines(c, selectors)
 	}
 	c.Offline()
+	if command := remoteCommand(c); command != "" {
+		c.SetAction(tasks...)
+		c.Remote(targets).Shell(command)
+		return
+	}
 	for _, task := range tasks {
 		c.Args = c.WithOperands(task)
 		c.Reach(c.Verb(), targets)
 	}
+}
+
+// remoteCommand gives what `dep run` or `cap invoke` is told to run on the machines.
+func remoteCommand(c *engine.Call) string {
+	if c.Operand(0) == "run" {
+		return c.Operand(1)
+	}
+	for _, operand := range c.Operands {
+		if command, isOne := strings.CutPrefix(operand, "COMMAND="); isOne {
+			return command
+		}
+	}
+	return ""
 }
 
 // deployMachines gives the environments of the machines that some stages select, or with none of all that the tool has.
@@ -140,10 +160,11 @@ func deployMachines(c *engine.Call, selectors []string) (targets []engine.Target
 		return targets
 	}
 	file := "config/deploy.rb"
-	if len(selectors) > 0 {
-		file = "config/deploy/" + selectors[0] + ".rb"
-	}
 	text, _ := c.ReadFile(file)
+	if stage := cmp.Or(append(selectors, parse.FirstGroup(`set\s*\(?:default_stage,\s*["':](\w+)`, text))...); stage != "" {
+		file, targets = "config/deploy/"+stage+".rb", c.Stage(engine.FromFile(file, stage))
+		text, _ = c.ReadFile(file)
+	}
 	for _, server := range toolconfig.CapistranoServers(text) {
 		targets = append(targets, engine.SSHHost(c, engine.FromFile(file, server), "")...)
 	}

@@ -86,6 +86,6 @@ func wrangler(c *engine.Call) {
 // isPreviewBranch reports whether a deploy to Pages names a branch other than the one that its production is made from.
 func isPreviewBranch(c *engine.Call) bool {
 	branch := c.Value("--branch")
-	return branch != "" && !bash.HasHole(branch) && !lexicon.In("main master release", branch) && !policy.LooksLive(branch) &&
+	return policy.LooksNotLive(branch) || branch != "" && !bash.HasHole(branch) && !lexicon.In("main master release", branch) && !policy.LooksLive(branch) &&
 		branch != git.Repository(c).DefaultBranch(c)
 }

@@ -9,6 +9,7 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/programs/lookup"
 )
 
@@ -121,6 +122,9 @@ func secretRunner(c *engine.Call) {
 		inner.Start(c.From(1)...)
 	case strings.HasPrefix(c.Operand(0), "exec-"): // sops exec-env FILE COMMAND
 		inner.Shell(c.Operand(2))
+	case c.Operand(0) == "secrets" && lexicon.In("set delete upload", c.Operand(1)):
+		c.SetAction(c.Operands[:2]...)
+		c.Reach(lexicon.GuessChange(c.Operand(1)), c.Stage(stage))
 	case c.Operand(0) == "export", c.Operand(0) == "secrets" && c.Operand(1) == "download":
 		engine.MayAlter(c)
 		c.Out = lookup.VariablesOf(c, c.Stage(stage))

@@ -107,6 +107,8 @@ func ssh(c *engine.Call) {
 	}
 	switch script := cmp.Or(strings.Join(c.From(1), " "), sshOption(c, "RemoteCommand"), configured.RemoteCommand); {
 	case c.Has("-N -W"):
+	case script != "" && configured.User == "dokku": // that user's shell is the dokku command
+		there.Shell("dokku " + script)
 	case script != "":
 		there.Shell(script)
 	default:

@@ -239,7 +239,7 @@ var systemRows = []engine.Program{
 		Examples: `write ssh shop-prod pg_ctl -D /var/lib/pg restart`,
 	},
 	{
-		Names: "rabbitmqctl nodetool patronictl pgbackrest wal-g virsh lxc nmcli wg dokku varnishadm btrfs",
+		Names: "rabbitmqctl nodetool patronictl pgbackrest wal-g virsh lxc nmcli wg varnishadm btrfs",
 		Verbs: engine.Verbs{Read: engine.UsualReads + ", list_*|*_status|*-list|*:list|*:report|config:show|config:get|config:keys|*stats|describe*|ring|dominfo|dumpxml|ping"},
 		Examples: `
 		destroy nodetool -h db1.prod.acme.internal decommission

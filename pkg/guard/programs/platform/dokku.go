@@ -1,0 +1,38 @@
+package platform
+
+import (
+	"strings"
+
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/programs/lookup"
+	"relaybay/pkg/policy"
+)
+
+var dokkuRows = []engine.Program{
+	{
+		Names:      "dokku",
+		Capability: policy.CapDeploy,
+		Grammar:    flags.Grammar{Letters: "t", Valued: "--app --remote -n --num -p --ps", Switches: "--tail --force --quiet --no-restart"},
+		Target:     []engine.Source{{Find: dokkuApp}},
+		Verbs: engine.Verbs{
+			Offline: "., help|version|*:help",
+			Read:    "logs|logs:failed|ls|url|urls|events|config|*:report|*:list|*:info|*:logs|*:show|*:get|*:keys|*:exists|*:links|*:inspect|*:export",
+			Unknown: "run|run:detached|enter|*:connect|*:enter",
+			Destroy: "*:import",
+		},
+		Examples: `
+		write ssh dokku@shop-prod ps:restart shop
+		read ssh dokku@shop-prod logs shop -t
+		destroy ssh dokku@shop-prod postgres:destroy shop-db
+		elsewhere ssh dokku@shop-staging ps:restart shop`,
+	},
+}
+
+// dokkuApp is the app that is named. The client on a developer's machine takes it from the git remote instead.
+func dokkuApp(c *engine.Call) []engine.Target {
+	if c.Away || strings.HasPrefix(c.Operand(0), "apps:") {
+		return lookup.Resources(c, "dokku", []string{c.Operand(1)})
+	}
+	return appOfRemote(c)
+}

@@ -1,0 +1,58 @@
+package platform
+
+import (
+	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/programs/lookup"
+	"relaybay/pkg/policy"
+)
+
+// These apply what the repository describes to the real thing, and have no stage to choose.
+var wholeSiteRows = []engine.Program{
+	{
+		Names:      "dnscontrol",
+		Capability: policy.CapDeploy,
+		Target:     []engine.Source{{Find: realThing}},
+		Verbs:      engine.Verbs{Offline: "., check|fmt|print-ir|version|help|write-types", Read: "preview|get-zones|check-creds", Write: "push"},
+		Examples: `
+		write dnscontrol push
+		read dnscontrol preview`,
+	},
+	{
+		Names:      "octodns-sync",
+		Capability: policy.CapDeploy,
+		Grammar:    flags.Grammar{Valued: "--config-file"},
+		Target:     []engine.Source{{Find: realThing}},
+		Verbs:      engine.Verbs{Write: "--doit", Otherwise: policy.Read},
+		Examples: `
+		write octodns-sync --config-file dns.yaml --doit
+		read octodns-sync --config-file dns.yaml`,
+	},
+	{
+		Names:      "colmena",
+		Capability: policy.CapDeploy,
+		Grammar:    flags.Grammar{Valued: "--on -f --config"},
+		Target:     []engine.Source{{Find: realThing}},
+		Verbs:      engine.Verbs{Offline: "., build|eval|repl|nix-info|help|apply-local, apply build", Read: "apply dry-activate", Write: "apply|upload-keys"},
+		Examples: `
+		write colmena apply --on web
+		elsewhere colmena apply --on web-staging`,
+	},
+	{
+		Names:      "nixos-rebuild darwin-rebuild",
+		Capability: policy.CapSSH,
+		Grammar:    flags.Grammar{Valued: "--flake --build-host"},
+		Target:     []engine.Source{{Flag: "--target-host", As: policy.NameSSHAlias}},
+		Verbs:      engine.Verbs{Offline: "., build*|dry-build|repl|edit", Read: "dry-activate|list-generations", Write: "switch|boot|test"},
+		Examples: `
+		write nixos-rebuild switch --flake .#web --target-host root@shop-prod
+		elsewhere nixos-rebuild build --flake .#web --target-host root@shop-prod`,
+	},
+}
+
+func realThing(c *engine.Call) []engine.Target {
+	if named := engine.NamedInCall(c); len(named) > 0 || engine.NamesOtherStage(c) && c.Operand(0) != "preview" {
+		return named
+	}
+	return lookup.Production(c, "", engine.Found{})
+}
