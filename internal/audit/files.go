@@ -71,8 +71,6 @@ func (f *todaysFiles) Glob(pattern string) []string {
 	return append([]string(nil), remembered(f, &f.globs, pattern, f.disk.Glob)...)
 }
 
-func (*todaysFiles) Lacks(string) bool { return false }
-
 func (f *todaysFiles) IsLink(path string) bool { return remembered(f, &f.links, path, f.disk.IsLink) }
 
 func (f *todaysFiles) RealPath(path string) string {
@@ -85,7 +83,6 @@ type noFiles struct{}
 func (noFiles) ReadFile(string) (string, error)  { return "", fs.ErrNotExist }
 func (noFiles) Stat(string) (fs.FileInfo, error) { return nil, fs.ErrNotExist }
 func (noFiles) Glob(string) []string             { return nil }
-func (noFiles) Lacks(string) bool                { return true }
 func (noFiles) IsLink(string) bool               { return false }
 func (noFiles) RealPath(path string) string      { return path }
 

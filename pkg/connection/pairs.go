@@ -5,11 +5,14 @@ import "strings"
 // IsPairs reports whether text starts as the key=value strings of libpq, ADO.NET, ODBC and PDO do.
 func IsPairs(text string) bool {
 	key, _, found := strings.Cut(text, "=")
+	if !found {
+		return false
+	}
 	_, key = cutDriver(key)
 	switch strings.ToLower(strings.TrimSpace(key)) {
 	case "host", "hostaddr", "port", "dbname", "user", "password", "service", "sslmode", "application_name", "connect_timeout",
 		"server", "data source", "address", "database", "initial catalog", "user id", "username", "uid", "driver", "provider":
-		return found && !strings.Contains(text, "\n")
+		return !strings.Contains(text, "\n")
 	}
 	return false
 }

@@ -27,6 +27,11 @@ type FS interface {
 	Glob(pattern string) []string
 }
 
+// AheadReader is an FS that gains from being told that a file will be read in each of many folders, which may then be searched.
+type AheadReader interface {
+	ReadAhead(dirs []string, name string)
+}
+
 // Getenv gives a variable's value, or "" if it is not set.
 type Getenv func(name string) string
 

@@ -58,7 +58,7 @@ func (c *Call) Map() *reach.Index {
 	}
 	if c.on.indexes[c.Dir] == nil {
 		// Each package of a monorepo would find the same project, by a look at the disk that its listing has settled.
-		if above := hostpath.Dir(c.Dir); above != c.Dir && c.on.snap.BelongsAsAbove(c.Dir, c.on.host.Files.Lacks) {
+		if above := hostpath.Dir(c.Dir); above != c.Dir && c.on.snap.BelongsAsAbove(c.Dir, c.on.listedDisk().lacks) {
 			remember(&c.on.indexes, c.Dir, c.on.index(above))
 		}
 	}

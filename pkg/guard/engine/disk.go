@@ -28,8 +28,6 @@ func (disk) ReadFile(path string) (string, error) { return textfile.Read(path, t
 
 func (disk) Stat(path string) (fs.FileInfo, error) { return os.Stat(path) }
 
-func (disk) Lacks(string) bool { return false }
-
 func (disk) Glob(pattern string) []string { return toolconfig.Disk.Glob(pattern) }
 
 func (disk) IsLink(path string) bool {

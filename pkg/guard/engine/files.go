@@ -27,6 +27,15 @@ func (c *Call) ParsedDocument(file, text string) toolconfig.Document {
 	return byFile[file].document
 }
 
+// ReadAhead makes a call a toolconfig.AheadReader.
+func (c *Call) ReadAhead(dirs []string, name string) {
+	if disk := c.on.listedDisk(); disk != nil && len(dirs) >= minReadAhead {
+		if on, dir := c.on.onDisk(dirs[0]); on != nil && !on.away && dir == dirs[0] {
+			disk.readAhead(dirs, name)
+		}
+	}
+}
+
 // Glob gives the files that match a pattern.
 func (c *Call) Glob(pattern string) []string { return c.on.Glob(c.Path(pattern)) }
 

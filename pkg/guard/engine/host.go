@@ -28,8 +28,6 @@ type Files interface {
 	// ReadFile gives the text of a regular file. The error is fs.ErrNotExist where there is none.
 	ReadFile(path string) (string, error)
 	Stat(path string) (fs.FileInfo, error)
-	// Lacks reports whether a file is known not to be there, without a look.
-	Lacks(path string) bool
 	// Glob gives the files and folders that match a filepath.Match pattern, sorted.
 	Glob(pattern string) []string
 	IsLink(path string) bool

@@ -143,7 +143,7 @@ func (m *machine) fromDisk(file string) (string, bool) {
 		text     string
 		readable bool
 	}
-	if m.host.Files.Lacks(file) {
+	if m.listedDisk().lacks(file) {
 		return "", false
 	}
 	read := memo(m.Trace, "file\x00"+file, func() (c contents) {

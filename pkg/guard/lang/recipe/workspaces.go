@@ -40,12 +40,15 @@ func findWorkspaces(fs toolconfig.FS, root string, patterns []string) []Workspac
 			dirs, wanted[dir] = append(dirs, dir), !excluded && !strings.Contains(strings.TrimPrefix(dir, root), "node_modules")
 		}
 	}
+	dirs = slices.DeleteFunc(dirs, func(dir string) bool {
+		defer delete(wanted, dir) // two patterns may match it
+		return !wanted[dir]
+	})
+	if reader, readsAhead := fs.(toolconfig.AheadReader); readsAhead {
+		reader.ReadAhead(dirs, "package.json")
+	}
 	workspaces := make([]Workspace, 0, len(dirs))
 	for _, dir := range dirs {
-		if !wanted[dir] {
-			continue
-		}
-		wanted[dir] = false
 		if file, text, found := toolconfig.FindIn(fs, dir, "package.json"); found {
 			manifest := toolconfig.ParseDocumentOnce(fs, file, text)
 			workspaces = append(workspaces, Workspace{manifest.Get("name").Text(), dir, manifest})
