@@ -9,8 +9,8 @@ import (
 const (
 	// populateWrite is MADV_POPULATE_WRITE, which Linux has since 5.14. It changes no byte.
 	populateWrite = 23
-	// heapBytes is about what a task in every package of a monorepo allocates.
-	heapBytes = 1 << 20
+	// heapBytes covers what a task in every package of a monorepo allocates, on two cores.
+	heapBytes = 1536 << 10
 )
 
 // heapTop is too large to share pages with anything, so it lies where the heap goes on.
