@@ -58,7 +58,9 @@ func (r *runner) redirected(w *words, stmt *syntax.Stmt) []*state {
 	}
 	for _, t := range targets {
 		if t.path != "/dev/null" && t.path != "/dev/stdout" {
-			r.Machine.Write(p, t.path, Concat(t.content.parts...), t.appending)
+			content := Concat(t.content.parts...)
+			r.Machine.Write(p, t.path, content, t.appending)
+			r.noteWritten(place{r.Machine, t.path}, content, w.frame.isUnsure && !t.appending)
 		}
 	}
 	return states
@@ -102,7 +104,7 @@ func (r *runner) call(w *words, call *syntax.CallExpr) []*state {
 	}
 	w.source, w.offset = w.frame.source(call.Pos(), call.End()), call.Pos().Offset()
 	if len(call.Assigns) == 0 {
-		return r.run(w, args, true)
+		return r.runOnEachVersion(w, args)
 	}
 	// A prefix lasts for one command, just as a local lasts for one function.
 	return r.scoped(s, func() []*state {
@@ -113,7 +115,7 @@ func (r *runner) call(w *words, call *syntax.CallExpr) []*state {
 			r.makeLocal(s, assign.Name.Value)
 			r.assign(s, assign.Name.Value, value, w.origin())
 		}
-		return r.run(w, args, true)
+		return r.runOnEachVersion(w, args)
 	})
 }
 

@@ -28,6 +28,8 @@ type frame struct {
 	out    *output
 	text   string // the script that the statement is part of
 	origin Origin // that script, as the place where a variable was set
+	// isUnsure says that some way through the script passes the statement by.
+	isUnsure bool
 }
 
 func (f frame) source(from, to syntax.Pos) string {
@@ -149,9 +151,9 @@ func (r *runner) command(w *words, cmd syntax.Command) []*state {
 	return here
 }
 
-func put[V any](into map[string]V, key string, value V) map[string]V {
+func put[K comparable, V any](into map[K]V, key K, value V) map[K]V {
 	if into == nil {
-		into = map[string]V{}
+		into = map[K]V{}
 	}
 	into[key] = value
 	return into
@@ -210,9 +212,9 @@ func (r *runner) andOr(states []*state, f frame, cmd *syntax.BinaryCmd) []*state
 	for _, link := range links {
 		yes, no := split(states)
 		if link.Op == syntax.AndStmt {
-			yes = r.list(yes, f, link.Y)
+			yes = r.perhaps(len(no) > 0, yes, f, link.Y)
 		} else {
-			no = r.list(no, f, link.Y)
+			no = r.perhaps(len(yes) > 0, no, f, link.Y)
 		}
 		states = join(append(yes, no...))
 	}
@@ -227,7 +229,7 @@ func (r *runner) ifClause(states []*state, f frame, clause *syntax.IfClause) []*
 		if len(clause.Cond) > 0 {
 			taken, states = split(r.list(taken, f, clause.Cond...))
 		}
-		done = append(done, r.list(taken, f, clause.Then...)...)
+		done = append(done, r.perhaps(len(states)+len(done) > 0, taken, f, clause.Then...)...)
 	}
 	for _, s := range states {
 		s.status = succeeded
@@ -248,7 +250,7 @@ func (r *runner) caseClause(w *words, clause *syntax.CaseClause) []*state {
 		}
 		var taken []*state
 		taken, waiting = split(waiting)
-		taken = r.list(append(taken, falling...), w.frame, item.Stmts...)
+		taken = r.perhaps(len(waiting)+len(done) > 0, append(taken, falling...), w.frame, item.Stmts...)
 		falling = nil
 		if item.Op == syntax.Break {
 			done = append(done, taken...)

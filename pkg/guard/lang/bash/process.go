@@ -77,6 +77,8 @@ type Command struct {
 
 // analysis is what all the processes of one analysis share.
 type analysis struct {
+	// versions holds the texts that unsure branches have written to each file.
+	versions     map[place][]Stream
 	steps, bytes int // what is left of its bounds
 	pipes        int
 	scripts      map[string]parsed

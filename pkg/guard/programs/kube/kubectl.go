@@ -99,6 +99,11 @@ func kubectl(c *engine.Call) {
 		}
 		c.Reach(effect, targets)
 		ssh.CarryFiles(c, c.From(1), func(string) []engine.Target { return targets })
+	case "annotate", "label":
+		c.Reach(effect, targets)
+		if len(targets) == 0 {
+			c.StaysHere() // a key such as shop.example/started names no target
+		}
 	case "proxy":
 		c.Tunnel(parse.Number(cmp.Or(c.Value("-p --port"), "8001")), targets)
 		c.Reach(effect, targets)

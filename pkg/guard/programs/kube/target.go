@@ -89,6 +89,9 @@ func (aim Aim) asStored(c *engine.Call) []engine.Target {
 	aimed := policy.Identifier{Kind: policy.NameContext, Name: cmp.Or(context.Name, context.Cluster), Part: aim.Namespace}
 	if aimed.Name == "" && aimed.Part != "" {
 		engine.MayAimAt(c, aimed)
+		if c.Away && len(c.PartOf) == 0 { // a CI job has its cluster from a secret, and shows only the namespace
+			names = slices.DeleteFunc(c.Map().Own(policy.NameContext), func(n reach.Name) bool { return n.Part != aim.Namespace })
+		}
 	}
 	if len(names) == 0 {
 		return engine.AimedAt(c, aimed, aim.Context, unlistedCluster(c, aim.Context, context))
