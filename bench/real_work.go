@@ -27,7 +27,7 @@ const (
 // sample is one event of the real work, with the times that it took.
 type sample struct {
 	group, name string
-	// tuned marks the half of the calls that may be looked at while tuning. The other half gives the figures.
+	// tuned marks the calls that may be looked at while tuning.
 	tuned bool
 	run   func() time.Duration
 	times []time.Duration
@@ -40,25 +40,16 @@ const (
 )
 
 // realWork times the hook on every call of the projects in bench/projects, and on the event after each.
-// A project's file starts with its calls, one a line: a command, or Read, Grep, Edit, Write or HEREDOC and a file.
-// A command after IMPORTS runs with live's database in its variables, so that the project's own code has to be read.
+// The calls at the start of a project's archive are those to tune on, and those in its .held-out.txt give the figures.
 func realWork(b *bench) {
 	var samples []*sample
 	var w *world
 	for _, file := range must(filepath.Glob("bench/projects/*.txtar")) {
 		archive := must(txtar.ParseFile(file))
 		w = b.newProject(archive)
-		for i, line := range strings.Split(strings.TrimSpace(string(archive.Comment)), "\n") {
-			name := strings.TrimSuffix(filepath.Base(file), ".txtar") + ": " + line
-			if command, imports := strings.CutPrefix(line, "IMPORTS "); imports {
-				run := w.event("PreToolUse", command, "DATABASE_URL=postgres://app@db.prod.acme.example/app")
-				samples = append(samples, &sample{group: importCalls, name: name, run: run})
-				continue
-			}
-			samples = append(samples,
-				&sample{group: beforeCalls, name: name, tuned: i%2 == 0, run: w.event("PreToolUse", line)},
-				&sample{group: afterCalls, name: name, tuned: i%2 == 0, run: w.event("PostToolUse", line)})
-		}
+		project := strings.TrimSuffix(file, ".txtar")
+		heldOut, _ := os.ReadFile(project + ".held-out.txt") // a new project may have none yet
+		samples = slices.Concat(samples, w.samples(project, string(archive.Comment), true), w.samples(project, string(heldOut), false))
 	}
 	var floors []time.Duration
 	for range realRounds {
@@ -72,14 +63,34 @@ func realWork(b *bench) {
 	b.reportRealWork(samples, median(floors))
 }
 
+// samples reads a project's calls, one a line: a command, or Read, Grep, Edit, Write or HEREDOC and a file.
+// A command after IMPORTS runs with live's database in its variables, so that the project's own code has to be read.
+func (w *world) samples(project, calls string, tuned bool) (samples []*sample) {
+	for line := range strings.FieldsFuncSeq(calls, func(r rune) bool { return r == '\n' }) {
+		name := filepath.Base(project) + ": " + line
+		if command, imports := strings.CutPrefix(line, "IMPORTS "); imports {
+			run := w.event("PreToolUse", command, "DATABASE_URL=postgres://app@db.prod.acme.example/app")
+			samples = append(samples, &sample{group: importCalls, name: name, tuned: tuned, run: run})
+			continue
+		}
+		samples = append(samples,
+			&sample{group: beforeCalls, name: name, tuned: tuned, run: w.event("PreToolUse", line)},
+			&sample{group: afterCalls, name: name, tuned: tuned, run: w.event("PostToolUse", line)})
+	}
+	return samples
+}
+
 func (b *bench) reportRealWork(samples []*sample, floor time.Duration) {
 	slices.SortFunc(samples, func(a, b *sample) int { return int(median(a.times) - median(b.times)) })
 	percentile := func(group string, tuned bool, percent int, target float64) {
 		chosen := slices.DeleteFunc(slices.Clone(samples), func(s *sample) bool { return s.group != group || s.tuned != tuned })
+		if len(chosen) == 0 {
+			return
+		}
 		took := median(chosen[(len(chosen)*percent+99)/100-1].times)
 		name := fmt.Sprintf("hook, %s: percentile %d of %d", group, percent, len(chosen))
 		if tuned {
-			name += ", the tuned half"
+			name += ", tuned to"
 		}
 		ratio := float64(took) / float64(floor)
 		b.row(name, milliseconds(took), milliseconds(floor), fmt.Sprintf("%.2fx", ratio), fmt.Sprintf("%gx", target), ratio <= target)
@@ -90,11 +101,11 @@ func (b *bench) reportRealWork(samples []*sample, floor time.Duration) {
 			percentile(group, tuned, 90, tailTarget)
 			percentile(group, tuned, 99, tailTarget)
 		}
+		percentile(importCalls, tuned, 100, importsTarget)
 	}
-	percentile(importCalls, false, 100, importsTarget)
 	if os.Getenv("BENCH_SLOWEST") != "" {
 		for _, s := range samples {
-			if s.tuned && s.group == beforeCalls {
+			if s.tuned && s.group != afterCalls {
 				fmt.Printf("%6.2fx  %.110s\n", float64(median(s.times))/float64(floor), s.name)
 			}
 		}
