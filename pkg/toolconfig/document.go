@@ -126,7 +126,7 @@ func lastWithKey(members []node, key string) *node {
 
 // Keys gives the keys of a mapping in file order (sorted for TOML), its own before those merged in.
 func (d Document) Keys() []string {
-	var keys []string
+	keys := slices.Grow([]string(nil), len(d.members(mapping)))
 	for key := range d.Entries() {
 		keys = append(keys, key)
 	}

@@ -27,8 +27,18 @@ type FS interface {
 	Glob(pattern string) []string
 }
 
-// AheadReader is an FS that gains from being told that a file will be read in each of many folders, which may then be searched.
-type AheadReader interface {
+// Walkable is an FS that can make a search of many folders quicker.
+type Walkable interface {
+	// Walk gives what search finds below root, which is the files of one name. It may be what an earlier search
+	// under the same key found. The shortcuts are nil where there are none.
+	Walk(key, root, name string, search func(Shortcuts) any) any
+}
+
+// Shortcuts spare a search looks at the disk. They never change what it finds.
+type Shortcuts interface {
+	// IsFile is true for what is known to be no folder.
+	IsFile(path string) bool
+	// ReadAhead is told that a file will be read in each of some folders, which may then be searched.
 	ReadAhead(dirs []string, name string)
 }
 

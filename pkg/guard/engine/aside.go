@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/flags"
@@ -24,7 +23,7 @@ func WithoutArguments(c *Call) *Call {
 
 // Variables lists all that the program's environment holds, the inherited variables too, where keep passes their text.
 func Variables(c *Call, keep func(name, text string) bool) []bash.Value {
-	values := slices.DeleteFunc(c.Env.Added(), func(value bash.Value) bool { return !keep(value.Name, value.Text) })
+	values := c.Env.Added(keep)
 	if c.Away {
 		return values
 	}

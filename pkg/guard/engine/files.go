@@ -27,13 +27,22 @@ func (c *Call) ParsedDocument(file, text string) toolconfig.Document {
 	return byFile[file].document
 }
 
-// ReadAhead makes a call a toolconfig.AheadReader.
-func (c *Call) ReadAhead(dirs []string, name string) {
-	if disk := c.on.listedDisk(); disk != nil && len(dirs) >= minReadAhead {
-		if on, dir := c.on.onDisk(dirs[0]); on != nil && !on.away && dir == dirs[0] {
-			disk.readAhead(dirs, name)
+// Walk makes a call a toolconfig.Walkable, for a folder that it sees as it is on disk.
+func (c *Call) Walk(key, root, name string, search func(toolconfig.Shortcuts) any) any {
+	on, onDisk := c.on.onDisk(root)
+	if on == nil || on.away || onDisk != root || len(c.on.mounts) > 1 || on.listedDisk() == nil || c.on.hasWritten(name) || on.hasWritten(name) {
+		return search(nil)
+	}
+	return Memo(c, "walk\x00"+root+"\x00"+key, func() any { return search(on.listedDisk()) })
+}
+
+func (m *machine) hasWritten(name string) bool {
+	for file := range m.written {
+		if strings.HasSuffix(file, "/"+name) {
+			return true
 		}
 	}
+	return false
 }
 
 // Glob gives the files that match a pattern.

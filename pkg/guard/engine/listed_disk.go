@@ -35,10 +35,14 @@ type listedDisk struct {
 type folder struct {
 	path    string // with a slash at its end
 	misses  int
-	isAhead bool
 	listing sync.Once
-	// names is nil unless it is all that the folder holds.
-	names atomic.Pointer[[]string]
+	// entries is nil unless it is all that the folder holds. It is sorted.
+	entries atomic.Pointer[[]entry]
+}
+
+type entry struct {
+	name   string
+	isFile bool
 }
 
 // listedDisk gives the disk that the analysis reads, or nil if it has been given files of another kind.
@@ -54,28 +58,41 @@ func (t *Trace) listedDisk() *listedDisk {
 	}
 }
 
-// readAhead has another core read a file in each folder, from the last towards the caller, and then list the folders.
+// IsFile implements toolconfig.Shortcuts.
+func (d *listedDisk) IsFile(file string) bool {
+	dir, name := path.Split(file)
+	if entries := d.folder(dir).entries.Load(); entries != nil {
+		i, found := slices.BinarySearchFunc(*entries, entry{name: name}, byName)
+		return found && (*entries)[i].isFile
+	}
+	return false
+}
+
+func byName(a, b entry) int { return strings.Compare(a.name, b.name) }
+
+// ReadAhead has another core read a file in each folder, from the last towards the caller, and then list those that have it.
 // Whoever comes first to a file or a listing fetches it, so only the time depends on how far that core has come.
-func (d *listedDisk) readAhead(dirs []string, name string) {
+func (d *listedDisk) ReadAhead(dirs []string, name string) {
+	if len(dirs) < minReadAhead {
+		return
+	}
 	var folders []*folder
 	var reads []func() (string, error)
 	for _, dir := range dirs {
-		if f := d.folder(dir + "/"); !f.isAhead {
-			f.isAhead = true
+		if f := d.folder(dir + "/"); !f.lacks(name) {
 			file := f.path + name
 			read := remember(&d.ahead, file, sync.OnceValues(func() (string, error) { return d.disk.ReadFile(file) }))
 			folders, reads = append(folders, f), append(reads, read)
 		}
 	}
-	if len(folders) == 0 {
-		return
-	}
 	go func() {
 		for _, read := range slices.Backward(reads) {
 			_, _ = read() // the caller gets its answer
 		}
-		for _, f := range folders {
-			f.list()
+		for i, f := range folders {
+			if _, err := reads[i](); err == nil {
+				f.list()
+			}
 		}
 	}()
 }
@@ -106,12 +123,11 @@ func (d *listedDisk) glob(pattern string) (files []string) {
 	if strings.ContainsAny(dir, wildcards) || !strings.ContainsAny(wanted, wildcards) || d.folder(dir).list() == nil {
 		return d.disk.Glob(pattern)
 	}
-	for _, name := range *d.folder(dir).list() {
-		if matches, _ := path.Match(wanted, name); matches {
-			files = append(files, dir+name)
+	for _, held := range *d.folder(dir).list() {
+		if matches, _ := path.Match(wanted, held.name); matches {
+			files = append(files, dir+held.name)
 		}
 	}
-	slices.Sort(files)
 	return files
 }
 
@@ -154,25 +170,34 @@ func (f *folder) lacks(name string) bool {
 	if f == nil {
 		return false
 	}
-	names := f.names.Load()
-	return names != nil && name != "" && !strings.HasSuffix(name, ".") &&
-		!slices.ContainsFunc(*names, func(held string) bool { return strings.EqualFold(held, name) }) &&
+	entries := f.entries.Load()
+	return entries != nil && name != "" && !strings.HasSuffix(name, ".") &&
+		!slices.ContainsFunc(*entries, func(held entry) bool { return strings.EqualFold(held.name, name) }) &&
 		!strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r >= '~' || r == ':' || r == '\\' })
 }
 
-// list reads the folder's names once.
-func (f *folder) list() *[]string {
+// list reads the folder once.
+func (f *folder) list() *[]entry {
 	f.listing.Do(func() {
-		// The dot keeps a pipe of that name from being opened, and the flag spares the runtime setting it.
-		opened, err := os.OpenFile(f.path+".", os.O_RDONLY|syscall.O_NONBLOCK, 0)
-		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-			f.names.Store(new([]string))
-		} else if err == nil {
-			defer func() { _ = opened.Close() }()
-			if names, err := opened.Readdirnames(maxListed); len(names) < maxListed && (err == nil || errors.Is(err, io.EOF)) {
-				f.names.Store(&names)
-			}
+		if entries, areAll := readFolder(f.path); areAll {
+			f.entries.Store(&entries)
 		}
 	})
-	return f.names.Load()
+	return f.entries.Load()
+}
+
+func readFolder(dir string) (entries []entry, areAll bool) {
+	// The dot keeps a pipe of that name from being opened, and the flag spares the runtime setting it.
+	opened, err := os.OpenFile(dir+".", os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+	}
+	defer func() { _ = opened.Close() }()
+	found, err := opened.ReadDir(maxListed)
+	entries = make([]entry, len(found))
+	for i, one := range found {
+		entries[i] = entry{one.Name(), one.Type().IsRegular()}
+	}
+	slices.SortFunc(entries, byName)
+	return entries, len(found) < maxListed && (err == nil || errors.Is(err, io.EOF))
 }

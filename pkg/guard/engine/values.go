@@ -121,13 +121,23 @@ func (c *Call) InFile(names, key string) Found {
 
 // Dotenv gives the variables of a file of them.
 func (c *Call) Dotenv(file string) []bash.Value {
-	var values []bash.Value
-	text, readable := c.ReadFile(c.Path(file))
-	if readable && !c.Away {
+	text, readable := c.ReadFile(file)
+	if !readable {
+		return nil
+	}
+	if !c.Away {
 		c.on.usesFile(c.Path(file))
 	}
-	for _, v := range toolconfig.ParseDotenv(text, c.Env.Get) {
-		values = append(values, bash.Value{Name: v.Name, Text: v.Value, Origin: bash.Origin{Kind: bash.Loaded, Name: path.Base(file)}})
+	parsed := Memo(c, "dotenv", func() map[string][]toolconfig.Variable { return map[string][]toolconfig.Variable{} })
+	variables, isParsed := parsed[text]
+	if !isParsed {
+		if variables = toolconfig.ParseDotenv(text, c.Env.Get); !strings.Contains(text, "$") { // a reference depends on who loads it
+			parsed[text] = variables
+		}
+	}
+	values := make([]bash.Value, len(variables))
+	for i, v := range variables {
+		values[i] = bash.Value{Name: v.Name, Text: v.Value, Origin: bash.Origin{Kind: bash.Loaded, Name: path.Base(file)}}
 	}
 	return values
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/google/shlex"
 
@@ -31,6 +32,17 @@ func Words(text string) []string {
 		return strings.Fields(text)
 	}
 	return words
+}
+
+var compiled sync.Map
+
+// Regexp compiles one of relaybay's own patterns when it is first used, since a variable for it would cost every start of the hook.
+func Regexp(pattern string) *regexp.Regexp {
+	expr, isCompiled := compiled.Load(pattern)
+	if !isCompiled {
+		expr, _ = compiled.LoadOrStore(pattern, regexp.MustCompile(pattern))
+	}
+	return expr.(*regexp.Regexp)
 }
 
 // FirstGroup gives what a pattern's group holds at its first match in a text, or "".

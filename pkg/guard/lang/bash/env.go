@@ -119,29 +119,31 @@ func (e *Env) Without(name string) *Env {
 }
 
 // Own lists, by name, the variables that the command itself passes on, as opposed to inherited and automatic ones.
-func (e *Env) Own() []Value { return e.where(Origin.isOwn) }
+func (e *Env) Own() []Value { return e.where(func(v Value) bool { return v.Origin.isOwn() }) }
 
-// Added lists, by name, all the variables that are not inherited.
-func (e *Env) Added() []Value { return e.where(func(o Origin) bool { return o.Kind != Inherited }) }
+// Added lists, by name, the variables that are not inherited and that keep passes.
+func (e *Env) Added(keep func(name, text string) bool) []Value {
+	return e.where(func(v Value) bool { return v.Origin.Kind != Inherited && keep(v.Name, v.Text) })
+}
 
-func (e *Env) where(isWanted func(Origin) bool) []Value {
+func (e *Env) where(isWanted func(Value) bool) []Value {
 	var own []Value
-	consider := func(name, text string, origin Origin) {
-		if len(text) < 2 || !isWanted(origin) {
+	consider := func(value Value) {
+		if len(value.Text) < 2 || !isWanted(value) {
 			return
 		}
-		if value, set := e.Lookup(name); set && value == (Value{name, text, origin}) {
+		if inForce, _ := e.Lookup(value.Name); inForce == value {
 			own = append(own, value)
 		}
 	}
 	for layer := e; layer != nil; layer = layer.parent {
 		for name, v := range layer.vars {
 			if v.Exported {
-				consider(name, v.Str, v.origin)
+				consider(Value{name, v.Str, v.origin})
 			}
 		}
 		for _, value := range layer.few {
-			consider(value.Name, value.Text, value.Origin)
+			consider(value)
 		}
 	}
 	slices.SortFunc(own, func(a, b Value) int { return cmp.Compare(a.Name, b.Name) })

@@ -39,11 +39,11 @@ type projectTask struct {
 }
 
 func newMonorepo(fs toolconfig.FS, root, settingsFile string) *monorepo {
-	m := &monorepo{plan: plan{fs: fs}, root: root, done: map[projectTask]bool{}}
+	m := &monorepo{plan: plan{fs: fs}, root: root}
 	for _, workspace := range Workspaces(fs, root) {
 		m.addProject(workspace, settingsFile)
 	}
-	m.steps = make([]Step, 0, len(m.projects))
+	m.steps, m.done = make([]Step, 0, len(m.projects)), make(map[projectTask]bool, len(m.projects))
 	return m
 }
 

@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"path"
-	"regexp"
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/query"
@@ -51,7 +50,7 @@ func prismaSettings(c *engine.Call, keys string) (targets []engine.Target, isSet
 	schemaFile, text, _ := toolconfig.FindIn(c, c.Dir, schema, schema+"/schema.prisma", schema+"/schema/schema.prisma", "schema.prisma")
 	c.Load(".env", path.Join(path.Dir(cmp.Or(schemaFile, "prisma/")), ".env"))
 	c.LoadNearest(".env")
-	setting := regexp.MustCompile(`(?m)(?:^|[{,])\s*(?:` + keys + `)\s*[:=]\s*([^,}\n]+)`)
+	setting := parse.Regexp(`(?m)(?:^|[{,])\s*(?:` + keys + `)\s*[:=]\s*([^,}\n]+)`)
 	for _, file := range [][2]string{{schemaFile, text}, {configFile, config}} {
 		for _, match := range setting.FindAllStringSubmatch(file[1], -1) {
 			if url, isRead := settingValue(c, file[0], match[1]); isRead {
@@ -64,7 +63,7 @@ func prismaSettings(c *engine.Call, keys string) (targets []engine.Target, isSet
 
 // settingValue gives the first of the variables and strings in a JavaScript expression to have a value, and whether it holds any.
 func settingValue(c *engine.Call, file, expression string) (value engine.Found, isRead bool) {
-	terms := regexp.MustCompile(`\benv(?:<[^>]*>)?(?:\.|[(\[]['"])(\w+)['"]?|['"]([^'"]+)['"]`).FindAllStringSubmatch(expression, -1)
+	terms := parse.Regexp(`\benv(?:<[^>]*>)?(?:\.|[(\[]['"])(\w+)['"]?|['"]([^'"]+)['"]`).FindAllStringSubmatch(expression, -1)
 	for _, term := range terms {
 		if term[1] != "" {
 			value = engine.First(value, engine.VariableOrListed(c, term[1]))

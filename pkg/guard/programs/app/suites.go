@@ -2,7 +2,6 @@ package app
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lang/imports"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
 )
 
 // suiteKinds says, for the runners whose suites are followed, in which language those are and which files beside the tests they run.
@@ -58,7 +58,10 @@ func followSuite(c *engine.Call) *imports.Graph {
 				}
 			}
 		}
-		graph := follow(c, kind.language, filesAsEntries(slices.Concat(setUp, configuredSetUp(c, setUp), files)), wholeProgram)
+		if kind.language == imports.JavaScript {
+			setUp = slices.Concat(setUp, configuredSetUp(c, setUp))
+		}
+		graph := follow(c, kind.language, filesAsEntries(append(setUp, files...)), wholeProgram)
 		graph.IsPartial = graph.IsPartial || !isWhole || kind.language == imports.Python && usesDjango(c)
 		return graph
 	}
@@ -79,9 +82,9 @@ func configuredSetUp(c *engine.Call, configurations []string) []string {
 	}
 	var files []string
 	const keys = `setupFiles\w*|globalSetup|globalTeardown|preload|"require"|--require|--import|-r\b`
-	lists := regexp.MustCompile(`(?:` + keys + `)['"]?\s*[:= ]\s*(\[[^\]]*|['"][^'"]*.)`)
+	lists := parse.Regexp(`(?:` + keys + `)['"]?\s*[:= ]\s*(\[[^\]]*|['"][^'"]*.)`)
 	for _, list := range lists.FindAllStringSubmatch(text, -1) {
-		for _, name := range regexp.MustCompile(`['"]([^'"]+\.[cm]?[jt]sx?)['"]`).FindAllStringSubmatch(list[1], -1) {
+		for _, name := range parse.Regexp(`['"]([^'"]+\.[cm]?[jt]sx?)['"]`).FindAllStringSubmatch(list[1], -1) {
 			files = append(files, c.Path(strings.TrimPrefix(name[1], "<rootDir>/")))
 		}
 	}

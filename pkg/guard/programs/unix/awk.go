@@ -34,7 +34,7 @@ func awk(c *engine.Call) {
 		condition, statements, _ := strings.Cut(before, "{")
 		condition = strings.TrimSpace(condition)
 		printing, formatted := strings.CutPrefix(printing, "f")
-		terms, verb := printedTerms(printing), regexp.MustCompile(`%[-\d.]*[a-z]`)
+		terms, verb := printedTerms(printing), parse.Regexp(`%[-\d.]*[a-z]`)
 		expr, compiled := compile(strings.Trim(condition, "/"), true)
 		if !compiled || condition != "" && condition[0] != '/' || strings.TrimSpace(statements) != "" || strings.Contains(printing, "print") {
 			text = bash.Hole
@@ -91,7 +91,7 @@ func awkField(line, term, separator string) string {
 
 // printedTerms splits an expression of awk's or jq's into strings, without their escapes, separators and other terms.
 func printedTerms(expression string) []string {
-	terms := regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[,;}|>]|[^\s",;}|>()+]+`).FindAllString(expression, maxItems)
+	terms := parse.Regexp(`"(?:[^"\\]|\\.)*"|[,;}|>]|[^\s",;}|>()+]+`).FindAllString(expression, maxItems)
 	unescape := strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\"`, `"`, `\\`, `\`, `\047`, "'", `\x27`, "'")
 	for i, term := range terms {
 		if term[0] == '"' {

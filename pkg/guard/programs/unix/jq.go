@@ -1,7 +1,6 @@
 package unix
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -9,6 +8,7 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/guard/reveal"
 	"relaybay/pkg/toolconfig"
 )
@@ -62,8 +62,8 @@ func jq(c *engine.Call) {
 
 // jqString gives the string that a query ends by building, with a hole for each value in it.
 func jqString(query string) string {
-	query = regexp.MustCompile(`\\\([^)]*\)`).ReplaceAllLiteralString(query, bash.Hole)
-	start := regexp.MustCompile(`(?:^|\|)\s*"`).FindStringIndex(query)
+	query = parse.Regexp(`\\\([^)]*\)`).ReplaceAllLiteralString(query, bash.Hole)
+	start := parse.Regexp(`(?:^|\|)\s*"`).FindStringIndex(query)
 	if start == nil {
 		return bash.Hole
 	}
