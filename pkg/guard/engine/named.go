@@ -27,7 +27,61 @@ func NamedInCall(c *Call) []Target { return append(NamedInArgs(c, c.Argv[1:]), N
 // NamedInArgs gives the environments that are named in the arguments of a program that cannot be seen into.
 func NamedInArgs(c *Call, args []string) []Target {
 	parsed := parseTargetFlags(args)
-	return append(namedInWords(c, args), selectedStage(c, &parsed)...)
+	targets := append(namedInWords(c, args), selectedStage(c, &parsed)...)
+	if len(targets) == 0 {
+		return namedLikeLive(c, args)
+	}
+	return targets
+}
+
+// placeWords end the names of the flags and variables that pick where a program works.
+const placeWords lexicon.Set = "project app application instance cluster bucket database db table stack account subscription workspace"
+
+func picksPlace(name string) bool {
+	words := lexicon.Words(name)
+	if n := len(words); n > 1 && lexicon.In("id name", words[n-1]) {
+		words = words[:n-1]
+	}
+	return len(words) > 0 && placeWords.Has(words[len(words)-1]) && !slices.ContainsFunc(words, lexicon.Set("source src from").Has)
+}
+
+// namedLikeLive aims a program at the places on no map that its flags, or variables set for it, pick by a name like live.
+// One that is named like some other stage, and a server on this machine, speak against them all.
+func namedLikeLive(c *Call, args []string) []Target {
+	var picked []Found
+	isElsewhere := false
+	pick := func(name string, found Found) {
+		host, _ := policy.SplitAddress(found.Text)
+		isElsewhere = isElsewhere || host == policy.Loopback
+		if picksPlace(name) && !strings.ContainsAny(found.Text, "/.") {
+			picked = append(picked, found)
+		}
+	}
+	for i, arg := range args {
+		if name, value, isJoined := strings.Cut(arg, "="); isJoined {
+			pick(name, c.Given(value))
+		} else if i > 0 && strings.HasPrefix(args[i-1], "-") {
+			pick(args[i-1], c.Given(arg))
+		}
+	}
+	for _, value := range c.Env.Own() {
+		if value.Origin.Kind == bash.Assigned && !c.isPartOfBuild() {
+			pick(value.Name, fromVariable("is given ", value))
+		}
+	}
+	isOtherStage := func(found Found) bool {
+		return policy.LooksNotLive(found.Text) && !slices.ContainsFunc(lexicon.Words(found.Text), policy.LooksLive)
+	}
+	if len(picked) == 0 || isElsewhere || slices.ContainsFunc(picked, isOtherStage) || OnlyMakes(c.Action+" "+c.Operand(0)) {
+		return nil
+	}
+	var targets []Target
+	for _, found := range picked {
+		if policy.LooksLive(found.Text) {
+			targets = append(targets, AimedAt(c, policy.Identifier{Kind: policy.NameCloud, Name: found.Text}, found, nil)...)
+		}
+	}
+	return targets
 }
 
 func parseTargetFlags(args []string) flags.Args {
@@ -116,7 +170,7 @@ func selectedStage(c *Call, args *flags.Args) []Target {
 		words = append(words, lexicon.Words(second)...)
 	}
 	has := func(list string) bool { return slices.ContainsFunc(words, lexicon.Set(list).Has) }
-	if has("build compile bundle package lint check render generate validate config") {
+	if has("build compile bundle package lint check render generate validate config") || OnlyMakes(c.Name) {
 		return nil
 	}
 	stages, variables := args.All(stageFlags), "RAILS_ENV MIX_ENV DEPLOY_ENV STAGE"
@@ -133,7 +187,7 @@ func selectedStage(c *Call, args *flags.Args) []Target {
 		stages = append(stages, alias[strings.LastIndex(alias, ".")+1:])
 	}
 	var targets []Target
-	if stage := c.Variable(variables); stage.Origin.Kind != bash.Inherited && !c.account.local {
+	if stage := c.Variable(variables); stage.Origin.Kind != bash.Inherited && !c.account.local && !c.merelyInherits() {
 		targets = stage.Targets(c.Map().Stage(stage.Text))
 	}
 	for _, stage := range stages {
@@ -146,7 +200,28 @@ func selectedStage(c *Call, args *flags.Args) []Target {
 
 // NamedInVariables gives the environments that are named in the variables which the command itself passes on.
 func NamedInVariables(c *Call) []Target {
-	return NamedInValues(c, slices.DeleteFunc(c.Env.Own(), isIdle))
+	if c.merelyInherits() {
+		return nil
+	}
+	return NamedInValues(c, slices.DeleteFunc(c.Env.Own(), func(value bash.Value) bool { return isIdle(c, value) }))
+}
+
+// merelyInherits reports whether a program that is not known is a generator or a linter, or a step of a build that says nothing of a change.
+func (c *Call) merelyInherits() bool {
+	if c.isKnown() || strings.Contains(c.Argv[0], "/") && !strings.Contains(c.Argv[0], "bin/") {
+		return false
+	}
+	name := c.Name + " " + c.Operand(0)
+	if slices.Contains(lexicon.Words(name), "test") || c.isPartOfTests() {
+		return false
+	}
+	return OnlyMakes(c.Name) || c.isPartOfBuild() && !SaysItChanges(name)
+}
+
+// IsForBrowser reports whether a variable holds a web address that a bundler writes into a site's pages.
+func IsForBrowser(value bash.Value) bool {
+	return lexicon.Set("REACT_APP_ VITE_ NEXT_PUBLIC_ NUXT_PUBLIC_ VUE_APP_ GATSBY_ EXPO_PUBLIC_ PUBLIC_").HasPrefixOf(value.Name) &&
+		strings.HasPrefix(value.Text, "http") && !strings.Contains(value.Name, "SUPABASE")
 }
 
 // IsEveryday reports whether a variable comes from the .env that lies there for all programs, and so was not chosen for this one.
@@ -155,11 +230,19 @@ func IsEveryday(value bash.Value) bool {
 }
 
 // isIdle tells the everyday variables that aim no program: the site's own name and address, and what is kept at hand as PROD_DB_URL is.
-func isIdle(value bash.Value) bool {
+// The host to deploy to is nothing to the application's own console.
+func isIdle(c *Call, value bash.Value) bool {
 	const connecting lexicon.Set = `db database pghost postgres mysql mongo mongodb redis ssh deploy api supabase endpoint dsn server
 		profile project context cluster bucket`
+	if !IsEveryday(value) {
+		return false
+	}
+	words := lexicon.Words(value.Name)
+	if c.Program.Capability == policy.CapDatabase && hasAny(words, "deploy ssh") && !slices.Contains(lexicon.Words(c.Operand(0)), "deploy") {
+		return true
+	}
 	isDatabase := parse.IsURL(value.Text) && !strings.HasPrefix(value.Text, "http")
-	return IsEveryday(value) && (policy.LooksLive(value.Name) || !isDatabase && !slices.ContainsFunc(lexicon.Words(value.Name), connecting.Has))
+	return policy.LooksLive(value.Name) || !isDatabase && !hasAny(words, connecting) || IsForBrowser(value)
 }
 
 // NamedInValues gives the environments that are named in the values of variables.

@@ -22,12 +22,16 @@ func (c *Call) castNet(metUnreadableFile bool) {
 		c.touch(policy.Unknown, nil)
 	}
 	if c.Program.Local || a.text || a.isOffline() && a.verb == verbListed {
+		if a.text && !a.offline {
+			c.reachIntendedStage()
+		}
 		return
 	}
 	effect := c.effectOnLeftovers()
 	if leftover := slices.DeleteFunc(c.leftoverTargets(), a.hasReached); len(leftover) > 0 {
 		c.touch(effect, leftover)
 	}
+	c.reachIntendedStage()
 	if metUnreadableFile && len(a.targets) == 0 && !a.started {
 		if targets := c.unresolved("cannot read a file that may set its target, which may be ", "", ""); len(targets) > 0 {
 			c.touch(effect, targets)

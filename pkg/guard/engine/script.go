@@ -88,6 +88,6 @@ func ShellFile(c *Call, argv []string) {
 	}
 	NoteScript(c, text)
 	script := c.Step(name)
-	script.Shell(text, argv...)
+	WithPurpose(c, strings.TrimSuffix(name, path.Ext(name)), argv[1:], func() { script.Shell(text, argv...) })
 	c.Out = script.Out
 }

@@ -35,6 +35,9 @@ func (c *Call) Step(name string) *Call {
 // Remote gives the call as it goes on in a remote machine that is part of targets. Getting there is a read.
 func (c *Call) Remote(targets []Target) *Call {
 	targets = withinShared(targets)
+	if len(targets) == 0 && c.actsOnUnmappedPlace() {
+		targets = c.intendedStage()
+	}
 	c.Reach(policy.Read, targets)
 	if len(targets) == 0 && c.Program.Capability != policy.CapSSH { // a pod that is reached from a live machine is live
 		targets = c.PartOf

@@ -66,7 +66,8 @@ type Trace struct {
 	byValue    map[string][]reach.Name // inherited values of variables that an environment lists
 	unscanned  []string                // texts in which an unresolved target may be named
 	mentioned  []reach.Name
-	scripts    []string // the command, and the scripts that it runs
+	scripts    []string  // the command, and the scripts that it runs
+	purposes   []purpose // of the tasks and scripts that are being followed, the outermost first
 	safeWords  map[string]bool
 	verbs      []spokenVerb
 	sources    sources

@@ -64,7 +64,11 @@ func (r *reader) noteArguments(c call) {
 }
 
 func (r *reader) noteAddress(text string) {
-	if len(text) <= maxAddress && (isURL(text) || connection.IsPairs(text) || isHost(text)) {
+	if r.isKeeping && strings.HasPrefix(text, "http") && isURL(text) {
+		if r.once("site", r.charged(text)) {
+			r.Sites = append(r.Sites, text)
+		}
+	} else if len(text) <= maxAddress && (isURL(text) || connection.IsPairs(text) || isHost(text)) {
 		r.addAddress(text)
 	}
 }

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,13 +27,16 @@ const passThrough lexicon.Set = "str String text SQL URI dedent Path resolve exp
 
 func (r *reader) call(c call) value {
 	path, name := c.callee.path, c.callee.name()
-	if f := r.functions[strings.TrimPrefix(path, "self.")]; f != nil {
+	if f := cmp.Or(r.functions[path], r.functions[strings.TrimPrefix(path, "self.")]); f != nil {
 		return r.invoke(f, c.arguments)
+	}
+	if result, isFollowed := r.importedCall(c); isFollowed {
+		return result
 	}
 	if printers.Has(path) || printers.Has(strings.TrimSuffix(path, "."+name)) {
 		return value{}
 	}
-	for _, model := range [...]func(call) (value, bool){r.decoratorCall, r.languageCall, r.textCall, r.commandCall, r.requestCall} {
+	for _, model := range [...]func(call) (value, bool){r.decoratorCall, r.languageCall, r.givenCall, r.pathCall, r.textCall, r.commandCall, r.requestCall} {
 		if v, known := model(c); known {
 			return v
 		}
@@ -52,6 +56,8 @@ func (r *reader) call(c call) value {
 func (r *reader) languageCall(c call) (value, bool) {
 	path, first := c.callee.path, c.arguments.at(0)
 	switch {
+	case path == "require" && r.language == Ruby && strings.HasPrefix(first.text, "/"):
+		return r.load(first.text, true), true
 	case lexicon.Set("require require_once require_relative include include_once import __import__ importlib.import_module").Has(path):
 		if path == "include" && r.language == Ruby {
 			return value{}, true
@@ -61,12 +67,16 @@ func (r *reader) languageCall(c call) (value, bool) {
 		} else if path == "require_relative" || r.language == PHP {
 			return r.load("./"+strings.TrimPrefix(module, "./"), true), true
 		}
+		r.Evaluates = r.Evaluates || strings.Contains(first.String(), hole) && r.knowsArgs && !strings.HasSuffix(first.text, ".json")
 		return r.load(first.String(), false), true
 	case lexicon.Set("eval Function instance_eval").Has(path) || path == "exec" && r.language == Python ||
 		path == "load" && r.language == Ruby:
 		r.opaque()
 	case lexicon.Set("os.getenv getenv env decouple.config").Has(path),
 		isEnvironment(c.receiver.path) && lexicon.Set("get fetch setdefault").Has(c.callee.name()):
+		if len(c.arguments.items) == 1 {
+			return r.variable(first.String()), true
+		}
 		return either(r.variable(first.String()), r.note(firstOf(c.arguments.at(1), c.arguments.field("default")))), true
 	case strings.Contains(strings.ToLower(path), "dotenv") && c.callee.family == offline ||
 		lexicon.Set("loadEnvFile read_env loadEnvConfig").Has(c.callee.name()):
@@ -80,7 +90,26 @@ func (r *reader) languageCall(c call) (value, bool) {
 	return value{}, true
 }
 
-// textCall follows the functions that build strings, paths and lists.
+// pathCall follows the functions that build paths.
+func (r *reader) pathCall(c call) (value, bool) {
+	switch path, first := c.callee.path, c.arguments.at(0); {
+	case lexicon.Set("os.path.join path.join path.resolve File.join").Has(path):
+		return r.join(c.arguments.items, "/"), true
+	case path == "File.expand_path" && c.arguments.at(1).isText:
+		return r.join([]item{{value: c.arguments.at(1)}, {value: first}}, "/"), true
+	case first.isText && lexicon.Set("os.path.dirname path.dirname File.dirname").Has(path):
+		return textOf(r.charged(first.text + "/..")), true
+	case lexicon.Set("os.path.abspath os.path.realpath").Has(path):
+		return first, true
+	case c.receiver.isText && lexicon.Set("resolve absolute").Has(c.callee.name()):
+		return c.receiver, true
+	case c.callee.name() == "fileURLToPath" && first.path == "import.meta.url":
+		return r.ownSetting("__filename")
+	}
+	return value{}, false
+}
+
+// textCall follows the functions that build strings and lists.
 func (r *reader) textCall(c call) (value, bool) {
 	path, name, first := c.callee.path, c.callee.name(), c.arguments.at(0)
 	switch {
@@ -97,8 +126,6 @@ func (r *reader) textCall(c call) (value, bool) {
 		return r.join(first.items, c.receiver.text), true
 	case name == "join" && c.receiver.items != nil:
 		return r.join(c.receiver.items, first.String()), true
-	case lexicon.Set("os.path.join path.join path.resolve File.join").Has(path):
-		return r.join(c.arguments.items, "/"), true
 	case name == "urljoin" || path == "URI.join":
 		return textOf(r.charged(resolveURL(first.String(), c.arguments.at(1).String()))), true
 	case name == "URL" && c.callee.family == offline:
@@ -133,7 +160,7 @@ func (r *reader) join(items []item, separator string) value {
 // commandCall knows the ways to start a program, here or over SSH.
 func (r *reader) commandCall(c call) (value, bool) {
 	const starters lexicon.Set = `run call check_call check_output Popen getoutput getstatusoutput exec execSync execFile
-		execFileSync spawn spawnSync execa execaSync execaCommand $ Command system popen popen2 popen3 capture2 capture2e
+		execFileSync spawn spawnSync execa execaSync execaCommand execaCommandSync $ Command system popen popen2 popen3 capture2 capture2e
 		capture3`
 	path, name := c.callee.path, c.callee.name()
 	switch {
@@ -163,7 +190,7 @@ func (r *reader) commandCall(c call) (value, bool) {
 
 func (r *reader) addCommand(command string) {
 	r.Connects = true
-	if r.once("command", r.charged(command)) {
+	if !r.hasAborted && r.once("command", r.charged(command)) {
 		r.Commands = append(r.Commands, command)
 	}
 }

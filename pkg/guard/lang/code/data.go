@@ -14,7 +14,9 @@ func (r *reader) dataCall(c call) value {
 	name, first := c.callee.name(), c.arguments.at(0)
 	folded := lexicon.Fold(name)
 	result := value{path: c.callee.path, family: c.callee.family}
+	result.holdsWayIn = c.callee.family == foreign && (c.callee.holdsWayIn || r.isWayIn(c.arguments))
 	switch family := c.callee.family; {
+	case builtInMethods.Has(name) && c.receiver.exists() && r.language == JavaScript:
 	case family == offline && sqlMethods.Has(folded) && query.LooksLikeSQL(first.text): // SQLite
 		r.runSQL(first.text)
 	case family == offline || family == process:
@@ -135,7 +137,7 @@ func (r *reader) cloudCall(c call) {
 	}
 	if effect, known := cloudVerbs.OfPrefix(lexicon.Fold(name)); known && name != "send" && !clientMethods.Has(lexicon.Fold(name)) {
 		r.raise(effect)
-	} else if !isInert(name) && name != "send" && c.receiver.exists() {
+	} else if !isInert(name) && name != "send" && name != "from" && c.receiver.exists() {
 		r.raise(policy.Unknown)
 	}
 }
@@ -157,11 +159,15 @@ func (r *reader) modelCall(c call, folded string) {
 		r.raise(policy.Unknown)
 	case known && !isFunction:
 		r.raise(effect)
+	case !c.receiver.exists() && c.callee.family == ormClient && lexicon.In("migrate seed reset upgrade downgrade", folded):
+		r.raise(policy.Unknown)
+	case r.run.IsPartial && c.callee.family == foreign && lexicon.In("execute exec setup", folded): // its class may not have been read
+		r.called = append(r.called, c.callee.name())
 	case isInert(c.callee.name()) || c.bare && isAttribute(c.callee.name()) && !isFunction:
 	case folded == "new" || isFunction && c.callee.family == foreign && r.inApplication && isClassName(c.callee.name()):
 	case r.inApplication || c.callee.family == ormClient && !isFunction && !isClassName(c.callee.name()):
 		r.raise(policy.Unknown)
-	case c.callee.family == foreign && !isClassName(c.callee.name()) && r.once("call", c.callee.name()):
+	case c.callee.family == foreign && !isClassName(c.callee.name()) && !r.isBystander(c) && r.once("call", c.callee.name()):
 		r.called = append(r.called, c.callee.name())
 	}
 }

@@ -34,6 +34,12 @@ const plainMethods lexicon.Set = `print len list dict set str int float repr sor
 	strftime isoformat dumps json present blank now today current zone ago day days hour hours minute minutes week weeks month
 	months year years beginningofday subdays subday subhours timedelta class times tap q f config env collect implode jsonencode`
 
+// builtInMethods are those of JavaScript's own strings, numbers, lists and dates. No client has a change of such a name. They are not folded.
+const builtInMethods lexicon.Set = `map forEach flatMap flat reduce some every slice concat indexOf lastIndexOf findIndex findLast at entries
+	startsWith endsWith padStart padEnd repeat split substring trim trimStart trimEnd charAt match matchAll replaceAll localeCompare
+	toLowerCase toUpperCase toString toFixed toLocaleString toLocaleDateString toISOString toSorted reverse has getTime getFullYear
+	getMonth getDate then catch finally`
+
 // distinctMethods mean the same on whatever they are called.
 var distinctMethods = lexicon.Effects{
 	Read:  "findone findmany findunique findfirst countdocuments fetchall fetchone",
@@ -51,7 +57,8 @@ var modelMethods = lexicon.Effects{
 		includes preload eagerload with withcount withtrashed selectrelated prefetchrelated annotate aggregate iterator
 		inbatches chunk unscoped using reload explain scalar scalars one oneornone mappings single maybesingle eq neq gt gte lt
 		lte like ilike in is range lean populate columns columnnames tables size any many none empty firstorfail sole stream
-		read keys ttl`,
+		read keys ttl throwonerror returns overridetypes contains textsearch abortsignal selectfrom selectall
+		executetakefirst findall findbypk findbyid getmany getone listusers`,
 	Write: `create insert insertall insertinto insertgetid add addall save saveall flush push getorcreate findorcreate
 		findorcreateby firstorcreate increment decrement touch attach createall createtable upload write performlater
 		performasync dispatch delay delivernow deliverlater`,
@@ -69,7 +76,7 @@ var modelVerbs = lexicon.Effects{Read: "find where orwhere", Write: "create inse
 // cloudVerbs sorts the methods of cloud clients by how they start.
 var cloudVerbs = lexicon.Effects{
 	Read: `get list describe head scan query search count read retrieve download filter lookup batchget select exists all limit
-		generatepresigned watch wait stream where`,
+		generatepresigned paginate autopaging transformto watch wait stream where`,
 	Write: `put create update upload copy set add attach detach tag untag start stop reboot restart modify patch replace
 		register enable disable publish send index insert batchwrite run change scale cancel`,
 	Unknown: "invoke execute connect",

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,8 +25,11 @@ func (r *reader) expression() value {
 		return value{}
 	}
 	start := r.at
-	v := r.operand()
-	if r.tokens[start].Kind == scan.Symbol && !r.tokens[start].Opens() {
+	if r.language == JavaScript && r.peek(0).Is("{") && r.tokens.At(r.tokens.Skip(start)).Is("=") && r.listsNames(start) {
+		return r.assign(start, r.tokens.Skip(start), value{}) // the names are declared here, not used
+	}
+	v := r.comparison()
+	if r.tokens[start].Kind == scan.Symbol && !r.tokens[start].Opens() && !r.tokens[start].Is("!") {
 		return v
 	}
 	// A type may stand between a name and its value.
@@ -41,6 +45,8 @@ func (r *reader) expression() value {
 			return r.bind(r.tokens[start].Text, r.add(v, r.expression()))
 		case operator.Is("+"):
 			v = r.sum(v)
+		case r.accept("&&") || r.language != JavaScript && r.accept("and"):
+			v = both(v, r.comparison())
 		case r.accept("||") || r.accept("??") || r.accept("or"):
 			v = either(v, r.expression())
 		case v.isText && r.accept("%"):
@@ -51,6 +57,8 @@ func (r *reader) expression() value {
 			v = r.fill(v.text, arguments)
 		case r.accept("/"):
 			v = textOf(r.charged(v.String() + "/" + r.operand().String()))
+		case v.isGiven && r.accept("?"):
+			v = r.chosenSide(v)
 		case r.accept("?") || !operator.StartsLine && r.language == Python && (r.accept("if") || r.accept("else")):
 			// Which side of a conditional is taken is not known, so both count as used.
 			r.note(v)
@@ -64,11 +72,30 @@ func (r *reader) expression() value {
 				r.bind(r.peek(0).Text, v)
 			}
 			r.at++
+		case operator.Kind == scan.Symbol && !lexicon.In("; , : {", operator.Text) && !operator.StartsLine, operator.Is("is"), operator.Is("in"):
+			return v.unsure() // it goes on in a way that is not followed
 		default:
 			return v
 		}
 	}
 	return v
+}
+
+// chosenSide reads the two sides of `condition ? a : b`.
+func (r *reader) chosenSide(condition value) value {
+	sides := [2]value{r.expression()}
+	if r.accept(":") {
+		sides[1] = r.expression()
+	}
+	switch holds, isKnown := condition.truth(); {
+	case !isKnown:
+		r.note(sides[0])
+		r.note(sides[1])
+		return value{}
+	case holds:
+		return sides[0]
+	}
+	return sides[1]
 }
 
 // sum reads a run of + in one go, so that a long one is linear.
@@ -103,6 +130,23 @@ func (r *reader) add(left, right value) value {
 
 // either gives `left or right`, which for an environment variable is its default.
 func either(left, right value) value {
+	v := fallback(left, right).unsure()
+	leftHolds, leftIsKnown := left.truth()
+	switch text, isLiteral := right.literal(); {
+	case leftIsKnown && leftHolds:
+		if !left.isText {
+			return left
+		}
+		v.isGiven, v.given = true, left.given
+	case leftIsKnown && !left.isText:
+		return right
+	case leftIsKnown && (isLiteral || right.isGiven):
+		v.isGiven, v.given = true, cmp.Or(right.given, text)
+	}
+	return v
+}
+
+func fallback(left, right value) value {
 	if name, ok := strings.CutSuffix(left.text, "}"); ok && strings.LastIndex(name, "${") == 0 &&
 		!strings.Contains(name, ":-") && right.isText {
 		return textOf(name + ":-" + right.text + "}")
@@ -118,7 +162,7 @@ func (r *reader) assign(start, equals int, target value) value {
 	t := r.tokens
 	r.at = equals + 1
 	r.accept("async")
-	if r.accept("function") || r.peek(0).Is("(") && t.At(t.Skip(r.at)).Is("=>") {
+	if r.accept("function") || r.peek(0).Is("(") && t.At(r.afterReturnType(t.Skip(r.at))).Is("=>") {
 		name := t[start].Text
 		if name == "exports" {
 			name = t[equals-1].Text
@@ -128,22 +172,24 @@ func (r *reader) assign(start, equals int, target value) value {
 		}
 	}
 	v := r.expression()
+	// A name that is given a second value may have either, depending on the path taken.
+	if before := r.values[t[start].Text]; before.exists() && !t.At(start-1).Is("const") && (!before.isGiven || before.given != v.given) {
+		v = v.unsure()
+	}
 	switch {
-	case t[start].Is("{"):
-		for i := start + 1; i < t[start].Match && r.spend(1); i = t.Skip(i) {
-			if t[i].Kind == scan.Name && (t[i-1].Is("{") || t[i-1].Is(",")) {
-				local := t[i].Text
-				if t.At(i + 1).Is(":") {
-					local = t.At(i + 2).Text
-				}
-				r.values[local] = r.member(v, t[i].Text)
-			}
+	case t[start].Is("[") && v.isGiven:
+		for i := start + 1; t.At(i).Kind == scan.Name; i += 2 {
+			r.values[t[i].Text] = r.argumentAt(v, (i-start)/2)
 		}
+	case t[start].Is("{"):
+		r.destructure(start, v)
 	case equals == start+1 || t[start+1].Is(":"):
 		r.bind(t[start].Text, v)
 	case equals == start+3 && isSelf(t[start].Text):
-		r.bind("self."+t[start+2].Text, v)
-	case target.family == sshClient && lexicon.In("hosts host_string", target.name()): // Fabric's env
+		r.bind("self."+t[start+2].Text, v.unsure())
+	case equals == start+3 && isFabricEnv(r.values[t[start].Text]):
+		r.setFabricEnv(t[start+2].Text, v)
+	case target.family == sshClient && lexicon.In("hosts host_string", target.name()):
 		r.sshHosts = v.texts()
 	case target.family == httpClient && strings.EqualFold(target.name(), "baseURL"):
 		r.httpBase = r.note(v).text
@@ -154,13 +200,30 @@ func (r *reader) assign(start, equals int, target value) value {
 	return v
 }
 
+// destructure binds the names in the braces at open to the members of a value.
+func (r *reader) destructure(open int, v value) {
+	t := r.tokens
+	for i := open + 1; i < t[open].Match && r.spend(1); i = t.Skip(i) {
+		if t[i].Kind == scan.Name && (t[i-1].Is("{") || t[i-1].Is(",")) {
+			local := t[i].Text
+			if t.At(i + 1).Is(":") {
+				local = t.At(i + 2).Text
+			}
+			r.values[local] = r.member(v, t[i].Text)
+		}
+	}
+}
+
 func isSelf(name string) bool { return name == "self" || name == "this" || name == "$this" }
 
 func (r *reader) bind(name string, v value) value {
 	r.values[name] = v
-	if v.isText && strings.HasPrefix(v.text, "http") && isURL(v.text) {
-		r.keptSites = append(r.keptSites, v.text)
-		return v
-	}
+	return r.keep(v)
+}
+
+// keep notes a value that is not handed to anything yet.
+func (r *reader) keep(v value) value {
+	r.isKeeping = true
+	defer func() { r.isKeeping = false }()
 	return r.note(v)
 }

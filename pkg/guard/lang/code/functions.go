@@ -7,13 +7,43 @@ import (
 	"relaybay/pkg/guard/lexicon"
 )
 
+// maxReturnType is the most tokens that may stand between a function's parameters and its body.
+const maxReturnType = 64
+
+// afterReturnType gives the arrow that follows TypeScript's `: Type` at a token, or else that token.
+func (r *reader) afterReturnType(from int) int {
+	t := r.tokens
+	for i := from; t.At(from).Is(":") && i < min(r.end, from+maxReturnType) && !t[i].Is(";"); i = t.Skip(i) {
+		if t[i].Is("=>") {
+			return i
+		}
+	}
+	return from
+}
+
+// defineMethod notes a method of a JavaScript class that has no base. Any other may be called by a library, and is read where it stands.
+func (r *reader) defineMethod() bool {
+	t, name := r.tokens, r.peek(0).Text
+	if r.language != JavaScript || !r.peek(1).Is("(") || !t.At(r.end).Is("}") || !t.At(t[r.end].Match-2).Is("class") || name == "constructor" {
+		return false
+	}
+	if before := t.At(r.at - 1); before.Is(")") || before.Is("=") || before.Is("@") || !t.At(t.Skip(r.at+1)).Is("{") && !t.At(t.Skip(r.at+1)).Is(":") {
+		return false
+	}
+	shadowed := r.functions[name]
+	if !r.defineAs(name, r.at+1) {
+		return false
+	}
+	r.functions["self."+name], r.functions[name] = r.functions[name], shadowed
+	return true
+}
+
 // body gives the range of the block whose head starts at the token head and goes on at from: in braces, or else indented.
 func (r *reader) body(head, from int) (start, end int, found bool) {
 	t := r.tokens
 	if r.language == JavaScript || r.language == PHP {
-		const maxReturnType = 16
-		for i := from; i < min(r.end, from+maxReturnType) && !t[i].Is(";") && (i == from || t[from].Is(":")); i++ {
-			if t[i].Is("{") {
+		for i := from; i < min(r.end, from+maxReturnType) && !t[i].Is(";") && (i == from || t[from].Is(":")); i = t.Skip(i) {
+			if t[i].Is("{") && (i == from || !lexicon.In("< : | & ,", t[i-1].Text)) {
 				return i + 1, t[i].Match, true
 			}
 		}
@@ -39,8 +69,8 @@ func (r *reader) defineAs(name string, parameters int) bool {
 	if r.tokens.At(after).Is("(") {
 		after = r.tokens.Skip(after)
 	}
-	if r.tokens.At(after).Is("=>") {
-		after++
+	if arrow := r.afterReturnType(after); r.tokens.At(arrow).Is("=>") && r.tokens.At(parameters-1).Text != name {
+		after = arrow + 1
 	}
 	from, to, found := r.body(r.at, after)
 	if !found || to <= r.at {
@@ -99,6 +129,10 @@ func (r *reader) invoke(f *function, arguments value) value {
 		position := 0
 		for i := f.parameters + 1; i < t[f.parameters].Match && r.spend(1+len(arguments.items)); i = t.Skip(i) {
 			name := t[i].Text
+			if t[i].Is("{") && (t[i-1].Is("(") || t[i-1].Is(",")) {
+				r.destructure(i, arguments.at(position))
+				position++
+			}
 			starred := t[i-1].Is("*") || t[i-1].Is("**")
 			if t[i].Kind != scan.Name || name == "self" ||
 				!starred && !t[i-1].Is("(") && !t[i-1].Is(",") && !strings.HasPrefix(name, "$") {
@@ -107,8 +141,17 @@ func (r *reader) invoke(f *function, arguments value) value {
 			argument := firstOf(arguments.field(lexicon.Set(name)), arguments.at(position))
 			if starred {
 				argument = value{items: arguments.items[min(position, len(arguments.items)):], family: offline}
-			} else if !argument.exists() && t.At(i+1).Is("=") {
+			} else if isOmitted := !argument.exists() && arguments.omits(name, position); !argument.exists() && t.At(i+1).Is("=") {
 				r.within(i+2, t[f.parameters].Match, func() { argument = r.note(r.expression()) })
+				if text, isLiteral := argument.literal(); isOmitted && isLiteral {
+					argument = givenText(text)
+				} else if isOmitted {
+					argument = asTruth(argument)
+				}
+			} else if isOmitted && r.language == JavaScript && !r.hasTypedDefault(i) {
+				argument = givenTruth(false)
+			} else {
+				argument = asTruth(argument)
 			}
 			outer := r.values[name]
 			defer func() { r.values[name] = outer }()
@@ -116,8 +159,20 @@ func (r *reader) invoke(f *function, arguments value) value {
 			position++
 		}
 	}
+	skips := r.skips
 	r.block(f.from, f.to)
+	f.isReadWhole = f.isReadWhole || r.skips == skips || arguments.items == nil
 	return r.returned
+}
+
+// hasTypedDefault reports whether the parameter at a token has a type, and after it a default.
+func (r *reader) hasTypedDefault(at int) bool {
+	for t := r.tokens; at < len(t) && !t[at].Is(",") && !t[at].Closes() && r.spend(1); at = t.Skip(at) {
+		if t[at].Is("=") {
+			return true
+		}
+	}
+	return false
 }
 
 // loop follows `for x in list:` and `for (const x of list) {` once for each item of a short list, and otherwise once.

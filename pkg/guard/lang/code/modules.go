@@ -49,6 +49,7 @@ var families = [...]lexicon.Set{
 		postcss sass sharp svgo globby
 		tinyglobby minimatch picomatch rimraf mkdirp chokidar picocolors kleur ora inquirer @inquirer prompts @clack cli-table3 cli-progress
 		gray-matter marked markdown-it remark unified handlebars ejs mustache nanoid slugify ms luxon ramda lodash-es p-limit p-map p-queue
+		sade cac meow mri arg readline-sync csv-writer csv-parser fast-csv p-all p-retry pretty-bytes @aws-sdk/util-dynamodb
 		csv-stringify xlsx exceljs @faker-js bcryptjs argon2 jose valibot yup joi envalid @t3-oss pino winston debug consola server-only
 		reflect-metadata react react-dom clsx json5 pathe drizzle-zod drizzle-orm/pg-core drizzle-orm/mysql-core drizzle-orm/sqlite-core
 		pytest unittest hypothesis freezegun typing_extensions pydantic_settings pydantic_core attr attrs loguru structlog tenacity orjson
@@ -58,7 +59,7 @@ var families = [...]lexicon.Set{
 	network: "socket smtplib ftplib imaplib net tls dgram dns ws websocket websockets TCPSocket Socket WebSocket pandas polars",
 	httpClient: `requests httpx aiohttp urllib urllib2 urllib3 http https fetch axios got ky node-fetch cross-fetch undici
 		superagent ofetch net/http net/https open-uri faraday httparty rest-client Net Faraday HTTParty RestClient HTTP Excon
-		GuzzleHttp Http`,
+		@web-std/fetch isomorphic-fetch isomorphic-unfetch typhoeus Typhoeus HTTPX excon GuzzleHttp Http`,
 	sshClient: "paramiko fabric asyncssh ssh2 node-ssh net/ssh Net.SSH",
 	sqlDriver: `psycopg psycopg2 psycopg_pool asyncpg pg8000 pymysql MySQLdb mysql aiomysql mariadb pyodbc pymssql oracledb
 		clickhouse_driver clickhouse_connect snowflake cassandra pg postgres pg-promise mysql2 mssql @neondatabase
@@ -92,10 +93,18 @@ func familyOf(module string) family {
 	return foreign
 }
 
+// dotted gives a module's name as the start of a path.
+func dotted(module string) string {
+	if strings.Contains(module, "/") {
+		module = strings.TrimSuffix(strings.TrimSuffix(module, ".js"), ".ts")
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(module, "/", "."), `\`, ".")
+}
+
 // load notes that a module is imported, and gives it as a value.
 func (r *reader) load(module string, isLocal bool) value {
 	module = strings.TrimPrefix(strings.TrimPrefix(module, "node:"), "npm:")
-	v := value{path: strings.NewReplacer("/", ".", `\`, ".").Replace(module), family: familyOf(module)}
+	v := value{path: dotted(module), family: familyOf(module), isImported: true}
 	if isLocal {
 		v.family = foreign
 	}
@@ -112,8 +121,15 @@ func (r *reader) load(module string, isLocal bool) value {
 
 // lookup gives the value of a name: one of the program's own, or a global of the language.
 func (r *reader) lookup(name string) value {
-	if v, bound := r.values[name]; bound && v.exists() {
+	v, bound := r.values[name]
+	if isFabricEnv(v) {
+		return r.withSettings(v)
+	} else if v.exists() {
 		return v
+	} else if own, isOwn := r.ownSetting(name); isOwn {
+		return own
+	} else if parsed, isSwitch := r.parsedSwitch(value{}, name); isSwitch {
+		return parsed
 	} else if bound || r.functions[name] != nil || strings.HasPrefix(name, "$") && r.language == PHP || strings.HasPrefix(name, "@") {
 		return value{path: name}
 	}
@@ -150,8 +166,15 @@ func (r *reader) member(v value, name string) value {
 		}
 	case v.isText && lexicon.Set("href hostname host").Has(name):
 		return v
+	case v.isText && name == "parent":
+		return textOf(r.charged(v.text + "/.."))
 	}
-	member := value{path: v.path[max(len(v.path)-maxPath, 0):] + "." + name, family: v.family}
+	member := value{path: v.path[max(len(v.path)-maxPath, 0):] + "." + name, family: v.family, isImported: v.isImported, holdsWayIn: v.holdsWayIn}
+	if own, isOwn := r.ownSetting(member.path); isOwn {
+		return own
+	} else if parsed, isSwitch := r.parsedSwitch(v, name); isSwitch {
+		return parsed
+	}
 	if v.family == httpClient || v.family == sshClient {
 		member.text = v.text
 	}
@@ -181,7 +204,10 @@ func (r *reader) variable(name string) value {
 	if r.once("variable", name) {
 		r.Variables = append(r.Variables, name)
 	}
-	return textOf("${" + name + "}")
+	v := textOf("${" + name + "}")
+	v.given, v.isGiven = r.run.Settings[name]
+	v.isGiven = r.knowsArgs && (v.isGiven || IsSwitch(name)) && !strings.Contains(v.given, hole)
+	return v
 }
 
 // importStatement reads an import of Python or JavaScript, or PHP's use.
@@ -194,7 +220,7 @@ func (r *reader) importStatement() bool {
 			if top, _, _ := strings.Cut(module, "."); r.accept("as") {
 				r.values[r.dottedName()] = v
 			} else {
-				r.values[top] = value{path: top, family: familyOf(top)}
+				r.values[top] = value{path: top, family: familyOf(top), isImported: true}
 			}
 			if !r.peek(0).Is(",") {
 				break

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"strconv"
 	"strings"
 
 	"relaybay/pkg/guard/lang/scan"
@@ -9,7 +10,12 @@ import (
 
 // operand reads a value with the members, calls and indexes that follow it.
 func (r *reader) operand() value {
-	for r.accept("await") || r.accept("new") || r.accept("!") {
+	for r.accept("await") || r.accept("new") {
+	}
+	if r.peek(0).Is("!") && r.enter() {
+		defer r.leave()
+		r.at++
+		return negated(r.operand())
 	}
 	token := r.peek(0)
 	var v value
@@ -30,6 +36,7 @@ func (r *reader) operand() value {
 		return r.call(call{callee: r.member(each, r.tokens[r.at-1].Text), receiver: each, open: r.at - 1, bare: true})
 	case token.Is(":") && r.language == Ruby && r.peek(1).Kind == scan.Name:
 		r.at += 2
+		r.mention(r.tokens[r.at-1].Text)
 		return textOf(r.tokens[r.at-1].Text)
 	case token.Kind == scan.Number:
 		r.at++
@@ -40,6 +47,9 @@ func (r *reader) operand() value {
 	default:
 		r.at++
 		v = r.lookup(token.Text)
+		r.mention(token.Text)
+		r.mention(v.name())
+		v = r.linked(v)
 	}
 	return r.postfix(v)
 }
@@ -71,9 +81,10 @@ func (r *reader) postfix(v value) value {
 		next := r.peek(0)
 		follows := last.Kind == scan.Name && !next.StartsLine
 		switch {
+		case next.Is("(") && r.skipUnchosen(last.Text):
 		case next.Is("(") && !next.StartsLine:
 			open := r.at
-			v, receiver = r.call(call{callee: v, receiver: receiver, open: open, arguments: r.bracketed()}), value{}
+			v, receiver = r.call(call{callee: v, receiver: receiver, open: open, arguments: r.argumentsOf(v)}), value{}
 		case follows && r.startsBareArguments(v):
 			return r.call(call{callee: v, receiver: receiver, open: r.at - 1, arguments: r.bareArguments()})
 		case r.language == Ruby && last.Kind == scan.Name && !next.Is("=") && (receiver.exists() || r.isBareCall(v)):
@@ -99,6 +110,26 @@ func (r *reader) postfix(v value) value {
 		}
 	}
 	return v
+}
+
+// argumentsOf reads the arguments of a call. A callback that a client is given gets that client or its records, as a transaction's does.
+func (r *reader) argumentsOf(callee value) value {
+	t, at := r.tokens, r.at+1
+	if t.At(at).Is("async") {
+		at++
+	}
+	isCallback := t.At(t.Skip(at)).Is("=>")
+	if t.At(at).Is("(") {
+		at++
+	}
+	isClient := callee.family >= sqlDriver && callee.family < foreign && callee.name() != "catch" ||
+		callee.family == foreign && strings.Contains(strings.ToLower(callee.name()), "transaction")
+	if name := t.At(at); isClient && isCallback && name.Kind == scan.Name && r.language == JavaScript {
+		outer := r.values[name.Text]
+		defer func() { r.values[name.Text] = outer }()
+		r.values[name.Text] = value{path: callee.path, family: callee.family}
+	}
+	return r.bracketed()
 }
 
 // skipTypeArguments passes over TypeScript's <Row> in query<Row>(...) and sql<Row[]>`...`, which a comparison is told from by what follows.
@@ -142,7 +173,16 @@ func (r *reader) selector(v value) value {
 			return v
 		}
 		r.at++
-		return r.member(v, name.Text)
+		r.mention(name.Text)
+		return r.linked(r.member(v, name.Text))
+	}
+	isSlice := r.peek(1).Kind == scan.Number && r.peek(2).Is(":") && r.peek(3).Is("]")
+	if n, err := strconv.Atoi(r.peek(1).Text); err == nil && v.isGiven && v.items != nil && (isSlice || r.peek(2).Is("]")) {
+		if r.at = r.tokens.Skip(r.at); isSlice {
+			v.items = v.items[min(max(n, 0), len(v.items)):]
+			return v
+		}
+		return r.argumentAt(v, n)
 	}
 	index := r.bracketed().at(0)
 	if v.items != nil && index.isText && len(index.text) == 1 {
@@ -185,6 +225,8 @@ func (r *reader) bracketed() value {
 				r.expression()
 				if last >= 0 && !r.tokens[open].Is("(") {
 					v.items[last].value = value{}
+				} else if last >= 0 {
+					v.items[last].value = v.items[last].unsure()
 				}
 			}
 		}

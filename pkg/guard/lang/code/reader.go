@@ -1,8 +1,6 @@
 package code
 
 import (
-	"slices"
-
 	"relaybay/pkg/guard/lang/scan"
 	"relaybay/pkg/policy"
 )
@@ -20,32 +18,44 @@ const (
 // reader walks the tokens of a program and evaluates what it can.
 type reader struct {
 	Program
+	*linker
+	file     File
 	tokens   scan.Tokens
 	language Language
 	// inApplication says that every unknown name is a model or service of an application, and so may do anything.
 	inApplication bool
 	// isModule says that other files call its functions, with arguments that are not seen.
 	isModule bool
+	// isUsedWhole says that the module itself is handed on, so that any of its functions may be called.
+	isUsedWhole bool
+	isRead      bool
+	// exports are the values that its top level has left, and names says how often each stands in it.
+	exports map[string]value
+	names   map[string]int
 	// at is the next token, and end where the range being read stops.
-	at, end     int
-	depth, work int
-	values      map[string]value
-	globals     map[string]family
-	functions   map[string]*function
-	unread      []*function
-	subcommands []string
-	// keptSites are the web addresses that it has put in variables. Without a client they can only end up in its output.
-	keptSites []string
-	returned  value
-	noted     map[string]bool
+	at, end   int
+	values    map[string]value
+	globals   map[string]family
+	functions map[string]*function
+	unread    []*function
+	// subcommands are those that it declares to a parser of arguments.
+	subcommands      []string
+	inUnchosenParser bool
+	returned         value
+	noted            map[string]bool
+	// isKeeping says that the value being noted is only put in a variable.
+	isKeeping bool
 	// changedRecord says that a field of a stored record was set, so that saving overwrites.
 	changedRecord bool
 	usesMySQL     bool
 	// sshHosts, httpBase, curl and decorated hold what an earlier call set up for a later one.
 	sshHosts  []string
+	fabricEnv []item
 	httpBase  string
 	curl      Request
 	decorated taskSettings
+	// isFirstTask says that no task has run before this one, and hasAborted that Fabric refuses to go on.
+	isFirstTask, hasAborted bool
 }
 
 // function is one of the program's own. Its body is read at each call, or at the end if there is none.
@@ -59,41 +69,28 @@ type function struct {
 	// parameters is the index of the bracket that opens them.
 	parameters, from, to int
 	called, running      bool
+	// isReadWhole says that no caller's arguments have kept a part of it from being read.
+	isReadWhole bool
 }
 
 func read(text string, language Language, inApplication bool) Program {
 	r := newReader(text, language)
 	r.inApplication = inApplication
-	r.readAll(func(string) bool { return true })
+	r.readAll()
 	return r.Program
 }
 
 func newReader(text string, language Language) *reader {
-	return &reader{
-		tokens: scan.Text(text, language), language: language, work: baseWork + workPerByte*len(text),
-		values: map[string]value{}, globals: map[string]family{}, functions: map[string]*function{}, noted: map[string]bool{},
-	}
+	shared := &linker{work: baseWork + workPerByte*len(text), mentioned: map[string]bool{}}
+	r := shared.readerOf(File{Text: text}, language)
+	r.tokens = scan.Text(text, language)
+	return r
 }
 
-// readAll reads the top level, and then the wanted functions that nothing has called.
-func (r *reader) readAll(isWanted func(function string) bool) {
-	r.block(0, len(r.tokens))
-	isChosen := func(f *function) bool { return f.subcommand != "" && slices.Contains(r.subcommands, f.subcommand) }
-	if slices.ContainsFunc(r.unread, isChosen) {
-		r.unread = slices.DeleteFunc(r.unread, func(f *function) bool { return f.subcommand != "" && !isChosen(f) })
-		isWanted = func(string) bool { return false }
-	}
-	for len(r.unread) > 0 {
-		f := r.unread[0]
-		r.unread = r.unread[1:]
-		if !f.called && (f.isHandedOn || isWanted(f.name)) {
-			r.invoke(f, value{})
-		}
-	}
-	for _, site := range r.keptSites {
-		if len(r.Requests) > 0 || r.Evaluates {
-			r.noteAddress(site)
-		}
+func (l *linker) readerOf(file File, language Language) *reader {
+	return &reader{
+		linker: l, file: file, language: language,
+		values: map[string]value{}, globals: map[string]family{}, functions: map[string]*function{}, noted: map[string]bool{},
 	}
 }
 
@@ -182,14 +179,20 @@ func (r *reader) keyword() bool {
 		return false
 	case word.Is("def") || word.Is("function"):
 		return r.define()
+	case word.Is("if") || word.Is("unless") && r.language == Ruby:
+		return r.ifStatement()
+	case r.language == Ruby && word.StartsLine && r.knowsArgs && r.modifiedStatement():
+		return true
+	case word.Is("switch"):
+		return r.switchStatement()
 	case word.Is("for"):
 		return r.loop()
 	case word.Is("return"):
 		r.at++
 		if !r.peek(0).StartsLine {
-			r.returned = r.note(r.expression())
+			r.returned = r.keep(r.expression())
 		}
 		return true
 	}
-	return r.importStatement()
+	return r.skipDeclaration() || r.defineMethod() || r.importStatement()
 }

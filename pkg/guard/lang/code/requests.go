@@ -77,7 +77,7 @@ func (r *reader) clientCall(c call) value {
 
 // sendsItself reports whether a client is also a function that sends, as fetch and axios are.
 func sendsItself(path string) bool {
-	return lexicon.Set("fetch axios got ky node-fetch cross-fetch undici.fetch ofetch.ofetch").Has(strings.TrimSuffix(path,
+	return lexicon.Set("fetch @web-std.fetch isomorphic-fetch isomorphic-unfetch axios got ky node-fetch cross-fetch undici.fetch ofetch.ofetch").Has(strings.TrimSuffix(path,
 		".default"))
 }
 

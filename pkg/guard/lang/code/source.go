@@ -43,13 +43,18 @@ type Program struct {
 	// Evaluates says that following its imports would not mend that: it evaluates text, or is too long to follow.
 	Evaluates bool
 
+	// IsCutShort says that its arguments or settings have ruled out some of its code, as --dry-run does.
+	IsCutShort bool
+	// Sites are the web addresses that it keeps in variables.
+	Sites []string
+
 	// defined names its functions, and called those of other files that it calls and whose effect their names do not tell.
 	defined, called []string
 }
 
 // Clone gives a copy whose lists may be changed.
 func (p Program) Clone() Program {
-	for _, list := range []*[]string{&p.Variables, &p.Addresses, &p.Commands, &p.defined, &p.called} {
+	for _, list := range []*[]string{&p.Variables, &p.Addresses, &p.Commands, &p.Sites, &p.defined, &p.called} {
 		*list = slices.Clone(*list)
 	}
 	p.Requests = slices.Clone(p.Requests)
@@ -71,24 +76,15 @@ func (p *Program) CallsUnknown() bool {
 // Request is an HTTP request. The method is in capitals.
 type Request struct{ Method, URL, Body string }
 
+// HasHost reports whether it could be worked out where the request goes.
+func (r Request) HasHost() bool {
+	_, rest, _ := strings.Cut(r.URL, "://")
+	host, _, _ := strings.Cut(rest, "/")
+	return isURL(r.URL) && !strings.Contains(host, hole) || strings.HasPrefix(r.URL, "${")
+}
+
 // Scan reads a program.
 func Scan(text string, language Language) Program { return read(text, language, false) }
-
-// ScanCommand reads a program that is given arguments. If one of them names a subcommand of Click or Typer, the others are left out.
-func ScanCommand(text string, language Language, args []string) Program {
-	r := newReader(text, language)
-	r.subcommands = args
-	r.readAll(func(string) bool { return true })
-	return r.Program
-}
-
-// ScanModule reads a file that a program imports. Of its functions, only those count that are wanted or that it calls itself.
-func ScanModule(text string, language Language, isWanted func(function string) bool) Program {
-	r := newReader(text, language)
-	r.isModule = true
-	r.readAll(isWanted)
-	return r.Program
-}
 
 // ScanInApplication reads a program that starts Rails, Django or Laravel, in which every unknown name may do anything.
 func ScanInApplication(text string, language Language) Program { return read(text, language, true) }

@@ -52,7 +52,7 @@ var programs = []struct {
 		"env[API] at[https://x.io] DELETE ${API:-https://x.io}/a/7"},
 	{Python, "import urllib.request as u\nu.urlopen(u.Request('https://x.io/a', method='DELETE'))", "at[https://x.io/a] DELETE https://x.io/a"},
 	{Python, "import requests\ndef api(method, path):\n    return requests.request(method, BASE + path)\nBASE = 'https://x.io'\napi('GET', '/a')",
-		"at[https://x.io/a|https://x.io] GET https://x.io/a"},
+		"at[https://x.io/a] GET https://x.io/a"},
 	{Python, "import http.client\nc = http.client.HTTPSConnection('x.io')\nc.request('PUT', '/a')", "at[https://x.io/a] PUT https://x.io/a"},
 	{Python, "import subprocess\ndef kc(*args):\n    subprocess.run(['kubectl', *args], check=True)\nfor ns in ['a', 'b c']:\n    kc('delete', 'ns', ns)",
 		"runs[kubectl delete ns a|kubectl delete ns 'b c']"},

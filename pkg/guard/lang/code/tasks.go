@@ -9,8 +9,8 @@ import (
 
 // taskSettings are what the decorators of Fabric and Invoke say of a function.
 type taskSettings struct {
-	name  string
-	hosts []string
+	name         string
+	hosts, roles []string
 	// others are the functions that run before or after it.
 	others []string
 }
@@ -20,7 +20,7 @@ type taskSettings struct {
 func Tasks(text string, words, hosts []string) (Program, bool) {
 	r := newReader(text, Python)
 	r.block(0, len(r.tokens))
-	for len(words) > 0 {
+	for r.isFirstTask = true; len(words) > 0; r.isFirstTask = false {
 		name, inline, _ := strings.Cut(words[0], ":")
 		f := r.task(name)
 		if f == nil {
@@ -58,14 +58,14 @@ func taskArguments(inline string, words []string) []item {
 			i++
 			text = words[i]
 		}
-		items = append(items, item{strings.ReplaceAll(strings.TrimLeft(key, "-"), "-", "_"), textOf(text)})
+		items = append(items, item{strings.ReplaceAll(strings.TrimLeft(key, "-"), "-", "_"), givenText(text)})
 	}
 	return items
 }
 
 func (r *reader) runTask(f *function, arguments []item, hosts []string) {
 	if len(hosts) == 0 {
-		hosts = f.task.hosts
+		hosts = append(r.hostsOfRoles(f.task.roles), f.task.hosts...)
 	}
 	if len(hosts) > 0 {
 		r.sshHosts = hosts
@@ -73,7 +73,7 @@ func (r *reader) runTask(f *function, arguments []item, hosts []string) {
 	if first := r.tokens.At(f.parameters + 1).Text; lexicon.In("c ctx context conn connection cxn con cx", first) {
 		arguments = append([]item{{value: value{path: "context", family: sshClient}}}, arguments...)
 	}
-	r.invoke(f, value{items: arguments})
+	r.invoke(f, value{items: append([]item{}, arguments...)})
 	for _, name := range f.task.others {
 		if other := r.functions[name]; other != nil && !other.called {
 			r.runTask(other, nil, hosts)
@@ -88,6 +88,8 @@ func (r *reader) decoratorCall(c call) (value, bool) {
 		return value{}, false
 	case name == "hosts":
 		r.decorated.hosts = c.arguments.texts()
+	case name == "roles":
+		r.decorated.roles = c.arguments.texts()
 	case name == "task":
 		r.decorated.name = c.arguments.field("name").text
 		if hosts := c.arguments.field("hosts"); hosts.exists() {
@@ -116,6 +118,8 @@ func (r *reader) sshCall(c call) value {
 		r.sshHosts = []string{firstOf(c.arguments.option("host hostname"), first).String()}
 	case lexicon.In("SerialGroup ThreadingGroup", name):
 		r.sshHosts = c.arguments.texts()
+	case name == "require": // a setting that only an earlier task can have made
+		r.hasAborted = r.hasAborted || r.isFirstTask && r.sshHosts == nil && !(value{items: r.fabricEnv}).field(lexicon.Set(first.text)).exists()
 	case name == "local", runs && r.sshHosts == nil && strings.HasPrefix(c.callee.path, "context."):
 		r.addCommand(first.String())
 	case runs && r.sshHosts == nil:

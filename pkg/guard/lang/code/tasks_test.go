@@ -42,8 +42,12 @@ const pool = new (require('pg').Pool)();
 exports.count = () => { return pool.query('SELECT count(*) FROM a') };
 async function wipe() { await pool.query('DELETE FROM a') }
 function reset() { wipe() }`
-	for wanted, effect := range map[string]policy.Effect{"count": policy.Read, "reset": policy.Destroy, "": policy.NoEffect} {
-		if got := code.ScanModule(module, code.JavaScript, func(name string) bool { return name == wanted }).DataEffect; got != effect {
+	for wanted, effect := range map[string]policy.Effect{"count": policy.Read, "reset": policy.Destroy, "other": policy.NoEffect} {
+		_, modules := code.ScanRun(code.Run{
+			Language: code.JavaScript, Entry: code.File{Path: "/a.js", Text: "const db = require('./db')\ndb." + wanted + "()"},
+			Modules: []code.File{{Path: "/db.js", Text: module}},
+		})
+		if got := modules[0].DataEffect; got != effect {
 			t.Errorf("with %q the effect is %v, want %v", wanted, got, effect)
 		}
 	}

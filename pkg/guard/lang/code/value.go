@@ -25,6 +25,11 @@ type value struct {
 	family family
 	// items are the members of a list or mapping, or the arguments of a call.
 	items []item
+	// given is what the run's arguments or settings make of it, if isGiven. It is empty for what is false or unset.
+	given   string
+	isGiven bool
+	// isImported says that it is a module or a name in one, and holdsWayIn that it was made from a client, a variable or an address.
+	isImported, holdsWayIn bool
 }
 
 // item has no key in a list, or as a positional argument.
@@ -127,7 +132,10 @@ func (r *reader) fill(format string, arguments value) value {
 		}
 		name, _, closed := strings.Cut(format[at+1:min(len(format), at+maxPath)], "}")
 		length := len(name) + 2
-		if format[at] == '%' {
+		if format[at] == '%' && format[at+1] == '(' {
+			name, _, closed = strings.Cut(format[at+2:min(len(format), at+maxPath)], ")s")
+			length = len(name) + len("%()s")
+		} else if format[at] == '%' {
 			name, closed, length = "", strings.ContainsRune("sd", rune(format[at+1])), 2
 		}
 		if !closed || strings.HasSuffix(format[:at], "$") || strings.ContainsAny(name, " \"\n") {
@@ -135,12 +143,16 @@ func (r *reader) fill(format string, arguments value) value {
 			format = format[at+1:]
 			continue
 		}
-		argument := arguments.field(lexicon.Set(strings.ToLower(name)))
+		name, field, hasField := strings.Cut(strings.ToLower(name), ".")
+		argument := arguments.field(lexicon.Set(name))
 		if n, err := strconv.Atoi(name); err == nil {
 			argument = arguments.at(n)
 		} else if name == "" {
 			argument = arguments.at(next)
 			next++
+		}
+		if hasField {
+			argument = argument.field(lexicon.Set(field))
 		}
 		out.WriteString(format[:at] + r.charged(argument.String()))
 		format = format[at+length:]

@@ -67,7 +67,7 @@ func (g *Graph) Clients() Client {
 	var clients Client
 	for _, name := range g.Packages {
 		client := ClientOf(g.Language, name)
-		if client == Unlisted && isNamedLikeDatabase(name) {
+		if client == Unlisted && IsNamedLikeDatabase(name) {
 			client |= Database
 		}
 		clients |= client
@@ -78,7 +78,8 @@ func (g *Graph) Clients() Client {
 // MayOpen reports whether the imports leave it possible that the program opens one of some clients.
 func (g *Graph) MayOpen(clients Client) bool { return g.IsPartial || g.Clients()&clients != 0 }
 
-func isNamedLikeDatabase(name string) bool {
+// IsNamedLikeDatabase reports whether a package is named as the clients of databases are.
+func IsNamedLikeDatabase(name string) bool {
 	const words lexicon.Set = "db database orm pg postgres postgresql sql mysql mongo mongodb redis migrate migrations models"
 	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' }), words.Has)
 }

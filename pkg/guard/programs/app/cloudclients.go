@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -72,7 +73,7 @@ func cloudTargets(c *engine.Call, graph *imports.Graph) []engine.Target {
 		}
 		if project := option("project|projectId"); project != "" {
 			targets = append(targets, c.Cloud("gcp", engine.Found{Text: project, After: ", named in its code"})...)
-		} else {
+		} else if keyFile != "" || !hasGoogleOnTheSide(c, graph) {
 			targets = append(targets, googleTargets(c, keyFile)...)
 		}
 	}
@@ -83,6 +84,14 @@ func cloudTargets(c *engine.Call, graph *imports.Graph) []engine.Target {
 		targets = append(targets, kube.Aim{Context: engine.Found{Text: option("context|setCurrentContext")}, Everywhere: true}.Targets(c)...)
 	}
 	return targets
+}
+
+// hasGoogleOnTheSide reports whether an application with a database of its own imports Google's libraries in some other module,
+// and they have nothing to sign in with. They do not use the login of gcloud itself.
+func hasGoogleOnTheSide(c *engine.Call, graph *imports.Graph) bool {
+	isInEntry := len(graph.Modules) > 0 && slices.ContainsFunc(strings.Fields(googlePackages), graph.Modules[0].Contains)
+	return !isInEntry && graph.MayOpen(imports.Database) && graph.IsPartial && c.Variable("GOOGLE_APPLICATION_CREDENTIALS").Text == "" &&
+		!c.Exists(cmp.Or(c.Env.Get("CLOUDSDK_CONFIG"), "~/.config/gcloud")+"/application_default_credentials.json")
 }
 
 // googleTargets takes the project from a key file, the variables or gcloud's configuration. An emulator takes the place of them all.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/engine"
-	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lang/code"
 	"relaybay/pkg/guard/lang/imports"
 	"relaybay/pkg/guard/lexicon"
@@ -26,7 +25,7 @@ func filesAsEntries(files []string) []imports.Module {
 func runCompiled(c *engine.Call, language imports.Language, args []string, configured []engine.Target, files func() []string) {
 	targets := slices.Concat(configured, engine.NamedInArgs(c, args), givenVariables(c))
 	stored := usualSettingsTargets(engine.Aside(c), language)
-	if len(targets)+len(stored) == 0 && !holdsWayIn(c) && !hasWayInFile(c, func(string) bool { return true }, c.Dir) {
+	if len(targets)+len(stored)+len(liveStageVariables(c)) == 0 && !holdsWayIn(c) && !hasWayInFile(c, func(string) bool { return true }, c.Dir) {
 		c.Reach(policy.Unknown, nil)
 		return
 	}
@@ -65,9 +64,9 @@ func followProgram(c *engine.Call, language imports.Language, entries []imports.
 		dirs = append(dirs, path.Dir(entries[0].File))
 	}
 	isLoadedUnasked := func(stage string) bool { return stage == "" || stage == stageOf(c) }
-	if !holdsWayIn(c) && !hasWayInFile(c, isLoadedUnasked, dirs...) {
+	if !holdsWayIn(c) && !hasWayInFile(c, isLoadedUnasked, dirs...) && !isToldOfLive(c, args) {
 		graph, given := follow(c, language, entries, nearestOnly), c.Env
-		if loadAsCodeDoes(c, graph, args); !graph.IsPartial || !holdsWayIn(c) {
+		if loadAsCodeDoes(c, graph, args); !graph.IsPartial || !holdsWayIn(c) && len(liveStageVariables(c)) == 0 {
 			return graph
 		}
 		c.Env = given // a file that its nearest modules name has opened a way
@@ -99,10 +98,8 @@ func programTargets(c *engine.Call, graph *imports.Graph, clients imports.Client
 		return laravelDatabase(c)
 	}
 	targets := append(heldTargets(c, graph, clients, isJudged), cloudTargets(c, graph)...)
-	// A cloud's tables and buckets are often named after the stage, and so is a database that no variable names.
-	if stage := "APP_ENV ENVIRONMENT ENV STAGE"; c.Variable(stage).Origin.Kind == bash.Assigned && graph.Contains(strings.Fields(stage)...) &&
-		graph.MayOpen(imports.Cloud|imports.Database) && appConnection(c).Address.Text == "" {
-		targets = append(targets, c.Stage(c.Variable(stage))...)
+	if graph.MayOpen(imports.Cloud | imports.Database) {
+		targets = append(targets, stageTargets(c, graph)...)
 	}
 	if graph.Uses("django.setup") {
 		targets = append(targets, djangoDatabase(c)...)

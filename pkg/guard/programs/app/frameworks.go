@@ -109,6 +109,10 @@ func railsSection(c *engine.Call, stage string) []engine.Target {
 	return configuredDatabase(c, file, section)
 }
 
+func symfonyDatabase(c *engine.Call) []engine.Target {
+	return stagedDatabase(c, engine.First(c.Flag("--env -e"), c.Variable("APP_ENV")), "dev", "")
+}
+
 // laravelDatabase loads one file: the stage's if it exists, and otherwise .env.
 func laravelDatabase(c *engine.Call) []engine.Target {
 	stage := engine.First(c.Flag("--env"), c.Variable("APP_ENV"))

@@ -137,9 +137,9 @@ var migrationRows = []engine.Program{
 		Capability: policy.CapDatabase,
 		Grammar:    flags.Grammar{Valued: "--env -e"},
 		DryRun:     "--dry-run",
-		Target:     []engine.Source{{Find: nodeDatabase}},
+		Target:     []engine.Source{{Find: symfonyDatabase}},
 		Verbs: engine.Verbs{
-			Offline:   "., list|about|cache:*|debug:*|lint:*|make:*|assets:*",
+			Offline:   "., list|about|cache:*|debug:*|lint:*|make:*|assets:*|dotenv:dump|importmap:*|asset-map:*|translation:extract",
 			Read:      "doctrine:*:status|doctrine:*:validate|doctrine:*:list, doctrine:schema:* --dump-sql",
 			Write:     "doctrine:*:migrate|doctrine:*:update|doctrine:*:create, doctrine:schema:update -f|--force",
 			Destroy:   "doctrine:*:drop|doctrine:fixtures:load, doctrine:schema:drop -f|--force",

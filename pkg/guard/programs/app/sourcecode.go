@@ -2,7 +2,6 @@ package app
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -18,9 +17,6 @@ import (
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
-
-// maxEvaluatedBytes bounds the modules that are evaluated for what they do, which is far slower than finding their imports.
-const maxEvaluatedBytes = 16 << 10
 
 func languageOf(c *engine.Call, file string) (code.Language, imports.Language) {
 	switch name := c.Program.ID(); {
@@ -50,9 +46,12 @@ func RunSource(c *engine.Call, text, file string, args []string) {
 		c.Offline()
 		return
 	}
-	for _, command := range program.Commands {
-		inner.Step(c.Action).Shell(command)
-	}
+	name := strings.TrimSuffix(path.Base(file), path.Ext(file)) + " " + subcommandOf(args)
+	engine.WithPurpose(c, name, args, func() {
+		for _, command := range program.Commands {
+			inner.Step(c.Action).Shell(command)
+		}
+	})
 	reachListedFiles(inner, &program, graph)
 	if !program.Connects && !program.Opaque {
 		c.Offline()
@@ -61,10 +60,8 @@ func RunSource(c *engine.Call, text, file string, args []string) {
 	for _, r := range program.Requests {
 		http.Request{Method: r.Method, URL: engine.Found{Text: filledIn(inner, r.URL)}, Body: bash.Text(r.Body)}.Send(inner.Using(policy.Default))
 	}
-	effect, clients := cmp.Or(program.DataEffect, policy.Unknown), graph.Clients()
-	if program.Opaque {
-		effect = max(effect, policy.Unknown)
-	} else {
+	effect, clients := effectOf(&program), graph.Clients()
+	if !program.Opaque {
 		clients &^= imports.Process // every command that it starts has been followed
 	}
 	isJudged := func(variable string) bool {
@@ -75,9 +72,30 @@ func RunSource(c *engine.Call, text, file string, args []string) {
 	if program.Opaque || len(program.Requests) == 0 && len(targets) == 0 {
 		targets = append(targets, given...)
 	}
+	if len(targets) == 0 {
+		targets, effect = toldTargets(inner, &program, graph, name, args), max(effect, effectOfStrayRequests(&program))
+	}
+	if len(targets) > 0 && program.DataEffect <= policy.Read && !program.Opaque && len(program.Commands) == 0 && onlyFetches(&program) {
+		effect = policy.Read
+	}
 	if len(targets) > 0 || len(program.Requests) == 0 {
 		c.Reach(effect, targets)
 	}
+}
+
+// effectOf gives what a program does with the ways in that it holds. One that shows nothing may have done it unseen, unless it was told to stop short.
+func effectOf(program *code.Program) policy.Effect {
+	switch {
+	case program.Opaque, slices.ContainsFunc(program.Requests, func(r code.Request) bool { return !r.HasHost() && changes(r) }):
+		return max(program.DataEffect, policy.Unknown)
+	case program.DataEffect == policy.NoEffect && program.IsCutShort:
+		return policy.Read
+	}
+	return cmp.Or(program.DataEffect, policy.Unknown)
+}
+
+func onlyFetches(program *code.Program) bool {
+	return len(program.Requests) > 0 && effectOfStrayRequests(program) == policy.NoEffect
 }
 
 // mayConnectTo reports whether a program has a client for a variable that it reads. One that builds a sitemap reads the site's address too.
@@ -107,62 +125,6 @@ func reachListedFiles(c *engine.Call, program *code.Program, graph *imports.Grap
 			}
 		}
 	}
-}
-
-// readProgram gives what a program and its modules show, and loads the files of variables that they would.
-// The result is Opaque only if something is left that following the imports has not cleared up.
-func readProgram(c *engine.Call, entry imports.Module, args []string) (code.Program, *imports.Graph) {
-	scanned, followed := languageOf(c, entry.File)
-	// The jobs of one push run the same scripts again and again.
-	program := engine.Memo(c, fmt.Sprint("program\x00", scanned, args, entry.Text), func() code.Program {
-		return code.ScanCommand(entry.Text, scanned, args)
-	}).Clone()
-	entry.Text += "\n" // so that an empty one is not looked for on disk
-	graph := followProgram(c, followed, []imports.Module{entry}, args)
-	switch {
-	case startsFramework(graph):
-		program = code.ScanInApplication(entry.Text, scanned)
-		program.Connects, program.Opaque = true, program.Evaluates
-	case len(graph.Modules) == 1 && !program.Opaque: // it imports nothing but known packages, whatever its strings say
-		graph.IsPartial = false
-	case graph.IsPartial || graph.Clients()&imports.Unlisted != 0:
-		program.Opaque = true
-	case len(graph.Modules) > 1 && graph.Clients() == 0:
-		program.Opaque = program.Evaluates
-	case len(graph.Modules) > 1:
-		addModules(&program, graph, scanned)
-	}
-	return program, graph
-}
-
-// addModules adds to a program what its modules do, in the functions that another of its files names.
-func addModules(program *code.Program, graph *imports.Graph, language code.Language) {
-	size := 0
-	for _, module := range graph.Modules[1:] {
-		size += len(module.Text)
-	}
-	program.Connects, program.Opaque = true, true
-	if size > maxEvaluatedBytes {
-		return
-	}
-	for _, module := range graph.Modules[1:] {
-		if path.Ext(module.File) == ".prisma" {
-			continue
-		}
-		part := code.ScanModule(module.Text, language, func(function string) bool {
-			// JavaScript names every function a second time, in order to export it.
-			isNamedAgain := module.Contains("."+function+"(") || language != code.JavaScript && strings.Count(module.Text, function) > 1
-			return isNamedAgain ||
-				slices.ContainsFunc(graph.Modules, func(other imports.Module) bool { return other.File != module.File && other.Contains(function) })
-		})
-		// A module of settings may list the database of every stage, and then shows none to be the one in use.
-		databases := slices.DeleteFunc(part.Addresses, func(address string) bool { return strings.HasPrefix(address, "http") })
-		if len(databases) == 1 && graph.Clients()&imports.Database != 0 && !slices.ContainsFunc(strings.Fields(stageVariables), module.Contains) {
-			program.Addresses = append(program.Addresses, databases[0])
-		}
-		program.Add(part)
-	}
-	program.Opaque = program.Evaluates || program.CallsUnknown()
 }
 
 // filledIn gives a text of a program's with the variables in it expanded.

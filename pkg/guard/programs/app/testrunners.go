@@ -67,6 +67,11 @@ func RunTests(c *engine.Call) {
 	}
 	c = c.Using(policy.CapDatabase)
 	given := givenVariables(c)
+	if lexicon.In("jest vitest npm yarn pnpm bun", c.Name) { // these test a site's components, with no browser to call its address
+		given = engine.NamedInValues(c, slices.DeleteFunc(c.Env.Own(), func(value bash.Value) bool {
+			return engine.IsEveryday(value) || engine.IsForBrowser(value)
+		}))
+	}
 	testArguments(c)
 	own := c.Parse(flags.Grammar{Valued: "--ds --settings"}, c.Argv[1:])
 	settings := engine.First(engine.Found{Text: own.Value("--ds --settings")}, c.Variable("DJANGO_SETTINGS_MODULE"))

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/imports"
+	"relaybay/pkg/guard/lang/recipe"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
@@ -37,11 +39,32 @@ func ownCommand(c *engine.Call) bool {
 	}
 	file, manifest, _ := toolconfig.FindUpward(c, c.Dir, "package.json")
 	script := gjson.Get(manifest, "bin."+gjson.Escape(c.Name)).Str
+	if script == "" && mayComeFromWorkspace(manifest, c.Name) {
+		for _, workspace := range recipe.Workspaces(c, c.Dir) {
+			text, _ := c.ReadFile(workspace.Dir + "/package.json")
+			bin := gjson.Get(text, "bin")
+			if own := bin.Get(gjson.Escape(c.Name)).Str; own != "" || bin.Str != "" && path.Base(workspace.Name) == c.Name {
+				file, script = workspace.Dir+"/package.json", cmp.Or(own, bin.Str)
+			}
+		}
+	}
 	if script != "" {
 		c.TakesText()
 		c.Start(append([]string{"node", path.Join(path.Dir(file), script)}, c.Argv[1:]...)...)
 	}
 	return script != ""
+}
+
+// mayComeFromWorkspace reports whether a manifest depends on one of the repository's own packages that is named somewhat like a command.
+func mayComeFromWorkspace(manifest, command string) bool {
+	for line := range strings.Lines(manifest) {
+		name, version, _ := strings.Cut(line, `":`)
+		if (strings.Contains(version, `"workspace:`) || strings.Contains(version, `"*"`)) &&
+			slices.ContainsFunc(lexicon.Words(command), func(word string) bool { return strings.Contains(name, word) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // runsSourceFile follows `TOOL run FILE`, by which a framework or a process manager runs a script with the application's .env.

@@ -18,7 +18,12 @@ func deno(c *engine.Call) {
 	if c.Has("--env-file --env") {
 		c.Load(cmp.Or(c.Value("--env-file --env"), ".env"))
 	}
+	// A permission says where the program may connect, and not that it does.
+	c.Parse(flags.Grammar{Switches: "--allow-net --allow-import --deny-net --deny-import"}, nil)
 	switch c.Operand(0) {
+	case "lint", "check", "fmt", "doc", "info", "types", "cache", "compile", "bundle", "coverage", "outdated", "install", "add", "remove":
+		c.LocalEffect()
+		c.TakesText()
 	case "test":
 		app.RunTests(c)
 	case "eval":

@@ -68,7 +68,6 @@ func fabric(c *engine.Call) {
 	c.Action = actionOf(c, c.Operand(0))
 	file, text, words := taskFile(c)
 	program, isFound := code.Tasks(text, words, hosts)
-	engine.NoteScript(c, text)
 	var steps []recipe.Step
 	for _, command := range program.Commands {
 		steps = append(steps, recipe.Step{Script: command, Dir: c.Dir})

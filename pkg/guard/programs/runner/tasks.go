@@ -48,6 +48,10 @@ func runSteps(c *engine.Call, steps []recipe.Step, isFound bool) {
 	}
 	c.Offline()
 	c.TakesText() // the steps get the arguments
+	engine.WithPurpose(c, strings.TrimPrefix(c.Action, c.Name), c.Argv[1:], func() { followSteps(c, steps) })
+}
+
+func followSteps(c *engine.Call, steps []recipe.Step) {
 	runner := c.Step(c.Action)
 	for _, step := range steps {
 		if step.Incomplete {
@@ -66,7 +70,12 @@ func runSteps(c *engine.Call, steps []recipe.Step, isFound bool) {
 		next.Env = next.Env.With(values...)
 		next.Load(step.EnvFiles...)
 		engine.NoteScript(c, step.Script)
-		next.Shell(step.Script, append([]string{"sh"}, step.Args...)...)
+		run := func() { next.Shell(step.Script, append([]string{"sh"}, step.Args...)...) }
+		if engine.OnlyMakes(step.Name) { // a build that a deployment depends on
+			engine.WithPurpose(c, step.Name, nil, run)
+		} else {
+			run()
+		}
 	}
 }
 

@@ -1,0 +1,293 @@
+package code
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"relaybay/pkg/guard/lang/scan"
+	"relaybay/pkg/guard/lexicon"
+)
+
+// A value is given when the arguments or settings of the run decide it. Only such a value decides a condition:
+// any other may have been changed on a path that was not taken here.
+
+func givenText(text string) value {
+	v := textOf(text)
+	v.isGiven, v.given = true, text
+	return v
+}
+
+func givenTruth(holds bool) value {
+	if holds {
+		return value{family: offline, isGiven: true, given: "true"}
+	}
+	return value{family: offline, isGiven: true}
+}
+
+// truth gives whether a value counts as true, and whether that is known. The languages differ on "0".
+func (v value) truth() (holds, isKnown bool) {
+	return v.given != "", v.isGiven && v.items == nil && v.given != "0"
+}
+
+// literal gives the text that a value is sure to have.
+func (v value) literal() (string, bool) {
+	if v.isGiven {
+		return v.given, v.isText
+	}
+	return v.text, v.isText && !strings.Contains(v.text, hole) && !strings.Contains(v.text, "${")
+}
+
+func (v value) unsure() value {
+	v.isGiven, v.given = false, ""
+	return v
+}
+
+func negated(v value) value {
+	if holds, isKnown := v.truth(); isKnown {
+		return givenTruth(!holds)
+	}
+	return value{}
+}
+
+// both gives `left && right`.
+func both(left, right value) value {
+	leftHolds, leftIsKnown := left.truth()
+	if rightHolds, rightIsKnown := right.truth(); leftIsKnown && !leftHolds || rightIsKnown && !rightHolds {
+		return givenTruth(false)
+	}
+	if leftIsKnown {
+		return right
+	}
+	return right.unsure()
+}
+
+func equal(left, right value) value {
+	a, aIsSure := left.literal()
+	b, bIsSure := right.literal()
+	if aIsSure && bIsSure && (left.isGiven || right.isGiven) {
+		return givenTruth(a == b)
+	}
+	return value{}
+}
+
+func contains(list, member value) value {
+	if list.items == nil || !list.isGiven && (!member.isGiven || len(list.items) == 0) {
+		return value{}
+	}
+	wanted, isSure := member.literal()
+	isFound := false
+	for _, one := range list.items {
+		text, isLiteral := one.literal()
+		isSure, isFound = isSure && isLiteral && one.key == "", isFound || text == wanted
+	}
+	if !isSure {
+		return value{}
+	}
+	return givenTruth(isFound)
+}
+
+// comparison reads an operand and what it is compared with.
+func (r *reader) comparison() value {
+	if r.peek(0).Is("not") && r.language != JavaScript && r.enter() {
+		defer r.leave()
+		r.at++
+		return negated(r.comparison())
+	}
+	left := r.operand()
+	switch isPython := r.language == Python && left.isText; {
+	case r.accept("=="):
+		right := r.operand()
+		return firstOf(equal(left, right), r.isOtherSubcommand(left, right))
+	case r.accept("!="):
+		return negated(equal(left, r.operand()))
+	case isPython && r.accept("in"):
+		return contains(r.operand(), left)
+	case isPython && r.peek(0).Is("not") && r.peek(1).Is("in"):
+		r.at += 2
+		return negated(contains(r.operand(), left))
+	}
+	return left
+}
+
+// arguments gives the list of the program's arguments, after some words of the interpreter's own.
+func (r *reader) arguments(before int) value {
+	list := value{family: offline, items: []item{}, isGiven: true}
+	for range before {
+		list.items = append(list.items, item{value: textOf(r.run.Entry.Path)})
+	}
+	for _, arg := range r.run.Args {
+		list.items = append(list.items, item{value: givenText(arg)})
+	}
+	return list
+}
+
+// ownSetting gives the values by which a program learns how it was started and where it lies.
+func (r *reader) ownSetting(path string) (value, bool) {
+	if !r.knowsArgs {
+		return value{}, false
+	}
+	switch path {
+	case "process.argv", "Bun.argv":
+		return r.arguments(2), true
+	case "sys.argv", "$argv":
+		return r.arguments(1), true
+	case "Deno.args", "ARGV":
+		return r.arguments(0), true
+	case "__name__":
+		if r.isModule {
+			return givenText(stem(r.file.Path)), true
+		}
+	case "__filename", "__file__", "__FILE__", "import.meta.filename":
+		return textOf(r.file.Path), true
+	case "__dirname", "__dir__", "import.meta.dirname", "import.meta.dir":
+		return textOf(r.file.Path + "/.."), true
+	}
+	return value{}, false
+}
+
+// givenCall follows the ways to look into the arguments and settings.
+func (r *reader) givenCall(c call) (value, bool) {
+	name, first, list := c.callee.name(), c.arguments.at(0), c.receiver
+	switch {
+	case name == "in_array":
+		return contains(c.arguments.at(1), first), true
+	case first.isGiven && lexicon.In("Set set Boolean bool", c.callee.path):
+		return first, true
+	case lexicon.In("includes include? has", name) && list.items != nil && (list.isGiven || first.isGiven):
+		return contains(list, first), true
+	case !list.isGiven:
+	case name == "slice" && len(c.arguments.items) == 1:
+		if from, err := strconv.Atoi(first.text); err == nil && from >= 0 && list.items != nil {
+			list.items = list.items[min(from, len(list.items)):]
+			return list, true
+		}
+	case lexicon.In("lower toLowerCase downcase", name) && list.isText:
+		list.given = strings.ToLower(list.given)
+		return list, true
+	}
+	return value{}, false
+}
+
+// argumentAt gives one of the arguments, unless the program takes some out of the list.
+func (r *reader) argumentAt(list value, n int) value {
+	for name := range strings.FieldsSeq("shift pop splice unshift array_shift parse! remove") {
+		if r.timesNamed(name) > 0 {
+			return value{}
+		}
+	}
+	if n >= len(list.items) {
+		return value{family: offline, isGiven: true}
+	}
+	return list.at(n)
+}
+
+// The names of the switches that keep a program from changing anything, and of those without which it changes nothing.
+const (
+	drySwitches   lexicon.Set = "dry dryrun isdry isdryrun"
+	dryFlags      lexicon.Set = "--dry --dry-run --dryrun --dryRun --dry_run"
+	optInSwitches lexicon.Set = "apply execute commit confirm write fix force yes live"
+)
+
+// IsSwitch reports whether a variable is named as those are that tell a trial from the real run.
+func IsSwitch(variable string) bool {
+	return slices.Contains(lexicon.Words(variable), "dry") || lexicon.In("DRYRUN APPLY EXECUTE CONFIRM", variable)
+}
+
+// parsedSwitch gives what a parser of arguments has made of a switch, by the name under which the code asks for it.
+func (r *reader) parsedSwitch(of value, name string) (value, bool) {
+	if !r.knowsArgs || len(name) > len("is_dry_run") || of.items != nil || of.isText || r.peek(0).Is("(") || r.peek(0).Is("=") {
+		return value{}, false
+	}
+	if folded := lexicon.Fold(name); drySwitches.Has(folded) {
+		at := slices.IndexFunc(r.run.Args, dryFlags.Has)
+		return givenTruth(true), at >= 0 && !slices.Contains(r.run.Args[at:], "false")
+	}
+	text := r.run.Entry.Text
+	mayBeIt := func(arg string) bool {
+		flag, _, _ := strings.Cut(arg, "=")
+		return strings.HasPrefix(flag, "-") && (!strings.HasPrefix(flag, "--") || strings.HasPrefix("--"+name, flag))
+	}
+	isOff := optInSwitches.Has(name) && lexicon.In("args argv opts options flags values parse_args", of.name()) && !r.isModule &&
+		strings.Contains(text, "--"+name) && !strings.Contains(text, "--no-"+name) && !strings.Contains(text, "store_false") &&
+		!strings.Contains(text, "dest=") && !slices.ContainsFunc(r.run.Args, mayBeIt)
+	r.isTrial = r.isTrial || isOff
+	return givenTruth(false), isOff
+}
+
+// isUnchosen reports whether a declaration such as "copy <from>" is of another subcommand than the one that the run starts with.
+func (r *reader) isUnchosen(declaration scan.Token) bool {
+	if !r.knowsArgs || len(r.run.Args) == 0 || declaration.Kind != scan.String {
+		return false
+	}
+	if r.subcommands == nil {
+		r.subcommands = []string{}
+		for i, token := range r.tokens {
+			if (token.Is("command") || token.Is("add_parser")) && r.tokens.At(i+1).Is("(") && r.tokens.At(i+2).Kind == scan.String {
+				name, _, _ := strings.Cut(r.tokens[i+2].Text, " ")
+				r.subcommands = append(r.subcommands, name)
+			}
+		}
+	}
+	name, _, _ := strings.Cut(declaration.Text, " ")
+	hasAliases := r.timesNamed("alias")+r.timesNamed("aliases") > 0
+	// With an alias, a later argument may choose a nested subcommand under another name.
+	isSure := !hasAliases || len(r.run.Args) == 1 || strings.HasPrefix(r.run.Args[1], "-")
+	return isSure && slices.Contains(r.subcommands, r.run.Args[0]) && slices.Contains(r.subcommands, name) && !slices.Contains(r.run.Args, name)
+}
+
+// isOtherSubcommand settles `args.command == "copy"` where argparse has been given another.
+func (r *reader) isOtherSubcommand(left, right value) value {
+	if lexicon.In("command cmd subcommand action", left.name()) && right.isText && r.isUnchosen(scan.Token{Kind: scan.String, Text: right.text}) {
+		return givenTruth(false)
+	}
+	return value{}
+}
+
+// skipUnchosen passes over the handler of a subcommand that the run does not choose, where the call of a method starts here.
+func (r *reader) skipUnchosen(method string) bool {
+	switch method {
+	case "add_parser":
+		r.inUnchosenParser = r.isUnchosen(r.peek(1))
+		return false
+	case "set_defaults":
+		// Parsers that are made first and set up afterwards cannot be told apart.
+		if !r.inUnchosenParser {
+			return false
+		}
+		r.inUnchosenParser, r.at = false, r.tokens.Skip(r.at)
+	case "command":
+		if r.language != JavaScript || !r.isUnchosen(r.peek(1)) {
+			return false
+		}
+		const chained lexicon.Set = "description describe summary option requiredOption addOption argument arguments example alias action"
+		for r.at = r.tokens.Skip(r.at); r.peek(0).Is(".") && chained.Has(r.peek(1).Text); {
+			r.at = r.tokens.Skip(r.at + 2)
+		}
+	default:
+		return false
+	}
+	r.skips++
+	return true
+}
+
+// asTruth takes true or false, spelled out as an argument, for given: it holds for the whole call.
+func asTruth(v value) value {
+	if lexicon.In("true True false False", v.path) {
+		return givenTruth(v.path[0]|0x20 == 't')
+	}
+	return v
+}
+
+// omits reports whether the arguments of a call are sure to leave out a parameter. One that cannot be told may be a whole list.
+func (v value) omits(parameter string, position int) bool {
+	positional := 0
+	for _, one := range v.items {
+		if one.key == parameter || one.key == "" && !one.exists() {
+			return false
+		} else if one.key == "" {
+			positional++
+		}
+	}
+	return v.items != nil && position >= positional
+}
