@@ -190,7 +190,7 @@ func (r *reader) leaves(from, to int) bool {
 		if indent < 0 && t[i].StartsLine {
 			indent = t[i].Indent
 		}
-		isOwn := r.hasBraces() && r.startsStatement(i) || !r.hasBraces() && (t[i].StartsLine && t[i].Indent == indent || i == from+1 && t[from].Is(":"))
+		isOwn := r.hasBraces() && (i == from || r.startsStatement(i)) || !r.hasBraces() && (t[i].StartsLine && t[i].Indent == indent || i == from+1 && t[from].Is(":"))
 		if isOwn && r.isExit(i) {
 			end := r.lineEnd(i+1, "if unless")
 			return r.language != Ruby || end >= r.end || t[end].StartsLine

@@ -81,13 +81,22 @@ func (r *reader) expression() value {
 	return v
 }
 
-// chosenSide reads the two sides of `condition ? a : b`.
+// chosenSide reads, of `condition ? a : b`, the side that is taken.
 func (r *reader) chosenSide(condition value) value {
-	sides := [2]value{r.expression()}
-	if r.accept(":") {
-		sides[1] = r.expression()
+	holds, isKnown := condition.truth()
+	side := func(isTaken bool, ends lexicon.Set) value {
+		if end := r.lineEnd(r.tokens.Skip(r.at), ends); isKnown && !isTaken && !r.tokens.At(end).Is("?") && !r.tokens.At(end).Is(".") {
+			r.skip(r.at, end)
+			r.at = end
+			return value{}
+		}
+		return r.expression()
 	}
-	switch holds, isKnown := condition.truth(); {
+	sides := [2]value{side(holds, ": ?")}
+	if r.accept(":") {
+		sides[1] = side(!holds, "; , : ?")
+	}
+	switch {
 	case !isKnown:
 		r.note(sides[0])
 		r.note(sides[1])

@@ -1,7 +1,6 @@
 package code
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -156,7 +155,11 @@ func (r *reader) givenCall(c call) (value, bool) {
 		return first, true
 	case lexicon.In("includes include? has", name) && list.items != nil && (list.isGiven || first.isGiven):
 		return contains(list, first), true
+	case name == "add_parser" && first.isText && r.isUnchosen(scan.Token{Kind: scan.String, Text: first.text}):
+		return value{path: unchosenParser, family: offline}, true
 	case !list.isGiven:
+	case lexicon.In("push unshift append extend insert", name):
+		r.forgetArguments()
 	case name == "slice" && len(c.arguments.items) == 1:
 		if from, err := strconv.Atoi(first.text); err == nil && from >= 0 && list.items != nil {
 			list.items = list.items[min(from, len(list.items)):]
@@ -167,6 +170,16 @@ func (r *reader) givenCall(c call) (value, bool) {
 		return list, true
 	}
 	return value{}, false
+}
+
+// forgetArguments is for a program that adds to its own.
+func (r *reader) forgetArguments() {
+	r.knowsArgs = false
+	for name, v := range r.values {
+		if v.items != nil && r.spend(1) {
+			r.values[name] = v.unsure()
+		}
+	}
 }
 
 // argumentAt gives one of the arguments, unless the program takes some out of the list.
@@ -180,95 +193,6 @@ func (r *reader) argumentAt(list value, n int) value {
 		return value{family: offline, isGiven: true}
 	}
 	return list.at(n)
-}
-
-// The names of the switches that keep a program from changing anything, and of those without which it changes nothing.
-const (
-	drySwitches   lexicon.Set = "dry dryrun isdry isdryrun"
-	dryFlags      lexicon.Set = "--dry --dry-run --dryrun --dryRun --dry_run"
-	optInSwitches lexicon.Set = "apply execute commit confirm write fix force yes live"
-)
-
-// IsSwitch reports whether a variable is named as those are that tell a trial from the real run.
-func IsSwitch(variable string) bool {
-	return slices.Contains(lexicon.Words(variable), "dry") || lexicon.In("DRYRUN APPLY EXECUTE CONFIRM", variable)
-}
-
-// parsedSwitch gives what a parser of arguments has made of a switch, by the name under which the code asks for it.
-func (r *reader) parsedSwitch(of value, name string) (value, bool) {
-	if !r.knowsArgs || len(name) > len("is_dry_run") || of.items != nil || of.isText || r.peek(0).Is("(") || r.peek(0).Is("=") {
-		return value{}, false
-	}
-	if folded := lexicon.Fold(name); drySwitches.Has(folded) {
-		at := slices.IndexFunc(r.run.Args, dryFlags.Has)
-		return givenTruth(true), at >= 0 && !slices.Contains(r.run.Args[at:], "false")
-	}
-	text := r.run.Entry.Text
-	mayBeIt := func(arg string) bool {
-		flag, _, _ := strings.Cut(arg, "=")
-		return strings.HasPrefix(flag, "-") && (!strings.HasPrefix(flag, "--") || strings.HasPrefix("--"+name, flag))
-	}
-	isOff := optInSwitches.Has(name) && lexicon.In("args argv opts options flags values parse_args", of.name()) && !r.isModule &&
-		strings.Contains(text, "--"+name) && !strings.Contains(text, "--no-"+name) && !strings.Contains(text, "store_false") &&
-		!strings.Contains(text, "dest=") && !slices.ContainsFunc(r.run.Args, mayBeIt)
-	r.isTrial = r.isTrial || isOff
-	return givenTruth(false), isOff
-}
-
-// isUnchosen reports whether a declaration such as "copy <from>" is of another subcommand than the one that the run starts with.
-func (r *reader) isUnchosen(declaration scan.Token) bool {
-	if !r.knowsArgs || len(r.run.Args) == 0 || declaration.Kind != scan.String {
-		return false
-	}
-	if r.subcommands == nil {
-		r.subcommands = []string{}
-		for i, token := range r.tokens {
-			if (token.Is("command") || token.Is("add_parser")) && r.tokens.At(i+1).Is("(") && r.tokens.At(i+2).Kind == scan.String {
-				name, _, _ := strings.Cut(r.tokens[i+2].Text, " ")
-				r.subcommands = append(r.subcommands, name)
-			}
-		}
-	}
-	name, _, _ := strings.Cut(declaration.Text, " ")
-	hasAliases := r.timesNamed("alias")+r.timesNamed("aliases") > 0
-	// With an alias, a later argument may choose a nested subcommand under another name.
-	isSure := !hasAliases || len(r.run.Args) == 1 || strings.HasPrefix(r.run.Args[1], "-")
-	return isSure && slices.Contains(r.subcommands, r.run.Args[0]) && slices.Contains(r.subcommands, name) && !slices.Contains(r.run.Args, name)
-}
-
-// isOtherSubcommand settles `args.command == "copy"` where argparse has been given another.
-func (r *reader) isOtherSubcommand(left, right value) value {
-	if lexicon.In("command cmd subcommand action", left.name()) && right.isText && r.isUnchosen(scan.Token{Kind: scan.String, Text: right.text}) {
-		return givenTruth(false)
-	}
-	return value{}
-}
-
-// skipUnchosen passes over the handler of a subcommand that the run does not choose, where the call of a method starts here.
-func (r *reader) skipUnchosen(method string) bool {
-	switch method {
-	case "add_parser":
-		r.inUnchosenParser = r.isUnchosen(r.peek(1))
-		return false
-	case "set_defaults":
-		// Parsers that are made first and set up afterwards cannot be told apart.
-		if !r.inUnchosenParser {
-			return false
-		}
-		r.inUnchosenParser, r.at = false, r.tokens.Skip(r.at)
-	case "command":
-		if r.language != JavaScript || !r.isUnchosen(r.peek(1)) {
-			return false
-		}
-		const chained lexicon.Set = "description describe summary option requiredOption addOption argument arguments example alias action"
-		for r.at = r.tokens.Skip(r.at); r.peek(0).Is(".") && chained.Has(r.peek(1).Text); {
-			r.at = r.tokens.Skip(r.at + 2)
-		}
-	default:
-		return false
-	}
-	r.skips++
-	return true
 }
 
 // asTruth takes true or false, spelled out as an argument, for given: it holds for the whole call.

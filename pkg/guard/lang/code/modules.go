@@ -124,12 +124,12 @@ func (r *reader) lookup(name string) value {
 	v, bound := r.values[name]
 	if isFabricEnv(v) {
 		return r.withSettings(v)
+	} else if !v.isGiven && r.isDrySwitch(name) {
+		return givenTruth(true)
 	} else if v.exists() {
 		return v
 	} else if own, isOwn := r.ownSetting(name); isOwn {
 		return own
-	} else if parsed, isSwitch := r.parsedSwitch(value{}, name); isSwitch {
-		return parsed
 	} else if bound || r.functions[name] != nil || strings.HasPrefix(name, "$") && r.language == PHP || strings.HasPrefix(name, "@") {
 		return value{path: name}
 	}
@@ -158,6 +158,8 @@ func (r *reader) member(v value, name string) value {
 	switch {
 	case isEnvironment(v.path) && !lexicon.Set("get fetch copy items keys setdefault update pop to_h each").Has(name):
 		return r.variable(name)
+	case r.isDrySwitch(name) && v.field(lexicon.Set(strings.ToLower(name))).path != "false":
+		return givenTruth(true)
 	case isSelf(v.path):
 		return firstOf(r.values["self."+name], value{path: "self." + name})
 	case v.items != nil && r.spend(len(v.items)):
@@ -172,8 +174,8 @@ func (r *reader) member(v value, name string) value {
 	member := value{path: v.path[max(len(v.path)-maxPath, 0):] + "." + name, family: v.family, isImported: v.isImported, holdsWayIn: v.holdsWayIn}
 	if own, isOwn := r.ownSetting(member.path); isOwn {
 		return own
-	} else if parsed, isSwitch := r.parsedSwitch(v, name); isSwitch {
-		return parsed
+	} else if r.isOmittedSwitch(v, name) {
+		return givenTruth(false)
 	}
 	if v.family == httpClient || v.family == sshClient {
 		member.text = v.text

@@ -81,7 +81,7 @@ func (r *reader) postfix(v value) value {
 		next := r.peek(0)
 		follows := last.Kind == scan.Name && !next.StartsLine
 		switch {
-		case next.Is("(") && r.skipUnchosen(last.Text):
+		case next.Is("(") && r.skipUnchosen(v, last.Text):
 		case next.Is("(") && !next.StartsLine:
 			open := r.at
 			v, receiver = r.call(call{callee: v, receiver: receiver, open: open, arguments: r.argumentsOf(v)}), value{}

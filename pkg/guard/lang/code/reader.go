@@ -39,10 +39,9 @@ type reader struct {
 	functions map[string]*function
 	unread    []*function
 	// subcommands are those that it declares to a parser of arguments.
-	subcommands      []string
-	inUnchosenParser bool
-	returned         value
-	noted            map[string]bool
+	subcommands []string
+	returned    value
+	noted       map[string]bool
 	// isKeeping says that the value being noted is only put in a variable.
 	isKeeping bool
 	// changedRecord says that a field of a stored record was set, so that saving overwrites.
