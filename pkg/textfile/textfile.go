@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"strings"
 	"syscall"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -29,23 +29,22 @@ func (e *TooLargeError) Error() string {
 
 // Read gives the decoded text of a regular file of at most limit bytes.
 func Read(path string, limit int64) (string, error) {
-	// Without O_NONBLOCK, opening a FIFO waits for a writer.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOCTTY, 0)
+	file, err := open(path)
 	if err != nil {
 		return "", err
 	}
-	defer func() { _ = file.Close() }()
-	info, err := file.Stat()
+	defer file.close()
+	size, isRegular, err := file.stat()
 	if err != nil {
 		return "", err
 	}
-	if !info.Mode().IsRegular() {
+	if !isRegular {
 		return "", &fs.PathError{Op: "read", Path: path, Err: ErrNotRegular}
 	}
-	if info.Size() > limit {
+	if size > limit {
 		return "", &TooLargeError{Path: path, Limit: limit}
 	}
-	data := make([]byte, info.Size())
+	data := make([]byte, size)
 	n, err := io.ReadFull(file, data)
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
 		return "", err
@@ -53,9 +52,14 @@ func Read(path string, limit int64) (string, error) {
 	return Decode(data[:n]), nil
 }
 
+// openFlags has O_NONBLOCK, without which opening a FIFO waits for a writer.
+const openFlags = syscall.O_RDONLY | syscall.O_NONBLOCK | syscall.O_NOCTTY
+
 // Decode honours a UTF-8 or UTF-16 byte order mark and turns CRLF into LF. Other bytes are kept as they are.
 func Decode(data []byte) string {
-	// The decoders replace what is malformed and do not fail.
-	decoded, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data))
-	return strings.ReplaceAll(decoded, "\r\n", "\n")
+	text := string(data)
+	if text != "" && text[0] >= utf8.RuneSelf { // as every mark starts
+		text, _, _ = transform.String(unicode.BOMOverride(transform.Nop), text) // the decoders replace what is malformed
+	}
+	return strings.ReplaceAll(text, "\r\n", "\n")
 }

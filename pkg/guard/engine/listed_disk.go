@@ -2,22 +2,18 @@ package engine
 
 import (
 	"errors"
-	"io"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
-	"syscall"
+
+	"relaybay/pkg/hostpath"
 )
 
 const (
 	// missesBeforeListing is about how many look-ups cost as much as listing a folder.
-	missesBeforeListing = 3
-	// maxListed keeps a huge folder from being read for a few names.
-	maxListed = 200
+	missesBeforeListing = 6
 	// minReadAhead is about how many folders make up for waking another core.
 	minReadAhead = 8
 )
@@ -30,19 +26,6 @@ type listedDisk struct {
 	globs   map[string][]string
 	// ahead holds the files that are being read ahead.
 	ahead map[string]func() (string, error)
-}
-
-type folder struct {
-	path    string // with a slash at its end
-	misses  int
-	listing sync.Once
-	// entries is nil unless it is all that the folder holds. It is sorted.
-	entries atomic.Pointer[[]entry]
-}
-
-type entry struct {
-	name   string
-	isFile bool
 }
 
 // listedDisk gives the disk that the analysis reads, or nil if it has been given files of another kind.
@@ -61,14 +44,8 @@ func (t *Trace) listedDisk() *listedDisk {
 // IsFile implements toolconfig.Shortcuts.
 func (d *listedDisk) IsFile(file string) bool {
 	dir, name := path.Split(file)
-	if entries := d.folder(dir).entries.Load(); entries != nil {
-		i, found := slices.BinarySearchFunc(*entries, entry{name: name}, byName)
-		return found && (*entries)[i].isFile
-	}
-	return false
+	return d.folders[dir].kindOf(name) == plainFile
 }
-
-func byName(a, b entry) int { return strings.Compare(a.name, b.name) }
 
 // ReadAhead has another core read a file in each folder, from the last towards the caller, and then list those that have it.
 // Whoever comes first to a file or a listing fetches it, so only the time depends on how far that core has come.
@@ -91,7 +68,7 @@ func (d *listedDisk) ReadAhead(dirs []string, name string) {
 		}
 		for i, f := range folders {
 			if _, err := reads[i](); err == nil {
-				f.list()
+				f.list(maxListed)
 			}
 		}
 	}()
@@ -116,19 +93,34 @@ func (d *listedDisk) Glob(pattern string) []string {
 	return slices.Clone(files)
 }
 
-// glob answers a pattern for the names in one folder from its listing, which later look-ups then gain from.
+// glob answers from listings, which later look-ups then gain from. It does not walk into hidden folders
+// that the pattern does not name, since machine.Glob drops what lies there.
 func (d *listedDisk) glob(pattern string) (files []string) {
-	const wildcards = `*?[\`
+	const wildcards = "*?["
 	dir, wanted := path.Split(pattern)
-	if strings.ContainsAny(dir, wildcards) || !strings.ContainsAny(wanted, wildcards) || d.folder(dir).list() == nil {
+	if _, err := path.Match(pattern, ""); err != nil || !strings.ContainsAny(pattern, wildcards) || strings.Contains(pattern, `\`) ||
+		!hostpath.IsAbs(pattern) || hostpath.Clean(pattern) != pattern {
 		return d.disk.Glob(pattern)
 	}
-	for _, held := range *d.folder(dir).list() {
-		if matches, _ := path.Match(wanted, held.name); matches {
-			files = append(files, dir+held.name)
+	if !strings.ContainsAny(dir, wildcards) {
+		return d.folder(dir).appendMatches(nil, wanted)
+	}
+	for _, parent := range d.Glob(strings.TrimSuffix(dir, "/")) {
+		if !d.IsFile(parent) && !hasMoreHiddenParts(parent, pattern) {
+			files = d.folder(parent+"/").appendMatches(files, wanted)
 		}
 	}
 	return files
+}
+
+func hasMoreHiddenParts(file, pattern string) bool {
+	return strings.Count(file, "/.") > strings.Count(pattern, "/.")
+}
+
+// IsLink spares the disk where a listing tells.
+func (d *listedDisk) IsLink(file string) bool {
+	dir, name := path.Split(file)
+	return !d.lacks(file) && d.folders[dir].kindOf(name) == otherEntry && d.disk.IsLink(file)
 }
 
 func unlessMissing[T any](d *listedDisk, file string, look func(string) (T, error)) (found T, err error) {
@@ -139,7 +131,7 @@ func unlessMissing[T any](d *listedDisk, file string, look func(string) (T, erro
 		dir, _ := path.Split(file)
 		missed := d.folder(dir)
 		if missed.misses++; missed.misses >= missesBeforeListing {
-			missed.list()
+			missed.list(maxListed)
 		}
 	}
 	return found, err
@@ -163,41 +155,4 @@ func (d *listedDisk) folder(dir string) *folder {
 		return known
 	}
 	return remember(&d.folders, dir, &folder{path: dir})
-}
-
-// lacks answers only for a name that no file system spells in another way than by letter case.
-func (f *folder) lacks(name string) bool {
-	if f == nil {
-		return false
-	}
-	entries := f.entries.Load()
-	return entries != nil && name != "" && !strings.HasSuffix(name, ".") &&
-		!slices.ContainsFunc(*entries, func(held entry) bool { return strings.EqualFold(held.name, name) }) &&
-		!strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r >= '~' || r == ':' || r == '\\' })
-}
-
-// list reads the folder once.
-func (f *folder) list() *[]entry {
-	f.listing.Do(func() {
-		if entries, areAll := readFolder(f.path); areAll {
-			f.entries.Store(&entries)
-		}
-	})
-	return f.entries.Load()
-}
-
-func readFolder(dir string) (entries []entry, areAll bool) {
-	// The dot keeps a pipe of that name from being opened, and the flag spares the runtime setting it.
-	opened, err := os.OpenFile(dir+".", os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
-	}
-	defer func() { _ = opened.Close() }()
-	found, err := opened.ReadDir(maxListed)
-	entries = make([]entry, len(found))
-	for i, one := range found {
-		entries[i] = entry{one.Name(), one.Type().IsRegular()}
-	}
-	slices.SortFunc(entries, byName)
-	return entries, len(found) < maxListed && (err == nil || errors.Is(err, io.EOF))
 }

@@ -217,7 +217,7 @@ func (m *machine) Glob(pattern string) []string {
 		}
 	}
 	// As in the shell, a wildcard does not match a leading dot.
-	files = slices.DeleteFunc(files, func(file string) bool { return strings.Count(file, "/.") > strings.Count(pattern, "/.") })
+	files = slices.DeleteFunc(files, func(file string) bool { return hasMoreHiddenParts(file, pattern) })
 	slices.Sort(files)
 	return slices.Compact(files)
 }
