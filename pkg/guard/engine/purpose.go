@@ -68,6 +68,11 @@ func (c *Call) isPartOfBuild() bool {
 	return len(purposes) > 0 && OnlyMakes(purposes[len(purposes)-1].name)
 }
 
+// IsForBuild reports whether a script of the project's only builds, checks or generates, by its name or that of the task which starts it.
+func IsForBuild(c *Call, name string) bool {
+	return OnlyMakes(name) || c.isPartOfBuild() && !SaysItChanges(name)
+}
+
 func (c *Call) isPartOfTests() bool {
 	purposes := c.on.purposes
 	return len(purposes) > 0 && hasAny(lexicon.Words(purposes[len(purposes)-1].name), "test tests")

@@ -3,6 +3,7 @@ package engine
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
@@ -22,14 +23,14 @@ func (c *Call) followScript() bool {
 		return false
 	}
 	interpreter := interpreterOf(text)
-	isShell := lexicon.In("sh bash zsh dash ksh ash", interpreter)
+	isShell := lexicon.In("sh bash zsh dash ksh ash", interpreter[0])
 	switch {
 	case c.isKnown() && (!isShell || lexicon.In("gradlew mvnw sail", c.Name)):
 		return false
 	case isShell:
 		ShellFile(c, append([]string{file}, c.Argv[1:]...))
 	default:
-		c.Start(append([]string{interpreter, file}, c.Argv[1:]...)...)
+		c.Start(slices.Concat(interpreter, []string{file}, c.Argv[1:])...)
 	}
 	return true
 }
@@ -56,19 +57,17 @@ func scriptFile(c *Call) string {
 	return ""
 }
 
-// interpreterOf reads a #! line. A script without one is run by the shell.
-func interpreterOf(text string) string {
+// interpreterOf gives the program in a #! line, with its arguments. A script without such a line is run by the shell.
+func interpreterOf(text string) []string {
 	line, _, _ := strings.Cut(text, "\n")
 	line, marked := strings.CutPrefix(line, "#!")
-	for word := range strings.FieldsSeq(line) {
-		if name := path.Base(word); marked && name != "env" && !strings.HasPrefix(name, "-") {
-			if name == "uv" {
-				return "python"
-			}
-			return name
+	words := strings.Fields(line)
+	for i, word := range words {
+		if name := path.Base(word); marked && name != "env" && !strings.HasPrefix(name, "-") && !strings.Contains(word, "=") {
+			return append([]string{name}, words[i+1:]...)
 		}
 	}
-	return "sh"
+	return []string{"sh"}
 }
 
 // ShellFile follows a shell script with its arguments. One that cannot be read is an unknown program.

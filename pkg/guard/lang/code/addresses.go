@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -99,4 +100,17 @@ func isHost(text string) bool {
 		return strings.Count(host, ".") == 3
 	}
 	return host == "localhost" || strings.Index(host, ".") > 0 && len(path.Ext(host)) > 2 && !extensions.Has(path.Ext(host))
+}
+
+// leadsSomewhere reports whether a value is a URL, or starts with a variable that may hold one.
+func leadsSomewhere(v value) bool { return isURL(v.text) || strings.HasPrefix(v.text, "${") }
+
+// leadApart reports whether two values are the addresses of different servers.
+func leadApart(a, b value) bool {
+	server := func(v value) string {
+		_, rest, _ := strings.Cut(v.text, "://")
+		authority, _, _ := strings.Cut(cmp.Or(rest, v.text), "/")
+		return authority
+	}
+	return leadsSomewhere(a) && leadsSomewhere(b) && server(a) != server(b)
 }

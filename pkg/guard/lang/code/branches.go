@@ -81,6 +81,7 @@ func (r *reader) ifStatement() bool {
 		return false
 	}
 	isSettled, isSure := false, r.startsStatement(head) // an earlier arm is taken; none before this one may be
+	bound, isOpen := len(r.bound), false                // an arm has been read that may not be taken
 	for at := head; at == head || r.continuesIf(head, at); at = r.at {
 		b, isFound := r.branchAt(at)
 		if !isFound {
@@ -96,6 +97,10 @@ func (r *reader) ifStatement() bool {
 			r.skip(b.from, b.to)
 			continue
 		}
+		if !isKnown && !isOpen {
+			isOpen = true
+			r.undecided++
+		}
 		r.block(b.from, b.to)
 		if isSure && isKnown && r.leaves(b.from, b.to) {
 			r.skipRestOfBlock(head)
@@ -103,7 +108,20 @@ func (r *reader) ifStatement() bool {
 		}
 		isSettled, isSure = isKnown, false
 	}
+	if isOpen {
+		r.undecided--
+		r.forgetRivalAddresses(r.bound[bound:])
+	}
 	return r.at > head
+}
+
+// forgetRivalAddresses is for after a branch that may or may not have been taken. A name that could hold either of two addresses holds neither.
+func (r *reader) forgetRivalAddresses(bound []item) {
+	for _, one := range bound {
+		if r.spend(1) && leadApart(one.value, r.values[one.key]) {
+			r.values[one.key] = value{}
+		}
+	}
 }
 
 // modifiedStatement reads Ruby's `statement if condition`, where the line has that form.
@@ -119,6 +137,10 @@ func (r *reader) modifiedStatement() bool {
 	if isKnown = isKnown && !t[r.at-1].Is("||") && !t[r.at-1].Is("&&"); isKnown && holds == t[word].Is("unless") {
 		r.skip(head, word)
 		return true
+	}
+	if !isKnown {
+		r.undecided++
+		defer func() { r.undecided-- }()
 	}
 	r.block(head, word)
 	if isKnown && r.isExit(head) {

@@ -36,7 +36,9 @@ func (r *reader) call(c call) value {
 	if printers.Has(path) || printers.Has(strings.TrimSuffix(path, "."+name)) {
 		return value{}
 	}
-	for _, model := range [...]func(call) (value, bool){r.decoratorCall, r.languageCall, r.givenCall, r.pathCall, r.textCall, r.commandCall, r.requestCall} {
+	for _, model := range [...]func(call) (value, bool){
+		r.decoratorCall, r.settingCall, r.languageCall, r.optionCall, r.givenCall, r.pathCall, r.textCall, r.commandCall, r.requestCall,
+	} {
 		if v, known := model(c); known {
 			return v
 		}
@@ -73,7 +75,7 @@ func (r *reader) languageCall(c call) (value, bool) {
 		path == "load" && r.language == Ruby:
 		r.opaque()
 	case lexicon.Set("os.getenv getenv env decouple.config").Has(path),
-		isEnvironment(c.receiver.path) && lexicon.Set("get fetch setdefault").Has(c.callee.name()):
+		isEnvironment(c.receiver.path) && lexicon.Set("get fetch").Has(c.callee.name()):
 		if len(c.arguments.items) == 1 {
 			return r.variable(first.String()), true
 		}

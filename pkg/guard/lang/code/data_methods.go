@@ -78,7 +78,7 @@ var cloudVerbs = lexicon.Effects{
 	Read: `get list describe head scan query search count read retrieve download filter lookup batchget select exists all limit
 		generatepresigned paginate autopaging transformto watch wait stream where`,
 	Write: `put create update upload copy set add attach detach tag untag start stop reboot restart modify patch replace
-		register enable disable publish send index insert batchwrite run change scale cancel`,
+		register enable disable publish send index insert batchwrite run change scale cancel bulkupdate save`,
 	Unknown: "invoke execute connect",
-	Destroy: "delete del batchdelete terminate remove purge destroy deregister restore flush empty schedulekeydeletion",
+	Destroy: "delete del batchdelete bulkdelete terminate remove purge destroy deregister restore flush empty schedulekeydeletion",
 }

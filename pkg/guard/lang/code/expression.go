@@ -47,6 +47,15 @@ func (r *reader) expression() value {
 			v = r.sum(v)
 		case r.accept("&&") || r.language != JavaScript && r.accept("and"):
 			v = both(v, r.comparison())
+		case (operator.Is("||") || operator.Is("??")) && r.peek(1).Is("="):
+			r.at += 2
+			other := r.keep(r.expression())
+			if name, isVariable := r.assignedVariable(start, v); isVariable {
+				r.setVariable(name, other, true)
+			} else if r.tokens.At(start + 1).Is(operator.Text) {
+				r.bind(r.tokens[start].Text, either(v, other))
+			}
+			return value{}
 		case r.accept("||") || r.accept("??") || r.accept("or"):
 			v = either(v, r.expression())
 		case v.isText && r.accept("%"):
@@ -148,6 +157,9 @@ func either(left, right value) value {
 		}
 		v.isGiven, v.given = true, left.given
 	case leftIsKnown && !left.isText:
+		if isLiteral && !right.isGiven {
+			return givenText(text)
+		}
 		return right
 	case leftIsKnown && (isLiteral || right.isGiven):
 		v.isGiven, v.given = true, cmp.Or(right.given, text)
@@ -185,7 +197,9 @@ func (r *reader) assign(start, equals int, target value) value {
 	if before := r.values[t[start].Text]; before.exists() && !t.At(start-1).Is("const") && (!before.isGiven || before.given != v.given) {
 		v = v.unsure()
 	}
-	switch {
+	switch name, isVariable := r.assignedVariable(start, target); {
+	case isVariable:
+		r.setVariable(name, v, false)
 	case t[start].Is("[") && v.isGiven:
 		for i := start + 1; t.At(i).Kind == scan.Name; i += 2 {
 			r.values[t[i].Text] = r.argumentAt(v, (i-start)/2)
@@ -226,6 +240,9 @@ func (r *reader) destructure(open int, v value) {
 func isSelf(name string) bool { return name == "self" || name == "this" || name == "$this" }
 
 func (r *reader) bind(name string, v value) value {
+	if leadsSomewhere(v) && r.undecided > 0 {
+		r.bound = append(r.bound, item{name, r.values[name]}, item{name, v})
+	}
 	r.values[name] = v
 	return r.keep(v)
 }

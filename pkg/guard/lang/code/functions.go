@@ -1,6 +1,7 @@
 package code
 
 import (
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/lang/scan"
@@ -123,8 +124,9 @@ func (r *reader) invoke(f *function, arguments value) value {
 	if f.running {
 		return value{}
 	}
-	f.called, f.running, r.returned = true, true, value{}
-	defer func() { f.running = false }()
+	returned, returns := r.returned, r.returns
+	f.called, f.running, r.returned, r.returns = true, true, value{}, 0
+	defer func() { f.running, r.returned, r.returns = false, returned, returns }()
 	if t := r.tokens; t.At(f.parameters).Is("(") {
 		position := 0
 		for i := f.parameters + 1; i < t[f.parameters].Match && r.spend(1+len(arguments.items)); i = t.Skip(i) {
@@ -139,7 +141,9 @@ func (r *reader) invoke(f *function, arguments value) value {
 				continue
 			}
 			argument := firstOf(arguments.field(lexicon.Set(name)), arguments.at(position))
-			if starred {
+			if parsed, isParsed := r.decoratedOption(f, name, arguments); isParsed {
+				argument = parsed
+			} else if starred {
 				argument = value{items: arguments.items[min(position, len(arguments.items)):], family: offline}
 			} else if isOmitted := !argument.exists() && arguments.omits(name, position); !argument.exists() && t.At(i+1).Is("=") {
 				r.within(i+2, t[f.parameters].Match, func() { argument = r.note(r.expression()) })
@@ -165,6 +169,24 @@ func (r *reader) invoke(f *function, arguments value) value {
 	return r.returned
 }
 
+// giveBack notes what a function returns. Of several values, any may be the one.
+func (r *reader) giveBack(v value) {
+	if r.returns++; r.returns > 1 {
+		if v = v.unsure(); leadApart(r.returned, v) || !r.returned.exists() && leadsSomewhere(v) {
+			v = value{}
+		}
+	}
+	r.returned = v
+}
+
+// decoratedOption gives the option that Click hands to a command as a parameter.
+func (r *reader) decoratedOption(f *function, parameter string, arguments value) (value, bool) {
+	if !f.isHandedOn || len(arguments.items) > 0 || r.language != Python {
+		return value{}, false
+	}
+	return r.optionValue(parameter)
+}
+
 // hasTypedDefault reports whether the parameter at a token has a type, and after it a default.
 func (r *reader) hasTypedDefault(at int) bool {
 	for t := r.tokens; at < len(t) && !t[at].Is(",") && !t[at].Closes() && r.spend(1); at = t.Skip(at) {
@@ -180,6 +202,9 @@ func (r *reader) loop() bool {
 	head, name := r.at, r.at+1
 	if r.peek(1).Is("(") {
 		name += 2
+	}
+	if r.pairLoop(name) {
+		return true
 	}
 	if word := r.tokens.At(name + 1); !word.Is("in") && !word.Is("of") || name+2 >= r.end {
 		return false
@@ -201,5 +226,30 @@ func (r *reader) loop() bool {
 		}
 		r.at = max(r.at, to)
 	}
+	return true
+}
+
+// pairLoop follows `for k, v in pairs.items():` and `for (const [k, v] of Object.entries(pairs))` for each pair of a short mapping.
+func (r *reader) pairLoop(at int) bool {
+	t, head := r.tokens, r.at
+	mapping, end := at+4, at+8
+	switch {
+	case t.At(at+1).Is(",") && t.At(at+6).Is("items") && t.At(at+9).Is(":"):
+		end++
+	case t.At(at).Is("[") && t.At(at+8).Is("entries") && t.At(at+12).Is(")"):
+		mapping, end, at = at+10, at+12, at+1
+	default:
+		return false
+	}
+	pairs := r.values[t[mapping].Text].items
+	from, to, found := r.body(head, end+1)
+	if !found || len(pairs) == 0 || len(pairs) > maxUnrolled || slices.ContainsFunc(pairs, func(pair item) bool { return pair.key == "" }) {
+		return false
+	}
+	for _, pair := range pairs {
+		r.values[t[at].Text], r.values[t[at+2].Text] = textOf(pair.key), pair.value
+		r.block(from, to)
+	}
+	r.at = max(end, to)
 	return true
 }

@@ -26,7 +26,7 @@ func givenTruth(holds bool) value {
 
 // truth gives whether a value counts as true, and whether that is known. The languages differ on "0".
 func (v value) truth() (holds, isKnown bool) {
-	return v.given != "", v.isGiven && v.items == nil && v.given != "0"
+	return v.given != "", v.isGiven && v.items == nil && v.given != "0" && v.given != "0.0"
 }
 
 // literal gives the text that a value is sure to have.
@@ -67,6 +67,9 @@ func equal(left, right value) value {
 	if aIsSure && bIsSure && (left.isGiven || right.isGiven) {
 		return givenTruth(a == b)
 	}
+	if left.isGiven && left.path == unset.path && bIsSure && b != "" {
+		return givenTruth(false)
+	}
 	return value{}
 }
 
@@ -100,6 +103,13 @@ func (r *reader) comparison() value {
 		return firstOf(equal(left, right), r.isOtherSubcommand(left, right))
 	case r.accept("!="):
 		return negated(equal(left, r.operand()))
+	case r.language == Python && left.isGiven && r.peek(0).Is("is") && (r.peek(1).Is("None") || r.peek(2).Is("None") && r.peek(1).Is("not")):
+		r.at++
+		isNegated := r.accept("not")
+		if r.at++; left.path != unset.path && left.given == "" {
+			return value{}
+		}
+		return givenTruth(left.path == unset.path != isNegated)
 	case isPython && r.accept("in"):
 		return contains(r.operand(), left)
 	case isPython && r.peek(0).Is("not") && r.peek(1).Is("in"):
@@ -190,7 +200,7 @@ func (r *reader) argumentAt(list value, n int) value {
 		}
 	}
 	if n >= len(list.items) {
-		return value{family: offline, isGiven: true}
+		return unset
 	}
 	return list.at(n)
 }

@@ -38,8 +38,10 @@ type linker struct {
 	// mentioned holds the names in the code that has been read. A function of that name may be called, under whatever guise.
 	mentioned map[string]bool
 	// skips counts the parts of the code that given values have ruled out. isTrial says that a switch such as --dry-run is among those.
-	skips   int
-	isTrial bool
+	skips int
+	// undecided counts the branches around the present place that may or may not be taken.
+	undecided int
+	isTrial   bool
 }
 
 // workPerModuleByte is less than workPerByte, since most of a module is never reached.
@@ -90,6 +92,7 @@ func (r *reader) readAll() {
 		r.unread = slices.DeleteFunc(r.unread, func(f *function) bool { return f.subcommand != "" && !isChosen(f) })
 		r.skips++
 	}
+	r.undecided++
 	for more := true; more; {
 		more = false
 		for _, file := range files {

@@ -54,6 +54,7 @@ var families = [...]lexicon.Set{
 		reflect-metadata react react-dom clsx json5 pathe drizzle-zod drizzle-orm/pg-core drizzle-orm/mysql-core drizzle-orm/sqlite-core
 		pytest unittest hypothesis freezegun typing_extensions pydantic_settings pydantic_core attr attrs loguru structlog tenacity orjson
 		importlib pkgutil atexit builtins contextvars multiprocessing weakref email sklearn seaborn plotly django.utils
+		sitemap feed rss feedgen qrcode satori @resvg canvas jimp xml2js fast-xml-parser xmlbuilder xmlbuilder2 frontmatter glob
 		rspec minitest rake thor active_support/core_ext nokogiri tmpdir forwardable PHPUnit Symfony\Component\Console Monolog`,
 	process: "invoke subprocess pty child_process execa zx shelljs open3 Open3 Kernel IO Process Bun Deno bun",
 	network: "socket smtplib ftplib imaplib net tls dgram dns ws websocket websockets TCPSocket Socket WebSocket pandas polars",
@@ -67,7 +68,7 @@ var families = [...]lexicon.Set{
 	redisClient: "redis aioredis valkey ioredis @upstash/redis @vercel/kv Redis Predis",
 	mongoClient: "pymongo motor mongodb mongoose mongo Mongo MongoDB",
 	cloudClient: `boto3 botocore aioboto3 aws-sdk @aws-sdk Aws kubernetes @kubernetes google.cloud @google-cloud azure @azure
-		bun:s3 stripe Stripe elasticsearch opensearchpy @elastic`,
+		bun:s3 stripe Stripe elasticsearch opensearchpy @elastic cloudflare minio`,
 	ormClient: `sqlalchemy sqlmodel peewee django supabase @supabase firebase_admin firebase-admin @prisma prisma knex kysely
 		tortoise flask_sqlalchemy dj_database_url alembic @mikro-orm @nestjs/typeorm objection slonik firebase convex Doctrine
 		sequelize typeorm drizzle-orm active_record sequel ActiveRecord Sequel Illuminate DB Schema`,
@@ -116,6 +117,7 @@ func (r *reader) load(module string, isLocal bool) value {
 		lexicon.Set("dotenv/config dotenv/load dotenv-flow/config @dotenvx/dotenvx/config decouple").Has(module)
 	r.Connects = r.Connects || v.family != offline && v.family != foreign
 	r.Opaque = r.Opaque || v.family == foreign
+	r.hasImportedOwn = r.hasImportedOwn || v.family == foreign && !r.isFromPackage(v)
 	return v
 }
 
@@ -156,7 +158,7 @@ func (r *reader) lookup(name string) value {
 // member gives v.name or v["name"].
 func (r *reader) member(v value, name string) value {
 	switch {
-	case isEnvironment(v.path) && !lexicon.Set("get fetch copy items keys setdefault update pop to_h each").Has(name):
+	case isEnvironment(v.path) && !lexicon.Set("get set fetch copy items keys setdefault update merge! pop to_h each").Has(name):
 		return r.variable(name)
 	case r.isDrySwitch(name) && v.field(lexicon.Set(strings.ToLower(name))).path != "false":
 		return givenTruth(true)
@@ -174,8 +176,8 @@ func (r *reader) member(v value, name string) value {
 	member := value{path: v.path[max(len(v.path)-maxPath, 0):] + "." + name, family: v.family, isImported: v.isImported, holdsWayIn: v.holdsWayIn}
 	if own, isOwn := r.ownSetting(member.path); isOwn {
 		return own
-	} else if r.isOmittedSwitch(v, name) {
-		return givenTruth(false)
+	} else if parsed, isParsed := r.parsedOption(v, name); isParsed {
+		return parsed
 	}
 	if v.family == httpClient || v.family == sshClient {
 		member.text = v.text
@@ -193,23 +195,6 @@ func (r *reader) member(v value, name string) value {
 		member.family = offline
 	}
 	return member
-}
-
-func isEnvironment(path string) bool {
-	return lexicon.Set("os.environ process.env Bun.env Deno.env import.meta.env ENV $_ENV $_SERVER").Has(path)
-}
-
-func (r *reader) variable(name string) value {
-	if name == "" || strings.Contains(name, hole) {
-		return value{}
-	}
-	if r.once("variable", name) {
-		r.Variables = append(r.Variables, name)
-	}
-	v := textOf("${" + name + "}")
-	v.given, v.isGiven = r.run.Settings[name]
-	v.isGiven = r.knowsArgs && (v.isGiven || IsSwitch(name)) && !strings.Contains(v.given, hole)
-	return v
 }
 
 // importStatement reads an import of Python or JavaScript, or PHP's use.

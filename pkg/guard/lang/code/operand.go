@@ -115,6 +115,8 @@ func (r *reader) postfix(v value) value {
 // argumentsOf reads the arguments of a call. A callback that a client is given gets that client or its records, as a transaction's does.
 func (r *reader) argumentsOf(callee value) value {
 	t, at := r.tokens, r.at+1
+	defer func(outer bool) { r.isDeclaring = outer }(r.isDeclaring)
+	r.isDeclaring = r.declaresOption(callee)
 	if t.At(at).Is("async") {
 		at++
 	}
@@ -248,6 +250,14 @@ func (r *reader) appendItem(items []item) []item {
 	key, separator := r.peek(0), r.peek(1)
 	keyed := separator.Is(":") && !r.peek(3).Is("=") || separator.Is("=") && r.language == Python ||
 		separator.Is("=>") && r.language != JavaScript
+	if keyed && key.Is("default") && !r.tokens.At(r.tokens.At(r.end).Match-1).Is(")") { // and no label of a switch statement
+		r.at += 2
+		v := r.expression()
+		if !r.isDeclaring {
+			r.keep(v)
+		}
+		return append(items, item{key.Text, v})
+	}
 	if keyed && (key.Kind == scan.Name && !keywords.Has(key.Text) || key.Kind == scan.String) {
 		r.at += 2
 		return append(items, item{key.Text, r.expression()})

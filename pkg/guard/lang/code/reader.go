@@ -40,8 +40,22 @@ type reader struct {
 	unread    []*function
 	// subcommands are those that it declares to a parser of arguments.
 	subcommands []string
-	returned    value
-	noted       map[string]bool
+	// options are those that it declares, by their folded names, and positionals the names of those without a flag.
+	options     map[string]option
+	positionals []string
+	// assignedMembers are the names that stand as x.name on the left of an assignment.
+	assignedMembers map[string]bool
+	// isDeclaring says that the arguments being read declare an option.
+	isDeclaring bool
+	// uses says how often each environment variable has been named.
+	uses           map[string]int
+	hasImportedOwn bool
+	// bound lists the names that have been given an address, with each address that they have had.
+	bound []item
+	// returns counts the return statements met in the present call.
+	returns  int
+	returned value
+	noted    map[string]bool
 	// isKeeping says that the value being noted is only put in a variable.
 	isKeeping bool
 	// changedRecord says that a field of a stored record was set, so that saving overwrites.
@@ -90,6 +104,7 @@ func (l *linker) readerOf(file File, language Language) *reader {
 	return &reader{
 		linker: l, file: file, language: language,
 		values: map[string]value{}, globals: map[string]family{}, functions: map[string]*function{}, noted: map[string]bool{},
+		uses: map[string]int{},
 	}
 }
 
@@ -189,7 +204,7 @@ func (r *reader) keyword() bool {
 	case word.Is("return"):
 		r.at++
 		if !r.peek(0).StartsLine {
-			r.returned = r.keep(r.expression())
+			r.giveBack(r.keep(r.expression()))
 		}
 		return true
 	}

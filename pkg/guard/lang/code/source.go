@@ -45,6 +45,10 @@ type Program struct {
 
 	// IsCutShort says that its arguments or settings have ruled out some of its code, as --dry-run does.
 	IsCutShort bool
+	// Settings are the variables that it sets, in their order.
+	Settings []Setting
+	// Resources are the buckets, tables and the like that it hands to a cloud's client.
+	Resources []Resource
 	// Sites are the web addresses that it keeps in variables.
 	Sites []string
 
@@ -57,13 +61,18 @@ func (p Program) Clone() Program {
 	for _, list := range []*[]string{&p.Variables, &p.Addresses, &p.Commands, &p.Sites, &p.defined, &p.called} {
 		*list = slices.Clone(*list)
 	}
-	p.Requests = slices.Clone(p.Requests)
+	p.Requests, p.Settings, p.Resources = slices.Clone(p.Requests), slices.Clone(p.Settings), slices.Clone(p.Resources)
 	return p
 }
 
 // Add adds what one of the program's modules does.
 func (p *Program) Add(module Program) {
 	p.Requests, p.Commands = append(p.Requests, module.Requests...), append(p.Commands, module.Commands...)
+	p.Resources = append(p.Resources, module.Resources...)
+	for _, setting := range module.Settings {
+		setting.IsLate = true
+		p.Settings = append(p.Settings, setting)
+	}
 	p.defined, p.called = append(p.defined, module.defined...), append(p.called, module.called...)
 	p.DataEffect, p.Evaluates = max(p.DataEffect, module.DataEffect), p.Evaluates || module.Evaluates
 }
@@ -71,6 +80,15 @@ func (p *Program) Add(module Program) {
 // CallsUnknown reports whether the program calls something that is neither known nor defined in a module that has been added.
 func (p *Program) CallsUnknown() bool {
 	return slices.ContainsFunc(p.called, func(name string) bool { return !slices.Contains(p.defined, name) })
+}
+
+// Resource is a name that a cloud's client is handed.
+type Resource struct {
+	Name string
+	// IsPlace says that the call takes it as the bucket, table or queue to work on. Any other may be mere text.
+	IsPlace bool
+	// Effect is that of the call, or NoEffect where it only makes a handle.
+	Effect policy.Effect
 }
 
 // Request is an HTTP request. The method is in capitals.
@@ -85,6 +103,14 @@ func (r Request) HasHost() bool {
 
 // Scan reads a program.
 func Scan(text string, language Language) Program { return read(text, language, false) }
+
+// ScanWithPackages reads a program of which it is known which imports are not the project's own.
+func ScanWithPackages(text string, language Language, packages []string) Program {
+	r := newReader(text, language)
+	r.run.Packages = packages
+	r.readAll()
+	return r.Program
+}
 
 // ScanInApplication reads a program that starts Rails, Django or Laravel, in which every unknown name may do anything.
 func ScanInApplication(text string, language Language) Program { return read(text, language, true) }

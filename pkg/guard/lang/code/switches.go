@@ -8,7 +8,7 @@ import (
 	"relaybay/pkg/guard/lexicon"
 )
 
-// Parsers of arguments are not followed. What they make of switches and subcommands is told from the usual names.
+// Where the declaration of a switch or a subcommand is not followed, the usual names still tell what it is.
 
 // The names of the switches that keep a program from changing anything, and of those without which it changes nothing.
 const (
@@ -31,10 +31,20 @@ func (r *reader) isDrySwitch(name string) bool {
 	return at >= 0 && drySwitches.Has(lexicon.Fold(name)) && !slices.Contains(r.run.Args[at:], "false")
 }
 
-// isOmittedSwitch reports whether a member of the parsed arguments is a switch such as --apply, which the run is not given.
-func (r *reader) isOmittedSwitch(of value, name string) bool {
-	if !r.knowsArgs || r.isModule || of.items != nil || !optInSwitches.Has(name) || r.peek(0).Is("(") || r.peek(0).Is("=") ||
-		!lexicon.In("args argv opts options flags values parse_args", of.name()) {
+// parsedOption gives a member of the parsed arguments.
+func (r *reader) parsedOption(of value, name string) (value, bool) {
+	if !r.knowsArgs || !holdsOptions(of) || r.peek(0).Is("(") || r.peek(0).Is("=") {
+		return value{}, false
+	}
+	if _, isDeclared := r.options[lexicon.Fold(name)]; isDeclared {
+		return r.optionValue(name)
+	}
+	return givenTruth(false), r.isOmittedSwitch(name)
+}
+
+// isOmittedSwitch reports whether a name is that of a switch such as --apply, which the run is not given.
+func (r *reader) isOmittedSwitch(name string) bool {
+	if r.isModule || !optInSwitches.Has(name) {
 		return false
 	}
 	mayBeIt := func(arg string) bool {

@@ -7,6 +7,7 @@ import (
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lang/code"
 	"relaybay/pkg/guard/lang/imports"
 	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/guard/programs/cloud"
@@ -45,14 +46,6 @@ func holdsCloudAccount(c *engine.Call) bool {
 // cloudTargets gives the environments that a program's cloud libraries take from its code or their surroundings.
 func cloudTargets(c *engine.Call, graph *imports.Graph) []engine.Target {
 	c = engine.WithoutArguments(c)
-	option := func(names string) string {
-		for _, module := range graph.Modules {
-			if value := parse.FirstGroup(`\b(?:`+names+`)\s*[=:(]\s*['"]([^'"]+)`, module.Text); value != "" {
-				return value
-			}
-		}
-		return ""
-	}
 	var targets []engine.Target
 	if graph.Uses(awsPackages) {
 		set := func(variable, value string) {
@@ -60,8 +53,8 @@ func cloudTargets(c *engine.Call, graph *imports.Graph) []engine.Target {
 				c.Env = c.Env.With(bash.Value{Name: variable, Text: value, Origin: bash.Origin{Name: "its code"}})
 			}
 		}
-		set("AWS_PROFILE", option("profile|profile_name|WithSharedConfigProfile"))
-		set("AWS_ENDPOINT_URL", option("endpoint|endpoint_url"))
+		set("AWS_PROFILE", codeOption(graph, "profile|profile_name|WithSharedConfigProfile"))
+		set("AWS_ENDPOINT_URL", codeOption(graph, "endpoint|endpoint_url"))
 		targets = cloud.AWSTarget(c)
 	}
 	if graph.Uses(googlePackages) {
@@ -71,7 +64,7 @@ func cloudTargets(c *engine.Call, graph *imports.Graph) []engine.Target {
 				keyFile = file
 			}
 		}
-		if project := option("project|projectId"); project != "" {
+		if project := codeOption(graph, "project|projectId"); project != "" && !usesEmulator(c) && !isOneOfSeveral(graph, project) {
 			targets = append(targets, c.Cloud("gcp", engine.Found{Text: project, After: ", named in its code"})...)
 		} else if keyFile != "" || !hasGoogleOnTheSide(c, graph) {
 			targets = append(targets, googleTargets(c, keyFile)...)
@@ -81,7 +74,7 @@ func cloudTargets(c *engine.Call, graph *imports.Graph) []engine.Target {
 		targets = append(targets, lookup.StripeLiveMode(c)...)
 	}
 	if graph.Uses(kubePackages) && graph.Contains("load_kube_config", "load_config", "KubeConfig", "clientcmd") {
-		targets = append(targets, kube.Aim{Context: engine.Found{Text: option("context|setCurrentContext")}, Everywhere: true}.Targets(c)...)
+		targets = append(targets, kube.Aim{Context: engine.Found{Text: codeOption(graph, "context|setCurrentContext")}, Everywhere: true}.Targets(c)...)
 	}
 	return targets
 }
@@ -96,7 +89,7 @@ func hasGoogleOnTheSide(c *engine.Call, graph *imports.Graph) bool {
 
 // googleTargets takes the project from a key file, the variables or gcloud's configuration. An emulator takes the place of them all.
 func googleTargets(c *engine.Call, keyFile string) []engine.Target {
-	if c.Variable("FIRESTORE_EMULATOR_HOST FIREBASE_DATABASE_EMULATOR_HOST PUBSUB_EMULATOR_HOST STORAGE_EMULATOR_HOST").Text != "" {
+	if usesEmulator(c) {
 		return nil
 	}
 	inKeyFile := func(file string) engine.Found {
@@ -109,4 +102,43 @@ func googleTargets(c *engine.Call, keyFile string) []engine.Target {
 		inKeyFile(keyFile), c.Variable("GOOGLE_CLOUD_PROJECT GCLOUD_PROJECT"),
 		inKeyFile(c.Env.Get("GOOGLE_APPLICATION_CREDENTIALS")), cloud.GCPProject(c),
 	))
+}
+
+func usesEmulator(c *engine.Call) bool {
+	return len(engine.Variables(c, func(name, _ string) bool { return strings.HasSuffix(name, "_EMULATOR_HOST") })) > 0
+}
+
+// isOneOfSeveral reports whether a program names another Google project besides one, as its settings for an emulator do.
+func isOneOfSeveral(graph *imports.Graph, project string) bool {
+	return slices.ContainsFunc(graph.Modules, func(module imports.Module) bool {
+		other := parse.FirstGroup(`\bprojectId\s*[=:]\s*['"]([^'"]+)`, module.Text)
+		return other != "" && other != project
+	})
+}
+
+// reachResources reports the buckets, tables and the like that a program hands to a cloud's client: those on the map, and places named like live.
+func reachResources(c *engine.Call, program *code.Program, graph *imports.Graph) {
+	if len(program.Resources) == 0 || usesEmulator(c) {
+		return
+	}
+	if host, _ := policy.SplitAddress(cmp.Or(codeOption(graph, "endpoint|endpoint_url"), c.Env.Get("AWS_ENDPOINT_URL"))); host == policy.Loopback {
+		return
+	}
+	for _, resource := range program.Resources {
+		found := engine.Found{Text: filledIn(c, resource.Name), After: ", named in its code"}
+		if len(c.Map().Cloud("", found.Text)) > 0 && (resource.IsPlace || strings.ContainsAny(found.Text, "-_.0123456789")) ||
+			resource.IsPlace && policy.LooksLive(found.Text) {
+			c.Reach(cmp.Or(resource.Effect, effectOf(program)), c.Cloud("", found))
+		}
+	}
+}
+
+// codeOption gives the first string that a program gives to an option of one of some names.
+func codeOption(graph *imports.Graph, names string) string {
+	for _, module := range graph.Modules {
+		if value := parse.FirstGroup(`\b(?:`+names+`)\s*[=:(]\s*['"]([^'"]+)`, module.Text); value != "" {
+			return value
+		}
+	}
+	return ""
 }

@@ -7,9 +7,12 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lang/code"
 	"relaybay/pkg/guard/lang/imports"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/parse"
+	"relaybay/pkg/policy"
 )
 
 // stageVariables are those by which an application is told its stage.
@@ -119,4 +122,20 @@ func locate(c *engine.Call, named imports.NamedFile) string {
 		}
 	}
 	return ""
+}
+
+// applySettings follows what a program does to its own variables. Given is what the process had before the program loaded any file.
+func applySettings(c *engine.Call, given *bash.Env, settings []code.Setting, file string) {
+	for _, setting := range settings {
+		value := bash.Value{Name: setting.Name, Text: filledIn(c, setting.Text), Origin: bash.Origin{Name: path.Base(file)}}
+		_, wasGiven := given.Lookup(setting.Name)
+		host, _ := policy.SplitAddress(value.Text)
+		switch {
+		case value.Text == "" && setting.Text != "", bash.HasHole(value.Text) && (!parse.IsURL(value.Text) || bash.HasHole(host)):
+		case setting.IsLate, setting.IsDefault && (wasGiven || setting.AfterDotenv):
+			c.Env = c.Env.Beneath(value)
+		default:
+			c.Env = c.Env.With(value)
+		}
+	}
 }

@@ -82,7 +82,7 @@ func readConfiguration(c *engine.Call, text, file string) (code.Program, *import
 	graph := follow(c, followed, []imports.Module{{File: c.Path(file), Text: text}}, nearestOnly)
 	graph.IsPartial = false // the tool says by itself whether it loads .env
 	loadAsCodeDoes(c, graph, nil)
-	return code.Scan(text, scanned), graph
+	return code.ScanWithPackages(text, scanned, graph.Packages), graph
 }
 
 func startsFramework(graph *imports.Graph) bool {

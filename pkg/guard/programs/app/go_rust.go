@@ -90,6 +90,10 @@ func cargo(c *engine.Call) {
 	if strings.HasPrefix(c.Operand(0), "+") { // cargo +nightly
 		c.Skip(1)
 	}
+	if at := slices.IndexFunc(c.Argv, func(word string) bool { return path.Ext(word) == ".rs" }); at > 0 && slices.Contains(c.Argv[:at], "-Zscript") {
+		runCompiled(c, imports.Rust, c.Argv[at+1:], nil, func() []string { return []string{c.Path(c.Argv[at])} })
+		return
+	}
 	c.SetAction(c.Operand(0))
 	switch c.Operand(0) {
 	case "version":

@@ -23,6 +23,7 @@ func readProgram(c *engine.Call, entry imports.Module, args []string) (code.Prog
 	scanned, followed := languageOf(c, entry.File)
 	run := code.Run{Language: scanned, Entry: code.File{Path: entry.File, Text: entry.Text}, Args: args}
 	entry.Text += "\n" // so that an empty one is not looked for on disk
+	given := c.Env
 	graph := followProgram(c, followed, []imports.Module{entry}, args)
 	if startsFramework(graph) {
 		program := code.ScanInApplication(entry.Text, scanned)
@@ -43,6 +44,7 @@ func readProgram(c *engine.Call, entry imports.Module, args []string) (code.Prog
 		key += fmt.Sprint(run.Modules)
 	}
 	program := engine.Memo(c, key, func() code.Program { return scanRun(run, graph) }).Clone()
+	applySettings(c, given, program.Settings, entry.File)
 	isUnseen := graph.IsPartial || graph.Clients()&imports.Unlisted != 0
 	switch {
 	case len(graph.Modules) == 1 && !program.Opaque: // it imports nothing but known packages, whatever its strings say

@@ -60,6 +60,7 @@ func RunSource(c *engine.Call, text, file string, args []string) {
 	for _, r := range program.Requests {
 		http.Request{Method: r.Method, URL: engine.Found{Text: filledIn(inner, r.URL)}, Body: bash.Text(r.Body)}.Send(inner.Using(policy.Default))
 	}
+	reachResources(inner, &program, graph)
 	effect, clients := effectOf(&program), graph.Clients()
 	if !program.Opaque {
 		clients &^= imports.Process // every command that it starts has been followed
@@ -68,7 +69,13 @@ func RunSource(c *engine.Call, text, file string, args []string) {
 		return slices.Contains(program.Variables, variable) || isRequested(&program, "${"+variable)
 	}
 	program.Variables = slices.DeleteFunc(program.Variables, func(variable string) bool { return !mayConnectTo(inner, variable, &program, clients) })
-	targets := slices.Concat(sourceTargets(inner, &program, "its code"), engine.NamedInArgs(c, args), programTargets(inner, graph, clients, isJudged))
+	if engine.IsForBuild(c, name) && effectOfStrayRequests(&program) == policy.NoEffect { // a generator writes the site's address into its output
+		program.Addresses = slices.DeleteFunc(program.Addresses, func(address string) bool { return kindOf("", address) == webAddress })
+	}
+	targets := append(sourceTargets(inner, &program, "its code"), programTargets(inner, graph, clients, isJudged)...)
+	if clients != 0 || program.Opaque || slices.ContainsFunc(program.Commands, bash.HasHole) {
+		targets = append(targets, engine.NamedInArgs(c, args)...)
+	}
 	if program.Opaque || len(program.Requests) == 0 && len(targets) == 0 {
 		targets = append(targets, given...)
 	}

@@ -2,8 +2,6 @@ package app
 
 import (
 	"cmp"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,7 +13,6 @@ import (
 	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/guard/programs/database"
 	"relaybay/pkg/policy"
-	"relaybay/pkg/toolconfig"
 )
 
 var testRunnerRows = []engine.Program{
@@ -80,9 +77,13 @@ func RunTests(c *engine.Call) {
 		c.Reach(policy.Destroy, c.Stage(engine.First(c.Flag("--env"), c.Variable("APP_ENV"))))
 		phpunitVariables(c)
 	}
-	testSetUp(c)
+	process := *c
+	startsDatabase := testSetUp(c)
 	unloaded := *c
 	LoadStage(c, "test")
+	if startsDatabase { // it takes the place of the one in .env, though perhaps not of one that the command has chosen
+		c = &process
+	}
 	var graph *imports.Graph
 	stored := usualSettingsTargets(engine.Aside(c), suiteLanguage(c))
 	if len(given)+len(stored) > 0 || holdsWayIn(c) {
@@ -147,78 +148,3 @@ func testArguments(c *engine.Call) {
 		}
 	}
 }
-
-// testSetUp follows what a suite's own set-up does to its variables: the files that it loads, and those that it sets outright.
-func testSetUp(c *engine.Call) {
-	files := `jest.config.js jest.config.ts vitest.config.ts vitest.config.js vitest.config.mts
-		jest.setup.js jest.setup.ts vitest.setup.ts vitest.setup.js test/setup.js test/setup.ts tests/setup.ts`
-	if c.Name == "pytest" {
-		pytestVariables(c)
-		files = "conftest.py tests/conftest.py"
-	}
-	for file := range strings.FieldsSeq(files) {
-		if text, readable := c.ScriptText(file); readable {
-			readConfiguration(c, text, file)
-			if !strings.Contains(text, "os.environ[") && !strings.Contains(text, "process.env.") {
-				continue
-			}
-			assignment := regexp.MustCompile(`(?m)^(?:os\.environ\[['"]|process\.env\.)(\w+)['"\]]*\s*=\s*['"]([^'"]*)`)
-			for _, match := range assignment.FindAllStringSubmatch(text, -1) {
-				c.Env = c.Env.With(bash.Value{Name: match[1], Text: match[2], Origin: bash.Origin{Name: path.Base(file)}})
-			}
-		}
-	}
-}
-
-// pytestVariables follows the settings of the plugins pytest-dotenv and pytest-env. The second overrides, except after "D:".
-func pytestVariables(c *engine.Call) {
-	file, text, _ := toolconfig.FindIn(c, c.Dir, "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
-	if !strings.Contains(text, "env") {
-		return
-	}
-	var tools toolconfig.Document
-	if path.Ext(file) == ".toml" {
-		tools = toolconfig.ParseDocument(file, text).Get("tool")
-	}
-	set := func(name, text string, onlyIfUnset bool) {
-		if value := (bash.Value{Name: name, Text: text, Origin: bash.Origin{Name: path.Base(file)}}); onlyIfUnset || IsTemplate(text) {
-			c.Env = c.Env.Beneath(value)
-		} else {
-			c.Env = c.Env.With(value)
-		}
-	}
-	setting := func(key string) []string {
-		if tools.Exists() {
-			return tools.Get("pytest", "ini_options", key).Texts()
-		}
-		var values []string
-		for line := range strings.Lines(parse.FirstGroup(`(?m)^`+key+`[ \t]*=(.*(?:\n[ \t].*)*)`, text)) {
-			if line = strings.TrimSpace(line); line != "" && line[0] != '#' && line[0] != ';' {
-				values = append(values, line)
-			}
-		}
-		return values
-	}
-	c.Load(setting("env_files")...)
-	for _, assignment := range setting("env") {
-		name, text, _ := strings.Cut(assignment, "=")
-		set(name[strings.LastIndex(name, ":")+1:], text, strings.Contains(name, "D:"))
-	}
-	for name, value := range tools.Get("pytest_env").Entries() {
-		set(name, cmp.Or(value.Text(), value.Get("value").Text()), value.Get("skip_if_set").Text() == "true")
-	}
-}
-
-// phpunitVariables adds what phpunit.xml sets, which Laravel's loader then leaves alone.
-func phpunitVariables(c *engine.Call) {
-	_, text, isFound := toolconfig.FindIn(c, c.Dir, "phpunit.xml", "phpunit.xml.dist")
-	if !isFound {
-		return
-	}
-	for _, match := range regexp.MustCompile(`(?s)<!--.*?-->|<(?:env|server) name="(\w+)" value="([^"]*)"`).FindAllStringSubmatch(text, -1) {
-		c.Env = c.Env.Beneath(bash.Value{Name: match[1], Text: match[2], Origin: bash.Origin{Name: "phpunit.xml"}})
-	}
-}
-
-// IsTemplate reports whether a setting is built from other variables. It is then not taken to replace one, since it may well keep it.
-func IsTemplate(text string) bool { return strings.Contains(text, "{") }
