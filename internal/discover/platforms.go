@@ -80,6 +80,18 @@ func (f *finder) platformReader(name string) reader {
 		return func(sc scope, _ string) { f.addHosted(sc, "Amplify") }
 	case matches("Envoy.blade.php"):
 		return f.readEnvoy
+	case matches("wp-cli.yml", "wp-cli.local.yml"):
+		return f.readWPCLI
+	case matches("sites/*.site.yml"):
+		return f.readDrushSite
+	case matches("vapor.yml"):
+		return parsed(f.readVapor)
+	case matches("zappa_settings.*"):
+		return parsed(f.readZappa)
+	case matches(".clever.json"):
+		return parsed(f.readClever)
+	case matches("ecosystem.config.*js", "ecosystem.json"):
+		return f.readEcosystem
 	case matches("render.yaml"):
 		return parsed(f.readRender)
 	case matches("Pulumi.*.yaml"):

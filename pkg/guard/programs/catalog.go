@@ -6,6 +6,7 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/programs/app"
 	"relaybay/pkg/guard/programs/cloud"
+	"relaybay/pkg/guard/programs/cms"
 	"relaybay/pkg/guard/programs/container"
 	"relaybay/pkg/guard/programs/database"
 	"relaybay/pkg/guard/programs/git"
@@ -27,7 +28,7 @@ func Catalog() *engine.Catalog {
 		Revealing: revealing.Rows,
 		Families: []engine.Family{
 			git.Family, unix.Family, runner.Family, app.Family, database.Family, http.Family, ssh.Family,
-			container.Family, kube.Family, cloud.Family, platform.Family,
+			container.Family, kube.Family, cloud.Family, platform.Family, cms.Family,
 			{Name: "PowerShell", Tables: [][]engine.Program{powerShellRows}},
 			{Name: "relaybay", Tables: [][]engine.Program{guardRows}},
 		},

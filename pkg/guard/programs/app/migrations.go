@@ -225,8 +225,10 @@ var migrationRows = []engine.Program{
 		Capability: policy.CapDatabase,
 		Grammar:    flags.Grammar{Words: true, Valued: "-database -path -source -env -dir -ext"},
 		Target:     []engine.Source{{Find: databaseFlag}},
-		Verbs:      engine.Verbs{Offline: "., create|new", Read: "version|status", Write: "up|force|goto", Destroy: "down|drop|redo"},
-		Examples:   `destroy migrate -path db -database postgres://db.prod.acme.example/shop down 1`,
+		Verbs:      engine.Verbs{Offline: "create|new", Read: "version|status", Write: "up|force|goto", Destroy: "down|drop|redo"},
+		Examples: `
+		destroy migrate -path db -database postgres://db.prod.acme.example/shop down 1
+		unknown ssh shop-prod /app/bin/migrate`,
 	},
 	{
 		Names:      "dbmate",

@@ -5,5 +5,5 @@ import "relaybay/pkg/guard/engine"
 
 // Family holds the table of each file in this folder.
 var Family = engine.Family{Name: "Clouds and infrastructure as code", Tables: [][]engine.Program{
-	awsRows, azureRows, cloudRows, gcloudRows, infrastructureRows, pulumiRows, terraformRows,
+	awsRows, awsDeployerRows, azureDeployerRows, azureRows, cloudRows, gcloudRows, infrastructureRows, pulumiRows, terraformRows,
 }}

@@ -34,6 +34,8 @@ var gcloudRows = []engine.Program{
 		destroy gcloud config set project acme-live-7731 && gcloud compute disks delete data
 		read gcloud compute ssh web-1 --project acme-live-7731 --command uptime
 		destroy gcloud projects delete acme-live-7731
+		write gcloud run deploy link-preview --project acme-live-7731
+		elsewhere gcloud run deploy api-staging --project acme-live-7731
 		elsewhere gcloud config set project acme-live-7731`,
 	},
 	{
@@ -100,6 +102,10 @@ func gcloud(c *engine.Call) {
 		bucketCommand(c)
 	case group == "container" && second == "clusters":
 		c.Reach(c.Verb(), append(GCPTarget(c), lookup.Clusters(c, c.From(3))...))
+	case lexicon.In("run functions", group) && lookup.OtherStageOf(gcloudService(c)) != "": // one project often holds every stage's
+		service := c.Given(gcloudService(c))
+		c.Reach(c.Verb(), append(c.Cloud("gcp", service), c.Stage(service.With(lookup.OtherStageOf(service.Text)))...))
+		c.TakesText()
 	case c.Has("--sql"):
 		c.SetAction(c.Operands[:min(len(c.Operands), 3)]...)
 		c.Reach(query.EffectOfSQL(c.Value("--sql")), GCPTarget(c))
@@ -124,6 +130,17 @@ func gcloud(c *engine.Call) {
 	default:
 		c.Reach(c.Verb(), GCPTarget(c))
 	}
+}
+
+// gcloudService gives the service, job or function that a command of Cloud Run or Cloud Functions acts on.
+func gcloudService(c *engine.Call) string {
+	if lexicon.In("services jobs", c.Operand(1)) && c.Operand(2) != "replace" {
+		return c.Operand(3)
+	}
+	if lexicon.In("deploy delete call", c.Operand(1)) {
+		return c.Operand(2)
+	}
+	return ""
 }
 
 func cloudSQLProxy(c *engine.Call) {

@@ -71,11 +71,27 @@ func compose(c *engine.Call, host []engine.Target) {
 	for name, definitions := range services {
 		if len(c.Operands) == 1 && startsUnasked(definitions, profiles) || slices.Contains(c.Operands, name) {
 			container := containerOf(c, nil, definitions)
-			if command := serviceCommand(c, definitions); len(command) > 0 && len(c.PartOf) == 0 {
+			command := serviceCommand(c, definitions)
+			forgetWebAddresses(container, strings.Join(command, " "))
+			if len(command) > 0 && len(c.PartOf) == 0 {
 				container.Start(command...)
 			} else {
 				c.Reach(policy.Unknown, append(app.Stores(container), engine.NamedInVariables(container)...))
 			}
+		}
+	}
+}
+
+// forgetWebAddresses drops the sites and APIs that a service is told of and that its command does not use.
+// To start a server that knows live's address changes nothing there, unless a database answers at it.
+func forgetWebAddresses(container *engine.Call, command string) {
+	const stores lexicon.Set = "db database supabase turso convex hasura elastic elasticsearch opensearch couchdb clickhouse s3 deploy"
+	for _, value := range container.Env.Own() {
+		words := lexicon.Words(value.Name)
+		isWeb := strings.HasPrefix(value.Text, "http") || slices.ContainsFunc(words, lexicon.Set("domain domains origin origins allowed virtual").Has)
+		if isWeb && !slices.ContainsFunc(words, stores.Has) && !strings.Contains(command, value.Name) {
+			value.Text = ""
+			container.Env = container.Env.With(value)
 		}
 	}
 }

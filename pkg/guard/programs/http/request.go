@@ -97,6 +97,8 @@ func (r Request) Effect() policy.Effect {
 		named = policy.Write
 	}
 	switch {
+	case document.Get("jsonrpc").Exists():
+		return rpcEffect(document.Get("method").Text())
 	case query.LooksLikeSQL(sent):
 		return r.running(sent)
 	case strings.Contains(r.URL.Text, "graphql") || last == "gql" || strings.HasPrefix(strings.TrimSpace(sent), "mutation"):
@@ -107,6 +109,14 @@ func (r Request) Effect() policy.Effect {
 	case r.Method == "POST" && isSearch(segments[len(segments)-1]),
 		r.Method == "POST" && slices.ContainsFunc(segments, func(s string) bool { return isSearch(s) && s[0] == '_' }):
 		return policy.Read
+	}
+	return policy.Write
+}
+
+// rpcEffect goes by the name of a JSON-RPC method, since every call of one is a POST.
+func rpcEffect(method string) policy.Effect {
+	if effect, isVerb := lexicon.EffectOfName(method); isVerb {
+		return effect
 	}
 	return policy.Write
 }

@@ -62,3 +62,14 @@ func StripeLiveMode(c *engine.Call) []engine.Target {
 func IsStripeLiveKey(text string) bool {
 	return strings.Contains(text, "sk_live_") || strings.Contains(text, "rk_live_")
 }
+
+// ProductionUnlessTold is the target of a tool that has no stages of its own: what the call names, or else production.
+func ProductionUnlessTold(c *engine.Call) []engine.Target {
+	if named := engine.NamedInCall(c); len(named) > 0 {
+		return named
+	}
+	if engine.NamesOtherStage(c) && c.Operand(0) != "preview" {
+		return nil
+	}
+	return Production(c, "", engine.Found{})
+}

@@ -2,6 +2,7 @@ package lookup
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/engine"
@@ -42,4 +43,26 @@ func StagesAmong(c *engine.Call, words []string, how engine.Found) []engine.Targ
 		}
 	}
 	return targets
+}
+
+// Stage is Call.Stage for a tool with a word of its own for production, such as live, which a map need not list.
+func Stage(c *engine.Call, stage engine.Found) []engine.Target {
+	if lexicon.In("live prd prod production", stage.Text) && len(c.Map().Stage(stage.Text)) == 0 {
+		return Production(c, "", engine.Found{})
+	}
+	return c.Stage(stage)
+}
+
+// OtherStageOf gives the stage that a service or a site is named for, as api-staging is, if that is not live.
+// Words such as preview, review and test are as often what a live service does.
+func OtherStageOf(name string) string {
+	words := lexicon.Words(name)
+	switch last := len(words) - 1; {
+	case last < 0 || slices.ContainsFunc(words, policy.LooksLive):
+	case lexicon.In("staging stage stg dev development qa uat preprod", words[last]), last == 0 && policy.LooksNotLive(name):
+		return words[last]
+	case words[0] == "staging":
+		return words[0]
+	}
+	return ""
 }

@@ -14,6 +14,7 @@ import (
 	"relaybay/pkg/guard/programs/git"
 	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 var herokuRows = []engine.Program{
@@ -59,7 +60,7 @@ var herokuRows = []engine.Program{
 			Offline: "., login|logout|help|version|apps|account*",
 			Read: `logs|status|stats|*:list|*:get|*-list|*-info|*-logs|config|env|ps|pg|releases|domains|pg:backups,
 				deployments|deployment-follow|addons|addons-config|backups|backups-download|timeline|collaborators|alerts|autoscalers|cron-tasks,
-				notifiers|log-drains|logs-archives|integration-link|env-get|db-tunnel|activity|accesslogs`,
+				notifiers|log-drains|logs-archives|integration-link|env-get|db-tunnel|activity|accesslogs|deployment-logs|*-details|*-plans|backup-download|open|dashboard`,
 			Write:   "env|config set|import|import-vars|update",
 			Destroy: "env rm",
 			Unknown: "run|*console|*ssh|*psql",
@@ -142,5 +143,10 @@ func herokuCommand(words []string) string {
 func appOfRemote(c *engine.Call) []engine.Target {
 	remote := policy.RepositoryName(git.Repository(c).Config.Get("remote." + c.Name + ".url"))
 	linked := engine.Found{Text: remote[strings.LastIndex(remote, "/")+1:], After: ", by its git remote"}
-	return c.Cloud(c.Name, engine.First(c.Flag("-a --app --app_name --alias"), linked))
+	if c.Name == "clever" { // it takes the only app that the folder is linked to
+		if apps := toolconfig.ReadDocument(c, c.Path(".clever.json")).Get("apps").Items(); len(apps) == 1 {
+			linked = engine.FromFile(".clever.json", apps[0].Get("alias").Text())
+		}
+	}
+	return c.Cloud(c.Name, engine.First(c.Flag("-a --app --app_name --alias"), c.Variable(strings.ToUpper(c.Name)+"_APP"), linked))
 }

@@ -10,6 +10,7 @@ import (
 	"relaybay/pkg/guard/programs/database"
 	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 var supabaseRows = []engine.Program{
@@ -18,10 +19,10 @@ var supabaseRows = []engine.Program{
 		Capability: policy.CapDeploy,
 		Model:      supabase,
 		DryRun:     "--dry-run",
-		Grammar:    flags.Grammar{Valued: "--project-ref --project-id --db-url --workdir -f --file -s --schema -p --password"},
+		Grammar:    flags.Grammar{Valued: "--project-ref --project-id --db-url --workdir -f --file -s --schema -p --password -o --output"},
 		Target:     []engine.Source{{Find: supabaseProject}},
 		Verbs: engine.Verbs{
-			Offline: "., init|login|logout|link|unlink|start|stop|status|completion|services, * new|serve, projects|orgs list",
+			Offline: "., init|login|logout|link|unlink|start|stop|status|completion|services|bootstrap|help, * new|serve, projects|orgs list",
 			Read:    engine.UsualReads + ", " + "gen|inspect, db pull|lint|dump|diff, projects api-keys",
 			Write:   "migration up|repair|squash",
 			Destroy: "migration down",
@@ -29,6 +30,8 @@ var supabaseRows = []engine.Program{
 		Examples: `
 		write supabase db push --db-url postgres://db.prod.acme.example/shop
 		read supabase db dump --project-ref livzxcvbnmlkjhgfdsap
+		elsewhere SUPABASE_PROJECT_ID=livzxcvbnmlkjhgfdsap supabase migrations up
+		elsewhere psql "$(supabase status -o json | jq -r .DB_URL)" -c 'TRUNCATE carts'
 		destroy supabase projects delete livzxcvbnmlkjhgfdsap`,
 	},
 }
@@ -54,7 +57,29 @@ func supabaseProject(c *engine.Call) []engine.Target {
 	}.Targets(c)
 }
 
+// localSupabase is what `supabase status` tells of the stack on this machine.
+const localSupabase = `{"API_URL": "http://127.0.0.1:54321", "DB_URL": "postgresql://postgres@127.0.0.1:54322/postgres",
+	"ANON_KEY": "local", "SERVICE_ROLE_KEY": "local", "PUBLISHABLE_KEY": "local", "SECRET_KEY": "local"}`
+
+func supabaseStatus(c *engine.Call) string {
+	if c.Value("-o --output") == "json" {
+		return localSupabase
+	}
+	text := ""
+	for name, value := range toolconfig.ParseDocument("status.json", localSupabase).Entries() {
+		text += name + `="` + value.Text() + "\"\n"
+	}
+	return text
+}
+
 func supabase(c *engine.Call) {
+	if c.Operand(0) == "migrations" {
+		c.Args = c.WithOperands(append([]string{"migration"}, c.From(1)...)...)
+	}
+	if c.Operand(0) == "status" && c.Has("-o --output") && !c.Has("--override-name") {
+		c.Prints(supabaseStatus(c))
+		return
+	}
 	if c.Operand(0) == "link" {
 		c.Select("supabase", engine.Found{Text: c.Value("--project-ref"), After: ", the project linked earlier in the command"})
 	}

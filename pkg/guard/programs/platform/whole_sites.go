@@ -12,7 +12,7 @@ var wholeSiteRows = []engine.Program{
 	{
 		Names:      "dnscontrol",
 		Capability: policy.CapDeploy,
-		Target:     []engine.Source{{Find: realThing}},
+		Target:     []engine.Source{{Find: lookup.ProductionUnlessTold}},
 		Verbs:      engine.Verbs{Offline: "., check|fmt|print-ir|version|help|write-types", Read: "preview|get-zones|check-creds", Write: "push"},
 		Examples: `
 		write dnscontrol push
@@ -22,7 +22,7 @@ var wholeSiteRows = []engine.Program{
 		Names:      "octodns-sync",
 		Capability: policy.CapDeploy,
 		Grammar:    flags.Grammar{Valued: "--config-file"},
-		Target:     []engine.Source{{Find: realThing}},
+		Target:     []engine.Source{{Find: lookup.ProductionUnlessTold}},
 		Verbs:      engine.Verbs{Write: "--doit", Otherwise: policy.Read},
 		Examples: `
 		write octodns-sync --config-file dns.yaml --doit
@@ -32,7 +32,7 @@ var wholeSiteRows = []engine.Program{
 		Names:      "colmena",
 		Capability: policy.CapDeploy,
 		Grammar:    flags.Grammar{Valued: "--on -f --config"},
-		Target:     []engine.Source{{Find: realThing}},
+		Target:     []engine.Source{{Find: lookup.ProductionUnlessTold}},
 		Verbs:      engine.Verbs{Offline: "., build|eval|repl|nix-info|help|apply-local, apply build", Read: "apply dry-activate", Write: "apply|upload-keys"},
 		Examples: `
 		write colmena apply --on web
@@ -48,11 +48,4 @@ var wholeSiteRows = []engine.Program{
 		write nixos-rebuild switch --flake .#web --target-host root@shop-prod
 		elsewhere nixos-rebuild build --flake .#web --target-host root@shop-prod`,
 	},
-}
-
-func realThing(c *engine.Call) []engine.Target {
-	if named := engine.NamedInCall(c); len(named) > 0 || engine.NamesOtherStage(c) && c.Operand(0) != "preview" {
-		return named
-	}
-	return lookup.Production(c, "", engine.Found{})
 }

@@ -49,9 +49,13 @@ var Rows = []engine.Revealing{
 		Uses: `secretsmanager get-secret-value|batch-get-secret-value, ssm get-parameter|get-parameters|get-parameters-by-path|get-parameter-history --with-decryption,
 			kms decrypt, ecr get-login-password, rds generate-db-auth-token, sts get-session-token|assume-role*|get-federation-token, eks get-token,
 			lambda get-function|get-function-configuration, iam create-access-key, codeartifact get-authorization-token,
-			redshift get-cluster-credentials, apigateway get-api-key|get-api-keys --include-value|--include-values`,
+			redshift get-cluster-credentials, apigateway get-api-key|get-api-keys --include-value|--include-values,
+			elasticbeanstalk describe-configuration-settings, cognito-idp describe-user-pool-client, lightsail get-*-password`,
+		Of: namedInStore,
 		Examples: `
 		reveal aws --profile acme-live ssm get-parameter --name /shop/db --with-decryption
+		reveal aws ssm get-parameter --name /prod/shop/db --with-decryption
+		elsewhere aws ssm get-parameter --name /staging/shop/db --with-decryption
 		read aws --profile acme-live secretsmanager get-secret-value --secret-id db --query VersionId
 		read aws --profile acme-live ecr get-login-password | docker login --password-stdin r.example`,
 	},
@@ -62,7 +66,7 @@ var Rows = []engine.Revealing{
 		elsewhere aws configure get region --profile acme-live`,
 	},
 	{
-		Names: "gcloud", Uses: "secrets versions access, services api-keys get-key-string, redis instances get-auth-string", Except: "secrets --out-file",
+		Names: "gcloud", Uses: "secrets versions access, services api-keys get-key-string, redis instances get-auth-string", Except: "secrets --out-file", Of: namedInStore,
 		Examples: `
 		reveal gcloud secrets versions access latest --secret db-password --project acme-live-7731
 		read gcloud secrets versions list db-password --project acme-live-7731`,
@@ -70,8 +74,12 @@ var Rows = []engine.Revealing{
 	{
 		Names: "az",
 		Uses: `keyvault secret show, * config appsettings|connection-string list, * keys list, * * keys list, * list-keys, * * show-connection-string,
-			acr credential show, webapp deployment list-publishing-*, containerapp secret show, containerapp secret list --show-values`,
-		Examples: `elsewhere az keyvault secret show --vault-name scratch -n db`,
+			acr credential show, webapp deployment list-publishing-*, containerapp secret show, containerapp secret list --show-values,
+			staticwebapp secrets|appsettings list, * * * keys list`,
+		Of: namedInStore,
+		Examples: `
+		reveal az keyvault secret show --vault-name shop-prod -n db
+		elsewhere az keyvault secret show --vault-name scratch -n db`,
 	},
 	{
 		Names: "doppler", Uses: "secrets ., secrets get, secrets download --no-file", Except: "secrets --only-names", Variable: true, Of: dopplerConfig,
@@ -83,25 +91,31 @@ var Rows = []engine.Revealing{
 	{Names: "infisical", Uses: "secrets ., secrets get, export", Variable: true, Of: namedInStore, Examples: `reveal infisical export --env=prod`},
 	{Names: "chamber", Uses: "read|export|env, list -e|--expand", Of: namedInStore, Examples: `reveal chamber read shop/production db_password`},
 	{
-		Names: "op", Uses: "read, item get --reveal|--format, document get", Except: "read -o|--out-file", Of: namedInStore,
+		Names: "op", Uses: "read, item get --reveal|--format, document get", Except: "read -o|--out-file", Of: usedByDeploy,
 		Examples: `
 		reveal op read op://Production/db/password
 		elsewhere op read op://Personal/wifi/password`,
 	},
 	{
-		Names: "sops", Uses: "-d|--decrypt, decrypt", Except: "-i|--in-place|--output", Of: namedInStore,
+		Names: "sops", Uses: "-d|--decrypt, decrypt", Except: "-i|--in-place|--output", Of: encryptedInProject,
 		Examples: `
 		reveal sops -d envs/production/secrets.yaml
 		elsewhere sops -d envs/staging/secrets.yaml`,
 	},
-	{Names: "ansible-vault", Uses: "view", Of: namedInStore, Examples: `reveal ansible-vault view group_vars/production/vault.yml`},
-	{Names: "helm", Uses: "secrets view|decrypt", Of: namedInStore, Examples: `reveal helm secrets view secrets.prod.yaml`},
+	{Names: "ansible-vault", Uses: "view", Of: encryptedInProject, Examples: `reveal ansible-vault view group_vars/production/vault.yml`},
+	{Names: "helm", Uses: "secrets view|decrypt", Of: encryptedInProject, Examples: `reveal helm secrets view secrets.prod.yaml`},
+	{
+		Names: "age agenix ejson eyaml", Uses: "-d|--decrypt, decrypt", Except: "-o|--output", Of: encryptedInProject,
+		Examples: `reveal ejson decrypt config/secrets.production.ejson`,
+	},
+	{Names: "gpg gpg2", Uses: "-d|--decrypt", Except: "-o|--output", Of: namedInStore, Examples: `reveal gpg -d production.env.gpg`},
+	{Names: "trellis", Uses: "vault view", Of: namedInStore, Examples: `reveal trellis vault view production`},
 	{
 		Names: "pass gopass", Uses: "show, */*", Except: "-c|--clip", Of: namedInStore,
 		Examples: `reveal pass show acme/prod/db`,
 	},
 	{
-		Names: "rails", Uses: "credentials:show|credentials:fetch", Of: namedInStore,
+		Names: "rails", Uses: "credentials:show|credentials:fetch", Of: railsCredentials,
 		Examples: `reveal bin/rails credentials:show --environment production`,
 	},
 
@@ -115,24 +129,53 @@ var Rows = []engine.Revealing{
 		read heroku config -a acme-shop-live | grep LOG_LEVEL`,
 	},
 	{Names: "gigalixir", Uses: "config .|env .|env-get|config:get", Variable: true},
-	{Names: "dokku", Uses: "config|config:show|config:get|config:export", Examples: `reveal ssh shop-prod dokku config:show shop`},
+	{
+		Names: "dokku", Uses: "config|config:show|config:get|config:export, postgres:info|mysql:info|mariadb:info|mongo:info|redis:info",
+		Except: "--status|--version|--links|--exposed-ports|--data-dir", When: asksDokkuForSecret,
+		Examples: `
+		reveal ssh shop-prod dokku config:show shop
+		read ssh shop-prod dokku config:get shop LOG_LEVEL`,
+	},
 	{Names: "netlify", Uses: "env:get, env:list --plain|--json", Variable: true, Examples: `reveal netlify env:get STRIPE_KEY --context production`},
 	{
 		Names: "railway", Uses: "variables|variable|vars ., variables|variable list", Except: "--set",
 		Examples: `reveal railway variables -e production`,
 	},
-	{Names: "eksctl", Uses: "printenv", Examples: `reveal eb printenv --profile acme-live`},
+	{Names: "eb", Uses: "printenv", Examples: `reveal eb printenv --profile acme-live`},
 	{Names: "supabase", Uses: "projects api-keys", Of: linkedSupabase, Examples: `reveal supabase projects api-keys --project-ref livzxcvbnmlkjhgfdsap`},
 	{
 		Names: "firebase", Uses: "functions:secrets:access|functions:config:get",
 		Examples: `reveal firebase functions:secrets:access STRIPE_KEY -P acme-live-7731`,
 	},
 	{Names: "serverless", Uses: "secret|secrets list|get", Examples: `reveal sst secret list --stage production`},
-	{Names: "kamal", Uses: "secrets print", Of: namedInStore},
+	{Names: "kamal", Uses: "secrets print|fetch", Of: (*engine.Call).Targets, Examples: `reveal kamal secrets print -d production`},
+	{Names: "cf", Uses: "env|e|service-key", Examples: `reveal cf target -s production && cf env shop`},
+	{
+		Names: "convex", Uses: "env get|list", Variable: true,
+		Examples: `
+		reveal npx convex env get STRIPE_KEY --prod
+		read npx convex env get SITE_NAME --prod
+		elsewhere npx convex env list`,
+	},
+	{Names: "eas", Uses: "env:list --include-sensitive, env:get", Examples: `reveal eas env:list --environment production --include-sensitive`},
+	{Names: "fly", Uses: "redis status", Examples: `reveal fly redis status shop-edge`},
+	{Names: "aptible", Uses: "config ., config:get, db:url"},
+	{Names: "koyeb", Uses: "secrets|secret reveal"},
+	{Names: "azd", Uses: "env get-values|get-value", Variable: true, Examples: `reveal azd env get-values -e prod`},
+	{Names: "func", Uses: "azure --show-keys"},
+	{Names: "platform", Uses: "*relationships|rel", Examples: `reveal upsun relationships -e main`},
+	{Names: "terminus", Uses: "connection:info", Examples: `reveal terminus connection:info shop.live`},
+	{
+		Names: "wp", Uses: "config get|list", Variable: true,
+		Examples: `
+		reveal wp @production config get DB_PASSWORD
+		read wp @production config get WP_DEBUG`,
+	},
+	{Names: "drush", Uses: "sql:connect|sql-connect, --show-passwords", Examples: `reveal drush @prod sql:connect`},
 	{Names: "doctl neonctl turso pscale", Uses: "connection-string|cs, databases connection, databases user get|list, db tokens create"},
 	{Names: "terraform", Uses: "state pull", Examples: `reveal TF_WORKSPACE=prod terraform state pull`},
 	{
-		Names: "terraform", Uses: "output", Except: "output .", Variable: true,
+		Names: "terraform", Uses: "output", When: asksForSensitiveOutput,
 		Examples: `
 		reveal TF_WORKSPACE=prod terraform output -raw db_password
 		read TF_WORKSPACE=prod terraform output -raw vpc_id`,

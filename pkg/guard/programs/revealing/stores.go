@@ -9,6 +9,7 @@ import (
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/parse"
+	"relaybay/pkg/guard/reveal"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -61,6 +62,10 @@ func dopplerConfig(c *engine.Call) []engine.Target {
 	}
 	live, _ := c.Map().LiveByName(c.InFile("doppler.yaml", "setup.config").Text)
 	return readsSecrets.Targets(live)
+}
+
+func asksDokkuForSecret(c *engine.Call) bool {
+	return c.Operand(0) != "config:get" || !reveal.IsSetting(c.Operand(len(c.Operands)-1))
 }
 
 func showsServiceVariables(c *engine.Call) bool {

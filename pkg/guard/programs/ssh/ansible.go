@@ -9,6 +9,7 @@ import (
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
@@ -31,7 +32,9 @@ var ansibleRows = []engine.Program{
 		Model:      playbook,
 		Examples: `
 		write ansible-playbook -i shop-staging,shop-prod site.yml
-		elsewhere ansible-playbook -i shop-staging,shop-prod site.yml --limit shop-staging`,
+		elsewhere ansible-playbook -i shop-staging,shop-prod site.yml --limit shop-staging
+		elsewhere echo '- hosts: "all:&{{ box }}"' > a.yml && ansible-playbook -i shop-staging,shop-prod a.yml -e box=shop-staging
+		write echo '- hosts: "all:&{{ box }}"' > a.yml && ansible-playbook -i shop-staging,shop-prod a.yml`,
 	},
 }
 
@@ -105,16 +108,17 @@ func playbook(c *engine.Call) {
 		c.Offline()
 		return
 	}
-	for _, file := range c.Operands {
+	files := c.Operands
+	if len(files) == 0 { // a script has built its arguments in a way that cannot be followed
+		files = []string{bash.Hole}
+	}
+	for _, file := range files {
 		plays := toolconfig.ReadDocument(c, c.Path(file)).Items()
 		if len(plays) == 0 {
 			plays = []toolconfig.Document{{}}
 		}
 		for _, play := range plays {
-			pattern := strings.Join(play.Get("hosts").Texts(), ",")
-			if strings.Contains(pattern, "{{") { // anything more than one variable that is given may be any host
-				pattern = extraVariable(c, strings.ReplaceAll(strings.Trim(pattern, "{} "), " ", ""))
-			}
+			pattern := filledPattern(c, strings.Join(play.Get("hosts").Texts(), ","))
 			targets := append(ansibleHosts(c, pattern), engine.SSHHost(c, c.Given(extraVariable(c, "ansible_host")), "")...)
 			if len(targets) == 0 {
 				targets = c.Stage(c.Given(extraVariable(c, "env environment stage app_env deploy_env runtime_env target_env")))
@@ -131,6 +135,24 @@ func playbook(c *engine.Call) {
 			}
 		}
 	}
+}
+
+// filledPattern puts the variables that are given into a play's hosts. With any other, it may be any host.
+func filledPattern(c *engine.Call, pattern string) string {
+	before, rest, isTemplate := strings.Cut(pattern, "{{")
+	if !isTemplate {
+		return pattern
+	}
+	expression, after, _ := strings.Cut(rest, "}}")
+	name, filter, _ := strings.Cut(expression, "|")
+	value := extraVariable(c, strings.TrimSpace(name))
+	if value == "" && !c.Has("-e --extra-vars") {
+		value = parse.FirstGroup(`^\s*(?:default|d)\(\s*["']([^"']+)["']\s*\)\s*$`, filter)
+	}
+	if filled := filledPattern(c, after); value != "" && (filled != "" || after == "") {
+		return before + value + filled
+	}
+	return ""
 }
 
 // extraVariable gives the last value that -e gives to one of some names.

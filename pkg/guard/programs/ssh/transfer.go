@@ -16,9 +16,9 @@ import (
 
 var transferRows = []engine.Program{
 	{
-		Names:      "scp",
+		Names:      "scp sqlite3_rsync",
 		Capability: policy.CapSSH,
-		Grammar:    flags.Grammar{Letters: "346ABCOpqRrsTv", Valued: "-c -D -F -i -J -l -o -P -S -X"},
+		Grammar:    flags.Grammar{Letters: "346ABCOpqRrsTv", Switches: "--wal-only", Valued: "-c -D -F -i -J -l -o -P -S -X"},
 		Model:      copyOverSSH,
 		Examples: `
 		read scp -r w1:/var/log/shop shop-staging:/tmp

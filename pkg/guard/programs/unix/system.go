@@ -2,6 +2,7 @@ package unix
 
 import (
 	"slices"
+	"strings"
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
@@ -48,7 +49,10 @@ var systemRows = []engine.Program{
 			Destroy:   "delete|del|flush|clear",
 			Otherwise: policy.Write,
 		},
-		Examples: `write ssh shop-prod supervisorctl restart shop`,
+		Examples: `
+		write ssh shop-prod supervisorctl restart shop
+		write pm2 deploy ecosystem.config.js production
+		read pm2 deploy production exec uptime`,
 	},
 	{
 		Names: "apt apt-get apt-cache yum dnf apk zypper brew snap pip pip3 gem",
@@ -266,12 +270,25 @@ func tailscale(c *engine.Call) {
 
 func processManager(c *engine.Call) {
 	if c.Name == "pm2" && c.Operand(0) == "deploy" {
-		c.SetAction("deploy")
-		c.Reach(policy.Write, engine.NamedInArgs(c, c.Argv[1:]))
+		pm2Deploy(c)
 		return
 	}
 	c.ByTable()
 	if c.Operand(0) == "start" && lexicon.In("pm2 forever", c.Name) { // the others take a service's name
 		engine.StartWrapped(c)
+	}
+}
+
+// pm2Deploy follows `pm2 deploy [FILE] ENVIRONMENT [VERB]`.
+func pm2Deploy(c *engine.Call) {
+	c.SetAction("deploy")
+	targets := engine.NamedInArgs(c, c.Argv[1:])
+	switch at := slices.IndexFunc(c.Operands, lexicon.Set("exec run").Has); {
+	case at > 0:
+		c.Using(policy.CapSSH).Remote(targets).Shell(strings.Join(c.From(at+1), " "))
+	case slices.ContainsFunc(c.Operands, lexicon.Set("curr current prev previous list config help").Has):
+		c.Reach(policy.Read, targets)
+	default:
+		c.Reach(policy.Write, targets)
 	}
 }
