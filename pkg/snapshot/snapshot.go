@@ -12,6 +12,7 @@ import (
 	"os"
 	"runtime"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/rogpeppe/go-internal/robustio"
@@ -93,19 +94,27 @@ func Open(dir home.Dir) (*Snapshot, error) {
 	return s, nil
 }
 
+// maxReadWhole is the size up to which one read costs less than those of a call's look-ups.
+const maxReadWhole = 16 << 10
+
 // openFile keeps the file open until Close. Windows could publish nothing for that long, so there it is read at once.
 func (s *Snapshot) openFile(path string) (contents io.ReaderAt, size int64, err error) {
 	if runtime.GOOS == "windows" {
 		data, err := robustio.ReadFile(path)
 		return bytes.NewReader(data), int64(len(data)), err
 	}
-	if s.file, err = os.Open(path); err != nil {
+	if s.file, err = os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0); err != nil {
 		return nil, 0, err
 	}
 	info, err := s.file.Stat()
 	if err != nil {
 		s.Close()
 		return nil, 0, err
+	}
+	if info.Size() <= maxReadWhole {
+		data := make([]byte, info.Size())
+		n, _ := s.file.ReadAt(data, 0) // what is cut short is found to be damaged
+		return bytes.NewReader(data[:n]), info.Size(), nil
 	}
 	return s.file, info.Size(), nil
 }

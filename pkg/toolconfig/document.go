@@ -101,11 +101,13 @@ func (d Document) Texts() []string {
 // Get follows keys down through mappings.
 func (d Document) Get(keys ...string) Document {
 	for _, key := range keys {
-		var room [2][]node
-		mappings := d.appendMerged(room[:0])
-		var found *node
-		for i := 0; i < len(mappings) && found == nil; i++ {
-			found = lastWithKey(mappings[i], key)
+		own := d.members(mapping)
+		found := lastWithKey(own, key)
+		if found == nil && lastWithKey(own, mergeKey) != nil {
+			mappings := d.appendMerged(nil)
+			for i := 1; i < len(mappings) && found == nil; i++ {
+				found = lastWithKey(mappings[i], key)
+			}
 		}
 		if found == nil {
 			return Document{}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
@@ -41,7 +42,9 @@ func ParseDocument(path, text string) Document {
 	if text == "" {
 		return Document{}
 	}
-	text = strings.ToValidUTF8(text, "\uFFFD")
+	if !utf8.ValidString(text) {
+		text = strings.ToValidUTF8(text, "\uFFFD")
+	}
 	extension := strings.ToLower(filepath.Ext(path))
 	if extension == ".toml" {
 		return parseTOML(text)
@@ -174,6 +177,9 @@ func tomlNode(key string, value any) node {
 
 // nestsTooDeep guards the JSON and TOML parsers, which recurse on brackets and dotted keys without a bound.
 func nestsTooDeep(text string) bool {
+	if strings.Count(text, "[")+strings.Count(text, "{")+strings.Count(text, ".") <= 4*maxDocumentDepth {
+		return false
+	}
 	depth, dots, inString := 0, 0, false
 	for i := 0; i < len(text) && depth+dots <= 4*maxDocumentDepth; i++ {
 		switch c := text[i]; {

@@ -91,13 +91,7 @@ func verbAfterNoun(words []string) (effect policy.Effect, isVerb bool) {
 // Words splits a name in snake, kebab or camel case into lower-case words.
 func Words(name string) []string {
 	name = name[:min(len(name), 200)]
-	lower := []byte(name)
-	for i, b := range lower {
-		if 'A' <= b && b <= 'Z' {
-			lower[i] = b | 0x20
-		}
-	}
-	text, words, start := string(lower), make([]string, 0, 3), 0
+	text, words, start := lowerASCII(name), make([]string, 0, 3), 0
 	isLower := func(b byte) bool { return 'a' <= b && b <= 'z' }
 	for i := 0; i <= len(text); i++ {
 		parts := i == len(text) || !isLower(text[i]) && (text[i] < '0' || text[i] > '9')
@@ -109,6 +103,23 @@ func Words(name string) []string {
 		}
 	}
 	return words
+}
+
+// lowerASCII keeps each byte in its place, and copies nothing that is in lower case already.
+func lowerASCII(name string) string {
+	var lower []byte
+	for i := range len(name) {
+		if b := name[i]; 'A' <= b && b <= 'Z' {
+			if lower == nil {
+				lower = []byte(name)
+			}
+			lower[i] = b | 0x20
+		}
+	}
+	if lower == nil {
+		return name
+	}
+	return string(lower)
 }
 
 // NamedEffect is EffectOfName for a caller that needs only the effect.

@@ -33,10 +33,20 @@ func In(list, word string) bool { return Set(list).Has(word) }
 
 // HasPrefixOf reports whether word starts with one of the set.
 func (s Set) HasPrefixOf(word string) bool {
-	for prefix := range strings.FieldsSeq(string(s)) {
-		if strings.HasPrefix(word, prefix) {
+	for at := 0; at < len(s) && word != ""; at++ {
+		next := strings.IndexByte(string(s[at:]), word[0])
+		if next < 0 {
+			break
+		}
+		at += next
+		end := at
+		for end < len(s) && s[end] > ' ' {
+			end++
+		}
+		if end > at && (at == 0 || s[at-1] <= ' ') && strings.HasPrefix(word, string(s[at:end])) {
 			return true
 		}
+		at = end
 	}
 	return false
 }

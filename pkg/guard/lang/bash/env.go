@@ -65,11 +65,12 @@ func Inherit(lookup func(name string) (string, bool)) *Env { return &Env{inherit
 // Lookup finds an exported variable.
 func (e *Env) Lookup(name string) (Value, bool) {
 	for ; e != nil; e = e.parent {
-		if v, found := e.vars[name]; found {
-			if !v.Set || !v.Exported {
+		if e.vars != nil { // most layers have none, and even a miss copies a variable
+			if v, found := e.vars[name]; found && v.Set && v.Exported {
+				return Value{name, v.Str, v.origin}, true
+			} else if found {
 				break
 			}
-			return Value{name, v.Str, v.origin}, true
 		}
 		for i := len(e.few) - 1; i >= 0; i-- {
 			if e.few[i].Name == name {

@@ -16,13 +16,8 @@ type project struct {
 	settings toolconfig.Document
 	// packageName is the manifest's, which Nx may not go by.
 	packageName string
-	// needs is read when it is first asked for.
-	needs *needs
-}
-
-// needs names the projects that one depends on, by their package and by their name in Nx.
-type needs struct {
-	packages, projects []string
+	// dependencies and dependents are in the order of the projects, once those are linked.
+	dependencies, dependents []*project
 }
 
 // monorepo runs each task of each project at most once.
@@ -31,6 +26,7 @@ type monorepo struct {
 	root     string
 	projects []*project
 	done     map[projectTask]bool
+	isLinked bool
 }
 
 type projectTask struct {
@@ -56,7 +52,7 @@ func (m *monorepo) addProject(workspace Workspace, settingsFile string) *project
 	if settingsFile != "" {
 		p.settings = toolconfig.ReadDocument(m.fs, hostpath.Join(workspace.Dir, settingsFile))
 	}
-	m.projects = append(m.projects, p)
+	m.projects, m.isLinked = append(m.projects, p), false
 	return p
 }
 
@@ -89,22 +85,71 @@ func (m *monorepo) holding(dir string) []*project {
 	return nil
 }
 
-func (p *project) dependsOn(other *project) bool {
-	if p.needs == nil {
-		p.needs = &needs{
-			packages: append(p.manifest.Get("dependencies").Keys(), p.manifest.Get("devDependencies").Keys()...),
-			projects: p.settings.Get("implicitDependencies").Texts(),
+// link finds which projects depend on which, by their package or by their name in Nx.
+func (m *monorepo) link() {
+	if m.isLinked {
+		return
+	}
+	m.isLinked = true
+	byPackage, byName := make(map[string][]*project, len(m.projects)), map[string][]*project{}
+	for _, p := range m.projects {
+		p.dependencies, p.dependents = nil, nil
+		byPackage[p.packageName] = nil
+	}
+	for _, p := range m.projects {
+		for _, list := range [...]string{"dependencies", "devDependencies"} {
+			for name := range p.manifest.Get(list).Entries() {
+				if dependents, isProject := byPackage[name]; isProject {
+					byPackage[name] = append(dependents, p)
+				}
+			}
+		}
+		for _, name := range p.settings.Get("implicitDependencies").Texts() {
+			byName[name] = append(byName[name], p)
 		}
 	}
-	return slices.Contains(p.needs.packages, other.packageName) || slices.Contains(p.needs.projects, other.Name)
+	for _, p := range m.projects {
+		for _, dependent := range slices.Concat(byPackage[p.packageName], byName[p.Name]) {
+			dependent.dependencies = append(dependent.dependencies, p)
+		}
+	}
+	for _, p := range m.projects {
+		p.dependencies = slices.Compact(p.dependencies)
+		for _, dependency := range p.dependencies {
+			dependency.dependents = append(dependency.dependents, p)
+		}
+	}
+}
+
+func (m *monorepo) dependenciesOf(p *project) []*project {
+	m.link()
+	return p.dependencies
+}
+
+func (m *monorepo) dependentsOf(p *project) []*project {
+	m.link()
+	return p.dependents
 }
 
 // closure adds to some projects all that are related to them, directly or not.
-func (m *monorepo) closure(projects []*project, related func(a, b *project) bool) []*project {
-	for i := 0; i < len(projects) && m.spend(stepCost*len(m.projects)); i++ {
-		projects = append(projects, m.where(func(p *project) bool { return related(projects[i], p) && !slices.Contains(projects, p) })...)
+func (m *monorepo) closure(projects []*project, relatedTo func(*project) []*project) []*project {
+	isFound := setOf(projects)
+	for i := 0; i < len(projects) && m.spend(stepCost*(1+len(relatedTo(projects[i])))); i++ {
+		for _, p := range relatedTo(projects[i]) {
+			if !isFound[p] {
+				projects, isFound[p] = append(projects, p), true
+			}
+		}
 	}
 	return projects
+}
+
+func setOf(projects []*project) map[*project]bool {
+	set := make(map[*project]bool, len(projects))
+	for _, p := range projects {
+		set[p] = true
+	}
+	return set
 }
 
 // start reports whether a task is to be followed now. If so, leave must follow.

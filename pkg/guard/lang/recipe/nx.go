@@ -158,7 +158,7 @@ func (n *nxRun) runDependency(p *project, dependency toolconfig.Document) {
 		projects = n.where(func(other *project) bool {
 			return !p.manifest.Exists() && other != p && other.settings.Get("projectType").Text() != "application"
 		})
-		projects = append(projects, n.closure([]*project{p}, (*project).dependsOn)[1:]...)
+		projects = append(projects, n.closure([]*project{p}, n.dependenciesOf)[1:]...)
 	case len(listed) > 0 && listed[0] != "self":
 		projects = n.selected(listed)
 	case rest != "" && len(n.matching(name)) > 0:

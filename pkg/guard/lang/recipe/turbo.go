@@ -77,10 +77,10 @@ func (t *turboRun) chosen(dir string) []*project {
 			projects = slices.Clone(t.projects)
 		}
 		if withDependents {
-			projects = t.closure(projects, func(a, b *project) bool { return b.dependsOn(a) })
+			projects = t.closure(projects, t.dependentsOf)
 		}
 		if withDependencies {
-			projects = t.closure(projects, (*project).dependsOn)
+			projects = t.closure(projects, t.dependenciesOf)
 		}
 		if !excludes {
 			included, includes = append(included, projects...), true
@@ -91,9 +91,8 @@ func (t *turboRun) chosen(dir string) []*project {
 	if here := t.holding(dir); len(t.call.Filters) == 0 && here != nil {
 		return here
 	}
-	return t.where(func(p *project) bool {
-		return (!includes || slices.Contains(included, p)) && !slices.Contains(excluded, p)
-	})
+	isIncluded, isExcluded := setOf(included), setOf(excluded)
+	return t.where(func(p *project) bool { return (!includes || isIncluded[p]) && !isExcluded[p] })
 }
 
 // runIn follows a task in some packages, or in the one that it names as package#task.
@@ -126,7 +125,7 @@ func (t *turboRun) run(p *project, task string) {
 		}
 		for _, dependency := range definitions[i].Get(key).Texts() {
 			if upstream, isUpstream := strings.CutPrefix(dependency, "^"); isUpstream {
-				t.runIn(t.where(p.dependsOn), upstream)
+				t.runIn(t.dependenciesOf(p), upstream)
 			} else {
 				t.runIn([]*project{p}, dependency)
 			}

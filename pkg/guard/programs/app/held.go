@@ -53,9 +53,14 @@ func kindOf(name, text string) valueKind {
 	case parse.IsURL(text):
 		return webAddress
 	case strings.HasPrefix(text, "/") && !strings.HasPrefix(text, "/cloudsql/"), strings.ContainsAny(text, " \n"):
-	case hasWord(name, "host hostname server addr address endpoint pghost") && hasWord(name, storeWords):
+		return noAddress
+	}
+	words := lexicon.Words(name)
+	has := func(set lexicon.Set) bool { return slices.ContainsFunc(words, set.Has) }
+	switch {
+	case has("host hostname server addr address endpoint pghost") && has(storeWords):
 		return databaseAddress
-	case hasWord(name, "project bucket account ref"):
+	case has("project bucket account ref"):
 		return cloudID
 	}
 	return noAddress
