@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"relaybay/pkg/hostpath"
 	"relaybay/pkg/toolconfig"
@@ -14,15 +15,19 @@ import (
 // workflow is one file of GitHub Actions, or of Gitea and Forgejo, which share the format.
 type workflow struct {
 	file, text string
-	toolconfig.Document
+	// document parses it when it is first needed.
+	document func() toolconfig.Document
 }
+
+func (w workflow) Get(keys ...string) toolconfig.Document { return w.document().Get(keys...) }
 
 func readWorkflows(fs toolconfig.FS, root string) []workflow {
 	var workflows []workflow
 	for _, forge := range [...]string{".github", ".gitea", ".forgejo"} {
 		for _, file := range fs.Glob(hostpath.Join(toolconfig.QuoteGlob(root), forge, "workflows", "*.y*ml")) {
 			text, _ := fs.ReadFile(file)
-			workflows = append(workflows, workflow{forge + "/workflows/" + filepath.Base(file), text, toolconfig.ParseDocument(file, text)})
+			document := sync.OnceValue(func() toolconfig.Document { return toolconfig.ParseDocumentOnce(fs, file, text) })
+			workflows = append(workflows, workflow{forge + "/workflows/" + filepath.Base(file), text, document})
 		}
 	}
 	return workflows
@@ -37,6 +42,9 @@ func (w workflow) name() string {
 
 // trigger gives the settings of one of the workflow's events, and whether it has that event.
 func (w workflow) trigger(name string) (toolconfig.Document, bool) {
+	if !strings.Contains(w.text, name) { // most of a repository's workflows need no parsing then
+		return toolconfig.Document{}, false
+	}
 	on := w.Get("on")
 	return on.Get(name), on.Get(name).Exists() || slices.Contains(on.Texts(), name)
 }
@@ -140,7 +148,8 @@ func matchesFilter(pattern, name string) bool {
 func (w workflow) branches() []string {
 	var names []string
 	for _, event := range [...]string{"push", "workflow_run"} {
-		names = append(names, w.Get("on", event, "branches").Texts()...)
+		settings, _ := w.trigger(event)
+		names = append(names, settings.Get("branches").Texts()...)
 	}
 	return append(names, quotedBranches(w.text)...)
 }

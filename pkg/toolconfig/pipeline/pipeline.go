@@ -5,6 +5,7 @@ package pipeline
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"relaybay/pkg/toolconfig"
 )
@@ -101,11 +102,15 @@ type Pipelines struct {
 	root      string
 	workflows []workflow
 	gitlab    *gitlabConfig
+	// serviceFiles reads those of the other services when they are first needed.
+	serviceFiles func() []serviceFile
 }
 
 // Read reads the CI files of the repository whose top is root.
 func Read(fs toolconfig.FS, root string) *Pipelines {
-	return &Pipelines{fs: fs, root: root, workflows: readWorkflows(fs, root), gitlab: readGitLab(fs, root)}
+	p := &Pipelines{fs: fs, root: root, workflows: readWorkflows(fs, root), gitlab: readGitLab(fs, root)}
+	p.serviceFiles = sync.OnceValue(p.readServiceFiles)
+	return p
 }
 
 // Started gives the jobs that an event starts without anybody's further doing.

@@ -31,7 +31,7 @@ type serviceFile struct {
 	name, text string
 }
 
-func (p *Pipelines) serviceFiles() (files []serviceFile) {
+func (p *Pipelines) readServiceFiles() (files []serviceFile) {
 	for _, s := range services {
 		for pattern := range strings.FieldsSeq(s.files) {
 			for _, file := range p.fs.Glob(hostpath.Join(toolconfig.QuoteGlob(p.root), pattern)) {
