@@ -27,6 +27,12 @@ type FS interface {
 	Glob(pattern string) []string
 }
 
+// Listed is an FS that can rule out many names in a folder faster than by looking for each.
+type Listed interface {
+	// WithoutMissing leaves out some of the names under which the folder has no file.
+	WithoutMissing(dir string, names []string) []string
+}
+
 // Walkable is an FS that can make a search of many folders quicker.
 type Walkable interface {
 	// Walk gives what search finds below root, which is the files of one name. It may be what an earlier search

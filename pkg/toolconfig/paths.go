@@ -89,6 +89,9 @@ func FindUpward(fs FS, dir string, names ...string) (path, text string, found bo
 
 // FindIn gives the first of names that is a file in dir.
 func FindIn(fs FS, dir string, names ...string) (path, text string, found bool) {
+	if listed, isListed := fs.(Listed); isListed {
+		names = listed.WithoutMissing(dir, names)
+	}
 	for _, name := range names {
 		path = Absolute(dir, name)
 		text, found = fs.ReadFile(path)

@@ -19,7 +19,8 @@ const maxSettings = 10_000
 
 // SettingKey gives one spelling for Spring's spring.datasource.jdbc-url and .NET's ConnectionStrings:Shop or ConnectionStrings__Shop.
 func SettingKey(key string) string {
-	return strings.NewReplacer(":", ".", "__", ".", "-", "").Replace(strings.ToLower(strings.TrimSpace(key)))
+	key = strings.ReplaceAll(strings.ToLower(strings.TrimSpace(key)), ":", ".")
+	return strings.ReplaceAll(strings.ReplaceAll(key, "__", "."), "-", "")
 }
 
 // Merge lays a document over the settings.

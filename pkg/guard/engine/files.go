@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/hostpath"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
@@ -35,6 +36,28 @@ func (c *Call) Walk(key, root, name string, search func(toolconfig.Shortcuts) an
 	}
 	return Memo(c, "walk\x00"+root+"\x00"+key, func() any { return search(on.listedDisk()) })
 }
+
+// WithoutMissing makes a call a toolconfig.Listed.
+func (c *Call) WithoutMissing(dir string, names []string) (left []string) {
+	on, onDisk := c.on.onDisk(dir)
+	if on == nil || on.away || len(c.on.mounts) > 1 || on.listedDisk() == nil || len(c.on.written)+len(on.written) > maxWrittenSearched {
+		return names
+	}
+	listing := on.listedDisk().folders[onDisk+"/"]
+	if _, isListed := listing.listed(); !isListed {
+		return names
+	}
+	for _, name := range names {
+		first, _, _ := strings.Cut(name, "/")
+		if !listing.lacks(first) || hostpath.Clean(name) != name || c.on.hasWritten(name) || on.hasWritten(name) {
+			left = append(left, name)
+		}
+	}
+	return left
+}
+
+// maxWrittenSearched is how many written files can be gone through in the time of one look-up.
+const maxWrittenSearched = 8
 
 func (m *machine) hasWritten(name string) bool {
 	for file := range m.written {

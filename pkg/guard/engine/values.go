@@ -163,7 +163,7 @@ func (c *Call) LoadNearest(names ...string) {
 	_, top := c.Map().Project()
 	for dir := range toolconfig.Upward(c.Dir) {
 		if _, _, found := toolconfig.FindIn(c, dir, names...); found {
-			for _, name := range names {
+			for _, name := range c.WithoutMissing(dir, names) {
 				c.Load(path.Join(dir, name))
 			}
 			return

@@ -83,9 +83,9 @@ func (r *runner) changed(s *state) {
 
 func (r *runner) ownVars(s *state) map[string]variable {
 	if !s.ownsVars {
-		vars := make(map[string]variable, len(s.vars)+1)
-		maps.Copy(vars, s.vars)
-		s.vars, s.ownsVars = vars, true
+		if s.vars, s.ownsVars = maps.Clone(s.vars), true; s.vars == nil {
+			s.vars = map[string]variable{}
+		}
 	}
 	r.changed(s)
 	return s.vars

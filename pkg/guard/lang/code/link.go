@@ -166,7 +166,7 @@ func stem(file string) string {
 func (r *reader) exporters(v value, has func(module *reader) bool) []*reader {
 	var all, named []*reader
 	for _, module := range r.modules {
-		if module == r || !r.spend(len(module.file.Text)/1024) || !strings.Contains(module.file.Text, v.name()) {
+		if module == r || !r.spend(len(module.file.Text)/1024) || !module.spells(v.name()) {
 			continue
 		}
 		if module.readTopLevel(); has(module) {
@@ -180,6 +180,19 @@ func (r *reader) exporters(v value, has func(module *reader) bool) []*reader {
 		return named
 	}
 	return all
+}
+
+// spells searches the text once for each name, however often other modules use that.
+func (r *reader) spells(name string) bool {
+	isSpelled, isKnown := r.spelled[name]
+	if !isKnown {
+		if r.spelled == nil {
+			r.spelled = map[string]bool{}
+		}
+		isSpelled = strings.Contains(r.file.Text, name)
+		r.spelled[name] = isSpelled
+	}
+	return isSpelled
 }
 
 // linked gives the constant or client that an imported name stands for, where one module makes it.

@@ -32,6 +32,7 @@ type reader struct {
 	// exports are the values that its top level has left, and names says how often each stands in it.
 	exports map[string]value
 	names   map[string]int
+	spelled map[string]bool
 	// at is the next token, and end where the range being read stops.
 	at, end   int
 	values    map[string]value

@@ -76,7 +76,7 @@ func mayHaveLoader(c *engine.Call, graph *imports.Graph) bool {
 
 // stageOfFile gives "prod" for .env.prod, .env.prod.local and prod.env, and nothing for .env and .env.local.
 func stageOfFile(name string) string {
-	return strings.Trim(strings.NewReplacer(".env", "", ".local", "").Replace(path.Base(name)), ".")
+	return strings.Trim(strings.ReplaceAll(strings.ReplaceAll(path.Base(name), ".env", ""), ".local", ""), ".")
 }
 
 // isChosen reports whether code loads a file that it names. Where it picks among stages, the variables or the arguments must pick this one.

@@ -23,7 +23,7 @@ func testSetUp(c *engine.Call) (startsDatabase bool) {
 	if c.Name == "pytest" {
 		pytestVariables(c)
 	}
-	for _, file := range setUpFiles(c) {
+	for _, file := range c.WithoutMissing(c.Dir, setUpFiles(c)) {
 		text, readable := c.ScriptText(file)
 		if !readable {
 			continue
