@@ -4,6 +4,7 @@ package parse
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -43,6 +44,11 @@ func Regexp(pattern string) *regexp.Regexp {
 		expr, _ = compiled.LoadOrStore(pattern, regexp.MustCompile(pattern))
 	}
 	return expr.(*regexp.Regexp)
+}
+
+// HoldsAny reports whether a text holds one of some words. Asked first, it spares most texts a pattern, which is a hundred times slower.
+func HoldsAny(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
 
 // FirstGroup gives what a pattern's group holds at its first match in a text, or "".

@@ -136,8 +136,8 @@ func reachResources(c *engine.Call, program *code.Program, graph *imports.Graph)
 // codeOption gives the first string that a program gives to an option of one of some names.
 func codeOption(graph *imports.Graph, names string) string {
 	for _, module := range graph.Modules {
-		if !slices.ContainsFunc(strings.Split(names, "|"), func(name string) bool { return strings.Contains(module.Text, name) }) {
-			continue // the pattern is slow over a whole program
+		if !parse.HoldsAny(module.Text, strings.Split(names, "|")...) {
+			continue
 		}
 		if value := parse.FirstGroup(`\b(?:`+names+`)\s*[=:(]\s*['"]([^'"]+)`, module.Text); value != "" {
 			return value

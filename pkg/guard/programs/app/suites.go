@@ -76,9 +76,12 @@ func usesDjango(c *engine.Call) bool {
 // configuredSetUp gives the files that a JavaScript runner is told to run first, by a flag or in its settings.
 func configuredSetUp(c *engine.Call, configurations []string) []string {
 	text := strings.Join(c.Argv, "' '")
-	for _, file := range append(configurations, "package.json", ".mocharc.json", "vite.config.ts", "bunfig.toml") {
+	for _, file := range c.WithoutMissing(c.Dir, append(configurations, "package.json", ".mocharc.json", "vite.config.ts", "bunfig.toml")) {
 		settings, _ := c.ReadFile(file)
 		text += "'\n" + settings
+	}
+	if !parse.HoldsAny(text, "setupFiles", "globalSetup", "globalTeardown", "preload", `"require"`, "--require", "--import", "-r ", "-r'", `-r"`, "-r=") {
+		return nil
 	}
 	var files []string
 	const keys = `setupFiles\w*|globalSetup|globalTeardown|preload|"require"|--require|--import|-r\b`
