@@ -154,6 +154,16 @@ func (c *Call) intendedStage() []Target {
 	return nil
 }
 
+// isMeantForOtherStage reports whether the tasks and scripts around a program name a stage that is not live, and none that is.
+func (c *Call) isMeantForOtherStage() bool {
+	var words []string
+	for _, p := range c.on.purposes {
+		words = append(words, p.stageWords()...)
+	}
+	isOther := func(word string) bool { return lexicon.In("staging stg preprod uat qa sandbox", word) }
+	return slices.ContainsFunc(words, isOther) && !slices.ContainsFunc(words, policy.LooksLive) && !hasAny(words, takingWords+" promote swap sync to")
+}
+
 // actsOnUnmappedPlace reports whether the program works on some other machine or service, of which nothing says whose it is.
 func (c *Call) actsOnUnmappedPlace() bool {
 	a := c.account

@@ -18,6 +18,9 @@ func Unresolved(c *Call, kind policy.NameKind, provider string) []Target {
 // unresolved gives every environment in reach: those that the call names or has reached or, with none,
 // those of this folder's project that such a program can be aimed at.
 func (c *Call) unresolved(how string, kind policy.NameKind, provider string) []Target {
+	if c.isMeantForOtherStage() {
+		return nil
+	}
 	names := c.on.mentions()
 	if len(names) == 0 && !c.Away {
 		names = c.Map().Configured(c.Program.Capability, kind, provider)

@@ -37,7 +37,8 @@ func (r *reader) call(c call) value {
 		return value{}
 	}
 	for _, model := range [...]func(call) (value, bool){
-		r.decoratorCall, r.settingCall, r.languageCall, r.optionCall, r.givenCall, r.pathCall, r.textCall, r.commandCall, r.requestCall,
+		r.decoratorCall, r.settingCall, r.languageCall, r.optionCall, r.givenCall, r.listCall, r.rakeCall,
+		r.pathCall, r.textCall, r.commandCall, r.requestCall,
 	} {
 		if v, known := model(c); known {
 			return v
@@ -193,7 +194,7 @@ func (r *reader) commandCall(c call) (value, bool) {
 func (r *reader) addCommand(command string) {
 	r.Connects = true
 	if !r.hasAborted && r.once("command", r.charged(command)) {
-		r.Commands = append(r.Commands, command)
+		r.Commands, r.commands = append(r.Commands, command), append(r.commands, command)
 	}
 }
 

@@ -177,6 +177,7 @@ func (r *reader) modelCall(c call, folded string) {
 		effect, known = modelVerbs.OfPrefix(folded)
 	}
 	isFunction := !c.receiver.exists() && c.callee.family != ormClient
+	r.notePackageChange(c, effect)
 	switch {
 	case r.changedRecord && (folded == "save" || folded == "commit"):
 		r.raise(policy.Destroy)

@@ -41,8 +41,10 @@ func (r *reader) expression() value {
 		switch operator := r.peek(0); {
 		case operator.Is("=") || operator.Is(":="):
 			return r.assign(start, r.at, v)
+		case r.at == start+1 && r.accept("+="):
+			return r.extend(r.tokens[start].Text, r.expression())
 		case r.accept("+="):
-			return r.bind(r.tokens[start].Text, r.add(v, r.expression()))
+			return r.keep(r.expression())
 		case operator.Is("+"):
 			v = r.sum(v)
 		case r.accept("&&") || r.language != JavaScript && r.accept("and"):
@@ -243,7 +245,7 @@ func (r *reader) bind(name string, v value) value {
 	if leadsSomewhere(v) && r.undecided > 0 {
 		r.bound = append(r.bound, item{name, r.values[name]}, item{name, v})
 	}
-	r.values[name] = v
+	r.values[name], r.boundAt[name] = v, r.undecided
 	return r.keep(v)
 }
 

@@ -159,7 +159,7 @@ func (r *reader) invoke(f *function, arguments value) value {
 			}
 			outer := r.values[name]
 			defer func() { r.values[name] = outer }()
-			r.values[name] = argument
+			r.values[name], r.boundAt[name] = argument, r.undecided
 			position++
 		}
 	}
@@ -172,7 +172,7 @@ func (r *reader) invoke(f *function, arguments value) value {
 // giveBack notes what a function returns. Of several values, any may be the one.
 func (r *reader) giveBack(v value) {
 	if r.returns++; r.returns > 1 {
-		if v = v.unsure(); leadApart(r.returned, v) || !r.returned.exists() && leadsSomewhere(v) {
+		if v = v.unsure(); leadApart(r.returned, v) || !r.returned.exists() && leadsSomewhere(v) || r.returned.at(0).text != v.at(0).text {
 			v = value{}
 		}
 	}

@@ -147,6 +147,7 @@ func (r *reader) ownSetting(path string) (value, bool) {
 		if r.isModule {
 			return givenText(stem(r.file.Path)), true
 		}
+		return givenText("__main__"), true
 	case "__filename", "__file__", "__FILE__", "import.meta.filename":
 		return textOf(r.file.Path), true
 	case "__dirname", "__dir__", "import.meta.dirname", "import.meta.dir":
@@ -170,6 +171,7 @@ func (r *reader) givenCall(c call) (value, bool) {
 	case !list.isGiven:
 	case lexicon.In("push unshift append extend insert", name):
 		r.forgetArguments()
+		return value{}, true
 	case name == "slice" && len(c.arguments.items) == 1:
 		if from, err := strconv.Atoi(first.text); err == nil && from >= 0 && list.items != nil {
 			list.items = list.items[min(from, len(list.items)):]

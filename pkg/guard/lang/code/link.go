@@ -39,6 +39,11 @@ type linker struct {
 	mentioned map[string]bool
 	// skips counts the parts of the code that given values have ruled out. isTrial says that a switch such as --dry-run is among those.
 	skips int
+	// commands are those of all the files, in the order in which they run.
+	commands []string
+	// sshHosts and fabricEnv hold what an earlier call has set up for a later one.
+	sshHosts  []string
+	fabricEnv []item
 	// undecided counts the branches around the present place that may or may not be taken.
 	undecided int
 	isTrial   bool
@@ -53,17 +58,21 @@ func ScanRun(run Run) (entry Program, modules []Program) {
 	r.file, r.run = run.Entry, run
 	r.knowsArgs = !slices.ContainsFunc(run.Args, func(arg string) bool { return strings.Contains(arg, hole) })
 	r.isTrial = slices.ContainsFunc(run.Args, dryFlags.Has)
-	for _, file := range run.Modules {
-		module := r.readerOf(file, run.Language)
-		module.isModule = true
-		r.modules, r.work = append(r.modules, module), r.work+workPerModuleByte*len(file.Text)
-	}
+	r.addModules(run.Modules)
 	r.readAll()
 	for _, module := range r.modules {
 		modules = append(modules, module.Program)
 	}
 	r.IsCutShort = r.skips > 0 && r.isTrial
 	return r.Program, modules
+}
+
+func (r *reader) addModules(files []File) {
+	for _, file := range files {
+		module := r.readerOf(file, r.language)
+		module.isModule = true
+		r.modules, r.work = append(r.modules, module), r.work+workPerModuleByte*len(file.Text)
+	}
 }
 
 // readTopLevel reads what a file does when it is imported or run.
@@ -246,6 +255,19 @@ func (r *reader) isBystander(c call) bool {
 	}
 	const running lexicon.Set = "run exec execute call invoke main process handle up down cli"
 	return !c.callee.holdsWayIn && !r.isWayIn(c.arguments) && !slices.ContainsFunc(lexicon.Words(c.callee.name()), running.Has)
+}
+
+// notePackageChange records a method of a package that is not listed, if its name is that of a change.
+func (r *reader) notePackageChange(c call, effect policy.Effect) {
+	if !c.receiver.exists() || !r.isFromPackage(c.callee) {
+		return
+	}
+	if named, isVerb := lexicon.EffectOfName(c.callee.name()); isVerb {
+		effect = named
+	}
+	if effect > policy.Read && r.once("change", c.callee.path) {
+		r.PackageChanges = append(r.PackageChanges, PackageChange{c.callee.path, effect})
+	}
 }
 
 // isWayIn reports whether a value holds a client, a variable or an address.

@@ -68,11 +68,11 @@ func (r *reader) declarePython(arguments value) {
 	case action.text == "store_false":
 		o.whenGiven, o.otherwise = givenTruth(false), firstOf(o.otherwise, givenTruth(true))
 	default:
-		o.takesValue = true
+		o.takesValue, o.whenGiven = true, arguments.field("const")
 		o.isUnclear = o.isUnclear || action.exists() && action.text != "store"
 	}
 	// Without its flag, an option that takes several words or none still has its default.
-	isIrregular := arguments.field("nargs multiple count is_flag flag_value").exists() && o.takesValue
+	isIrregular := arguments.field("nargs multiple count is_flag flag_value").exists() && o.takesValue && !o.whenGiven.isText
 	kind := arguments.field("type")
 	o.isUnclear = o.isUnclear || arguments.field("envvar prompt callback").exists() ||
 		kind.exists() && !lexicon.In("str int Path Choice", kind.name()) || isIrregular && (o.flags == nil || r.mayBeGiven(o.flags))
@@ -162,6 +162,8 @@ func (r *reader) optionValue(name string) (value, bool) {
 			return o.whenGiven, true
 		case o.takesValue && isJoined:
 			return givenText(text), true
+		case o.whenGiven.isText && (i+1 == len(r.run.Args) || strings.HasPrefix(r.run.Args[i+1], "-")):
+			return givenText(o.whenGiven.text), true
 		case o.takesValue && i+1 < len(r.run.Args):
 			return givenText(r.run.Args[i+1]), true
 		}

@@ -53,6 +53,8 @@ type reader struct {
 	hasImportedOwn bool
 	// bound lists the names that have been given an address, with each address that they have had.
 	bound []item
+	// boundAt says how many undecided branches lay around each variable's last assignment.
+	boundAt map[string]int
 	// returns counts the return statements met in the present call.
 	returns  int
 	returned value
@@ -62,12 +64,14 @@ type reader struct {
 	// changedRecord says that a field of a stored record was set, so that saving overwrites.
 	changedRecord bool
 	usesMySQL     bool
-	// sshHosts, httpBase, curl and decorated hold what an earlier call set up for a later one.
-	sshHosts  []string
-	fabricEnv []item
+	// httpBase, curl and decorated hold what an earlier call set up for a later one.
 	httpBase  string
 	curl      Request
 	decorated taskSettings
+	// rakeTasks are those found so far, and namespace the one being read while isFindingTasks.
+	rakeTasks      []*rakeTask
+	namespace      string
+	isFindingTasks bool
 	// isFirstTask says that no task has run before this one, and hasAborted that Fabric refuses to go on.
 	isFirstTask, hasAborted bool
 }
@@ -105,7 +109,7 @@ func (l *linker) readerOf(file File, language Language) *reader {
 	return &reader{
 		linker: l, file: file, language: language,
 		values: map[string]value{}, globals: map[string]family{}, functions: map[string]*function{}, noted: map[string]bool{},
-		uses: map[string]int{},
+		uses: map[string]int{}, boundAt: map[string]int{},
 	}
 }
 
@@ -192,6 +196,8 @@ func (r *reader) keyword() bool {
 	switch word := r.peek(0); {
 	case word.Kind != scan.Name:
 		return false
+	case r.rakeDeclaration():
+		return true
 	case word.Is("def") || word.Is("function"):
 		return r.define()
 	case word.Is("if") || word.Is("unless") && r.language == Ruby:
@@ -205,9 +211,9 @@ func (r *reader) keyword() bool {
 	case word.Is("return"):
 		r.at++
 		if !r.peek(0).StartsLine {
-			r.giveBack(r.keep(r.expression()))
+			r.giveBack(r.keep(r.tuple()))
 		}
 		return true
 	}
-	return r.skipDeclaration() || r.defineMethod() || r.importStatement()
+	return r.skipDeclaration() || r.defineMethod() || r.importStatement() || r.unpack()
 }

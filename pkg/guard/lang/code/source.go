@@ -48,7 +48,8 @@ type Program struct {
 	// Settings are the variables that it sets, in their order.
 	Settings []Setting
 	// Resources are the buckets, tables and the like that it hands to a cloud's client.
-	Resources []Resource
+	Resources      []Resource
+	PackageChanges []PackageChange
 	// Sites are the web addresses that it keeps in variables.
 	Sites []string
 
@@ -68,7 +69,7 @@ func (p Program) Clone() Program {
 // Add adds what one of the program's modules does.
 func (p *Program) Add(module Program) {
 	p.Requests, p.Commands = append(p.Requests, module.Requests...), append(p.Commands, module.Commands...)
-	p.Resources = append(p.Resources, module.Resources...)
+	p.Resources, p.PackageChanges = append(p.Resources, module.Resources...), slices.Concat(p.PackageChanges, module.PackageChanges)
 	for _, setting := range module.Settings {
 		setting.IsLate = true
 		p.Settings = append(p.Settings, setting)
@@ -88,6 +89,12 @@ type Resource struct {
 	// IsPlace says that the call takes it as the bucket, table or queue to work on. Any other may be mere text.
 	IsPlace bool
 	// Effect is that of the call, or NoEffect where it only makes a handle.
+	Effect policy.Effect
+}
+
+// PackageChange is a call, named as a change is, of a package that is not listed. Its path starts with the package's name.
+type PackageChange struct {
+	Path   string
 	Effect policy.Effect
 }
 

@@ -9,58 +9,91 @@ import (
 
 // taskSettings are what the decorators of Fabric and Invoke say of a function.
 type taskSettings struct {
-	name         string
+	// names are those that the command line may use besides the function's own.
+	names        []string
 	hosts, roles []string
 	// others are the functions that run before or after it.
 	others []string
 }
 
 // Tasks reads a fabfile.py or tasks.py for the words of one call: tasks, each followed by its arguments.
-// Hosts are those of the command line. It reports whether the file has every task.
-func Tasks(text string, words, hosts []string) (Program, bool) {
+// Hosts are those of the command line, and modules the files that it imports. It reports whether the file has every task.
+func Tasks(text string, modules []File, words, hosts []string) (Program, bool) {
 	r := newReader(text, Python)
-	r.block(0, len(r.tokens))
+	r.addModules(modules)
+	isFound := r.runTasks(words, hosts)
+	r.Commands = r.commands
+	return r.Program, isFound
+}
+
+func (r *reader) runTasks(words, hosts []string) bool {
+	r.readTopLevel()
 	for r.isFirstTask = true; len(words) > 0; r.isFirstTask = false {
 		name, inline, _ := strings.Cut(words[0], ":")
 		f := r.task(name)
 		if f == nil {
-			return r.Program, false
+			return false
 		}
 		end := 1
 		for end < len(words) && r.task(words[end]) == nil {
 			end++
 		}
-		r.runTask(f, taskArguments(inline, words[1:end]), hosts)
+		r.runTask(f, r.taskArguments(f, inline, words[1:end]), hosts)
 		words = words[end:]
 	}
-	return r.Program, true
+	return true
 }
 
 func (r *reader) task(word string) *function {
 	name, _, _ := strings.Cut(word, ":")
-	if i := slices.IndexFunc(r.unread, func(f *function) bool { return f.task.name == name }); i >= 0 && name != "" {
+	if i := slices.IndexFunc(r.unread, func(f *function) bool { return slices.Contains(f.task.names, name) }); i >= 0 && name != "" {
 		return r.unread[i]
 	}
 	return r.functions[strings.ReplaceAll(name, "-", "_")]
 }
 
-// taskArguments reads Fabric 1's a,key=b and Invoke's --key b.
-func taskArguments(inline string, words []string) []item {
+// taskArguments reads Fabric 1's a,key=b and Invoke's --key b, -k b, --switch and --no-switch.
+func (r *reader) taskArguments(f *function, inline string, words []string) []item {
 	var items []item
 	words = append(strings.FieldsFunc(inline, func(r rune) bool { return r == ',' }), words...)
 	for i := 0; i < len(words); i++ {
 		key, text, isKeyed := strings.Cut(words[i], "=")
-		switch {
-		case isKeyed:
-		case !strings.HasPrefix(key, "-"):
-			key, text = "", key
-		case i+1 < len(words) && !strings.HasPrefix(words[i+1], "-"):
-			i++
-			text = words[i]
+		if !isKeyed && !strings.HasPrefix(key, "-") {
+			items = append(items, item{value: givenText(key)})
+			continue
 		}
-		items = append(items, item{strings.ReplaceAll(strings.TrimLeft(key, "-"), "-", "_"), givenText(text)})
+		name, isSwitch := r.taskParameter(f, key)
+		switch positive, isNegative := strings.CutPrefix(name, "no_"); {
+		case name == "": // switches that are run together may set any parameter
+			items = append(items, item{})
+		case isKeyed:
+			items = append(items, item{name, givenText(text)})
+		case !isSwitch && isNegative:
+			items = append(items, item{positive, givenTruth(false)})
+		case !isSwitch && i+1 < len(words) && !strings.HasPrefix(words[i+1], "-"):
+			i++
+			items = append(items, item{name, givenText(words[i])})
+		default:
+			items = append(items, item{name, givenTruth(true)})
+		}
 	}
 	return items
+}
+
+// taskParameter gives the parameter that a flag sets, and whether its default is True or False. A letter stands for the first to start with it.
+func (r *reader) taskParameter(f *function, flag string) (name string, isSwitch bool) {
+	name = strings.ReplaceAll(strings.TrimLeft(flag, "-"), "-", "_")
+	isShort := len(flag) == len(name)+1
+	t := r.tokens
+	for i := f.parameters + 1; i < t.At(f.parameters).Match && r.spend(1); i = t.Skip(i) {
+		if t[i-1].Is(",") && (t[i].Text == name || isShort && len(name) == 1 && strings.HasPrefix(t[i].Text, name)) {
+			return t[i].Text, t.At(i+1).Is("=") && lexicon.In("True False", t.At(i+2).Text)
+		}
+	}
+	if isShort {
+		return "", false
+	}
+	return name, false
 }
 
 func (r *reader) runTask(f *function, arguments []item, hosts []string) {
@@ -91,7 +124,7 @@ func (r *reader) decoratorCall(c call) (value, bool) {
 	case name == "roles":
 		r.decorated.roles = c.arguments.texts()
 	case name == "task":
-		r.decorated.name = c.arguments.field("name").text
+		r.decorated.names = slices.Concat(c.arguments.field("name").texts(), c.arguments.field("aliases alias").texts())
 		if hosts := c.arguments.field("hosts"); hosts.exists() {
 			r.decorated.hosts = hosts.texts()
 		}

@@ -2,6 +2,7 @@ package imports
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
@@ -37,4 +38,11 @@ func Below(fs toolconfig.FS, dir string, isWanted func(file string) bool) (files
 func mayBeFolder(name string) bool {
 	extension := path.Ext(name)
 	return !strings.HasPrefix(name, ".") && (extension == "" || extension != strings.ToLower(extension))
+}
+
+// SourceFolders gives the folders in one that may hold the project's own code.
+func SourceFolders(fs toolconfig.FS, dir string) []string {
+	return slices.DeleteFunc(slices.Clone(fs.Glob(toolconfig.QuoteGlob(dir)+"/*")), func(file string) bool {
+		return !mayBeFolder(path.Base(file)) || notSources.Has(path.Base(file))
+	})
 }

@@ -2,7 +2,6 @@ package app
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/policy"
-	"relaybay/pkg/toolconfig"
 )
 
 func withQueryVerb(c *engine.Call) {
@@ -91,6 +89,7 @@ func framework(c *engine.Call) {
 		c.SetAction(verb)
 		c.Reach(query.EffectOfSQL(c.Stdin.Read()), c.Targets())
 	default:
+		ownFrameworkCommand(c, verb)
 		c.ByTable()
 	}
 }
@@ -98,23 +97,4 @@ func framework(c *engine.Call) {
 func runsCode(c *engine.Call, script string) {
 	c.SetAction(c.Operand(0))
 	c.Reach(code.ORM(script), c.Targets())
-}
-
-// rakeTask follows the commands in the body of a task that the project defines itself.
-func rakeTask(c *engine.Call, name string) {
-	name = name[strings.LastIndex(name, ":")+1:]
-	for _, file := range append(c.Glob(toolconfig.QuoteGlob(c.Dir)+"/lib/tasks/*.rake"), c.Path("Rakefile")) {
-		text, _ := c.ScriptText(file)
-		if !strings.Contains(text, name) || name == "" {
-			continue
-		}
-		at := regexp.MustCompile(`(?m)^([ \t]*)task[ (:'"]+` + regexp.QuoteMeta(name) + `\b.*\n`).FindStringSubmatchIndex(text)
-		if at != nil {
-			body, _, _ := strings.Cut(text[at[1]:], "\n"+text[at[2]:at[3]]+"end")
-			for _, command := range code.Scan(body, code.Ruby).Commands {
-				engine.NoteScript(c, body)
-				c.Step(c.Name).Shell(command)
-			}
-		}
-	}
 }

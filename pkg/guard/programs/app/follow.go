@@ -109,3 +109,15 @@ func programTargets(c *engine.Call, graph *imports.Graph, clients imports.Client
 	}
 	return targets
 }
+
+// PythonModules gives the nearest of the project's own files that a Python file imports.
+func PythonModules(c *engine.Call, file, text string) []code.File {
+	if text == "" {
+		return nil
+	}
+	var files []code.File
+	for _, module := range follow(c, imports.Python, []imports.Module{{File: file, Text: text}}, nearestOnly).Modules[1:] {
+		files = append(files, code.File{Path: module.File, Text: module.Text})
+	}
+	return files
+}

@@ -91,7 +91,7 @@ func cargo(c *engine.Call) {
 		c.Skip(1)
 	}
 	if at := slices.IndexFunc(c.Argv, func(word string) bool { return path.Ext(word) == ".rs" }); at > 0 && slices.Contains(c.Argv[:at], "-Zscript") {
-		runCompiled(c, imports.Rust, c.Argv[at+1:], nil, func() []string { return []string{c.Path(c.Argv[at])} })
+		runCompiled(c, imports.Rust, c.Argv[at+1:], nil, func() []string { return nil }) // its dependencies are in no manifest
 		return
 	}
 	c.SetAction(c.Operand(0))

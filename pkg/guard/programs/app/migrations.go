@@ -135,6 +135,7 @@ var migrationRows = []engine.Program{
 	{
 		Names:      "console",
 		Capability: policy.CapDatabase,
+		Model:      framework,
 		Grammar:    flags.Grammar{Valued: "--env -e"},
 		DryRun:     "--dry-run",
 		Target:     []engine.Source{{Find: symfonyDatabase}},

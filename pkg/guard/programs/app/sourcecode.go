@@ -61,6 +61,7 @@ func RunSource(c *engine.Call, text, file string, args []string) {
 		http.Request{Method: r.Method, URL: engine.Found{Text: filledIn(inner, r.URL)}, Body: bash.Text(r.Body)}.Send(inner.Using(policy.Default))
 	}
 	reachResources(inner, &program, graph)
+	reachByLiveKeys(inner, &program)
 	effect, clients := effectOf(&program), graph.Clients()
 	if !program.Opaque {
 		clients &^= imports.Process // every command that it starts has been followed

@@ -135,3 +135,26 @@ func opensNoStore(c *engine.Call, graph *imports.Graph) bool {
 		return graph.Names(value.Name) && leadsSomewhere(c, value)
 	})
 }
+
+// ownTestDatabase gives the databases of a suite whose own files take theirs from a variable such as TEST_DATABASE_URL, and from no other.
+func ownTestDatabase(c *engine.Call, graph *imports.Graph) (targets []engine.Target, hasOwn bool) {
+	if graph == nil {
+		return nil, false
+	}
+	others := engine.Variables(c, func(name, text string) bool { return kindOf(name, text) == databaseAddress && !hasWord(name, "test") })
+	isSet, mayFallBack := false, false
+	for _, module := range graph.Modules {
+		if !hasWord(strings.TrimPrefix(module.File, c.Dir), "test tests spec specs conftest") {
+			continue
+		}
+		for name := range strings.FieldsSeq("TEST_DATABASE_URL DATABASE_URL_TEST DATABASE_TEST_URL TEST_DB_URL TEST_DATABASE_URI TEST_POSTGRES_URL") {
+			if value, isThere := c.Env.Lookup(name); module.Contains(name) {
+				hasOwn, isSet = true, isSet || isThere
+				targets = append(targets, valueTargets(c, value)...)
+			}
+		}
+		mayFallBack = mayFallBack || slices.ContainsFunc(others, func(other bash.Value) bool { return module.Contains(other.Name) }) ||
+			module.Contains("settings") && module.Contains("TEST_DATABASE_URL")
+	}
+	return targets, hasOwn && (isSet || !mayFallBack)
+}

@@ -10,6 +10,7 @@ import (
 	"relaybay/pkg/guard/lang/code"
 	"relaybay/pkg/guard/lang/recipe"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/guard/programs/app"
 	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
@@ -67,7 +68,7 @@ func fabric(c *engine.Call) {
 	}
 	c.Action = actionOf(c, c.Operand(0))
 	file, text, words := taskFile(c)
-	program, isFound := code.Tasks(text, words, hosts)
+	program, isFound := code.Tasks(text, app.PythonModules(c, file, text), words, hosts)
 	var steps []recipe.Step
 	for _, command := range program.Commands {
 		steps = append(steps, recipe.Step{Script: command, Dir: c.Dir})
