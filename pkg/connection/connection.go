@@ -22,7 +22,7 @@ type Address struct {
 // Parse reads a URL, the key=value pairs of libpq, ADO.NET, ODBC or PDO, Go's user@tcp(host)/name, or a bare host.
 func Parse(text string) Address {
 	text = strings.TrimSpace(text)
-	if scheme, rest, found := strings.Cut(text, "://"); found && !strings.ContainsAny(scheme, "= @") {
+	if scheme, rest, found := cutScheme(text); found {
 		return parseURL(scheme, rest)
 	}
 	if login, rest, found := strings.Cut(text, "tcp("); found && (login == "" || strings.HasSuffix(login, "@")) {
@@ -32,6 +32,23 @@ func Parse(text string) Address {
 		return ParsePairs(text)
 	}
 	return parseURL("", text)
+}
+
+// Scheme gives Parse(text).Scheme, without taking the rest of a URL apart.
+func Scheme(text string) string {
+	if scheme, _, found := cutScheme(strings.TrimSpace(text)); found {
+		return scheme
+	}
+	return Parse(text).Scheme
+}
+
+func cutScheme(text string) (scheme, rest string, found bool) {
+	scheme, rest, found = strings.Cut(text, "://")
+	if !found || strings.ContainsAny(scheme, "= @") {
+		return "", "", false
+	}
+	scheme, _, _ = strings.Cut(strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(scheme), "jdbc:"), "r2dbc:"), "+")
+	return scheme, rest, true
 }
 
 // IsWeb reports whether the address is that of a web site or an API.
@@ -58,8 +75,7 @@ func (a Address) SupabaseProject() string {
 
 // parseURL does not use net/url, which refuses several hosts and misreads the unescaped passwords that people paste.
 func parseURL(scheme, rest string) Address {
-	var a Address
-	a.Scheme, _, _ = strings.Cut(strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(scheme), "jdbc:"), "r2dbc:"), "+")
+	a := Address{Scheme: scheme}
 	if start := hostStart(rest, a.IsWeb()); start > 0 {
 		a.User, _, a.HasPassword = strings.Cut(rest[:start-1], ":")
 		rest = rest[start:]
@@ -118,7 +134,9 @@ func isHostList(text string) bool {
 	return true
 }
 
-func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+func isNumber(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+}
 
 func (a *Address) setHosts(list string) {
 	a.Hosts = nil

@@ -39,8 +39,7 @@ func holdsCloudAccount(c *engine.Call) bool {
 	lists := func(providers ...string) bool {
 		return slices.ContainsFunc(c.Map().Own(policy.NameCloud), func(n reach.Name) bool { return slices.Contains(providers, n.Part) })
 	}
-	aside := engine.Aside(c)
-	return lists("aws") && len(cloud.AWSTarget(aside)) > 0 || lists("gcp", "firebase") && len(googleTargets(aside, "")) > 0
+	return lists("aws") && len(cloud.AWSTarget(engine.Aside(c))) > 0 || lists("gcp", "firebase") && len(googleTargets(engine.Aside(c), "")) > 0
 }
 
 // cloudTargets gives the environments that a program's cloud libraries take from its code or their surroundings.

@@ -48,7 +48,7 @@ func kindOf(name, text string) valueKind {
 		return databaseAddress
 	case strings.HasPrefix(text, "file:") || strings.HasPrefix(text, "sqlite:"):
 		return databaseAddress
-	case parse.IsURL(text) && (isStoreScheme(connection.Parse(text).Scheme) || hasWord(name, storeWords)):
+	case parse.IsURL(text) && (isStoreScheme(connection.Scheme(text)) || hasWord(name, storeWords)):
 		return databaseAddress
 	case parse.IsURL(text):
 		return webAddress
