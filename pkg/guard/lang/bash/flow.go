@@ -44,7 +44,7 @@ func (r *runner) script(text string, s *state, f frame) []*state {
 		if r.depth == 1 {
 			r.analysis.steps = max(r.analysis.steps, spareSteps)
 		}
-		states = r.surviving(states, f, stmt)
+		states = r.joinAlike(r.surviving(states, f, stmt))
 	})
 	if cause != "" {
 		r.Machine.Lost(r.process(s, f), rejected, cause)

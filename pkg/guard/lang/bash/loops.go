@@ -2,6 +2,10 @@ package bash
 
 import (
 	"slices"
+	"strings"
+	"unicode"
+
+	"relaybay/pkg/guard/lexicon"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -15,6 +19,9 @@ func (r *runner) forClause(w *words, clause *syntax.ForClause) []*state {
 			items = w.globbed(w.fields(loop.Items...))
 		}
 	}
+	if len(items) > maxRetries && onlyCounts(name, w.frame.source(clause.DoPos, clause.DonePos)) && strings.Trim(strings.Join(items, ""), "0123456789") == "" {
+		items = []string{items[0], items[1], items[len(items)-1]}
+	}
 	if len(items) > maxRounds { // one hole stands for the rest
 		items = append(items[:maxRounds:maxRounds], Hole)
 	}
@@ -27,6 +34,21 @@ func (r *runner) forClause(w *words, clause *syntax.ForClause) []*state {
 		}), w.frame, clause.Do)
 	}
 	return resume(states, breaking)
+}
+
+// maxRetries is how many turns are followed of a loop that waits for something. More would show nothing new.
+const maxRetries = 3
+
+// onlyCounts reports whether a loop's body does no more with its variable than to report it or to sleep by it.
+func onlyCounts(name, body string) bool {
+	for line := range strings.Lines(body) {
+		first, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+		isIdle := lexicon.In("echo printf sleep", first) && !strings.ContainsAny(line, "|;&")
+		if !isIdle && slices.Contains(strings.FieldsFunc(line, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }), name) {
+			return false
+		}
+	}
+	return true
 }
 
 // whileClause goes round for as long as the condition is known to hold and a round changes something.
@@ -56,7 +78,7 @@ func (r *runner) whileClause(states []*state, f frame, clause *syntax.WhileClaus
 }
 
 func (r *runner) round(states []*state, f frame, body []*syntax.Stmt) []*state {
-	return resume(r.list(states, f, body...), continuing)
+	return r.joinAlike(resume(r.list(states, f, body...), continuing))
 }
 
 func resume(states []*state, from flow) []*state {
