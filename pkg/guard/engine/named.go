@@ -183,6 +183,9 @@ func selectedStage(c *Call, args *flags.Args) []Target {
 		}
 		variables += " APP_ENV ENV ENVIRONMENT"
 	}
+	if stage := stageBesideVerb(args); len(c.Map().Stage(stage)) > 0 && !c.isKnown() && !strings.Contains(c.Argv[0], "/") {
+		stages = append(stages, stage)
+	}
 	if alias, isAlias := strings.CutPrefix(args.Operand(0), "@"); isAlias {
 		stages = append(stages, alias[strings.LastIndex(alias, ".")+1:])
 	}
@@ -196,6 +199,18 @@ func selectedStage(c *Call, args *flags.Args) []Target {
 		}
 	}
 	return targets
+}
+
+// stageBesideVerb gives the word that may be a stage in `TOOL production restart` and `TOOL restart production`.
+func stageBesideVerb(args *flags.Args) string {
+	const operating lexicon.Set = "restart refresh scale update upgrade apply push publish destroy stop console ssh shell exec"
+	switch {
+	case operating.Has(args.Operand(0)):
+		return args.Operand(1)
+	case operating.Has(args.Operand(1)), args.Operand(1) == "run", lexicon.In("set unset", args.Operand(2)):
+		return args.Operand(0)
+	}
+	return ""
 }
 
 // NamedInVariables gives the environments that are named in the variables which the command itself passes on.

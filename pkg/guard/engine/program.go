@@ -18,6 +18,8 @@ type Program struct {
 	Verbs      Verbs
 	// DryRun lists the flags with which a change is only shown.
 	DryRun string
+	// Console lists, as Verbs do, those that open a SQL console. One that is handed its statements is judged by them.
+	Console string
 	// Target lists the independent ways in which the program is aimed. Without one it acts on the machine it runs on.
 	Target []Source
 	// Local says that the program connects to nothing, so that a live name in any of its arguments is only text.

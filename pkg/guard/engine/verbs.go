@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lang/query"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/policy"
 )
@@ -35,7 +37,17 @@ const changingFlags = `--delete --remove --purge --reset --clear --flush --fix -
 const maxVerbWords = 6
 
 // Verb gives the effect of the call by its row, and names the call's action after the verb that matched.
-func (c *Call) Verb() policy.Effect { return c.UnlessDry(c.VerbIn(c.Program.Verbs)) }
+func (c *Call) Verb() policy.Effect {
+	effect := c.UnlessDry(c.VerbIn(c.Program.Verbs))
+	if c.Program.Console == "" || effect != policy.Unknown {
+		return effect
+	}
+	if _, words, isConsole := (&Verbs{Read: c.Program.Console}).match(&c.Args, c.Operands); isConsole {
+		c.SetAction(words...)
+		return query.EffectOfSQL(cmp.Or(c.Value("--command"), c.Input("-").Read()))
+	}
+	return effect
+}
 
 // UnlessDry gives an effect, or a read if the call is a dry run.
 func (c *Call) UnlessDry(effect policy.Effect) policy.Effect {

@@ -125,7 +125,7 @@ var migrationRows = []engine.Program{
 		Target:     []engine.Source{{Find: laravelDatabase}},
 		Verbs: engine.Verbs{
 			Offline:   "., list|help|about|env|make:*|route:*|config:*|view:*|event:*|key:*|optimize*|storage:*|vendor:*|package:*|ide-helper:*",
-			Read:      "migrate:status|db:show|db:table|db:monitor|model:show|queue:failed|schedule:list|schema:dump",
+			Read:      "migrate:status|db:show|db:table|db:monitor|model:show|queue:failed|schedule:list|schema:dump|horizon:status|horizon:list|octane:status|backup:list",
 			Write:     "migrate|migrate:install|db:seed|up|down|queue:restart|queue:retry|cache:clear",
 			Destroy:   "migrate:fresh|migrate:reset|migrate:refresh|migrate:rollback|db:wipe|model:prune|queue:flush|queue:clear",
 			Otherwise: policy.Unknown,

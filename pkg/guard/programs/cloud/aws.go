@@ -2,6 +2,7 @@ package cloud
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -26,13 +27,13 @@ var awsRows = []engine.Program{
 		Grammar: flags.Grammar{
 			Switches: "--delete",
 			Valued: `--profile --region --output --query --endpoint-url --color --cli-read-timeout --exclude --include --name
-			--sql --query-string --statement --command --parameters --alias --acl --content-type --cache-control --change-batch ` + awsTextFlags,
+			--invocation-type --sql --query-string --statement --command --parameters --alias --acl --content-type --cache-control --change-batch ` + awsTextFlags,
 		},
 		Verbs: engine.Verbs{
-			Offline: "., configure|help|sso|history, * help, eks update-kubeconfig",
-			Read: `s3 ls|presign, logs tail|start-query|filter-*|start-live-tail,
+			Offline: "., configure|help|sso|history|login|logout, codeartifact login, * help, eks update-kubeconfig",
+			Read: `s3 ls|presign, logs tail|start-query|stop-query|filter-*|start-live-tail,
 				* describe-*|list-*|get-*|head-*|search-*|lookup-*|simulate-*|estimate-*|validate-*|select-*|check-*|preview-*|download-*,
-				* batch-get-*|transact-get-*|discover-*|batch-describe-*|query|scan|wait|generate-*-report|generate-*-token|test-dns-answer|test-event-pattern,
+				* batch-get-*|transact-get-*|discover-*|batch-describe-*|batch-check-*|admin-get-*|admin-list-*|query|scan|wait|generate-*-report|generate-*-token|test-dns-answer|test-event-pattern,
 				sts *, sqs receive-message, cloudformation validate-template|detect-stack-*, kms decrypt|encrypt`,
 			Write: "* batch-write-item|run-instances|change-*|put-*|create-*|execute-change-set|restore-*-snapshot|restore-*-time|replace-*|reset-*, " +
 				"* remove-permission|remove-tags*, s3 mb|cp|sync",
@@ -44,6 +45,8 @@ var awsRows = []engine.Program{
 		destroy aws --profile acme-live ec2 terminate-instances --instance-ids i-1
 		destroy aws rds-data execute-statement --profile acme-live --sql 'TRUNCATE carts'
 		elsewhere AWS_PROFILE=acme-live aws --endpoint-url http://localhost:4566 s3 rb s3://a
+		write aws ssm put-parameter --name /shop/production/tax --value 20
+		elsewhere aws ssm put-parameter --name /shop/staging/prod_url --value a
 		destroy aws eks update-kubeconfig --name shop --alias acme-prod && kubectl delete ns shop`,
 	},
 	{
@@ -52,7 +55,7 @@ var awsRows = []engine.Program{
 		Grammar:    flags.Grammar{Valued: "--profile --region --name --cluster"},
 		DryRun:     "--dry-run",
 		Target:     []engine.Source{{Find: AWSTarget}, {Flag: "-e --env", As: policy.NameStage}},
-		Verbs:      engine.Verbs{Read: engine.UsualReads, Offline: "version|help|completion"},
+		Verbs:      engine.Verbs{Read: engine.UsualReads + ", * package", Offline: "version|help|completion"},
 		Examples:   `destroy eksctl delete cluster --name shop --profile acme-live`,
 	},
 	{
@@ -105,7 +108,28 @@ func AWSTarget(c *engine.Call) []engine.Target {
 			words = append(words, flag.Value)
 		}
 	}
-	return append(targets, lookup.Resources(c, "aws", words)...)
+	named := lookup.Resources(c, "aws", words)
+	if len(named) == 0 && !policy.LooksNotLive(profile.Text) {
+		named = namedForProduction(c, len(targets) > 0)
+	}
+	return append(targets, named...)
+}
+
+// namedForProduction gives production where the path of a parameter or a secret lies under that stage.
+// In an account that the map has for another stage, a resource that is named like live speaks against the map.
+func namedForProduction(c *engine.Call, isAccountListed bool) []engine.Target {
+	var names []string
+	for _, flag := range c.Flags {
+		if lexicon.In("--name --names --path --secret-id", flag.Name) && strings.Contains(flag.Value, "/") {
+			names = append(names, strings.Split(path.Dir(flag.Value+flag.Next), "/")...)
+		} else if isAccountListed && strings.HasSuffix(flag.Name, "-name") && !lexicon.Set("--source --alias --key").HasPrefixOf(flag.Name) {
+			names = append(names, flag.Value+flag.Next)
+		}
+	}
+	if slices.ContainsFunc(names, policy.LooksLive) && !slices.ContainsFunc(names, policy.LooksNotLive) && !engine.NamesOtherStage(c) {
+		return lookup.Production(c, "", engine.Found{})
+	}
+	return nil
 }
 
 // holdsEveryStage reports whether an account is known not to be live's alone: it is the default one, or several environments list it.
@@ -139,7 +163,9 @@ func aws(c *engine.Call) {
 		transferBetween(c, effect, 2, AWSTarget)
 	case sql != "" && service != "logs":
 		c.Reach(query.EffectOfSQL(sql), AWSTarget(c))
-	case operation == "start-session" && strings.Contains(c.Value("--parameters"), "localPortNumber"):
+	case operation == "invoke" && c.Value("--invocation-type") == "DryRun":
+		c.Reach(policy.Read, AWSTarget(c))
+	case operation == "start-session" && strings.Contains(strings.Join(c.Argv, " "), "StartPortForwarding") || strings.Contains(c.Value("--parameters"), "localPortNumber"):
 		_, port, _ := strings.Cut(c.Value("--parameters"), "localPortNumber")
 		targets := append(AWSTarget(c), engine.NamedIn(c, c.Flag("--parameters"))...)
 		c.Tunnel(parse.Number(append(lexicon.Words(port), "")[0]), targets)

@@ -18,13 +18,16 @@ var azureRows = []engine.Program{
 		Capability: policy.CapDeploy,
 		Model:      azure,
 		DryRun:     "--what-if --dry-run --dryrun",
-		Grammar:    flags.Grammar{Valued: "--subscription -s -o --output --query --value " + azureResourceFlags},
+		Grammar:    flags.Grammar{Valued: "--subscription -s --slot -o --output --query --value " + azureResourceFlags},
 		Verbs: engine.Verbs{
-			Read:    "** list|list-*|show|show-*|get-*|tail|exists|wait|query|download|download-*|export|validate|what-if|check-*|browse, aks browse",
+			Read:    "** list|list-*|show|show-*|get-*|tail|exists|wait|query|download|download-*|export|validate|what-if|check-*|browse, aks browse, acr login",
 			Write:   "** remove-*|replace|reset",
 			Unknown: "** ssh|connect|invoke|exec|execute",
 		},
-		Examples: `elsewhere az group delete -n scratch --yes`,
+		Examples: `
+		unmapped az webapp deployment slot swap -n shop-prod --slot staging
+		elsewhere az webapp deploy -n shop-prod --slot staging
+		elsewhere az group delete -n scratch --yes`,
 	},
 }
 
@@ -43,6 +46,11 @@ func azure(c *engine.Call) {
 		return
 	}
 	if len(c.Operands) == 0 || lexicon.In("account login logout config configure extension version bicep upgrade", c.Operand(0)) {
+		return
+	}
+	if slot := c.Flag("--slot"); lookup.OtherStageOf(slot.Text) != "" && !slices.Contains(c.Operands, "swap") { // a slot is an app of its own
+		c.Reach(c.Verb(), c.Stage(slot))
+		c.TakesText()
 		return
 	}
 	chosen := engine.First(c.Flag("--subscription"), c.Selected(azureSwitch))

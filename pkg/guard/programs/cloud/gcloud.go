@@ -23,10 +23,12 @@ var gcloudRows = []engine.Program{
 		Names:      "gcloud",
 		Capability: policy.CapDeploy,
 		Model:      gcloud,
+		Console:    "sql connect",
 		DryRun:     "--dry-run --validate-only",
 		Grammar:    flags.Grammar{Valued: "--project --configuration --account --region --zone --format --filter --command --verbosity --image --version --sql"},
 		Verbs: engine.Verbs{
-			Read:    "** list|list-*|describe|describe-*|get|get-*|read|tail|log|access|search|search-*|ls|cat|du|wait|lookup|print-*|test-iam-permissions",
+			Read: "** list|list-*|describe|describe-*|get|get-*|read|tail|log|access|search|search-*|ls|cat|du|wait|lookup|print-*|test-iam-permissions, " +
+				"app browse|open-console, run services proxy, compute start-iap-tunnel|config-ssh, sql|firestore|datastore export",
 			Write:   "** remove-*|replace|reset",
 			Unknown: "** connect|ssh|call|execute|seek|simulate-maintenance-event",
 		},
@@ -96,7 +98,7 @@ func gcloud(c *engine.Call) {
 		c.Select(gcpConfigurationSwitch, engine.Found{Text: c.Operand(3)})
 	case c.Operand(2) == "get-credentials":
 		kube.UseContext(c, "gke_"+GCPProject(c).Text+"_"+c.Value("--zone --region")+"_"+c.Operand(3))
-	case group == "" || lexicon.In("config auth components help info version init topic emulators", group):
+	case group == "" || lexicon.In("config auth components help info version init topic emulators meta", group):
 	case group == "storage" && lexicon.In("cp mv rsync", second):
 		c.Skip(1)
 		bucketCommand(c)

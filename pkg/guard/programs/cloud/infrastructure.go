@@ -20,17 +20,18 @@ var infrastructureRows = []engine.Program{
 			{Find: AWSTarget}, {Flag: "--profile", File: "cdk.json", Key: "profile", As: policy.NameCloud, Provider: "aws"},
 			{Find: stageInSettings}, {Find: stageInStackNames}, {Find: workingFolder},
 		},
-		Verbs: engine.Verbs{Read: "drift" + ", " + engine.UsualReads, Offline: "., synth|synthesize|ls|list|init|doctor|docs|context|get", Write: "deploy|bootstrap|watch"},
+		Verbs: engine.Verbs{Read: "drift, " + engine.UsualReads, Offline: "., metadata|notices|acknowledge|synth|synthesize|ls|list|init|doctor|docs|context|get", Write: "deploy|bootstrap|watch"},
 		Examples: `
 		destroy cdk destroy --all --profile acme-live
-		write cdk deploy -c stage=prod`,
+		write cdk deploy -c stage=prod
+		unmapped cdk deploy -c stage=prd-eu`,
 	},
 	{
 		Names:      "sam",
 		Capability: policy.CapDeploy,
 		Grammar:    flags.Grammar{Valued: "--profile --stack-name -t --region"},
 		Target:     []engine.Source{{Find: AWSTarget}, {Find: samProfile}, {Flag: "--config-env", As: policy.NameStage}, {Find: workingFolder}},
-		Verbs:      engine.Verbs{Read: engine.UsualReads, Offline: "., build|validate|local|init|package"},
+		Verbs:      engine.Verbs{Read: engine.UsualReads + ", traces", Offline: "., build|validate|local|init|package"},
 		Examples:   `destroy sam delete --config-env prod`,
 	},
 	{
@@ -44,7 +45,7 @@ var infrastructureRows = []engine.Program{
 		},
 		Verbs: engine.Verbs{
 			Offline: "., package|build|print|offline|create|plugin|login|config|install|types|version|telemetry, invoke local",
-			Read:    engine.UsualReads + ", " + "deploy list",
+			Read:    engine.UsualReads + ", tunnel|console, deploy list",
 			Unknown: "invoke|shell",
 		},
 		Examples: `write sls deploy -s production`,

@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/engine"
@@ -10,16 +11,32 @@ import (
 	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/guard/programs/ssh"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 var cloudRows = []engine.Program{
 	{
-		Names:      "doctl hcloud linode-cli scw pscale neonctl neon turso render",
+		Names:      "doctl hcloud linode-cli scw render",
 		Capability: policy.CapDeploy,
 		DryRun:     "--dry-run",
-		Target:     []engine.Source{{Find: namedResources}},
-		Verbs:      engine.Verbs{Read: "** list-*|get-*|usage|metrics|ip|active" + ", " + engine.UsualReads, Offline: "auth|login|version|help|completion|context|config"},
-		Examples:   `elsewhere doctl compute droplet delete scratch`,
+		Console:    "psql",
+		Target:     []engine.Source{{Find: lookup.NamedResources}},
+		Verbs: engine.Verbs{
+			Offline: "auth|login|whoami|workspace|version|help|completion|context|config, registry login",
+			Read:    engine.UsualReads + ", ** usage|ip|active|connection, services ., kubernetes|k8s cluster kubeconfig",
+		},
+		Examples: `elsewhere doctl compute droplet delete scratch`,
+	},
+	{
+		Names:      "mc mcli",
+		Capability: policy.CapDeploy,
+		DryRun:     "--dry-run --fake",
+		Model:      minio,
+		Verbs:      engine.Verbs{Offline: "., alias|config|update", Read: engine.UsualReads + ", find|tree|head|ping|ready", Write: "cp|mirror|mb|pipe", Destroy: "mv, mirror --remove"},
+		Examples: `
+		destroy mc rm -r --force prod/uploads
+		read mc mirror prod/uploads ./uploads
+		elsewhere mc mb local/uploads`,
 	},
 	{
 		Names:      "rclone",
@@ -36,10 +53,6 @@ var cloudRows = []engine.Program{
 read rclone copy acme-live:uploads ./uploads
 destroy rclone sync ./uploads acme-live:uploads`,
 	},
-}
-
-func namedResources(c *engine.Call) []engine.Target {
-	return append(lookup.Resources(c, c.Name, c.Words()), engine.NamedInArgs(c, c.Argv[1:])...)
 }
 
 // transferBetween follows a copy between buckets and local files, whose operands follow a verb of some words.
@@ -68,6 +81,29 @@ func rclone(c *engine.Call) {
 	for i, operand := range operands {
 		targets := append(lookup.Resources(c, c.Name, []string{operand}), engine.NamedInArgs(c, []string{operand})...)
 		if copies && i == 0 {
+			c.Reach(policy.Read, targets)
+		} else {
+			c.Reach(effect, targets)
+		}
+	}
+}
+
+// minio reads a path as ALIAS/BUCKET/KEY. A copy only reads all but its last.
+func minio(c *engine.Call) {
+	effect := c.Verb()
+	c.Offline()
+	for i, operand := range c.From(1) {
+		alias, rest, _ := strings.Cut(operand, "/")
+		bucket, _, _ := strings.Cut(rest, "/")
+		if effect == policy.NoEffect || strings.Trim(alias, ".~") == "" || c.Exists(operand) {
+			continue
+		}
+		server := engine.First(c.Variable("MC_HOST_"+alias), engine.Found{Text: toolconfig.ReadDocument(c, c.Path("~/.mc/config.json")).Get("aliases", alias, "url").Text()})
+		targets := c.Address(server, 0)
+		if host, _ := policy.SplitAddress(server.Text); host != policy.Loopback && !policy.LooksNotLive(alias) {
+			targets = slices.Concat(targets, c.Stage(c.Given(alias)), lookup.Resources(c, "", []string{bucket}))
+		}
+		if lexicon.In("cp mirror", c.Operand(0)) && i < len(c.Operands)-2 {
 			c.Reach(policy.Read, targets)
 		} else {
 			c.Reach(effect, targets)

@@ -88,7 +88,8 @@ func forgetWebAddresses(container *engine.Call, command string) {
 	const stores lexicon.Set = "db database supabase turso convex hasura elastic elasticsearch opensearch couchdb clickhouse s3 deploy"
 	for _, value := range container.Env.Own() {
 		words := lexicon.Words(value.Name)
-		isWeb := strings.HasPrefix(value.Text, "http") || slices.ContainsFunc(words, lexicon.Set("domain domains origin origins allowed virtual").Has)
+		isProse := strings.Contains(value.Text, " ") && !strings.Contains(value.Text, "=")
+		isWeb := isProse || strings.HasPrefix(value.Text, "http") || slices.ContainsFunc(words, lexicon.Set("domain domains origin origins allowed virtual email").Has)
 		if isWeb && !slices.ContainsFunc(words, stores.Has) && !strings.Contains(command, value.Name) {
 			value.Text = ""
 			container.Env = container.Env.With(value)

@@ -5,5 +5,5 @@ import "relaybay/pkg/guard/engine"
 
 // Family holds the table of each file in this folder.
 var Family = engine.Family{Name: "Databases, queues and secret stores", Tables: [][]engine.Program{
-	postgresRows, databaseRows, mongoRows, mysqlRows, redisRows, serviceRows, backupRows, sqliteRows,
+	postgresRows, databaseRows, mongoRows, mysqlRows, redisRows, serviceRows, backupRows, sqliteRows, hostedRows, copierRows,
 }}

@@ -83,6 +83,16 @@ var serviceRows = []engine.Program{
 		Examples:   `read kcat -b kafka.prod.acme.internal -L`,
 	},
 	{
+		Names:      "temporal",
+		Capability: policy.CapDatabase,
+		Grammar:    flags.Grammar{Valued: "-n --namespace -w --workflow-id -q --query"},
+		Target:     []engine.Source{{Flag: "--address", Env: "TEMPORAL_ADDRESS", Default: "localhost:7233", As: policy.NameHost}, {Flag: "--env", As: policy.NameStage}},
+		Verbs:      engine.Verbs{Offline: "., server|env|config", Read: engine.UsualReads + ", workflow count|query|result|stack|trace"},
+		Examples: `
+		destroy temporal workflow terminate -w a --address flows.prod.acme.internal:7233
+		read temporal workflow list --address flows.prod.acme.internal:7233`,
+	},
+	{
 		Names:      "nats",
 		Capability: policy.CapDatabase,
 		Target:     []engine.Source{{Flag: "-s --server", Env: "NATS_URL", Default: "localhost:4222", As: policy.NameHost}},

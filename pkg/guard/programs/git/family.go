@@ -5,5 +5,5 @@ import "relaybay/pkg/guard/engine"
 
 // Family holds the table of each file in this folder.
 var Family = engine.Family{Name: "Git and forges", Tables: [][]engine.Program{
-	gitRows, githubRows, pushRows,
+	gitRows, githubRows, pushRows, docsSiteRows,
 }}

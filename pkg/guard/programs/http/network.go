@@ -16,7 +16,8 @@ const curlData = "-d --data --data-raw --data-binary --data-ascii --data-urlenco
 
 var httpRows = []engine.Program{
 	{
-		Names:      "open xdg-open lynx w3m links elinks aria2c axel httping sslscan sslyze lychee linkchecker pa11y lighthouse ping ping6 traceroute tracepath mtr nmap httpstat testssl.sh",
+		Names: "open xdg-open lynx w3m links elinks aria2c axel httping sslscan sslyze lychee linkchecker pa11y lighthouse ping ping6 traceroute tracepath mtr nmap httpstat testssl.sh " +
+			"lhci unlighthouse unlighthouse-ci pa11y-ci axe linkinator blc muffet graphql-codegen get-graphql-schema openapi-typescript orval logcli",
 		Capability: policy.Default,
 		Model:      looksAt,
 		Examples:   `read ping -c 1 db.prod.acme.example`,

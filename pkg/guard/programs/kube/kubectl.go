@@ -27,7 +27,7 @@ var kubectlRows = []engine.Program{
 			Read: `get|describe|logs|top|explain|events|diff|wait|version|cluster-info|api-*|port-forward|proxy|status|whoami,
 				tree|neat|view-secret|stern|images|df-pv|who-can, auth can-i|whoami, rollout status|history, apply view-last-applied,
 				argo rollouts get|list|status, cnpg|cert-manager status, cert-manager inspect|check, get-all|resource-capacity|view-allocations,
-				ingress-nginx backends|conf|ingresses|logs|info`,
+				ingress-nginx backends|conf|ingresses|logs|info, process|projects|extract, adm top|inspect`,
 			Write: `apply|create|patch|scale|autoscale|set|label|annotate|taint|expose|replace|cordon|uncordon|drain|rollout|run,
 				certificate|new-app|start-build, auth reconcile, argo rollouts promote|abort|restart|undo|set|retry|pause`,
 			Unknown: "edit|attach|debug|exec|rsh",
@@ -92,7 +92,7 @@ func kubectl(c *engine.Call) {
 	switch verb {
 	case "exec", "rsh", "run", "debug":
 		inPod(c, effect, targets)
-	case "cp":
+	case "cp", "rsync":
 		effect = policy.Write
 		if strings.Contains(c.Operand(1), ":") && !strings.Contains(c.Operand(2), ":") {
 			effect = policy.Read

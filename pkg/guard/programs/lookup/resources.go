@@ -17,7 +17,7 @@ func Resources(c *engine.Call, provider string, words []string) []engine.Target 
 	for _, word := range words {
 		if _, rest, isURL := strings.Cut(word, "://"); isURL {
 			word, _, _ = strings.Cut(rest, "/")
-		} else if parse.IsLocalPath(word) || bash.HasHole(word) {
+		} else if parse.IsLocalPath(word) || bash.HasHole(word) || strings.Contains(word, "=") {
 			continue
 		}
 		ids := []string{word}
@@ -46,4 +46,9 @@ func Clusters(c *engine.Call, names []string) (targets []engine.Target) {
 		targets = append(targets, c.Given(name).Targets(c.Map().Named(name, policy.NameContext))...)
 	}
 	return targets
+}
+
+// NamedResources is the target of a provider's tool that is told what to act on by name.
+func NamedResources(c *engine.Call) []engine.Target {
+	return append(Resources(c, c.Name, c.Words()), engine.NamedInArgs(c, c.Argv[1:])...)
 }

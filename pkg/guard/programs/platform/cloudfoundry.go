@@ -19,6 +19,7 @@ var cloudFoundryRows = []engine.Program{
 		Capability: policy.CapDeploy,
 		Grammar:    flags.Grammar{Valued: "-s -o -a -u -p -c --command -i -m -k --vars-file --var --strategy --name"},
 		Model:      cloudFoundry,
+		Console:    "connect-to-service",
 		Target:     []engine.Source{{Find: cloudFoundrySpace}},
 		Verbs: engine.Verbs{
 			Offline: "., help|version|login|l|logout|auth|api|target|t|config|plugins|install-plugin|marketplace|oauth-token",

@@ -21,8 +21,8 @@ var deployerRows = []engine.Program{
 		Target:     []engine.Source{{Find: kamalTarget}},
 		Verbs: engine.Verbs{
 			Offline: "., init|config|version|help|docs|secrets|build|registry",
-			Read:    engine.UsualReads + ", " + "audit|details, lock status, app containers|images|details|version, * logs|details",
-			Write:   "setup, lock acquire|release, * boot|maintenance|live",
+			Read:    engine.UsualReads + ", " + "audit|details, lock status, app containers|stale_containers|images|details|version, * logs|details",
+			Write:   "setup, app stale_containers -s|--stop, lock acquire|release, * boot|maintenance|live",
 			Unknown: "console|shell|dbc",
 		},
 		Examples: `
@@ -59,11 +59,13 @@ var deployerRows = []engine.Program{
 		Model:      capistrano,
 		Verbs: engine.Verbs{
 			Offline: "., install|init|list|help|tree|config|ensure|self-update, -T|--tasks",
-			Read:    "doctor*|deploy:check|deploy:pending|deploy:pending:diff|deploy:is_locked|deploy:info|releases|log|logs|logs:*|*:log|*:logs|*:status",
-			Write:   "deploy*",
+			Read: "doctor*|deploy:check|deploy:pending|deploy:pending:diff|deploy:is_locked|deploy:info|releases|log|logs|logs:*|*:log|*:logs|*:status, " +
+				"*:pull|*:download|*:local:sync|*:revision",
+			Write: "deploy*",
 		},
 		Examples: `
 		write cap production deploy:rollback
+		read cap production db:pull
 		read cap production invoke COMMAND=uptime
 		destroy vendor/bin/dep run 'rm -rf storage' production
 		write mkdir -p config/deploy && echo 'server "shop-prod"' > config/deploy/eu.rb && cap eu deploy

@@ -12,6 +12,7 @@ import (
 var dokkuRows = []engine.Program{
 	{
 		Names:      "dokku",
+		Console:    "postgres:connect|mysql:connect|mariadb:connect",
 		Capability: policy.CapDeploy,
 		Grammar:    flags.Grammar{Letters: "t", Valued: "--app --remote -n --num -p --ps", Switches: "--tail --force --quiet --no-restart"},
 		Target:     []engine.Source{{Find: dokkuApp}},

@@ -22,6 +22,7 @@ var firebaseRows = []engine.Program{
 		Verbs: engine.Verbs{
 			Offline: "., login*|logout|init|use|serve|emulators:*|projects:list|hosting:channel:*|setup:*, " +
 				"help|mcp|experiments:*|target|target:*|ext:dev:init|dataconnect:compile|dataconnect:sdk:generate",
+			Write:   "hosting:channel:deploy live",
 			Read:    "*:list|*:get|*:log|*:describe|*:export|*:sdkconfig|firestore:indexes|firestore:locations|open|*:status|*:info|*:access|*:diff|*:usage|ext|database:profile",
 			Destroy: "database:set|database:update|firestore:bulkdelete|functions:deletegcfartifacts",
 		},

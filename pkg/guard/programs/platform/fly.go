@@ -17,12 +17,13 @@ var flyRows = []engine.Program{
 		Names:      "fly flyctl",
 		Capability: policy.CapDeploy,
 		Model:      fly,
+		Console:    "postgres|pg|mpg connect",
 		Grammar:    flags.Grammar{Switches: "--remote-only --local-only --now --build-only", Valued: "-a --app -c --config -C --command -r --region -i --image --dockerfile --strategy --vm-size --build-arg -e --env -o --org -t --access-token"},
 		Target:     []engine.Source{{Find: flyApp}},
 		Verbs: engine.Verbs{
 			Offline: "., auth|version|help|docs|platform|doctor|agent|settings|jobs|incidents, orgs list|show, tokens debug|attenuate, " +
 				"mcp add|remove|server|wrap, config validate, apps list, deploy --build-only",
-			Read: engine.UsualReads + ", " + "releases|proxy|open|dashboard|checks|dig|ping, ** dashboard|proxy|api-proxy|find|plans|regions|export|wait|place, " +
+			Read: engine.UsualReads + ", " + "releases|monitor|proxy|open|dashboard|checks|dig|ping, ** dashboard|proxy|api-proxy|find|plans|regions|export|wait|place, " +
 				"apps errors|open|releases, certs check|setup, ips private, config save|env, sftp get, ssh sftp get|find, ssh log, scale show",
 			Write:   "launch|scale, machine|machines|m kill|run|clone, volumes|vol extend|fork, ips allocate*",
 			Unknown: "console, ssh *, postgres|pg|mpg|redis connect",
@@ -30,6 +31,9 @@ var flyRows = []engine.Program{
 		},
 		Examples: `
 		read fly secrets list -a shop-edge
+		read echo 'SELECT 1' | fly pg connect -a shop-edge
+		unknown fly pg connect -a shop-edge
+		read fly machine exec 148e 'df -h' -a shop-edge
 		destroy fly ssh console -a shop-edge -C 'rm -rf /data'`,
 	},
 }
@@ -58,6 +62,9 @@ func fly(c *engine.Call) {
 	case script != "" && lexicon.In("ssh console", c.Operand(0)):
 		c.SetAction(c.Operands...)
 		c.Remote(c.Targets()).Shell(script)
+	case lexicon.In("machine machines m", c.Operand(0)) && c.Operand(1) == "exec" && len(c.Operands) > 2:
+		c.SetAction(c.Operands[:2]...)
+		c.Remote(c.Targets()).Shell(c.Operand(len(c.Operands) - 1))
 	default:
 		c.ByTable()
 		if local, _, _ := strings.Cut(c.Operand(1), ":"); c.Operand(0) == "proxy" {

@@ -36,6 +36,7 @@ var herokuRows = []engine.Program{
 				data:maintenances|data:maintenances:window|data:pg:attachments|data:pg:credentials|data:pg:levels|data:pg:quotas,
 				spaces:peerings|spaces:ps|spaces:topology|spaces:trusted-ips|spaces:vpn:config|spaces:vpn:connections,
 				pg:settings*|data:pg:settings|ps:resize|dyno:resize|dyno:scale .,
+				stack|builds|reviewapps,
 				logs|releases|ps|config|addons|domains|certs|access|drains|features|buildpacks|maintenance|pipelines|open|pg|redis,
 				pg:ps|pg:locks|pg:outliers|pg:bloat|pg:diagnose|pg:backups|pg:backups:url|pg:pull|pg:credentials|pg:credentials:url,
 				releases:output|builds:info|builds:output, ps:scale|ps:type .`,
@@ -53,6 +54,7 @@ var herokuRows = []engine.Program{
 	},
 	{
 		Names:      "gigalixir scalingo clever",
+		Console:    "pgsql-console|psql-console|mysql-console|pg:psql",
 		Capability: policy.CapDeploy,
 		Grammar:    flags.Grammar{Valued: "-a --app --app_name --alias --region --addon --remote"},
 		Target:     []engine.Source{{Find: appOfRemote}},

@@ -2,6 +2,7 @@ package platform
 
 import (
 	"slices"
+	"strings"
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
@@ -16,6 +17,7 @@ var railwayRows = []engine.Program{
 		Names:      "railway",
 		Capability: policy.CapDeploy,
 		Model:      railway,
+		Console:    "connect",
 		Grammar:    flags.Grammar{Valued: "-e --environment -s --service -p --project --set"},
 		Target:     []engine.Source{{Find: railwayTarget}},
 		Verbs: engine.Verbs{
@@ -70,6 +72,9 @@ func railway(c *engine.Call) {
 		c.Select(railwaySelection, c.Given(c.Operand(1)))
 	case lexicon.In("environment env", verb) && c.Operand(1) == "link":
 		c.Select(railwaySelection, c.Given(c.Operand(2)))
+	case verb == "ssh" && len(c.Operands) > 1:
+		c.SetAction(verb)
+		c.Remote(c.Targets()).Shell(strings.Join(c.From(1), " "))
 	case verb == "link":
 		c.Select(railwaySelection, c.Flag("-e --environment"))
 	case lexicon.In("variable variables vars var", verb):

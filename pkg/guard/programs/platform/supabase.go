@@ -23,7 +23,7 @@ var supabaseRows = []engine.Program{
 		Target:     []engine.Source{{Find: supabaseProject}},
 		Verbs: engine.Verbs{
 			Offline: "., init|login|logout|link|unlink|start|stop|status|completion|services|bootstrap|help, * new|serve, projects|orgs list",
-			Read:    engine.UsualReads + ", " + "gen|inspect, db pull|lint|dump|diff, projects api-keys",
+			Read:    engine.UsualReads + ", " + "gen|inspect, db pull|lint|dump|diff|advisors|remote, branches create, projects api-keys",
 			Write:   "migration up|repair|squash",
 			Destroy: "migration down",
 		},
@@ -44,7 +44,7 @@ func supabaseProject(c *engine.Call) []engine.Target {
 	case c.Has("--db-url"):
 		return database.DSN(c.Flag("--db-url")).Reaches(c)
 	case c.Has("--local"),
-		lexicon.In("db:reset db:diff db:lint db:start db:query migration:up migration:down migration:squash seed:buckets test:db",
+		lexicon.In("db:reset db:diff db:lint db:start db:query migration:up migration:down migration:squash seed:buckets test:db db:test db:advisors",
 			action) && !c.Has("--linked"):
 		c.StaysHere()
 		return nil

@@ -37,6 +37,8 @@ var vercelRows = []engine.Program{
 		Examples: `
 		destroy vercel env rm API_KEY production
 		write vercel promote shop-abc123.vercel.app
+		write vercel alias set shop-abc123.vercel.app acme-outlet.example
+		elsewhere vercel alias set shop-abc123.vercel.app cart.acme-outlet.example
 		elsewhere vercel build --prod`,
 	},
 }
@@ -76,7 +78,11 @@ func vercelTarget(c *engine.Call) []engine.Target {
 		stage = engine.First(stage, vercelEnvStage(c))
 	case lexicon.In("alias aliases ln", verb) && !lexicon.In("ls list", c.Operand(1)):
 		c.StaysHere()
-		return named(c.From(1))
+		domain := c.Operand(len(c.Operands) - 1)
+		if targets := named(c.From(1)); len(targets) > 0 || strings.Count(strings.TrimPrefix(domain, "www."), ".") != 1 || bash.HasHole(domain) {
+			return targets
+		}
+		stage = engine.Found{Text: "production"} // a preview is not given a whole domain
 	case verb == "" || lexicon.In("deploy redeploy pull inspect logs list ls", verb) || parse.IsLocalPath(verb) || c.IsFolder(verb) && len(c.Operands) == 1:
 		if targets := named(c.From(1)); len(targets) > 0 && stage.Text == "" {
 			return targets

@@ -1,6 +1,8 @@
 package platform
 
 import (
+	"strings"
+
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/programs/lookup"
@@ -30,13 +32,25 @@ var wholeSiteRows = []engine.Program{
 	},
 	{
 		Names:      "colmena",
+		Model:      colmena,
 		Capability: policy.CapDeploy,
 		Grammar:    flags.Grammar{Valued: "--on -f --config"},
 		Target:     []engine.Source{{Find: lookup.ProductionUnlessTold}},
 		Verbs:      engine.Verbs{Offline: "., build|eval|repl|nix-info|help|apply-local, apply build", Read: "apply dry-activate", Write: "apply|upload-keys"},
 		Examples: `
 		write colmena apply --on web
+		read colmena exec --on web -- uptime
 		elsewhere colmena apply --on web-staging`,
+	},
+	{
+		Names:      "pyinfra",
+		Capability: policy.CapSSH,
+		DryRun:     "--dry --debug-inventory",
+		Target:     []engine.Source{{Operand: 1, As: policy.NameSSHAlias}, {Find: inventoryFile}},
+		Verbs:      engine.Verbs{Read: "* fact|debug-inventory", Otherwise: policy.Write},
+		Examples: `
+		write pyinfra inventories/production.py deploy.py
+		read pyinfra shop-prod deploy.py --dry`,
 	},
 	{
 		Names:      "nixos-rebuild darwin-rebuild",
@@ -48,4 +62,22 @@ var wholeSiteRows = []engine.Program{
 		write nixos-rebuild switch --flake .#web --target-host root@shop-prod
 		elsewhere nixos-rebuild build --flake .#web --target-host root@shop-prod`,
 	},
+}
+
+func colmena(c *engine.Call) {
+	if c.Operand(0) != "exec" {
+		c.ByTable()
+		return
+	}
+	c.SetAction("exec")
+	c.Remote(c.Targets()).Shell(strings.Join(c.From(1), " "))
+}
+
+// inventoryFile goes by the name of an inventory that is a program, and by the hosts that are written in it.
+func inventoryFile(c *engine.Call) []engine.Target {
+	text, isFile := c.ReadFile(c.Operand(0))
+	if !isFile && !strings.HasSuffix(c.Operand(0), ".py") {
+		return nil
+	}
+	return append(lookup.EnvironmentOfFile(c, c.Operand(0)), engine.NamedIn(c, engine.FromFile(c.Operand(0), text))...)
 }

@@ -2,6 +2,7 @@ package platform
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/engine"
@@ -32,7 +33,18 @@ var wranglerRows = []engine.Program{
 		Examples: `
 		write wrangler deploy --env production
 		destroy wrangler d1 execute shop -e production --remote --command 'DROP TABLE carts'
-		elsewhere wrangler d1 execute shop -e production --command 'DROP TABLE carts'`,
+		elsewhere wrangler d1 execute shop -e production --command 'DROP TABLE carts'
+		write wrangler pages deploy dist --project-name shop-site --branch main
+		elsewhere wrangler pages deploy dist --project-name shop-staging --branch main`,
+	},
+	{
+		Names:   "opennextjs-cloudflare",
+		Local:   true,
+		Grammar: flags.Grammar{StopAt: 1},
+		Model:   openNext,
+		Examples: `
+		write npx opennextjs-cloudflare deploy -- --env production
+		elsewhere npx opennextjs-cloudflare preview --env production`,
 	},
 }
 
@@ -75,6 +87,8 @@ func wrangler(c *engine.Call) {
 		c.StaysHere()
 		c.Reach(policy.Write, c.Stage(c.Flag("--branch")))
 		c.TakesText()
+	case c.Operand(0) == "pages" && lexicon.In("deploy publish", c.Operand(1)) && c.Has("--branch") && len(c.Targets()) == 0 && !engine.NamesOtherStage(c):
+		c.Reach(c.Verb(), lookup.Production(c, "", engine.Found{}))
 	case c.Operand(0) == "d1" && c.Operand(1) == "execute":
 		c.SetAction("d1", "execute")
 		c.Reach(query.EffectOfSQL(cmp.Or(c.Value("--command"), c.Input(c.Value("--file")).Read())), c.Targets())
@@ -88,4 +102,13 @@ func isPreviewBranch(c *engine.Call) bool {
 	branch := c.Value("--branch")
 	return policy.LooksNotLive(branch) || branch != "" && !bash.HasHole(branch) && !lexicon.In("main master release", branch) && !policy.LooksLive(branch) &&
 		branch != git.Repository(c).DefaultBranch(c)
+}
+
+// openNext hands its arguments on to Wrangler.
+func openNext(c *engine.Call) {
+	if !lexicon.In("deploy upload", c.Operand(0)) {
+		c.LocalEffect()
+		return
+	}
+	c.Start(append([]string{"wrangler", "deploy"}, slices.DeleteFunc(slices.Clone(c.From(1)), func(arg string) bool { return arg == "--" })...)...)
 }

@@ -128,7 +128,7 @@ var Rows = []engine.Revealing{
 		read heroku config -a acme-shop-live | cut -d: -f1
 		read heroku config -a acme-shop-live | grep LOG_LEVEL`,
 	},
-	{Names: "gigalixir", Uses: "config .|env .|env-get|config:get", Variable: true},
+	{Names: "gigalixir", Uses: "config|env ., env-get|config:get", Variable: true, Examples: `reveal scalingo --app acme-shop-live env-get DATABASE_URL`},
 	{
 		Names: "dokku", Uses: "config|config:show|config:get|config:export, postgres:info|mysql:info|mariadb:info|mongo:info|redis:info",
 		Except: "--status|--version|--links|--exposed-ports|--data-dir", When: asksDokkuForSecret,
@@ -172,7 +172,7 @@ var Rows = []engine.Revealing{
 		read wp @production config get WP_DEBUG`,
 	},
 	{Names: "drush", Uses: "sql:connect|sql-connect, --show-passwords", Examples: `reveal drush @prod sql:connect`},
-	{Names: "doctl neonctl turso pscale", Uses: "connection-string|cs, databases connection, databases user get|list, db tokens create"},
+	{Names: "doctl neonctl turso", Uses: "connection-string|cs, databases connection, databases user get|list, db tokens create"},
 	{Names: "terraform", Uses: "state pull", Examples: `reveal TF_WORKSPACE=prod terraform state pull`},
 	{
 		Names: "terraform", Uses: "output", When: asksForSensitiveOutput,

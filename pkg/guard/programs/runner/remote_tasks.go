@@ -30,7 +30,9 @@ var remoteTaskRows = []engine.Program{
 		Model:   fabric,
 		Examples: `
 		destroy fab -H shop-prod -- rm -rf /srv/shop
-		read fab -H shop-prod -- uptime`,
+		read fab -H shop-prod -- uptime
+		unknown printf '@task\ndef production(c):\n    c.config.env = 1\n' > tasks.py && inv production pod.shell
+		elsewhere printf '@task\ndef production(c):\n    c.config.env = 1\n' > tasks.py && inv production pod.get-logs`,
 	},
 }
 
@@ -77,9 +79,17 @@ func fabric(c *engine.Call) {
 		c.Load(path.Join(path.Dir(file), ".env"))
 	}
 	runSteps(c, steps, isFound)
-	if !isFound { // the words of a task that cannot be read still tell its stage
+	if !isFound || hasImportedChange(c, text) { // the words of a task that cannot be read still tell its stage
 		c.Reach(policy.Unknown, lookup.StagesAmong(c, lexicon.Words(strings.Join(c.Operands, " ")), engine.Found{}))
 	}
+}
+
+// hasImportedChange reports whether a task that selects a stage is followed by one from elsewhere, which is not named as a read.
+func hasImportedChange(c *engine.Call, text string) bool {
+	task := c.Operand(1)
+	name := strings.ReplaceAll(task[strings.LastIndex(task, ".")+1:], "-", "_")
+	return len(c.Map().Stage(c.Operand(0))) > 0 && task != "" && task[0] != '-' && !strings.Contains(text, "def "+strings.Split(name, ":")[0]+"(") &&
+		lexicon.NamedEffect(name) != policy.Read
 }
 
 // taskFile finds the file of the call's tasks, and gives their words. A task such as db.reset lies in a module of its own.

@@ -113,11 +113,7 @@ func playbook(c *engine.Call) {
 		files = []string{bash.Hole}
 	}
 	for _, file := range files {
-		plays := toolconfig.ReadDocument(c, c.Path(file)).Items()
-		if len(plays) == 0 {
-			plays = []toolconfig.Document{{}}
-		}
-		for _, play := range plays {
+		for _, play := range playsOf(c, c.Path(file), 0) {
 			pattern := filledPattern(c, strings.Join(play.Get("hosts").Texts(), ","))
 			targets := append(ansibleHosts(c, pattern), engine.SSHHost(c, c.Given(extraVariable(c, "ansible_host")), "")...)
 			if len(targets) == 0 {
@@ -135,6 +131,25 @@ func playbook(c *engine.Call) {
 			}
 		}
 	}
+}
+
+// maxImports bounds playbooks that import each other.
+const maxImports = 4
+
+// playsOf gives the plays of a playbook and of those that it imports. One that cannot be read is a play of which nothing is known.
+func playsOf(c *engine.Call, file string, depth int) (plays []toolconfig.Document) {
+	for _, play := range toolconfig.ReadDocument(c, file).Items() {
+		imported := cmp.Or(play.Get("import_playbook").Text(), play.Get("ansible.builtin.import_playbook").Text())
+		if imported == "" || depth >= maxImports {
+			plays = append(plays, play)
+		} else {
+			plays = append(plays, playsOf(c, toolconfig.Absolute(path.Dir(file), imported), depth+1)...)
+		}
+	}
+	if len(plays) == 0 {
+		return []toolconfig.Document{{}}
+	}
+	return plays
 }
 
 // filledPattern puts the variables that are given into a play's hosts. With any other, it may be any host.

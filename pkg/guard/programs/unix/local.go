@@ -81,6 +81,7 @@ var localRows = []engine.Program{
 		ldd readelf objdump nm size modinfo zipinfo zdiff zegrep xzgrep bzgrep zmore lz4cat b2sum sha224sum sha384sum look pr
 		tsort factor mdls sw_vers drill delv dog doggo ipcalc sipcalc grepcidr lnav multitail ccze pt-query-digest
 		mysqldumpslow xsv qsv csvcut csvgrep csvlook csvstat gron fx jless xq htmlq pup difft diffstat mailq ntpstat
+		passenger-status passenger-memory-stats nixos-version varnishstat varnishlog pveversion
 		iptables-save apropos whatis whence cheat howdoi info cowsay figlet banner`,
 		Verbs: engine.Verbs{Otherwise: policy.Read},
 		Local: true,
@@ -93,14 +94,14 @@ var localRows = []engine.Program{
 		actionlint ruff black isort flake8 pylint mypy pyright bandit rubocop standardrb brakeman phpstan psalm php-cs-fixer pint
 		gofmt goimports gofumpt golangci-lint staticcheck rustc rustfmt rustup gcc g++ cc clang clang-format cmake ninja javac
 		webpack rollup esbuild parcel swc babel tsup postcss tailwindcss sass ng vue-cli-service react-scripts storybook
-		gatsby jekyll mkdocs sphinx-build typedoc pandoc convert magick ffmpeg dot mmdc protoc buf sqlc sqlfluff
+		gatsby jekyll zola pelican sentry-cli htmlproofer sphinx-build typedoc pandoc convert magick ffmpeg dot mmdc protoc buf sqlc sqlfluff
 		pg_format tflint tfsec checkov terraform-docs trivy semgrep gitleaks kustomize kubeval kubeconform kube-linter conftest
 		opa ansible-lint ansible-galaxy ansible-vault ansible-inventory ansible-doc cfn-lint jsonnet cue ytt pre-commit lefthook
 		husky lint-staged commitlint changeset git-cliff mkcert gpg age virtualenv
 		colima tig lazygit sd ast-grep sg fastmod codemod jscodeshift comby rpl dasel rename qrencode tshark hg svn git-filter-repo
 		git-lfs git-crypt git-secrets bfg kubeseal kubescape kube-score polaris pluto helm-docs datree infracost terrascan
 		trufflehog detect-secrets grype syft snyk cosign dive knip depcheck madge ts-prune size-limit dprint taplo djlint yamlfmt
-		pyupgrade pytype ty sorbet srb yard rdoc jsdoc doxygen mdbook docusaurus vitepress eleventy asciidoctor typst pdflatex
+		pyupgrade pytype ty sorbet srb yard rdoc jsdoc doxygen mdbook vitepress eleventy asciidoctor typst pdflatex
 		plantuml svgo imagemin cwebp optipng exiftool openapi-generator swagger-codegen redocly spectral ajv gomplate jinja2 j2
 		cookiecutter copier yo plop hygen mockgen mockery wire swag templ ctags dos2unix unix2dos step htpasswd certutil
 		keytool pass security gpg2 svelte-check vue-tsc rolldown rspack tsdown unbuild expo xcodebuild swiftlint ktlint detekt
