@@ -1,8 +1,8 @@
 //go:build unix
 
 // Command bench times the programs in bin/ as whole processes, interleaved with what they are compared to,
-// and prints ratios of medians. Arguments choose sections: hook, code, real, audit, scale, file, doctor, size, reads, journal, dashboard,
-// joined, team, activity.
+// and prints ratios of medians. Arguments choose sections: hook, clients, real, code, audit, scale, file, doctor, setup, size, reads,
+// journal, dashboard, joined, sync, team, activity.
 // BENCH_BIN names another folder of programs, and BENCH_SLOWEST=1 lists each tuned call of the real work.
 package main
 
@@ -26,13 +26,16 @@ var sections = []struct {
 	{"code", ownCode},
 	{"audit", auditTranscripts},
 	{"scale", hookAtScale},
+	{"scale", hookInAGrowingMonorepo},
 	{"file", hookWithProjectFile},
 	{"doctor", doctorAtScale},
+	{"setup", setUpAtScale},
 	{"size", hookOnLargeInputs},
 	{"reads", reads},
 	{"journal", journalPages},
 	{"dashboard", dashboardPages},
 	{"joined", withPostgres(hookOnAJoinedMachine)},
+	{"sync", withPostgres(syncAtScale)},
 	{"team", withPostgres(teamOfAThousand)},
 	{"activity", withPostgres(teamActivity)},
 }

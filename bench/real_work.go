@@ -47,6 +47,7 @@ func realWork(b *bench) {
 	for _, file := range must(filepath.Glob("bench/projects/*.txtar")) {
 		archive := must(txtar.ParseFile(file))
 		w = b.newProject(archive)
+		w.cli("apply", "--yes", "relaybay.toml")
 		project := strings.TrimSuffix(file, ".txtar")
 		heldOut, _ := os.ReadFile(project + ".held-out.txt") // a new project may have none yet
 		samples = slices.Concat(samples, w.samples(project, string(archive.Comment), true), w.samples(project, string(heldOut), false))
@@ -112,7 +113,7 @@ func (b *bench) reportRealWork(samples []*sample, floor time.Duration) {
 	}
 }
 
-// newProject gives a home that holds one project of bench/projects, registered and on a branch of its own.
+// newProject gives a home that holds one project of bench/projects, on a branch of its own.
 func (b *bench) newProject(archive *txtar.Archive) *world {
 	w := b.newHome()
 	for _, file := range archive.Files {
@@ -124,7 +125,6 @@ func (b *bench) newProject(archive *txtar.Archive) *world {
 	w.write("shop/.git/HEAD", "ref: refs/heads/work\n")
 	w.write("shop/.git/config", "[remote \"origin\"]\nurl = git@git.acme.example:acme/monorepo.git\n"+
 		"[remote \"staging\"]\nurl = https://git.heroku.com/shop-web-staging.git\n")
-	w.cli("apply", "--yes", "relaybay.toml")
 	return w
 }
 

@@ -110,16 +110,21 @@ func hookWithProjectFile(b *bench) {
 		work{"hook, relaybay.toml that adds to live, against no file", 2, changed.hook(ordinaryCall, "")})
 }
 
+// listEnvironments fills relaybay.toml up to a number of them.
+func (w *world) listEnvironments(environments int) {
+	var text strings.Builder
+	text.Write(must(os.ReadFile(filepath.Join(w.project, "relaybay.toml"))))
+	for i := range environments - 3 { // the world has three
+		fmt.Fprintf(&text, "\n[[environment]]\nname = 'e%[1]d'\nkind = 'live'\nstages = ['e%[1]d']\nssh = [{ alias = 'web%[1]d' }]\n"+
+			"kubectl = [{ context = 'cluster%[1]d' }]\ndatabase = [{ host = 'db%[1]d.example' }]\n", i)
+	}
+	w.write("shop/relaybay.toml", text.String())
+}
+
 func doctorAtScale(b *bench) {
 	doctor := func(environments int) func() time.Duration {
 		w := b.newWorld()
-		var text strings.Builder
-		text.Write(must(os.ReadFile(filepath.Join(w.project, "relaybay.toml"))))
-		for i := range environments - 3 { // the world has three
-			fmt.Fprintf(&text, "\n[[environment]]\nname = 'e%[1]d'\nkind = 'live'\nstages = ['e%[1]d']\nssh = [{ alias = 'web%[1]d' }]\n"+
-				"kubectl = [{ context = 'cluster%[1]d' }]\ndatabase = [{ host = 'db%[1]d.example' }]\n", i)
-		}
-		w.write("shop/relaybay.toml", text.String())
+		w.listEnvironments(environments)
 		w.cli("apply", "--yes", "relaybay.toml")
 		w.cli("install", "--client", "claude")
 		return func() time.Duration { return timed(w.command("relaybay", "doctor"), nil, "The guard is in force.") }
