@@ -37,7 +37,7 @@ func (f *finder) readCloudProfiles() {
 // addAWSProfile files a profile under its account, so that the account's other profiles follow it. The account's id is
 // noted too, since a teammate's profile for it has another name.
 func (f *finder) addAWSProfile(sc scope, name string) {
-	if name == "" {
+	if isOneOf(name, "", "true", "false") {
 		return
 	}
 	sc.usual = ""
@@ -119,3 +119,6 @@ func (f *finder) onlyAccounts(places []*place) (implies []*place) {
 	}
 	return implies
 }
+
+// isAccount reports whether a sort of entry is an account of a cloud, which may hold several environments.
+func isAccount(sort string) bool { return isOneOf(sort, "aws", "gcp", "azure") }

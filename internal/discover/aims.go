@@ -70,7 +70,8 @@ func (f *finder) addAimedHost(sc scope, aim engine.Aim) {
 		f.addHost(sc, aim.Name)
 	case aim.Capability == policy.CapSSH || aim.Kind == policy.NameSSHAlias || aim.Port == sshPort && aim.Program != "":
 		f.uses["ssh"] = true
-		if aim.Program != "docker" && (aim.Effect > policy.Read || aim.Program == "ssh") {
+		isBuild := len(aim.Via) > 0 && engine.OnlyMakes(aim.Via[0])
+		if aim.Program != "docker" && !isBuild && (aim.Effect > policy.Read || aim.Program == "ssh") {
 			sc.usual = cmp.Or(sc.usual, "a script of the project logs in there, and names no other stage")
 		}
 		f.addSSH(sc, aim.Name)
@@ -145,6 +146,7 @@ func (f *finder) addAimedCloud(sc scope, aim engine.Aim) *sighting {
 	provider, flag := aim.Part, flagOf(aim)
 	f.uses[provider] = true
 	f.changes[provider] = f.changes[provider] || aim.Effect > policy.Read
+	f.hasOtherStage = f.hasOtherStage || isResourceName(aim.Name) && (policy.LooksNotLive(aim.Name) || policy.HintsAtOtherStage(aim.Name))
 	switch {
 	case aim.Possible:
 		isBucket := slices.ContainsFunc(aim.Argv, func(word string) bool { return strings.Contains(word, "://"+aim.Name) })

@@ -57,7 +57,7 @@ func isQuotedIn(line, value string) bool {
 // readAssignments reads settings written as code or properties, such as config/environments/production.rb.
 func (f *finder) readAssignments(sc scope, text string) {
 	if path.Base(path.Dir(sc.source)) == "environments" {
-		f.addStage(sc, strings.TrimSuffix(path.Base(sc.source), path.Ext(sc.source)))
+		f.addStage(sc, strings.TrimPrefix(strings.TrimSuffix(path.Base(sc.source), path.Ext(sc.source)), "environment."))
 	}
 	var all []setting
 	isCode, section := !isOneOf(path.Ext(sc.source), ".ini", ".properties"), sc

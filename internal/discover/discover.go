@@ -44,10 +44,16 @@ type finder struct {
 	// sshPatterns are the Host patterns of the user's ssh config, and patternHosts the names in the project that they cover.
 	sshPatterns  []string
 	patternHosts map[string]bool
+	// unread holds the files that have no reader, which may still mention a name.
+	unread []string
+	// hostedBy is a file which shows that a platform builds the project from its repository.
+	hostedBy string
 	// uses holds the sorts of entry whose tools the project uses.
 	uses map[string]bool
 	// changes holds the clouds in which one of the project's commands changes something.
 	changes map[string]bool
+	// hasOtherStage says that a command or Terraform names something in a cloud for another stage than live.
+	hasOtherStage bool
 	// namespaces are those that the project's manifests name, with no cluster.
 	namespaces []namespace
 	// projectIDs are the settings that may name a project of Google's, if the project uses that cloud.
@@ -72,6 +78,7 @@ func Discover(in Input) *Map {
 	f.readRemotes()
 	f.addNamesake()
 	f.skips = append(f.skips, walk(in.Root, f.readFile)...)
+	f.searchMentions()
 	f.readPipelines()
 	f.readSyncs()
 	f.readServers()

@@ -191,7 +191,7 @@ func TestWhatIsLive(t *testing.T) {
 		{"Envoy's servers", "192.0.2.1 192.0.2.3", files{
 			"Envoy.blade.php": "@servers(['web' => ['u@192.0.2.1', 'u@192.0.2.3'], 'staging' => 'u@192.0.2.2', 'here' => '127.0.0.1'])",
 		}},
-		{"a site that a load test is aimed at", "https://www.shop.example", files{
+		{"a site that a load test is aimed at", "https://www.shop.example shop.example", files{
 			"load-test.yml": "config: {target: 'https://www.shop.example'}", ".env.test": "BASE_URL=https://www.shop.example",
 		}},
 		{"a host that both live and a test name", "search.shop.example", files{
@@ -267,7 +267,7 @@ func TestWhatIsLive(t *testing.T) {
 		{"a table of domains by stage", "https://api.shop.example", files{
 			"common.yml": "custom: {domains: {prod: api.shop.example, dev: api-dev.shop.example}}",
 		}},
-		{"the site of a stage called local", "https://www.shop.example", files{
+		{"the site of a stage called local", "https://www.shop.example shop.example", files{
 			"env/local/site.yaml": "app: {url: 'https://www.shop.dev'}", "env/production/site.yaml": "app: {url: 'https://www.shop.example'}",
 		}},
 		{"a recipe's parameter", "", files{"justfile": "deploy host:\n  ssh {{host}}.shop.example ./up"}},
@@ -318,6 +318,32 @@ func TestWhatIsLive(t *testing.T) {
 		}},
 		{"the branch that a cloud's pipeline follows", "#main", files{"cdk/stack.ts": "CodePipelineSource.connection('acme/shop', branch)"}},
 		{"a site on GitHub Pages", "#main https://shop.example", files{"CNAME": "shop.example\n"}},
+		{"a machine that the docs log in to, under each of its names", "atlas ops", files{
+			ssh: "Host atlas ops\n HostName 192.0.2.1\nHost vault\n HostName 192.0.2.2\n", "site/src/docs/ops/run.md": "Run ssh -t atlas. Keys are in the vault.",
+		}},
+		{"one whose key is the project's", "192.0.2.1", files{ssh: "Host 192.0.2.1\n IdentityFile ~/.ssh/shop.pem\nHost nas\n HostName 192.0.2.2\n"}},
+		{"but not by a key that opens them all", "", files{ssh: "Host kiwi\n HostName 192.0.2.2\nHost *\n IdentityFile ~/.ssh/shop.pem\n"}},
+		{"the network behind live's bastion", "10.0.0.0/16 shop-prod-jump", files{
+			ssh: "Host shop-prod-jump\n HostName 192.0.2.1\nHost 10.0.*\n ProxyJump shop-prod-jump\nHost 10.1.*\n ProxyJump shop-stage-jump\nHost 10.2.*\n User a\n",
+		}},
+		{"machines that a pattern of question marks covers", "kiwi-51", files{ssh: "Host kiwi-??\n User a\n", "README.md": "It runs on kiwi-51, not kiwi-510."}},
+		{"the owner's account, and not its CI's", "aws/acme", files{"~/.aws/config": "[profile acme]\n[profile acme-ci]\n[profile school]\n"}},
+		{"but not beside one that is marked live", "aws/acme-prod", files{"~/.aws/config": "[profile acme]\n[profile acme-prod]\n"}},
+		{"the plain twin of a staging app", "heroku/kiosk", files{"Makefile": "stage:\n\theroku restart -a kiosk-staging\n"}},
+		{"the branch that a platform builds", "#main", files{"railway.json": "{}"}},
+		{"a deploy that throws its output away", "#main", files{
+			".github/workflows/cd.yml": "on: {push: {branches: [main]}}\njobs: {deploy: {steps: [{run: ssh $HOST ./up 2>/dev/null}]}}",
+		}},
+		{"a workflow's variable, which only staging's job uses", "", files{
+			".github/workflows/cd.yml": "on: workflow_dispatch\nenv: {SSH_HOST: kiwi.shop.example}\njobs:\n" +
+				"  a: {environment: staging, steps: [{run: ssh $SSH_HOST ./up}]}\n  b: {environment: production, steps: [{run: ./up}]}",
+		}},
+		{"a machine whose name an inventory for tests borrows", "kiwi", files{
+			ssh: "Host kiwi\n HostName 192.0.2.1\n", "inventory/hosts.ini": "kiwi\n", "testing/inventory/hosts.ini": "kiwi\n",
+		}},
+		{"the database in Kamal's secrets", "192.0.2.4/shop", files{
+			".kamal/secrets": "DATABASE_URL=postgres://192.0.2.4/shop", ".kamal/secrets.staging": "DATABASE_URL=postgres://192.0.2.5/shop",
+		}},
 		{"a file saved on Windows", "db.x.example/app", files{
 			".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n",
 		}},
@@ -391,4 +417,22 @@ func FuzzDiscover(f *testing.F) {
 		}
 		testkit.Must(t, config.CheckProject(discover(t, all).Project(), policy.Policy{}))
 	})
+}
+
+func TestAnOnlyAccountHoldsEveryStage(t *testing.T) {
+	m := discover(t, files{"~/.aws/config": "[profile acme]\n", ".env.staging": "APP_URL=https://staging.shop.example"})
+	for _, environment := range []string{Staging, Production} {
+		if !slices.ContainsFunc(m.In(environment), func(g *Guess) bool { return g.Title == "aws/acme" }) {
+			t.Errorf("%s lacks the account", environment)
+		}
+	}
+}
+
+func TestAForwardedPortIsNoLocalDatabase(t *testing.T) {
+	m := discover(t, files{
+		"~/.ssh/config": "Host shop\n HostName 192.0.2.1\n LocalForward 1111 127.0.0.1:5432\n", ".env": "DATABASE_URL=postgres://localhost:1111/shop",
+	})
+	if local := m.In(Local); len(local) > 0 {
+		t.Errorf("%s is taken for local", local[0].Title)
+	}
 }

@@ -18,7 +18,8 @@ func (f *finder) addSSH(sc scope, destination string) {
 	resolved := f.ssh.Resolve(alias)
 	machine := policy.SSH{Host: cmp.Or(resolved.HostName, strings.ToLower(alias)), User: plainUser(cmp.Or(user, resolved.User))}
 	// A plain word that the ssh config does not know is more likely a misread argument than a machine.
-	isWord := !strings.ContainsAny(machine.Host, ".:-_0123456789") && !sc.home && !hasUser && f.stageOf(alias) == ""
+	isWord := !strings.ContainsAny(machine.Host, ".:-_0123456789") && !sc.home && !hasUser && f.stageOf(alias) == "" &&
+		!slices.Contains(f.ssh.Aliases(), alias)
 	if !isHost(machine.Host) || isWord && machine.Host == alias || isVendor(machine.Host) || machine.User == "git" {
 		return
 	}
@@ -29,12 +30,15 @@ func (f *finder) addSSH(sc scope, destination string) {
 		machine.Alias = alias
 	}
 	s := &sighting{host: machine.Host, names: []string{alias, machine.Host}, sort: "ssh"}
-	s.hints = []hint{f.named(machine.Alias, byName), f.addressed(machine.Host)}
+	s.hints = []hint{f.named(machine.Alias, byName), f.addressed(machine.Host), f.behindBastion(resolved)}
 	if isLoopback(machine.Host) { // a tunnel's near end: only the alias says where it leads
 		if machine.Alias == "" {
 			return
 		}
 		machine, s.host, s.hints, s.names = policy.SSH{Alias: alias}, "ssh "+alias, s.hints[:1], s.names[:1]
+	}
+	if key := path.Base(resolved.IdentityFile); f.names.sharedWord(key) != "" && resolved.IdentityFile != f.ssh.Resolve("any.invalid").IdentityFile {
+		s.tie = "its key is named for the project"
 	}
 	s.entry.SSH = []policy.SSH{machine}
 	f.add(sc, s)
@@ -50,7 +54,7 @@ func (f *finder) addDatabase(sc scope, db policy.Database) *sighting {
 		s.entry.Database = []policy.Database{db}
 		return f.add(sc, s)
 	}
-	if !isReachable(db.Host) {
+	if !isReachable(db.Host) || strings.HasSuffix(db.Host, ".pooler.supabase.com") {
 		return nil
 	}
 	db.User = plainUser(db.User)
@@ -127,9 +131,7 @@ func (f *finder) addSite(sc scope, address string) *sighting {
 	s := &sighting{host: site.host, names: []string{site.host}, sort: sortSite, hints: []hint{f.addressed(site.host)}}
 	s.entry.BaseURL = site.baseURL()
 	sc.usual = ""
-	if strings.HasSuffix(site.host, ".test") || isOneOf(domainOf(site.host), "ddev.site", "lndo.site", "lvh.me") {
-		s.hints = []hint{onThisMachine}
-	} else if site.Scheme != "http" && !hasAny(words(site.host), "test", "local", "ngrok", "nip") {
+	if !isLocalName(site.host) && site.Scheme != "http" && !hasAny(words(site.host), "test", "local", "ngrok", "nip") {
 		sc.usual = "the application's address, with no stage in it"
 		s.frontDoor = f.names.isFrontDoor(site.host)
 	}
@@ -148,7 +150,7 @@ func (f *finder) addCloud(sc scope, provider, id string) *sighting {
 		return nil
 	}
 	s := &sighting{host: provider + " " + id, names: []string{id}, sort: provider, hints: []hint{f.named(id, byAddress)}}
-	s.shareable = slices.Contains([]string{"aws", "gcp", "azure"}, provider) // an account can hold several environments
+	s.shareable = isAccount(provider) // an account can hold several environments
 	s.entry.Cloud = []policy.Cloud{{Provider: provider, ID: id}}
 	return f.add(sc, s)
 }

@@ -24,7 +24,7 @@ func (f *finder) places() []*place {
 	var all []*place
 	byKey, byHost := map[[2]string]*place{}, map[string][]*place{}
 	for _, s := range f.seen {
-		if s.sort == sortHost && !f.names.owns(s.host) {
+		if s.sort == sortHost && !f.names.owns(s.host) || f.isNearEndOfTunnel(s) {
 			continue
 		}
 		p := byKey[[2]string{s.host, s.part}]
@@ -39,7 +39,7 @@ func (f *finder) places() []*place {
 		p.weigh(nil)
 		for _, s := range p.sightings {
 			if p.stage == Production && (!s.home || f.tieOf(p) != "") {
-				liveJobs[s.job()], liveJobs[s.sort] = true, true
+				liveJobs[s.job()], liveJobs[s.sort], liveJobs[family(p)] = true, true, true
 			}
 		}
 	}
@@ -50,26 +50,33 @@ func (f *finder) places() []*place {
 	}
 	for _, p := range all {
 		i := slices.IndexFunc(p.sightings, func(s *sighting) bool {
-			return s.usual != "" && (s.hint.stage == "" || s.frontDoor) && !liveJobs[s.job()]
+			return s.usual != "" && (s.hint.stage == "" || s.frontDoor) && !liveJobs[s.job()] && (s.sort != sortResource || !liveJobs[family(p)])
 		})
-		if i >= 0 && (p.stage == "" || p.onlyLabelled()) {
+		if p.isOnlyRehearsedOn() {
+			p.stage, p.why = Production, inInventory
+		}
+		// An inventory lists the machines of every stage, so there a job for staging says more.
+		if i >= 0 && (p.stage == "" || p.onlyLabelled() && (p.stage != Staging || p.sightings[i].usual != inInventory)) {
 			p.weigh(&hint{Production, byDefault, p.sightings[i].usual})
 		}
 	}
+	f.presumeOwnLive(all)
 	return append(all, f.unseen(all)...)
+}
+
+// family gives what a place is called without its stage.
+func family(p *place) string {
+	s := p.sightings[0]
+	name := s.host + " " + s.part
+	if s.part == "" && len(s.names) > 0 {
+		name = s.names[0]
+	}
+	plain := slices.DeleteFunc(words(name), func(word string) bool { return stageOfWord(word) != "" })
+	return strings.Replace(s.sort, sortSite, sortHost, 1) + " " + strings.Join(plain, " ")
 }
 
 // markTwins finds live by contrast: where there is a shop-staging and no shop-prod, plain shop is production.
 func markTwins(all []*place) {
-	family := func(p *place) string {
-		s := p.sightings[0]
-		name := s.host + " " + s.part
-		if s.part == "" && len(s.names) > 0 {
-			name = s.names[0]
-		}
-		plain := slices.DeleteFunc(words(name), func(word string) bool { return stageOfWord(word) != "" })
-		return strings.Replace(s.sort, sortSite, sortHost, 1) + " " + strings.Join(plain, " ")
-	}
 	strictest := map[string]*place{}
 	for _, p := range all {
 		if known := strictest[family(p)]; known == nil || compareStages(p.stage, known.stage) > 0 {
@@ -85,8 +92,8 @@ func markTwins(all []*place) {
 
 // job groups the sightings of which one is normally live: if one is marked so, an unmarked one is something else.
 func (s *sighting) job() string {
-	if s.sort == sortHost || s.sort == sortSite && (s.serves || s.frontDoor) || s.sort == "ssh" && !s.home {
-		return s.host // an application has many addresses and machines
+	if s.sort == sortHost || s.sort == sortSite && (s.serves || s.frontDoor) || s.sort == "ssh" && !s.home || s.sort == sortResource {
+		return s.host // an application has many addresses, machines and buckets
 	}
 	if s.home {
 		return s.sort
@@ -125,6 +132,13 @@ func (s *sighting) isApplication() bool {
 
 func (p *place) inProject() bool {
 	return slices.ContainsFunc(p.sightings, func(s *sighting) bool { return !s.home })
+}
+
+// isOnlyRehearsedOn reports whether a machine of the main inventory is a test one only because an inventory for tests borrows its name.
+func (p *place) isOnlyRehearsedOn() bool {
+	return isOneOf(p.stage, Test, "dev") && !p.isNamedFor(p.stage) && slices.ContainsFunc(p.sightings, func(s *sighting) bool {
+		return s.usual == inInventory && !slices.ContainsFunc(p.sightings, func(other *sighting) bool { return other.source == s.source && other.hint.stage != "" })
+	})
 }
 
 func (p *place) onlyLabelled() bool {
@@ -180,9 +194,9 @@ func (p *place) weigh(extra *hint) {
 	p.stage, p.why = best, why[best]
 }
 
-// holdsStagesApart reports whether a place is a machine or an AWS account, whose tools can be told the stage that they work on.
+// holdsStagesApart reports whether a place is a machine or a cloud account, whose tools can be told the stage that they work on.
 func (p *place) holdsStagesApart() bool {
-	return !slices.ContainsFunc(p.sightings, func(s *sighting) bool { return s.sort != "ssh" && s.sort != "aws" })
+	return !slices.ContainsFunc(p.sightings, func(s *sighting) bool { return s.sort != "ssh" && !isAccount(s.sort) })
 }
 
 // shareStage gives an unmarked place the strictest environment found on its host: another context on a live cluster is live.

@@ -2,6 +2,9 @@ package discover
 
 import (
 	"cmp"
+	"fmt"
+	"net/netip"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -20,6 +23,17 @@ func (f *finder) readHome() {
 	}
 	f.readCloudProfiles()
 	f.readRailwayLinks()
+	f.readShellVariables()
+}
+
+// readShellVariables reads what this shell hands to every program, as direnv has it do in a project's folder.
+func (f *finder) readShellVariables() {
+	for _, name := range [...]string{"DATABASE_URL", "MONGODB_URI", "REDIS_URL"} {
+		f.addAddress(scope{source: "$" + name, usual: remoteAndAlone}, f.Getenv(name), policy.Secret{})
+	}
+	for _, s := range f.homeNames[f.Getenv("AWS_PROFILE")] {
+		s.tie = "this shell's AWS_PROFILE"
+	}
 }
 
 func (f *finder) readSSHConfig() {
@@ -32,15 +46,38 @@ func (f *finder) readSSHConfig() {
 		}
 	}
 	for _, name := range f.ssh.Names() {
-		if fixed := strings.ReplaceAll(name, "*", ""); fixed != name && name[0] != '!' && namesOwner(fixed) {
+		if fixed := strings.NewReplacer("*", "", "?", "").Replace(name); fixed != name && name[0] != '!' && namesOwner(fixed) {
 			f.sshPatterns = append(f.sshPatterns, name)
 		}
+		f.addNetwork(sc, name)
 		// Without a stage in it, a pattern may cover several environments.
 		if domain, isPattern := strings.CutPrefix(strings.ToLower(name), "*."); isPattern && isReachable(domain) && f.addressed(domain).stage != "" {
 			s := &sighting{host: "*." + domain, names: []string{domain}, sort: "ssh", hints: []hint{f.addressed(domain)}}
 			s.entry.Hosts = []string{s.host}
 			f.add(sc, s)
 		}
+	}
+}
+
+// behindBastion gives the stage of the machine through which ssh reaches another.
+func (f *finder) behindBastion(host toolconfig.SSHHost) hint {
+	return hint{f.stageOf(host.ProxyJump + " " + host.ProxyCommand), byLabel, "reached through a machine of that stage"}
+}
+
+// addNetwork notes a pattern such as 10.0.*, if its machines are reached through a bastion that is named for a stage.
+func (f *finder) addNetwork(sc scope, pattern string) {
+	known := strings.Split(strings.TrimRight(pattern, ".*"), ".")
+	if !strings.HasSuffix(pattern, ".*") || len(known) > 3 {
+		return
+	}
+	network, err := netip.ParsePrefix(fmt.Sprint(strings.Join(known, "."), strings.Repeat(".0", 4-len(known)), "/", 8*len(known)))
+	if err != nil {
+		return
+	}
+	if through := f.ssh.Resolve(network.Addr().String()); f.behindBastion(through).stage != "" {
+		s := &sighting{host: network.String(), names: strings.Fields(through.ProxyJump + " " + through.ProxyCommand), sort: "ssh"}
+		s.hints, s.entry.Hosts = []hint{f.behindBastion(through)}, []string{s.host}
+		f.add(sc, s)
 	}
 }
 
@@ -58,7 +95,8 @@ const maxPatternHosts = 200
 func (f *finder) noteMachine(source, name string) {
 	covers := func(pattern string) bool {
 		// A pattern without a domain is for bare names, which are numbered or else any word.
-		return policy.Wildcard(pattern, name) && (strings.Contains(pattern, ".") || !strings.Contains(name, ".") && strings.ContainsAny(name, "0123456789"))
+		matches, _ := path.Match(pattern, name)
+		return matches && (strings.Contains(pattern, ".") || !strings.Contains(name, ".") && strings.ContainsAny(name, "0123456789"))
 	}
 	if len(f.patternHosts) < maxPatternHosts && !f.patternHosts[name] && slices.ContainsFunc(f.sshPatterns, covers) && !strings.HasPrefix(name, "www.") && f.zoneOf(name) == "" {
 		f.patternHosts[name] = true

@@ -48,7 +48,7 @@ func isVendor(host string) bool {
 		"microsoft", "docker", "npmjs", "datadoghq", "cloudflare", "letsencrypt", "zerossl", "buypass", "atlassian", "pagerduty",
 		"opsgenie", "newrelic", "hashicorp", "microsoftonline", "apple", "discord", "website-files", "jsdelivr", "unpkg", "pypi",
 		"gcr", "ghcr", "quay", "azurecr", "pkg", "grafana") ||
-		isHosting(host) && isOneOf(strings.Split(host, ".")[0], "api", "www", "app", "portal", "console", "dashboard", "s3"))
+		isHosting(host) && isOneOf(strings.Split(host, ".")[0], name, "api", "www", "app", "portal", "console", "dashboard", "s3"))
 }
 
 // isHosting reports whether a host's domain is a platform's, under which every customer gets a name.
@@ -67,4 +67,10 @@ func domainOf(host string) string {
 		keep = 3
 	}
 	return strings.Join(labels[max(len(labels)-keep, 0):], ".")
+}
+
+// isLocalName knows the domains that development tools point at this machine.
+func isLocalName(host string) bool {
+	return strings.HasSuffix(host, ".test") || strings.Contains(host, "127.0.0.1.") ||
+		isOneOf(domainOf(host), "ddev.site", "lndo.site", "lvh.me", "localtest.me", "docksal.site")
 }

@@ -81,7 +81,7 @@ func (f *finder) readEnvoy(sc scope, text string) {
 func (f *finder) readInventory(sc scope, text string) {
 	sources := []string{toolconfig.Absolute(f.Root, sc.source)}
 	groups := map[string]bool{"all": true}
-	sc.usual = "the project's inventory lists it, and names no other stage for it"
+	sc.usual = inInventory
 	for _, group := range append([]string{"all"}, inventoryWord().FindAllString(text, -1)...) {
 		if group != "all" && (groups[group] || f.stageOf(group) == "") {
 			continue

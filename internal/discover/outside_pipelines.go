@@ -17,7 +17,8 @@ func (f *finder) noteOutsideTrigger(name, text string) {
 	isCloudBuild := path.Dir(name) == "." && strings.HasPrefix(name, "cloudbuild.y") && strings.Contains(text, "deploy")
 	if isCloudBuild || slices.ContainsFunc(strings.Fields(triggerMarks), func(mark string) bool { return strings.Contains(text, mark) }) {
 		sc := f.scopeOfFile(name)
-		if path.Ext(name) != ".md" && isOneOf(sc.hint.stage, "", Production) {
+		followsTags := strings.Contains(text, " tag ") && !strings.Contains(strings.ToLower(text), "branch") && !isCloudBuild
+		if path.Ext(name) != ".md" && !followsTags && isOneOf(sc.hint.stage, "", Production) {
 			sc.hint = hint{Production, bySetting, "a cloud's pipeline follows the repository"}
 			f.addBranch(sc, f.origin(), f.defaultBranch())
 		}

@@ -23,6 +23,8 @@ func (f *finder) readPipelines() {
 	} {
 		events = append(events, pipeline.Event{Kind: kind, Ref: pipeline.Unknown, Name: pipeline.Unknown})
 	}
+	var jobs []pipeline.Job
+	stagesIn := map[string][]string{} // by file
 	for _, event := range events {
 		event.DefaultBranch = f.defaultBranch()
 		for _, job := range pipelines.Started(event) {
@@ -31,10 +33,16 @@ func (f *finder) readPipelines() {
 				f.addDeployBranch(sc, job, event.Ref)
 			}
 			if whole := fmt.Sprint(job); !read[whole] { // most jobs are the same whatever starts them
-				read[whole] = true
-				f.readJob(sc, job)
+				read[whole], jobs = true, append(jobs, job)
+				stagesIn[job.File] = merge(stagesIn[job.File], []string{sc.hint.stage})
 			}
 		}
+	}
+	for _, job := range jobs {
+		if len(stagesIn[job.File]) == 1 { // then the workflow's variables are as good as the job's own
+			job.SharedVariables = 0
+		}
+		f.readJob(f.inJob(job), job)
 	}
 }
 
@@ -70,7 +78,8 @@ func (f *finder) readJob(sc scope, job pipeline.Job) {
 	for _, step := range job.Steps {
 		in := f.inStep(sc, step)
 		if !slices.Equal(step.Env, inherited) {
-			f.readVariables(in, step.Env)
+			f.readVariables(f.scopeOfFile(job.File), step.Env[:job.SharedVariables])
+			f.readVariables(in, step.Env[job.SharedVariables:])
 			inherited = step.Env
 		}
 		in.platform = platformIn(step.Uses)
@@ -98,7 +107,8 @@ func (f *finder) addDeployBranch(sc scope, job pipeline.Job, branch string) {
 		for _, step := range job.Steps {
 			alone := job
 			if alone.Steps = []pipeline.Step{step}; alone.Deploys() {
-				stages = append(stages, cmp.Or(f.stageOf(step.Name), f.stageOf(step.Input("environment", "stage")), f.stageOf(step.Run)))
+				commands := strings.ReplaceAll(strings.Join(pipeline.DeployLines(step.Run), " "), "/dev/", " ")
+				stages = append(stages, cmp.Or(f.stageOf(step.Name), f.stageOf(step.Input("environment", "stage")), f.stageOf(commands)))
 			}
 		}
 	}

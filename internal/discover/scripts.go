@@ -9,6 +9,7 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
+	"relaybay/pkg/toolconfig/pipeline"
 )
 
 // inBlock narrows a scope to a target, job or script.
@@ -46,7 +47,6 @@ var (
 	variableName = lazyPattern(`\b[A-Z][A-Z0-9_]+\b`)
 	// placeholder finds what stands for a parameter of a recipe.
 	placeholder = lazyPattern(` [A-Z][A-Z0-9_-]*\b`)
-	jenkinsStep = lazyPattern(`(?s)\bsh\b\s*\(?\s*(?:script:\s*)?(?:'''(.*?)'''|"""(.*?)"""|'([^'\n]*)'|"([^"\n]*)")`)
 )
 
 // readScriptSettings reads the values that a script sets, for those that it hands to a program which the guard does not know.
@@ -83,8 +83,8 @@ func (f *finder) readURLs(sc scope, text string) {
 
 func (f *finder) readJenkinsfile(sc scope, text string) {
 	f.readScriptSettings(sc, text)
-	for _, step := range jenkinsStep().FindAllStringSubmatch(text, -1) {
-		f.readShell(sc, shellText{text: strings.Join(step[1:], ""), dir: path.Join(f.Root, path.Dir(sc.source))})
+	for _, script := range pipeline.JenkinsScripts(text) {
+		f.readShell(sc, shellText{text: script, dir: path.Join(f.Root, path.Dir(sc.source))})
 	}
 }
 

@@ -54,6 +54,7 @@ type scope struct {
 const (
 	onlyDeployTarget = "the project deploys there, and names no other stage for it"
 	namedForProject  = "named for the project, with no stage in its name"
+	inInventory      = "the project's inventory lists it, and names no other stage for it"
 	remoteAndAlone   = "not on this machine, and nothing like it is marked live"
 )
 
@@ -129,7 +130,7 @@ func (f *finder) add(sc scope, s *sighting) *sighting {
 // listenFor has a mention of one of the names in the project's files tie a sighting outside the project to it.
 func (f *finder) listenFor(s *sighting, names ...string) {
 	for _, name := range names {
-		if s.home {
+		if s.home && name != "" {
 			f.homeNames[name] = append(f.homeNames[name], s)
 		}
 	}
@@ -145,7 +146,7 @@ func (f *finder) addSynonym(of *sighting, entry policy.Environment) {
 func (f *finder) named(name string, c clue) hint { return hint{f.stageOf(name), c, "named " + name} }
 
 func (f *finder) addressed(host string) hint {
-	if isLoopback(host) {
+	if isLoopback(host) || isLocalName(host) {
 		return onThisMachine
 	}
 	return hint{f.stageOfHost(host), byAddress, "at " + host}

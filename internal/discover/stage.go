@@ -112,7 +112,7 @@ func (f *finder) stageOfHost(host string) string {
 	if first, _, _ := strings.Cut(host, "."); hasAny(words(first), Local, "localhost") && f.names.sharedWord(first) == "" {
 		return Local // a public name for 127.0.0.1
 	}
-	if strings.HasSuffix(host, ".test") {
+	if isLocalName(host) {
 		return Local
 	}
 	if dot := strings.LastIndexByte(host, '.'); dot >= 0 {

@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"os"
 	"path"
 	"path/filepath"
@@ -33,15 +34,17 @@ func (f *finder) readTerraform(sc scope, text string) {
 	}
 	f.readWorkspaces(sc, folder)
 	var all []setting
-	block, resource := "", ""
+	block, resource, provider := "", "", ""
 	for line := range strings.Lines(text) {
 		if names := quotedText().FindAllStringSubmatch(line, -1); len(names) > 0 && strings.HasSuffix(strings.TrimSpace(line), "{") {
 			block = names[len(names)-1][1]
+			f.hasOtherStage = f.hasOtherStage || f.stageOf(block) == Staging
 			f.uses[strings.Replace(block, "google", "gcp", 1)] = true
 			f.uses[sortKubectl] = f.uses[sortKubectl] || hasAny(words(line), "eks", "gke", "kubernetes", "helm")
 		}
 		if strings.HasSuffix(strings.TrimSpace(line), "{") { // a name in an inner block is not the resource's
 			resource = firstGroup(terraformResource(), line)
+			provider = cmp.Or(strings.Split(resource, "_")[0], provider)
 		}
 		for _, s := range f.assignments(sc, line) {
 			if s.name == "name" && resource != "" {
@@ -49,6 +52,9 @@ func (f *finder) readTerraform(sc scope, text string) {
 			}
 			if s.name == "default" || block == "google" && s.name == "project" { // a variable's default stands for the variable
 				s.name = strings.TrimSuffix(block+"_"+s.name, "_default")
+			}
+			if provider == "google" && isOneOf(s.name, "bucket", "project") {
+				s.name, s.value = "google_"+s.name, strings.TrimPrefix(s.value, "b/")
 			}
 			if !isComment(line) && strings.Contains(line, `"`+s.value+`"`) && s.name != "source" {
 				all = append(all, s)

@@ -90,19 +90,9 @@ func (n *projectNames) isBare(name string) bool {
 	return own != "" && slices.ContainsFunc(n.phrases, func(phrase []string) bool { return core(phrase) == own })
 }
 
-// noteMentions ties what is outside the project to it, where a file names it. A plain word such as vault may be prose.
-func (f *finder) noteMentions(source, text string) {
-	isBreak := func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`=:/@,;()[]{}<>|", r) }
-	for token := range strings.FieldsFuncSeq(text, isBreak) {
-		token = strings.Trim(token, ".-")
-		if strings.ContainsAny(token, "-_.") {
-			for _, s := range f.homeNames[token] {
-				s.tie = cmp.Or(s.tie, "named in "+source)
-			}
-			delete(f.homeNames, token)
-			f.noteMachine(source, token)
-		}
-	}
+// isMadeOfOwnWords reports whether a name holds the project's or its owner's, and no other distinctive word.
+func (n *projectNames) isMadeOfOwnWords(name string) bool {
+	return n.sharedWord(name) != "" && !slices.ContainsFunc(words(name), func(word string) bool { return isDistinctive(word) && n.sharedWord(word) == "" })
 }
 
 // shareTie ties every name of a host to the project once one of them is.

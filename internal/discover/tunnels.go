@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,3 +48,13 @@ func (f *finder) addProxy(to *sighting, command []string) {
 }
 
 func forward(port int) string { return policy.Loopback + ":" + strconv.Itoa(port) }
+
+// isNearEndOfTunnel reports whether a database on this machine has a port that is known to be forwarded, and so is not here at all.
+func (f *finder) isNearEndOfTunnel(s *sighting) bool {
+	if len(s.entry.Database) == 0 || !isLoopback(s.entry.Database[0].Host) || s.entry.Database[0].Port == 0 {
+		return false
+	}
+	return slices.ContainsFunc(f.seen, func(other *sighting) bool {
+		return len(other.entry.Database) > 0 && other.entry.Database[0].Host != "" && other.entry.Database[0].PortForward == forward(s.entry.Database[0].Port)
+	})
+}

@@ -11,7 +11,8 @@ import (
 // unseen gives live places that no file names, but that the named ones imply.
 func (f *finder) unseen(places []*place) []*place {
 	tied := slices.DeleteFunc(slices.Clone(places), func(p *place) bool { return f.tieOf(p) == "" })
-	return slices.Concat(f.liveZones(tied), f.sitesAboveStaging(tied), restOfSharedClusters(tied), f.onlyAccounts(places))
+	return slices.Concat(f.liveZones(tied), f.sitesAboveStaging(tied), restOfSharedClusters(tied), f.onlyAccounts(places),
+		f.frontDoorsBeside(tied), plainTwins(tied), f.hostedBranch(tied))
 }
 
 func implied(by *sighting, entry policy.Environment, why string) *place {
@@ -33,6 +34,23 @@ func (f *finder) sitesAboveStaging(places []*place) []*place {
 		}
 	}
 	return nil
+}
+
+// frontDoorsBeside takes a live app.shop.example or www.shop.example to imply shop.example.
+func (f *finder) frontDoorsBeside(places []*place) (implies []*place) {
+	named := map[string]bool{}
+	for _, p := range places {
+		named[p.sightings[0].host] = true
+	}
+	for _, p := range places {
+		s := p.sightings[0]
+		label, site, _ := strings.Cut(s.host, ".")
+		if p.stage == Production && isOneOf(label, "www", "app") && site == domainOf(s.host) && f.names.isFrontDoor(site) && !named[site] {
+			named[site] = true
+			implies = append(implies, implied(s, policy.Environment{Hosts: []string{site}}, "the domain of "+s.host))
+		}
+	}
+	return implies
 }
 
 // liveZones widens db.prod.acme.example to *.prod.acme.example, where the domain is plainly the project's.

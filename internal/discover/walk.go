@@ -57,7 +57,7 @@ func isIgnored(folder string) bool {
 	case "test":
 		return !hasAny(words(path.Base(path.Dir(folder))), "env", "envs", "environments", "overlays", "stages", "terraform", "infra")
 	case ".github", ".gitlab", ".circleci", ".vercel", ".netlify", ".temp", ".kamal", ".elasticbeanstalk", ".deploy", ".k8s", ".helm",
-		".envs", ".env", ".infra", ".ci", ".nais", ".do", ".platform", ".buildkite", ".kube":
+		".envs", ".env", ".infra", ".ci", ".nais", ".do", ".platform", ".buildkite", ".kube", ".ddev", ".upsun":
 		return false
 	default:
 		return name[0] == '.' && !strings.Contains(name, "deploy")
@@ -122,7 +122,9 @@ func (f *finder) readerFor(name string) reader {
 
 func (f *finder) readFile(name string) {
 	read := f.readerFor(name)
+	f.notePlatform(name)
 	if read == nil {
+		f.unread = append(f.unread, name)
 		return
 	}
 	text, err := textfile.Read(filepath.Join(f.Root, name), maxFileSize)

@@ -26,6 +26,8 @@ type SSHHost struct {
 	HostName, User                         string
 	Port                                   int
 	ProxyJump, ProxyCommand, RemoteCommand string
+	// IdentityFile is the first of its keys.
+	IdentityFile string
 	// LocalForwards are written as for -L: [address:]port:host:port.
 	LocalForwards []string
 }
@@ -166,6 +168,8 @@ func (r *sshResolver) set(directive sshDirective) {
 		if host.ProxyCommand == "" {
 			host.ProxyJump = cmp.Or(host.ProxyJump, first())
 		}
+	case "identityfile":
+		host.IdentityFile = cmp.Or(host.IdentityFile, first())
 	case "proxycommand":
 		if host.ProxyJump == "" {
 			host.ProxyCommand = cmp.Or(host.ProxyCommand, directive.value)

@@ -1,0 +1,90 @@
+package discover
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"relaybay/pkg/policy"
+)
+
+// presumeOwnLive takes for live the machines, clusters and accounts that the user can sign in to, that are the project's, and that
+// nothing gives a stage. Leaving one off the map would leave every change to it in silence.
+func (f *finder) presumeOwnLive(all []*place) {
+	staged := map[string]bool{} // by stage, then family or sort
+	for _, p := range all {
+		if f.tieOf(p) != "" {
+			staged[p.stage+" "+family(p)], staged[p.stage] = true, true
+			staged[p.stage+" "+p.sightings[0].sort] = staged[p.stage+" "+p.sightings[0].sort] || p.sightings[0].home && !p.onlyLabelled() ||
+				p.isNamedFor(p.stage)
+		}
+	}
+	for _, p := range all {
+		sort := p.sightings[0].sort
+		// Beside shop-prod, plain shop is a developer's.
+		hasLiveTwin := staged[Production+" "+family(p)] || isAccount(sort) && staged[Production+" "+sort]
+		isOnlyUsed := isAccount(sort) && p.stage != Production && !p.isNamedFor(p.stage) && !staged[p.stage+" "+sort]
+		if (p.stage == "" || isOnlyUsed) && !p.shared && !hasLiveTwin && f.isOwnLogin(p) {
+			p.stage, p.why = Production, "the project's own, and nothing gives it another stage"
+		}
+		isUnnamedLive := p.stage == Production && p.alsoIn == "" && !p.isNamedFor(Production)
+		if isUnnamedLive && isAccount(sort) && (staged[Staging] || f.hasOtherStage) && !staged[Staging+" "+sort] {
+			p.alsoIn, p.why = Staging, "the project's only account there, so it holds every stage"
+		}
+	}
+}
+
+// isOwnLogin reports whether the user's settings lead to a place that the project names, or that is named for it or its owner alone.
+func (f *finder) isOwnLogin(p *place) bool {
+	isOwn, isLogin := p.inProject(), false
+	for _, s := range p.sightings {
+		all := words(strings.Join(s.names, " "))
+		if hasAny(all, "ci", "build", "builder", "runner", "jenkins", "personal", "playground", "lab", "scratch", "nas", "vpn") {
+			return false
+		}
+		isLogin = isLogin || s.home && (isAccount(s.sort) || isOneOf(s.sort, "ssh", sortKubectl))
+		isOwn = isOwn || s.tie != "" || len(s.names) > 0 && f.names.isMadeOfOwnWords(s.names[0])
+	}
+	return isOwn && isLogin
+}
+
+// plainTwins takes the app or project shop-staging to imply shop, where nothing at that provider is marked live.
+func plainTwins(places []*place) (implies []*place) {
+	for _, p := range places {
+		s := p.sightings[0]
+		if p.stage != Staging || !isOneOf(s.sort, "heroku", "scalingo", "gigalixir", "dokku", "fly", "gcp", "firebase") || len(s.names) == 0 {
+			continue
+		}
+		cut := strings.LastIndexByte(s.names[0], '-')
+		plain := s.names[0][:max(cut, 0)]
+		isSettled := slices.ContainsFunc(places, func(other *place) bool {
+			return other.sightings[0].host == s.sort+" "+plain || other.sightings[0].sort == s.sort && other.speaksFor(Production)
+		})
+		if plain != "" && isStageName(s.names[0][cut+1:]) && !isSettled {
+			entry := policy.Environment{Cloud: []policy.Cloud{{Provider: s.sort, ID: plain}}}
+			implies = append(implies, implied(s, entry, "the unmarked twin of "+s.names[0]))
+		}
+	}
+	return implies
+}
+
+// notePlatform notes a file that only a platform reads. Most of them build from the repository.
+func (f *finder) notePlatform(name string) {
+	switch path.Base(name) {
+	case "scalingo.json", "railway.json", "railway.toml", "apphosting.yaml", "apprunner.yaml":
+		f.hostedBy = name
+	}
+}
+
+// hostedBranch takes such a platform to deploy the default branch, where no branch is known to deploy.
+func (f *finder) hostedBranch(places []*place) []*place {
+	isKnown := func(p *place) bool {
+		entries := p.sightings[0].entry.GitOps
+		return len(entries) > 0 && (p.stage == Production || entries[0].Branch == f.defaultBranch())
+	}
+	if f.hostedBy == "" || f.origin() == "" || slices.ContainsFunc(places, isKnown) {
+		return nil
+	}
+	entry := policy.Environment{GitOps: []policy.GitOps{{Repository: f.origin(), Branch: f.defaultBranch()}}}
+	return []*place{implied(&sighting{scope: scope{source: f.hostedBy}}, entry, "its platform deploys the default branch")}
+}
