@@ -52,6 +52,20 @@ func TestEnvironmentsThatShareACloudAccount(t *testing.T) {
 		destroy AWS_PROFILE=acme-main sls remove`)
 }
 
+func TestTheNameOfAnotherStageSettlesWhatEnvironmentsShare(t *testing.T) {
+	w := newWorld(t)
+	for _, shared := range []*policy.Environment{&w.project.Environments[1], &w.project.Environments[2]} {
+		shared.Cloud, shared.SSH = []policy.Cloud{{Provider: "gcp", ID: "acme-main"}}, []policy.SSH{{Alias: "kiwi"}}
+	}
+	w.publish(policy.Policy{})
+	w.expect(t, `
+		elsewhere gcloud run services delete web-dev --project acme-main
+		destroy gcloud run services delete web --project acme-main
+		elsewhere ssh kiwi 'rm -r /srv/staging/cache 2>/dev/null'
+		destroy ssh kiwi 'rm -r /srv/cache 2>/dev/null'
+		destroy ssh kiwi 'rm -r /srv/staging/cache /srv/production/cache'`)
+}
+
 func TestAzureNounsThatHoldAVerb(t *testing.T) {
 	w := newWorld(t)
 	w.project.Environments[2].Cloud = []policy.Cloud{{Provider: "azure", ID: "shop-live"}}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lexicon"
 )
 
 // InCheckout follows commands on another machine that has checked out the repository at root, as a CI service does,
@@ -22,15 +23,19 @@ func InCheckout(c *Call, root string, follow func(there *Call)) Report {
 	checkout := &machine{Trace: inner, written: maps.Clone(c.on.written)}
 	there := Aside(c).in(&machine{Trace: inner, away: true, remote: true, mounts: []mount{{root, root, checkout}}})
 	there.Dir, there.Stdin, there.Env = root, nil, there.Env.With(bash.Value{Name: "CI", Text: "true", Origin: bash.Origin{Kind: bash.Automatic}})
+	there.process.Via, there.Action = nil, ""
 	follow(there)
 	return inner.Report
 }
 
-// committed hides the files of variables that by convention stay out of a repository.
+// committed hides what by convention stays out of a repository: files of variables, and the links that tools make on a laptop.
 type committed struct{ Files }
 
 func isPrivate(file string) bool {
 	name := path.Base(file)
+	if lexicon.In(".vercel .netlify .temp .terraform", path.Base(path.Dir(file))) {
+		return true
+	}
 	return name == ".env" || name == ".envrc" || strings.HasPrefix(name, ".env.") && strings.HasSuffix(name, ".local")
 }
 

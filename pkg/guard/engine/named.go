@@ -174,7 +174,8 @@ func selectedStage(c *Call, args *flags.Args) []Target {
 		return nil
 	}
 	stages, variables := args.All(stageFlags), "RAILS_ENV MIX_ENV DEPLOY_ENV STAGE"
-	if has("deploy release promote rollback ship rollout migrate provision") {
+	onlyShows := lexicon.In("list ls status history logs", lastWord(args.Operand(0))) // as in deploy:list
+	if has("deploy release promote rollback ship rollout migrate provision") && !onlyShows {
 		stages = strings.Split(strings.Join(args.Words(), ":"), ":")
 		for _, flag := range args.Flags {
 			if !flag.HasValue {
@@ -183,8 +184,8 @@ func selectedStage(c *Call, args *flags.Args) []Target {
 		}
 		variables += " APP_ENV ENV ENVIRONMENT"
 	}
-	if stage := stageBesideVerb(args); len(c.Map().Stage(stage)) > 0 && !c.isKnown() && !strings.Contains(c.Argv[0], "/") {
-		stages = append(stages, stage)
+	if !onlyShows {
+		stages = append(stages, stageBesideVerb(c, args.Operands)...)
 	}
 	if alias, isAlias := strings.CutPrefix(args.Operand(0), "@"); isAlias {
 		stages = append(stages, alias[strings.LastIndex(alias, ".")+1:])
@@ -201,16 +202,20 @@ func selectedStage(c *Call, args *flags.Args) []Target {
 	return targets
 }
 
-// stageBesideVerb gives the word that may be a stage in `TOOL production restart` and `TOOL restart production`.
-func stageBesideVerb(args *flags.Args) string {
-	const operating lexicon.Set = "restart refresh scale update upgrade apply push publish destroy stop console ssh shell exec"
-	switch {
-	case operating.Has(args.Operand(0)):
-		return args.Operand(1)
-	case operating.Has(args.Operand(1)), args.Operand(1) == "run", lexicon.In("set unset", args.Operand(2)):
-		return args.Operand(0)
+// stageBesideVerb gives the stage in `tool production restart` and `tool restart production`.
+func stageBesideVerb(c *Call, operands []string) (stages []string) {
+	verbs := lexicon.Words(strings.Join(slices.DeleteFunc(slices.Clone(operands[:min(len(operands), 3)]), func(word string) bool {
+		return strings.Contains(word, "/")
+	}), " "))
+	changes := func(word string) bool {
+		return lexicon.In("run exec command console shell tinker ssh up down", word) || lexicon.IsChangingVerb(word) && word != "switch"
 	}
-	return ""
+	for _, operand := range operands[:min(len(operands), 2)] {
+		if slices.ContainsFunc(verbs, changes) && len(c.Map().Stage(operand)) > 0 {
+			stages = append(stages, operand)
+		}
+	}
+	return stages
 }
 
 // NamedInVariables gives the environments that are named in the variables which the command itself passes on.
@@ -276,3 +281,5 @@ func NamedInValues(c *Call, values []bash.Value) []Target {
 	}
 	return targets
 }
+
+func lastWord(name string) string { return name[strings.LastIndexAny(name, ":-_.")+1:] }

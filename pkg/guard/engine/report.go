@@ -84,7 +84,7 @@ func (c *Call) record(rule string, capability policy.Capability, effect policy.E
 		c.on.add(touch)
 	}
 	elsewhere := false
-	for _, target := range withinShared(targets) {
+	for _, target := range c.withinShared(targets) {
 		note(target, cmp.Or(capability, target.Capability))
 		c.on.mention(target.Name) // what the program prints may aim a later one
 		elsewhere = elsewhere || target.Kind != policy.NameStage && !target.isPresumed()

@@ -105,9 +105,10 @@ func Narrow(targets []Target, part string) []Target {
 	return slices.DeleteFunc(slices.Clone(targets), func(target Target) bool { return !slices.Contains(names, target.Name) })
 }
 
-// withinShared settles a cloud account or a machine that several environments share, where a stage or a resource picks some of them.
-func withinShared(targets []Target) []Target {
-	if len(targets) < 3 {
+// withinShared settles a cloud account or a machine that several environments share: a stage or a resource picks some of them,
+// and the name of some other stage than live leaves live out.
+func (c *Call) withinShared(targets []Target) []Target {
+	if len(targets) < 2 {
 		return targets
 	}
 	sharers := map[string][]string{} // by project and name
@@ -118,14 +119,21 @@ func withinShared(targets []Target) []Target {
 		}
 	}
 	shared := func(t Target) bool { return t.Kind != policy.NameStage && len(sharers[t.Project+" "+t.Name.Name]) > 1 }
-	picked := map[string]bool{} // by project and environment
+	if !slices.ContainsFunc(targets, shared) {
+		return targets
+	}
+	picked := map[string]bool{} // by project, and by project and environment
 	for _, t := range targets {
 		if !shared(t) {
-			picked[t.Project+" "+t.Environment] = true
+			picked[t.Project], picked[t.Project+" "+t.Environment] = true, true
 		}
 	}
+	// A database in a shared account, such as Firestore, is as a rule the only one.
+	isOther := (c.Program.Capability == policy.CapDeploy || c.Program.Capability == policy.CapSSH) && NamesOtherStage(c)
 	return slices.DeleteFunc(slices.Clone(targets), func(t Target) bool {
-		isPicked := func(environment string) bool { return picked[t.Project+" "+environment] }
-		return shared(t) && !isPicked(t.Environment) && slices.ContainsFunc(sharers[t.Project+" "+t.Name.Name], isPicked)
+		if picked[t.Project] {
+			return shared(t) && !picked[t.Project+" "+t.Environment]
+		}
+		return shared(t) && isOther && c.on.snap.IsLive(t.Name)
 	})
 }

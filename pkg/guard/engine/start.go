@@ -34,7 +34,7 @@ func (c *Call) Step(name string) *Call {
 
 // Remote gives the call as it goes on in a remote machine that is part of targets. Getting there is a read.
 func (c *Call) Remote(targets []Target) *Call {
-	targets = withinShared(targets)
+	targets = c.withinShared(targets)
 	if len(targets) == 0 && c.actsOnUnmappedPlace() {
 		targets = c.intendedStage()
 	}

@@ -36,14 +36,15 @@ func (c *Call) saysItDeploys() bool {
 	if c.isKnown() {
 		return c.Program.Capability == policy.CapDeploy && c.account.effect > policy.Read && len(c.verb) > 0 && c.verb[0] == "deploy"
 	}
-	return c.Operand(0) == "deploy" && !lexicon.In(deploysElsewhere, c.Name) && !c.Has("--dry-run --dryrun --help -h --local")
+	return (c.Operand(0) == "deploy" || c.Operand(1) == "promote") && !lexicon.In(deploysElsewhere, c.Name) && !c.Has("--dry-run --dryrun --help -h --local")
 }
 
-// NamesOtherStage reports whether a call's words, or a variable that picks a stage, speak of some other place than live.
+// NamesOtherStage reports whether a call's words, a variable that picks a stage, or the task that it is part of, speak of some other place than live.
 func NamesOtherStage(c *Call) bool {
 	var names []string
-	for i, word := range c.Argv[1:] {
-		if stage := givenStage(c.Argv[i], word); stage != "" && !bash.HasHole(stage) && len(c.Map().Stage(stage)) == 0 && !policy.LooksLive(stage) {
+	for i, word := range c.Argv[min(1, len(c.Argv)):] {
+		if stage := givenStage(c.Argv[i], word); stage != "" && !bash.HasHole(stage) && len(c.Map().Stage(stage)) == 0 &&
+			!policy.LooksLive(stage) && !lexicon.In("main master mainnet primary", stage) {
 			return true
 		}
 		if word = word[strings.IndexByte(word, '=')+1:]; strings.Contains(word, "://") {
@@ -51,12 +52,17 @@ func NamesOtherStage(c *Call) bool {
 		}
 		if !strings.ContainsAny(word, "{ ") {
 			names = append(names, word)
+		} else if c.Program.Capability == policy.CapSSH { // the command that it runs there
+			names = append(names, strings.Fields(strings.ReplaceAll(word, "/dev/", " "))...)
 		}
 	}
 	for _, value := range c.Env.Own() {
 		if name := lexicon.Words(value.Name); len(name) > 0 && lexicon.In("env environment stage", name[len(name)-1]) && !IsEveryday(value) {
 			names = append(names, value.Text)
 		}
+	}
+	for _, p := range c.on.purposes { // such as the script deploy:staging
+		names = append(names, slices.DeleteFunc(p.stageWords(), lexicon.Set("test tests stage").Has)...)
 	}
 	return !slices.ContainsFunc(names, policy.LooksLive) && slices.ContainsFunc(names, func(name string) bool {
 		return name != "--stage" && (policy.LooksNotLive(name) || policy.HintsAtOtherStage(name))

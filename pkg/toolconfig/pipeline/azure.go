@@ -29,7 +29,7 @@ func azureJobs(file serviceFile, event Event) []Job {
 	budget := maxJobs * 4
 	s := azureScope{serviceFile: file, event: event, dir: path.Dir(hostpath.Join(file.root, file.name)), budget: &budget}
 	s.variables = []toolconfig.Variable{
-		{Name: "Build.SourceBranch", Value: event.fullRef()}, {Name: "Build.SourceBranchName", Value: path.Base(event.Ref)},
+		{Name: "Build.SourceBranch", Value: event.FullRef()}, {Name: "Build.SourceBranchName", Value: path.Base(event.Ref)},
 		{Name: "Build.Reason", Value: "IndividualCI"},
 	}
 	s.job.ID = "job"
@@ -60,9 +60,9 @@ func azureTriggers(trigger toolconfig.Document, event Event) bool {
 	if len(wanted) == 0 {
 		wanted = []string{"refs/heads/*"}
 	}
-	kind := strings.TrimSuffix(event.fullRef(), event.Ref)
+	kind := strings.TrimSuffix(event.FullRef(), event.Ref)
 	wanted = slices.DeleteFunc(wanted, func(ref string) bool { return !strings.HasPrefix(ref, kind) })
-	return len(wanted) > 0 && isSelected(event.fullRef(), wanted, listed("exclude"), matches)
+	return len(wanted) > 0 && isSelected(event.FullRef(), wanted, listed("exclude"), matches)
 }
 
 func (s azureScope) lookup(name string) string {

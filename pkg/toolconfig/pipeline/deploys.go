@@ -49,6 +49,9 @@ func (j Job) Deploys() bool {
 	if j.isSideshow() {
 		return false
 	}
+	if j.isNamedForDeploying() {
+		return true
+	}
 	isCalledDeploy := j.Environment != "" || hasAny(Words(j.Labels...), "deploy deployment deploys ship rollout cd release promote")
 	return slices.ContainsFunc(j.Steps, func(step Step) bool {
 		if hasAny(Words(step.Name), sideshows) {
@@ -58,6 +61,19 @@ func (j Job) Deploys() bool {
 			!hasAny(Words(step.Name), "deployment deployments summary")
 		return step.Deploys() || !j.onlyTests() && (saysSo || (isCalledDeploy || hasAny(Words(step.Name), "deploy")) && rollsOut(step.Run))
 	})
+}
+
+// isNamedForDeploying goes by the job's own key, for one whose steps hand the work to some other repository or service.
+func (j Job) isNamedForDeploying() bool {
+	words := Words(j.ID)
+	handsOver := slices.ContainsFunc(j.Steps, func(s Step) bool { return strings.Contains(s.Uses, "/.github/workflows/") })
+	return hasAny(words, "deploy promote") && (handsOver || hasAny(words, "prod production")) &&
+		!hasAny(words, "check test tests notify comment summary status build pre gate should plan validate prepare verify")
+}
+
+// HoldsKeysToData reports whether a job is given a secret that opens a database or a machine.
+func (j Job) HoldsKeysToData() bool {
+	return hasAny(Words(j.Secrets...), "database db postgres mysql mongo mongodb supabase kubeconfig firebase")
 }
 
 // OnlyLooks reports whether a job is named as one that plans or checks. Such a job declares an environment to get at its secrets.
@@ -76,7 +92,11 @@ func (j Job) onlyTests() bool {
 	return hasAny(words, "test tests e2e lint check integration") && !hasAny(words, "deploy")
 }
 
-func rollsOut(script string) bool {
+func rollsOut(script string) bool { return len(DeployLines(script)) > 0 }
+
+// DeployLines gives the lines of a script that roll something out.
+func DeployLines(script string) (lines []string) {
+	script = strings.ReplaceAll(script, "\\\n", " ")
 	for line := range strings.Lines(script) {
 		words := Words(line)
 		if len(words) == 0 || strings.HasPrefix(strings.TrimSpace(line), "#") || words[0] == "echo" ||
@@ -85,9 +105,10 @@ func rollsOut(script string) bool {
 		}
 		for command := range strings.SplitSeq(deployCommands, "|") {
 			if strings.Contains(" "+strings.Join(words, " ")+" ", " "+command+" ") {
-				return true
+				lines = append(lines, line)
+				break
 			}
 		}
 	}
-	return false
+	return lines
 }

@@ -50,7 +50,7 @@ func droneAllows(conditions toolconfig.Document, event Event) bool {
 		return isSelected(value, append(filter.Texts(), filter.Get("include").Texts()...), filter.Get("exclude").Texts(), matchesFilter)
 	}
 	if event.Kind == Tag {
-		return passes("event", "tag") && passes("ref", event.fullRef()) && passes("status", "success")
+		return passes("event", "tag") && passes("ref", event.FullRef()) && passes("status", "success")
 	}
-	return passes("event", "push") && passes("ref", event.fullRef()) && passes("status", "success") && passes("branch", event.Ref)
+	return passes("event", "push") && passes("ref", event.FullRef()) && passes("status", "success") && passes("branch", event.Ref)
 }

@@ -52,6 +52,7 @@ func (r *githubRun) workflow(w workflow, c context, outer Job, depth int) {
 	outer.Labels = append(slices.Clip(outer.Labels), strings.TrimSuffix(path.Base(w.file), path.Ext(w.file)), w.Get("name").Text())
 	c.env, c.results, c.outputs = nil, map[string]string{}, map[string]string{}
 	c = c.withEnv(w.Get("env"))
+	outer.SharedVariables = len(c.env)
 	var runs func(id string) bool
 	runs = func(id string) bool {
 		key, job := strings.ToLower(id), w.Get("jobs", id)
@@ -137,6 +138,9 @@ func (r *githubRun) appendSteps(steps []Step, list toolconfig.Document, outer co
 			Shell: cmp.Or(item.Get("shell").Text(), defaults.Shell), Dir: cmp.Or(c.fill(item.Get("working-directory").Text()), defaults.Dir),
 			With: c.variables(item.Get("with")), Env: c.env,
 		}
+		if isWrapper(step.Uses) {
+			step.Run, step.Uses = step.Input("runCmd", "run", "command", "script"), ""
+		}
 		if action := r.ownAction(uses); action.Get("runs", "steps").Exists() && depth < maxNesting {
 			steps = r.appendSteps(steps, action.Get("runs", "steps"), c.withInputs(action.Get("inputs"), step.With), Step{}, depth+1)
 		} else {
@@ -144,6 +148,12 @@ func (r *githubRun) appendSteps(steps []Step, list toolconfig.Document, outer co
 		}
 	}
 	return steps
+}
+
+// isWrapper knows the actions that only run the script which they are given: again and again, or in some container or shell.
+func isWrapper(action string) bool {
+	return action == "devcontainers/ci" || hasAny(Words(action), "retry wretry xvfb") || strings.HasSuffix(action, "docker-run-action") ||
+		strings.HasSuffix(action, "nix-shell-action")
 }
 
 func (r *githubRun) ownAction(uses string) toolconfig.Document {

@@ -72,6 +72,8 @@ type Job struct {
 	// Secrets are the names of the secrets and variables of the CI service that it uses.
 	Secrets []string
 	Steps   []Step
+	// SharedVariables is how many of each step's first variables are the workflow's, and so are set for its other jobs too.
+	SharedVariables int
 }
 
 // Step is a script, or else the use of an action or workflow that lies in another repository.

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -42,6 +43,10 @@ func (p *Pipelines) readServiceFiles() (files []serviceFile) {
 			}
 		}
 	}
+	for _, file := range p.fs.Glob(hostpath.Join(toolconfig.QuoteGlob(p.root), "Jenkinsfile*")) {
+		text, _ := p.fs.ReadFile(file)
+		files = append(files, serviceFile{Pipelines: p, service: service{started: jenkinsJobs}, name: filepath.Base(file), text: text})
+	}
 	return files
 }
 
@@ -60,7 +65,7 @@ func (p *Pipelines) serviceJobs(event Event) (jobs []Job) {
 
 // branches gives the names under every key that may list a branch. One too many only costs a look at what it starts.
 func (f serviceFile) branches() []string {
-	names := append(quotedBranches(f.text), f.Get("pipelines", "branches").Keys()...)
+	names := slices.Concat(quotedBranches(f.text), jenkinsBranches(f.text), f.Get("pipelines", "branches").Keys())
 	budget := maxJobs * 16
 	var visit func(node toolconfig.Document, listsBranches bool)
 	visit = func(node toolconfig.Document, listsBranches bool) {
@@ -88,8 +93,9 @@ func (e Event) branchAndTag() (branch, tag string) {
 	return when(e.Kind != Tag, e.Ref), when(e.Kind == Tag, e.Ref)
 }
 
-func (e Event) fullRef() string {
-	if e.Kind == Tag {
+// FullRef gives git's whole name for the event's branch or tag.
+func (e Event) FullRef() string {
+	if e.isAboutTag() {
 		return "refs/tags/" + e.Ref
 	}
 	return "refs/heads/" + e.Ref

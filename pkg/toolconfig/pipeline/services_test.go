@@ -120,3 +120,25 @@ func TestAPipelineThatHoldsItselfEnds(t *testing.T) {
 		}
 	}
 }
+
+func TestJenkinsStagesAndConditions(t *testing.T) {
+	const file = `pipeline { environment {
+	APP = 'shop'
+} stages {
+  stage('check') { steps { sh 'make test' } }
+  stage('stage') { when { anyOf { branch 'develop'; branch 'fix/*' } } steps { sh "cap staging deploy" } }
+  stage('others') { when { not { branch 'main' } } steps { sh 'true' } }
+  stage('release') { when { tag "v*" } stages { stage('inner') { when { buildingTag() } steps { sh '''fly deploy -a ${env.APP}''' } } } }
+  stage('approve') { when { branch 'next' } steps {
+    input 'Go?'
+  } }
+  stage('held') { when { branch 'next' } steps { sh 'cap production deploy' } }
+} }`
+	files := toolconfig.Files{"/r/Jenkinsfile": file}
+	expect(t, files, expectation{push("main"), "check"}, expectation{push("fix/a"), "stage others"}, expectation{push("next"), "others"},
+		expectation{tag("v1"), "others release inner"}, expectation{tag("rc1"), "others"})
+	step := pipeline.Read(files, "/r").Started(tag("v1"))[2].Steps[0]
+	if step.Run != "fly deploy -a ${APP}" || step.Env[0].Value != "shop" {
+		t.Errorf("the inner stage runs %+v", step)
+	}
+}

@@ -104,7 +104,7 @@ func AWSTarget(c *engine.Call) []engine.Target {
 	}
 	words := slices.Clone(c.Operands)
 	for _, flag := range c.Flags {
-		if flag.HasValue && !lexicon.In(awsTextFlags, flag.Name) {
+		if flag.HasValue && !lexicon.In(awsTextFlags, flag.Name) && flag.Value != profile.Text {
 			words = append(words, flag.Value)
 		}
 	}

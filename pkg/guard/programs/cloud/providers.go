@@ -64,6 +64,8 @@ func transferBetween(c *engine.Call, effect policy.Effect, verbWords int, find f
 	c.Reach(policy.Read, find(c))
 	if last := len(operands) - 1; last > 0 && (parse.IsURL(operands[last]) || strings.HasPrefix(operands[last], bash.Hole)) {
 		c.Operands = operands[last:]
+		// The stage of a source says nothing of where the copy goes.
+		c.Argv = slices.DeleteFunc(slices.Clone(c.Argv), func(word string) bool { return slices.Contains(operands[:last], word) })
 		c.Reach(effect, find(c))
 	}
 }

@@ -113,9 +113,12 @@ func isTag(c *engine.Call, name string) bool {
 	if name == c.Selected(newTag).Text || slices.Contains(repo.Tags(c), name) {
 		return true
 	}
+	return looksLikeVersion(name) && !strings.Contains(name, "/") && !slices.Contains(repo.Branches(c), name)
+}
+
+func looksLikeVersion(name string) bool {
 	before, _, isDotted := strings.Cut(name, ".")
-	isVersion := isDotted && strings.TrimRightFunc(before, unicode.IsDigit) != before && !strings.Contains(name, "/")
-	return isVersion && !slices.Contains(repo.Branches(c), name)
+	return isDotted && strings.TrimRightFunc(before, unicode.IsDigit) != before
 }
 
 // maxTagShapes bounds the kinds of tag that one push is judged for.

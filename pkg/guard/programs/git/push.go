@@ -2,6 +2,7 @@ package git
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -123,6 +124,9 @@ func pushRef(c *engine.Call, repository, refspec, current string) {
 	if !isDeleted && effect != policy.Read && branch != "" {
 		ref := strings.ReplaceAll(strings.TrimPrefix(branch, "refs/heads/"), "*", pipeline.Unknown)
 		targets = append(targets, startedBy(c, repository, pipeline.Event{Kind: pipeline.Push, Ref: ref})...)
+		if !mapped && branch != current && looksLikeVersion(path.Base(branch)) && !slices.Contains(Repository(c).Branches(c), branch) {
+			targets = append(targets, startedBy(c, repository, pipeline.Event{Kind: pipeline.Tag, Ref: ref})...) // release/1.2 may be either
+		}
 	}
 	if len(targets) == 0 {
 		targets = branchNamedLive(c, repository, branch)

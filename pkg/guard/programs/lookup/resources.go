@@ -20,6 +20,7 @@ func Resources(c *engine.Call, provider string, words []string) []engine.Target 
 		} else if parse.IsLocalPath(word) || bash.HasHole(word) || strings.Contains(word, "=") {
 			continue
 		}
+		word = word[strings.IndexByte(word, '=')+1:] // of stage=prod, only the value says anything
 		ids := []string{word}
 		if strings.HasPrefix(word, "arn:") || strings.HasPrefix(word, "projects/") || strings.ContainsAny(word, ":/") && provider == "gcp" {
 			ids = append(ids, strings.FieldsFunc(word, func(r rune) bool { return r == ':' || r == '/' })...)
