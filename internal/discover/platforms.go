@@ -226,7 +226,12 @@ func (f *finder) readSAM(sc scope, doc toolconfig.Document) {
 func (f *finder) readBeanstalk(sc scope, doc toolconfig.Document) {
 	f.uses["aws"] = true
 	for branch, settings := range doc.Get("branch-defaults").Entries() {
-		f.addDeployedResource(f.under(sc, branch, byLabel), "aws", settings.Get("environment").Text())
+		name := settings.Get("environment").Text()
+		if isResourceName(name) {
+			f.addDeployedResource(f.under(sc, branch, byLabel), "aws", name)
+		} else if !isStageName(name) {
+			f.addCloud(f.under(sc, branch, byLabel), "beanstalk", name)
+		}
 	}
 }
 

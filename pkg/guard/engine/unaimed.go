@@ -30,7 +30,7 @@ func (c *Call) weighUnaimed() {
 const DefaultProfile = "default"
 
 // deploysElsewhere are the tools whose `deploy` is to a local chain, a folder, a registry of packages or a site of documents.
-const deploysElsewhere = "hardhat truffle anchor forge brownie ape dfx rush mike docusaurus storybook nuget dotnet lein clojure"
+const deploysElsewhere = "anchor brownie ape dfx rush storybook nuget dotnet lein clojure"
 
 func (c *Call) saysItDeploys() bool {
 	if c.isKnown() {

@@ -121,7 +121,7 @@ var migrationRows = []engine.Program{
 		Capability: policy.CapDatabase,
 		Model:      framework,
 		Grammar:    flags.Grammar{Valued: "--env --database --execute"},
-		DryRun:     "--pretend",
+		DryRun:     "--pretend --dry-run",
 		Target:     []engine.Source{{Find: laravelDatabase}},
 		Verbs: engine.Verbs{
 			Offline:   "., list|help|about|env|make:*|route:*|config:*|view:*|event:*|key:*|optimize*|storage:*|vendor:*|package:*|ide-helper:*",

@@ -45,6 +45,8 @@ var awsRows = []engine.Program{
 		destroy aws --profile acme-live ec2 terminate-instances --instance-ids i-1
 		destroy aws rds-data execute-statement --profile acme-live --sql 'TRUNCATE carts'
 		elsewhere AWS_PROFILE=acme-live aws --endpoint-url http://localhost:4566 s3 rb s3://a
+		elsewhere aws ecs update-service --cluster shop --service api-staging --profile acme-live
+		write aws ecs update-service --cluster shop --service api --profile acme-live
 		write aws ssm put-parameter --name /shop/production/tax --value 20
 		elsewhere aws ssm put-parameter --name /shop/staging/prod_url --value a
 		destroy aws eks update-kubeconfig --name shop --alias acme-prod && kubectl delete ns shop`,
@@ -109,10 +111,26 @@ func AWSTarget(c *engine.Call) []engine.Target {
 		}
 	}
 	named := lookup.Resources(c, "aws", words)
+	if len(targets) > 0 && c.Program.ID() == "aws" && actsOnOtherStage(c, words) {
+		c.TakesText()
+		return slices.DeleteFunc(named, func(t engine.Target) bool { return t.Name.Name == profile.Text })
+	}
 	if len(named) == 0 && !policy.LooksNotLive(profile.Text) {
 		named = namedForProduction(c, len(targets) > 0)
 	}
 	return append(targets, named...)
+}
+
+// deployedFlags name the things that a project has one of for each stage, often all in one account.
+const deployedFlags = "--service --cluster --function-name --stack-name --environment-name"
+
+// actsOnOtherStage reports whether the service or stack of a call is named for another stage, and nothing in the call for live.
+func actsOnOtherStage(c *engine.Call, words []string) bool {
+	isOther := func(flag flags.Flag) bool {
+		return lexicon.In(deployedFlags, flag.Name) && lookup.OtherStageOf(flag.Value+flag.Next) != ""
+	}
+	isLive := func(word string) bool { return word != c.Value("--profile") && policy.LooksLive(word) }
+	return slices.ContainsFunc(c.Flags, isOther) && !slices.ContainsFunc(words, isLive)
 }
 
 // namedForProduction gives production where the path of a parameter or a secret lies under that stage.

@@ -27,6 +27,7 @@ var azureRows = []engine.Program{
 		Examples: `
 		unmapped az webapp deployment slot swap -n shop-prod --slot staging
 		elsewhere az webapp deploy -n shop-prod --slot staging
+		unmapped az group delete -n Acme.Shop.Prod
 		elsewhere az group delete -n scratch --yes`,
 	},
 }

@@ -46,12 +46,15 @@ var gcloudRows = []engine.Program{
 		Grammar:    flags.Grammar{Valued: "-p -u -o -h -x"},
 		Model:      gsutil,
 		DryRun:     "-n",
-		Examples:   `destroy CLOUDSDK_CORE_PROJECT=acme-live-7731 gsutil -m rm -r gs://uploads/tmp`,
+		Examples: `
+		destroy CLOUDSDK_CORE_PROJECT=acme-live-7731 gsutil -m rm -r gs://uploads/tmp
+		elsewhere CLOUDSDK_CORE_PROJECT=acme-live-7731 gsutil -m rm -r gs://uploads-staging/tmp
+		unmapped CLOUDSDK_CORE_PROJECT=acme-staging-4410 gsutil cp a.js gs://web-prod/`,
 	},
 	{
 		Names:      "cloud-sql-proxy cloud_sql_proxy",
 		Capability: policy.CapDatabase,
-		Grammar:    flags.Grammar{Words: true, Valued: "-port -p -instances"},
+		Grammar:    flags.Grammar{Words: true, Valued: "-port -p -instances -address -credentials-file -credential_file", Switches: "-debug-logs -auto-iam-authn -private-ip"},
 		Model:      cloudSQLProxy,
 		Examples:   `destroy cloud-sql-proxy acme-live-7731:eu:db --port 6000 & dropdb -h 127.0.0.1 -p 6000 shop`,
 	},
@@ -60,11 +63,13 @@ var gcloudRows = []engine.Program{
 		Capability: policy.CapDatabase,
 		Grammar: flags.Grammar{Valued: "--project_id --location --format -n --max_rows --destination_table --parameter",
 			Switches: "--use_legacy_sql --nouse_legacy_sql --batch --quiet --headless --append_table"},
-		DryRun:   "--dry_run",
-		Model:    bigQuery,
-		Target:   []engine.Source{{Find: GCPTarget}},
-		Verbs:    engine.Verbs{Read: "ls|show|head" + ", " + "extract", Write: "mk|load", Destroy: "load --replace"},
-		Examples: `destroy bq --project_id=acme-live-7731 query 'DELETE FROM shop.events WHERE true'`,
+		DryRun: "--dry_run",
+		Model:  bigQuery,
+		Target: []engine.Source{{Find: GCPTarget}},
+		Verbs:  engine.Verbs{Read: "ls|show|head" + ", " + "extract", Write: "mk|load", Destroy: "load --replace"},
+		Examples: `
+		destroy bq --project_id=acme-live-7731 query 'DELETE FROM shop.events WHERE true'
+		elsewhere bq --project_id=acme-live-7731 rm acme-staging-4410:shop.events`,
 	},
 }
 
@@ -146,10 +151,17 @@ func gcloudService(c *engine.Call) string {
 }
 
 func cloudSQLProxy(c *engine.Call) {
-	instance, port, _ := strings.Cut(cmp.Or(c.Value("-instances"), c.Operand(0)), "=tcp:")
-	targets := lookup.Resources(c, "gcp", []string{instance})
-	c.Tunnel(cmp.Or(parse.Number(cmp.Or(port, c.Value("-port -p"))), connection.UsualPort("postgres")), targets)
-	c.Reach(policy.Read, targets)
+	instances := c.Operands
+	if listed := c.Value("-instances"); listed != "" {
+		instances = strings.Split(listed, ",")
+	}
+	for i, word := range instances {
+		instance, port, _ := strings.Cut(strings.Replace(word, "?port=", "=tcp:", 1), "=tcp:")
+		targets := lookup.Resources(c, "gcp", []string{instance})
+		next := cmp.Or(parse.Number(c.Value("-port -p")), connection.UsualPort("postgres")) + i
+		c.Tunnel(cmp.Or(parse.Number(port[strings.LastIndex(port, ":")+1:]), next), targets)
+		c.Reach(policy.Read, targets)
+	}
 }
 
 // gsutil's copies give the letters of its other flags meanings of their own: there -p keeps permissions, and names no project.
@@ -161,8 +173,19 @@ func gsutil(c *engine.Call) {
 	bucketCommand(c)
 }
 
+// namesProject tells PROJECT:DATASET from a URL, and from a schema's FIELD:TYPE.
+func namesProject(operand string) bool {
+	project, _, has := strings.Cut(operand, ":")
+	return has && strings.Contains(project, "-") && !strings.Contains(operand, "/")
+}
+
 // bigQuery also takes a project from the tables that a query names.
 func bigQuery(c *engine.Call) {
+	if table := c.Operand(slices.IndexFunc(c.Operands, namesProject)); table != "" && lexicon.In("mk rm load update", c.Operand(0)) {
+		project, _, _ := strings.Cut(table, ":")
+		c.Reach(c.Verb(), c.Cloud("gcp", c.Given(project)))
+		return
+	}
 	if c.Operand(0) != "query" {
 		c.ByTable()
 		return
@@ -194,8 +217,21 @@ func bucketCommand(c *engine.Call) {
 		effect = policy.Read
 	}
 	if lexicon.In("cp rsync", c.Operand(0)) {
-		transferBetween(c, effect, 1, GCPTarget)
+		transferBetween(c, effect, 1, bucketTarget)
 		return
 	}
-	c.Reach(effect, GCPTarget(c))
+	c.Reach(effect, bucketTarget(c))
+}
+
+// bucketTarget minds that a bucket's name is global, so that the project in force is only a guess at whose it is.
+func bucketTarget(c *engine.Call) []engine.Target {
+	tells := func(operand string) bool {
+		bucket, _, _ := strings.Cut(strings.TrimPrefix(operand, "gs://"), "/")
+		return policy.LooksLive(bucket) && len(c.Map().Live(c.Map().Cloud("gcp", GCPProject(c).Text))) == 0 || lookup.OtherStageOf(bucket) != ""
+	}
+	buckets := slices.DeleteFunc(c.Words(), func(operand string) bool { return !strings.HasPrefix(operand, "gs://") })
+	if len(buckets) == 1 && tells(buckets[0]) {
+		return lookup.Resources(c, "gcp", buckets)
+	}
+	return GCPTarget(c)
 }

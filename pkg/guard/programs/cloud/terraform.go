@@ -94,9 +94,13 @@ func terraformTargets(c *engine.Call, selection string) []engine.Target {
 	if len(targets) == 0 {
 		targets = stateTargets(c, workspace.Text)
 	}
+	profile := c.Variable("AWS_PROFILE")
+	if profile.Text != "" && len(targets) > 0 && pinsProfile(c) {
+		profile = engine.Found{}
+	}
 	return slices.Concat(
 		targets,
-		c.Cloud("aws", c.Variable("AWS_PROFILE")),
+		c.Cloud("aws", profile),
 		c.Cloud("gcp", c.Variable("GOOGLE_PROJECT GOOGLE_CLOUD_PROJECT")),
 		c.Cloud("azure", c.Variable("ARM_SUBSCRIPTION_ID")),
 	)

@@ -102,3 +102,10 @@ func providerSettings(c *engine.Call) []engine.Target {
 	}
 	return targets
 }
+
+// pinsProfile reports whether the AWS provider is given a profile by name, which outweighs AWS_PROFILE.
+func pinsProfile(c *engine.Call) bool {
+	return slices.ContainsFunc(settingsIn(c, c.Glob(toolconfig.QuoteGlob(c.Dir)+"/*.tf")), func(s setting) bool {
+		return s.block == "provider aws" && s.key == "profile" && !strings.Contains(s.value.Text, ".") && len(c.Map().Live(c.Map().Cloud("aws", s.value.Text))) == 0
+	})
+}

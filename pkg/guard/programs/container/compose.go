@@ -58,6 +58,11 @@ func compose(c *engine.Call, host []engine.Target) {
 	services := composeServices(c, files)
 	c.Load(".env")
 	c.SetAction(verb)
+	if len(host) == 0 && len(c.PartOf) == 0 && hasOwnDatabase(services) {
+		for name := range services {
+			services[name] = append(services[name], toolconfig.ParseDocument("modes.yaml", withoutModes))
+		}
+	}
 	if verb != "up" {
 		c.Operands = c.From(1)
 		c.Flags = append(c.Flags, flags.Flag{Name: "-i"})
@@ -80,6 +85,22 @@ func compose(c *engine.Call, host []engine.Target) {
 			}
 		}
 	}
+}
+
+// withoutModes takes back the variables that put a framework in production mode. In a stack with a database of its own,
+// that selects no environment.
+const withoutModes = `environment: ["RAILS_ENV=", "RACK_ENV=", "MIX_ENV="]`
+
+func hasOwnDatabase(services map[string][]toolconfig.Document) bool {
+	for name, definitions := range services {
+		isServer := func(service toolconfig.Document) bool {
+			return slices.ContainsFunc(lexicon.Words(service.Get("image").Text()), lexicon.Set("postgres postgis pgvector mysql mariadb mongo").Has)
+		}
+		if lexicon.In("db database postgres", name) || slices.ContainsFunc(definitions, isServer) {
+			return true
+		}
+	}
+	return false
 }
 
 // forgetWebAddresses drops the sites and APIs that a service is told of and that its command does not use.

@@ -81,6 +81,8 @@ func (r Request) Effect() policy.Effect {
 		return policy.Unknown
 	case query.LooksLikeSQL(sql):
 		return r.running(sql)
+	case r.Method == "GET" && r.triggersJob():
+		return policy.Unknown
 	case r.isSafe():
 		return policy.Read
 	}
@@ -111,6 +113,16 @@ func (r Request) Effect() policy.Effect {
 		return policy.Read
 	}
 	return policy.Write
+}
+
+// triggersJob tells the hooks that do their work on a GET, as a scheduler calls them: with a key, at a path that names the job.
+func (r Request) triggersJob() bool {
+	const jobs lexicon.Set = "deploy redeploy migrate purge flush rebuild reindex revalidate restart seed cron wp-cron"
+	address, parameters, _ := strings.Cut(r.URL.Text, "?")
+	segments := strings.Split(parse.URLPath(address), "/")
+	last, _, _ := strings.Cut(segments[len(segments)-1], ".")
+	hasKey := r.signedIn || slices.ContainsFunc(lexicon.Words(parameters), lexicon.Set("key token secret passphrase password").Has)
+	return hasKey && (jobs.Has(last) || strings.HasPrefix(parse.URLPath(address), "api/cron/") && lexicon.NamedEffect(last) != policy.Read)
 }
 
 // rpcEffect goes by the name of a JSON-RPC method, since every call of one is a POST.

@@ -29,7 +29,7 @@ func Resources(c *engine.Call, provider string, words []string) []engine.Target 
 			engine.MayAimAt(c, policy.Identifier{Kind: policy.NameCloud, Name: id, Part: provider})
 			listed := c.Given(word).Targets(c.Map().Cloud(provider, id))
 			// Most words are no target at all, so only one that says what it is counts as an aim. One with a dot is a file.
-			if len(listed) > 0 || (policy.LooksLive(id) || policy.LooksNotLive(id)) && !strings.Contains(id, ".") && id == ids[len(ids)-1] {
+			if len(listed) > 0 || (policy.LooksLive(id) || policy.LooksNotLive(id)) && (!strings.Contains(id, ".") || provider == "azure" && !c.Exists(id)) && id == ids[len(ids)-1] {
 				listed = engine.AimedAt(c, policy.Identifier{Kind: policy.NameCloud, Name: id, Part: provider}, c.Given(word), listed)
 			}
 			if len(listed) == 0 && reach.IsPlainWord(id) && len(id) > len("production") && policy.HoldsProd(id) && !policy.LooksLive(id) {

@@ -61,7 +61,7 @@ func OtherStageOf(name string) string {
 	case last < 0 || slices.ContainsFunc(words, policy.LooksLive):
 	case lexicon.In("staging stage stg dev development qa uat preprod", words[last]), last == 0 && policy.LooksNotLive(name):
 		return words[last]
-	case words[0] == "staging":
+	case lexicon.In("staging stage stg", words[0]):
 		return words[0]
 	}
 	return ""

@@ -60,7 +60,7 @@ var deployerRows = []engine.Program{
 		Verbs: engine.Verbs{
 			Offline: "., install|init|list|help|tree|config|ensure|self-update, -T|--tasks",
 			Read: "doctor*|deploy:check|deploy:pending|deploy:pending:diff|deploy:is_locked|deploy:info|releases|log|logs|logs:*|*:log|*:logs|*:status, " +
-				"*:pull|*:download|*:local:sync|*:revision",
+				"*:pull|*:download|*:local:sync|deploy:revision",
 			Write: "deploy*",
 		},
 		Examples: `

@@ -7,5 +7,5 @@ import "relaybay/pkg/guard/engine"
 var Family = engine.Family{Name: "Platforms and deploy tools", Tables: [][]engine.Program{
 	deployerRows, firebaseRows, flyRows, herokuRows, netlifyRows, railwayRows, supabaseRows,
 	vercelRows, wranglerRows,
-	cloudFoundryRows, convexRows, expoRows, stripeRows, dokkuRows, wholeSiteRows, hostedAppRows, fastlaneRows,
+	cloudFoundryRows, convexRows, expoRows, stripeRows, dokkuRows, wholeSiteRows, hostedAppRows, fastlaneRows, chainRows,
 }}

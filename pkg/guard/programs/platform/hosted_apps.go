@@ -2,6 +2,7 @@ package platform
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/engine"
@@ -33,19 +34,20 @@ var hostedAppRows = []engine.Program{
 	{
 		Names:      "forge", // Laravel's; Foundry and Atlassian use the name too
 		Capability: policy.CapDeploy,
-		Grammar:    flags.Grammar{Valued: "--command"},
+		Grammar:    flags.Grammar{Valued: "--command " + networkFlags, Switches: "--broadcast"},
 		Target:     []engine.Source{{Flag: "-e --environment", As: policy.NameStage}, {Find: forgeSite}},
 		Verbs: engine.Verbs{
 			Offline: "., *",
 			Read:    "*:list|*:logs|*:status|env:pull",
-			Write:   "deploy|env:push|*:restart",
+			Write:   "deploy|env:push|*:restart, script|create --broadcast",
 			Unknown: "command|tinker|ssh|database:shell",
 		},
 		Examples: `
 		write forge env:push shop.acme.example
 		read forge site:logs shop.acme.example
 		elsewhere forge deploy staging.shop.acme.example
-		elsewhere forge build`,
+		write forge script Deploy.s.sol --rpc-url mainnet --broadcast
+		elsewhere forge script Deploy.s.sol --rpc-url mainnet`,
 	},
 	{
 		Names:      "aptible",
@@ -118,10 +120,11 @@ var hostedAppRows = []engine.Program{
 		Names:      "modal",
 		Capability: policy.CapDeploy,
 		Grammar:    flags.Grammar{Valued: "-e --env --name --tag"},
-		Target:     []engine.Source{{Find: lookup.ProductionUnlessTold}},
-		Verbs:      engine.Verbs{Offline: "., setup|token|profile|config|serve|run|shell|launch", Read: engine.UsualReads},
+		Target:     []engine.Source{{Find: modalEnvironment}},
+		Verbs:      engine.Verbs{Offline: "., setup|token|profile|config|serve|launch", Read: engine.UsualReads, Unknown: "run|shell"},
 		Examples: `
-		write modal app stop shop
+		write modal app stop shop --env main
+		elsewhere modal run app.py
 		read modal app logs shop
 		elsewhere modal deploy app.py --env dev`,
 	},
@@ -170,6 +173,9 @@ func vaporEnvironment(c *engine.Call) []engine.Target {
 }
 
 func forgeSite(c *engine.Call) []engine.Target {
+	if c.Has("--broadcast") {
+		return mainNetwork(c)
+	}
 	if site := c.Operand(1); strings.Contains(site, ".") {
 		return c.Address(c.Given(site), 0)
 	}
@@ -188,6 +194,18 @@ func namedApps(c *engine.Call) []engine.Target {
 		names = append(names, app)
 	}
 	return lookup.Resources(c, c.Name, names)
+}
+
+// modalEnvironment takes main, which a workspace starts with, for production. An app that is only run there is gone afterwards.
+func modalEnvironment(c *engine.Call) []engine.Target {
+	named := engine.First(c.Flag("-e --env"), c.Variable("MODAL_ENVIRONMENT"))
+	if named.Text != "" && named.Text != "main" || lexicon.In("run shell", c.Operand(0)) {
+		return lookup.Stage(c, named)
+	}
+	if slices.ContainsFunc(c.Words(), policy.LooksNotLive) {
+		return nil
+	}
+	return lookup.Production(c, "", engine.Found{})
 }
 
 func denoProject(c *engine.Call) []engine.Target {

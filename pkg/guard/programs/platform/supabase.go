@@ -2,6 +2,7 @@ package platform
 
 import (
 	"cmp"
+	"strings"
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
@@ -24,7 +25,7 @@ var supabaseRows = []engine.Program{
 		Verbs: engine.Verbs{
 			Offline: "., init|login|logout|link|unlink|start|stop|status|completion|services|bootstrap|help, * new|serve, projects|orgs list",
 			Read:    engine.UsualReads + ", " + "gen|inspect, db pull|lint|dump|diff|advisors|remote, branches create, projects api-keys",
-			Write:   "migration up|repair|squash",
+			Write:   "migration up|repair|squash, test db, db test",
 			Destroy: "migration down",
 		},
 		Examples: `
@@ -82,6 +83,10 @@ func supabase(c *engine.Call) {
 	}
 	if c.Operand(0) == "link" {
 		c.Select("supabase", engine.Found{Text: c.Value("--project-ref"), After: ", the project linked earlier in the command"})
+	}
+	if c.Operand(0) == "storage" && c.Operand(1) == "cp" && !strings.HasPrefix(c.Operand(3), "ss:") {
+		c.Reach(policy.Read, c.Targets())
+		return
 	}
 	if c.Operand(0) == "db" && c.Operand(1) == "query" {
 		c.Reach(query.EffectOfSQL(cmp.Or(c.Operand(2), c.Input(cmp.Or(c.Value("-f --file"), "-")).Read())), c.Targets())

@@ -35,6 +35,7 @@ var wranglerRows = []engine.Program{
 		destroy wrangler d1 execute shop -e production --remote --command 'DROP TABLE carts'
 		elsewhere wrangler d1 execute shop -e production --command 'DROP TABLE carts'
 		write wrangler pages deploy dist --project-name shop-site --branch main
+		elsewhere git switch -c cart && wrangler pages deploy dist --project-name shop-site
 		elsewhere wrangler pages deploy dist --project-name shop-staging --branch main`,
 	},
 	{
@@ -87,7 +88,7 @@ func wrangler(c *engine.Call) {
 		c.StaysHere()
 		c.Reach(policy.Write, c.Stage(c.Flag("--branch")))
 		c.TakesText()
-	case c.Operand(0) == "pages" && lexicon.In("deploy publish", c.Operand(1)) && c.Has("--branch") && len(c.Targets()) == 0 && !engine.NamesOtherStage(c):
+	case c.Operand(0) == "pages" && lexicon.In("deploy publish", c.Operand(1)) && pagesBranch(c) != "" && len(c.Targets()) == 0 && !engine.NamesOtherStage(c):
 		c.Reach(c.Verb(), lookup.Production(c, "", engine.Found{}))
 	case c.Operand(0) == "d1" && c.Operand(1) == "execute":
 		c.SetAction("d1", "execute")
@@ -97,9 +98,16 @@ func wrangler(c *engine.Call) {
 	}
 }
 
-// isPreviewBranch reports whether a deploy to Pages names a branch other than the one that its production is made from.
+func pagesBranch(c *engine.Call) string {
+	if c.Has("--branch") || c.Away {
+		return c.Value("--branch")
+	}
+	return git.Repository(c).Branch
+}
+
+// isPreviewBranch reports whether a deploy to Pages is for a branch other than the one that its production is made from.
 func isPreviewBranch(c *engine.Call) bool {
-	branch := c.Value("--branch")
+	branch := pagesBranch(c)
 	return policy.LooksNotLive(branch) || branch != "" && !bash.HasHole(branch) && !lexicon.In("main master release", branch) && !policy.LooksLive(branch) &&
 		branch != git.Repository(c).DefaultBranch(c)
 }

@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/engine"
@@ -79,16 +80,18 @@ func fabric(c *engine.Call) {
 		c.Load(path.Join(path.Dir(file), ".env"))
 	}
 	runSteps(c, steps, isFound)
-	if !isFound || hasImportedChange(c, text) { // the words of a task that cannot be read still tell its stage
+	if !isFound || hasUnseenChange(c, text, len(steps) > 0) { // the words of a task that cannot be read still tell its stage
 		c.Reach(policy.Unknown, lookup.StagesAmong(c, lexicon.Words(strings.Join(c.Operands, " ")), engine.Found{}))
 	}
 }
 
-// hasImportedChange reports whether a task that selects a stage is followed by one from elsewhere, which is not named as a read.
-func hasImportedChange(c *engine.Call, text string) bool {
-	task := c.Operand(1)
+// hasUnseenChange reports whether a task that selects a stage is followed by one that is not named as a read,
+// and whose work is done by a library.
+func hasUnseenChange(c *engine.Call, text string, runsCommands bool) bool {
+	at := slices.IndexFunc(c.Operands, func(task string) bool { return len(c.Map().Stage(task)) > 0 })
+	task, _, _ := strings.Cut(c.Operand(at+1), ":")
 	name := strings.ReplaceAll(task[strings.LastIndex(task, ".")+1:], "-", "_")
-	return len(c.Map().Stage(c.Operand(0))) > 0 && task != "" && task[0] != '-' && !strings.Contains(text, "def "+strings.Split(name, ":")[0]+"(") &&
+	return at >= 0 && task != "" && task[0] != '-' && !(runsCommands && strings.Contains(text, "def "+name+"(")) &&
 		lexicon.NamedEffect(name) != policy.Read
 }
 
