@@ -34,11 +34,18 @@ func (a *app) judgeOwnCommands(ctx context.Context, s *node.Session, root string
 	}
 	judged := make([]ownCommand, len(commands))
 	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, command := range commands {
+	workers := min(runtime.GOMAXPROCS(0), len(commands))
+	for worker := range workers {
 		group.Go(func() error {
-			judgement, err := s.Check(ctx, filepath.Join(root, command.Dir), command.Text)
-			judged[i] = ownCommand{command.FromTop(), command.Source, judgement}
+			var actions []guard.Action
+			for i := worker; i < len(commands); i += workers {
+				actions = append(actions, guard.Command(commands[i].Text, filepath.Join(root, commands[i].Dir)))
+			}
+			judgements, err := s.CheckEach(ctx, actions...)
+			for turn, judgement := range judgements {
+				i := worker + turn*workers
+				judged[i] = ownCommand{commands[i].FromTop(), commands[i].Source, judgement}
+			}
 			return err
 		})
 	}
