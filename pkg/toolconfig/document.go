@@ -138,11 +138,15 @@ func (d Document) Keys() []string {
 // Entries yields what Get gives for each of Keys, in one pass.
 func (d Document) Entries() iter.Seq2[string, Document] {
 	return func(yield func(string, Document) bool) {
-		var room [2][]node
-		mappings := d.appendMerged(room[:0])
-		if len(mappings) == 0 {
+		if members := d.members(mapping); hasFewPlainKeys(members) {
+			for i := range members {
+				if !yield(members[i].key, d.child(&members[i])) {
+					return
+				}
+			}
 			return
 		}
+		mappings := d.appendMerged(nil)
 		winners := make(map[string]*node, len(mappings[0]))
 		for _, members := range slices.Backward(mappings) {
 			for i := range members {
@@ -160,6 +164,17 @@ func (d Document) Entries() iter.Seq2[string, Document] {
 			}
 		}
 	}
+}
+
+// hasFewPlainKeys tells the usual small mapping, in which no key repeats or merges others in.
+func hasFewPlainKeys(members []node) bool {
+	const few = 32
+	for i := range min(len(members), few) {
+		if members[i].key == mergeKey || lastWithKey(members[:i], members[i].key) != nil {
+			return false
+		}
+	}
+	return len(members) <= few
 }
 
 // appendMerged adds the members of the mapping and of those that it merges in, each mapping once, the winning one first.

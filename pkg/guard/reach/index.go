@@ -25,6 +25,8 @@ type Index struct {
 
 	located   bool
 	slug, top string
+	// byKind holds the project's own names, since each package of a monorepo asks for them.
+	byKind map[policy.NameKind][]Name
 }
 
 // New gives the index for a folder. It finds that folder's project only if a look-up needs it.
@@ -41,8 +43,23 @@ func (x *Index) Project() (slug, top string) {
 }
 
 // Own gives the names of one kind in the folder's own project.
-func (x *Index) Own(kind policy.NameKind) []Name {
-	return x.ownWhere(func(n Name) bool { return n.Kind == kind })
+func (x *Index) Own(kind policy.NameKind) []Name { return slices.Clone(x.own(kind)) }
+
+func (x *Index) own(kind policy.NameKind) []Name {
+	names, isKnown := x.byKind[kind]
+	if !isKnown {
+		if x.byKind == nil {
+			x.byKind = map[policy.NameKind][]Name{}
+		}
+		names = x.ownWhere(func(n Name) bool { return n.Kind == kind })
+		x.byKind[kind] = names
+	}
+	return names
+}
+
+// UsesProvider reports whether the folder's project lists an id at one of some cloud providers.
+func (x *Index) UsesProvider(providers ...string) bool {
+	return slices.ContainsFunc(x.own(policy.NameCloud), func(n Name) bool { return slices.Contains(providers, n.Part) })
 }
 
 func (x *Index) ownWhere(wanted func(Name) bool) []Name {
@@ -161,7 +178,7 @@ func usualUse(port int) policy.Capability {
 }
 
 func (x *Index) loopback(host string, port int) []Name {
-	return x.ownWhere(func(n Name) bool { return n.Kind == policy.NameHost && n.Name == host && n.Port == port && port != 0 })
+	return keep(x.own(policy.NameHost), func(n Name) bool { return n.Name == host && n.Port == port && port != 0 })
 }
 
 func (x *Index) inRange(address netip.Addr) []Name {

@@ -13,7 +13,6 @@ import (
 	"relaybay/pkg/guard/programs/cloud"
 	"relaybay/pkg/guard/programs/kube"
 	"relaybay/pkg/guard/programs/lookup"
-	"relaybay/pkg/guard/reach"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
@@ -36,10 +35,8 @@ func takesStripeLiveKey(c *engine.Call, graph *imports.Graph) bool {
 
 // holdsCloudAccount reports whether a profile or a key leads to an environment. It reads none for a project with no such account.
 func holdsCloudAccount(c *engine.Call) bool {
-	lists := func(providers ...string) bool {
-		return slices.ContainsFunc(c.Map().Own(policy.NameCloud), func(n reach.Name) bool { return slices.Contains(providers, n.Part) })
-	}
-	return lists("aws") && len(cloud.AWSTarget(engine.Aside(c))) > 0 || lists("gcp", "firebase") && len(googleTargets(engine.Aside(c), "")) > 0
+	return c.Map().UsesProvider("aws") && len(cloud.AWSTarget(engine.Aside(c))) > 0 ||
+		c.Map().UsesProvider("gcp", "firebase") && len(googleTargets(engine.Aside(c), "")) > 0
 }
 
 // cloudTargets gives the environments that a program's cloud libraries take from its code or their surroundings.
