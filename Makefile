@@ -8,9 +8,6 @@ OUT      := bin
 DIST     := dist
 BUILD    := go build -trimpath -buildvcs=false -ldflags '-s -w -X relaybay/internal/version.stamp=$(VERSION)$(addprefix +,$(COMMIT))' -o '$(OUT)/'
 
-# The hook seldom lives to collect garbage, and the older collector touches fewer pages. Not every Go offers it.
-HOOK_EXPERIMENT = $(shell GOEXPERIMENT=nogreenteagc go env GOEXPERIMENT 2>/dev/null)
-
 # The coding agents that `make test-client` drives. CLIENT names Claude Code's program, and the others lie beside it.
 CLIENTS    := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4 @google/gemini-cli@0.72.0 @github/copilot@1.0.102 opencode-ai@1.19.5
 CLIENT_DIR := .tools/clients-$(firstword $(shell echo $(CLIENTS) | cksum))
@@ -24,8 +21,7 @@ export CGO_ENABLED := 0
 .PHONY: build test test-browsers test-client test-secrets test-platforms test-race lint demo demo-ui demo-team bench fuzz docs install dist clean
 
 build:
-	$(BUILD) ./cmd/relaybay ./cmd/relaybay-mcp
-	GOEXPERIMENT=$(HOOK_EXPERIMENT) $(BUILD) ./cmd/relaybay-hook
+	$(BUILD) $(addprefix ./cmd/,$(PROGRAMS))
 
 test: build
 	$(WITH_PROGRAMS) go test -trimpath ./...
@@ -47,10 +43,10 @@ test-secrets:
 $(CLIENT_DIR)/node_modules/.bin/claude:
 	npm install --prefix $(CLIENT_DIR) --no-audit --no-fund --save-exact $(CLIENTS)
 
-# Windows under Wine and linux/arm64 under qemu-user. The hook is built as `go install` does, which spares compiling Go itself again.
+# Windows under Wine and linux/arm64 under qemu-user.
 test-platforms:
-	GOOS=windows GOARCH=amd64 $(MAKE) -s build OUT=.tools/platforms/windows-amd64 HOOK_EXPERIMENT=
-	GOOS=linux GOARCH=arm64 $(MAKE) -s build OUT=.tools/platforms/linux-arm64 HOOK_EXPERIMENT=
+	GOOS=windows GOARCH=amd64 $(MAKE) -s build OUT=.tools/platforms/windows-amd64
+	GOOS=linux GOARCH=arm64 $(MAKE) -s build OUT=.tools/platforms/linux-arm64
 	GOOS=windows GOARCH=amd64 go test -trimpath -c -o .tools/platforms/guard.test.exe ./pkg/guard
 	go test -trimpath -count=1 -tags platforms ./test/platforms
 
