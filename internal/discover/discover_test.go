@@ -344,6 +344,12 @@ func TestWhatIsLive(t *testing.T) {
 		{"the database in Kamal's secrets", "192.0.2.4/shop", files{
 			".kamal/secrets": "DATABASE_URL=postgres://192.0.2.4/shop", ".kamal/secrets.staging": "DATABASE_URL=postgres://192.0.2.5/shop",
 		}},
+		{"a server on which a test script has a database of its own", "db.x.example/app", files{
+			".env": "DB_HOST=db.x.example\nDB_DATABASE=app", "composer.json": `{"scripts": {"test": "DB_DATABASE=app_tests php artisan migrate"}}`,
+		}},
+		{"a Terraform root without a backend, but not one for Docker", "ops", files{
+			"ops/provider.tf": `provider "hcloud" {}`, "kit/main.tf": `provider "docker" {}`,
+		}},
 		{"a file saved on Windows", "db.x.example/app", files{
 			".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n",
 		}},

@@ -203,8 +203,8 @@ func (p *place) holdsStagesApart() bool {
 func shareStage(neighbours []*place) {
 	strictest := slices.MaxFunc(neighbours, func(a, b *place) int { return compareStages(a.stage, b.stage) })
 	mixed := slices.ContainsFunc(neighbours, func(p *place) bool { return p.stage != "" && p.stage != strictest.stage })
-	if strictest.stage != Production && slices.ContainsFunc(strictest.hints(), func(h hint) bool { return h.clue == byPart }) {
-		return // one test namespace or database says nothing of the others
+	if strictest.onlyLabelled() || strictest.stage != Production && slices.ContainsFunc(strictest.hints(), func(h hint) bool { return h.clue == byPart }) {
+		return // one test namespace or database, or one that a test script uses, says nothing of the others
 	}
 	for _, p := range neighbours {
 		if p.stage == "" && !p.shared && strictest.stage != "" && (!mixed || !p.sightings[0].shareable) {

@@ -14,6 +14,7 @@ import (
 var (
 	terraformBackend  = lazyPattern(`(?s)\b(?:backend\s+"\w+"|cloud)\s*\{([^}]*)`)
 	terraformResource = lazyPattern(`^resource\s+"(\w+)"`)
+	terraformProvider = lazyPattern(`(?m)^provider\s+"(\w+)"`)
 	quotedText        = lazyPattern(`"([^"$]+)"`)
 )
 
@@ -31,6 +32,9 @@ func (f *finder) readTerraform(sc scope, text string) {
 	}
 	if backend := terraformBackend().FindStringSubmatch(text); backend != nil && f.stageOf(folder) == "" {
 		sc = f.readBackend(sc, folder, backend[1])
+	} else if provider := firstGroup(terraformProvider(), text); provider != "" && f.stageOf(folder) == "" && !isAboutTests(folder) &&
+		!hasAny(words(folder), Local) && !isOneOf(provider, "docker", "kind", "libvirt", "local", "null", "random", "tls") && !strings.Contains(text, "localhost") {
+		f.readBackend(sc, folder, "") // only a root configures a provider, wherever it keeps its state
 	}
 	f.readWorkspaces(sc, folder)
 	var all []setting
