@@ -92,6 +92,25 @@ func (c *Call) atHost(found Found, host string, port int) []Target {
 	return c.byAlias(found, host)
 }
 
+// OnceForLoopback settles a question about a variable that holds an address on this machine, once for all the packages
+// of a monorepo. Only the project's map, a tunnel or being on another machine changes where such an address leads.
+func OnceForLoopback(c *Call, value bash.Value, settle func() bool) bool {
+	if len(c.on.tunnels) > 0 || c.Away {
+		return settle()
+	}
+	type question struct {
+		index      *reach.Index
+		name, text string
+	}
+	answers, asked := Memo(c, "loopback", func() map[question]bool { return map[question]bool{} }), question{c.Map(), value.Name, value.Text}
+	answer, isKnown := answers[asked]
+	if !isKnown {
+		answer = settle()
+		answers[asked] = answer
+	}
+	return answer
+}
+
 // Narrow picks among targets that share a host or cluster, by database or namespace.
 func Narrow(targets []Target, part string) []Target {
 	if len(targets) < 2 || bash.HasHole(part) {

@@ -78,8 +78,14 @@ func leadsSomewhere(c *engine.Call, value bash.Value) bool {
 	isAway := func(target engine.Target) bool {
 		return target.Kind != policy.NameHost || target.Name.Name != policy.Loopback
 	}
-	return slices.ContainsFunc(valueTargets(engine.Aside(c), value), isAway) ||
-		kindOf(value.Name, value.Text) == databaseAddress && slices.ContainsFunc(connection.Parse(value.Text).Hosts, policy.LooksLive)
+	leads := func() bool {
+		return slices.ContainsFunc(valueTargets(engine.Aside(c), value), isAway) ||
+			kindOf(value.Name, value.Text) == databaseAddress && slices.ContainsFunc(connection.Parse(value.Text).Hosts, policy.LooksLive)
+	}
+	if parse.IsURL(value.Text) && parse.HoldsAny(value.Text, "localhost", "127.0.0.1") && connection.Files(value.Text) == nil {
+		return engine.OnceForLoopback(c, value, leads)
+	}
+	return leads()
 }
 
 // holdsWayIn reports whether the process has a variable, a profile or a key file that leads to an environment.
