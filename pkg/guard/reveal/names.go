@@ -75,7 +75,8 @@ func SeeksSecrets(pattern string) bool {
 const (
 	// credentialFiles are the names under which programs keep their credentials.
 	credentialFiles lexicon.Set = `.pgpass pgpass.conf .netrc _netrc .my.cnf .npmrc .pypirc .git-credentials .vault-token .envrc .dev.vars .s3cfg
-		.htpasswd credentials kubeconfig env environ shadow gshadow debian.cnf userlist.txt wp-config.php master.key terraform.tfstate admin.conf k3s.yaml`
+		.htpasswd credentials kubeconfig env environ shadow gshadow debian.cnf userlist.txt wp-config.php local_settings.py settings.php settings.local.php LocalSettings.php
+		parameters.yml prod.secret.exs master.key terraform.tfstate admin.conf k3s.yaml`
 	settingsFormats lexicon.Set = ".yml .yaml .json .toml .ini .cnf .conf .cfg .properties .tfvars .tfstate .txt .config .xml .pem .key"
 	sampleWords     lexicon.Set = "example examples sample samples template tmpl tpl dist schema"
 )

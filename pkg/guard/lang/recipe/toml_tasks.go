@@ -9,9 +9,10 @@ import (
 	"relaybay/pkg/toolconfig"
 )
 
-// taskTables says where the runners that keep their tasks in TOML have them.
+// taskTables says where the runners that keep their tasks in TOML, or in JSON of the same shape, have them.
 var taskTables = [...]struct{ program, files, table string }{
-	{"mise", "mise.toml .mise.toml", "tasks"},
+	{"mise", "mise.toml .mise.toml .config/mise.toml .config/mise/config.toml .mise/config.toml", "tasks"},
+	{"devbox", "devbox.json", "shell scripts"},
 	{"pixi", "pixi.toml", "tasks"},
 	{"poe", "pyproject.toml", "tool poe tasks"},
 	{"pdm", "pyproject.toml", "tool pdm scripts"},
@@ -27,7 +28,7 @@ type tomlRun struct {
 	done  map[string]bool
 }
 
-// TOMLTask gives the steps of a task of mise, pixi, poe, pdm, rye, hatch or pipenv, after those of the tasks that it depends on.
+// TOMLTask gives the steps of a task of mise, pixi, poe, pdm, rye, hatch, pipenv or devbox, after those of the tasks that it depends on.
 func TOMLTask(fs toolconfig.FS, dir, program, name string, args []string) ([]Step, bool) {
 	for _, runner := range taskTables {
 		if runner.program == program {

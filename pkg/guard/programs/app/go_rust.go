@@ -9,6 +9,7 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/imports"
+	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
@@ -98,8 +99,10 @@ func cargo(c *engine.Call) {
 	switch c.Operand(0) {
 	case "version":
 		c.Offline()
-	case "sqlx":
+	case "sqlx", "shuttle":
 		c.Start(c.Argv[1:]...)
+	case "lambda":
+		lookup.DeploysByName(c, []string{c.Operand(1)})
 	case "test", "t", "nextest":
 		RunTests(c)
 	case "run", "r", "make", "xtask", "watch":

@@ -23,6 +23,8 @@ var javaRows = []engine.Program{
 		Grammar:    flags.Grammar{Letters: "Bqv", Attached: "-D -P", Valued: "-x --exclude-task -pl --projects -p --project-dir -f --args --tests"},
 		Examples: `
 		unknown SPRING_PROFILES_ACTIVE=prod ./gradlew bootRun
+		write ./mvnw appengine:deploy
+		elsewhere ./mvnw -DskipTests deploy
 		elsewhere SPRING_PROFILES_ACTIVE=prod mvn package -DskipTests`,
 	},
 	{
@@ -83,6 +85,7 @@ func javaBuild(c *engine.Call) {
 	switch {
 	case has("flywayclean") || strings.Contains(words, "flyway:clean") || has("dropall"):
 		c.Reach(policy.Destroy, slices.Concat(engine.NamedInArgs(c, c.Argv[1:]), appDatabase(c), javaSettings(c, javaModules(c), false)))
+	case lookup.DeploysByName(c, slices.DeleteFunc(slices.Clone(c.Operands), func(goal string) bool { return goal == "deploy" && !isGradle })):
 	case has("run bootrun boottestrun java quarkusdev dev migrate flywaymigrate update"):
 		modules := javaModules(c)
 		runCompiled(c, imports.Java, c.Argv[1:], javaSettings(c, modules, false), func() []string { return buildFiles(c, modules) })

@@ -62,9 +62,15 @@ func (r Request) Send(c *engine.Call) {
 	if len(targets) == 0 {
 		targets = kube.APITargets(c, r.URL)
 	}
-	if len(targets) > 0 || len(c.PartOf) > 0 {
+	switch {
+	case isDeployHook(r.URL.Text):
+		if len(targets) == 0 {
+			targets = hookTarget(c, r.URL)
+		}
+		c.Using(policy.CapDeploy).Reach(policy.Write, targets)
+	case len(targets) > 0 || len(c.PartOf) > 0:
 		c.Reach(r.Effect(), targets)
-	} else {
+	default:
 		c.Offline()
 	}
 }

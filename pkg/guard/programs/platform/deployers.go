@@ -7,6 +7,7 @@ import (
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
@@ -65,6 +66,7 @@ var deployerRows = []engine.Program{
 		},
 		Examples: `
 		write cap production deploy:rollback
+		write read stage; cap "$stage" deploy
 		read cap production db:pull
 		read cap production invoke COMMAND=uptime
 		destroy vendor/bin/dep run 'rm -rf storage' production
@@ -115,7 +117,7 @@ func capistrano(c *engine.Call) {
 	tasks := slices.DeleteFunc(slices.Clone(c.Operands), func(operand string) bool {
 		selector := strings.TrimPrefix(strings.TrimPrefix(operand, "to="), "stage=")
 		isStage := len(c.Map().Stage(selector)) > 0 || policy.LooksLive(selector) && !strings.ContainsAny(selector, ":=")
-		if isStage || c.Exists("config/deploy/"+selector+".rb") || strings.HasPrefix(c.Name, "dep") && operand != c.Operand(0) && operand != remoteCommand(c) {
+		if isStage || bash.HasHole(operand) && operand == c.Operand(0) && len(c.Operands) > 1 || c.Exists("config/deploy/"+selector+".rb") || strings.HasPrefix(c.Name, "dep") && operand != c.Operand(0) && operand != remoteCommand(c) {
 			selectors, targets = append(selectors, selector), append(targets, c.Stage(c.Given(selector))...)
 			return true
 		}

@@ -44,6 +44,10 @@ func isKeyFlagValue(c *engine.Call, word string) bool {
 	return at < 1 || lexicon.In("--vault-password-file --vault-pass-file --vault-id --config -i --identity --keydir", c.Argv[at-1])
 }
 
+func decryptsToOutput(c *engine.Call) bool {
+	return c.Operand(0) == "decrypt" && slices.ContainsFunc(c.Words(), lexicon.Set("- /dev/stdout").Has)
+}
+
 // railsCredentials minds that production falls back on the shared file, where it has none of its own.
 func railsCredentials(c *engine.Call) []engine.Target {
 	if !c.Has("-e --environment") && c.Exists("config/credentials.yml.enc") && !c.Exists("config/credentials/production.yml.enc") {

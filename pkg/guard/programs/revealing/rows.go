@@ -103,6 +103,10 @@ var Rows = []engine.Revealing{
 		elsewhere sops -d envs/staging/secrets.yaml`,
 	},
 	{Names: "ansible-vault", Uses: "view", Of: encryptedInProject, Examples: `reveal ansible-vault view group_vars/production/vault.yml`},
+	{Names: "ansible-vault", When: decryptsToOutput, Of: encryptedInProject, Examples: `reveal ansible-vault decrypt vars/production.yml --output=-`},
+	{Names: "bw lpass credstash berglas", Uses: "get|getall|show|access", Except: "-c|--clip", Of: namedInStore, Examples: `reveal credstash get prod.db`},
+	{Names: "pulumi esc", Uses: "open, env open", Of: namedInStore, Examples: `reveal pulumi env open acme/prod`},
+	{Names: "aws-vault", Uses: "export", Of: namedInStore, Examples: `reveal aws-vault export acme-live`},
 	{Names: "helm", Uses: "secrets view|decrypt", Of: encryptedInProject, Examples: `reveal helm secrets view secrets.prod.yaml`},
 	{
 		Names: "age agenix ejson eyaml", Uses: "-d|--decrypt, decrypt", Except: "-o|--output", Of: encryptedInProject,
@@ -142,7 +146,7 @@ var Rows = []engine.Revealing{
 		Examples: `reveal railway variables -e production`,
 	},
 	{Names: "eb", Uses: "printenv", Examples: `reveal eb printenv --profile acme-live`},
-	{Names: "supabase", Uses: "projects api-keys", Of: linkedSupabase, Examples: `reveal supabase projects api-keys --project-ref livzxcvbnmlkjhgfdsap`},
+	{Names: "supabase", Uses: "projects api-keys, branches get", Of: linkedSupabase, Examples: `reveal supabase projects api-keys --project-ref livzxcvbnmlkjhgfdsap`},
 	{
 		Names: "firebase", Uses: "functions:secrets:access|functions:config:get",
 		Examples: `reveal firebase functions:secrets:access STRIPE_KEY -P acme-live-7731`,
@@ -172,7 +176,14 @@ var Rows = []engine.Revealing{
 		read wp @production config get WP_DEBUG`,
 	},
 	{Names: "drush", Uses: "sql:connect|sql-connect, --show-passwords", Examples: `reveal drush @prod sql:connect`},
-	{Names: "doctl neonctl turso", Uses: "connection-string|cs, databases connection, databases user get|list, db tokens create"},
+	{
+		Names: "doctl neonctl turso", Uses: "connection-string|cs, databases connection, databases user get|list, db tokens create", Of: namedInStore,
+		Examples: `reveal neonctl connection-string production`,
+	},
+	{
+		Names: "talosctl", Uses: "get mc|machineconfig|machineconfigs -o|--output",
+		Examples: `reveal talosctl -n node1.prod.acme.internal get machineconfig -o yaml`,
+	},
 	{Names: "terraform", Uses: "state pull", Examples: `reveal TF_WORKSPACE=prod terraform state pull`},
 	{
 		Names: "terraform", Uses: "output", When: asksForSensitiveOutput,

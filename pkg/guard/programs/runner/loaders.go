@@ -38,10 +38,13 @@ var loaderRows = []engine.Program{
 		Examples: `destroy aws-vault exec acme-live -- aws s3 rb s3://uploads`,
 	},
 	{
-		Names:    "doppler infisical op chamber teller sops",
-		Model:    secretRunner,
-		Grammar:  flags.Grammar{Valued: "-c --config -p --project -e --env --env-file --command"},
-		Examples: `destroy doppler run --config prod -- npx prisma migrate reset`,
+		Names:   "doppler infisical op chamber teller sops",
+		Model:   secretRunner,
+		Grammar: flags.Grammar{Valued: "-c --config -p --project -e --env --env-file --command"},
+		Examples: `
+		destroy doppler run --config prod -- npx prisma migrate reset
+		destroy sops exec-env secrets.prod.yaml 'npx prisma migrate reset'
+		write chamber write shop/production tax 20`,
 	},
 }
 
@@ -109,6 +112,10 @@ func secretRunner(c *engine.Call) {
 	if c.Name == "chamber" {
 		stage = c.Given(path.Base(c.Operand(1)))
 	}
+	if c.Name == "sops" && c.Operand(0) == "exec-env" {
+		lookup.WithVariablesOf(c, lookup.EnvironmentOfFile(c, c.Operand(1))).Shell(c.Operand(2))
+		return
+	}
 	if stage.Text == "prd" { // Doppler's default name
 		stage.Text = "prod"
 	}
@@ -120,11 +127,14 @@ func secretRunner(c *engine.Call) {
 		inner.Start(c.From(c.Dash)...)
 	case c.Operand(0) == "run":
 		inner.Start(c.From(1)...)
-	case strings.HasPrefix(c.Operand(0), "exec-"): // sops exec-env FILE COMMAND
+	case strings.HasPrefix(c.Operand(0), "exec-"): // sops exec-file FILE COMMAND
 		inner.Shell(c.Operand(2))
 	case c.Operand(0) == "secrets" && lexicon.In("set delete upload", c.Operand(1)):
 		c.SetAction(c.Operands[:2]...)
 		c.Reach(lexicon.GuessChange(c.Operand(1)), c.Stage(stage))
+	case c.Name == "chamber" && lexicon.In("write delete import", c.Operand(0)):
+		c.SetAction(c.Operand(0))
+		c.Reach(lexicon.GuessChange(c.Operand(0)), c.Stage(stage))
 	case c.Operand(0) == "export", c.Operand(0) == "secrets" && c.Operand(1) == "download":
 		engine.MayAlter(c)
 		c.Out = lookup.VariablesOf(c, c.Stage(stage))

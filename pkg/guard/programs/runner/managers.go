@@ -22,6 +22,8 @@ var managerRows = []engine.Program{
 		Model:   environmentManager,
 		Examples: `
 		write uv run --env-file .env.production --with psycopg alembic upgrade head
+		write mkdir -p mise-tasks/ops && echo 'cap production deploy' > mise-tasks/ops/ship && mise ops:ship
+		write echo '{"shell": {"scripts": {"ship": ["cap production deploy"]}}}' > devbox.json && devbox run ship
 		elsewhere poetry add acme-prod`,
 	},
 }
@@ -38,7 +40,7 @@ func environmentManager(c *engine.Call) {
 	case verb == "test" && c.Name != "pdm":
 		app.RunTests(c)
 		return
-	case c.Name == "pdm" && tomlTask(c): // it may leave out `run`
+	case lexicon.In("pdm mise", c.Name) && !lexicon.In("run exec x install use", verb) && managerTask(c): // they may leave out `run`
 		return
 	case c.Name == "direnv" && verb == "export":
 		c.Prints(sourceEnvrc)
@@ -58,7 +60,7 @@ func environmentManager(c *engine.Call) {
 	managedVariables(c)
 	command := c.Operands
 	switch i := slices.Index(command, "--"); {
-	case tomlTask(c):
+	case managerTask(c):
 		return
 	case c.Name == "direnv" && len(command) > 1:
 		c.Shell(`cd "$1"; `+sourceEnvrc+`; cd -; shift; "$@"`, append([]string{"direnv"}, command...)...)
@@ -74,6 +76,25 @@ func environmentManager(c *engine.Call) {
 		command = append([]string{"python"}, command...)
 	}
 	c.Start(command...)
+}
+
+// managerTask follows a task that a manager declares, and reports whether there is one of that name.
+func managerTask(c *engine.Call) bool {
+	task := *c
+	if c.Name == "mise" {
+		managedVariables(&task)
+		name := strings.ReplaceAll(c.Operand(0), ":", "/")
+		for folder := range strings.FieldsSeq("mise-tasks .mise-tasks .mise/tasks mise/tasks .config/mise/tasks") {
+			if file, _, isFound := toolconfig.FindUpward(c, c.Dir, folder+"/"+name, folder+"/"+name+".sh"); isFound {
+				task.Dir = file[:strings.LastIndex(file, "/"+folder+"/")]
+				task.Start(append([]string{file}, c.From(1)...)...)
+				c.Out = task.Out
+				return true
+			}
+		}
+	}
+	defer func() { c.Out = task.Out }()
+	return tomlTask(&task)
 }
 
 // managedVariables adds the variables that a manager sets without being told to by a flag.

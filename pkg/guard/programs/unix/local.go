@@ -93,7 +93,7 @@ var localRows = []engine.Program{
 		Names: `tsc fzf vimdiff eslint prettier biome oxlint stylelint markdownlint cspell codespell vale shellcheck shfmt hadolint yamllint
 		actionlint ruff black isort flake8 pylint mypy pyright bandit rubocop standardrb brakeman phpstan psalm php-cs-fixer pint
 		gofmt goimports gofumpt golangci-lint staticcheck rustc rustfmt rustup gcc g++ cc clang clang-format cmake ninja javac
-		webpack rollup esbuild parcel swc babel tsup postcss tailwindcss sass ng vue-cli-service react-scripts storybook
+		webpack rollup esbuild parcel swc babel tsup postcss tailwindcss sass vue-cli-service react-scripts storybook
 		gatsby jekyll zola pelican sentry-cli htmlproofer sphinx-build typedoc pandoc convert magick ffmpeg dot mmdc protoc buf sqlc sqlfluff
 		pg_format tflint tfsec checkov terraform-docs trivy semgrep gitleaks kustomize kubeval kubeconform kube-linter conftest
 		opa ansible-lint ansible-galaxy ansible-vault ansible-inventory ansible-doc cfn-lint jsonnet cue ytt pre-commit lefthook
@@ -105,7 +105,7 @@ var localRows = []engine.Program{
 		plantuml svgo imagemin cwebp optipng exiftool openapi-generator swagger-codegen redocly spectral ajv gomplate jinja2 j2
 		cookiecutter copier yo plop hygen mockgen mockery wire swag templ ctags dos2unix unix2dos step htpasswd certutil
 		keytool pass security gpg2 svelte-check vue-tsc rolldown rspack tsdown unbuild expo xcodebuild swiftlint ktlint detekt
-		kotlinc scalac ghc zig meson bazel buck tree-sitter ssh-keygen ssh-add ssh-agent split ni nun flutter jira linear ntfy`,
+		kotlinc scalac ghc zig meson tree-sitter ssh-keygen ssh-add ssh-agent split ni nun flutter jira linear ntfy`,
 		Model: LocalTool,
 		Local: true,
 		Examples: `

@@ -74,10 +74,12 @@ var wrapperRows = []engine.Program{
 	},
 	{Names: "at batch", Model: runInput, Examples: `destroy echo 'kubectl --context acme-prod delete ns shop' | at midnight`},
 	{
-		Names:    "nix nix-shell",
-		Grammar:  flags.Grammar{Valued: "--run --command"},
-		Model:    nix,
-		Examples: `destroy nix develop -c kubectl --context acme-prod delete ns shop`,
+		Names:   "nix nix-shell",
+		Grammar: flags.Grammar{Valued: "--run --command"},
+		Model:   nix,
+		Examples: `
+		destroy nix develop -c kubectl --context acme-prod delete ns shop
+		write nix run nixpkgs#nixos-rebuild -- switch --target-host shop-prod`,
 	},
 	{
 		Names:    "strace ltrace",
@@ -153,6 +155,9 @@ func runInput(c *engine.Call) { c.Start("sh") }
 
 func nix(c *engine.Call) {
 	switch at := slices.IndexFunc(c.Argv, func(arg string) bool { return lexicon.In("-c --command --run", arg) }); {
+	case c.Operand(0) == "run" && strings.Contains(c.Operand(1), "#"): // a package's program mostly has its name
+		args := c.Argv[slices.Index(c.Argv, c.Operand(1))+1:]
+		c.Start(append([]string{c.Operand(1)[strings.Index(c.Operand(1), "#")+1:]}, args[slices.Index(args, "--")+1:]...)...)
 	case at < 0:
 	case c.Name == "nix":
 		c.Start(c.Argv[at+1:]...)
