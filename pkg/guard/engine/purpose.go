@@ -160,7 +160,7 @@ func (c *Call) isMeantForOtherStage() bool {
 	for _, p := range c.on.purposes {
 		words = append(words, p.stageWords()...)
 	}
-	isOther := func(word string) bool { return lexicon.In("staging stg preprod uat qa sandbox", word) }
+	isOther := func(word string) bool { return lexicon.In("staging stg preprod uat qa sandbox dev development", word) }
 	return slices.ContainsFunc(words, isOther) && !slices.ContainsFunc(words, policy.LooksLive) && !hasAny(words, takingWords+" promote swap sync to")
 }
 

@@ -41,6 +41,9 @@ func (c *Call) saysItDeploys() bool {
 
 // NamesOtherStage reports whether a call's words, a variable that picks a stage, or the task that it is part of, speak of some other place than live.
 func NamesOtherStage(c *Call) bool {
+	if c.isMeantForOtherStage() && !slices.ContainsFunc(c.Argv[1:], policy.LooksLive) {
+		return true
+	}
 	var names []string
 	for i, word := range c.Argv[min(1, len(c.Argv)):] {
 		if stage := givenStage(c.Argv[i], word); stage != "" && !bash.HasHole(stage) && len(c.Map().Stage(stage)) == 0 &&

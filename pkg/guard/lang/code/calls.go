@@ -125,6 +125,8 @@ func (r *reader) textCall(c call) (value, bool) {
 	case c.receiver.isText && name == "split" && !first.exists() || path == "shlex.split":
 		// The words are only ever joined again to make a command.
 		return firstOf(first, c.receiver), true
+	case name == "filter" && first.path == "Boolean" && c.receiver.items != nil:
+		return c.receiver, true
 	case name == "join" && c.receiver.isText:
 		return r.join(first.items, c.receiver.text), true
 	case name == "join" && c.receiver.items != nil:

@@ -28,7 +28,7 @@ func (r *reader) variable(name string) value {
 	}
 	v := textOf("${" + name + "}")
 	v.given, v.isGiven = r.run.Settings[name]
-	v.isGiven = r.knowsArgs && (v.isGiven || IsSwitch(name)) && !strings.Contains(v.given, hole) && !r.noted["set"+name]
+	v.isGiven = r.knowsArgs && v.isGiven && !strings.Contains(v.given, hole) && !r.noted["set"+name]
 	return v
 }
 

@@ -19,7 +19,7 @@ type Run struct {
 	Language Language
 	Entry    File
 	Args     []string
-	// Settings are the variables that may decide a condition. IsSwitch tells those that count as unset if they are not here.
+	// Settings are the variables that may decide a condition.
 	Settings map[string]string
 	// Modules are the files that the entry imports. IsPartial says that there are more.
 	Modules   []File
@@ -63,6 +63,9 @@ func ScanRun(run Run) (entry Program, modules []Program) {
 	for _, module := range r.modules {
 		modules = append(modules, module.Program)
 	}
+	r.IsDryRun = r.knowsArgs && !slices.Contains(run.Args, "false") && slices.ContainsFunc(run.Args, func(arg string) bool {
+		return dryFlags.Has(arg) && r.hasDrySwitch()
+	})
 	r.IsCutShort = r.skips > 0 && r.isTrial
 	return r.Program, modules
 }

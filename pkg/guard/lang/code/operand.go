@@ -187,6 +187,9 @@ func (r *reader) selector(v value) value {
 		return r.argumentAt(v, n)
 	}
 	index := r.bracketed().at(0)
+	if index.isGiven && index.isText {
+		index.text = index.given
+	}
 	if v.items != nil && index.isText && len(index.text) == 1 {
 		return v.at(int(index.text[0] - '0'))
 	}

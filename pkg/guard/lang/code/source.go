@@ -45,6 +45,8 @@ type Program struct {
 
 	// IsCutShort says that its arguments or settings have ruled out some of its code, as --dry-run does.
 	IsCutShort bool
+	// IsDryRun says that it is given --dry-run, and has such a switch.
+	IsDryRun bool
 	// Settings are the variables that it sets, in their order.
 	Settings []Setting
 	// Resources are the buckets, tables and the like that it hands to a cloud's client.

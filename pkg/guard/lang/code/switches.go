@@ -17,11 +17,6 @@ const (
 	optInSwitches lexicon.Set = "apply execute commit confirm write fix force yes live"
 )
 
-// IsSwitch reports whether a variable is named as those are that tell a trial from the real run.
-func IsSwitch(variable string) bool {
-	return slices.Contains(lexicon.Words(variable), "dry") || lexicon.In("DRYRUN APPLY EXECUTE CONFIRM", variable)
-}
-
 // isDrySwitch reports whether the name just read is that of the switch --dry-run, and the run is given that.
 func (r *reader) isDrySwitch(name string) bool {
 	if !r.knowsArgs || !r.isTrial || len(name) > len("is_dry_run") || r.peek(0).Is("(") || r.peek(0).Is("=") {
@@ -116,4 +111,11 @@ func (r *reader) skipUnchosen(callee value, method string) bool {
 	}
 	r.skips++
 	return true
+}
+
+// hasDrySwitch reports whether the file names a switch such as --dry-run, outside its comments.
+func (r *reader) hasDrySwitch() bool {
+	return slices.ContainsFunc(r.tokens, func(token scan.Token) bool {
+		return len(token.Text) <= len("is_dry_run") && drySwitches.Has(lexicon.Fold(strings.ReplaceAll(token.Text, "-", "")))
+	})
 }

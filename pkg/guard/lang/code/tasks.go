@@ -35,8 +35,13 @@ func (r *reader) runTasks(words, hosts []string) bool {
 			return false
 		}
 		end := 1
-		for end < len(words) && r.task(words[end]) == nil {
-			end++
+		for wanted := r.requiredParameters(f); end < len(words) && r.task(words[end]) == nil; end++ {
+			isValue := strings.HasPrefix(words[end-1], "-") && !strings.Contains(words[end-1], "=")
+			if !isValue && !strings.HasPrefix(words[end], "-") {
+				if wanted--; wanted < 0 { // it is the next task, which a library has
+					break
+				}
+			}
 		}
 		r.runTask(f, r.taskArguments(f, inline, words[1:end]), hosts)
 		words = words[end:]
@@ -50,6 +55,17 @@ func (r *reader) task(word string) *function {
 		return r.unread[i]
 	}
 	return r.functions[strings.ReplaceAll(name, "-", "_")]
+}
+
+// requiredParameters counts those of a task that have no default, besides its context.
+func (r *reader) requiredParameters(f *function) int {
+	t, count := r.tokens, 0
+	for i := f.parameters + 1; i < t.At(f.parameters).Match && r.spend(1); i = t.Skip(i) {
+		if t[i-1].Is(",") && !r.hasTypedDefault(i) {
+			count++
+		}
+	}
+	return count
 }
 
 // taskArguments reads Fabric 1's a,key=b and Invoke's --key b, -k b, --switch and --no-switch.
@@ -119,6 +135,9 @@ func (r *reader) decoratorCall(c call) (value, bool) {
 	switch name := c.callee.name(); {
 	case c.callee.family != sshClient && c.callee.family != process:
 		return value{}, false
+	case name == "add_task" && r.functions[c.arguments.at(0).path] != nil:
+		task := &r.functions[c.arguments.at(0).path].task
+		task.names = append(task.names, firstOf(c.arguments.field("name"), c.arguments.at(1)).String())
 	case name == "hosts":
 		r.decorated.hosts = c.arguments.texts()
 	case name == "roles":

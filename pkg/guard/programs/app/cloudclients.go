@@ -35,7 +35,8 @@ func takesStripeLiveKey(c *engine.Call, graph *imports.Graph) bool {
 
 // holdsCloudAccount reports whether a profile or a key leads to an environment. It reads none for a project with no such account.
 func holdsCloudAccount(c *engine.Call) bool {
-	return c.Map().UsesProvider("aws") && len(cloud.AWSTarget(engine.Aside(c))) > 0 ||
+	return c.Env.Get("CLOUDFLARE_API_TOKEN") != "" && c.Map().UsesProvider("cloudflare") ||
+		c.Map().UsesProvider("aws") && len(cloud.AWSTarget(engine.Aside(c))) > 0 ||
 		c.Map().UsesProvider("gcp", "firebase") && len(googleTargets(engine.Aside(c), "")) > 0
 }
 

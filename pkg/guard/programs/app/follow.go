@@ -59,12 +59,13 @@ func follow(c *engine.Call, language imports.Language, entries []imports.Module,
 
 // followProgram follows a program as far as its process calls for, and loads the files of variables that it would.
 func followProgram(c *engine.Call, language imports.Language, entries []imports.Module, args []string) *imports.Graph {
-	dirs := []string{c.Dir}
+	dirs, file := []string{c.Dir}, ""
 	if len(entries) > 0 {
-		dirs = append(dirs, path.Dir(entries[0].File))
+		file = entries[0].File
+		dirs = append(dirs, path.Dir(file))
 	}
 	isLoadedUnasked := func(stage string) bool { return stage == "" || stage == stageOf(c) }
-	if !holdsWayIn(c) && !hasWayInFile(c, isLoadedUnasked, dirs...) && !isToldOfLive(c, args) {
+	if !holdsWayIn(c) && !hasWayInFile(c, isLoadedUnasked, dirs...) && !isToldOfLive(c, file, args) {
 		graph, given := follow(c, language, entries, nearestOnly), c.Env
 		if loadAsCodeDoes(c, graph, args); !graph.IsPartial || !holdsWayIn(c) && len(liveStageVariables(c)) == 0 {
 			return graph

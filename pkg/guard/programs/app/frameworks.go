@@ -209,10 +209,11 @@ func configFileDatabase(c *engine.Call, names ...string) []engine.Target {
 		if text, readable := c.ScriptText(name); readable && name != "" {
 			program, graph := readConfiguration(c, text, name)
 			c.LoadNearest(".env")
-			if len(program.Variables)+len(program.Addresses) > 0 {
-				return sourceTargets(c, &program, path.Base(name))
+			targets := sourceTargets(c, &program, path.Base(name))
+			if len(program.Variables) == 0 && (len(graph.Modules) > 1 || len(program.Addresses) == 0) { // its own address may be only a fallback
+				targets = append(targets, heldTargets(c, graph, imports.Database, noneJudged)...)
 			}
-			if targets := heldTargets(c, graph, imports.Database, noneJudged); len(targets) > 0 {
+			if len(targets)+len(program.Variables)+len(program.Addresses) > 0 {
 				return targets
 			}
 		}

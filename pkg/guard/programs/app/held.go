@@ -177,7 +177,7 @@ func heldTargets(c *engine.Call, graph *imports.Graph, clients imports.Client, i
 	}
 	// Code that shows no database of its own choosing takes the usual one, by some way that was not seen.
 	showsOwn := slices.ContainsFunc(namedSchemes, func(scheme string) bool { return !strings.HasPrefix(scheme, "redis") }) ||
-		!graph.IsPartial && (len(namedSchemes) > 0 || graph.Contains("localhost", "127.0.0.1", "sqlite", ":memory:"))
+		!graph.IsPartial && (len(namedSchemes) > 0 || graph.Contains("localhost", "127.0.0.1", "sqlite", ":memory:") || usesOnlyFirebase(graph))
 	switch {
 	case clients&imports.Database == 0 || showsOwn:
 		return targets
@@ -190,4 +190,10 @@ func heldTargets(c *engine.Call, graph *imports.Graph, clients imports.Client, i
 // givenVariables gives the environments in the variables that the command has chosen to pass on.
 func givenVariables(c *engine.Call) []engine.Target {
 	return engine.NamedInValues(c, slices.DeleteFunc(c.Env.Own(), engine.IsEveryday))
+}
+
+// usesOnlyFirebase reports whether a program's one client of a database is that of Firebase, which no usual variable aims.
+func usesOnlyFirebase(graph *imports.Graph) bool {
+	others := imports.Graph{Language: graph.Language, Packages: slices.DeleteFunc(slices.Clone(graph.Packages), lexicon.Set("firebase").HasPrefixOf)}
+	return others.Clients()&imports.Database == 0 && graph.Uses("firebase")
 }

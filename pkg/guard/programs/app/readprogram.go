@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/engine"
-	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lang/code"
 	"relaybay/pkg/guard/lang/imports"
 	"relaybay/pkg/policy"
@@ -51,12 +50,20 @@ func readProgram(c *engine.Call, entry imports.Module, args []string) (code.Prog
 		graph.IsPartial = false
 	case !isUnseen && graph.Clients() == 0 && len(graph.Modules) > 1:
 		program.Opaque = program.Evaluates
-	case !isEvaluated || isUnseen && program.DataEffect == policy.NoEffect && !program.IsCutShort: // what was not seen may be all that it is for
+	case !isEvaluated || isUnseen && showsNothing(&program, graph): // what was not seen may be all that it is for
 		program.Opaque = true
 	case len(graph.Modules) > 1 || isUnseen:
 		program.Connects, program.Opaque = true, program.Evaluates || program.CallsUnknown()
 	}
+	// A program that has the switch --dry-run is trusted to hand it on to the code that was not seen.
+	if program.IsDryRun && !program.Evaluates && (program.DataEffect <= policy.Read || program.DataEffect == policy.Unknown) {
+		program.DataEffect, program.Connects, program.Opaque = policy.Read, program.Connects || program.Opaque, false
+	}
 	return program, graph
+}
+
+func showsNothing(program *code.Program, graph *imports.Graph) bool {
+	return program.DataEffect == policy.NoEffect && !program.IsCutShort && (graph.IsPartial || len(program.Requests) == 0)
 }
 
 func worthEvaluating(c *engine.Call, graph *imports.Graph, args []string) bool {
@@ -67,19 +74,20 @@ func worthEvaluating(c *engine.Call, graph *imports.Graph, args []string) bool {
 	if size == 0 || graph.Clients() == 0 && !graph.IsPartial {
 		return size == 0
 	}
-	return size <= maxIdleBytes && !graph.IsPartial || holdsWayIn(c) || isToldOfLive(c, args)
+	return size <= maxIdleBytes && !graph.IsPartial || holdsWayIn(c) || isToldOfLive(c, graph.Modules[0].File, args)
 }
 
-// decidingVariables gives the variables on which a program's branches may be decided: its switches, and the stage that the command sets.
+// decidingVariables gives the variables on which a program's branches may be decided: its switches and its stage. One that is unset is empty.
 func decidingVariables(c *engine.Call) map[string]string {
+	const switches = "DRY_RUN DRYRUN DRY APPLY EXECUTE CONFIRM "
 	settings := map[string]string{}
-	for _, value := range engine.Variables(c, func(name, _ string) bool { return code.IsSwitch(name) }) {
-		settings[value.Name] = value.Text
-	}
-	for _, value := range c.Env.Own() {
-		if value.Origin.Kind == bash.Assigned && engine.IsStageVariable(value.Name) {
-			settings[value.Name] = value.Text
+	for name := range strings.FieldsSeq(switches + stageVariables) {
+		if value, isSet := c.Env.Lookup(name); isSet || !c.Away { // elsewhere, a variable that is not seen may still be set
+			settings[name] = value.Text
 		}
+	}
+	for _, value := range engine.Variables(c, func(name, _ string) bool { return hasWord(name, "dry") || engine.IsStageVariable(name) }) {
+		settings[value.Name] = value.Text
 	}
 	return settings
 }
@@ -97,6 +105,9 @@ func scanRun(run code.Run, graph *imports.Graph) code.Program {
 		// The client of the project's own API keeps the address that it uses unless it is told another.
 		if len(part.Sites) == 1 && !picksStage && effectOfStrayRequests(&part) > policy.Read && engine.SaysItChanges(subcommandOf(run.Args)) {
 			program.Addresses, program.DataEffect = append(program.Addresses, part.Sites[0]), max(program.DataEffect, policy.Unknown)
+		}
+		if program.IsDryRun && graph.IsPartial { // there, calls are matched to functions by their names alone
+			part.DataEffect = policy.NoEffect
 		}
 		program.Add(part)
 	}

@@ -96,7 +96,7 @@ func RunTests(c *engine.Call) {
 	c.Reach(policy.Unknown, given)
 	targets := append(Stores(c), stored...)
 	if own, hasOwn := ownTestDatabase(c, graph); hasOwn {
-		targets = append(own, Stores(&process)...)
+		targets = own
 	} else if graph != nil {
 		isLeftOut := func(variable string) bool { return !isTestedStore(c, variable) }
 		targets = append(targets, heldTargets(c, graph, graph.Clients()&imports.Database, isLeftOut)...)

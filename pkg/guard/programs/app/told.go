@@ -1,6 +1,7 @@
 package app
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -31,8 +32,9 @@ func liveStageVariables(c *engine.Call) []bash.Value {
 }
 
 // isToldOfLive reports whether a program is worth reading whole, although its process holds no address.
-func isToldOfLive(c *engine.Call, args []string) bool {
-	return len(liveStageVariables(c)) > 0 || slices.ContainsFunc(args, policy.LooksLive) || engine.SaysItChanges(subcommandOf(args))
+func isToldOfLive(c *engine.Call, file string, args []string) bool {
+	return len(liveStageVariables(c)) > 0 || slices.ContainsFunc(args, policy.LooksLive) || engine.SaysItChanges(subcommandOf(args)) ||
+		engine.SaysItChanges(path.Base(file))
 }
 
 func changes(r code.Request) bool { return r.Method != "GET" && r.Method != "HEAD" }
@@ -65,7 +67,8 @@ func stageTargets(c *engine.Call, graph *imports.Graph) []engine.Target {
 func toldTargets(c *engine.Call, program *code.Program, graph *imports.Graph, name string, args []string) []engine.Target {
 	usesService := graph.Clients()&(imports.Cloud|imports.Database) != 0 && program.DataEffect > policy.Read ||
 		effectOfStrayRequests(program) > policy.Read && !slices.ContainsFunc(program.Requests, func(r code.Request) bool { return isLocalRequest(c, r) })
-	if engine.OnlyMakes(name) || !usesService && (!program.Opaque || !engine.SaysItShips(name)) {
+	saysSo := engine.SaysItShips(name) || engine.SaysItChanges(name) && graph.Clients()&(imports.Cloud|imports.Database|imports.Web) != 0
+	if engine.OnlyMakes(name) || !usesService && (!program.Opaque || !saysSo) {
 		return nil
 	}
 	if targets := stageTargets(c, graph); len(targets) > 0 || appConnection(c).Address.Text != "" {
