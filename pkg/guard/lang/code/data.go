@@ -17,6 +17,9 @@ func (r *reader) dataCall(c call) value {
 	result.holdsWayIn = c.callee.family == foreign && (c.callee.holdsWayIn || r.isWayIn(c.arguments))
 	switch family := c.callee.family; {
 	case builtInMethods.Has(name) && c.receiver.exists() && r.language == JavaScript:
+	case r.isLocalMethod(c):
+	case lexicon.In("drizzle-orm.sql @prisma.client.Prisma.sql @prisma.client.Prisma.raw", c.callee.path):
+		return first // a part of a statement, which counts when it is sent
 	case family == offline && sqlMethods.Has(folded) && query.LooksLikeSQL(first.text): // SQLite
 		r.runSQL(first.text)
 	case family == offline || family == process:
@@ -49,13 +52,36 @@ func (r *reader) dataCall(c call) value {
 	case family == unresolved && !r.inApplication:
 		if effect, known := distinctMethods.Of(folded); known && c.receiver.exists() {
 			r.raise(effect)
-		} else if folded == "execute" && c.receiver.exists() && len(c.arguments.items) > 0 || r.mayChangeHandedClient(c, folded) {
+		} else if folded == "execute" && c.receiver.exists() && len(c.arguments.items) > 0 || r.mayChangeHandedClient(c, folded) ||
+storesRecord(c, folded) {
 			r.raise(policy.Unknown)
 		}
 	default:
 		r.modelCall(c, folded)
 	}
 	return result
+}
+
+// isLocalMethod tells the calls that are named like a change of data, and only close a client, build a condition or change a value at hand.
+func (r *reader) isLocalMethod(c call) bool {
+	root, rest, _ := strings.Cut(c.callee.path, ".")
+	switch name := c.callee.name(); {
+	case r.language == Python:
+		return c.callee.family == unresolved && rest != "" && lexicon.In("open dict set list", root)
+	case r.language != JavaScript:
+		return false
+	case name == "destroy":
+		return len(c.arguments.items) == 0 && lexicon.In("knex db kysely datasource appdatasource", lexicon.Fold(c.receiver.name()))
+	case name == "push":
+		return c.callee.family != redisClient && !slices.ContainsFunc(lexicon.Words(c.callee.path), lexicon.Set("ref child queue").Has)
+	}
+	return root == "drizzle-orm" && rest != "sql" && !strings.Contains(rest, ".")
+}
+
+// storesRecord reports whether a call has the form in which an ORM's record is saved or deleted.
+func storesRecord(c call, folded string) bool {
+	return c.receiver.exists() && !c.bare && lexicon.In("save delete put commit", folded) &&
+		!slices.ContainsFunc(c.arguments.items, func(one item) bool { return one.key == "" })
 }
 
 // sendsUnseenStatement reports whether a call hands text that cannot be seen to what may be the project's own connection.

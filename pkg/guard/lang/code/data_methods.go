@@ -20,19 +20,21 @@ const clientMethods lexicon.Set = `new connect disconnect $connect $disconnect c
 	establishconnection pipeline multi exec execute duplicate db database collection getdatabase getcollection model schema
 	begin transaction $transaction atomic commit rollback setup initializeapp firestore promise paginate loadkubeconfig
 	loadinclusterconfig loadfromdefault makeapiclient bucket blob file doc document declarativebase scopedsession
-	asyncsessionmaker drizzle neon knex`
+	asyncsessionmaker drizzle neon knex $extends initialize cert applicationdefault ref child topic dataset context batch runtransaction
+	createconnection createqueryrunner createquerybuilder createlogger createtransport setadminauth`
 
 // schemaMethods describe tables and columns to an ORM, and send nothing.
 const schemaMethods lexicon.Set = `relationship mappedcolumn field relations pgtable pgenum mysqltable sqlitetable serial varchar integer bigint
 	numeric timestamp text uuid boolean jsonb index uniqueindex primarykey foreignkey notnull default defaultnow defaultrandom references
-	unique desc asc`
+	unique desc asc nullable nullish optional describe`
 
 // plainMethods work on values that are already at hand.
 const plainMethods lexicon.Set = `print len list dict set str int float repr sorted range enumerate zip sum type isinstance
 	round any all each eachwithindex eachwithobject eachslice do collect reject inject tally uniq compact flatten sortby groupby
 	transformvalues dig inspect asjson tojson toa toh tos toi tof tosql length first last append items lower upper strip format
 	strftime isoformat dumps json present blank now today current zone ago day days hour hours minute minutes week weeks month
-	months year years beginningofday subdays subday subhours timedelta class times tap q f config env collect implode jsonencode`
+	months year years beginningofday subdays subday subhours timedelta class times tap q f config env collect implode jsonencode
+	data val todict toobject decode result as between frommillis fromdate todate tomillis returning onconflict donothing onconflictdonothing`
 
 // builtInMethods are those of JavaScript's own strings, numbers, lists and dates. No client has a change of such a name. They are not folded.
 const builtInMethods lexicon.Set = `map forEach flatMap flat reduce some every slice concat indexOf lastIndexOf findIndex findLast at entries
@@ -58,11 +60,12 @@ var modelMethods = lexicon.Effects{
 		inbatches chunk unscoped using reload explain scalar scalars one oneornone mappings single maybesingle eq neq gt gte lt
 		lte like ilike in is range lean populate columns columnnames tables size any many none empty firstorfail sole stream
 		read keys ttl throwonerror returns overridetypes contains textsearch abortsignal selectfrom selectall
-		executetakefirst findall findbypk findbyid getmany getone listusers`,
+		executetakefirst findall findbypk findbyid getmany getone listusers getuser getuserbyemail listdocuments listcollections
+		collectiongroup getdocs getdoc startafter download`,
 	Write: `create insert insertall insertinto insertgetid add addall save saveall flush push getorcreate findorcreate
 		findorcreateby firstorcreate increment decrement touch attach createall createtable upload write performlater
 		performasync dispatch delay delivernow deliverlater`,
-	Unknown: "rpc call callcommand send publicsend invoke performnow perform sync",
+	Unknown: "createapplicationcontext rpc call callcommand send publicsend invoke performnow perform sync",
 	Destroy: `delete del destroy destroyby deleteby deletefrom forcedelete remove update updatecolumn updatecolumns
 		updateattribute updateattributes updateorcreate updateorinsert upsert upsertall merge set truncate truncatetables drop
 		dropifexists droptableifexists dropcolumn dropalltables removecolumn purge clear detach findbyidanddelete
