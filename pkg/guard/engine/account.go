@@ -13,7 +13,8 @@ type account struct {
 	// valued holds the unlisted flags that this reading takes to have a value.
 	valued []string
 	// presumed holds the targets on no map that this reading takes for live, by their names.
-	presumed []policy.Identifier
+	presumed     []policy.Identifier
+	usesEveryAim bool
 
 	reported bool // the model has said something
 	offline  bool // … that the program connects to nothing

@@ -80,12 +80,20 @@ func WithPart(c *Call, part string, resolve func()) {
 	}
 }
 
+// UsesEveryAim reports that a program connects to each of its servers, so that a local cache says nothing of its database.
+func UsesEveryAim(c *Call) { c.account.usesEveryAim = true }
+
 func (t Target) isPresumed() bool { return t.Environment == "" }
 
 // unmappedLive gives the targets that are named like live, unless something else says where the program is aimed.
 func (a *account) unmappedLive() (ids []policy.Identifier) {
-	if len(a.targets) > 0 || a.local {
-		return nil
+	for _, aim := range a.aims {
+		if a.usesEveryAim && !aim.Mapped && aim.Kind == policy.NameHost && isNamedLikeLive(aim.Identifier) {
+			ids = append(ids, aim.Identifier)
+		}
+	}
+	if len(ids)+len(a.targets) > 0 || a.local {
+		return ids
 	}
 	for _, aim := range a.aims {
 		if aim.Mapped || aim.Name == policy.Loopback || policy.LooksNotLive(aim.Name) {

@@ -53,7 +53,7 @@ func (r *reader) dataCall(c call) value {
 		if effect, known := distinctMethods.Of(folded); known && c.receiver.exists() {
 			r.raise(effect)
 		} else if folded == "execute" && c.receiver.exists() && len(c.arguments.items) > 0 || r.mayChangeHandedClient(c, folded) ||
-storesRecord(c, folded) {
+			storesRecord(c, folded) {
 			r.raise(policy.Unknown)
 		}
 	default:

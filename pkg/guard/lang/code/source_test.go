@@ -145,12 +145,18 @@ func FuzzScan(f *testing.F) {
 	for _, c := range programs {
 		f.Add(c.text)
 	}
+	f.Add("import argparse\np = argparse.ArgumentParser()\np.add_argument('x')\nx, y = args.x, {'k': 1}\nfor k, v in y.items():\n  os.environ[k] = v")
+	f.Add("for (const [k, v] of Object.entries(a)) { c.push(process.argv[2] ? k : v) }\nswitch (process.argv[2]) { case 'a': a ||= 1 }")
+	f.Add("task :a, [:b] => :c do\n  Rake::Task['c'].invoke if ARGV[0]\nend\ndef a(c, b=False):\n  execute(a, b)")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, language := range []Language{Python, JavaScript, Ruby, PHP} {
 			if p := Scan(text, language); !p.Connects && (p.Evaluates || len(p.Requests)+len(p.Commands) > 0) {
 				t.Errorf("reaches out but does not connect: %s", describe(p))
 			}
+			ScanRun(Run{Language: language, Entry: File{"/a", text}, Args: []string{"a", "--dry-run", "-b"}, Modules: []File{{"/b", text}}})
 		}
+		Tasks(Run{Entry: File{Text: text}, Args: []string{"a", "-b", "c"}}, nil)
+		RakeTask(text, "a", []string{"b"})
 		if ORM(text) < policy.Read {
 			t.Error("ORM gave no effect")
 		}

@@ -16,12 +16,13 @@ type taskSettings struct {
 	others []string
 }
 
-// Tasks reads a fabfile.py or tasks.py for the words of one call: tasks, each followed by its arguments.
-// Hosts are those of the command line, and modules the files that it imports. It reports whether the file has every task.
-func Tasks(text string, modules []File, words, hosts []string) (Program, bool) {
-	r := newReader(text, Python)
-	r.addModules(modules)
-	isFound := r.runTasks(words, hosts)
+// Tasks reads a fabfile.py or tasks.py for the arguments of one run: tasks, each followed by its arguments.
+// Hosts are those of the command line. It reports whether the file has every task.
+func Tasks(run Run, hosts []string) (Program, bool) {
+	r := newReader(run.Entry.Text, Python)
+	r.run.Packages = run.Packages
+	r.addModules(run.Modules)
+	isFound := r.runTasks(run.Args, hosts)
 	r.Commands = r.commands
 	return r.Program, isFound
 }
@@ -181,7 +182,9 @@ func (r *reader) sshCall(c call) value {
 	case lexicon.In("put upload putFile open_sftp sftp invoke_shell shell rsync_project", name):
 		overSSH("")
 	case name == "execute" && r.functions[first.path] != nil:
-		r.runTask(r.functions[first.path], nil, nil)
+		r.runTask(r.functions[first.path], c.arguments.items[1:], nil)
+	case name == "execute" && r.isFromPackage(first): // a library's task does something there
+		overSSH("")
 	}
 	return value{path: c.callee.path, family: sshClient}
 }

@@ -30,7 +30,8 @@ def clear_cache(what): run("rm " + what)`
 		"ship --ref v2":              "ssh web1 'pull v2'; ssh web2 'pull v2'; ssh web1 make; ssh web2 make",
 		"production clear-cache:tmp": "ssh web9 'rm tmp'",
 	} {
-		if program, found := code.Tasks(fabfile, nil, strings.Fields(call), nil); !found || strings.Join(program.Commands, "; ") != want {
+		run := code.Run{Entry: code.File{Text: fabfile}, Args: strings.Fields(call)}
+		if program, found := code.Tasks(run, nil); !found || strings.Join(program.Commands, "; ") != want {
 			t.Errorf("fab %s runs %q", call, program.Commands)
 		}
 	}

@@ -62,6 +62,7 @@ func appDatabase(c *engine.Call) []engine.Target {
 
 // Stores also takes in the caches and document stores that an application as a whole connects to.
 func Stores(c *engine.Call) []engine.Target {
+	engine.UsesEveryAim(c)
 	targets := appConnection(c).Reaches(c)
 	for name := range strings.FieldsSeq(storeVariables) {
 		targets = append(targets, database.DSN(c.Variable(name)).Reaches(c)...)

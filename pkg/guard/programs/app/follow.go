@@ -111,14 +111,23 @@ func programTargets(c *engine.Call, graph *imports.Graph, clients imports.Client
 	return targets
 }
 
-// PythonModules gives the nearest of the project's own files that a Python file imports.
-func PythonModules(c *engine.Call, file, text string) []code.File {
-	if text == "" {
-		return nil
+// PythonRun gives the run of a Python file, with the nearest of the project's own files that it imports.
+func PythonRun(c *engine.Call, file, text string, args []string) code.Run {
+	run := code.Run{Language: code.Python, Entry: code.File{Path: file, Text: text}, Args: args}
+	if text != "" {
+		graph := follow(c, imports.Python, []imports.Module{{File: file, Text: text}}, nearestOnly)
+		run.Modules, run.Packages = importedFiles(graph), graph.Packages
 	}
+	return run
+}
+
+// importedFiles gives the code that a program's first file imports.
+func importedFiles(graph *imports.Graph) []code.File {
 	var files []code.File
-	for _, module := range follow(c, imports.Python, []imports.Module{{File: file, Text: text}}, nearestOnly).Modules[1:] {
-		files = append(files, code.File{Path: module.File, Text: module.Text})
+	for _, module := range graph.Modules[1:] {
+		if path.Ext(module.File) != ".prisma" {
+			files = append(files, code.File{Path: module.File, Text: module.Text})
+		}
 	}
 	return files
 }

@@ -141,7 +141,7 @@ func sourceOrInput(c *engine.Call, name string) {
 	case lexicon.In("manage.py artisan ace console rails rake phpunit pest", program), strings.Contains(c.Operand(0), "node_modules/.bin/"),
 		strings.Contains(c.Operand(0), "vendor/bin/"):
 		c.Start(append([]string{program}, c.From(1)...)...)
-	case strings.Contains(c.Operand(0), "node_modules/") && (strings.Contains(c.Operand(0), "/bin/") || program == "cli.js"):
+	case strings.Contains(c.Operand(0), "node_modules/") && (strings.Contains(c.Operand(0), "/bin/") || lexicon.In("cli cli.js", program)):
 		_, inside, _ := strings.Cut(c.Operand(0), "node_modules/")
 		name, _, _ := strings.Cut(inside, "/")
 		c.Start(append([]string{name}, c.From(1)...)...)

@@ -50,7 +50,7 @@ func runCommands(c *engine.Call, name string, args, commands []string) {
 // djangoCommand gives the code of a management command, in an application at most two folders down.
 func djangoCommand(c *engine.Call, name string) string {
 	dirs := []string{c.Dir}
-	for i := 0; i < min(len(dirs), maxCommandFiles); i++ {
+	for i := 0; i < len(dirs) && i < maxCommandFiles; i++ {
 		if text, readable := c.ScriptText(dirs[i] + "/management/commands/" + name + ".py"); readable {
 			return text
 		}

@@ -2,7 +2,6 @@ package app
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -32,10 +31,8 @@ func readProgram(c *engine.Call, entry imports.Module, args []string) (code.Prog
 	run.Settings, run.IsPartial = decidingVariables(c), graph.IsPartial
 	run.Packages = slices.DeleteFunc(slices.Clone(graph.Packages), imports.IsNamedLikeDatabase)
 	isEvaluated := worthEvaluating(c, graph, args)
-	for _, module := range graph.Modules[1:] {
-		if isEvaluated && path.Ext(module.File) != ".prisma" {
-			run.Modules = append(run.Modules, code.File{Path: module.File, Text: module.Text})
-		}
+	if isEvaluated {
+		run.Modules = importedFiles(graph)
 	}
 	// The jobs of one push run the same scripts again and again.
 	key := fmt.Sprint("program\x00", scanned, args, run.Settings, run.Entry, len(run.Modules))

@@ -17,6 +17,9 @@ import (
 
 // settingsTargets gives the environments at the databases that an application's settings name.
 func settingsTargets(c *engine.Call, settings toolconfig.Settings) []engine.Target {
+	if len(settings) > 0 {
+		engine.UsesEveryAim(c)
+	}
 	var targets []engine.Target
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
 		value := func(key string) string { return settings.Expand(settings[key].Value, c.Env.Get) }

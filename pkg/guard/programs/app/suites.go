@@ -10,6 +10,7 @@ import (
 	"relaybay/pkg/guard/lang/imports"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/parse"
+	"relaybay/pkg/toolconfig"
 )
 
 // suiteKinds says, for the runners whose suites are followed, in which language those are and which files beside the tests they run.
@@ -121,9 +122,31 @@ func testFiles(c *engine.Call, language imports.Language, extensions lexicon.Set
 		isNamed = true
 	}
 	if !isNamed {
-		search(c.Dir)
+		for _, dir := range testRoots(c) {
+			search(c.Path(dir))
+		}
 	}
 	return files, isWhole
+}
+
+// testRoots gives the folders in which a runner looks for tests if it is given none.
+func testRoots(c *engine.Call) []string {
+	var roots []string
+	switch {
+	case slices.ContainsFunc(c.Argv, func(arg string) bool {
+		return arg == "-c" || strings.HasPrefix(arg, "--config") || strings.HasPrefix(arg, "--root")
+	}):
+	case c.Name == "jest":
+		if jest := toolconfig.ReadDocument(c, c.Path("package.json")).Get("jest"); !jest.Get("roots").Exists() && !jest.Get("projects").Exists() {
+			roots = strings.Fields(jest.Get("rootDir").Text())
+		}
+	case c.Name == "pytest":
+		roots = toolconfig.ReadDocument(c, c.Path("pyproject.toml")).Get("tool", "pytest", "ini_options", "testpaths").Texts()
+	}
+	if len(roots) == 0 || slices.ContainsFunc(roots, func(root string) bool { return !c.Exists(root) || path.Ext(root) != "" }) {
+		return []string{c.Dir}
+	}
+	return roots
 }
 
 // opensNoStore reports whether a suite's imports show that it reaches nothing of what its process holds.

@@ -71,7 +71,7 @@ func fabric(c *engine.Call) {
 	}
 	c.Action = actionOf(c, c.Operand(0))
 	file, text, words := taskFile(c)
-	program, isFound := code.Tasks(text, app.PythonModules(c, file, text), words, hosts)
+	program, isFound := code.Tasks(app.PythonRun(c, file, text, words), hosts)
 	var steps []recipe.Step
 	for _, command := range program.Commands {
 		steps = append(steps, recipe.Step{Script: command, Dir: c.Dir})
@@ -80,19 +80,19 @@ func fabric(c *engine.Call) {
 		c.Load(path.Join(path.Dir(file), ".env"))
 	}
 	runSteps(c, steps, isFound)
-	if !isFound || hasUnseenChange(c, text, len(steps) > 0) { // the words of a task that cannot be read still tell its stage
+	if hasUnseenChange(c, isFound, len(steps) > 0) { // the words of a task that cannot be read still tell its stage
 		c.Reach(policy.Unknown, lookup.StagesAmong(c, lexicon.Words(strings.Join(c.Operands, " ")), engine.Found{}))
 	}
 }
 
-// hasUnseenChange reports whether a task that selects a stage is followed by one that is not named as a read,
-// and whose work is done by a library.
-func hasUnseenChange(c *engine.Call, text string, runsCommands bool) bool {
+// hasUnseenChange reports whether a task was not found, or leaves its work to a library. After a task that selects a stage, one named as a read passes.
+func hasUnseenChange(c *engine.Call, isFound, runsCommands bool) bool {
 	at := slices.IndexFunc(c.Operands, func(task string) bool { return len(c.Map().Stage(task)) > 0 })
 	task, _, _ := strings.Cut(c.Operand(at+1), ":")
-	name := strings.ReplaceAll(task[strings.LastIndex(task, ".")+1:], "-", "_")
-	return at >= 0 && task != "" && task[0] != '-' && !(runsCommands && strings.Contains(text, "def "+name+"(")) &&
-		lexicon.NamedEffect(name) != policy.Read
+	if at < 0 || task == "" || task[0] == '-' {
+		return !isFound
+	}
+	return (!isFound || !runsCommands) && lexicon.NamedEffect(task[strings.LastIndex(task, ".")+1:]) != policy.Read
 }
 
 // taskFile finds the file of the call's tasks, and gives their words. A task such as db.reset lies in a module of its own.
