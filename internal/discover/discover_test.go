@@ -350,6 +350,10 @@ func TestWhatIsLive(t *testing.T) {
 		{"a Terraform root without a backend, but not one for Docker", "ops", files{
 			"ops/provider.tf": `provider "hcloud" {}`, "kit/main.tf": `provider "docker" {}`,
 		}},
+		{"the database in .NET's user secrets, and no emulator's project", "db.x.example/app", files{
+			"Api/Api.csproj": "<UserSecretsId>api-1</UserSecretsId>", "tools/.env": "FIREBASE_PROJECT_ID=shop-local",
+			"~/.microsoft/usersecrets/api-1/secrets.json": `{"ConnectionStrings:Main": "Server=db.x.example;Database=app"}`,
+		}},
 		{"a file saved on Windows", "db.x.example/app", files{
 			".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n",
 		}},

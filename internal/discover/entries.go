@@ -150,6 +150,9 @@ func (f *finder) addCloud(sc scope, provider, id string) *sighting {
 		return nil
 	}
 	s := &sighting{host: provider + " " + id, names: []string{id}, sort: provider, hints: []hint{f.named(id, byAddress)}}
+	if hasAny(words(id), Local, "emulator") && f.names.sharedWord(Local) == "" {
+		s.hints = []hint{onThisMachine}
+	}
 	s.shareable = isAccount(provider) // an account can hold several environments
 	s.entry.Cloud = []policy.Cloud{{Provider: provider, ID: id}}
 	return f.add(sc, s)

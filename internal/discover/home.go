@@ -135,3 +135,15 @@ func (f *finder) readRailwayLinks() {
 		}
 	}
 }
+
+var userSecretsID = lazyPattern(`<UserSecretsId>([\w.-]+)<`)
+
+// readUserSecrets reads the settings that .NET keeps for a project in the user's home. They play the part of a .env.
+func (f *finder) readUserSecrets(_ scope, project string) {
+	id := firstGroup(userSecretsID(), project)
+	for _, folder := range [...]string{".microsoft/usersecrets", "AppData/Roaming/Microsoft/UserSecrets"} {
+		if file := filepath.Join(f.Home, folder, id, "secrets.json"); id != "" {
+			f.readTree(scope{source: f.display(file), usual: remoteAndAlone}, toolconfig.ReadDocument(disk, file))
+		}
+	}
+}

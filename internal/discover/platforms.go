@@ -67,6 +67,8 @@ func (f *finder) platformReader(name string) reader {
 		return parsed(f.readServerless)
 	case matches("config/deploy.yml", "config/deploy.*.yml"):
 		return parsed(f.readKamal)
+	case matches("*.csproj"):
+		return f.readUserSecrets
 	case matches(".kamal/secrets*"):
 		return f.readDotenv
 	case matches("config/deploy/*.rb", "config/deploy.rb"):

@@ -35,7 +35,7 @@ func stageOfWord(word string) string {
 	case "prod", "production", "prd", "live":
 		return Production
 	case "staging", "stage", "stg", "stag", "preprod", "preprd", "nonprod", "nonprd", "recette", "homolog", "homologacao", "acceptance",
-		"preproduction", "nonproduction":
+		"preproduction", "nonproduction", "pprd", "pprod", "qualif", "hml":
 		return Staging
 	case "dev", "devel", "develop", "development":
 		return "dev"

@@ -20,7 +20,7 @@ func LooksNotLive(name string) bool {
 		switch word {
 		case "nonprod", "nonprd", "preprod", "preprd", "nonproduction", "preproduction", "staging", "stage", "stg", "test", "testing",
 			"dev", "develop", "development", "qa", "uat", "sandbox", "preview", "review", "pr", "local", "mock", "fake",
-			"recette", "homolog", "homologacao", "acceptance", "pentest":
+			"recette", "homolog", "homologacao", "acceptance", "pentest", "pprd", "pprod", "qualif", "hml":
 			// In shop-prod.fly.dev and db.prod.local the last word is only the domain.
 			if isDomain := i == len(words)-1 && strings.HasSuffix(strings.ToLower(name), "."+word); !isDomain || word == "test" {
 				return true

@@ -73,7 +73,7 @@ func namedInJob(c *engine.Call, job pipeline.Job, event pipeline.Event) (targets
 // stageSettings gives the values that a run's inputs, or else a job's own settings, have under a name such as environment.
 func stageSettings(job pipeline.Job, event pipeline.Event) (values []string) {
 	picksStage := func(name string) bool {
-		return hasWord(name, "env environment stage destination") && !hasWord(name, "node rails mix rack file path name var vars")
+		return hasWord(name, "env environment stage destination cluster") && !hasWord(name, "node rails mix rack app file path name var vars")
 	}
 	for _, name := range slices.Sorted(maps.Keys(event.Inputs)) {
 		if picksStage(name) {
@@ -82,10 +82,14 @@ func stageSettings(job pipeline.Job, event pipeline.Event) (values []string) {
 	}
 	for _, step := range job.Steps {
 		for _, setting := range slices.Concat(step.With, step.Env) {
-			if len(event.Inputs) == 0 && picksStage(setting.Name) && len(lexicon.Words(setting.Value)) == 1 {
+			isName := len(lexicon.Words(setting.Value)) == 1 || hasWord(setting.Name, "cluster") && !strings.Contains(setting.Value, " ")
+			if len(event.Inputs) == 0 && picksStage(setting.Name) && isName {
 				values = append(values, setting.Value)
 			}
 		}
+	}
+	if at := slices.IndexFunc(values, policy.LooksLive); at >= 0 && len(event.Inputs) == 0 && job.Environment == "" && deploysEach(job) {
+		return values[at : at+1]
 	}
 	return values
 }
@@ -138,4 +142,9 @@ func asksOnlyToLook(inputs map[string]string) bool {
 		}
 	}
 	return false
+}
+
+// deploysEach reports whether a job has several steps that deploy, as it has where it goes to staging and then to live.
+func deploysEach(job pipeline.Job) bool {
+	return len(slices.DeleteFunc(slices.Clone(job.Steps), func(step pipeline.Step) bool { return !step.Deploys() })) > 1
 }
