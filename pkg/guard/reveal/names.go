@@ -99,7 +99,7 @@ func IsSecretFile(file string) bool {
 		return true
 	case strings.HasPrefix(name, "id_"), strings.HasPrefix(name, "ssh_host_"), strings.HasSuffix(file, "/.kube/config"):
 		return true
-	case extension == "" && (strings.HasPrefix(name, "env-") || strings.HasPrefix(name, ".env-") || strings.HasSuffix(name, "-env")):
+	case strings.HasPrefix(name, ".env-"), extension == "" && (strings.HasPrefix(name, "env-") || strings.HasSuffix(name, "-env")):
 		return true
 	case extension == ".pem":
 		return strings.Contains(name, "key")

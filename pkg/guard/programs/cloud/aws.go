@@ -2,8 +2,6 @@ package cloud
 
 import (
 	"cmp"
-	"path"
-	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/engine"
@@ -13,9 +11,7 @@ import (
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/guard/programs/kube"
-	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/policy"
-	"relaybay/pkg/toolconfig"
 )
 
 var awsRows = []engine.Program{
@@ -47,6 +43,7 @@ var awsRows = []engine.Program{
 		elsewhere AWS_PROFILE=acme-live aws --endpoint-url http://localhost:4566 s3 rb s3://a
 		elsewhere aws ecs update-service --cluster shop --service api-staging --profile acme-live
 		write aws ecs update-service --cluster shop --service api --profile acme-live
+		elsewhere aws s3 sync dist s3://beta.shop.example --profile acme-live
 		write aws ssm put-parameter --name /shop/production/tax --value 20
 		elsewhere aws ssm put-parameter --name /shop/staging/prod_url --value a
 		destroy aws eks update-kubeconfig --name shop --alias acme-prod && kubectl delete ns shop`,
@@ -81,85 +78,6 @@ var awsRows = []engine.Program{
 		Verbs:      engine.Verbs{Destroy: "aws|defaults-aws, --no-dry-run, * --no-dry-run", Otherwise: policy.Read},
 		Examples:   `destroy aws-nuke run -c nuke.yml --profile acme-live --no-dry-run`,
 	},
-}
-
-// awsTextFlags take data or prose, in which an id is only text.
-const awsTextFlags = "--value --message --message-body --subject --description --comment --secret-string"
-
-// AWSTarget takes the profile in force, the account that it signs in to, and any resource that is named.
-func AWSTarget(c *engine.Call) []engine.Target {
-	endpoint := engine.First(c.Flag("--endpoint-url"), c.Variable("AWS_ENDPOINT_URL"))
-	if endpoint.Text != "" && !strings.Contains(endpoint.Text, "amazonaws.com") {
-		return append(c.Address(endpoint, 0), endpoint.Targets(c.Map().Cloud("cloudflare", c.Operand(2)))...)
-	}
-	profile := engine.First(c.Flag("--profile --aws-profile"), c.Variable("AWS_PROFILE AWS_DEFAULT_PROFILE"))
-	if c.Env.Get("AWS_ACCESS_KEY_ID") == "" && !c.Away {
-		profile = engine.First(profile, engine.Found{Text: engine.DefaultProfile, After: ", by its default profile"})
-	}
-	targets := c.Cloud("aws", profile)
-	if len(targets) == 0 && profile.Text != "" {
-		account := toolconfig.AWSAccount(c, c.Env.Get, profile.Text)
-		targets = c.Cloud("aws", engine.Found{Text: account, After: ", the account of its profile"})
-	}
-	if holdsEveryStage(targets) && (c.Program.Capability != policy.CapDeploy || engine.NamesOtherStage(c) || takesOwnStage(c)) {
-		targets = nil
-	}
-	words := slices.Clone(c.Operands)
-	for _, flag := range c.Flags {
-		if flag.HasValue && !lexicon.In(awsTextFlags, flag.Name) && flag.Value != profile.Text {
-			words = append(words, flag.Value)
-		}
-	}
-	named := lookup.Resources(c, "aws", words)
-	if len(targets) > 0 && c.Program.ID() == "aws" && actsOnOtherStage(c, words) {
-		c.TakesText()
-		return slices.DeleteFunc(named, func(t engine.Target) bool { return t.Name.Name == profile.Text })
-	}
-	if len(named) == 0 && !policy.LooksNotLive(profile.Text) {
-		named = namedForProduction(c, len(targets) > 0)
-	}
-	return append(targets, named...)
-}
-
-// deployedFlags name the things that a project has one of for each stage, often all in one account.
-const deployedFlags = "--service --cluster --function-name --stack-name --environment-name"
-
-// actsOnOtherStage reports whether the service or stack of a call is named for another stage, and nothing in the call for live.
-func actsOnOtherStage(c *engine.Call, words []string) bool {
-	isOther := func(flag flags.Flag) bool {
-		return lexicon.In(deployedFlags, flag.Name) && lookup.OtherStageOf(flag.Value+flag.Next) != ""
-	}
-	isLive := func(word string) bool { return word != c.Value("--profile") && policy.LooksLive(word) }
-	return slices.ContainsFunc(c.Flags, isOther) && !slices.ContainsFunc(words, isLive)
-}
-
-// namedForProduction gives production where the path of a parameter or a secret lies under that stage.
-// In an account that the map has for another stage, a resource that is named like live speaks against the map.
-func namedForProduction(c *engine.Call, isAccountListed bool) []engine.Target {
-	var names []string
-	for _, flag := range c.Flags {
-		if lexicon.In("--name --names --path --secret-id", flag.Name) && strings.Contains(flag.Value, "/") {
-			names = append(names, strings.Split(path.Dir(flag.Value+flag.Next), "/")...)
-		} else if isAccountListed && strings.HasSuffix(flag.Name, "-name") && !lexicon.Set("--source --alias --key").HasPrefixOf(flag.Name) {
-			names = append(names, flag.Value+flag.Next)
-		}
-	}
-	if slices.ContainsFunc(names, policy.LooksLive) && !slices.ContainsFunc(names, policy.LooksNotLive) && !engine.NamesOtherStage(c) {
-		return lookup.Production(c, "", engine.Found{})
-	}
-	return nil
-}
-
-// holdsEveryStage reports whether an account is known not to be live's alone: it is the default one, or several environments list it.
-func holdsEveryStage(account []engine.Target) bool {
-	return slices.ContainsFunc(account, func(t engine.Target) bool {
-		return t.Name.Name == engine.DefaultProfile || t.Project == account[0].Project && t.Environment != account[0].Environment
-	})
-}
-
-// takesOwnStage reports whether a program works on the stage that its settings or a flag give, which is otherwise a developer's.
-func takesOwnStage(c *engine.Call) bool {
-	return c.Name == "chalice" || c.Program.ID() == "serverless" && c.InFile("serverless.yml serverless.yaml serverless.ts sst.config.ts sst.json", "").Text != ""
 }
 
 func aws(c *engine.Call) {

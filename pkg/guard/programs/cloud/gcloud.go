@@ -25,7 +25,7 @@ var gcloudRows = []engine.Program{
 		Model:      gcloud,
 		Console:    "sql connect",
 		DryRun:     "--dry-run --validate-only",
-		Grammar:    flags.Grammar{Valued: "--project --configuration --account --region --zone --format --filter --command --verbosity --image --version --sql"},
+		Grammar:    flags.Grammar{Valued: "--project --location --configuration --account --region --zone --format --filter --command --verbosity --image --version --sql"},
 		Verbs: engine.Verbs{
 			Read: "** list|list-*|describe|describe-*|get|get-*|read|tail|log|access|search|search-*|ls|cat|du|wait|lookup|print-*|test-iam-permissions, " +
 				"app browse|open-console, run services proxy, compute start-iap-tunnel|config-ssh, sql|firestore|datastore export",
@@ -36,6 +36,8 @@ var gcloudRows = []engine.Program{
 		destroy gcloud config set project acme-live-7731 && gcloud compute disks delete data
 		read gcloud compute ssh web-1 --project acme-live-7731 --command uptime
 		destroy gcloud projects delete acme-live-7731
+		read gcloud composer environments run etl --project acme-live-7731 dags list
+		write gcloud composer environments run etl --project acme-live-7731 dags trigger -- nightly
 		write gcloud run deploy link-preview --project acme-live-7731
 		elsewhere gcloud run deploy api-staging --project acme-live-7731
 		elsewhere gcloud config set project acme-live-7731`,
@@ -116,6 +118,9 @@ func gcloud(c *engine.Call) {
 	case c.Has("--sql"):
 		c.SetAction(c.Operands[:min(len(c.Operands), 3)]...)
 		c.Reach(query.EffectOfSQL(c.Value("--sql")), GCPTarget(c))
+	case group == "composer" && c.Operand(2) == "run": // the words after the environment's name are Airflow's
+		c.SetAction(c.Operands[:3]...)
+		c.Remote(GCPTarget(c)).Start(append([]string{"airflow"}, c.From(4)...)...)
 	case group == "compute" && second == "scp":
 		c.SetAction(group, second)
 		c.Skip(2)

@@ -48,7 +48,10 @@ var infrastructureRows = []engine.Program{
 			Read:    engine.UsualReads + ", tunnel|console, deploy list",
 			Unknown: "invoke|shell",
 		},
-		Examples: `write sls deploy -s production`,
+		Examples: `
+		write sls deploy -s production
+		write sls deploy -s eu --aws-profile acme-live
+		elsewhere AWS_PROFILE=acme-live sls deploy -s staging`,
 	},
 }
 

@@ -59,10 +59,10 @@ func OtherStageOf(name string) string {
 	words := lexicon.Words(name)
 	switch last := len(words) - 1; {
 	case last < 0 || slices.ContainsFunc(words, policy.LooksLive):
-	case lexicon.In("staging stage stg dev development qa uat preprod", words[last]), last == 0 && policy.LooksNotLive(name):
+	case lexicon.In("staging stage stg dev development qa uat preprod beta", words[last]), last == 0 && policy.LooksNotLive(name):
 		return words[last]
-	case lexicon.In("staging stage stg", words[0]):
-		return words[0]
+	case lexicon.In("stage stg", words[0]), slices.Contains(words, "staging"):
+		return "staging"
 	}
 	return ""
 }

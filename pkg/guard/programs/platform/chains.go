@@ -44,7 +44,7 @@ const networkFlags = "--network -r --rpc-url -f --fork-url"
 
 func mainNetwork(c *engine.Call) []engine.Target {
 	const (
-		main   lexicon.Set = "mainnet ethereum homestead polygon matic arbitrum optimism base bsc avalanche gnosis celo linea scroll zksync"
+		main   lexicon.Set = "mainnet ethereum homestead polygon matic arbitrum optimism base bsc avalanche gnosis celo linea scroll zksync sonic"
 		others lexicon.Set = "testnet devnet fork forked sepolia goerli holesky hoodi amoy mumbai fuji chiado alfajores tenderly local localhost"
 	)
 	network := engine.First(c.Flag(networkFlags), c.Variable("HARDHAT_NETWORK ETH_RPC_URL"))

@@ -2,7 +2,9 @@ package ssh
 
 import (
 	"cmp"
+	"net"
 	"path"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/engine"
@@ -32,6 +34,8 @@ var ansibleRows = []engine.Program{
 		Model:      playbook,
 		Examples: `
 		write ansible-playbook -i shop-staging,shop-prod site.yml
+		elsewhere echo 'shop-prod ansible_host=192.168.56.2' > vagrant.ini && ansible-playbook -i vagrant.ini site.yml
+		write echo 'shop-prod ansible_host=192.168.56.2' > hosts.ini && ansible-playbook -i hosts.ini site.yml
 		elsewhere ansible-playbook -i shop-staging,shop-prod site.yml --limit shop-staging
 		elsewhere echo '- hosts: "all:&{{ box }}"' > a.yml && ansible-playbook -i shop-staging,shop-prod a.yml -e box=shop-staging
 		write echo '- hosts: "all:&{{ box }}"' > a.yml && ansible-playbook -i shop-staging,shop-prod a.yml`,
@@ -64,12 +68,22 @@ func ansibleHosts(c *engine.Call, pattern string) []engine.Target {
 	}
 	hosts := toolconfig.InventoryHosts(c, sources, pattern, c.Value("-l --limit"))
 	for _, host := range hosts {
+		if !strings.ContainsAny(host, ".:") && isRehearsal(c, sources, hosts) {
+			continue
+		}
 		targets = append(targets, engine.SSHHost(c, origin.With(host), "")...)
 	}
 	if len(hosts) == 0 && pattern != "localhost" { // a dynamic or missing inventory shows nothing but its name
 		return append(byName, engine.SSHHost(c, c.Given(cmp.Or(c.Value("-l --limit"), pattern)), "")...)
 	}
 	return targets
+}
+
+// isRehearsal reports whether an inventory that is named for tests gives addresses of its own to hosts that go by live's names.
+func isRehearsal(c *engine.Call, sources, hosts []string) bool {
+	isAddress := func(host string) bool { return net.ParseIP(host) != nil }
+	name := strings.TrimPrefix(sources[0], c.Dir)
+	return len(sources) == 1 && strings.Contains(name, "/") && (policy.LooksNotLive(name) || strings.Contains(name, "vagrant")) && slices.ContainsFunc(hosts, isAddress)
 }
 
 func ansible(c *engine.Call) {

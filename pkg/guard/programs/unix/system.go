@@ -251,6 +251,13 @@ var systemRows = []engine.Program{
 		elsewhere nodetool -h localhost decommission`,
 	},
 	{
+		Names: "airflow ceph qm pct kubeadm circusctl",
+		Verbs: engine.Verbs{Read: engine.UsualReads + ", ** state|check-expiration|df|tree, -s"},
+		Examples: `
+		read ssh shop-prod kubeadm certs check-expiration
+		write ssh shop-prod kubeadm certs renew all`,
+	},
+	{
 		Names:    "tailscale",
 		Model:    tailscale,
 		Examples: `destroy tailscale ssh deploy@web1.prod.acme.example rm -r /srv`,
