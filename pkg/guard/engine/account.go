@@ -26,6 +26,8 @@ type account struct {
 	aims     []Aim
 	// possibleAims are kept apart, since they settle nothing about where the program is aimed.
 	possibleAims []Aim
+	// handsOn is the place of the -- after which an unknown program is given a known one, whose own model has the rest.
+	handsOn int
 	// verb says how the row's table answered, if it was asked.
 	verb verbMatch
 

@@ -55,12 +55,14 @@ func isNamedLikeLive(id policy.Identifier) bool {
 		return len(text) <= maxNameBytes && !strings.ContainsFunc(text, odd)
 	}
 	isServer := id.Kind == policy.NameHost && strings.Contains(id.Name, ".") ||
-		id.Kind == policy.NameContext && !lexicon.Set(localClusters).HasPrefixOf(id.Name)
+		id.Kind == policy.NameContext && !IsLocalCluster(id.Name)
 	return isName(id.Name) && (policy.LooksLive(id.Name) || isServer && isName(id.Part) && policy.LooksLive(id.Part))
 }
 
-// localClusters start the names of the contexts that tools give to a cluster on this machine.
-const localClusters = "kind- k3d- minikube docker-desktop rancher-desktop orbstack colima microk8s"
+// IsLocalCluster reports whether a context is named as tools name a cluster on this machine.
+func IsLocalCluster(context string) bool {
+	return lexicon.Set("kind- k3d- minikube docker-desktop rancher-desktop orbstack colima microk8s").HasPrefixOf(context)
+}
 
 const maxNameBytes = 253
 

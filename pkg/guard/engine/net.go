@@ -64,6 +64,9 @@ func (c *Call) leftoverTargets() []Target {
 	a := c.account
 	opaque := a.verb != verbNotAsked && a.effect == policy.Unknown
 	unaimed := !a.isResolved() && a.effect != policy.NoEffect && (a.verb != verbNotAsked || c.Program.Capability != "")
+	if !c.isKnown() && a.handsOn > 0 {
+		return NamedInArgs(c, c.Argv[1:a.handsOn])
+	}
 	if !c.isKnown() || opaque && !a.started {
 		return NamedInCall(c)
 	}

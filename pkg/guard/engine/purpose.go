@@ -172,7 +172,7 @@ func (c *Call) actsOnUnmappedPlace() bool {
 	}
 	isAway := false
 	for _, aim := range a.aims {
-		isHere := aim.Name == policy.Loopback || aim.Kind == policy.NameContext && lexicon.Set(localClusters).HasPrefixOf(aim.Name)
+		isHere := aim.Name == policy.Loopback || aim.Kind == policy.NameContext && IsLocalCluster(aim.Name)
 		if aim.Mapped || isHere || policy.LooksNotLive(aim.Name) || policy.LooksNotLive(aim.Part) {
 			return false
 		}

@@ -34,7 +34,8 @@ const deploysElsewhere = "anchor brownie ape dfx rush storybook nuget dotnet lei
 
 func (c *Call) saysItDeploys() bool {
 	if c.isKnown() {
-		return c.Program.Capability == policy.CapDeploy && c.account.effect > policy.Read && len(c.verb) > 0 && c.verb[0] == "deploy"
+		return c.Program.Capability == policy.CapDeploy && c.account.effect > policy.Read && len(c.verb) > 0 &&
+			(c.verb[0] == "deploy" || c.verb[0] == "destroy" && c.Program.ID() == "cdk")
 	}
 	return (c.Operand(0) == "deploy" || c.Operand(1) == "promote") && !lexicon.In(deploysElsewhere, c.Name) && !c.Has("--dry-run --dryrun --help -h --local")
 }

@@ -33,6 +33,9 @@ func StartWrapped(c *Call) {
 			inner := c.Step(c.Name)
 			inner.Start(args[i:]...)
 			c.Out = inner.Out
+			if c.Argv[i] == "--" {
+				c.account.handsOn = i
+			}
 			if !mayBeValue {
 				return
 			}

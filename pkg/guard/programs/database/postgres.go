@@ -84,7 +84,7 @@ func libpq(c *engine.Call, database engine.Found) Connection {
 	conn, service := Connection{Database: database.Text}, c.Variable("PGSERVICE")
 	switch text := database.Text; {
 	case parse.IsURL(text) && !strings.Contains(text, ":///") && !strings.Contains(text, "@/") || parse.URLQuery(text, "host") != "",
-		text == bash.Hole && !c.Has("-h --host"):
+		text == bash.Hole && !c.Has("-h --host -U --username"):
 		return Connection{Address: database, Port: parse.Number(cmp.Or(c.Value("-p --port"), c.Env.Get("PGPORT")))}
 	case parse.IsURL(text):
 		conn.Database, service = parse.URLPath(text), engine.First(engine.Found{Text: parse.URLQuery(text, "service")}, service)

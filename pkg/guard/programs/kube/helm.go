@@ -49,7 +49,7 @@ func helmTarget(c *engine.Call) []engine.Target {
 	aim.Context = engine.First(aim.Context, c.Variable("HELM_KUBECONTEXT"))
 	aim.Namespace = cmp.Or(aim.Namespace, c.Env.Get("HELM_NAMESPACE"))
 	aim.server = cmp.Or(c.Value("--kube-apiserver"), c.Env.Get("HELM_KUBEAPISERVER"))
-	return aim.Targets(c)
+	return byObjectNames(c, aim, aim.Targets(c), func() []string { return c.From(1)[:min(len(c.From(1)), 1)] })
 }
 
 // helmfileContext gives the context that the selected environment sets, or else the one for all of them.

@@ -89,6 +89,7 @@ func kubectl(c *engine.Call) {
 	aim.Everywhere = aim.Everywhere || lexicon.In("cordon uncordon drain taint", verb) ||
 		slices.ContainsFunc(kindsOf(c.Operand(1)), lexicon.Set(clusterWide).Has) && !lexicon.In("exec logs cp port-forward", verb)
 	targets := kubectlTargets(c, aim, kubectlNamespaces(c, &aim))
+	targets = byObjectNames(c, aim, targets, func() []string { return objectNames(c) })
 	switch verb {
 	case "exec", "rsh", "run", "debug":
 		inPod(c, effect, targets)

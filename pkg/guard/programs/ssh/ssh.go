@@ -26,6 +26,7 @@ var sshRows = []engine.Program{
 		destroy ssh 203.0.113.44 rm -r /srv
 		destroy ssh -o HostName=web1.prod.acme.example box rm -r /srv
 		elsewhere ssh -J shop-prod builder rm -r /tmp/x
+		write ssh deploy@$SERVER systemctl restart shop
 		elsewhere ssh -O exit shop-prod
 		unknown ssh ssh://deploy@web1.prod.acme.example:22`,
 	},
@@ -65,6 +66,9 @@ func sshOption(c *engine.Call, name string) string {
 }
 
 func sshDestination(c *engine.Call, host string) []engine.Target {
+	if strings.HasSuffix(host, "@") && c.Process().MetUnset { // the agent's shell has variables that the hook lacks
+		host += bash.Hole
+	}
 	return engine.SSHHost(c, c.Given(cmp.Or(sshOption(c, "HostName"), host)), c.Value("-F"))
 }
 
