@@ -111,7 +111,7 @@ func trellisEnvironment(c *engine.Call) []engine.Target {
 	if slices.Contains([]string{"db", "droplet", "server"}, c.Operand(0)) {
 		name = c.Operand(2)
 	}
-	if targets := lookup.Stage(c, c.Given(name)); len(targets) > 0 || policy.LooksNotLive(name) {
+	if targets := lookup.Stage(c, c.Given(name)); len(targets) > 0 || name == "" || policy.LooksNotLive(name) {
 		return targets
 	}
 	var targets []engine.Target

@@ -105,7 +105,7 @@ var localRows = []engine.Program{
 		plantuml svgo imagemin cwebp optipng exiftool openapi-generator swagger-codegen redocly spectral ajv gomplate jinja2 j2
 		cookiecutter copier yo plop hygen mockgen mockery wire swag templ ctags dos2unix unix2dos step htpasswd certutil
 		keytool pass security gpg2 svelte-check vue-tsc rolldown rspack tsdown unbuild expo xcodebuild swiftlint ktlint detekt
-		kotlinc scalac ghc zig meson tree-sitter ssh-keygen ssh-add ssh-agent split ni nun flutter jira linear ntfy`,
+		kotlinc scalac ghc zig meson tree-sitter ssh-keygen ssh-add ssh-agent keychain dockerd split ni nun flutter jira linear ntfy`,
 		Model: LocalTool,
 		Local: true,
 		Examples: `
