@@ -262,7 +262,7 @@ func isIdle(c *Call, value bash.Value) bool {
 		return true
 	}
 	isDatabase := parse.IsURL(value.Text) && !strings.HasPrefix(value.Text, "http")
-	return policy.LooksLive(value.Name) || !isDatabase && !hasAny(words, connecting) || IsForBrowser(value)
+	return policy.LooksLive(value.Name) || slices.Contains(words, "readonly") || !isDatabase && !hasAny(words, connecting) || IsForBrowser(value)
 }
 
 // NamedInValues gives the environments that are named in the values of variables.

@@ -20,7 +20,11 @@ type call struct {
 
 // printers only show their arguments.
 const printers lexicon.Set = `print pprint puts p pp ap echo printf print_r var_dump dump dd warn abort exit die sys.exit
-	console logging logger log sys.stdout sys.stderr process.stdout process.stderr pprint.pprint Rails.logger`
+	console logging logger log sys.stdout sys.stderr process.stdout process.stderr pprint.pprint Rails.logger
+	self.stdout self.stderr self.style parser.add_argument`
+
+// artisanPrinters are the methods by which a command of Laravel's prints.
+const artisanPrinters lexicon.Set = "self.info self.line self.warn self.error self.comment self.table self.newLine"
 
 // passThrough give back their first argument, as far as an address or statement goes.
 const passThrough lexicon.Set = "str String text SQL URI dedent Path resolve expanduser array list promisify trim encodeURI quote"
@@ -33,7 +37,7 @@ func (r *reader) call(c call) value {
 	if result, isFollowed := r.importedCall(c); isFollowed {
 		return result
 	}
-	if printers.Has(path) || printers.Has(strings.TrimSuffix(path, "."+name)) {
+	if printers.Has(path) || printers.Has(strings.TrimSuffix(path, "."+name)) || r.language == PHP && artisanPrinters.Has(path) {
 		return value{}
 	}
 	for _, model := range [...]func(call) (value, bool){

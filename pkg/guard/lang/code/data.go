@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -34,6 +35,9 @@ func (r *reader) dataCall(c call) value {
 		return r.mongoCall(c, result)
 	case family == cloudClient:
 		r.cloudCall(c)
+		if r.language == Python && givesPlainData(c.callee) {
+			return value{family: offline}
+		}
 	case sqlMethods.Has(folded) && (family == sqlDriver || query.LooksLikeSQL(first.text) ||
 		first.isText && family == ormClient && folded != "select"),
 		family == sqlDriver && r.language == JavaScript && !r.tokens.At(c.open).Is("("):
@@ -42,7 +46,11 @@ func (r *reader) dataCall(c call) value {
 			r.runSQL(sql.String())
 		}
 	case r.sendsUnseenStatement(c, folded):
-		r.raise(policy.Unknown)
+		if given := r.givenStatement(); given != "" {
+			r.runSQL(given)
+		} else {
+			r.raise(policy.Unknown)
+		}
 	case family == sqlDriver || family == network:
 		if effect, known := driverMethods.Of(folded); known {
 			r.raise(effect)
@@ -99,7 +107,15 @@ func (r *reader) mayChangeHandedClient(c call, folded string) bool {
 	return isHanded && c.receiver.exists() && (known && effect > policy.Read && !isInert(c.callee.name()) || folded == "commit")
 }
 
+// givenStatement gives the SQL among a run's arguments, which is taken to be the statement that its code does not show.
+func (r *reader) givenStatement() string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(r.run.Args), func(arg string) bool { return !query.LooksLikeSQL(arg) }), ";")
+}
+
 func (r *reader) runSQL(sql string) {
+	if sql == hole {
+		sql = cmp.Or(r.givenStatement(), sql)
+	}
 	dialect := query.Postgres
 	if r.usesMySQL || strings.Contains(sql, "`") {
 		dialect = query.MySQL
@@ -153,44 +169,6 @@ func (r *reader) mongoCall(c call, result value) value {
 		r.raise(policy.Unknown)
 	}
 	return result
-}
-
-func (r *reader) cloudCall(c call) {
-	name := c.callee.name()
-	isClass := isClassName(name) && !strings.HasSuffix(name, "Command")
-	effect, known := cloudVerbs.OfPrefix(lexicon.Fold(name))
-	switch {
-	case lexicon.Set("query execute_statement").Has(name) && query.LooksLikeSQL(c.arguments.at(0).text) || isClass:
-		effect = policy.NoEffect
-	case known && name != "send" && !clientMethods.Has(lexicon.Fold(name)):
-	case !isInert(name) && name != "send" && name != "from" && c.receiver.exists():
-		effect = policy.Unknown
-	default:
-		effect = policy.NoEffect
-	}
-	r.raise(effect)
-	r.noteResources(c, effect)
-}
-
-// placeKeys name the arguments, and the methods, that pick what a cloud's client works on.
-const placeKeys lexicon.Set = "bucket bucketname table tablename functionname queuename cluster distributionid project projectid dataset index indexname"
-
-// noteResources records the names among the arguments of a call, and among the fields of those.
-func (r *reader) noteResources(c call, effect policy.Effect) {
-	const maxName = 128
-	arguments := c.arguments.items
-	for _, argument := range c.arguments.items {
-		if argument.key == "" && r.spend(len(argument.items)) {
-			arguments = slices.Concat(arguments, argument.items)
-		}
-	}
-	for i, one := range arguments {
-		isPlace := placeKeys.Has(lexicon.Fold(one.key)) || i == 0 && one.key == "" && placeKeys.Has(lexicon.Fold(c.callee.name()))
-		isSource := strings.Contains(strings.ToLower(one.key), "source")
-		if one.isText && len(one.text) <= maxName && !isSource && !strings.ContainsAny(one.text, " /"+hole) && r.once("resource"+effect.String(), one.text) {
-			r.Resources = append(r.Resources, Resource{one.text, isPlace, effect})
-		}
-	}
 }
 
 // modelCall judges a method of an ORM, or of code that may be one.

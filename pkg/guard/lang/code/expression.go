@@ -70,7 +70,9 @@ func (r *reader) expression() value {
 			v = textOf(r.charged(v.String() + "/" + r.operand().String()))
 		case v.isGiven && r.accept("?"):
 			v = r.chosenSide(v)
-		case r.accept("?") || !operator.StartsLine && r.language == Python && (r.accept("if") || r.accept("else")):
+		case !operator.StartsLine && r.language == Python && r.accept("if"):
+			v = r.chosenInPython(v)
+		case r.accept("?") || !operator.StartsLine && r.language == Python && r.accept("else"):
 			// Which side of a conditional is taken is not known, so both count as used.
 			r.note(v)
 			r.note(r.expression())
@@ -116,6 +118,23 @@ func (r *reader) chosenSide(condition value) value {
 		return sides[0]
 	}
 	return sides[1]
+}
+
+// chosenInPython reads the rest of `first if condition else second`.
+func (r *reader) chosenInPython(first value) value {
+	condition := r.comparison()
+	if holds, isKnown := condition.truth(); isKnown && r.accept("else") {
+		if second := r.expression(); !holds {
+			return second
+		}
+		return first
+	}
+	r.note(first)
+	r.note(condition)
+	if r.accept("else") || r.accept("and") || r.accept("or") {
+		r.note(r.expression())
+	}
+	return value{}
 }
 
 // sum reads a run of + in one go, so that a long one is linear.

@@ -56,11 +56,11 @@ var families = [...]lexicon.Set{
 		importlib pkgutil atexit builtins contextvars multiprocessing weakref email sklearn seaborn plotly django.utils
 		sitemap feed rss feedgen qrcode satori @resvg canvas jimp xml2js fast-xml-parser xmlbuilder xmlbuilder2 frontmatter glob
 		rspec minitest rake thor active_support/core_ext nokogiri tmpdir forwardable PHPUnit Symfony\Component\Console Monolog`,
-	process: "invoke subprocess pty child_process execa zx shelljs open3 Open3 Kernel IO Process Bun Deno bun",
+	process: "invoke nox subprocess pty child_process execa zx shelljs open3 Open3 Kernel IO Process Bun Deno bun",
 	network: "socket smtplib ftplib imaplib net tls dgram dns ws websocket websockets TCPSocket Socket WebSocket pandas polars",
 	httpClient: `requests httpx aiohttp urllib urllib2 urllib3 http https fetch axios got ky node-fetch cross-fetch undici
 		superagent ofetch net/http net/https open-uri faraday httparty rest-client Net Faraday HTTParty RestClient HTTP Excon
-		@web-std/fetch isomorphic-fetch isomorphic-unfetch typhoeus Typhoeus HTTPX excon GuzzleHttp Http`,
+		@web-std/fetch isomorphic-fetch isomorphic-unfetch typhoeus Typhoeus HTTPX excon GuzzleHttp Http playwright playwright-core puppeteer puppeteer-core`,
 	sshClient: "paramiko fabric asyncssh ssh2 node-ssh net/ssh Net.SSH",
 	sqlDriver: `psycopg psycopg2 psycopg_pool asyncpg pg8000 pymysql MySQLdb mysql aiomysql mariadb pyodbc pymssql oracledb
 		clickhouse_driver clickhouse_connect snowflake cassandra pg postgres pg-promise mysql2 mssql @neondatabase

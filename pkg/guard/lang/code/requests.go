@@ -2,6 +2,7 @@ package code
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/lexicon"
@@ -27,7 +28,7 @@ func (r *reader) requestCall(c call) (value, bool) {
 	case path == "stream_context_create":
 		r.curl.Method = strings.ToUpper(first.field("http").field("method").text)
 		return value{family: offline}, true
-	case c.callee.family == httpClient:
+	case c.callee.family == httpClient, c.callee.family == unresolved && c.callee.name() == "goto" && c.receiver.exists():
 		return r.clientCall(c), true
 	case c.callee.family == unresolved && httpMethods.Has(strings.ToUpper(c.callee.name())) && strings.HasPrefix(first.text, "http"):
 		return r.clientCall(c), true
@@ -53,6 +54,8 @@ func (r *reader) clientCall(c call) value {
 		}
 	case lexicon.Set("request stream open").Has(name) && (httpMethods.Has(strings.ToUpper(url.text)) || arguments.at(1).isText):
 		method, url, body = url.String(), arguments.at(1), firstOf(body, arguments.at(2))
+	case name == "goto":
+		method = r.browserMethod()
 	case url.family == httpClient && url.text == "":
 		// The request was noted when it was built.
 		if data := firstOf(body, arguments.at(1)); name == "urlopen" && data.exists() && len(r.Requests) > 0 {
@@ -73,6 +76,15 @@ func (r *reader) clientCall(c call) value {
 		return value{path: "request", family: httpClient}
 	}
 	return value{family: offline}
+}
+
+// browserMethod gives the request that a visit to a page amounts to: a change, if the file also works the page or runs code in it.
+func (r *reader) browserMethod() string {
+	const actions = "click dblclick tap fill type press check selectOption select_option setInputFiles set_input_files dispatchEvent submit fetch post"
+	if len(r.modules) > 0 || slices.ContainsFunc(strings.Fields(actions), func(action string) bool { return r.timesNamed(action) > 0 }) {
+		return "POST"
+	}
+	return "GET"
 }
 
 // sendsItself reports whether a client is also a function that sends, as fetch and axios are.

@@ -120,7 +120,7 @@ func (r *reader) runTask(f *function, arguments []item, hosts []string) {
 	if len(hosts) > 0 {
 		r.sshHosts = hosts
 	}
-	if first := r.tokens.At(f.parameters + 1).Text; lexicon.In("c ctx context conn connection cxn con cx", first) {
+	if first := r.tokens.At(f.parameters + 1).Text; lexicon.In("c ctx context conn connection cxn con cx session", first) {
 		arguments = append([]item{{value: value{path: "context", family: sshClient}}}, arguments...)
 	}
 	r.invoke(f, value{items: append([]item{}, arguments...)})
@@ -143,7 +143,7 @@ func (r *reader) decoratorCall(c call) (value, bool) {
 		r.decorated.hosts = c.arguments.texts()
 	case name == "roles":
 		r.decorated.roles = c.arguments.texts()
-	case name == "task":
+	case name == "task" || name == "session":
 		r.decorated.names = slices.Concat(c.arguments.field("name").texts(), c.arguments.field("aliases alias").texts())
 		if hosts := c.arguments.field("hosts"); hosts.exists() {
 			r.decorated.hosts = hosts.texts()
@@ -173,6 +173,10 @@ func (r *reader) sshCall(c call) value {
 		r.sshHosts = c.arguments.texts()
 	case name == "require": // a setting that only an earlier task can have made
 		r.hasAborted = r.hasAborted || r.isFirstTask && r.sshHosts == nil && !(value{items: r.fabricEnv}).field(lexicon.Set(first.text)).exists()
+	case runs && r.sshHosts == nil && c.arguments.at(1).exists(): // nox takes the words one by one
+		r.addCommand(r.commandLine(call{arguments: value{items: []item{{value: c.arguments}}}}))
+	case name == "notify": // nox runs another session later
+		r.addCommand("nox -s " + quote(first.String()))
 	case name == "local", runs && r.sshHosts == nil && strings.HasPrefix(c.callee.path, "context."):
 		r.addCommand(first.String())
 	case runs && r.sshHosts == nil:

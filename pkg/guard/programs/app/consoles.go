@@ -64,6 +64,14 @@ func rails(c *engine.Call) {
 
 // mix runs several tasks after `do`, parted by commas or plus signs.
 func mix(c *engine.Call) {
+	if c.Name == "iex" {
+		if at := slices.Index(c.Argv, "mix"); at > 0 { // iex -S mix starts the application
+			c.Start(slices.Concat([]string{"mix", "run"}, c.Argv[at+1:])...)
+		} else {
+			c.Reach(policy.Unknown, engine.NamedInCall(c))
+		}
+		return
+	}
 	if c.Operand(0) != "do" {
 		framework(c)
 		return
@@ -81,6 +89,15 @@ func framework(c *engine.Call) {
 	switch {
 	case verb == "test" || verb == "dusk":
 		RunTests(c)
+	case verb == "collectstatic":
+		collectStatic(c)
+		c.ByTable()
+	case lexicon.In("dbal:run-sql doctrine:query:sql", verb):
+		c.SetAction(verb)
+		c.Reach(query.EffectOfSQL(c.Operand(1)), c.Targets())
+	case c.Name == "mix" && isOwnMixTask(c, verb):
+		c.SetAction(verb)
+		c.Reach(policy.Unknown, c.Targets())
 	case console && script != "":
 		runsCode(c, script)
 	case console && c.Stdin != nil:
@@ -88,8 +105,10 @@ func framework(c *engine.Call) {
 	case (verb == "dbshell" || verb == "dbconsole" || verb == "db") && c.Stdin != nil:
 		c.SetAction(verb)
 		c.Reach(query.EffectOfSQL(c.Stdin.Read()), c.Targets())
+	case ownFrameworkCommand(c, verb):
+		c.SetAction(verb)
+		c.Reach(policy.Read, c.Targets())
 	default:
-		ownFrameworkCommand(c, verb)
 		c.ByTable()
 	}
 }

@@ -5,5 +5,5 @@ import "relaybay/pkg/guard/engine"
 
 // Family holds the table of each file in this folder.
 var Family = engine.Family{Name: "Applications", Tables: [][]engine.Program{
-	interpreterRows, goAndRustRows, dotnetRows, javaRows, serverRows, migrationRows, testRunnerRows,
+	interpreterRows, goAndRustRows, dotnetRows, javaRows, serverRows, migrationRows, frameworkRows, testRunnerRows,
 }}

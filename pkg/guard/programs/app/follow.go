@@ -21,9 +21,12 @@ func filesAsEntries(files []string) []imports.Module {
 }
 
 // runCompiled follows a program whose code is only looked at for its imports, and so does something unknown with what it holds.
-// Configured are the environments in its settings. Its files are listed only if it holds a way in.
+// Configured are the environments in its settings.
 func runCompiled(c *engine.Call, language imports.Language, args []string, configured []engine.Target, files func() []string) {
 	targets := slices.Concat(configured, engine.NamedInArgs(c, args), givenVariables(c))
+	if (language == imports.Go || language == imports.Rust) && !c.Away {
+		targets = append(targets, followSpelled(engine.WithoutArguments(c), files(), args)...)
+	}
 	stored := usualSettingsTargets(engine.Aside(c), language)
 	if len(targets)+len(stored)+len(liveStageVariables(c)) == 0 && !holdsWayIn(c) && !hasWayInFile(c, func(string) bool { return true }, c.Dir) {
 		c.Reach(policy.Unknown, nil)

@@ -124,27 +124,6 @@ func laravelDatabase(c *engine.Call) []engine.Target {
 	return append(appConnection(c).Reaches(c), stageUnlessLocal(c, stage, "")...)
 }
 
-// djangoStage gives the last word of a settings module's name.
-func djangoStage(settings engine.Found) engine.Found {
-	return settings.With(settings.Text[strings.LastIndexAny(settings.Text, "._")+1:])
-}
-
-func djangoDatabase(c *engine.Call) []engine.Target {
-	settings := engine.First(c.Flag("--settings"), c.Variable("DJANGO_SETTINGS_MODULE"))
-	stage := djangoStage(settings)
-	var targets []engine.Target
-	if len(c.Stage(stage)) == 0 {
-		targets = appDatabase(c)
-	} else {
-		targets = stagedDatabase(c, stage, "", sectionText(c, strings.ReplaceAll(settings.Text, ".", "/")+".py", "DATABASES"))
-	}
-	if manage, _ := c.ReadFile("manage.py"); settings.Text == "" {
-		_, rest, _ := strings.Cut(strings.ReplaceAll(manage, "'", `"`), `"DJANGO_SETTINGS_MODULE", "`)
-		settings.Text, _, _ = strings.Cut(rest, `"`)
-	}
-	return append(targets, sectionDatabase(c, strings.ReplaceAll(settings.Text, ".", "/")+".py", "DATABASES")...)
-}
-
 func ectoDatabase(c *engine.Call) []engine.Target {
 	stage := c.Variable("MIX_ENV")
 	return append(stagedDatabase(c, stage, "dev", ""), ectoSection(c, cmp.Or(stage.Text, "dev"))...)

@@ -138,7 +138,7 @@ func perl(c *engine.Call) {
 
 func sourceOrInput(c *engine.Call, name string) {
 	switch program := path.Base(c.Operand(0)); {
-	case lexicon.In("manage.py artisan ace console rails rake phpunit pest", program), strings.Contains(c.Operand(0), "node_modules/.bin/"),
+	case lexicon.In("manage.py artisan ace yii spark craft console rails rake phpunit pest", program), strings.Contains(c.Operand(0), "node_modules/.bin/"),
 		strings.Contains(c.Operand(0), "vendor/bin/"):
 		c.Start(append([]string{program}, c.From(1)...)...)
 	case strings.Contains(c.Operand(0), "node_modules/") && (strings.Contains(c.Operand(0), "/bin/") || lexicon.In("cli cli.js", program)):

@@ -90,7 +90,7 @@ func javaBuild(c *engine.Call) {
 	case has("run bootrun boottestrun java quarkusdev dev migrate flywaymigrate update"):
 		modules := javaModules(c)
 		runCompiled(c, imports.Java, c.Argv[1:], javaSettings(c, modules, false), func() []string { return buildFiles(c, modules) })
-	case slices.ContainsFunc(c.Operands, deploysToCloud) && !c.Has("--dry-run -m"):
+	case slices.ContainsFunc(c.Operands, usesCloudAccount) && !c.Has("--dry-run -m"):
 		deploy := engine.WithoutArguments(c.Using(policy.CapDeploy))
 		if targets := engine.IntendedStage(c, strings.Join(c.Operands, " "), c.Argv[1:]); len(targets) > 0 || engine.NamesOtherStage(c) {
 			c.Reach(policy.Unknown, targets)
@@ -104,12 +104,11 @@ func javaBuild(c *engine.Call) {
 	}
 }
 
-// deploysToCloud reports whether a task is named as those are that use a cloud's account. Maven's own deploy only publishes a library.
-func deploysToCloud(task string) bool {
+// usesCloudAccount reports whether a task is named as those are that use a cloud's account.
+func usesCloudAccount(task string) bool {
 	words := lexicon.Words(task)
 	has := func(set lexicon.Set) bool { return slices.ContainsFunc(words, set.Has) }
-	return task != "deploy" && !has("local maven archives crashlytics sentry symbols coverage") &&
-		(has("deploy upload") || has("apply destroy") && has("terraform"))
+	return has("upload") && !has("local maven archives crashlytics sentry symbols coverage") || has("apply destroy") && has("terraform")
 }
 
 func java(c *engine.Call) {

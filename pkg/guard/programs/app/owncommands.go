@@ -10,6 +10,7 @@ import (
 	"relaybay/pkg/guard/lang/code"
 	"relaybay/pkg/guard/lang/imports"
 	"relaybay/pkg/guard/lexicon"
+	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -19,24 +20,40 @@ import (
 const maxCommandFiles = 64
 
 // ownFrameworkCommand follows the programs that a command of Django, Laravel or Symfony starts, if the project defines it.
-func ownFrameworkCommand(c *engine.Call, name string) {
+// It reports whether the command is shown only to read its database.
+func ownFrameworkCommand(c *engine.Call, name string) (onlyReads bool) {
 	if c.Away || name == "" || c.Program.Verbs.Names(name) || c.Has("--help --dry-run") {
-		return
+		return false
 	}
-	var program code.Program
+	text, language := "", code.PHP
 	switch c.Program.ID() {
 	case "manage.py":
-		program = code.Scan(djangoCommand(c, name), code.Python)
+		text, language = djangoCommand(c, name), code.Python
 	case "artisan":
-		program = code.Scan(phpCommand(c, "app/Console/Commands", name), code.PHP)
+		text = phpCommand(c, "app/Console/Commands", name)
 	case "console":
-		program = code.Scan(phpCommand(c, "src/Command", name), code.PHP)
+		text = phpCommand(c, "src/Command", name)
 	}
+	program := code.ScanInApplication(text, language)
+	// A base class of the project's own may do the work.
+	isWhole := strings.Contains(text, "(BaseCommand):") || strings.Contains(text, "extends Command\n") || strings.Contains(text, "extends Command ")
+	onlyReads = isWhole && program.DataEffect == policy.Read && len(program.Commands)+len(program.Requests) == 0
 	// What is filled in comes from the application's settings, which mostly name this machine.
 	if !engine.SaysItShips(name) {
 		program.Commands = slices.DeleteFunc(program.Commands, bash.HasHole)
 	}
 	runCommands(c, name, c.From(1), program.Commands)
+	return onlyReads
+}
+
+// isOwnMixTask reports whether the project defines a task that starts the application or uses its repository.
+func isOwnMixTask(c *engine.Call, name string) bool {
+	if c.Program.Verbs.Names(name) {
+		return false
+	}
+	const dir = "lib/mix/tasks/"
+	_, text, _ := toolconfig.FindIn(c, c.Dir, dir+name+".ex", dir+strings.ReplaceAll(name, ".", "/")+".ex", dir+strings.ReplaceAll(name, ".", "_")+".ex")
+	return strings.Contains(text, "app.start") || strings.Contains(text, "Repo")
 }
 
 func runCommands(c *engine.Call, name string, args, commands []string) {

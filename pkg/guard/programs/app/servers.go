@@ -54,6 +54,10 @@ func serverStores(c *engine.Call) []engine.Target {
 func pythonServer(c *engine.Call) {
 	c.Dir = c.Path(c.Value("--app-dir --chdir"))
 	c.Load(c.All("--env-file")...)
+	if c.Name == "celery" && lexicon.In("inspect status report", c.Operand(0)) {
+		c.Reach(policy.Read, append(serverStores(c), engine.NamedInCall(c)...))
+		return
+	}
 	for _, name := range append(c.All("-A --app"), c.Operands...) {
 		if module, isFound := imports.PythonModule(c, c.Dir, name); isFound {
 			runCompiled(c, imports.Python, c.Argv[1:], nil, func() []string { return []string{module.File} })

@@ -70,7 +70,8 @@ func RunSource(c *engine.Call, text, file string, args []string) {
 		return slices.Contains(program.Variables, variable) || isRequested(&program, "${"+variable)
 	}
 	program.Variables = slices.DeleteFunc(program.Variables, func(variable string) bool { return !mayConnectTo(inner, variable, &program, clients) })
-	if engine.IsForBuild(c, name) && effectOfStrayRequests(&program) == policy.NoEffect { // a generator writes the site's address into its output
+	// A generator writes the site's address into its output, and the site's own server into its answers.
+	if engine.IsForBuild(c, name) && effectOfStrayRequests(&program) == policy.NoEffect || isServer(graph) {
 		program.Addresses = slices.DeleteFunc(program.Addresses, func(address string) bool { return kindOf("", address) == webAddress })
 	}
 	targets := append(sourceTargets(inner, &program, "its code"), programTargets(inner, graph, clients, isJudged)...)
@@ -89,6 +90,11 @@ func RunSource(c *engine.Call, text, file string, args []string) {
 	if len(targets) > 0 || len(program.Requests) == 0 {
 		c.Reach(effect, targets)
 	}
+}
+
+func isServer(graph *imports.Graph) bool {
+	entry := graph.Modules[0]
+	return slices.ContainsFunc([]string{"express(", "fastify(", "Fastify(", "new Koa(", "new Hono", "OpenAPIHono", "Bun.serve(", "Flask(", "FastAPI("}, entry.Contains)
 }
 
 // effectOf gives what a program does with the ways in that it holds. One that shows nothing may have done it unseen, unless it was told to stop short.

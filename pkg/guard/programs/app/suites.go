@@ -151,6 +151,10 @@ func testRoots(c *engine.Call) []string {
 
 // opensNoStore reports whether a suite's imports show that it reaches nothing of what its process holds.
 func opensNoStore(c *engine.Call, graph *imports.Graph) bool {
+	if graph != nil && graph.IsPartial && graph.Language == imports.JavaScript && dependsOnNoStore(c) {
+		whole := *graph
+		whole.IsPartial, graph = false, &whole
+	}
 	if graph == nil || startsFramework(graph) || graph.MayOpen(imports.Database|imports.Process|imports.Cloud) {
 		return false
 	}
@@ -180,4 +184,20 @@ func ownTestDatabase(c *engine.Call, graph *imports.Graph) (targets []engine.Tar
 			module.Contains("settings") && module.Contains("TEST_DATABASE_URL")
 	}
 	return targets, hasOwn && (isSet || !mayFallBack)
+}
+
+// dependsOnNoStore reports whether the package in this folder lists no client of a database or a cloud, and no other package of its repository.
+func dependsOnNoStore(c *engine.Call) bool {
+	manifest := toolconfig.ReadDocument(c, c.Path("package.json"))
+	listed := imports.Graph{Language: imports.JavaScript}
+	for _, section := range [...]string{"dependencies", "devDependencies"} {
+		for name, version := range manifest.Get(section).Entries() {
+			if version.Text() == "*" || lexicon.Set("workspace: file: link:").HasPrefixOf(version.Text()) {
+				return false
+			}
+			listed.Packages = append(listed.Packages, name)
+		}
+	}
+	return manifest.Get("dependencies").Exists() && !manifest.Get("workspaces").Exists() && !c.Exists("pnpm-workspace.yaml") &&
+		!listed.MayOpen(imports.Database|imports.Cloud) && !lexicon.In("bun deno", c.Name) // these two have clients built in
 }

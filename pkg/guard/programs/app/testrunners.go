@@ -17,7 +17,7 @@ import (
 
 var testRunnerRows = []engine.Program{
 	{
-		Names: "pytest py.test unittest tox nox nose2 behave jest vitest mocha ava tap jasmine c8 nyc rspec cucumber phpunit pest " +
+		Names: "pytest py.test unittest nose2 behave jest vitest mocha ava tap jasmine c8 nyc rspec cucumber phpunit pest " +
 			"paratest gotestsum ginkgo ptw pytest-watch parallel_rspec parallel_test " +
 			"cucumber-js wdio testcafe nightwatch codeceptjs behat codecept robot",
 		Capability: policy.CapDatabase,
@@ -26,6 +26,12 @@ var testRunnerRows = []engine.Program{
 		destroy DB_HOST=mysql.acme.example DB_NAME=billing npx jest
 		elsewhere pytest -k 'acme-prod or production'
 		elsewhere DATABASE_URL=postgres://db.prod.acme.example/shop pytest --collect-only`,
+	},
+	{
+		Names:      "tox nox",
+		Capability: policy.CapDatabase,
+		Model:      sessions,
+		Examples:   `destroy DATABASE_URL=postgres://db.prod.acme.example/shop tox`,
 	},
 	{
 		Names:    "coverage",
@@ -70,9 +76,7 @@ func RunTests(c *engine.Call) {
 		}))
 	}
 	testArguments(c)
-	own := c.Parse(flags.Grammar{Valued: "--ds --settings"}, c.Argv[1:])
-	settings := engine.First(engine.Found{Text: own.Value("--ds --settings")}, c.Variable("DJANGO_SETTINGS_MODULE"))
-	c.Reach(policy.Destroy, slices.Concat(c.Stage(c.Variable("RAILS_ENV MIX_ENV")), c.Stage(djangoStage(settings)), springStages(c)))
+	c.Reach(policy.Destroy, slices.Concat(c.Stage(c.Variable("RAILS_ENV MIX_ENV")), c.Stage(djangoStage(djangoSettings(c))), springStages(c)))
 	if lexicon.In("phpunit pest paratest artisan", c.Name) {
 		c.Reach(policy.Destroy, c.Stage(engine.First(c.Flag("--env"), c.Variable("APP_ENV"))))
 		phpunitVariables(c)
@@ -89,7 +93,7 @@ func RunTests(c *engine.Call) {
 	if len(given)+len(stored) > 0 || holdsWayIn(c) {
 		graph = followSuite(c)
 	}
-	if opensNoStore(c, graph) {
+	if opensNoStore(c, graph) || lexicon.In("pytest manage.py", c.Name) && holdsWayIn(c) && forcesSQLite(c, djangoSettingsFile(c)) {
 		c.StaysHere()
 		return
 	}
@@ -123,9 +127,12 @@ func RunTests(c *engine.Call) {
 	}
 }
 
-// isTestedStore reports whether a variable that a suite names holds a database which it would use: not one kept at hand as PROD_DATABASE_URL is.
+// isTestedStore reports whether a variable that a suite names holds a database which it would use: not one kept at hand as PROD_DATABASE_URL is,
+// nor the application's everyday bucket or project.
 func isTestedStore(c *engine.Call, variable string) bool {
-	return kindOf(variable, c.Env.Get(variable)) != webAddress && c.Env.Get(variable) != "" && !policy.LooksLive(variable)
+	value, _ := c.Env.Lookup(variable)
+	kind := kindOf(variable, value.Text)
+	return kind != webAddress && (kind != cloudID || !engine.IsEveryday(value)) && value.Text != "" && !policy.LooksLive(variable)
 }
 
 // testSelectors are the flags that choose tests by name, so that a live name after one is only text.

@@ -47,9 +47,13 @@ func effectOfStrayRequests(program *code.Program) policy.Effect {
 	return policy.NoEffect
 }
 
+func hasOwnDatabase(c *engine.Call, graph *imports.Graph) bool {
+	return graph.MayOpen(imports.Database|imports.Unlisted) && appConnection(c).Address.Text != ""
+}
+
 // stageTargets gives the environments of the stage that a program reads from a variable, where no database of its own says otherwise.
 func stageTargets(c *engine.Call, graph *imports.Graph) []engine.Target {
-	if appConnection(c).Address.Text != "" {
+	if hasOwnDatabase(c, graph) {
 		return nil
 	}
 	var targets []engine.Target
@@ -71,7 +75,7 @@ func toldTargets(c *engine.Call, program *code.Program, graph *imports.Graph, na
 	if engine.OnlyMakes(name) || !usesService && (!program.Opaque || !saysSo) {
 		return nil
 	}
-	if targets := stageTargets(c, graph); len(targets) > 0 || appConnection(c).Address.Text != "" {
+	if targets := stageTargets(c, graph); len(targets) > 0 || hasOwnDatabase(c, graph) {
 		return targets
 	}
 	return engine.IntendedStage(c, name, args)
