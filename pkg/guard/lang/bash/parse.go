@@ -36,8 +36,11 @@ func (r *shallowReader) Read(into []byte) (int, error) {
 	return n, err
 }
 
-// maxKeptBytes is the size up to which a script is parsed once, however many packages of a monorepo run it.
-const maxKeptBytes = 512
+// A script up to maxKeptBytes is parsed once, however many packages run it or scripts source it, until maxAllKeptBytes are kept.
+const (
+	maxKeptBytes    = 64 << 10
+	maxAllKeptBytes = 1 << 20
+)
 
 type parsed struct {
 	stmts           []*syntax.Stmt
@@ -46,11 +49,12 @@ type parsed struct {
 
 // parseOnce is parse for the scripts of one analysis.
 func (p *Process) parseOnce(text string, follow func(*syntax.Stmt)) (rejected, cause string) {
-	if len(text) > maxKeptBytes {
+	script, isKept := p.analysis.scripts[text]
+	if !isKept && (len(text) > maxKeptBytes || p.analysis.keptBytes > maxAllKeptBytes) {
 		return parse(text, follow)
 	}
-	script, isKept := p.analysis.scripts[text]
 	if !isKept {
+		p.analysis.keptBytes += len(text)
 		script.rejected, script.cause = parse(text, func(stmt *syntax.Stmt) { script.stmts = append(script.stmts, stmt) })
 		p.analysis.scripts = put(p.analysis.scripts, text, script)
 	}

@@ -82,6 +82,7 @@ type analysis struct {
 	steps, bytes int // what is left of its bounds
 	pipes        int
 	scripts      map[string]parsed
+	keptBytes    int
 }
 
 // Start gives the first process of an analysis of a text of this size.

@@ -1,7 +1,10 @@
 package code
 
 import (
+	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"relaybay/pkg/guard/lang/scan"
 	"relaybay/pkg/guard/lexicon"
@@ -74,13 +77,37 @@ var families = [...]lexicon.Set{
 		sequelize typeorm drizzle-orm active_record sequel ActiveRecord Sequel Illuminate DB Schema`,
 }
 
+// maxFamilySearches is how many names are looked for list by list. For more, as in a whole program, an index is cheaper.
+const maxFamilySearches = 32
+
+var familyIndex struct {
+	searches atomic.Int64
+	built    sync.Once
+	byName   map[string]family
+}
+
+func listedFamily(name string) (f family, isListed bool) {
+	if familyIndex.searches.Add(1) <= maxFamilySearches {
+		at := slices.IndexFunc(families[:], func(names lexicon.Set) bool { return names.Has(name) })
+		return family(max(at, 0)), at >= 0
+	}
+	familyIndex.built.Do(func() {
+		familyIndex.byName = make(map[string]family, 1024)
+		for f, names := range slices.Backward(families[:]) { // the first list wins
+			for name := range strings.FieldsSeq(string(names)) {
+				familyIndex.byName[name] = family(f)
+			}
+		}
+	})
+	f, isListed = familyIndex.byName[name]
+	return f, isListed
+}
+
 // familyOf gives the family of a module, such as urllib.parse, fs/promises or GuzzleHttp\Client.
 func familyOf(module string) family {
 	for len(module) <= maxPath {
-		for f, names := range families {
-			if names.Has(module) {
-				return family(f)
-			}
+		if f, isListed := listedFamily(module); isListed {
+			return f
 		}
 		end := strings.LastIndexAny(module, `./\`)
 		if end <= 0 {

@@ -15,7 +15,7 @@ const (
 
 // Text gives the tokens of text, without its comments.
 func Text(text string, language Language) Tokens {
-	s := scanner{rest: text, language: language, newLine: true}
+	s := scanner{rest: text, language: language, newLine: true, tokens: make(Tokens, 0, min(len(text)/8, 1<<14))}
 	if strings.HasPrefix(text, "#!") {
 		s.rest = text[lineLength(text):]
 	}

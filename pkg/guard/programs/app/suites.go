@@ -76,14 +76,18 @@ func usesDjango(c *engine.Call) bool {
 
 // configuredSetUp gives the files that a JavaScript runner is told to run first, by a flag or in its settings.
 func configuredSetUp(c *engine.Call, configurations []string) []string {
-	text := strings.Join(c.Argv, "' '")
+	texts := []string{strings.Join(c.Argv, "' '")}
 	for _, file := range c.WithoutMissing(c.Dir, append(configurations, "package.json", ".mocharc.json", "vite.config.ts", "bunfig.toml")) {
 		settings, _ := c.ReadFile(file)
-		text += "'\n" + settings
+		texts = append(texts, settings)
 	}
-	if !parse.HoldsAny(text, "setupFiles", "globalSetup", "globalTeardown", "preload", `"require"`, "--require", "--import", "-r ", "-r'", `-r"`, "-r=") {
+	texts = slices.DeleteFunc(texts, func(text string) bool {
+		return !parse.HoldsAny(text, "setupFiles", "globalSetup", "globalTeardown", "preload", `"require"`, "--require", "--import", "-r ", "-r'", `-r"`, "-r=")
+	})
+	if len(texts) == 0 {
 		return nil
 	}
+	text := strings.Join(texts, "'\n") + "'\n"
 	var files []string
 	const keys = `setupFiles\w*|globalSetup|globalTeardown|preload|"require"|--require|--import|-r\b`
 	lists := parse.Regexp(`(?:` + keys + `)['"]?\s*[:= ]\s*(\[[^\]]*|['"][^'"]*.)`)
