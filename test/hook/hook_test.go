@@ -14,7 +14,7 @@ const liveDelete = "kubectl --context acme-prod delete ns shop"
 
 func TestTheHookLinksNoStoreServerOrCLI(t *testing.T) {
 	list := exec.Command("go", "list", "-deps", "./cmd/relaybay-hook")
-	list.Dir = testkit.Root(t)
+	list.Dir, list.Env = testkit.Root(t), append(list.Environ(), "GOOS=linux", "CGO_ENABLED=1") // as `go install` with a C compiler at hand
 	output, err := list.Output()
 	testkit.Must(t, err)
 	if !strings.Contains(string(output), "relaybay/pkg/guard\n") {
@@ -23,7 +23,7 @@ func TestTheHookLinksNoStoreServerOrCLI(t *testing.T) {
 	for name := range strings.FieldsSeq(string(output)) {
 		for _, banned := range []string{
 			"modernc.org/", "database/sql/", "github.com/mark3labs/", "github.com/spf13/", "charm.land/", "net/http/", "html/template/",
-			"os/user/", // with a C compiler at hand, `go install` would link the C library for it
+			"runtime/cgo/", // net and os/user bring it in, and the C library adds half to the time that the hook takes to start
 			"relaybay/pkg/store/", "relaybay/internal/cli/", "relaybay/internal/web/", "relaybay/internal/mcpserver/",
 		} {
 			if strings.HasPrefix(name+"/", banned) {

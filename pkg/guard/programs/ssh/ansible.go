@@ -2,7 +2,7 @@ package ssh
 
 import (
 	"cmp"
-	"net"
+	"net/netip"
 	"path"
 	"slices"
 	"strings"
@@ -81,7 +81,10 @@ func ansibleHosts(c *engine.Call, pattern string) []engine.Target {
 
 // isRehearsal reports whether an inventory that is named for tests gives addresses of its own to hosts that go by live's names.
 func isRehearsal(c *engine.Call, sources, hosts []string) bool {
-	isAddress := func(host string) bool { return net.ParseIP(host) != nil }
+	isAddress := func(host string) bool {
+		address, err := netip.ParseAddr(host)
+		return err == nil && address.Zone() == ""
+	}
 	name := strings.TrimPrefix(sources[0], c.Dir)
 	return len(sources) == 1 && strings.Contains(name, "/") && (policy.LooksNotLive(name) || strings.Contains(name, "vagrant")) && slices.ContainsFunc(hosts, isAddress)
 }
