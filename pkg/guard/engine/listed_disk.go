@@ -24,6 +24,7 @@ type listedDisk struct {
 	disk
 	folders map[string]*folder
 	globs   map[string][]string
+	real    map[string]string
 	// ahead holds the files that are being read ahead.
 	ahead map[string]func() (string, error)
 }
@@ -121,6 +122,17 @@ func hasMoreHiddenParts(file, pattern string) bool {
 func (d *listedDisk) IsLink(file string) bool {
 	dir, name := path.Split(file)
 	return !d.lacks(file) && d.folders[dir].kindOf(name) == otherEntry && d.disk.IsLink(file)
+}
+
+// RealPath follows the links above a folder once for all that it holds.
+func (d *listedDisk) RealPath(file string) string {
+	if target, known := d.real[file]; known {
+		return target
+	}
+	if dir, name := path.Split(file); d.folders[dir].kindOf(name) != otherEntry && hostpath.Clean(file) == file {
+		return hostpath.Join(d.RealPath(hostpath.Dir(file)), name)
+	}
+	return remember(&d.real, file, d.disk.RealPath(file))
 }
 
 func unlessMissing[T any](d *listedDisk, file string, look func(string) (T, error)) (found T, err error) {

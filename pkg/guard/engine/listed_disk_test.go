@@ -37,5 +37,8 @@ func TestListingsAnswerAsTheDiskDoes(t *testing.T) {
 		if _, want := os.Stat(root + "/" + name); (got == nil) != (want == nil) || listed.IsLink(root+"/"+name) != (disk{}).IsLink(root+"/"+name) {
 			t.Errorf("the listings are wrong about %s", name)
 		}
+		if got, want := listed.RealPath(root+"/"+name), (disk{}).RealPath(root+"/"+name); got != want {
+			t.Errorf("%s leads to %s, not %s", name, got, want)
+		}
 	}
 }
