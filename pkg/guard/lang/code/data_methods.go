@@ -21,7 +21,7 @@ const clientMethods lexicon.Set = `new connect disconnect $connect $disconnect c
 	begin transaction $transaction atomic commit rollback setup initializeapp firestore promise paginate loadkubeconfig
 	loadinclusterconfig loadfromdefault makeapiclient bucket blob file doc document declarativebase scopedsession
 	asyncsessionmaker drizzle neon knex $extends initialize cert applicationdefault ref child topic dataset context batch runtransaction
-	createconnection createqueryrunner createquerybuilder createlogger createtransport setadminauth`
+	addfilter createconnection createqueryrunner createquerybuilder createlogger createtransport setadminauth`
 
 // schemaMethods describe tables and columns to an ORM, and send nothing.
 const schemaMethods lexicon.Set = `relationship mappedcolumn field relations pgtable pgenum mysqltable sqlitetable serial varchar integer bigint
@@ -79,7 +79,7 @@ var modelVerbs = lexicon.Effects{Read: "find where orwhere", Write: "create inse
 // cloudVerbs sorts the methods of cloud clients by how they start.
 var cloudVerbs = lexicon.Effects{
 	Read: `get list describe head scan query search count read retrieve download filter lookup batchget select exists all limit
-		generatepresigned paginate autopaging transformto watch wait stream where`,
+		fetch generatepresigned paginate autopaging transformto watch wait stream where`,
 	Write: `put create update upload copy set add attach detach tag untag start stop reboot restart modify patch replace
 		register enable disable publish send index insert batchwrite run change scale cancel bulkupdate save`,
 	Unknown: "invoke execute connect",

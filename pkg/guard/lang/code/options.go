@@ -65,6 +65,8 @@ func (r *reader) declarePython(arguments value) {
 	switch action := arguments.field("action"); {
 	case action.text == "store_true" || arguments.field("is_flag").path == "True" && !o.otherwise.exists():
 		o.whenGiven, o.otherwise = givenTruth(true), firstOf(o.otherwise, givenTruth(false))
+	case action.name() == "BooleanOptionalAction":
+		o.whenGiven, o.isUnclear = givenTruth(true), slices.ContainsFunc(r.run.Args, func(arg string) bool { return strings.HasPrefix(arg, "--no") })
 	case action.text == "store_false":
 		o.whenGiven, o.otherwise = givenTruth(false), firstOf(o.otherwise, givenTruth(true))
 	default:

@@ -108,10 +108,19 @@ func rakeTask(c *engine.Call, call string) {
 		if text, _ := c.ScriptText(file); strings.Contains(text, short) {
 			args := strings.FieldsFunc(list, func(r rune) bool { return r == ',' })
 			program, body := code.RakeTask(text, name, args)
+			if !slices.ContainsFunc(lexicon.Words(name), policy.LooksLive) || hasWord(name, "from pull import") {
+				program.Commands = slices.DeleteFunc(program.Commands, takesOwnDatabase)
+			}
 			if len(program.Commands) > 0 {
 				engine.NoteScript(c, body)
 				runCommands(c, name, args, program.Commands)
 			}
 		}
 	}
+}
+
+// takesOwnDatabase reports whether a task fills in the address of a database's client. That is the application's own, by which the task is judged anyway.
+func takesOwnDatabase(command string) bool {
+	client, _, _ := strings.Cut(command, " ")
+	return lexicon.In("psql pg_restore mysql mongorestore dropdb createdb", client) && strings.Contains(strings.ReplaceAll(command, "'", ""), "-h "+bash.Hole+" ")
 }

@@ -76,7 +76,7 @@ func worthEvaluating(c *engine.Call, graph *imports.Graph, args []string) bool {
 
 // decidingVariables gives the variables on which a program's branches may be decided: its switches and its stage. One that is unset is empty.
 func decidingVariables(c *engine.Call) map[string]string {
-	const switches = "DRY_RUN DRYRUN DRY APPLY EXECUTE CONFIRM "
+	const switches = "DRY_RUN DRYRUN DRY APPLY EXECUTE CONFIRM PROD PRODUCTION VERCEL_ENV "
 	settings := map[string]string{}
 	for name := range strings.FieldsSeq(switches + stageVariables) {
 		if value, isSet := c.Env.Lookup(name); isSet || !c.Away { // elsewhere, a variable that is not seen may still be set

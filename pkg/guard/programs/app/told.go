@@ -9,6 +9,7 @@ import (
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lang/code"
 	"relaybay/pkg/guard/lang/imports"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/policy"
 )
 
@@ -25,6 +26,12 @@ func subcommandOf(args []string) string {
 
 // liveStageVariables gives the variables that the command, or a file that the program loads, has set to a name like live.
 func liveStageVariables(c *engine.Call) []bash.Value {
+	for name := range strings.FieldsSeq("PROD PRODUCTION") { // the stage as a switch
+		if value, _ := c.Env.Lookup(name); lexicon.In("true 1", value.Text) && value.Origin.Kind == bash.Assigned {
+			value.Text = "production"
+			return []bash.Value{value}
+		}
+	}
 	return slices.DeleteFunc(c.Env.Own(), func(value bash.Value) bool {
 		return !engine.IsStageVariable(value.Name) || !policy.LooksLive(value.Text) && len(c.Map().Stage(value.Text)) == 0 ||
 			policy.LooksNotLive(value.Text)
@@ -37,7 +44,7 @@ func isToldOfLive(c *engine.Call, file string, args []string) bool {
 		engine.SaysItChanges(path.Base(file))
 }
 
-func changes(r code.Request) bool { return r.Method != "GET" && r.Method != "HEAD" }
+func changes(r code.Request) bool { return !lexicon.In("GET HEAD OPTIONS", r.Method) }
 
 // effectOfStrayRequests gives what a program does by the requests that are not judged by their address, since that cannot be told or is on no map.
 func effectOfStrayRequests(program *code.Program) policy.Effect {
