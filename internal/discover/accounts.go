@@ -113,7 +113,8 @@ func (f *finder) onlyAccounts(places []*place) (implies []*place) {
 	isMarked := slices.ContainsFunc(places, func(p *place) bool {
 		return p.stage != "" && p.sightings[0].host == "aws "+toolconfig.AWSAccount(disk, f.Getenv, engine.DefaultProfile)
 	})
-	if f.changes["aws"] && f.isAWSProfile(engine.DefaultProfile) && !hasLive("aws") && !isMarked {
+	hasNamedLive := slices.ContainsFunc(places, func(p *place) bool { return p.sightings[0].sort == "aws" && p.isNamedFor(Production) })
+	if (f.changes["aws"] && !hasNamedLive || f.hasAWSClient && !hasLive("aws")) && f.isAWSProfile(engine.DefaultProfile) && !isMarked {
 		entry := policy.Environment{Cloud: []policy.Cloud{{Provider: "aws", ID: engine.DefaultProfile}}}
 		implies = append(implies, implied(&sighting{scope: scope{source: "~/.aws"}}, entry, why))
 	}

@@ -48,12 +48,18 @@ type finder struct {
 	unread []string
 	// hostedBy is a file which shows that a platform builds the project from its repository.
 	hostedBy string
+	// shellVariables are those that have been looked up in this shell.
+	shellVariables map[string]bool
 	// uses holds the sorts of entry whose tools the project uses.
 	uses map[string]bool
 	// changes holds the clouds in which one of the project's commands changes something.
 	changes map[string]bool
 	// hasOtherStage says that a command or Terraform names something in a cloud for another stage than live.
 	hasOtherStage bool
+	// hasStagingManifests says that the project has Kubernetes objects for staging.
+	hasStagingManifests bool
+	// hasAWSClient says that the project's files name AWS's library or its variables.
+	hasAWSClient bool
 	// namespaces are those that the project's manifests name, with no cluster.
 	namespaces []namespace
 	// projectIDs are the settings that may name a project of Google's, if the project uses that cloud.
@@ -71,7 +77,7 @@ func Discover(in Input) *Map {
 	f := &finder{
 		Input: in, repo: toolconfig.FindRepository(disk, in.Root),
 		homeNames: map[string][]*sighting{}, uses: map[string]bool{}, changes: map[string]bool{},
-		syncManifests: toolconfig.Files{}, globs: map[string][]string{}, patternHosts: map[string]bool{},
+		syncManifests: toolconfig.Files{}, globs: map[string][]string{}, patternHosts: map[string]bool{}, shellVariables: map[string]bool{},
 	}
 	f.names = f.readProjectNames()
 	f.readHome()

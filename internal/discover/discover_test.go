@@ -354,6 +354,11 @@ func TestWhatIsLive(t *testing.T) {
 			"Api/Api.csproj": "<UserSecretsId>api-1</UserSecretsId>", "tools/.env": "FIREBASE_PROJECT_ID=shop-local",
 			"~/.microsoft/usersecrets/api-1/secrets.json": `{"ConnectionStrings:Main": "Server=db.x.example;Database=app"}`,
 		}},
+		{"a public address that the docs log in to, but no example", "93.184.215.14", files{
+			"README.md": "```\nssh root@93.184.215.14\nssh root@203.0.113.5\n```", "deploy.sh": "ssh ${HOST:-me@your-host} ./up",
+		}},
+		{"the default profile of a project that uses AWS", "aws/default", files{"~/.aws/config": "[default]\n", "package.json": `{"dependencies": {"aws-sdk": "2"}}`}},
+		{"a cluster for the project's templates", "one", files{kube: kubeconfig("one 192.0.2.1"), "kubernetes/web.tmpl": manifest}},
 		{"a file saved on Windows", "db.x.example/app", files{
 			".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n",
 		}},
@@ -444,5 +449,14 @@ func TestAForwardedPortIsNoLocalDatabase(t *testing.T) {
 	})
 	if local := m.In(Local); len(local) > 0 {
 		t.Errorf("%s is taken for local", local[0].Title)
+	}
+}
+
+func TestTheShellsVariablesCountWhereTheProjectNamesThem(t *testing.T) {
+	root := writeProject(t, files{"README.md": "Set DEPLOY_HOST first."})
+	shell := files{"HOME": filepath.Dir(root), "DEPLOY_HOST": "me@192.0.2.1", "BLOG_DEPLOY_HOST": "me@192.0.2.2", "DATABASE_URL": "postgres://db.x.example/app"}
+	m := Discover(Input{Root: root, Home: shell["HOME"], Getenv: func(name string) string { return shell[name] }})
+	if got, want := live(m), "192.0.2.1 db.x.example/app"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

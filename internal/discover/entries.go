@@ -20,7 +20,7 @@ func (f *finder) addSSH(sc scope, destination string) {
 	// A plain word that the ssh config does not know is more likely a misread argument than a machine.
 	isWord := !strings.ContainsAny(machine.Host, ".:-_0123456789") && !sc.home && !hasUser && f.stageOf(alias) == "" &&
 		!slices.Contains(f.ssh.Aliases(), alias)
-	if !isHost(machine.Host) || isWord && machine.Host == alias || isVendor(machine.Host) || machine.User == "git" {
+	if !isHost(machine.Host) || isWord && machine.Host == alias || isPlaceholder(machine.Host) || isVendor(machine.Host) || machine.User == "git" {
 		return
 	}
 	if resolved.Port != sshPort {

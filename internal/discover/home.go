@@ -36,6 +36,17 @@ func (f *finder) readShellVariables() {
 	}
 }
 
+// noteShellVariable reads a variable that the project names, such as DEPLOY_HOST, where this shell has it and it holds a place.
+func (f *finder) noteShellVariable(name string) {
+	if f.shellVariables[name] || !isOneOf(name[strings.LastIndexByte(name, '_')+1:], "HOST", "SERVER", "IP", "URL", "URI") {
+		return
+	}
+	f.shellVariables[name] = true
+	if value := f.Getenv(name); value != "" && !hasAny(words(name), "proxy", "docker") {
+		f.readSettings([]setting{{f.under(scope{source: "$" + name, usual: remoteAndAlone}, name, bySetting), name, value}})
+	}
+}
+
 func (f *finder) readSSHConfig() {
 	f.ssh = toolconfig.LoadSSHConfig(disk, f.Home, filepath.Join(f.Home, ".ssh", "config"))
 	sc := scope{source: "~/.ssh/config", home: true}

@@ -30,13 +30,23 @@ func isLoopback(host string) bool {
 // isReachable leaves out placeholders, and names that mean something only inside a compose network or a cluster.
 func isReachable(host string) bool {
 	inner := strings.HasSuffix(host, ".svc") || strings.HasSuffix(host, ".cluster.local")
-	placeholder := isOneOf(host, "example.com", "www.example.com", "chart-example.local") || strings.HasPrefix(host, "your") ||
-		hasAny(words(host), "xxx", "xxxx", "xxxxx", "changeme", "placeholder")
 	qualified := strings.ContainsAny(host, ".:") || isLoopback(host) ||
 		strings.Contains(host, "-") && slices.ContainsFunc(words(host), func(word string) bool { return stageOfWord(word) == Production })
 	address, _ := netip.ParseAddr(host) // the zero address for a name
 	everyones := address.IsLinkLocalUnicast() || address.IsMulticast() || isOneOf(host, "1.1.1.1", "1.0.0.1", "8.8.8.8", "8.8.4.4", "9.9.9.9")
-	return isHost(host) && qualified && !inner && !placeholder && !everyones
+	return isHost(host) && qualified && !inner && !isPlaceholder(host) && !everyones
+}
+
+func isPlaceholder(host string) bool {
+	return isOneOf(host, "example.com", "www.example.com", "chart-example.local") || strings.HasPrefix(host, "your") ||
+		hasAny(words(host), "xxx", "xxxx", "xxxxx", "changeme", "placeholder")
+}
+
+// isPublicAddress reports whether a host is an IP address on the internet, and none of those that are kept for examples.
+func isPublicAddress(host string) bool {
+	address, err := netip.ParseAddr(host)
+	isExample := slices.ContainsFunc([]string{"192.0.2.", "198.51.100.", "203.0.113.", "1.2.3.", "123.", "12.34."}, func(start string) bool { return strings.HasPrefix(host, start) })
+	return err == nil && address.IsGlobalUnicast() && !address.IsPrivate() && !isExample
 }
 
 // isVendor reports whether a host is a well-known service's own, whichever variable holds it.

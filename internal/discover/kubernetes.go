@@ -121,6 +121,7 @@ func (f *finder) readManifest(sc scope, doc toolconfig.Document) bool {
 		return false
 	}
 	f.uses[sortKubectl] = true
+	f.hasStagingManifests = f.hasStagingManifests || sc.hint.stage == Staging
 	f.addStagedPath(sc)
 	f.addNamespace(sc, cmp.Or(doc.Get("namespace").Text(), doc.Get("metadata", "namespace").Text()))
 	if doc.Get("kind").Text() == "Namespace" {

@@ -16,6 +16,7 @@ func (f *finder) noteMentions(source, text string) {
 	isBreak := func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`=:/@,;()[]{}<>|", r) }
 	afterCue := false
 	f.uses[sortKubectl] = f.uses[sortKubectl] || strings.Contains(text, "kubectl ") || strings.Contains(text, "@pulumi/kubernetes")
+	f.hasAWSClient = f.hasAWSClient || strings.Contains(text, "AWS_") || strings.Contains(text, "aws-sdk") || strings.Contains(text, "boto3")
 	for word := range strings.FieldsFuncSeq(text, isBreak) {
 		token := strings.Trim(word, ".-")
 		isCompound := strings.ContainsAny(token, "-_.")
@@ -28,6 +29,7 @@ func (f *finder) noteMentions(source, text string) {
 		}
 		if isCompound {
 			f.noteMachine(source, token)
+			f.noteShellVariable(token)
 		}
 		afterCue = isOneOf(word, "ssh", "host", "HOST", "--profile", "AWS_PROFILE", "--context", "--kube-context", "use-context", "--project") ||
 			afterCue && word[0] == '-'

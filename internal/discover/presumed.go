@@ -31,6 +31,9 @@ func (f *finder) presumeOwnLive(all []*place) {
 		if isUnnamedLive && isAccount(sort) && (staged[Staging] || f.hasOtherStage) && !staged[Staging+" "+sort] {
 			p.alsoIn, p.why = Staging, "the project's only account there, so it holds every stage"
 		}
+		if isUnnamedLive && sort == sortKubectl && p.sightings[0].part == "" && f.hasStagingManifests && !staged[Staging+" "+sort] {
+			p.alsoIn, p.why = Staging, "the project's only cluster, and no namespace parts staging from production"
+		}
 	}
 }
 

@@ -35,13 +35,16 @@ func (f *finder) readProse(sc scope, text string) {
 		}
 	}
 	for command := range strings.Lines(strings.ReplaceAll(commands.String(), "\\\n", " ")) {
-		if strings.Contains(command, " ") && f.names.sharedWord(command) != "" {
+		if strings.Contains(command, " ") && (f.names.sharedWord(command) != "" || strings.HasPrefix(command, "ssh ") && loginByAddress().MatchString(command)) {
 			f.readShell(sc, shellText{text: command, dir: f.Root})
 		}
 	}
 }
 
-var inlineCode = lazyPattern("`([^`]+)`")
+var (
+	inlineCode     = lazyPattern("`([^`]+)`")
+	loginByAddress = lazyPattern(`@\d+\.\d+\.`)
+)
 
 func cells(row string) []string {
 	all := strings.Split(strings.Trim(row, "|"), "|")

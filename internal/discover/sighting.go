@@ -109,7 +109,7 @@ func (sc scope) hintFor(sort string) hint {
 // add notes a sighting, unless it is only an example in the docs.
 func (f *finder) add(sc scope, s *sighting) *sighting {
 	sc.hint = sc.hintFor(s.sort)
-	if sc.inProse && sc.hint.stage == "" && f.names.sharedWord(strings.Join(s.names, " ")) == "" {
+	if sc.inProse && sc.hint.stage == "" && f.names.sharedWord(strings.Join(s.names, " ")) == "" && !isPublicAddress(s.host) {
 		return s
 	}
 	s.scope = sc

@@ -101,6 +101,8 @@ func (f *finder) readerFor(name string) reader {
 		is(".json") && (isSettings || hasAny(folders, "config") || base == "cdk.json" || base == "appsettings.json"),
 		is(".json") && (isOneOf(f.stageOf(name), Production, Staging) || hasAny(words(name), "ecs", "taskdef", "definition")):
 		return f.readDocument
+	case is(".tmpl", ".tpl", ".j2") && hasAny(words(name), "kubernetes", "k8s", "kube", "manifests"):
+		return f.readDocument
 	case is(".sh", ".bash", ".zsh", ".mk", ".just", ".ps1"),
 		isOneOf(base, "makefile", "gnumakefile", "justfile", ".justfile", "procfile", "tiltfile"),
 		is("") && mayBeScript(name):

@@ -56,11 +56,17 @@ func TestTheNameOfAnotherStageSettlesWhatEnvironmentsShare(t *testing.T) {
 	w := newWorld(t)
 	for _, shared := range []*policy.Environment{&w.project.Environments[1], &w.project.Environments[2]} {
 		shared.Cloud, shared.SSH = []policy.Cloud{{Provider: "gcp", ID: "acme-main"}}, []policy.SSH{{Alias: "kiwi"}}
+		shared.Kubectl = []policy.Kubectl{{Context: "one"}}
 	}
 	w.publish(policy.Policy{})
 	w.expect(t, `
 		elsewhere gcloud run services delete web-dev --project acme-main
 		destroy gcloud run services delete web --project acme-main
+		elsewhere kubectl --context one delete deployment web-staging
+		destroy kubectl --context one delete deployment web
+		destroy kubectl --context one delete pod test-runner
+		destroy ssh kiwi 'npm ci --omit=dev && rm -r /usr/local/shop/test'
+		write gcloud run deploy web --source ./local/test --project acme-main
 		elsewhere ssh kiwi 'rm -r /srv/staging/cache 2>/dev/null'
 		destroy ssh kiwi 'rm -r /srv/cache 2>/dev/null'
 		destroy ssh kiwi 'rm -r /srv/staging/cache /srv/production/cache'`)

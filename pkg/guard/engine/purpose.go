@@ -164,6 +164,17 @@ func (c *Call) isMeantForOtherStage() bool {
 	return slices.ContainsFunc(words, isOther) && !slices.ContainsFunc(words, policy.LooksLive) && !hasAny(words, takingWords+" promote swap sync to")
 }
 
+// stageOfPlainDeploy gives live for a program in a task that is called a deploy and names no stage, since that is where those go.
+func (c *Call) stageOfPlainDeploy() []Target {
+	deploys := func(p purpose) bool {
+		return hasAny(lexicon.Words(p.name), "deploy redeploy rollback ship") && !OnlyMakes(p.name)
+	}
+	if c.Away || !slices.ContainsFunc(c.on.purposes, deploys) || NamesOtherStage(c) {
+		return nil
+	}
+	return Found{Before: "is part of a deploy that names no stage, and so may change "}.Targets(c.Map().OwnLive())
+}
+
 // actsOnUnmappedPlace reports whether the program works on some other machine or service, of which nothing says whose it is.
 func (c *Call) actsOnUnmappedPlace() bool {
 	a := c.account
@@ -193,7 +204,11 @@ func (c *Call) reachIntendedStage() {
 		isChange, effect = c.unknownToolShips(), policy.Unknown
 	}
 	if isChange {
-		if targets := c.intendedStage(); len(targets) > 0 {
+		targets := c.intendedStage()
+		if len(targets) == 0 && effect != policy.Unknown && c.Program.Capability != policy.Default && !lexicon.In("git gh docker", c.Program.ID()) {
+			targets = c.stageOfPlainDeploy()
+		}
+		if len(targets) > 0 {
 			c.Reach(effect, targets)
 		}
 	}

@@ -124,7 +124,7 @@ func Narrow(targets []Target, part string) []Target {
 	return slices.DeleteFunc(slices.Clone(targets), func(target Target) bool { return !slices.Contains(names, target.Name) })
 }
 
-// withinShared settles a cloud account or a machine that several environments share: a stage or a resource picks some of them,
+// withinShared settles a cloud account, a cluster or a machine that several environments share: a stage or a resource picks some of them,
 // and the name of some other stage than live leaves live out.
 func (c *Call) withinShared(targets []Target) []Target {
 	if len(targets) < 2 {
@@ -132,7 +132,7 @@ func (c *Call) withinShared(targets []Target) []Target {
 	}
 	sharers := map[string][]string{} // by project and name
 	for _, t := range targets {
-		isShareable := t.Kind == policy.NameCloud || t.Capability == policy.CapSSH
+		isShareable := t.Kind == policy.NameCloud || t.Capability == policy.CapSSH || t.Capability == policy.CapKubectl && t.Part == ""
 		if id := t.Project + " " + t.Name.Name; isShareable && !slices.Contains(sharers[id], t.Environment) {
 			sharers[id] = append(sharers[id], t.Environment)
 		}
@@ -148,7 +148,7 @@ func (c *Call) withinShared(targets []Target) []Target {
 		}
 	}
 	// A database in a shared account, such as Firestore, is as a rule the only one.
-	isOther := (c.Program.Capability == policy.CapDeploy || c.Program.Capability == policy.CapSSH) && NamesOtherStage(c)
+	isOther := c.Program.Capability != policy.CapDatabase && c.isKnown() && NamesOtherStage(c)
 	return slices.DeleteFunc(slices.Clone(targets), func(t Target) bool {
 		if picked[t.Project] {
 			return shared(t) && !picked[t.Project+" "+t.Environment]

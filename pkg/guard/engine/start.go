@@ -36,7 +36,9 @@ func (c *Call) Step(name string) *Call {
 func (c *Call) Remote(targets []Target) *Call {
 	targets = c.withinShared(targets)
 	if len(targets) == 0 && c.actsOnUnmappedPlace() {
-		targets = c.intendedStage()
+		if targets = c.intendedStage(); len(targets) == 0 {
+			targets = c.stageOfPlainDeploy()
+		}
 	}
 	c.Reach(policy.Read, targets)
 	if len(targets) == 0 && c.Program.Capability != policy.CapSSH { // a pod that is reached from a live machine is live

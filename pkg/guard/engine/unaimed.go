@@ -57,7 +57,7 @@ func NamesOtherStage(c *Call) bool {
 		if !strings.ContainsAny(word, "{ ") {
 			names = append(names, word)
 		} else if c.Program.Capability == policy.CapSSH { // the command that it runs there
-			names = append(names, strings.Fields(strings.ReplaceAll(word, "/dev/", " "))...)
+			names = append(names, strings.Fields(word)...)
 		}
 	}
 	for _, value := range c.Env.Own() {
@@ -65,12 +65,20 @@ func NamesOtherStage(c *Call) bool {
 			names = append(names, value.Text)
 		}
 	}
-	for _, p := range c.on.purposes { // such as the script deploy:staging
-		names = append(names, slices.DeleteFunc(p.stageWords(), lexicon.Set("test tests stage").Has)...)
+	return !slices.ContainsFunc(names, policy.LooksLive) && slices.ContainsFunc(names, c.isNameOfOtherStage)
+}
+
+// isNameOfOtherStage minds that dev, test and local are everyday words in a path, a flag, a pod's name and a command for a machine.
+func (c *Call) isNameOfOtherStage(name string) bool {
+	isAmongWords := strings.HasPrefix(name, "-") || c.Program.Capability == policy.CapSSH || c.Program.Capability == policy.CapKubectl
+	const plain lexicon.Set = "staging stage stg preprod uat qa sandbox"
+	switch words := lexicon.Words(name); {
+	case isAmongWords:
+		return name != "--stage" && hasAny(words, plain) || name == "--dev" && c.Program.Capability != policy.CapSSH
+	case strings.Contains(name, "/"):
+		return hasAny(words, plain+" dev development") && !strings.HasPrefix(name, "/dev/")
 	}
-	return !slices.ContainsFunc(names, policy.LooksLive) && slices.ContainsFunc(names, func(name string) bool {
-		return name != "--stage" && (policy.LooksNotLive(name) || policy.HintsAtOtherStage(name))
-	})
+	return policy.LooksNotLive(name) || policy.HintsAtOtherStage(name)
 }
 
 // givenStage gives the stage in `--stage x`, `--env=x` or `environment=x`, or "".

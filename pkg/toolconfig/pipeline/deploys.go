@@ -37,10 +37,18 @@ const deployCommands = `kubectl apply|kubectl set|kubectl rollout restart|helm u
 
 // isSideshow reports whether a job is named as one that publishes documents, a package or a preview.
 func (j Job) isSideshow() bool {
-	if slices.ContainsFunc(j.Steps, func(s Step) bool { return strings.Contains(s.Uses, "pages") }) { // mostly a manual
-		return hasAny(Words(j.Labels...), sideshows) || !hasAny(Words(j.Labels...), "site website web blog app frontend prod production")
+	if slices.ContainsFunc(j.Steps, func(s Step) bool { return strings.Contains(s.Uses, "pages") }) {
+		const manuals = sideshows + " sphinx typedoc rustdoc javadoc doxygen dokka mdbook helm report benchmark"
+		isSite := hasAny(Words(j.Labels...), "site website web blog app frontend prod production") || j.runsAnyOf("build hugo") && !j.runsAnyOf(manuals)
+		return hasAny(Words(j.Labels...), sideshows) || !isSite
 	}
 	return hasAny(Words(append([]string{j.Environment}, j.Labels[max(len(j.Labels)-2, 0):]...)...), sideshows)
+}
+
+func (j Job) runsAnyOf(list string) bool {
+	return slices.ContainsFunc(j.Steps, func(s Step) bool {
+		return hasAny(slices.DeleteFunc(Words(s.Name, s.Run, s.Input("path", "folder", "publish_dir")), func(word string) bool { return word == "npm" }), list)
+	})
 }
 
 // Deploys reports whether a job looks like one that rolls something out, wherever that may be.

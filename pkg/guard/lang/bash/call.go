@@ -60,7 +60,11 @@ func (r *runner) redirected(w *words, stmt *syntax.Stmt) []*state {
 		if t.path != "/dev/null" && t.path != "/dev/stdout" {
 			content := Concat(t.content.parts...)
 			r.Machine.Write(p, t.path, content, t.appending)
-			r.noteWritten(place{r.Machine, t.path}, content, w.frame.isUnsure && !t.appending)
+			if t.appending {
+				delete(r.analysis.versions, place{r.Machine, t.path})
+			} else {
+				r.noteWritten(place{r.Machine, t.path}, content, w.frame.unsureBranch)
+			}
 		}
 	}
 	return states

@@ -28,8 +28,8 @@ type frame struct {
 	out    *output
 	text   string // the script that the statement is part of
 	origin Origin // that script, as the place where a variable was set
-	// isUnsure says that some way through the script passes the statement by.
-	isUnsure bool
+	// unsureBranch numbers the innermost branch around the statement that some way through the script passes by, or is 0.
+	unsureBranch int
 }
 
 func (f frame) source(from, to syntax.Pos) string {

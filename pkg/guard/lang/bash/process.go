@@ -78,7 +78,8 @@ type Command struct {
 // analysis is what all the processes of one analysis share.
 type analysis struct {
 	// versions holds the texts that unsure branches have written to each file.
-	versions     map[place][]Stream
+	versions     map[place][]version
+	branches     int
 	steps, bytes int // what is left of its bounds
 	pipes        int
 	scripts      map[string]parsed

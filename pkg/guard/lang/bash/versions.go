@@ -14,7 +14,10 @@ const maxVersions = 4
 
 // perhaps follows a branch, which is unsure if some way through the script passes it by.
 func (r *runner) perhaps(isUnsure bool, taken []*state, f frame, stmts ...*syntax.Stmt) []*state {
-	f.isUnsure = f.isUnsure || isUnsure
+	if isUnsure {
+		r.analysis.branches++
+		f.unsureBranch = r.analysis.branches
+	}
 	return r.list(taken, f, stmts...)
 }
 
@@ -24,12 +27,19 @@ type place struct {
 	path string
 }
 
-func (r *runner) noteWritten(file place, content Stream, isOneVersion bool) {
-	earlier := r.analysis.versions[file]
-	if !isOneVersion {
+// version is a text that a file may hold, and the unsure branch that has written it. Branches are numbered as they begin.
+type version struct {
+	content Stream
+	branch  int
+}
+
+// noteWritten drops the texts that the same branch, or one inside it, has written before. With branch 0 that is all of them.
+func (r *runner) noteWritten(file place, content Stream, branch int) {
+	earlier := slices.DeleteFunc(r.analysis.versions[file], func(v version) bool { return v.branch >= branch })
+	if branch == 0 {
 		delete(r.analysis.versions, file)
 	} else if len(earlier) < maxVersions {
-		r.analysis.versions = put(r.analysis.versions, file, append(earlier, content))
+		r.analysis.versions = put(r.analysis.versions, file, append(earlier, version{content, branch}))
 	}
 }
 
@@ -45,8 +55,8 @@ func (r *runner) runOnEachVersion(w *words, args []string) (states []*state) {
 	file := place{r.Machine, p.Path(args[at])}
 	versions := r.analysis.versions[file]
 	delete(r.analysis.versions, file) // so that the commands inside this one see just the text in hand
-	for _, content := range versions {
-		r.Machine.Write(p, file.path, content, false)
+	for _, v := range versions {
+		r.Machine.Write(p, file.path, v.content, false)
 		one := *w
 		one.state = w.state.fork()
 		r.changed(one.state)

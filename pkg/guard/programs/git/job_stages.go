@@ -76,7 +76,7 @@ func stageSettings(job pipeline.Job, event pipeline.Event) (values []string) {
 		return hasWord(name, "env environment stage destination cluster") && !hasWord(name, "node rails mix rack app file path name var vars")
 	}
 	for _, name := range slices.Sorted(maps.Keys(event.Inputs)) {
-		if picksStage(name) {
+		if picksStage(name) || hasWord(name, "target tier") {
 			values = append(values, event.Inputs[name])
 		}
 	}

@@ -67,7 +67,7 @@ func followSteps(there *engine.Call, job pipeline.Job, event pipeline.Event) {
 	for _, step := range job.Steps {
 		next := *there
 		next.Dir = there.Path(step.Dir)
-		next.Env = next.Env.With(slices.DeleteFunc(there.Dotenv(passedOn), func(v bash.Value) bool { return bash.HasHole(v.Text) })...)
+		next.Env = next.Env.With(settledVariables(there, passedOn)...)
 		for _, variable := range step.Env {
 			if variable.Value != pipeline.Unknown { // a secret is there in test jobs too, and says nothing of where it leads
 				next.Env = next.Env.With(bash.Value{Name: variable.Name, Text: variable.Value, Origin: bash.Origin{Name: path.Base(job.File)}})
@@ -84,6 +84,12 @@ func followSteps(there *engine.Call, job pipeline.Job, event pipeline.Event) {
 			next.Shell(step.Run)
 		}
 	}
+}
+
+// settledVariables gives those of a file that are set once. Where both sides of a condition that cannot be told set one, it stays unknown.
+func settledVariables(c *engine.Call, file string) []bash.Value {
+	text, _ := c.ReadFile(file)
+	return slices.DeleteFunc(c.Dotenv(file), func(v bash.Value) bool { return bash.HasHole(v.Text) || strings.Count("\n"+text, "\n"+v.Name+"=") > 1 })
 }
 
 // followAction follows the actions that only wrap a command as that command, and takes any other that deploys to change what it is given.

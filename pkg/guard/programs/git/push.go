@@ -128,7 +128,9 @@ func pushRef(c *engine.Call, repository, refspec, current string) {
 			targets = append(targets, startedBy(c, repository, pipeline.Event{Kind: pipeline.Tag, Ref: ref})...) // release/1.2 may be either
 		}
 	}
-	if len(targets) == 0 {
+	if stage, _, _ := strings.Cut(branch, "-"); len(targets) == 0 && mapped && from != "HEAD" && from != branch {
+		targets = branchNamedLive(c, repository, stage) // as in main:production-web
+	} else if len(targets) == 0 {
 		targets = branchNamedLive(c, repository, branch)
 	}
 	if host, app, _ := strings.Cut(repository, "/"); host == "git.heroku.com" {
