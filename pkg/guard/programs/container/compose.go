@@ -75,8 +75,11 @@ func compose(c *engine.Call, host []engine.Target) {
 	}
 	for name, definitions := range services {
 		if len(c.Operands) == 1 && startsUnasked(definitions, profiles) || slices.Contains(c.Operands, name) {
-			container := containerOf(c, nil, definitions)
 			command := serviceCommand(c, definitions)
+			if runsImage(definitions, stockServers) && (len(command) == 0 || strings.HasPrefix(command[0], "-") || stockServers.HasPrefixOf(command[0])) {
+				continue
+			}
+			container := containerOf(c, nil, definitions)
 			forgetWebAddresses(container, strings.Join(command, " "))
 			if len(command) > 0 && len(c.PartOf) == 0 {
 				container.Start(command...)
@@ -91,12 +94,22 @@ func compose(c *engine.Call, host []engine.Target) {
 // that selects no environment.
 const withoutModes = `environment: ["RAILS_ENV=", "RACK_ENV=", "MIX_ENV="]`
 
+// The images of servers that connect to nothing, whichever variables they are handed.
+const (
+	databaseServers lexicon.Set = "postgres postgis pgvector timescaledb mysql mariadb mongo"
+	stockServers                = databaseServers + " redis valkey memcached rabbitmq elasticsearch opensearch meilisearch minio localstack mailhog mailpit"
+)
+
+func runsImage(definitions []toolconfig.Document, images lexicon.Set) bool {
+	return slices.ContainsFunc(definitions, func(service toolconfig.Document) bool {
+		name, _, _ := strings.Cut(path.Base(service.Get("image").Text()), ":")
+		return images.Has(name)
+	})
+}
+
 func hasOwnDatabase(services map[string][]toolconfig.Document) bool {
 	for name, definitions := range services {
-		isServer := func(service toolconfig.Document) bool {
-			return slices.ContainsFunc(lexicon.Words(service.Get("image").Text()), lexicon.Set("postgres postgis pgvector mysql mariadb mongo").Has)
-		}
-		if lexicon.In("db database postgres", name) || slices.ContainsFunc(definitions, isServer) {
+		if lexicon.In("db database postgres", name) || runsImage(definitions, databaseServers) {
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package container
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -173,8 +174,25 @@ func containerOf(c *engine.Call, host []engine.Target, definitions []toolconfig.
 			engine.Mount(c, parts[0], inside, parts[1])
 		}
 	}
-	inside.Dir = inside.Path(c.Value("-w --workdir"))
+	inside.Dir = inside.Path(cmp.Or(c.Value("-w --workdir"), mountServiceFolders(c, inside, host, definitions)))
 	return inside
+}
+
+// mountServiceFolders shows a service the folders that its file binds, and gives its working folder.
+// Where only the image knows that, it is as a rule where the project is mounted.
+func mountServiceFolders(c, inside *engine.Call, host []engine.Target, definitions []toolconfig.Document) (dir string) {
+	for _, service := range definitions {
+		for _, volume := range service.Get("volumes").Texts() {
+			if parts := strings.Split(volume, ":"); len(parts) > 1 && strings.HasPrefix(parts[0], ".") && len(host) == 0 {
+				engine.Mount(c, parts[0], inside, parts[1])
+				if dir == "" && path.Clean(parts[0]) == "." {
+					dir = parts[1]
+				}
+			}
+		}
+		dir = cmp.Or(service.Get("working_dir").Text(), dir)
+	}
+	return dir
 }
 
 // inContainer follows `run` and `exec`. The first operand is the image, container or service.
