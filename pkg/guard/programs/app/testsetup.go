@@ -11,7 +11,6 @@ import (
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lang/code"
-	"relaybay/pkg/guard/lang/imports"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/toolconfig"
@@ -46,9 +45,14 @@ const throwawayDatabases = `testcontainers @testcontainers/ mongodb-memory-serve
 
 // setUpFiles gives the files that may run before any test of a call.
 func setUpFiles(c *engine.Call) []string {
-	switch language := suiteLanguage(c); {
+	switch {
 	case lexicon.In("pytest py.test", c.Name):
-		files := []string{"conftest.py", "tests/conftest.py", "test/conftest.py"}
+		files := []string{"conftest.py"}
+		for _, dir := range [...]string{"tests", "test"} {
+			if !slices.ContainsFunc(c.Operands, func(operand string) bool { return liesOutside(c, operand, dir) }) {
+				files = append(files, dir+"/conftest.py")
+			}
+		}
 		if len(c.Operands) == 1 { // with several, a folder's set-up need not hold for all
 			name, _, _ := strings.Cut(c.Operands[0], ":")
 			for _, dir := range slices.Backward(projectFolders(c, c.Path(name))) {
@@ -58,7 +62,7 @@ func setUpFiles(c *engine.Call) []string {
 			}
 		}
 		return files
-	case language == imports.JavaScript:
+	case lexicon.In("jest vitest mocha ava tap jasmine node tsx bun deno npm yarn pnpm", c.Name):
 		files := strings.Fields("jest.config.js jest.config.ts jest.config.cjs jest.config.mjs vitest.config.ts vitest.config.js vitest.config.mts")
 		if given := c.Parse(flags.Grammar{Valued: "-c --config"}, c.Argv[1:]); given.Value("-c --config") != "" {
 			files = []string{given.Value("-c --config")}
@@ -69,6 +73,13 @@ func setUpFiles(c *engine.Call) []string {
 		return append(files, strings.Fields("jest.setup.js jest.setup.ts vitest.setup.ts vitest.setup.js test/setup.js test/setup.ts tests/setup.ts")...)
 	}
 	return nil
+}
+
+// liesOutside reports whether an operand names tests that are not in a folder.
+func liesOutside(c *engine.Call, operand, dir string) bool {
+	name, _, _ := strings.Cut(operand, ":")
+	file := c.Path(name)
+	return file != c.Dir && !strings.HasPrefix(file+"/", c.Path(dir)+"/") && c.Exists(file)
 }
 
 // configuredVariables gives the variables under Vitest's `test.env`.
