@@ -25,7 +25,7 @@ var gcloudRows = []engine.Program{
 		Model:      gcloud,
 		Console:    "sql connect",
 		DryRun:     "--dry-run --validate-only",
-		Grammar:    flags.Grammar{Valued: "--project --location --configuration --account --region --zone --format --filter --command --verbosity --image --version --sql"},
+		Grammar:    flags.Grammar{Valued: "--project --substitutions --location --configuration --account --region --zone --format --filter --command --verbosity --image --version --sql"},
 		Verbs: engine.Verbs{
 			Read: "** list|list-*|describe|describe-*|get|get-*|read|tail|log|access|search|search-*|ls|cat|du|wait|lookup|print-*|test-iam-permissions, " +
 				"app browse|open-console, run services proxy, compute start-iap-tunnel|config-ssh, sql|firestore|datastore export",
@@ -38,6 +38,8 @@ var gcloudRows = []engine.Program{
 		destroy gcloud projects delete acme-live-7731
 		read gcloud composer environments run etl --project acme-live-7731 dags list
 		write gcloud composer environments run etl --project acme-live-7731 dags trigger -- nightly
+		write gcloud builds submit --substitutions _ENV=prod,_TAG=7
+		elsewhere gcloud builds submit --substitutions _ENV=staging,_TAG=prod
 		write gcloud run deploy link-preview --project acme-live-7731
 		elsewhere gcloud run deploy api-staging --project acme-live-7731
 		elsewhere gcloud config set project acme-live-7731`,
@@ -121,6 +123,8 @@ func gcloud(c *engine.Call) {
 	case group == "composer" && c.Operand(2) == "run": // the words after the environment's name are Airflow's
 		c.SetAction(c.Operands[:3]...)
 		c.Remote(GCPTarget(c)).Start(append([]string{"airflow"}, c.From(4)...)...)
+	case group == "builds" && c.Has("--substitutions"):
+		c.Reach(c.Verb(), append(GCPTarget(c), substitutedStage(c)...))
 	case group == "compute" && second == "scp":
 		c.SetAction(group, second)
 		c.Skip(2)
@@ -142,6 +146,16 @@ func gcloud(c *engine.Call) {
 	default:
 		c.Reach(c.Verb(), GCPTarget(c))
 	}
+}
+
+// substitutedStage gives the stage that a build is handed, as in _ENV=prod.
+func substitutedStage(c *engine.Call) (targets []engine.Target) {
+	for substitution := range strings.SplitSeq(c.Value("--substitutions"), ",") {
+		if name, value, _ := strings.Cut(substitution, "="); engine.IsStageVariable(name) {
+			targets = append(targets, c.Stage(c.Given(value))...)
+		}
+	}
+	return targets
 }
 
 // gcloudService gives the service, job or function that a command of Cloud Run or Cloud Functions acts on.

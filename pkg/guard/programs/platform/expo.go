@@ -32,6 +32,7 @@ var expoRows = []engine.Program{
 		},
 		Examples: `
 		write eas update --channel production -m 'Fix the cart'
+		write echo '{"build": {"production": {"channel": "stable"}}}' > eas.json && eas update --branch stable
 		elsewhere eas update --branch preview -m 'Try it on production'
 		elsewhere eas build --profile production
 		write eas submit -p ios --latest
@@ -60,7 +61,7 @@ func easTarget(c *engine.Call) []engine.Target {
 	case lexicon.In("deploy worker:deploy deploy:alias worker:alias", c.Operand(0)):
 		stage = engine.Found{Text: "preview"}
 	}
-	if stage.Text == "" || c.Has("--prod --production") {
+	if stage.Text == "" || c.Has("--prod --production") || stage.Text == c.InFile("eas.json", "build.production.channel").Text {
 		stage = engine.Found{Text: "production"}
 	}
 	return lookup.StageOrProduction(c, "expo", site, stage)

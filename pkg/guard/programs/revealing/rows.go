@@ -88,6 +88,7 @@ var Rows = []engine.Revealing{
 		elsewhere doppler secrets -c prd --only-names
 		elsewhere doppler secrets -c dev`,
 	},
+	{Names: "nomad", Uses: "var get", Examples: `reveal NOMAD_ADDR=http://nomad.prod.acme.internal:4646 nomad var get nomad/jobs/shop`},
 	{Names: "infisical", Uses: "secrets ., secrets get, export", Variable: true, Of: namedInStore, Examples: `reveal infisical export --env=prod`},
 	{Names: "chamber", Uses: "read|export|env, list -e|--expand", Of: namedInStore, Examples: `reveal chamber read shop/production db_password`},
 	{

@@ -71,6 +71,9 @@ func ansibleHosts(c *engine.Call, pattern string) []engine.Target {
 		if !strings.ContainsAny(host, ".:") && isRehearsal(c, sources, hosts) {
 			continue
 		}
+		if strings.Contains(host, "lookup(") {
+			host = c.Env.Get(parse.FirstGroup(`env["']\s*,\s*["'](\w+)`, host))
+		}
 		targets = append(targets, engine.SSHHost(c, origin.With(host), "")...)
 	}
 	if len(hosts) == 0 && pattern != "localhost" { // a dynamic or missing inventory shows nothing but its name
