@@ -136,7 +136,21 @@ func perl(c *engine.Call) {
 	}
 }
 
+// startsWithFlagValue reports whether the first operand is no program, but stands between a flag that is not listed and one.
+func startsWithFlagValue(c *engine.Call) bool {
+	if len(c.Operands) < 2 || len(c.Operands) >= len(c.Argv) || !strings.HasPrefix(c.Argv[len(c.Argv)-len(c.Operands)-1], "--") {
+		return false
+	}
+	isProgram := func(word string) bool {
+		return word == "artisan" || lexicon.In(".py .js .mjs .cjs .ts .mts .rb .php", path.Ext(word))
+	}
+	return isProgram(c.Operand(1)) && !isProgram(c.Operand(0)) && !c.Exists(c.Operand(0))
+}
+
 func sourceOrInput(c *engine.Call, name string) {
+	if startsWithFlagValue(c) {
+		c.Skip(1)
+	}
 	switch program := path.Base(c.Operand(0)); {
 	case lexicon.In("manage.py artisan ace yii spark craft console rails rake phpunit pest", program), strings.Contains(c.Operand(0), "node_modules/.bin/"),
 		strings.Contains(c.Operand(0), "vendor/bin/"):
