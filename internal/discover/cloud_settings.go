@@ -102,7 +102,7 @@ func (f *finder) addApp(sc scope, platform, name string) *sighting {
 	if hasAny(words(name), Local) || strings.ContainsAny(name, "/.:") {
 		return nil
 	}
-	if f.names.sharedWord(name) != "" && !sc.inProse {
+	if f.names.sharedWord(name) != "" && !sc.inProse || f.names.isBare(name) {
 		sc.usual = cmp.Or(sc.usual, namedForProject)
 	}
 	return f.addCloud(sc, platform, name)

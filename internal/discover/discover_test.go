@@ -359,6 +359,19 @@ func TestWhatIsLive(t *testing.T) {
 		}},
 		{"the default profile of a project that uses AWS", "aws/default", files{"~/.aws/config": "[default]\n", "package.json": `{"dependencies": {"aws-sdk": "2"}}`}},
 		{"a cluster for the project's templates", "one", files{kube: kubeconfig("one 192.0.2.1"), "kubernetes/web.tmpl": manifest}},
+		{"the app in the docs that has the project's very name", "scalingo/shop", files{
+			"README.md": "```\nscalingo -a shop restart\nscalingo -a my-shop-copy restart\n```",
+		}},
+		{"a cluster of which one site in many is for tests", "one", files{
+			kube: kubeconfig("one 192.0.2.1", "two 192.0.2.2"), "sites/dev/a.yml": "cluster: one",
+			"sites/b/a.yml": "cluster: one", "sites/c/a.yml": "cluster: one", "sites/d/a.yml": "cluster: one",
+		}},
+		{"a machine in the owner's domain", "kiwi", files{ssh: "Host kiwi\n HostName kiwi.acme.example\nHost uni\n HostName shell.school.example\n"}},
+		{"the scheduler that .env points at", "sched.corp.example", files{".env": "NOMAD_ADDR=https://sched.corp.example", ".env.example": "FTP_HOST=ftp.corp.example"}},
+		{"an unmarked Fly app beside a marked one, but not its twin", "fly/kiosk-prod fly/ledger kiosk-prod.fly.dev ledger.fly.dev", files{
+			"fly.a.toml": `app = "kiosk-prod"`, "fly.b.toml": `app = "kiosk"`, "fly.c.toml": `app = "ledger"`,
+		}},
+		{"a branch that the docs call production, and not the default one", "#prod", files{"scalingo.json": "{}", "README.md": "Push the `prod` branch."}},
 		{"a file saved on Windows", "db.x.example/app", files{
 			".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n",
 		}},

@@ -118,6 +118,15 @@ func (f *finder) addHost(sc scope, host string) {
 	}
 }
 
+// addControlHost notes where the project deploys to or keeps its secrets, which counts whoever's domain it is in.
+func (f *finder) addControlHost(sc scope, host string) {
+	if isReachable(host) && !isLoopback(host) && !isVendor(host) {
+		s := &sighting{host: host, names: []string{host}, sort: "control", hints: []hint{f.addressed(host)}}
+		s.entry.Hosts = []string{host}
+		f.add(sc, s)
+	}
+}
+
 // addSite notes the application's own address.
 func (f *finder) addSite(sc scope, address string) *sighting {
 	site := parseAddress(address)

@@ -50,7 +50,7 @@ func (f *finder) places() []*place {
 	}
 	for _, p := range all {
 		i := slices.IndexFunc(p.sightings, func(s *sighting) bool {
-			return s.usual != "" && (s.hint.stage == "" || s.frontDoor) && !liveJobs[s.job()] && (s.sort != sortResource || !liveJobs[family(p)])
+			return s.usual != "" && (s.hint.stage == "" || s.frontDoor) && !liveJobs[s.job()] && (!s.isOneOfMany() || !liveJobs[family(p)])
 		})
 		if p.isOnlyRehearsedOn() {
 			p.stage, p.why = Production, inInventory
@@ -92,14 +92,17 @@ func markTwins(all []*place) {
 
 // job groups the sightings of which one is normally live: if one is marked so, an unmarked one is something else.
 func (s *sighting) job() string {
-	if s.sort == sortHost || s.sort == sortSite && (s.serves || s.frontDoor) || s.sort == "ssh" && !s.home || s.sort == sortResource {
-		return s.host // an application has many addresses, machines and buckets
+	if s.sort == sortHost || s.sort == sortSite && (s.serves || s.frontDoor) || s.sort == "ssh" && !s.home || s.isOneOfMany() {
+		return s.host // an application has many addresses and machines too
 	}
 	if s.home {
 		return s.sort
 	}
 	return s.sort + " in " + path.Dir(s.source)
 }
+
+// isOneOfMany reports whether live has several of a sort, as it has buckets and Fly's apps. Only the twin of a live one is something else.
+func (s *sighting) isOneOfMany() bool { return s.sort == sortResource || s.sort == "fly" }
 
 func (p *place) hints() []hint {
 	var all []hint

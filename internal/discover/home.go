@@ -38,7 +38,7 @@ func (f *finder) readShellVariables() {
 
 // noteShellVariable reads a variable that the project names, such as DEPLOY_HOST, where this shell has it and it holds a place.
 func (f *finder) noteShellVariable(name string) {
-	if f.shellVariables[name] || !isOneOf(name[strings.LastIndexByte(name, '_')+1:], "HOST", "SERVER", "IP", "URL", "URI") {
+	if f.shellVariables[name] || !isOneOf(name[strings.LastIndexByte(name, '_')+1:], "HOST", "SERVER", "IP", "URL", "URI", "ADDR") {
 		return
 	}
 	f.shellVariables[name] = true

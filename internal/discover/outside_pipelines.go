@@ -26,8 +26,9 @@ func (f *finder) noteOutsideTrigger(name, text string) {
 }
 
 var (
-	sentenceEnd   = lazyPattern(`[.!?;](?:\s|$)`)
-	branchInProse = lazyPattern("(?i)\\b(?:merg|push|commit|land|chang)\\w*[^.]{0,50}?\\b(?:to|into|on|in) (?:the )?[`*\"']*" + mainBranches +
+	liveBranchInProse = lazyPattern("[bB]ranch\\w* `(prod|production)`|`(prod|production)` branch")
+	sentenceEnd       = lazyPattern(`[.!?;](?:\s|$)`)
+	branchInProse     = lazyPattern("(?i)\\b(?:merg|push|commit|land|chang)\\w*[^.]{0,50}?\\b(?:to|into|on|in) (?:the )?[`*\"']*" + mainBranches +
 		"\\b|\\b" + mainBranches + "[`*\"']* (?:branch )?(?:is|are|gets|will be|auto)")
 )
 
@@ -35,7 +36,10 @@ const mainBranches = "(main|master|trunk|release)"
 
 // readDeployingBranch reads a sentence such as "Each merge to main is deployed automatically". The service that does it is set up elsewhere.
 func (f *finder) readDeployingBranch(sc scope, line string) {
-	if !strings.Contains(line, "eploy") {
+	if match := liveBranchInProse().FindStringSubmatch(line); match != nil {
+		f.addBranch(scope{source: sc.source, hint: hint{Production, byLabel, "the docs name that branch"}}, f.origin(), match[1]+match[2])
+	}
+	if line = strings.NewReplacer("release it to", "deploy it to", "released to", "deployed to").Replace(line); !strings.Contains(line, "eploy") {
 		return
 	}
 	for _, sentence := range sentenceEnd().Split(line, -1) {

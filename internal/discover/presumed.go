@@ -23,18 +23,33 @@ func (f *finder) presumeOwnLive(all []*place) {
 		sort := p.sightings[0].sort
 		// Beside shop-prod, plain shop is a developer's.
 		hasLiveTwin := staged[Production+" "+family(p)] || isAccount(sort) && staged[Production+" "+sort]
-		isOnlyUsed := isAccount(sort) && p.stage != Production && !p.isNamedFor(p.stage) && !staged[p.stage+" "+sort]
-		if (p.stage == "" || isOnlyUsed) && !p.shared && !hasLiveTwin && f.isOwnLogin(p) {
-			p.stage, p.why = Production, "the project's own, and nothing gives it another stage"
+		isOnlyUsed := !isOneOf(p.stage, "", Production) && !p.isNamedFor(p.stage) &&
+			(isAccount(sort) && !staged[p.stage+" "+sort] || p.isMostlyUnmarked() && !staged[Production+" "+sort])
+		servesOthers := p.shared || isOnlyUsed
+		if (p.stage == "" || isOnlyUsed) && !hasLiveTwin && f.isOwnLogin(p) {
+			p.stage, p.why, p.shared = Production, "the project's own, and nothing gives it another stage", false
 		}
 		isUnnamedLive := p.stage == Production && p.alsoIn == "" && !p.isNamedFor(Production)
 		if isUnnamedLive && isAccount(sort) && (staged[Staging] || f.hasOtherStage) && !staged[Staging+" "+sort] {
 			p.alsoIn, p.why = Staging, "the project's only account there, so it holds every stage"
 		}
-		if isUnnamedLive && sort == sortKubectl && p.sightings[0].part == "" && f.hasStagingManifests && !staged[Staging+" "+sort] {
+		if isUnnamedLive && sort == sortKubectl && p.sightings[0].part == "" && (f.hasStagingManifests || servesOthers) && !staged[Staging+" "+sort] {
 			p.alsoIn, p.why = Staging, "the project's only cluster, and no namespace parts staging from production"
 		}
 	}
+}
+
+// isMostlyUnmarked reports whether most of the project's files that name a place give it no stage, as when one of many sites on it is for tests.
+func (p *place) isMostlyUnmarked() bool {
+	marked, unmarked := map[string]bool{}, map[string]bool{}
+	for _, s := range p.sightings {
+		if s.hint.stage != "" {
+			marked[s.source] = true
+		} else if !s.home && !s.inProse {
+			unmarked[s.source] = true
+		}
+	}
+	return len(unmarked) > 2*len(marked)
 }
 
 // isOwnLogin reports whether the user's settings lead to a place that the project names, or that is named for it or its owner alone.
@@ -46,7 +61,8 @@ func (f *finder) isOwnLogin(p *place) bool {
 			return false
 		}
 		isLogin = isLogin || s.home && (isAccount(s.sort) || isOneOf(s.sort, "ssh", sortKubectl))
-		isOwn = isOwn || s.tie != "" || len(s.names) > 0 && f.names.isMadeOfOwnWords(s.names[0])
+		isOwn = isOwn || s.tie != "" || len(s.names) > 0 && f.names.isMadeOfOwnWords(s.names[0]) ||
+			s.sort == "ssh" && !isHosting(s.host) && strings.Contains(s.host, ".") && f.names.sharedWord(domainOf(s.host)) != ""
 	}
 	return isOwn && isLogin
 }

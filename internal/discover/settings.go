@@ -109,6 +109,11 @@ func (f *finder) readWebSetting(s setting, parts []string) bool {
 			return true
 		}
 	}
+	if hasAny(parts, "nomad", "consul", "vault", "argocd", "portainer", "coolify", "dokploy", "caprover", "ftp", "sftp") &&
+		isOneOf(last, "addr", "address", "url", "host", "server") && (s.usual != "" || s.hint.stage != "") {
+		f.addControlHost(s.scope, parseAddress(s.value).host)
+		return true
+	}
 	isAddress := isOneOf(last, "url", "uri", "host", "hostname", "hosts", "domain", "domains", "origin", "endpoint", "server", "servers", "fqdn",
 		"ip", "ips")
 	if !isAddress && !strings.Contains(s.value, "://") {

@@ -87,7 +87,8 @@ func (j Job) HoldsKeysToData() bool {
 // OnlyLooks reports whether a job is named as one that plans or checks. Such a job declares an environment to get at its secrets.
 func (j Job) OnlyLooks() bool {
 	words := Words(j.ID)
-	return hasAny(words, "plan validate diff drift lint check smoke test tests e2e scan list show status report") && !hasAny(words, "deploy apply migrate release") && !j.Deploys()
+	return hasAny(words, "plan validate diff drift lint check smoke test tests e2e scan list show status report backup dump") &&
+		!hasAny(words, "deploy apply migrate release restore") && !j.Deploys()
 }
 
 // IsChore reports whether a job is named neither as a check nor as a build.

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -170,6 +171,11 @@ func (c context) withInputs(declared toolconfig.Document, given []toolconfig.Var
 	}
 	c.inputs = inputs
 	return c
+}
+
+// matrixStage gives the stage that this turn of a matrix is for, if it has one.
+func (c context) matrixStage() string {
+	return cmp.Or(c.matrix["env"], c.matrix["environment"], c.matrix["stage"])
 }
 
 // maxMatrix is GitHub's own bound on the turns of a matrix.

@@ -93,7 +93,7 @@ func (r *githubRun) job(w workflow, id string, c context, job Job, depth int) {
 		return
 	}
 	settings := w.Get("jobs", id)
-	job.ID, job.Labels = id, append(slices.Clip(job.Labels), id, c.fill(settings.Get("name").Text()))
+	job.ID, job.Labels = id, append(slices.Clip(job.Labels), id, strings.TrimSpace(c.fill(settings.Get("name").Text())+" "+c.matrixStage()))
 	c = c.withEnv(settings.Get("env"))
 	if uses := settings.Get("uses").Text(); uses != "" {
 		with := c.variables(settings.Get("with"))

@@ -28,7 +28,7 @@ func jobTargets(c *engine.Call, repo checkout, job pipeline.Job, event pipeline.
 	if deploys || event.Kind != pipeline.Opened && !onlyLooks { // for a pull request, a job may declare one only to plan against it
 		targets = append(declaredTargets(c, job), targets...)
 	}
-	if len(targets) == 0 && hasOwnEnvironment(job) && repo.NamesLiveEnvironment() {
+	if len(targets) == 0 && hasOwnEnvironment(job) && repo.NamesLiveEnvironment() && !policy.LooksLive(strings.Join(job.Labels, " ")) {
 		return nil // live goes by its name here, so this is some other stage
 	}
 	if len(targets) == 0 && deploys {
@@ -86,10 +86,17 @@ func followSteps(there *engine.Call, job pipeline.Job, event pipeline.Event) {
 	}
 }
 
-// settledVariables gives those of a file that are set once. Where both sides of a condition that cannot be told set one, it stays unknown.
+// settledVariables gives those of a file. One that both sides of an unknown condition set may be whatever either names.
 func settledVariables(c *engine.Call, file string) []bash.Value {
 	text, _ := c.ReadFile(file)
-	return slices.DeleteFunc(c.Dotenv(file), func(v bash.Value) bool { return bash.HasHole(v.Text) || strings.Count("\n"+text, "\n"+v.Name+"=") > 1 })
+	values := slices.DeleteFunc(c.Dotenv(file), func(v bash.Value) bool { return bash.HasHole(v.Text) })
+	for i, v := range values {
+		if strings.Count("\n"+text, "\n"+v.Name+"=") > 1 {
+			values[i].Text = bash.Hole
+			engine.Mention(c, text)
+		}
+	}
+	return values
 }
 
 // followAction follows the actions that only wrap a command as that command, and takes any other that deploys to change what it is given.
