@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -66,6 +67,7 @@ func Main(clientName string) {
 		os.Exit(0)
 	})
 	defer watchdog.Stop()
+	defer time.AfterFunc(time.Millisecond, collectLess).Stop()
 
 	r := &request{input: *unreadInput(clientName), now: time.Now()}
 	err := surviving(func() error {
@@ -90,6 +92,9 @@ func Main(clientName string) {
 	}
 	answered.Do(func() { r.write(r.reply) })
 }
+
+// collectLess puts off the first collection of garbage from 4 MB to 8, which few calls reach. A quick call is spared setting that.
+func collectLess() { debug.SetGCPercent(200) }
 
 // unreadInput stands for an event that has not been read, and so may be a call.
 func unreadInput(clientName string) *input {
