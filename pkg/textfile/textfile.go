@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -49,15 +50,16 @@ func Read(path string, limit int64) (string, error) {
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
 		return "", err
 	}
-	return Decode(data[:n]), nil
+	return decode(unsafe.String(unsafe.SliceData(data), n)), nil // nothing else holds the bytes
 }
 
 // openFlags has O_NONBLOCK, without which opening a FIFO waits for a writer.
 const openFlags = syscall.O_RDONLY | syscall.O_NONBLOCK | syscall.O_NOCTTY
 
 // Decode honours a UTF-8 or UTF-16 byte order mark and turns CRLF into LF. Other bytes are kept as they are.
-func Decode(data []byte) string {
-	text := string(data)
+func Decode(data []byte) string { return decode(string(data)) }
+
+func decode(text string) string {
 	if text != "" && text[0] >= utf8.RuneSelf { // as every mark starts
 		text, _, _ = transform.String(unicode.BOMOverride(transform.Nop), text) // the decoders replace what is malformed
 	}

@@ -1,7 +1,9 @@
 package scan
 
 import (
+	"slices"
 	"strings"
+	"sync"
 
 	"relaybay/pkg/guard/lexicon"
 )
@@ -15,14 +17,20 @@ const (
 
 // Text gives the tokens of text, without its comments.
 func Text(text string, language Language) Tokens {
-	s := scanner{rest: text, language: language, newLine: true, tokens: make(Tokens, 0, min(len(text)/8, 1<<14))}
+	room := rooms.Get().(*Tokens)
+	defer rooms.Put(room)
+	s := scanner{rest: text, language: language, newLine: true, tokens: (*room)[:0]}
 	if strings.HasPrefix(text, "#!") {
 		s.rest = text[lineLength(text):]
 	}
 	s.code(false)
 	s.tokens.pairBrackets()
-	return s.tokens
+	*room = s.tokens
+	return slices.Clone(s.tokens)
 }
+
+// rooms holds lists to scan into, so that each of a program's modules costs just the memory of its tokens.
+var rooms = sync.Pool{New: func() any { return new(Tokens) }}
 
 type scanner struct {
 	rest     string
@@ -69,10 +77,14 @@ func (s *scanner) code(inString bool) {
 			if s.newLine {
 				s.indent++
 			}
-		case s.skip("\\\n") || s.comment() || s.literal():
+		case c == '(' || c == ')' || c == '[' || c == ']' || c == ',' || c == ';': // these start nothing longer
+			s.emit(Symbol, s.take(1))
 		case c >= '0' && c <= '9':
 			s.emit(Number, s.take(nameLength(s.rest)))
-		case isNameByte(c) || c == '$' || c == '@' && s.language == Ruby || c == '\\' && s.language == PHP:
+		case isNameByte(c):
+			s.name()
+		case s.skip("\\\n") || s.comment() || s.literal():
+		case c == '$' || c == '@' && s.language == Ruby || c == '\\' && s.language == PHP:
 			s.name()
 		case c == '}' && depth == 0 && inString:
 			s.take(1)
@@ -109,9 +121,10 @@ func (s *scanner) name() {
 		n++
 	}
 	name := s.take(n)
-	if prefix := strings.ToLower(name); s.language == Python && n <= 2 && lexicon.Set("f r b u t rb br fr rf").Has(prefix) &&
-		s.quote(prefix) {
-		return
+	if s.language == Python && n <= 2 {
+		if prefix := strings.ToLower(name); lexicon.Set("f r b u t rb br fr rf").Has(prefix) && s.quote(prefix) {
+			return
+		}
 	}
 	s.emit(Name, strings.TrimPrefix(name, `\`))
 }
@@ -124,7 +137,7 @@ func (s *scanner) symbol() {
 		s.emit(Symbol, ".")
 	case s.language == PHP && s.skip("."):
 		s.emit(Symbol, "+")
-	case len(s.rest) >= 2 && lexicon.Set("== != <= >= => || && ?? += -= := **").Has(s.rest[:2]):
+	case len(s.rest) >= 2 && s.rest[1] > ' ' && !isNameByte(s.rest[1]) && lexicon.Set("== != <= >= => || && ?? += -= := **").Has(s.rest[:2]):
 		s.emit(Symbol, s.take(2))
 		s.skip("=")
 	default:

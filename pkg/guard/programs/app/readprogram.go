@@ -34,12 +34,7 @@ func readProgram(c *engine.Call, entry imports.Module, args []string) (code.Prog
 	if isEvaluated {
 		run.Modules = importedFiles(graph)
 	}
-	// The jobs of one push run the same scripts again and again.
-	key := fmt.Sprint("program\x00", scanned, args, run.Settings, run.Entry, len(run.Modules))
-	if len(run.Modules) > 0 { // the command may have rewritten one
-		key += fmt.Sprint(run.Modules)
-	}
-	program := engine.Memo(c, key, func() code.Program { return scanRun(run, graph) }).Clone()
+	program := scanOnce(c, run, graph)
 	applySettings(c, given, program.Settings, entry.File)
 	isUnseen := graph.IsPartial || graph.Clients()&imports.Unlisted != 0
 	switch {
@@ -109,4 +104,18 @@ func scanRun(run code.Run, graph *imports.Graph) code.Program {
 		program.Add(part)
 	}
 	return program
+}
+
+// scanOnce spares the jobs of one push, which run the same scripts again and again.
+func scanOnce(c *engine.Call, run code.Run, graph *imports.Graph) code.Program {
+	type scanned struct {
+		files   []code.File
+		program code.Program
+	}
+	key := fmt.Sprint("program\x00", run.Language, run.Args, run.Settings, run.Entry.Path, len(run.Entry.Text))
+	last := engine.Memo(c, key, func() *scanned { return &scanned{} })
+	if files := append([]code.File{run.Entry}, run.Modules...); !slices.Equal(files, last.files) { // the command may have rewritten one
+		last.files, last.program = files, scanRun(run, graph)
+	}
+	return last.program.Clone()
 }
