@@ -466,7 +466,7 @@ func TestAForwardedPortIsNoLocalDatabase(t *testing.T) {
 }
 
 func TestTheShellsVariablesCountWhereTheProjectNamesThem(t *testing.T) {
-	root := writeProject(t, files{"README.md": "Set DEPLOY_HOST first."})
+	root := writeProject(t, files{"README.md": "Log in to $DEPLOY_HOST first."})
 	shell := files{"HOME": filepath.Dir(root), "DEPLOY_HOST": "me@192.0.2.1", "BLOG_DEPLOY_HOST": "me@192.0.2.2", "DATABASE_URL": "postgres://db.x.example/app"}
 	m := Discover(Input{Root: root, Home: shell["HOME"], Getenv: func(name string) string { return shell[name] }})
 	if got, want := live(m), "192.0.2.1 db.x.example/app"; got != want {

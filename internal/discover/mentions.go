@@ -18,7 +18,7 @@ func (f *finder) noteMentions(source, text string) {
 	f.uses[sortKubectl] = f.uses[sortKubectl] || strings.Contains(text, "kubectl ") || strings.Contains(text, "@pulumi/kubernetes")
 	f.hasAWSClient = f.hasAWSClient || strings.Contains(text, "AWS_") || strings.Contains(text, "aws-sdk") || strings.Contains(text, "boto3")
 	for word := range strings.FieldsFuncSeq(text, isBreak) {
-		token := strings.Trim(word, ".-")
+		token := strings.Trim(word, ".-$")
 		isCompound := strings.ContainsAny(token, "-_.")
 		// A plain word such as vault may be prose, unless it stands where a machine or an account does.
 		if isCompound || afterCue && isDistinctive(token) {

@@ -11,32 +11,47 @@ import (
 // presumeOwnLive takes for live the machines, clusters and accounts that the user can sign in to, that are the project's, and that
 // nothing gives a stage. Leaving one off the map would leave every change to it in silence.
 func (f *finder) presumeOwnLive(all []*place) {
-	staged := map[string]bool{} // by stage, then family or sort
-	for _, p := range all {
-		if f.tieOf(p) != "" {
-			staged[p.stage+" "+family(p)], staged[p.stage] = true, true
-			staged[p.stage+" "+p.sightings[0].sort] = staged[p.stage+" "+p.sightings[0].sort] || p.sightings[0].home && !p.onlyLabelled() ||
-				p.isNamedFor(p.stage)
-		}
-	}
+	has := f.stagesOf(all)
 	for _, p := range all {
 		sort := p.sightings[0].sort
 		// Beside shop-prod, plain shop is a developer's.
-		hasLiveTwin := staged[Production+" "+family(p)] || isAccount(sort) && staged[Production+" "+sort]
+		hasLiveTwin := has.twin[Production+" "+family(p)] || isAccount(sort) && has.login[Production+" "+sort]
 		isOnlyUsed := !isOneOf(p.stage, "", Production) && !p.isNamedFor(p.stage) &&
-			(isAccount(sort) && !staged[p.stage+" "+sort] || p.isMostlyUnmarked() && !staged[Production+" "+sort])
-		servesOthers := p.shared || isOnlyUsed
-		if (p.stage == "" || isOnlyUsed) && !hasLiveTwin && f.isOwnLogin(p) {
+			(isAccount(sort) && !has.login[p.stage+" "+sort] || p.isMostlyUnmarked() && !has.login[Production+" "+sort])
+		wasShared := p.shared
+		if (p.shared || (p.stage == "" || isOnlyUsed) && !hasLiveTwin) && f.isOwnLogin(p) {
 			p.stage, p.why, p.shared = Production, "the project's own, and nothing gives it another stage", false
 		}
-		isUnnamedLive := p.stage == Production && p.alsoIn == "" && !p.isNamedFor(Production)
-		if isUnnamedLive && isAccount(sort) && (staged[Staging] || f.hasOtherStage) && !staged[Staging+" "+sort] {
-			p.alsoIn, p.why = Staging, "the project's only account there, so it holds every stage"
+		if p.stage != Production || p.alsoIn != "" || p.isNamedFor(Production) || has.login[Staging+" "+sort] && !wasShared {
+			continue
 		}
-		if isUnnamedLive && sort == sortKubectl && p.sightings[0].part == "" && (f.hasStagingManifests || servesOthers) && !staged[Staging+" "+sort] {
+		switch {
+		case isAccount(sort) && (wasShared || has.stage[Staging] || f.hasOtherStage):
+			p.alsoIn, p.why = Staging, "the project's only account there, so it holds every stage"
+		case sort == sortKubectl && p.sightings[0].part == "" && (isOnlyUsed || f.hasStagingManifests):
 			p.alsoIn, p.why = Staging, "the project's only cluster, and no namespace parts staging from production"
 		}
 	}
+}
+
+// stagesFound says what the project's places have been given so far.
+type stagesFound struct {
+	// stage is by stage alone, twin by stage and family, and login by stage and sort, for what is surely of that stage.
+	stage, twin, login map[string]bool
+}
+
+func (f *finder) stagesOf(all []*place) stagesFound {
+	has := stagesFound{map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	for _, p := range all {
+		if f.tieOf(p) == "" {
+			continue
+		}
+		has.stage[p.stage], has.twin[p.stage+" "+family(p)] = true, true
+		if first := p.sightings[0]; first.home && !p.onlyLabelled() || p.isNamedFor(p.stage) {
+			has.login[p.stage+" "+first.sort] = true
+		}
+	}
+	return has
 }
 
 // isMostlyUnmarked reports whether most of the project's files that name a place give it no stage, as when one of many sites on it is for tests.
