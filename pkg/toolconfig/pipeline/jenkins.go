@@ -79,9 +79,10 @@ func jenkinsVariables(text string) (variables []toolconfig.Variable) {
 func blockLength(text string) int {
 	depth := 1
 	for i := range len(text) {
-		if text[i] == '{' {
+		switch text[i] {
+		case '{':
 			depth++
-		} else if text[i] == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				return i
 			}
