@@ -127,3 +127,6 @@ func NamedEffect(name string) policy.Effect {
 	effect, _ := EffectOfName(name)
 	return effect
 }
+
+// HasWord reports whether one of the words of a name is in a set.
+func HasWord(name string, words Set) bool { return slices.ContainsFunc(Words(name), words.Has) }

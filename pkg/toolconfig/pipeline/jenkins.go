@@ -5,29 +5,24 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"relaybay/pkg/toolconfig"
 )
 
 // A Jenkinsfile is a Groovy program. What is read of it is its stages, their conditions, variables and shell steps.
-var (
-	jenkinsStage     = lazyPattern(`\bstage\s*\(\s*["']([^"'\n]*)["']\s*\)\s*\{`)
-	jenkinsShell     = lazyPattern(`(?s)\bsh\b\s*\(?\s*(?:script:\s*)?(?:'{3}(.*?)'{3}|"{3}(.*?)"{3}|'([^'\n]*)'|"([^"\n]*)")`)
-	jenkinsVariable  = lazyPattern(`(?m)^\s*([A-Z][A-Z0-9_]*)\s*=\s*["']([^"'$\n]*)["']`)
-	jenkinsRef       = lazyPattern(`\b(branch|tag|BRANCH_NAME\s*==)[\s(]*(?:pattern:\s*)?["']([^"'\n]+)["']|\b(buildingTag|changeRequest|triggeredBy)\b`)
-	jenkinsCondition = lazyPattern(`\bwhen\s*\{|\bif\s*\(.*BRANCH_NAME.*\{`)
-	jenkinsWaits     = lazyPattern(`(?m)^\s*input\b`)
+const (
+	jenkinsStage     = `\bstage\s*\(\s*["']([^"'\n]*)["']\s*\)\s*\{`
+	jenkinsShell     = `(?s)\bsh\b\s*\(?\s*(?:script:\s*)?(?:'{3}(.*?)'{3}|"{3}(.*?)"{3}|'([^'\n]*)'|"([^"\n]*)")`
+	jenkinsVariable  = `(?m)^\s*([A-Z][A-Z0-9_]*)\s*=\s*["']([^"'$\n]*)["']`
+	jenkinsRef       = `\b(branch|tag|BRANCH_NAME\s*==)[\s(]*(?:pattern:\s*)?["']([^"'\n]+)["']|\b(buildingTag|changeRequest|triggeredBy)\b`
+	jenkinsCondition = `\bwhen\s*\{|\bif\s*\(.*BRANCH_NAME.*\{`
+	jenkinsWaits     = `(?m)^\s*input\b`
 )
-
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // jenkinsJobs gives each stage that an event reaches as a job. One without a condition is taken to run for the default branch,
 // since which branches Jenkins builds is set on its server. A stage that waits for a person ends the run.
 func jenkinsJobs(file serviceFile, event Event) (jobs []Job) {
-	starts := jenkinsStage().FindAllStringSubmatchIndex(file.text, maxJobs)
+	starts := regexp.MustCompile(jenkinsStage).FindAllStringSubmatchIndex(file.text, maxJobs)
 	if len(starts) == 0 {
 		return nil
 	}
@@ -46,7 +41,7 @@ func jenkinsJobs(file serviceFile, event Event) (jobs []Job) {
 			skippedUntil = max(skippedUntil, end)
 			continue
 		}
-		if jenkinsWaits().MatchString(own) {
+		if regexp.MustCompile(jenkinsWaits).MatchString(own) {
 			break
 		}
 		if name := file.text[start[2]:start[3]]; hasCondition || event.Kind == Push && branch == event.DefaultBranch {
@@ -62,14 +57,14 @@ func jenkinsJobs(file serviceFile, event Event) (jobs []Job) {
 
 // JenkinsScripts gives the shell steps in a Jenkinsfile, or in a part of one.
 func JenkinsScripts(text string) (scripts []string) {
-	for _, step := range jenkinsShell().FindAllStringSubmatch(text, maxSteps) {
+	for _, step := range regexp.MustCompile(jenkinsShell).FindAllStringSubmatch(text, maxSteps) {
 		scripts = append(scripts, strings.NewReplacer("${env.", "${", "${params.", "${").Replace(strings.Join(step[1:], "")))
 	}
 	return scripts
 }
 
 func jenkinsVariables(text string) (variables []toolconfig.Variable) {
-	for _, match := range jenkinsVariable().FindAllStringSubmatch(text, -1) {
+	for _, match := range regexp.MustCompile(jenkinsVariable).FindAllStringSubmatch(text, -1) {
 		variables = append(variables, toolconfig.Variable{Name: match[1], Value: match[2]})
 	}
 	return variables
@@ -93,7 +88,7 @@ func blockLength(text string) int {
 
 // jenkinsAllows applies a stage's condition on branches and tags, of which any one has to match.
 func jenkinsAllows(stage string, event Event) (allows, hasCondition bool) {
-	at := jenkinsCondition().FindStringIndex(stage)
+	at := regexp.MustCompile(jenkinsCondition).FindStringIndex(stage)
 	if at == nil {
 		return false, false
 	}
@@ -101,7 +96,7 @@ func jenkinsAllows(stage string, event Event) (allows, hasCondition bool) {
 	if strings.HasPrefix(condition, "when") {
 		condition = stage[at[1] : at[1]+blockLength(stage[at[1]:])]
 	}
-	refs := jenkinsRef().FindAllStringSubmatch(condition, -1)
+	refs := regexp.MustCompile(jenkinsRef).FindAllStringSubmatch(condition, -1)
 	matches := slices.ContainsFunc(refs, func(ref []string) bool {
 		isNamed := !isKnown(event.Ref) || matchesFilter(ref[2], event.Ref) || strings.Contains(condition, "REGEXP") && matchesSlashed("/^"+ref[2]+"$/", event.Ref)
 		return ref[3] == "buildingTag" && event.Kind == Tag || ref[3] == "" && isNamed && (ref[1] == "tag") == (event.Kind == Tag)
@@ -113,7 +108,7 @@ func jenkinsBranches(text string) (names []string) {
 	if !strings.Contains(text, "stage(") {
 		return nil
 	}
-	for _, ref := range jenkinsRef().FindAllStringSubmatch(text, -1) {
+	for _, ref := range regexp.MustCompile(jenkinsRef).FindAllStringSubmatch(text, -1) {
 		if ref[1] != "tag" {
 			names = append(names, ref[2])
 		}

@@ -29,10 +29,6 @@ const (
 	cloudID
 )
 
-func hasWord(name string, words lexicon.Set) bool {
-	return slices.ContainsFunc(lexicon.Words(name), words.Has)
-}
-
 // storeWords name the kinds of place that hold an application's data.
 const storeWords lexicon.Set = `db database databases datasource postgres postgresql pg pghost mysql mariadb mongo mongodb redis cache sql
 	sqlalchemy typeorm turso connection connectionstrings`
@@ -48,7 +44,7 @@ func kindOf(name, text string) valueKind {
 		return databaseAddress
 	case strings.HasPrefix(text, "file:") || strings.HasPrefix(text, "sqlite:"):
 		return databaseAddress
-	case parse.IsURL(text) && (isStoreScheme(connection.Scheme(text)) || hasWord(name, storeWords)):
+	case parse.IsURL(text) && (isStoreScheme(connection.Scheme(text)) || lexicon.HasWord(name, storeWords)):
 		return databaseAddress
 	case parse.IsURL(text):
 		return webAddress
@@ -157,9 +153,9 @@ func heldTargets(c *engine.Call, graph *imports.Graph, clients imports.Client, i
 	for _, value := range engine.Variables(c, isAddress) {
 		kind := kindOf(value.Name, value.Text)
 		canUse := kind == databaseAddress && clients&(imports.Database|imports.Socket|imports.Unlisted|imports.Process) != 0 ||
-			kind == webAddress && clients&imports.Web != 0 && hasWord(value.Name, serviceWords) ||
+			kind == webAddress && clients&imports.Web != 0 && lexicon.HasWord(value.Name, serviceWords) ||
 			kind == cloudID && clients&imports.Cloud != 0
-		holdsData := kind == databaseAddress || hasWord(value.Name, "supabase convex")
+		holdsData := kind == databaseAddress || lexicon.HasWord(value.Name, "supabase convex")
 		if !canUse || !holdsData && !leadsSomewhere(c, value) || !graph.Names(value.Name) {
 			continue
 		}

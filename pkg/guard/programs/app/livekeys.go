@@ -15,7 +15,7 @@ import (
 
 func isLiveKey(name, text string) bool {
 	kind, rest, _ := strings.Cut(text, "_")
-	return len(kind) <= len("abcd") && kind != "pk" && lexicon.Set("live_ prod_").HasPrefixOf(rest) && hasWord(name, "key token secret")
+	return len(kind) <= len("abcd") && kind != "pk" && lexicon.Set("live_ prod_").HasPrefixOf(rest) && lexicon.HasWord(name, "key token secret")
 }
 
 // reachByLiveKeys reports the changes that a program makes through the package of a service whose live key it holds.

@@ -108,7 +108,7 @@ func rakeTask(c *engine.Call, call string) {
 		if text, _ := c.ScriptText(file); strings.Contains(text, short) {
 			args := strings.FieldsFunc(list, func(r rune) bool { return r == ',' })
 			program, body := code.RakeTask(text, name, args)
-			if !slices.ContainsFunc(lexicon.Words(name), policy.LooksLive) || hasWord(name, "from pull import") {
+			if !slices.ContainsFunc(lexicon.Words(name), policy.LooksLive) || lexicon.HasWord(name, "from pull import") {
 				program.Commands = slices.DeleteFunc(program.Commands, takesOwnDatabase)
 			}
 			if len(program.Commands) > 0 {

@@ -8,6 +8,7 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/lang/code"
 	"relaybay/pkg/guard/lang/imports"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/policy"
 )
 
@@ -78,7 +79,7 @@ func decidingVariables(c *engine.Call) map[string]string {
 			settings[name] = value.Text
 		}
 	}
-	for _, value := range engine.Variables(c, func(name, _ string) bool { return hasWord(name, "dry") || engine.IsStageVariable(name) }) {
+	for _, value := range engine.Variables(c, func(name, _ string) bool { return lexicon.HasWord(name, "dry") || engine.IsStageVariable(name) }) {
 		settings[value.Name] = value.Text
 	}
 	return settings

@@ -115,7 +115,7 @@ func onlyFetches(program *code.Program) bool {
 // mayConnectTo reports whether a program has a client for a variable that it reads. One that builds a sitemap reads the site's address too.
 func mayConnectTo(c *engine.Call, variable string, program *code.Program, clients imports.Client) bool {
 	value, _ := c.Env.Lookup(variable)
-	isSite := kindOf(variable, value.Text) == webAddress && !hasWord(variable, serviceWords)
+	isSite := kindOf(variable, value.Text) == webAddress && !lexicon.HasWord(variable, serviceWords)
 	return !isSite || clients&(imports.Web|imports.Socket) != 0 || program.Opaque && !engine.IsEveryday(value)
 }
 

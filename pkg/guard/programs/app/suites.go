@@ -105,7 +105,7 @@ func testFiles(c *engine.Call, language imports.Language, extensions lexicon.Set
 	search := func(dir string) {
 		found, areAll := imports.Below(c, dir, func(file string) bool {
 			// Go and Rust compile their tests together with the code beside them.
-			return extensions.Has(path.Ext(file)) && (language >= imports.Go || hasWord(strings.TrimPrefix(file, c.Dir), "test tests spec specs"))
+			return extensions.Has(path.Ext(file)) && (language >= imports.Go || lexicon.HasWord(strings.TrimPrefix(file, c.Dir), "test tests spec specs"))
 		})
 		files, isWhole = append(files, found...), isWhole && areAll
 	}
@@ -172,10 +172,12 @@ func ownTestDatabase(c *engine.Call, graph *imports.Graph) (targets []engine.Tar
 	if graph == nil {
 		return nil, false
 	}
-	others := engine.Variables(c, func(name, text string) bool { return kindOf(name, text) == databaseAddress && !hasWord(name, "test") })
+	others := engine.Variables(c, func(name, text string) bool {
+		return kindOf(name, text) == databaseAddress && !lexicon.HasWord(name, "test")
+	})
 	isSet, mayFallBack := false, false
 	for _, module := range graph.Modules {
-		if !hasWord(strings.TrimPrefix(module.File, c.Dir), "test tests spec specs conftest") {
+		if !lexicon.HasWord(strings.TrimPrefix(module.File, c.Dir), "test tests spec specs conftest") {
 			continue
 		}
 		for name := range strings.FieldsSeq("TEST_DATABASE_URL DATABASE_URL_TEST DATABASE_TEST_URL TEST_DB_URL TEST_DATABASE_URI TEST_POSTGRES_URL") {

@@ -73,16 +73,16 @@ func namedInJob(c *engine.Call, job pipeline.Job, event pipeline.Event) (targets
 // stageSettings gives the values that a run's inputs, or else a job's own settings, have under a name such as environment.
 func stageSettings(job pipeline.Job, event pipeline.Event) (values []string) {
 	picksStage := func(name string) bool {
-		return hasWord(name, "env environment stage destination cluster") && !hasWord(name, "node rails mix rack app file path name var vars")
+		return lexicon.HasWord(name, "env environment stage destination cluster") && !lexicon.HasWord(name, "node rails mix rack app file path name var vars")
 	}
 	for _, name := range slices.Sorted(maps.Keys(event.Inputs)) {
-		if picksStage(name) || hasWord(name, "target tier") {
+		if picksStage(name) || lexicon.HasWord(name, "target tier") {
 			values = append(values, event.Inputs[name])
 		}
 	}
 	for _, step := range job.Steps {
 		for _, setting := range slices.Concat(step.With, step.Env) {
-			isName := len(lexicon.Words(setting.Value)) == 1 || hasWord(setting.Name, "cluster") && !strings.Contains(setting.Value, " ")
+			isName := len(lexicon.Words(setting.Value)) == 1 || lexicon.HasWord(setting.Name, "cluster") && !strings.Contains(setting.Value, " ")
 			if len(event.Inputs) == 0 && picksStage(setting.Name) && isName {
 				values = append(values, setting.Value)
 			}
@@ -136,8 +136,8 @@ func sureChanges(c *engine.Call, report engine.Report) []engine.Touch {
 // asksOnlyToLook reports whether a run's inputs ask for a plan or a dry run.
 func asksOnlyToLook(inputs map[string]string) bool {
 	for name, value := range inputs {
-		if hasWord(name, "dry dryrun") && value == "true" ||
-			hasWord(name, "action command mode operation") && lexicon.In("plan diff preview validate check dry-run", value) {
+		if lexicon.HasWord(name, "dry dryrun") && value == "true" ||
+			lexicon.HasWord(name, "action command mode operation") && lexicon.In("plan diff preview validate check dry-run", value) {
 			return true
 		}
 	}

@@ -128,16 +128,12 @@ func followAction(c *engine.Call, step pipeline.Step) {
 	case step.Deploys():
 		for _, input := range step.With {
 			targets := engine.NamedIn(c, engine.Found{Text: input.Value})
-			if hasWord(input.Name, "env environment stage") && !bash.HasHole(input.Value) {
+			if lexicon.HasWord(input.Name, "env environment stage") && !bash.HasHole(input.Value) {
 				targets = append(targets, c.Stage(engine.Found{Text: input.Value})...)
 			}
 			c.Reach(policy.Write, targets)
 		}
 	}
-}
-
-func hasWord(name string, words lexicon.Set) bool {
-	return slices.ContainsFunc(lexicon.Words(name), words.Has)
 }
 
 func targetOf(project, environment string) engine.Target {
