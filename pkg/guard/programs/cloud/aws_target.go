@@ -30,7 +30,7 @@ func AWSTarget(c *engine.Call) []engine.Target {
 		account := toolconfig.AWSAccount(c, c.Env.Get, profile.Text)
 		targets = c.Cloud("aws", engine.Found{Text: account, After: ", the account of its profile"})
 	}
-	if holdsEveryStage(targets) && (c.Program.Capability != policy.CapDeploy || engine.NamesOtherStage(c) || takesOwnStage(c)) {
+	if holdsEveryStage(targets) && (c.Program.Capability != policy.CapDeploy && profile.Text == engine.DefaultProfile || engine.NamesOtherStage(c) || takesOwnStage(c)) {
 		targets = nil
 	}
 	words := slices.Clone(c.Operands)
