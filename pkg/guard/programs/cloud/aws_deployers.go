@@ -40,6 +40,7 @@ var awsDeployerRows = []engine.Program{
 		Verbs:      engine.Verbs{Offline: "., init|package|template|save-python-settings-file", Read: "status|tail", Write: "certify|schedule|unschedule"},
 		Examples: `
 		write zappa update production
+		write zappa manage --all migrate
 		read zappa manage production showmigrations
 		elsewhere zappa undeploy dev`,
 	},
@@ -85,7 +86,11 @@ func beanstalkEnvironment(c *engine.Call) []engine.Target {
 func zappa(c *engine.Call) {
 	if c.Operand(0) == "manage" {
 		c.SetAction("manage")
-		c.Remote(append(c.Targets(), engine.NamedInVariables(c)...)).Shell("django-admin " + strings.Join(c.From(2), " "))
+		command := c.From(2)
+		if c.Has("--all") { // no stage comes first
+			command = c.From(1)
+		}
+		c.Remote(append(c.Targets(), engine.NamedInVariables(c)...)).Shell("django-admin " + strings.Join(command, " "))
 		return
 	}
 	c.ByTable()

@@ -18,13 +18,16 @@ var azureDeployerRows = []engine.Program{
 		Grammar:    flags.Grammar{Valued: "-e --environment -C --cwd -o --output"},
 		Target:     []engine.Source{{Find: azdEnvironment}},
 		Verbs: engine.Verbs{
-			Offline: "., auth|config|init|restore|build|package|template|version|env|extension|add, infra generate|synth",
+			Offline: "., auth|config|init|restore|build|package|template|version|env|extension, infra generate|synth",
 			Read:    "show|monitor, env refresh|get-values|get-value",
-			Write:   "up|deploy|provision, pipeline config",
+			Write:   "up|deploy|provision|add, pipeline config, init --up, env set-secret",
 			Destroy: "down",
 		},
 		Examples: `
 		write azd up -e production
+		write azd init --up -e prod
+		write azd env set-secret DB_PASSWORD -e prod
+		write azd add -e prod
 		destroy azd env select prod && azd down --purge
 		read azd provision --preview -e prod
 		elsewhere azd up -e shop-dev`,
@@ -32,11 +35,17 @@ var azureDeployerRows = []engine.Program{
 	{
 		Names:      "func",
 		Capability: policy.CapDeploy,
-		Grammar:    flags.Grammar{Valued: "--slot --subscription"},
+		Grammar:    flags.Grammar{Valued: "--slot --subscription --name"},
 		Target:     []engine.Source{{Find: functionApp}},
-		Verbs:      engine.Verbs{Offline: "., *", Read: "azure functionapp list-functions|logstream|fetch*", Write: "azure functionapp publish, deploy"},
+		Verbs: engine.Verbs{
+			Offline: "., *",
+			Read:    "azure functionapp list-functions|logstream|fetch*",
+			Write:   "azure functionapp publish, deploy, azurecontainerapps|kubernetes deploy, kubernetes install, durable raise-event|rewind|start-new",
+			Destroy: "kubernetes delete|remove, durable delete-task-hub|purge-history|terminate",
+		},
 		Examples: `
 		unmapped func azure functionapp publish shop-prod
+		unmapped func azurecontainerapps deploy --name shop-prod
 		elsewhere func azure functionapp publish shop-prod --slot staging`,
 	},
 	{
@@ -74,5 +83,5 @@ func functionApp(c *engine.Call) []engine.Target {
 	if slot := c.Flag("--slot"); slot.Text != "" && slot.Text != "production" {
 		return c.Stage(slot)
 	}
-	return c.Cloud("azure", c.Given(c.Operand(3)))
+	return c.Cloud("azure", engine.First(c.Flag("--name"), c.Given(c.Operand(3))))
 }

@@ -32,9 +32,17 @@ var cloudRows = []engine.Program{
 		Capability: policy.CapDeploy,
 		DryRun:     "--dry-run --fake",
 		Model:      minio,
-		Verbs:      engine.Verbs{Offline: "., alias|config|update", Read: engine.UsualReads + ", find|tree|head|ping|ready", Write: "cp|mirror|mb|pipe", Destroy: "mv, mirror --remove"},
+		Verbs: engine.Verbs{
+			Offline: "., alias|config|update",
+			Read:    engine.UsualReads + ", find|tree|head|ping|ready",
+			Write:   "cp|mirror|mb|pipe, version enable|suspend",
+			Unknown: "find --exec",
+			Destroy: "mv, mirror --remove",
+		},
 		Examples: `
 		destroy mc rm -r --force prod/uploads
+		unknown mc find prod/uploads --exec 'mc rm {}'
+		write mc version suspend prod/uploads
 		read mc mirror prod/uploads ./uploads
 		elsewhere mc mb local/uploads`,
 	},

@@ -46,13 +46,14 @@ var hostRows = []engine.Program{
 		Verbs: engine.Verbs{
 			Offline: "., help|list|docs|auth:*|login|logout|link|unlink|self:*|ide:*|ssh-key:*|app:new:*|archive:export|remote:aliases:*",
 			Read:    "pull|pull:*|refresh|*list|*find|*:info|*-download|app:log:tail|tail|app:open|app:task-wait",
-			Write:   "*:clear-caches|*-clear-caches",
+			Write:   "*:clear-caches|*-clear-caches|env:cron-copy",
 			Destroy: "push:database|push:db|push:files|env:mirror|*:database-copy",
 		},
 		Examples: `
 		destroy acli push:database shop.prod
 		read acli pull:database shop.prod
 		elsewhere acli env:mirror shop.prod shop.dev
+		write acli env:cron-copy shop.dev shop.prod
 		write acli remote:drush shop.prod -- cr`,
 	},
 	{
@@ -66,11 +67,14 @@ var hostRows = []engine.Program{
 			Read: `*:list|*:get|*:log|*:logs|*:size|*:dump|*:export|*:download|*:cat|*:ls|*:info, *:info * ., metrics*|tunnel*|log|logs|url|web|console,
 				activities|act|apps|backups|domains|environments|env|projects|routes|services|users|variables|var|vget|mounts|resources,
 				*relationships|rel|cpu|disk|mem|*:url|*branch`,
-			Write:   "backup|environment:info|project:info * *, backup",
+			Write:   "*:info * *, backup",
 			Destroy: "sync|environment:synchronize",
 		},
 		Examples: `
 		write upsun redeploy -e main
+		write git switch -c cart && upsun redeploy -e .
+		write git switch -c cart && upsun backup main
+		write platform subscription:info plan medium
 		write platform variable:update env:TAX --value 20
 		elsewhere git switch -c cart && platform push
 		read platform sql -e main 'SELECT 1'
@@ -107,7 +111,7 @@ func hosted(c *engine.Call) {
 // dottedEnvironment reads SITE.ENVIRONMENT. A copy changes the environment that it names last.
 func dottedEnvironment(c *engine.Call) []engine.Target {
 	place := c.Operand(1)
-	if lexicon.In("env:clone-content env:mirror", c.Operand(0)) {
+	if lexicon.In("env:clone-content env:mirror env:cron-copy", c.Operand(0)) {
 		place = "." + c.Operand(2)
 	}
 	if dot := strings.LastIndex(place, "."); dot >= 0 {
@@ -128,11 +132,11 @@ func branchEnvironment(c *engine.Call) []engine.Target {
 		branch = engine.First(c.Flag("--target"), branch)
 	case strings.HasSuffix(verb, "merge") || verb == "project:delete": // a merge goes to the parent, which only the host knows
 		return lookup.Production(c, "", engine.Found{})
-	case lexicon.In("environment:delete environment:activate environment:synchronize", verb) && !lexicon.In("code data resources", c.Operand(1)):
+	case lexicon.In("environment:delete environment:activate backup backup:create", verb):
 		branch = engine.First(branch, c.Given(c.Operand(1)))
 	}
 	branch = engine.First(branch, engine.Found{Text: repository.Branch, After: ", by the current branch"})
-	if slices.Contains([]string{"main", "master", repository.DefaultBranch(c)}, branch.Text) && !policy.LooksNotLive(branch.Text) {
+	if slices.Contains([]string{".", "main", "master", repository.DefaultBranch(c)}, branch.Text) && !policy.LooksNotLive(branch.Text) {
 		return lookup.Production(c, "", engine.Found{})
 	}
 	return lookup.Stage(c, branch)

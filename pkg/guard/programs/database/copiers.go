@@ -15,6 +15,8 @@ var copierRows = []engine.Program{
 		Grammar:    flags.Grammar{Valued: sourceFlags + " " + destinationFlags},
 		Examples: `
 		read pgsync --from postgres://db.prod.acme.example/shop --to postgres://localhost/shop_dev
+		destroy elasticdump --input=https://search.prod.acme.example/orders --output=orders.json --delete
+		write pgcopydb clone --follow --source postgres://db.prod.acme.example/shop --target postgres://localhost/shop_dev
 		write elasticdump --input=orders.json --output=https://search.prod.acme.example/orders`,
 	},
 	{
@@ -48,6 +50,16 @@ func copyDatabase(c *engine.Call) {
 	case c.Name == "pgloader":
 		from, to = c.Given(c.Operand(0)), c.Given(c.Operand(1))
 	}
-	c.Reach(policy.Read, engine.NamedInArgs(c, []string{from.Text}))
+	c.Reach(effectOnSource(c), engine.NamedInArgs(c, []string{from.Text}))
 	c.Reach(policy.Write, engine.NamedInArgs(c, []string{to.Text}))
+}
+
+func effectOnSource(c *engine.Call) policy.Effect {
+	switch {
+	case c.Name == "elasticdump" && c.Has("--delete"):
+		return policy.Destroy
+	case c.Name == "pgcopydb" && (c.Has("--follow") || c.Operand(0) == "follow"): // it makes a replication slot there
+		return policy.Write
+	}
+	return policy.Read
 }

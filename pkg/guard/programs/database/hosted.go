@@ -30,14 +30,16 @@ var hostedRows = []engine.Program{
 		Names:      "pscale",
 		Capability: policy.CapDatabase,
 		Console:    "shell",
-		Grammar:    flags.Grammar{Valued: "--org --from --port -f --format"},
+		Grammar:    flags.Grammar{Valued: "--org --from --port -f --format --execute"},
 		Target:     []engine.Source{{Find: planetScaleBranch}},
 		Verbs: engine.Verbs{
 			Offline: "., auth|org|help|version|completion",
 			Read:    engine.UsualReads + ", connect|ping, branch create|schema|lint, deploy-request|dr create",
+			Unknown: "connect --execute",
 		},
 		Examples: `
 		unmapped pscale shell orders-prod main
+		unmapped pscale connect orders-prod main --execute 'npm run migrate'
 		elsewhere echo 'SELECT 1' | pscale shell orders-prod main
 		elsewhere pscale branch delete orders-prod cart`,
 	},

@@ -21,11 +21,12 @@ var chainRows = []engine.Program{
 		Grammar:    flags.Grammar{Valued: networkFlags},
 		Verbs: engine.Verbs{
 			Offline: "., compile|build|clean|node|typechain|flatten|coverage|help|init|vars|keystore",
-			Read:    "verify*|*-verify|accounts|balance*|get*|list*|show*|status|info, ignition status|verify",
+			Read:    "verify|verify:*|etherscan-verify|accounts|balance, ignition status|deployments|visualize|verify",
 		},
 		Examples: `
 		write npx hardhat ignition deploy ignition/Shop.ts --network mainnet
 		read npx hardhat verify 0x1 --network base
+		unknown npx hardhat listing --network base
 		elsewhere npx hardhat run scripts/deploy.ts --network baseSepolia`,
 	},
 	{
@@ -33,9 +34,16 @@ var chainRows = []engine.Program{
 		Capability: policy.CapDeploy,
 		Target:     []engine.Source{{Find: mainNetwork}},
 		Grammar:    flags.Grammar{Valued: networkFlags},
-		Verbs:      engine.Verbs{Offline: "., *", Write: "send|publish"},
+		Verbs: engine.Verbs{
+			Offline: "., *",
+			Read:    "rpc eth_get*|eth_call|eth_blockNumber|eth_chainId",
+			Write:   "send|s|publish|p|batch-send|bs, erc20|erc20-token transfer|t|send|approve|a|mint|m|burn|bu",
+			Unknown: "rpc|rp",
+		},
 		Examples: `
 		write cast send 0x1 'pause()' --rpc-url https://eth-mainnet.rpc.example/v2
+		write cast erc20 transfer 0x1 0x2 5 --rpc-url mainnet
+		unknown cast rpc eth_sendRawTransaction 0x1 --rpc-url mainnet
 		elsewhere cast call 0x1 'paused()' --rpc-url mainnet`,
 	},
 }

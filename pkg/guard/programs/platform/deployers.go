@@ -13,6 +13,9 @@ import (
 	"relaybay/pkg/toolconfig"
 )
 
+// deployerReads are the tasks of common recipes that only show or fetch. Any other pull or download may be one onto the server.
+const deployerReads = "log|logs|logs:*|*:log|*:logs|*:status|db:pull|assets:pull|app:pull|*:local:sync"
+
 var deployerRows = []engine.Program{
 	{
 		Names:      "kamal",
@@ -53,25 +56,43 @@ var deployerRows = []engine.Program{
 		elsewhere hugo --minify --baseURL https://shop.acme.example`,
 	},
 	{
-		Names:      "cap mina dep deployer deployer.phar",
+		Names:      "cap mina",
 		Capability: policy.CapDeploy,
-		Grammar:    flags.Grammar{Valued: "-f --file -o --option --branch --tag --revision --hosts --roles -l --limit"},
-		DryRun:     "-n --dry-run --plan",
+		Grammar:    flags.Grammar{Valued: "-f --hosts --roles"},
+		DryRun:     "-n --dry-run",
 		Model:      capistrano,
 		Verbs: engine.Verbs{
-			Offline: "., install|init|list|help|tree|config|ensure|self-update, -T|--tasks",
-			Read: "doctor*|deploy:check|deploy:pending|deploy:pending:diff|deploy:is_locked|deploy:info|releases|log|logs|logs:*|*:log|*:logs|*:status, " +
-				"*:pull|*:download|*:local:sync|deploy:revision",
-			Write: "deploy*",
+			Offline: "., install|init, -T|--tasks",
+			Read:    "doctor*|deploy:check|deploy:pending|deploy:pending:diff|" + deployerReads,
+			Write:   "deploy*",
 		},
 		Examples: `
 		write cap production deploy:rollback
 		write read stage; cap "$stage" deploy
 		read cap production db:pull
 		read cap production invoke COMMAND=uptime
-		destroy vendor/bin/dep run 'rm -rf storage' production
+		read cap -n production deploy
+		unknown cap production git:pull
 		write mkdir -p config/deploy && echo 'server "shop-prod"' > config/deploy/eu.rb && cap eu deploy
-		elsewhere mkdir -p config/deploy && echo 'server "shop-staging"' > config/deploy/eu.rb && cap eu deploy
+		elsewhere mkdir -p config/deploy && echo 'server "shop-staging"' > config/deploy/eu.rb && cap eu deploy`,
+	},
+	{
+		Names:      "dep deployer deployer.phar",
+		Capability: policy.CapDeploy,
+		// Its -n only turns questions off.
+		Grammar: flags.Grammar{Letters: "nvq", Valued: "-f --file -o --option --branch --tag --revision --hosts --roles -l --limit --start-from --log"},
+		DryRun:  "--plan",
+		Model:   capistrano,
+		Verbs: engine.Verbs{
+			Offline: "., init|list|help|tree|config|self-update, ensure", // the last is of Go's dep
+			Read:    "deploy:is_locked|deploy:info|releases|" + deployerReads,
+			Write:   "deploy*",
+		},
+		Examples: `
+		write dep deploy production -n
+		read dep deploy production --plan
+		unknown dep contao:manager:download production
+		destroy vendor/bin/dep run 'rm -rf storage' production
 		write echo '<?php host("web")->setHostname("shop-prod");' > deploy.php && vendor/bin/dep rollback
 		elsewhere echo '<?php host("a")->setHostname("shop-prod"); host("b")->setHostname("shop-staging");' > deploy.php && dep deploy b`,
 	},

@@ -20,12 +20,14 @@ var dokkuRows = []engine.Program{
 			Offline: "., help|version|*:help",
 			Read: "logs|logs:failed|ls|url|urls|events|config|*:report|*:list|*:info|*:logs|*:show|*:get|*:keys|*:exists|*:links|*:inspect|*:export, " +
 				"*:show-*|*:*-logs|*:failed|*:app-links|*:linked|*:locked|*:status|*:active|*:validate*|*:backup-schedule-cat|report|apps, ps:scale .",
+			Write:   "nginx:validate-config --clean",
 			Unknown: "run|run:detached|enter|*:connect|*:enter",
 			Destroy: "*:import",
 		},
 		Examples: `
 		write ssh dokku@shop-prod ps:restart shop
 		read ssh dokku@shop-prod logs shop -t
+		write ssh dokku@shop-prod nginx:validate-config --clean
 		read ssh shop-prod dokku nginx:show-config shop
 		destroy ssh dokku@shop-prod postgres:destroy shop-db
 		elsewhere ssh dokku@shop-staging ps:restart shop`,

@@ -10,6 +10,7 @@ import (
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/policy"
+	"relaybay/pkg/toolconfig"
 )
 
 // These are the smaller platforms, each of which takes little more than data.
@@ -34,12 +35,12 @@ var hostedAppRows = []engine.Program{
 	{
 		Names:      "forge", // Laravel's; Foundry and Atlassian use the name too
 		Capability: policy.CapDeploy,
-		Grammar:    flags.Grammar{Valued: "--command " + networkFlags, Switches: "--broadcast"},
+		Grammar:    flags.Grammar{Valued: "--command " + networkFlags, Switches: "--broadcast --resume"},
 		Target:     []engine.Source{{Flag: "-e --environment", As: policy.NameStage}, {Find: forgeSite}},
 		Verbs: engine.Verbs{
 			Offline: "., *",
 			Read:    "*:list|*:logs|*:status|env:pull",
-			Write:   "deploy|env:push|*:restart, script|create --broadcast",
+			Write:   "deploy|env:push|*:restart, script|create --broadcast|--resume",
 			Unknown: "command|tinker|ssh|database:shell",
 		},
 		Examples: `
@@ -47,6 +48,7 @@ var hostedAppRows = []engine.Program{
 		read forge site:logs shop.acme.example
 		elsewhere forge deploy staging.shop.acme.example
 		write forge script Deploy.s.sol --rpc-url mainnet --broadcast
+		write forge script Deploy.s.sol --rpc-url mainnet --resume
 		elsewhere forge script Deploy.s.sol --rpc-url mainnet`,
 	},
 	{
@@ -144,14 +146,15 @@ var hostedAppRows = []engine.Program{
 	{
 		Names:      "databricks",
 		Capability: policy.CapDeploy,
-		Grammar:    flags.Grammar{Valued: "--var -o --output"},
+		Grammar:    flags.Grammar{Valued: "-t --target --var -o --output"},
 		Target: []engine.Source{
-			{Flag: "-t --target", Env: "DATABRICKS_BUNDLE_TARGET", Default: "dev", As: policy.NameStage},
+			{Find: bundleTarget},
 			{Flag: "-p --profile", Env: "DATABRICKS_CONFIG_PROFILE", As: policy.NameStage}, {Env: "DATABRICKS_HOST", As: policy.NameHost},
 		},
 		Verbs: engine.Verbs{Offline: "., auth|configure|version, bundle init|schema", Read: engine.UsualReads + ", bundle summary|plan|open"},
 		Examples: `
 		write databricks bundle deploy -t prod
+		write echo 'targets: {dev: {mode: development}, prod: {default: true}}' > databricks.yml && databricks bundle deploy
 		elsewhere databricks bundle deploy`,
 	},
 }
@@ -173,7 +176,7 @@ func vaporEnvironment(c *engine.Call) []engine.Target {
 }
 
 func forgeSite(c *engine.Call) []engine.Target {
-	if c.Has("--broadcast") {
+	if c.Has("--broadcast --resume") {
 		return mainNetwork(c)
 	}
 	if site := c.Operand(1); strings.Contains(site, ".") {
@@ -206,6 +209,19 @@ func modalEnvironment(c *engine.Call) []engine.Target {
 		return nil
 	}
 	return lookup.Production(c, "", engine.Found{})
+}
+
+// bundleTarget falls back on a Databricks bundle's only target, or the one that it marks as its default.
+func bundleTarget(c *engine.Call) []engine.Target {
+	fallback := engine.Found{Text: "dev", After: ", its default"}
+	file, text, _ := toolconfig.FindUpward(c, c.Dir, "databricks.yml", "databricks.yaml")
+	targets := toolconfig.ParseDocument(file, text).Get("targets")
+	for name, target := range targets.Entries() {
+		if len(targets.Keys()) == 1 || target.Get("default").Text() == "true" {
+			fallback = engine.FromFile(file, name)
+		}
+	}
+	return c.Stage(engine.First(c.Flag("-t --target"), c.Variable("DATABRICKS_BUNDLE_TARGET DATABRICKS_BUNDLE_ENV"), fallback))
 }
 
 func denoProject(c *engine.Call) []engine.Target {

@@ -24,12 +24,13 @@ var supabaseRows = []engine.Program{
 		Target:     []engine.Source{{Find: supabaseProject}},
 		Verbs: engine.Verbs{
 			Offline: "., init|login|logout|link|unlink|start|stop|status|completion|services|bootstrap|help, * new|serve, projects|orgs list",
-			Read:    engine.UsualReads + ", " + "gen|inspect, db pull|lint|dump|diff|advisors|remote, branches create, projects api-keys",
-			Write:   "migration up|repair|squash, test db, db test",
+			Read:    engine.UsualReads + ", " + "gen|inspect, db pull|lint|dump|diff|advisors, db remote changes, branches create, projects api-keys",
+			Write:   "migration up|repair|squash, test db, db test, db remote commit",
 			Destroy: "migration down",
 		},
 		Examples: `
 		write supabase db push --db-url postgres://db.prod.acme.example/shop
+		write supabase db remote commit --db-url postgres://db.prod.acme.example/shop
 		read supabase db dump --project-ref livzxcvbnmlkjhgfdsap
 		elsewhere SUPABASE_PROJECT_ID=livzxcvbnmlkjhgfdsap supabase migrations up
 		elsewhere psql "$(supabase status -o json | jq -r .DB_URL)" -c 'TRUNCATE carts'

@@ -15,19 +15,21 @@ var wholeSiteRows = []engine.Program{
 		Names:      "dnscontrol",
 		Capability: policy.CapDeploy,
 		Target:     []engine.Source{{Find: lookup.ProductionUnlessTold}},
-		Verbs:      engine.Verbs{Offline: "., check|fmt|print-ir|version|help|write-types", Read: "preview|get-zones|check-creds", Write: "push"},
+		Verbs:      engine.Verbs{Offline: "., check|fmt|print-ir|version|help|write-types", Read: "preview|get-zones|check-creds", Write: "push, preview --populate-on-preview"},
 		Examples: `
 		write dnscontrol push
+		write dnscontrol preview --populate-on-preview
 		read dnscontrol preview`,
 	},
 	{
 		Names:      "octodns-sync",
 		Capability: policy.CapDeploy,
-		Grammar:    flags.Grammar{Valued: "--config-file"},
+		Grammar:    flags.Grammar{Valued: "--config-file --checksum"},
 		Target:     []engine.Source{{Find: lookup.ProductionUnlessTold}},
-		Verbs:      engine.Verbs{Write: "--doit", Otherwise: policy.Read},
+		Verbs:      engine.Verbs{Write: "--doit|--checksum", Otherwise: policy.Read},
 		Examples: `
 		write octodns-sync --config-file dns.yaml --doit
+		write octodns-sync --config-file dns.yaml --checksum 1f
 		read octodns-sync --config-file dns.yaml`,
 	},
 	{
@@ -36,9 +38,12 @@ var wholeSiteRows = []engine.Program{
 		Capability: policy.CapDeploy,
 		Grammar:    flags.Grammar{Valued: "--on -f --config"},
 		Target:     []engine.Source{{Find: lookup.ProductionUnlessTold}},
-		Verbs:      engine.Verbs{Offline: "., build|eval|repl|nix-info|help|apply-local, apply build", Read: "apply dry-activate", Write: "apply|upload-keys"},
+		Verbs:      engine.Verbs{Offline: "., build|eval|repl|nix-info|help, apply build", Read: "apply dry-activate --no-keys", Write: "apply|upload-keys"},
 		Examples: `
 		write colmena apply --on web
+		write colmena apply dry-activate --on web
+		write ssh shop-prod colmena apply-local
+		elsewhere colmena apply-local
 		read colmena exec --on web -- uptime
 		elsewhere colmena apply --on web-staging`,
 	},
@@ -65,12 +70,17 @@ var wholeSiteRows = []engine.Program{
 }
 
 func colmena(c *engine.Call) {
-	if c.Operand(0) != "exec" {
+	switch verb := c.Operand(0); verb {
+	case "exec":
+		c.SetAction(verb)
+		c.Remote(c.Targets()).Shell(strings.Join(c.From(1), " "))
+	case "apply-local":
+		c.SetAction(verb)
+		c.StaysHere()
+		c.Reach(policy.Write, nil)
+	default:
 		c.ByTable()
-		return
 	}
-	c.SetAction("exec")
-	c.Remote(c.Targets()).Shell(strings.Join(c.From(1), " "))
 }
 
 // inventoryFile goes by the name of an inventory that is a program, and by the hosts that are written in it.
