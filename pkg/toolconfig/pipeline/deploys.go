@@ -91,6 +91,11 @@ func (j Job) OnlyLooks() bool {
 		!hasAny(words, "deploy apply migrate release restore") && !j.Deploys()
 }
 
+// HasNoWayIn reports whether a job is a check that is given no secret and no environment, and so cannot sign in anywhere.
+func (j Job) HasNoWayIn() bool {
+	return j.IsHosted && len(j.Secrets) == 0 && j.Environment == "" && j.OnlyLooks()
+}
+
 // IsChore reports whether a job is named neither as a check nor as a build.
 func (j Job) IsChore() bool {
 	return !j.OnlyLooks() && !j.isSideshow() && !hasAny(Words(j.ID), "build compile image docker package bundle")

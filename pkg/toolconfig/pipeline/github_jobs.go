@@ -116,6 +116,8 @@ func (r *githubRun) job(w workflow, id string, c context, job Job, depth int) {
 	if defaults.Shell == "" && strings.HasPrefix(c.fill(settings.Get("runs-on").Text()), "windows") {
 		defaults.Shell = "pwsh"
 	}
+	system, _, _ := strings.Cut(c.fill(settings.Get("runs-on").Text()), "-")
+	job.IsHosted = hasAny([]string{system}, "ubuntu windows macos") && strings.HasPrefix(w.file, ".github/") && !strings.Contains(w.text, "id-token")
 	job.Steps = r.appendSteps(nil, settings.Get("steps"), c, defaults, 0)
 	job.Secrets = slices.Concat(job.Secrets, *c.secrets)
 	r.jobs = append(r.jobs, job)

@@ -72,6 +72,8 @@ type Job struct {
 	// Secrets are the names of the secrets and variables of the CI service that it uses.
 	Secrets []string
 	Steps   []Step
+	// IsHosted says that it runs on one of GitHub's own machines, which hold no credential but those that the job names.
+	IsHosted bool
 	// SharedVariables is how many of each step's first variables are the workflow's, and so are set for its other jobs too.
 	SharedVariables int
 }

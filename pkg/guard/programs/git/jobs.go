@@ -18,6 +18,9 @@ import (
 // jobTargets gives the environments that a CI job changes: the one that it declares, and those that its steps are seen to change.
 // A deploy whose target lies in a secret is told by what it is called.
 func jobTargets(c *engine.Call, repo checkout, job pipeline.Job, event pipeline.Event) []engine.Target {
+	if job.HasNoWayIn() && !namesLive(c, job) { // following a whole test suite would take most of a push's time
+		return nil
+	}
 	onlyLooks := job.OnlyLooks() || asksOnlyToLook(event.Inputs)
 	deploys := job.Deploys() && !onlyLooks
 	report := engine.InCheckout(c, repo.Root, func(there *engine.Call) { followSteps(there, job, event) })
@@ -47,6 +50,19 @@ func jobTargets(c *engine.Call, repo checkout, job pipeline.Job, event pipeline.
 		}
 	}
 	return targets
+}
+
+// namesLive reports whether a job's own text holds a name of live's, or one like it. An open address needs no secret.
+func namesLive(c *engine.Call, job pipeline.Job) bool {
+	var texts []string
+	for _, step := range job.Steps {
+		texts = append(texts, step.Run)
+		for _, setting := range slices.Concat(step.With, step.Env) {
+			texts = append(texts, setting.Value)
+		}
+	}
+	text := strings.Join(texts, "\n")
+	return slices.ContainsFunc(pipeline.Words(text), policy.LooksLive) || len(c.Map().Live(c.Map().Scan(text))) > 0
 }
 
 func hasOwnEnvironment(job pipeline.Job) bool {
