@@ -372,6 +372,9 @@ func TestWhatIsLive(t *testing.T) {
 			"fly.a.toml": `app = "kiosk-prod"`, "fly.b.toml": `app = "kiosk"`, "fly.c.toml": `app = "ledger"`,
 		}},
 		{"a branch that the docs call production, and not the default one", "#prod", files{"scalingo.json": "{}", "README.md": "Push the `prod` branch."}},
+		{"a second worker, but not the example", "cloudflare/kiosk-cron", files{
+			"wrangler.cron.toml": `name = "kiosk-cron"`, "wrangler.example.toml": `name = "my-worker"`,
+		}},
 		{"a file saved on Windows", "db.x.example/app", files{
 			".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n",
 		}},
@@ -471,5 +474,12 @@ func TestTheShellsVariablesCountWhereTheProjectNamesThem(t *testing.T) {
 	m := Discover(Input{Root: root, Home: shell["HOME"], Getenv: func(name string) string { return shell[name] }})
 	if got, want := live(m), "192.0.2.1 db.x.example/app"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestNamespacesBesideLivesAreTheOtherStages(t *testing.T) {
+	m := discover(t, files{"~/.kube/config": kubeconfig("live 192.0.2.1 shop-production"), "helm/values-uat.yaml": "a: b"})
+	if uat := m.In("uat"); !slices.ContainsFunc(uat, func(g *Guess) bool { return g.Title == "live/shop-uat" }) {
+		t.Errorf("uat holds %d entries, and not its namespace", len(uat))
 	}
 }

@@ -98,6 +98,9 @@ func (s *sighting) job() string {
 	if s.home {
 		return s.sort
 	}
+	if s.sort == "cloudflare" { // each file is one worker
+		return s.sort + " in " + s.source
+	}
 	return s.sort + " in " + path.Dir(s.source)
 }
 

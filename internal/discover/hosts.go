@@ -20,7 +20,7 @@ func isHost(host string) bool {
 func isFileName(name string) bool {
 	extension := strings.ToLower(path.Ext(name))
 	return strings.Contains(extension, "_") || isOneOf(extension, ".toml", ".json", ".jsonc", ".yml", ".yaml", ".js", ".mjs", ".ts",
-		".rb", ".py", ".php", ".sql", ".txt", ".env", ".conf", ".ini", ".xml", ".html", ".tf", ".tfvars", ".gz", ".tar", ".zip", ".log")
+		".rb", ".py", ".php", ".sql", ".txt", ".env", ".conf", ".ini", ".xml", ".html", ".tf", ".tfvars", ".tfstate", ".gz", ".tar", ".zip", ".log")
 }
 
 func isLoopback(host string) bool {

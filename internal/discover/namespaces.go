@@ -60,11 +60,18 @@ func (f *finder) placeNamespaces() {
 	}
 }
 
-// addSiblingNamespaces adds shop-preprod beside a context's shop-dev, where the project has a stage of that name.
+// addSiblingNamespaces adds shop-preprod beside a context's shop-dev or shop-production, where the project has a stage of that name.
+// Beside live's own namespace it does so only if no other cluster is known to hold those stages.
 func (f *finder) addSiblingNamespaces() {
+	hasTestCluster := slices.ContainsFunc(f.seen, func(s *sighting) bool {
+		return s.sort == sortKubectl && slices.ContainsFunc(s.hints, func(h hint) bool { return !isOneOf(h.stage, "", Local, Production) })
+	})
 	for _, s := range slices.Clone(f.seen) {
 		cut := strings.LastIndexByte(s.part, '-')
-		if !s.inLiveCluster || cut < 0 || stageOfWord(s.part[cut+1:]) == "" {
+		if s.sort != sortKubectl || cut < 0 || stageOfWord(s.part[cut+1:]) == "" {
+			continue
+		}
+		if !s.inLiveCluster && (hasTestCluster || f.names.sharedWord(s.part) == "") {
 			continue
 		}
 		for _, word := range f.stageWords {

@@ -46,7 +46,7 @@ func (f *finder) platformReader(name string) reader {
 		return parsed(f.readVercel)
 	case matches(".netlify/state.json", "netlify.toml"):
 		return parsed(f.readNetlify)
-	case matches("wrangler.toml", "wrangler.json", "wrangler.jsonc"):
+	case matches("wrangler*.toml", "wrangler*.json", "wrangler*.jsonc"):
 		return parsed(f.readWrangler)
 	case matches(".firebaserc"):
 		return parsed(f.readFirebase)
@@ -171,7 +171,7 @@ func (f *finder) readWrangler(sc scope, doc toolconfig.Document) {
 		f.readTree(sc, config.Get("vars"))
 	}
 	name := doc.Get("name").Text()
-	if !hasAny(words(name), Local) {
+	if !hasAny(words(name+" "+path.Base(sc.source)), Local, "example", "template") {
 		worker(sc, name, doc)
 	}
 	for environment, config := range doc.Get("env").Entries() {

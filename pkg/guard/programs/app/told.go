@@ -79,7 +79,8 @@ func toldTargets(c *engine.Call, program *code.Program, graph *imports.Graph, na
 	usesService := graph.Clients()&(imports.Cloud|imports.Database) != 0 && program.DataEffect > policy.Read ||
 		effectOfStrayRequests(program) > policy.Read && !slices.ContainsFunc(program.Requests, func(r code.Request) bool { return isLocalRequest(c, r) })
 	saysSo := engine.SaysItShips(name) || engine.SaysItChanges(name) && graph.Clients()&(imports.Cloud|imports.Database|imports.Web) != 0
-	if engine.OnlyMakes(name) || !usesService && (!program.Opaque || !saysSo) {
+	startsUnseen := slices.ContainsFunc(program.Commands, func(command string) bool { return strings.HasPrefix(strings.TrimLeft(command, `'"`), bash.Hole) })
+	if engine.OnlyMakes(name) || !usesService && (!program.Opaque && !startsUnseen || !saysSo) {
 		return nil
 	}
 	if targets := stageTargets(c, graph); len(targets) > 0 || hasOwnDatabase(c, graph) {
