@@ -7,12 +7,12 @@ import (
 )
 
 // Release is the number of this release. The Makefile reads it from this line.
-const Release = "0.2.0"
+const Release = "0.3.0"
 
 // stamp is set by the Makefile, through the linker.
 var stamp string
 
-// String gives the release and, where the build knows it, the commit: 0.2.0+9468902.
+// String gives the release and, where the build knows it, the commit: 0.3.0+9468902.
 func String() string {
 	if stamp != "" {
 		return stamp
