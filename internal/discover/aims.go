@@ -153,7 +153,7 @@ func (f *finder) addAimedCloud(sc scope, aim engine.Aim) *sighting {
 		// A test environment's resource often has the same name as live's, in another account. Seen for both, it is neither's.
 		if (isBucket || isResourceFlag(flag)) && (sc.hint.stage != "" || f.stageOf(aim.Name) != "") {
 			f.addResource(sc, provider, aim.Name)
-		} else if isBucket && aim.Effect > policy.Read && f.names.sharedWord(aim.Name) != "" {
+		} else if isBucket && aim.Effect > policy.Read && f.names.sharedWord(aim.Name) != "" && !policy.HintsAtOtherStage(aim.Name) {
 			sc.usual = "the project uploads there, and names no other stage for it"
 			f.addDeployedResource(sc, provider, aim.Name)
 		} else if account := accountIn(aim.Name); account != "" {

@@ -375,6 +375,10 @@ func TestWhatIsLive(t *testing.T) {
 		{"a second worker, but not the example", "cloudflare/kiosk-cron", files{
 			"wrangler.cron.toml": `name = "kiosk-cron"`, "wrangler.example.toml": `name = "my-worker"`,
 		}},
+		{"a machine that holds the test app too", "dokku/www dokku@paas.corp.example:www paas.corp.example", files{
+			".git/config": "[remote \"dokku\"]\nurl = dokku@paas.corp.example:www\n[remote \"dokku-test\"]\nurl = dokku@paas.corp.example:test\n",
+		}},
+		{"no file of staging's that has the word live in its name", "", files{"k8s/staging/ingress-live.yaml": manifest}},
 		{"a file saved on Windows", "db.x.example/app", files{
 			".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n",
 		}},
@@ -478,8 +482,13 @@ func TestTheShellsVariablesCountWhereTheProjectNamesThem(t *testing.T) {
 }
 
 func TestNamespacesBesideLivesAreTheOtherStages(t *testing.T) {
-	m := discover(t, files{"~/.kube/config": kubeconfig("live 192.0.2.1 shop-production"), "helm/values-uat.yaml": "a: b"})
-	if uat := m.In("uat"); !slices.ContainsFunc(uat, func(g *Guess) bool { return g.Title == "live/shop-uat" }) {
-		t.Errorf("uat holds %d entries, and not its namespace", len(uat))
+	for _, project := range []files{
+		{"~/.kube/config": kubeconfig("live 192.0.2.1 shop-production"), "helm/values-uat.yaml": "a: b"},
+		{"~/.kube/config": kubeconfig("live 192.0.2.1"), "k8s/a.yaml": "apiVersion: v1\nkind: Service\nmetadata: {namespace: shop-uat}"},
+	} {
+		m := discover(t, project)
+		if !slices.ContainsFunc(m.In("uat"), func(g *Guess) bool { return g.Title == "live/shop-uat" }) || !strings.HasPrefix(live(m), "live") {
+			t.Errorf("uat lacks its namespace, or live its cluster, in %v", project)
+		}
 	}
 }

@@ -52,8 +52,10 @@ func (f *finder) places() []*place {
 		i := slices.IndexFunc(p.sightings, func(s *sighting) bool {
 			return s.usual != "" && (s.hint.stage == "" || s.frontDoor) && !liveJobs[s.job()] && (!s.isOneOfMany() || !liveJobs[family(p)])
 		})
-		if p.isOnlyRehearsedOn() {
-			p.stage, p.why = Production, inInventory
+		if why := p.alsoServesLive(); why == inInventory {
+			p.stage, p.why = Production, why
+		} else if why != "" {
+			p.stage, p.alsoIn, p.why = Production, p.stage, "production and "+p.stage+" both use it"
 		}
 		// An inventory lists the machines of every stage, so there a job for staging says more.
 		if i >= 0 && (p.stage == "" || p.onlyLabelled() && (p.stage != Staging || p.sightings[i].usual != inInventory)) {
@@ -140,11 +142,19 @@ func (p *place) inProject() bool {
 	return slices.ContainsFunc(p.sightings, func(s *sighting) bool { return !s.home })
 }
 
-// isOnlyRehearsedOn reports whether a machine of the main inventory is a test one only because an inventory for tests borrows its name.
-func (p *place) isOnlyRehearsedOn() bool {
-	return isOneOf(p.stage, Test, "dev") && !p.isNamedFor(p.stage) && slices.ContainsFunc(p.sightings, func(s *sighting) bool {
-		return s.usual == inInventory && !slices.ContainsFunc(p.sightings, func(other *sighting) bool { return other.source == s.source && other.hint.stage != "" })
-	})
+// alsoServesLive says why a machine that a test environment uses, and is not named for, is live too: some other file deploys there with
+// no stage. That an inventory lists it outweighs only an inventory for tests, which may borrow its name.
+func (p *place) alsoServesLive() (why string) {
+	if isOneOf(p.stage, "", Local, Production) || p.isNamedFor(p.stage) || p.onlyLabelled() {
+		return ""
+	}
+	for _, s := range p.sightings {
+		isMarkedThere := slices.ContainsFunc(p.sightings, func(other *sighting) bool { return other.source == s.source && other.hint.stage != "" })
+		if s.sort == "ssh" && !isMarkedThere && (s.usual == inInventory && isOneOf(p.stage, Test, "dev") || isOneOf(s.usual, onlyDeployTarget, pushDeploys)) {
+			return s.usual
+		}
+	}
+	return ""
 }
 
 func (p *place) onlyLabelled() bool {

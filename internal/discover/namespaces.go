@@ -45,6 +45,9 @@ func (f *finder) placeNamespaces() {
 	}
 	remote := slices.DeleteFunc(order, func(host string) bool { return clusters[host][0].hints[0].stage == Local })
 	for _, host := range remote {
+		if marked[host] && len(remote) == 1 {
+			f.addTestNamespaces(clusters[host][0])
+		}
 		if marked[host] || len(remote) > 1 && f.tieOf(&place{sightings: clusters[host]}) == "" {
 			continue
 		}
@@ -56,6 +59,15 @@ func (f *finder) placeNamespaces() {
 		}
 		if len(remote) == 1 && len(f.seen) == before && f.uses[sortKubectl] {
 			first.usual = "the project uses Kubernetes, and this is the only cluster that is not on this machine"
+		}
+	}
+}
+
+// addTestNamespaces puts the project's shop-staging on the only cluster that there is, whatever that is called.
+func (f *finder) addTestNamespaces(cluster *sighting) {
+	for _, ns := range f.namespaces {
+		if !isOneOf(f.stageOf(ns.name), "", Production) && f.names.sharedWord(ns.name) != "" {
+			f.addContext(ns.scope, cluster.entry.Kubectl[0].Context, ns.name)
 		}
 	}
 }

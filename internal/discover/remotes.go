@@ -16,7 +16,7 @@ func (f *finder) readRemotes() {
 		url := withoutCredentials(f.repo.Config.Get("remote." + name + ".url"))
 		host, repository, _ := strings.Cut(policy.RepositoryName(url), "/")
 		platform, _, _ := strings.Cut(domainOf(host), ".")
-		sc := f.under(scope{source: "git remote " + name, usual: "a push there deploys"}, name, bySetting)
+		sc := f.under(scope{source: "git remote " + name, usual: pushDeploys}, name, bySetting)
 		switch {
 		case isOneOf(platform, "heroku", "gigalixir"): // the repository is named for the app
 			if app := f.addCloud(sc, platform, repository); app != nil {

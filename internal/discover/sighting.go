@@ -54,6 +54,7 @@ type scope struct {
 const (
 	onlyDeployTarget = "the project deploys there, and names no other stage for it"
 	namedForProject  = "named for the project, with no stage in its name"
+	pushDeploys      = "a push there deploys"
 	inInventory      = "the project's inventory lists it, and names no other stage for it"
 	remoteAndAlone   = "not on this machine, and nothing like it is marked live"
 )

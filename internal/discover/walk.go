@@ -145,7 +145,7 @@ func (f *finder) scopeOfFile(name string) scope {
 	sc := scope{source: name}
 	for part := range strings.SplitSeq(asDotenv(name), "/") {
 		// Terragrunt keeps every environment under a folder called live, so the innermost name counts.
-		if stage := f.stageOf(part); stage != "" {
+		if stage := f.stageOf(part); stage != "" && !isLiveBelowStage(part, sc.hint.stage) {
 			sc.hint = hint{stage: stage, clue: bySetting} // the file's name is reason enough
 		}
 	}
@@ -162,7 +162,7 @@ func (f *finder) scopeOfFile(name string) scope {
 func (f *finder) addStagedPath(sc scope) {
 	parts := strings.Split(sc.source, "/")
 	for i, part := range slices.Backward(parts) {
-		if f.stageOf(part) == "" {
+		if f.stageOf(part) == "" || isLiveBelowStage(part, f.stageOf(path.Join(parts[:i]...))) {
 			continue
 		}
 		if i < len(parts)-1 && part == "live" && f.holdsStages(path.Join(parts[:i+1]...)) {
@@ -179,6 +179,11 @@ func (f *finder) addStagedPath(sc scope) {
 		}
 		return
 	}
+}
+
+// isLiveBelowStage tells a name such as staging/ingress-live.yaml, where the word is about something else than the stage.
+func isLiveBelowStage(name, stageAbove string) bool {
+	return stageAbove != "" && hasAny(words(name), "live") && len(words(name)) > 2
 }
 
 func (f *finder) holdsStages(folder string) bool {

@@ -74,9 +74,13 @@ func (j Job) Deploys() bool {
 // isNamedForDeploying goes by the job's own key, for one whose steps hand the work to some other repository or service.
 func (j Job) isNamedForDeploying() bool {
 	words := Words(j.ID)
-	handsOver := slices.ContainsFunc(j.Steps, func(s Step) bool { return strings.Contains(s.Uses, "/.github/workflows/") })
-	return hasAny(words, "deploy promote") && (handsOver || hasAny(words, "prod production")) &&
+	return hasAny(words, "deploy promote") && (j.HandsOver() || hasAny(words, "prod production")) &&
 		!hasAny(words, "check test tests notify comment summary status build pre gate should plan validate prepare verify")
+}
+
+// HandsOver reports whether a job is the workflow of another repository, which cannot be read here.
+func (j Job) HandsOver() bool {
+	return slices.ContainsFunc(j.Steps, func(s Step) bool { return strings.Contains(s.Uses, "/.github/workflows/") })
 }
 
 // HoldsKeysToData reports whether a job is given a secret that opens a database or a machine.

@@ -38,7 +38,7 @@ func jobTargets(c *engine.Call, repo checkout, job pipeline.Job, event pipeline.
 		targets, how = hintedTargets(c, job, event, report), ", which deploys to a target that cannot be told, and may change "
 	} else if len(targets) == 0 && !onlyLooks && job.IsChore() && job.HoldsKeysToData() && engine.SaysItChanges(strings.Join(job.Labels, " ")) {
 		targets, how = hintedTargets(c, job, event, report), ", which is given the keys to a database, and may change "
-	} else if len(targets) == 0 && report.ChangesUnmapped && event.Kind != pipeline.Opened && !onlyLooks {
+	} else if len(targets) == 0 && (report.ChangesUnmapped || job.HandsOver() && engine.SaysItChanges(job.ID)) && event.Kind != pipeline.Opened && !onlyLooks {
 		targets, _ = namedInJob(c, job, event)
 		how = ", which changes a target that cannot be told, and is meant for "
 	}
