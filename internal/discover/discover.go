@@ -46,6 +46,8 @@ type finder struct {
 	patternHosts map[string]bool
 	// unread holds the files that have no reader, which may still mention a name.
 	unread []string
+	// filesLikeHosts holds the names of the project's files that could be taken for a host's.
+	filesLikeHosts map[string]bool
 	// hostedBy is a file which shows that a platform builds the project from its repository.
 	hostedBy string
 	// shellVariables are those that have been looked up in this shell.
@@ -78,6 +80,7 @@ func Discover(in Input) *Map {
 		Input: in, repo: toolconfig.FindRepository(disk, in.Root),
 		homeNames: map[string][]*sighting{}, uses: map[string]bool{}, changes: map[string]bool{},
 		syncManifests: toolconfig.Files{}, globs: map[string][]string{}, patternHosts: map[string]bool{}, shellVariables: map[string]bool{},
+		filesLikeHosts: map[string]bool{},
 	}
 	f.names = f.readProjectNames()
 	f.readHome()

@@ -379,6 +379,14 @@ func TestWhatIsLive(t *testing.T) {
 			".git/config": "[remote \"dokku\"]\nurl = dokku@paas.corp.example:www\n[remote \"dokku-test\"]\nurl = dokku@paas.corp.example:test\n",
 		}},
 		{"no file of staging's that has the word live in its name", "", files{"k8s/staging/ingress-live.yaml": manifest}},
+		{"hosts whose country's ending is also a file's", "db.x.com.py/app web.x.tf", files{
+			"config/deploy.au.yml": "servers: {web: {hosts: [web.x.tf]}}", ".env.production": "DATABASE_URL=postgres://db.x.com.py/app",
+		}},
+		{"but no file of the project", "", files{"config/deploy.yml": "servers: [hosts.py]", "tools/hosts.py": ""}},
+		{"no root for integration tests beside live's, but the shared one", "roots/production roots/shared", files{
+			"roots/production/main.tf": `provider "hcloud" {}`, "roots/integration/main.tf": `provider "hcloud" {}`, "roots/shared/main.tf": `provider "hcloud" {}`,
+		}},
+		{"a root for an integration that lies beside no stage", "roots/integration", files{"roots/integration/main.tf": `provider "hcloud" {}`}},
 		{"a file saved on Windows", "db.x.example/app", files{
 			".env.production": "\ufeffexport DATABASE_URL = \"postgres://DB.x.example/app\" \r\n",
 		}},

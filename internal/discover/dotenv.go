@@ -22,7 +22,7 @@ func (f *finder) readDotenv(sc scope, text string) {
 	isTemplate := hasAny(words(base), "example", "sample", "template", "dist", "tpl")
 	variables := toolconfig.ParseDotenv(text, nil)
 	if sc.hint.stage != "" {
-		f.addStage(sc, strings.Trim(strings.NewReplacer(".env", "", ".local", "", ".example", "", ".sample", "", ".template", "", ".dist", "").Replace(base), ".-_"))
+		f.addStage(sc, strings.Trim(strings.NewReplacer(".env", "", "secrets.", "", ".local", "", ".example", "", ".sample", "", ".template", "", ".dist", "").Replace(base), ".-_"))
 	} else if !isTemplate {
 		sc.usual = remoteAndAlone
 	}

@@ -24,7 +24,7 @@ func (f *finder) places() []*place {
 	var all []*place
 	byKey, byHost := map[[2]string]*place{}, map[string][]*place{}
 	for _, s := range f.seen {
-		if s.sort == sortHost && !f.names.owns(s.host) || f.isNearEndOfTunnel(s) {
+		if s.sort == sortHost && !f.names.owns(s.host) || f.filesLikeHosts[s.host] || f.isNearEndOfTunnel(s) {
 			continue
 		}
 		p := byKey[[2]string{s.host, s.part}]

@@ -13,8 +13,11 @@ var hostName = lazyPattern(`^[a-z0-9]([a-z0-9_-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9_-
 
 func isHost(host string) bool {
 	_, err := netip.ParseAddr(host)
-	return err == nil || len(host) < 254 && hostName().MatchString(host) && !isFileName(host)
+	return err == nil || len(host) < 254 && hostName().MatchString(host) && (!isFileName(host) || endsLikeCountry(host))
 }
+
+// endsLikeCountry reports whether a name may be a file or a host, as main.tf and shop.com.py are. Only the project's files can tell.
+func endsLikeCountry(name string) bool { return isOneOf(path.Ext(name), ".tf", ".py") }
 
 // isFileName knows the endings that are no top-level domain, or far more often a file's.
 func isFileName(name string) bool {

@@ -85,10 +85,26 @@ func (f *finder) readBackend(sc scope, folder, backend string) scope {
 	for _, match := range quotedText().FindAllStringSubmatch(backend, -1) {
 		sc = f.under(sc, match[1], bySetting)
 	}
+	if f.isTestStageBesideLive(folder) {
+		sc.hint = hint{Test, byName, "it lies beside production's folder"}
+		f.addPath(sc, folder)
+		return sc
+	}
 	root := sc
 	root.usual = "it has one state, and names no other stage"
 	f.addPath(root, folder)
 	return sc
+}
+
+// isTestStageBesideLive knows the names that mean a stage only in a row of stages: elsewhere an integration is one with some vendor.
+func (f *finder) isTestStageBesideLive(folder string) bool {
+	if !isOneOf(strings.ToLower(path.Base(folder)), "integration", "int", "sit", "perf", "performance", "load", "loadtest", "nft") {
+		return false
+	}
+	siblings, _ := os.ReadDir(filepath.Join(f.Root, path.Dir(folder)))
+	return slices.ContainsFunc(siblings, func(sibling os.DirEntry) bool {
+		return sibling.IsDir() && isStageName(sibling.Name()) && f.stageOf(sibling.Name()) == Production
+	})
 }
 
 func (f *finder) mentionsWorkspaces(folder string) bool {

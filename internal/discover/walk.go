@@ -125,6 +125,9 @@ func (f *finder) readerFor(name string) reader {
 func (f *finder) readFile(name string) {
 	read := f.readerFor(name)
 	f.notePlatform(name)
+	if endsLikeCountry(name) {
+		f.filesLikeHosts[strings.ToLower(path.Base(name))] = true
+	}
 	if read == nil {
 		f.unread = append(f.unread, name)
 		return
