@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
+	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/policy"
@@ -17,7 +19,7 @@ var cloudFoundryRows = []engine.Program{
 	{
 		Names:      "cf cf7 cf8",
 		Capability: policy.CapDeploy,
-		Grammar:    flags.Grammar{Valued: "-s -o -a -u -p -c --command -i -m -k --vars-file --var --strategy --name"},
+		Grammar:    flags.Grammar{Valued: "-s -o -a -u -p -c --command -i -m -k --vars-file --var --strategy --name -X -H -d --output"},
 		Model:      cloudFoundry,
 		Console:    "connect-to-service",
 		Target:     []engine.Source{{Find: cloudFoundrySpace}},
@@ -32,6 +34,10 @@ var cloudFoundryRows = []engine.Program{
 		Examples: `
 		destroy cf target -s production && cf delete-service shop-db
 		read cf target -s production && cf logs shop --recent
+		read cf target -s production && cf curl '/v3/apps?names=shop'
+		unknown cf target -s production && cf curl /v3/apps/a1/env
+		unknown cf target -s production && cf curl /v3/apps -d @app.json
+		destroy cf target -s production && cf curl -X DELETE /v3/apps/a1
 		elsewhere cf target -s production && cf target -s staging && cf delete shop`,
 	},
 }
@@ -43,7 +49,21 @@ func cloudFoundry(c *engine.Call) {
 		c.Select(cloudFoundrySelection, space)
 		engine.MayAimAt(c, policy.Identifier{Kind: policy.NameCloud, Name: space.Text, Part: "cloudfoundry"})
 	}
-	c.ByTable()
+	switch method := strings.ToUpper(c.Value("-X")); {
+	case c.Operand(0) == "curl" && method == "DELETE":
+		c.Reach(policy.Destroy, c.Targets())
+	case c.Operand(0) == "curl" && (method == "GET" || !c.Has("-X -d")) && holdsNoSecret(c.Operand(1)):
+		c.Reach(policy.Read, c.Targets())
+	default:
+		c.ByTable()
+	}
+}
+
+// holdsNoSecret goes by a path of the platform's API. Version 2 gives an app's variables along with the app.
+func holdsNoSecret(apiPath string) bool {
+	resource, _, _ := strings.Cut(strings.TrimPrefix(apiPath, "/"), "?")
+	return strings.HasPrefix(resource, "v3/") && !bash.HasHole(path.Base(resource)) &&
+		!lexicon.HasWord(resource, "env environment details credentials parameters manifest")
 }
 
 // cloudFoundrySpace takes the targeted space, by its id or as a stage, and any app or service that is named.
