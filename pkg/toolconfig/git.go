@@ -140,6 +140,14 @@ func (r *Repository) PushURLs(remoteOrURL string) []string {
 // Branches lists the local branches, sorted.
 func (r *Repository) Branches(fs FS) []string { return r.refs(fs, "heads") }
 
+// IsOnRemote reports whether some remote had a branch when it was last fetched.
+func (r *Repository) IsOnRemote(fs FS, branch string) bool {
+	return slices.ContainsFunc(r.refs(fs, "remotes"), func(ref string) bool {
+		_, name, _ := strings.Cut(ref, "/")
+		return name == branch
+	})
+}
+
 // Tags lists the tags, sorted.
 func (r *Repository) Tags(fs FS) []string { return r.refs(fs, "tags") }
 

@@ -57,7 +57,7 @@ func (j Job) Deploys() bool {
 	if j.isSideshow() {
 		return false
 	}
-	if j.isNamedForDeploying() {
+	if j.isNamedForDeploying() || j.callsDeployHook() {
 		return true
 	}
 	isCalledDeploy := j.Environment != "" || hasAny(Words(j.Labels...), "deploy deployment deploys ship rollout cd release promote")
@@ -76,6 +76,18 @@ func (j Job) isNamedForDeploying() bool {
 	words := Words(j.ID)
 	return hasAny(words, "deploy promote") && (j.HandsOver() || hasAny(words, "prod production")) &&
 		!hasAny(words, "check test tests notify comment summary status build pre gate should plan validate prepare verify")
+}
+
+// callsDeployHook reports whether a job sends a request to an address that it keeps in a secret such as DEPLOY_WEBHOOK_URL.
+// A chat's webhook is often named for deploys too, since it announces them.
+func (j Job) callsDeployHook() bool {
+	return slices.ContainsFunc(j.Secrets, func(secret string) bool {
+		words := Words(secret)
+		return hasAny(words, "hook webhook trigger") && hasAny(words, "deploy redeploy deployment coolify dokploy portainer watchtower") &&
+			!hasAny(words, sideshows+" slack discord teams telegram mattermost chat notify notification notifications alert alerts")
+	}) && slices.ContainsFunc(j.Steps, func(s Step) bool {
+		return hasAny(Words(s.Run), "curl wget") && !hasAny(Words(s.Name, j.ID), "notify announce slack discord")
+	})
 }
 
 // HandsOver reports whether a job is the workflow of another repository, which cannot be read here.

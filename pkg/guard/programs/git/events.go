@@ -96,7 +96,8 @@ func mergeTargets(c *engine.Call, repository, base string) []engine.Target {
 	}
 	for _, base := range bases {
 		pushed, merged := pipeline.Event{Kind: pipeline.Push, Ref: base}, pipeline.Event{Kind: pipeline.Merged, Ref: base}
-		targets = slices.Concat(targets, repo.startedBy(c, pushed, merged), branchNamedLive(c, repository, cmp.Or(base, repo.DefaultBranch(c))))
+		branch := cmp.Or(base, repo.DefaultBranch(c))
+		targets = slices.Concat(targets, repo.startedBy(c, pushed, merged), branchNamedLive(c, repository, branch, branch))
 	}
 	return targets
 }

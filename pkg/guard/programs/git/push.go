@@ -128,10 +128,8 @@ func pushRef(c *engine.Call, repository, refspec, current string) {
 			targets = append(targets, startedBy(c, repository, pipeline.Event{Kind: pipeline.Tag, Ref: ref})...) // release/1.2 may be either
 		}
 	}
-	if stage, _, _ := strings.Cut(branch, "-"); len(targets) == 0 && mapped && from != "HEAD" && from != branch {
-		targets = branchNamedLive(c, repository, stage) // as in main:production-web
-	} else if len(targets) == 0 {
-		targets = branchNamedLive(c, repository, branch)
+	if len(targets) == 0 {
+		targets = branchNamedLive(c, repository, from, branch)
 	}
 	if host, app, _ := strings.Cut(repository, "/"); host == "git.heroku.com" {
 		targets = append(targets, c.Cloud("heroku", engine.Found{Text: app, After: ", by its git remote"})...)
@@ -144,15 +142,26 @@ func pushRef(c *engine.Call, repository, refspec, current string) {
 }
 
 // branchNamedLive takes a branch called production, in the project's own repository, for one that something outside it deploys.
-// Where the map says which branch production deploys from, that holds.
-func branchNamedLive(c *engine.Call, repository, branch string) []engine.Target {
-	if !lexicon.In("production prod live", strings.TrimPrefix(branch, "refs/heads/")) {
+// Where the map lists another branch for production, this one counts only if it is pushed onto or the remote already has it.
+func branchNamedLive(c *engine.Call, repository, from, branch string) []engine.Target {
+	isPushedOnto := from != "HEAD" && from != branch
+	branch = strings.TrimPrefix(branch, "refs/heads/")
+	stage := branch
+	if isPushedOnto {
+		stage, _, _ = strings.Cut(branch, "-") // as in main:production-web
+	}
+	if !lexicon.In("production prod live", stage) {
+		return nil
+	}
+	if _, isHere := checkoutOf(c, repository); !isHere {
 		return nil
 	}
 	targets := engine.Found{Before: "would change the branch that is named for "}.Targets(c.Map().Stage("production"))
-	_, isHere := checkoutOf(c, repository)
+	if stage == branch && (isPushedOnto || Repository(c).IsOnRemote(c, branch)) {
+		return targets
+	}
 	return slices.DeleteFunc(targets, func(t engine.Target) bool {
-		return !isHere || slices.ContainsFunc(c.Map().Branch(repository, ""), func(n reach.Name) bool { return n.Environment == t.Environment })
+		return slices.ContainsFunc(c.Map().Branch(repository, ""), func(n reach.Name) bool { return n.Environment == t.Environment })
 	})
 }
 
