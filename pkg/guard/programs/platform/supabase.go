@@ -24,13 +24,17 @@ var supabaseRows = []engine.Program{
 		Target:     []engine.Source{{Find: supabaseProject}},
 		Verbs: engine.Verbs{
 			Offline: "., init|login|logout|link|unlink|start|stop|status|completion|services|bootstrap|help, * new|serve, projects|orgs list",
-			Read:    engine.UsualReads + ", " + "gen|inspect, db pull|lint|dump|diff|advisors, db remote changes, branches create, projects api-keys",
-			Write:   "migration up|repair|squash, test db, db test, db remote commit",
+			Read:    engine.UsualReads + ", " + "gen|inspect, db lint|dump|diff|advisors, db remote changes, branches create, projects api-keys",
+			// Unless its question gets a no, `db pull` records what it pulled in the remote's history of migrations.
+			Write:   "migration up|repair|squash, test db, db test|pull, db remote commit",
 			Destroy: "migration down",
 		},
 		Examples: `
 		write supabase db push --db-url postgres://db.prod.acme.example/shop
 		write supabase db remote commit --db-url postgres://db.prod.acme.example/shop
+		write supabase db pull --db-url postgres://db.prod.acme.example/shop
+		read supabase db diff --db-url postgres://db.prod.acme.example/shop
+		elsewhere supabase db pull --db-url postgres://db.staging.acme.example/shop
 		read supabase db dump --project-ref livzxcvbnmlkjhgfdsap
 		elsewhere SUPABASE_PROJECT_ID=livzxcvbnmlkjhgfdsap supabase migrations up
 		elsewhere psql "$(supabase status -o json | jq -r .DB_URL)" -c 'TRUNCATE carts'
