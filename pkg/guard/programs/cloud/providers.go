@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/parse"
@@ -16,16 +17,35 @@ import (
 
 var cloudRows = []engine.Program{
 	{
-		Names:      "doctl hcloud linode-cli scw render",
+		Names:      "doctl hcloud linode-cli scw",
 		Capability: policy.CapDeploy,
 		DryRun:     "--dry-run",
-		Console:    "psql",
 		Target:     []engine.Source{{Find: lookup.NamedResources}},
 		Verbs: engine.Verbs{
 			Offline: "auth|login|whoami|workspace|version|help|completion|context|config, registry login",
 			Read:    engine.UsualReads + ", ** usage|ip|active|connection, services ., kubernetes|k8s cluster kubeconfig",
 		},
 		Examples: `elsewhere doctl compute droplet delete scratch`,
+	},
+	{
+		Names:      "render",
+		Capability: policy.CapDeploy,
+		Grammar:    flags.Grammar{Valued: "-o --output -c --command --commit --image --start-command", Switches: "--confirm --clear-cache"},
+		Console:    "psql|pgcli",
+		Model:      render,
+		Target:     []engine.Source{{Find: lookup.NamedResources}},
+		Verbs: engine.Verbs{
+			Offline: "., login|logout|whoami|workspace|workspaces|help|completion|docs|skills, workflows init|dev",
+			Read:    engine.UsualReads + ", projects|environments, services|service ., services|service instances",
+			Unknown: "psql|pgcli|kv-cli|ssh",
+		},
+		Examples: `
+		write render deploys create shop-prod --confirm
+		destroy render pg delete shop-prod
+		destroy render psql shop-prod -c 'TRUNCATE carts'
+		read render psql shop-prod -c 'SELECT 1' -o text
+		read render services instances shop-prod
+		elsewhere render pg delete scratch`,
 	},
 	{
 		Names:      "mc mcli",
@@ -119,4 +139,12 @@ func minio(c *engine.Call) {
 			c.Reach(effect, targets)
 		}
 	}
+}
+
+// render spells out -c, which most other consoles take for a config file.
+func render(c *engine.Call) {
+	if sql := c.Value("-c"); sql != "" {
+		c.Flags = append(c.Flags, flags.Flag{Name: "--command", Value: sql, HasValue: true})
+	}
+	c.ByTable()
 }

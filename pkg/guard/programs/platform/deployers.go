@@ -8,6 +8,7 @@ import (
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
+	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/parse"
 	"relaybay/pkg/policy"
 	"relaybay/pkg/toolconfig"
@@ -56,15 +57,15 @@ var deployerRows = []engine.Program{
 		elsewhere hugo --minify --baseURL https://shop.acme.example`,
 	},
 	{
-		Names:      "cap mina",
+		Names:      "cap",
 		Capability: policy.CapDeploy,
-		Grammar:    flags.Grammar{Valued: "-f --hosts --roles"},
+		Grammar:    flags.Grammar{Valued: "-f -z --hosts -r --roles"},
 		DryRun:     "-n --dry-run",
 		Model:      capistrano,
 		Verbs: engine.Verbs{
 			Offline: "., install|init, -T|--tasks",
-			Read:    "doctor*|deploy:check|deploy:pending|deploy:pending:diff|" + deployerReads,
-			Write:   "deploy*",
+			Read:    "doctor*|deploy:check:linked_files|deploy:pending|deploy:pending:diff|" + deployerReads,
+			Write:   "deploy*", // deploy:check too, which makes the folders that it misses
 		},
 		Examples: `
 		write cap production deploy:rollback
@@ -72,9 +73,38 @@ var deployerRows = []engine.Program{
 		read cap production db:pull
 		read cap production invoke COMMAND=uptime
 		read cap -n production deploy
+		write cap production deploy:check
+		read cap production deploy:check:linked_files
+		write cap production 'deploy:restart[role=web]'
+		write cap -r web -z web1 production deploy
 		unknown cap production git:pull
 		write mkdir -p config/deploy && echo 'server "shop-prod"' > config/deploy/eu.rb && cap eu deploy
 		elsewhere mkdir -p config/deploy && echo 'server "shop-staging"' > config/deploy/eu.rb && cap eu deploy`,
+	},
+	{
+		Names:      "mina",
+		Capability: policy.CapDeploy,
+		Grammar:    flags.Grammar{Letters: "vd", Valued: "-f"},
+		DryRun:     "-s --simulate",
+		Model:      capistrano,
+		Verbs: engine.Verbs{
+			Offline: "., init|ssh_keyscan_domain|git:ensure_pushed, -T|--tasks",
+			Read:    "git:revision|" + deployerReads,
+			Write:   "deploy*|setup|rollback",
+			Destroy: "rails:db_schema_load|rails:db_rollback",
+		},
+		Examples: `
+		read mina production deploy -s
+		write mina production rollback
+		write mina production setup
+		read mina production git:revision
+		read mina production 'run[ls -la]'
+		destroy mina production 'run[LANG=C rm -rf shared]'
+		destroy mina production 'rake[db:drop]'
+		destroy mina production rails:db_schema_load
+		elsewhere mina staging 'run[rm -rf shared]'
+		write mina production 'run[ls]' deploy
+		read mina production --simulate 'run[rm -rf shared]'`,
 	},
 	{
 		Names:      "dep deployer deployer.phar",
@@ -142,7 +172,8 @@ func capistrano(c *engine.Call) {
 			selectors, targets = append(selectors, selector), append(targets, c.Stage(c.Given(selector))...)
 			return true
 		}
-		return strings.Contains(operand, "=")
+		beforeArguments, _, _ := strings.Cut(operand, "[")
+		return strings.Contains(beforeArguments, "=")
 	})
 	if len(targets) == 0 {
 		targets = deployMachines(c, selectors)
@@ -154,8 +185,17 @@ func capistrano(c *engine.Call) {
 		return
 	}
 	for _, task := range tasks {
-		c.Args = c.WithOperands(task)
-		c.Reach(c.Verb(), targets)
+		name, argument, _ := strings.Cut(strings.TrimSuffix(task, "]"), "[")
+		c.Args = c.WithOperands(name)
+		if c.Name != "mina" || !lexicon.In("run rails rake", name) || c.Has(c.Program.DryRun) {
+			c.Reach(c.Verb(), targets)
+			continue
+		}
+		if name != "run" {
+			argument = name + " " + argument
+		}
+		c.SetAction(name)
+		c.Remote(targets).Shell(argument)
 	}
 }
 

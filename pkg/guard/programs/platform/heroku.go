@@ -62,13 +62,19 @@ var herokuRows = []engine.Program{
 			Offline: "., login|logout|help|version|apps|account*",
 			Read: `logs|status|stats|*:list|*:get|*-list|*-info|*-logs|config|env|ps|pg|releases|domains|pg:backups,
 				deployments|deployment-follow|addons|addons-config|backups|backups-download|timeline|collaborators|alerts|autoscalers|cron-tasks,
-				notifiers|log-drains|logs-archives|integration-link|env-get|db-tunnel|activity|accesslogs|deployment-logs|*-details|*-plans|backup-download|open|dashboard`,
+				notifiers|log-drains|logs-archives|integration-link|env-get|db-tunnel|activity|accesslogs|deployment-logs|*-details|*-plans|backup-download|open|dashboard,
+				apps:info|apps:activity|access|drains|canary|configs|databases|log_drains|permissions|pg:read_replicas`,
 			Write:   "env|config set|import|import-vars|update",
 			Destroy: "env rm",
 			Unknown: "run|*console|*ssh|*psql",
 		},
 		Examples: `
 		elsewhere gigalixir pg:destroy -a scratch
+		elsewhere gigalixir apps:activity -a shop-prod
+		elsewhere gigalixir pg:read_replicas -a shop-prod
+		elsewhere gigalixir drains -a shop-prod
+		unmapped gigalixir drains:remove -a shop-prod 1
+		unmapped gigalixir canary:set -a shop-prod -w 10
 		unmapped clever env set A b --alias shop-prod
 		elsewhere clever env --alias shop-prod`,
 	},

@@ -62,9 +62,11 @@ var wholeSiteRows = []engine.Program{
 		Capability: policy.CapSSH,
 		Grammar:    flags.Grammar{Valued: "--flake --build-host"},
 		Target:     []engine.Source{{Flag: "--target-host", As: policy.NameSSHAlias}},
-		Verbs:      engine.Verbs{Offline: "., build*|dry-build|repl|edit", Read: "dry-activate|list-generations", Write: "switch|boot|test"},
+		Verbs:      engine.Verbs{Offline: "., build*|dry-build|dry-run|repl|edit", Read: "dry-activate|list-generations", Write: "switch|boot|test"},
 		Examples: `
 		write nixos-rebuild switch --flake .#web --target-host root@shop-prod
+		write nixos-rebuild -c gpu -j 4 switch --flake --target-host root@shop-prod
+		elsewhere nixos-rebuild dry-run --target-host root@shop-prod
 		elsewhere nixos-rebuild build --flake .#web --target-host root@shop-prod`,
 	},
 }
