@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"relaybay/pkg/hostpath"
+	"relaybay/pkg/policy"
+	"relaybay/pkg/shellword"
 	"relaybay/pkg/toolconfig"
 )
 
@@ -26,6 +28,8 @@ type tomlRun struct {
 	tasks toolconfig.Document
 	root  string
 	done  map[string]bool
+	// script finds the file of a task that is a script of its own, where the runner has such.
+	script func(name string) (file, root string)
 }
 
 // TOMLTask gives the steps of a task of mise, pixi, poe, pdm, rye, hatch, pipenv or devbox, after those of the tasks that it depends on.
@@ -34,11 +38,45 @@ func TOMLTask(fs toolconfig.FS, dir, program, name string, args []string) ([]Ste
 		if runner.program == program {
 			file, root := manifest(fs, dir, strings.Fields(runner.files)...)
 			t := &tomlRun{tasks: file.Get(strings.Fields(runner.table)...), root: root, done: map[string]bool{}}
-			t.run(name, args)
-			return t.result(), t.tasks.Get(name).Exists()
+			if program == "mise" {
+				t.script = func(name string) (string, string) { return miseScript(fs, dir, name) }
+			}
+			isFound := t.runNamed(name, args)
+			return t.result(), isFound
 		}
 	}
 	return nil, false
+}
+
+// runNamed runs the tasks that a name, an alias or a pattern such as db:* stands for, and reports whether there are any.
+func (t *tomlRun) runNamed(wanted string, args []string) (isFound bool) {
+	if t.tasks.Get(wanted).Exists() {
+		t.run(wanted, args)
+		return true
+	}
+	for name, task := range t.tasks.Entries() {
+		if policy.Wildcard(wanted, name) || slices.Contains(task.Get("alias").Texts(), wanted) {
+			t.run(name, args)
+			isFound = true
+		}
+	}
+	if t.script != nil && wanted != "" {
+		if file, root := t.script(wanted); file != "" {
+			t.add(Step{Name: wanted, Dir: root, Script: withArguments(shellword.Quote(file), args)})
+			isFound = true
+		}
+	}
+	return isFound
+}
+
+func miseScript(fs toolconfig.FS, dir, task string) (file, root string) {
+	for folder := range strings.FieldsSeq("mise-tasks .mise-tasks .mise/tasks mise/tasks .config/mise/tasks") {
+		name := folder + "/" + strings.ReplaceAll(task, ":", "/")
+		if file, _, isFound := toolconfig.FindUpward(fs, dir, name, name+".sh", name+"/_default"); isFound {
+			return file, file[:strings.LastIndex(file, "/"+folder+"/")]
+		}
+	}
+	return "", ""
 }
 
 func (t *tomlRun) run(name string, args []string) {
@@ -50,7 +88,15 @@ func (t *tomlRun) run(name string, args []string) {
 	t.done[name] = true
 	for _, key := range [...]string{"depends", "depends-on", "depends_post", "deps"} {
 		for _, dependency := range task.Get(key).Texts() {
-			t.run(dependency, nil)
+			words := strings.Fields(dependency)
+			if len(words) > 0 {
+				t.runNamed(words[0], words[1:])
+			}
+		}
+	}
+	for _, item := range task.Get("run").Items() {
+		for _, other := range slices.Concat(item.Get("task").Texts(), item.Get("tasks").Texts()) {
+			t.runNamed(other, item.Get("args").Texts())
 		}
 	}
 	step := Step{Name: name, Dir: hostpath.Join(t.root, cmp.Or(task.Get("dir").Text(), task.Get("cwd").Text()))}

@@ -2,27 +2,22 @@ package runner
 
 import (
 	"cmp"
-	"path"
-	"slices"
 	"strings"
 
 	"relaybay/pkg/guard/engine"
 	"relaybay/pkg/guard/flags"
-	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/programs/app"
-	"relaybay/pkg/toolconfig"
 )
 
 var managerRows = []engine.Program{
 	{
-		Names: "uv poetry pipenv pdm hatch rye pixi conda mamba micromamba pipx bundle bundler mise asdf devbox direnv " +
+		Names: "uv poetry pipenv pdm hatch rye pixi conda mamba micromamba pipx bundle bundler asdf devbox direnv " +
 			"rbenv pyenv nodenv nvm fnm volta",
 		Grammar: flags.Grammar{Valued: "-C --directory --project", StopAt: 1},
 		Model:   environmentManager,
 		Examples: `
 		write uv run --env-file .env.production --with psycopg alembic upgrade head
-		write mkdir -p mise-tasks/ops && echo 'cap production deploy' > mise-tasks/ops/ship && mise ops:ship
 		write echo '{"shell": {"scripts": {"ship": ["cap production deploy"]}}}' > devbox.json && devbox run ship
 		elsewhere poetry add acme-prod`,
 	},
@@ -40,7 +35,7 @@ func environmentManager(c *engine.Call) {
 	case verb == "test" && c.Name != "pdm":
 		app.RunTests(c)
 		return
-	case lexicon.In("pdm mise", c.Name) && !lexicon.In("run exec x install use", verb) && managerTask(c): // they may leave out `run`
+	case c.Name == "pdm" && !lexicon.In("run install use", verb) && tomlTask(c): // it may leave out `run`
 		return
 	case c.Name == "direnv" && verb == "export":
 		c.Prints(sourceEnvrc)
@@ -59,16 +54,14 @@ func environmentManager(c *engine.Call) {
 	c.Load(c.All("--env-file")...)
 	managedVariables(c)
 	command := c.Operands
-	switch i := slices.Index(command, "--"); {
-	case managerTask(c):
+	switch {
+	case tomlTask(c):
 		return
 	case c.Name == "direnv" && len(command) > 1:
 		c.Shell(`cd "$1"; `+sourceEnvrc+`; cd -; shift; "$@"`, append([]string{"direnv"}, command...)...)
 		return
 	case c.Name == "nvm" && len(command) > 1 && strings.ContainsAny(command[0], "0123456789"):
 		command = command[1:]
-	case c.Name == "mise" && i >= 0 && c.Dash < 0:
-		command = command[i+1:]
 	}
 	if c.Has("-m --module") {
 		command = append([]string{"python", "-m"}, command...)
@@ -78,25 +71,6 @@ func environmentManager(c *engine.Call) {
 	c.Start(command...)
 }
 
-// managerTask follows a task that a manager declares, and reports whether there is one of that name.
-func managerTask(c *engine.Call) bool {
-	task := *c
-	if c.Name == "mise" {
-		managedVariables(&task)
-		name := strings.ReplaceAll(c.Operand(0), ":", "/")
-		for folder := range strings.FieldsSeq("mise-tasks .mise-tasks .mise/tasks mise/tasks .config/mise/tasks") {
-			if file, _, isFound := toolconfig.FindUpward(c, c.Dir, folder+"/"+name, folder+"/"+name+".sh"); isFound {
-				task.Dir = file[:strings.LastIndex(file, "/"+folder+"/")]
-				task.Start(append([]string{file}, c.From(1)...)...)
-				c.Out = task.Out
-				return true
-			}
-		}
-	}
-	defer func() { c.Out = task.Out }()
-	return tomlTask(&task)
-}
-
 // managedVariables adds the variables that a manager sets without being told to by a flag.
 func managedVariables(c *engine.Call) {
 	switch c.Name {
@@ -104,16 +78,5 @@ func managedVariables(c *engine.Call) {
 		c.Load(strings.Fields(c.Env.Get("UV_ENV_FILE"))...)
 	case "pipenv":
 		c.LoadNearest(cmp.Or(c.Env.Get("PIPENV_DOTENV_LOCATION"), ".env"))
-	case "mise":
-		file, text, _ := toolconfig.FindUpward(c, c.Dir, "mise.toml", ".mise.toml")
-		settings := toolconfig.ParseDocument(file, text).Get("env")
-		for _, name := range settings.Get("_", "file").Texts() {
-			c.Env = c.Env.With(c.Dotenv(toolconfig.Absolute(path.Dir(file), name))...)
-		}
-		for name, value := range settings.Entries() {
-			if value.Text() != "" && !app.IsTemplate(value.Text()) {
-				c.Env = c.Env.With(bash.Value{Name: name, Text: value.Text(), Origin: bash.Origin{Name: path.Base(file)}})
-			}
-		}
 	}
 }
