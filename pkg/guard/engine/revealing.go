@@ -90,7 +90,7 @@ func (r *Revealing) fits(c *Call) (rest []string, matches bool) {
 	if r.Uses == "" && r.Except == "" {
 		return c.Operands, true
 	}
-	if _, _, excepted := (&Verbs{Read: r.Except}).match(&c.Args, c.Operands); excepted {
+	if _, _, excepted := (&Verbs{Read: r.Except}).match(c.WithoutOutputStreams(), c.Operands); excepted {
 		return nil, false
 	}
 	_, verb, matches := (&Verbs{Read: r.Uses}).match(&c.Args, c.Operands)

@@ -33,6 +33,14 @@ type Flag struct {
 	Next     string
 }
 
+// NamesOutputStream reports whether the flag is given standard output or error in place of a file.
+func (f Flag) NamesOutputStream() bool { return IsOutputStream(f.Value + f.Next) }
+
+// IsOutputStream reports whether a program that is told to write to this file prints instead.
+func IsOutputStream(file string) bool {
+	return lexicon.In("- /dev/stdout /dev/stderr /dev/fd/1 /dev/fd/2 /proc/self/fd/1", file)
+}
+
 // usualSwitches stand alone in every program that has them.
 const usualSwitches = `yes force quiet silent verbose debug help all dry-run json recursive global watch follow detach interactive
 	local remote prod production wait insecure auto-approve non-interactive if-exists rm`
@@ -187,6 +195,13 @@ func (a *Args) Only() string {
 func (a *Args) Skip(n int) {
 	n = min(n, len(a.Operands))
 	a.Operands, a.Doubtful, a.Dash = a.Operands[n:], a.Doubtful[n:], max(a.Dash-n, -1)
+}
+
+// WithoutOutputStreams gives the arguments less the flags, such as `-o -`, that leave the output where it was.
+func (a *Args) WithoutOutputStreams() *Args {
+	rest := *a
+	rest.Flags = slices.DeleteFunc(slices.Clone(a.Flags), Flag.NamesOutputStream)
+	return &rest
 }
 
 // WithOperands gives the arguments with other operands.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/programs/lookup"
 	"relaybay/pkg/guard/reveal"
@@ -40,7 +41,7 @@ func copiedByDD(c *engine.Call) bash.Stream {
 	for _, operand := range c.Operands {
 		if file, reads := strings.CutPrefix(operand, "if="); reads {
 			input = c.Input(file)
-		} else if strings.HasPrefix(operand, "of=") {
+		} else if file, writes := strings.CutPrefix(operand, "of="); writes && !flags.IsOutputStream(file) {
 			return nil
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/parse"
@@ -45,7 +46,13 @@ func isKeyFlagValue(c *engine.Call, word string) bool {
 }
 
 func decryptsToOutput(c *engine.Call) bool {
-	return c.Operand(0) == "decrypt" && slices.ContainsFunc(c.Words(), lexicon.Set("- /dev/stdout").Has)
+	return c.Operand(0) == "decrypt" && slices.ContainsFunc(c.Flags, flags.Flag.NamesOutputStream)
+}
+
+// gpgDecrypts minds that gpg, given no command, decrypts an encrypted file.
+func gpgDecrypts(c *engine.Call) bool {
+	isEncrypted := lexicon.In(".gpg .pgp .asc", path.Ext(c.Operand(len(c.Operands)-1)))
+	return c.Has("-d --decrypt") || isEncrypted && slices.ContainsFunc(c.Flags, flags.Flag.NamesOutputStream)
 }
 
 // railsCredentials minds that production falls back on the shared file, where it has none of its own.

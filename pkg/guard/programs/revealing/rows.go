@@ -88,9 +88,20 @@ var Rows = []engine.Revealing{
 		elsewhere doppler secrets -c prd --only-names
 		elsewhere doppler secrets -c dev`,
 	},
+	{
+		Names: "doppler", Uses: "secrets substitute", Except: "--output", Of: dopplerConfig,
+		Examples: `
+		reveal doppler secrets substitute config.tmpl -c prd
+		elsewhere doppler secrets substitute config.tmpl -c prd --output /tmp/config`,
+	},
 	{Names: "nomad", Uses: "var get", Examples: `reveal NOMAD_ADDR=http://nomad.prod.acme.internal:4646 nomad var get nomad/jobs/shop`},
 	{Names: "infisical", Uses: "secrets ., secrets get, export", Variable: true, Of: namedInStore, Examples: `reveal infisical export --env=prod`},
-	{Names: "chamber", Uses: "read|export|env, list -e|--expand", Of: namedInStore, Examples: `reveal chamber read shop/production db_password`},
+	{
+		Names: "chamber", Uses: "read|export|env, list -e|--expand", Except: "export -o|--output-file", Of: namedInStore,
+		Examples: `
+		reveal chamber read shop/production db_password
+		elsewhere chamber export shop/production -o /tmp/secrets.json`,
+	},
 	{
 		Names: "op", Uses: "read, item get --reveal|--format, document get", Except: "read -o|--out-file", Of: usedByDeploy,
 		Examples: `
@@ -101,19 +112,43 @@ var Rows = []engine.Revealing{
 		Names: "sops", Uses: "-d|--decrypt, decrypt", Except: "-i|--in-place|--output", Of: encryptedInProject,
 		Examples: `
 		reveal sops -d envs/production/secrets.yaml
+		reveal sops -d --output /dev/stdout envs/production/secrets.yaml
+		elsewhere sops -d --output /tmp/secrets.yaml envs/production/secrets.yaml
 		elsewhere sops -d envs/staging/secrets.yaml`,
 	},
 	{Names: "ansible-vault", Uses: "view", Of: encryptedInProject, Examples: `reveal ansible-vault view group_vars/production/vault.yml`},
 	{Names: "ansible-vault", When: decryptsToOutput, Of: encryptedInProject, Examples: `reveal ansible-vault decrypt vars/production.yml --output=-`},
-	{Names: "bw lpass credstash berglas", Uses: "get|getall|show|access", Except: "-c|--clip", Of: namedInStore, Examples: `reveal credstash get prod.db`},
+	{Names: "credstash berglas", Uses: "get|getall|access", Of: namedInStore, Examples: `reveal credstash get prod.db`},
+	{
+		Names: "bw", Uses: "get item|password|totp|notes, list items", Of: namedInStore,
+		Examples: `
+		reveal bw list items --search production
+		elsewhere bw get username production-db`,
+	},
+	{
+		Names: "lpass", Uses: "show", Except: "-c|--clip|--username|--url|--id|--name", Of: namedInStore,
+		Examples: `
+		reveal lpass show --password acme/production/db
+		elsewhere lpass show --username acme/production/db`,
+	},
 	{Names: "pulumi esc", Uses: "open, env open", Of: namedInStore, Examples: `reveal pulumi env open acme/prod`},
 	{Names: "aws-vault", Uses: "export", Of: namedInStore, Examples: `reveal aws-vault export acme-live`},
 	{Names: "helm", Uses: "secrets view|decrypt", Of: encryptedInProject, Examples: `reveal helm secrets view secrets.prod.yaml`},
 	{
-		Names: "age agenix ejson eyaml", Uses: "-d|--decrypt, decrypt", Except: "-o|--output", Of: encryptedInProject,
-		Examples: `reveal ejson decrypt config/secrets.production.ejson`,
+		Names: "age agenix ejson eyaml", Uses: "-d|--decrypt, decrypt|d", Except: "-o|--output", Of: encryptedInProject,
+		Examples: `
+		reveal ejson d config/secrets.production.ejson
+		reveal age -d -i key.txt -o - secrets.production.age
+		elsewhere age -d -i key.txt -o /tmp/secrets secrets.production.age`,
 	},
-	{Names: "gpg gpg2", Uses: "-d|--decrypt", Except: "-o|--output", Of: namedInStore, Examples: `reveal gpg -d production.env.gpg`},
+	{
+		Names: "gpg gpg2", Except: "-o|--output", When: gpgDecrypts, Of: namedInStore,
+		Examples: `
+		reveal gpg -d production.env.gpg
+		reveal gpg --output=- production.env.gpg
+		elsewhere gpg production.env.gpg
+		elsewhere gpg -o - -c production.env`,
+	},
 	{Names: "trellis", Uses: "vault view", Of: namedInStore, Examples: `reveal trellis vault view production`},
 	{
 		Names: "pass gopass", Uses: "show, */*", Except: "-c|--clip", Of: namedInStore,
@@ -136,8 +171,10 @@ var Rows = []engine.Revealing{
 	{Names: "gigalixir", Uses: "config|env ., env-get|config:get", Variable: true, Examples: `reveal scalingo --app acme-shop-live env-get DATABASE_URL`},
 	{
 		Names: "dokku", Uses: "config|config:show|config:get|config:export, postgres:info|mysql:info|mariadb:info|mongo:info|redis:info",
-		Except: "--status|--version|--links|--exposed-ports|--data-dir", When: asksDokkuForSecret,
+		Except: "--status|--version|--links|--exposed-ports|--data-dir|--config-dir|--id|--internal-ip|--service-root", When: asksDokkuForSecret,
 		Examples: `
+		reveal ssh shop-prod dokku postgres:info db --dsn
+		read ssh shop-prod dokku postgres:info db --internal-ip
 		reveal ssh shop-prod dokku config:show shop
 		read ssh shop-prod dokku config:get shop LOG_LEVEL`,
 	},
@@ -164,11 +201,22 @@ var Rows = []engine.Revealing{
 	},
 	{Names: "eas", Uses: "env:list --include-sensitive, env:get", Examples: `reveal eas env:list --environment production --include-sensitive`},
 	{Names: "fly", Uses: "redis status", Examples: `reveal fly redis status shop-edge`},
-	{Names: "aptible", Uses: "config ., config:get, db:url"},
-	{Names: "koyeb", Uses: "secrets|secret reveal"},
+	{Names: "aptible", Uses: "db:url"},
+	{
+		Names: "aptible", Uses: "config ., config:get", Variable: true,
+		Examples: `
+		reveal aptible config:get DATABASE_URL --app acme-shop-live
+		read aptible config:get LOG_LEVEL --app acme-shop-live`,
+	},
+	{Names: "koyeb", Uses: "secrets|secret|sec reveal|show", Examples: `reveal koyeb sec show db --app acme-shop-live`},
 	{Names: "azd", Uses: "env get-values|get-value", Variable: true, Examples: `reveal azd env get-values -e prod`},
 	{Names: "func", Uses: "azure --show-keys"},
-	{Names: "platform", Uses: "*relationships|rel", Examples: `reveal upsun relationships -e main`},
+	{
+		Names: "platform", Uses: "*relationships|rel", When: asksForSecretProperty,
+		Examples: `
+		reveal upsun relationships -e main -P database.0.password
+		read upsun relationships -e main -P database.0.host`,
+	},
 	{Names: "terminus", Uses: "connection:info", Examples: `reveal terminus connection:info shop.live`},
 	{
 		Names: "wp", Uses: "config get|list", Variable: true,
@@ -192,7 +240,13 @@ var Rows = []engine.Revealing{
 		reveal TF_WORKSPACE=prod terraform output -raw db_password
 		read TF_WORKSPACE=prod terraform output -raw vpc_id`,
 	},
-	{Names: "pulumi", Uses: "--show-secrets", Of: namedInStore, Examples: `reveal pulumi config --show-secrets -s prod`},
+	{
+		Names: "pulumi esc", Uses: "--show-secrets", Of: namedInStore,
+		Examples: `
+		reveal pulumi config --show-secrets -s prod
+		reveal esc env get acme/prod dbPassword --show-secrets
+		elsewhere esc env get acme/prod dbPassword`,
+	},
 	{Names: "pulumi", Uses: "config get", Variable: true, Of: namedInStore, Examples: `reveal pulumi config get dbPassword -s prod`},
 	{
 		Names: "systemctl", Uses: "show, show-environment", When: showsServiceVariables,
@@ -209,6 +263,10 @@ var Rows = []engine.Revealing{
 		Names: "curl wget http", Shows: response,
 		Examples: `
 		reveal curl -s -H "X-Vault-Token: $VAULT_TOKEN" https://vault.prod.acme.internal/v1/secret/data/shop
+		reveal curl -s -o - https://vault.prod.acme.internal/v1/secret/data/shop
+		read curl -s -o /tmp/shop.json https://vault.prod.acme.internal/v1/secret/data/shop
+		reveal wget -qO- https://vault.prod.acme.internal/v1/secret/data/shop
+		read wget https://vault.prod.acme.internal/v1/secret/data/shop
 		read curl -s https://vault.prod.acme.internal/v1/sys/health`,
 	},
 
@@ -224,6 +282,15 @@ var Rows = []engine.Revealing{
 	{Names: "openssl", Uses: "base64|enc|rsa|pkey|ec", Except: "-out|-noout|-pubout|-e", Shows: filesOrInput},
 	{Names: "git", Shows: shownByGit},
 	{Names: "dd", Shows: copiedByDD},
+	{
+		Names: "aws gsutil gcloud rclone scp", When: printsRemoteDotenv,
+		Examples: `
+		reveal aws s3 cp s3://acme-live-uploads/.env - --profile acme-live
+		read aws s3 cp s3://acme-live-uploads/.env /tmp/env --profile acme-live
+		read aws s3 cp s3://acme-live-uploads/notes.txt - --profile acme-live
+		reveal gcloud storage cat gs://shop-config/.env --project acme-live-7731
+		reveal scp shop-prod:/srv/shop/.env /dev/stdout`,
+	},
 	{Names: "jq", Uses: "env|$ENV|env.*|$ENV.*", Shows: engine.SecretVariables},
 	{
 		Names: "env printenv", Shows: variables,

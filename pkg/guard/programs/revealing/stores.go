@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"relaybay/pkg/guard/engine"
+	"relaybay/pkg/guard/flags"
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/parse"
@@ -68,6 +69,22 @@ func asksDokkuForSecret(c *engine.Call) bool {
 	return c.Operand(0) != "config:get" || !reveal.IsSetting(c.Operand(len(c.Operands)-1))
 }
 
+// asksForSecretProperty is false where Upsun is asked for one setting of a service, such as database.0.host.
+func asksForSecretProperty(c *engine.Call) bool {
+	return !slices.ContainsFunc(c.Flags, func(flag flags.Flag) bool {
+		return lexicon.In("-P --property", flag.Name) && reveal.IsSetting(path.Ext(flag.Value+flag.Next))
+	})
+}
+
+// printsRemoteDotenv reports whether a .env file in a bucket or on another machine is copied to the output.
+func printsRemoteDotenv(c *engine.Call) bool {
+	prints := c.Operand(0) == "cat" || c.Operand(1) == "cat" || slices.ContainsFunc(c.From(1), flags.IsOutputStream)
+	return prints && slices.ContainsFunc(c.Operands, func(operand string) bool {
+		_, file, isRemote := parse.RemotePath(operand)
+		return isRemote && parse.IsDotenvName(file)
+	})
+}
+
 func showsServiceVariables(c *engine.Call) bool {
 	return c.Operand(0) == "show-environment" || strings.Contains(strings.Join(c.All("-p --property"), ","), "Environment")
 }
@@ -83,8 +100,12 @@ func linkedSupabase(c *engine.Call) []engine.Target {
 // response gives the secrets in the answer from a path at which servers keep them, and in a request that curl -v repeats.
 func response(c *engine.Call) bash.Stream {
 	marks := ""
+	isSaved := c.WithoutOutputStreams().Has("-I --head -o -O --output")
+	if c.Name == "wget" {
+		isSaved = !flags.IsOutputStream(c.Value("-O --output-document"))
+	}
 	for _, word := range c.Argv[1:] {
-		if parse.IsURL(word) && isSecretPath(parse.URLPath(word)) && !c.Has("-I --head -o -O --output") {
+		if parse.IsURL(word) && isSecretPath(parse.URLPath(word)) && !isSaved {
 			marks += engine.SecretOf(c, c.Address(c.Given(word), 0))
 		}
 	}

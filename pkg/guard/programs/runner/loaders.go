@@ -11,6 +11,7 @@ import (
 	"relaybay/pkg/guard/lang/bash"
 	"relaybay/pkg/guard/lexicon"
 	"relaybay/pkg/guard/programs/lookup"
+	"relaybay/pkg/policy"
 )
 
 // These run another program with variables from a file or a service.
@@ -44,7 +45,9 @@ var loaderRows = []engine.Program{
 		Examples: `
 		destroy doppler run --config prod -- npx prisma migrate reset
 		destroy sops exec-env secrets.prod.yaml 'npx prisma migrate reset'
-		write chamber write shop/production tax 20`,
+		write chamber write shop/production tax 20
+		write chamber tag write shop/production tax team=billing
+		elsewhere chamber tag read shop/production tax`,
 	},
 }
 
@@ -135,7 +138,10 @@ func secretRunner(c *engine.Call) {
 	case c.Name == "chamber" && lexicon.In("write delete import", c.Operand(0)):
 		c.SetAction(c.Operand(0))
 		c.Reach(lexicon.GuessChange(c.Operand(0)), c.Stage(stage))
-	case c.Operand(0) == "export", c.Operand(0) == "secrets" && c.Operand(1) == "download":
+	case c.Name == "chamber" && c.Operand(0) == "tag" && c.Operand(1) != "read":
+		c.SetAction("tag")
+		c.Reach(policy.Write, c.Stage(c.Given(path.Base(c.Operand(2)))))
+	case c.Operand(0) == "export" && !c.WithoutOutputStreams().Has("-o --output-file"), c.Operand(0) == "secrets" && c.Operand(1) == "download":
 		engine.MayAlter(c)
 		c.Out = lookup.VariablesOf(c, c.Stage(stage))
 	default:

@@ -252,8 +252,9 @@ var systemRows = []engine.Program{
 	},
 	{
 		Names: "airflow ceph qm pct kubeadm circusctl",
-		Verbs: engine.Verbs{Read: engine.UsualReads + ", ** state|check-expiration|df|tree, -s"},
+		Verbs: engine.Verbs{Read: engine.UsualReads + ", ** state|check-expiration|df|tree, -s, upgrade plan|diff"},
 		Examples: `
+		read ssh shop-prod kubeadm upgrade plan
 		read ssh shop-prod kubeadm certs check-expiration
 		write ssh shop-prod kubeadm certs renew all`,
 	},
