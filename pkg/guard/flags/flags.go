@@ -33,8 +33,11 @@ type Flag struct {
 	Next     string
 }
 
-// NamesOutputStream reports whether the flag is given standard output or error in place of a file.
-func (f Flag) NamesOutputStream() bool { return IsOutputStream(f.Value + f.Next) }
+// NamesOutputStream reports whether the flag names the output file, and is given standard output or error for it.
+// After any other flag, a dash is the input.
+func (f Flag) NamesOutputStream() bool {
+	return lexicon.In("-o -O -out --output --output-file --output-document --out-file", f.Name) && IsOutputStream(f.Value+f.Next)
+}
 
 // IsOutputStream reports whether a program that is told to write to this file prints instead.
 func IsOutputStream(file string) bool {

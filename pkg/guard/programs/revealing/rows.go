@@ -120,7 +120,7 @@ var Rows = []engine.Revealing{
 	{Names: "ansible-vault", When: decryptsToOutput, Of: encryptedInProject, Examples: `reveal ansible-vault decrypt vars/production.yml --output=-`},
 	{Names: "credstash berglas", Uses: "get|getall|access", Of: namedInStore, Examples: `reveal credstash get prod.db`},
 	{
-		Names: "bw", Uses: "get item|password|totp|notes, list items", Of: namedInStore,
+		Names: "bw", Uses: "get item|password|totp|notes, get attachment --raw, list items", Of: namedInStore,
 		Examples: `
 		reveal bw list items --search production
 		elsewhere bw get username production-db`,
@@ -283,7 +283,7 @@ var Rows = []engine.Revealing{
 	{Names: "git", Shows: shownByGit},
 	{Names: "dd", Shows: copiedByDD},
 	{
-		Names: "aws gsutil gcloud rclone scp", When: printsRemoteDotenv,
+		Names: "aws gsutil gcloud rclone scp", When: printsRemoteSecretFile,
 		Examples: `
 		reveal aws s3 cp s3://acme-live-uploads/.env - --profile acme-live
 		read aws s3 cp s3://acme-live-uploads/.env /tmp/env --profile acme-live

@@ -1,6 +1,7 @@
 package revealing
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -76,12 +77,12 @@ func asksForSecretProperty(c *engine.Call) bool {
 	})
 }
 
-// printsRemoteDotenv reports whether a .env file in a bucket or on another machine is copied to the output.
-func printsRemoteDotenv(c *engine.Call) bool {
+// printsRemoteSecretFile reports whether a file of secrets in a bucket or on another machine is copied to the output.
+func printsRemoteSecretFile(c *engine.Call) bool {
 	prints := c.Operand(0) == "cat" || c.Operand(1) == "cat" || slices.ContainsFunc(c.From(1), flags.IsOutputStream)
 	return prints && slices.ContainsFunc(c.Operands, func(operand string) bool {
 		_, file, isRemote := parse.RemotePath(operand)
-		return isRemote && parse.IsDotenvName(file)
+		return isRemote && reveal.IsSecretFile(file)
 	})
 }
 
@@ -100,19 +101,33 @@ func linkedSupabase(c *engine.Call) []engine.Target {
 // response gives the secrets in the answer from a path at which servers keep them, and in a request that curl -v repeats.
 func response(c *engine.Call) bash.Stream {
 	marks := ""
-	isSaved := c.WithoutOutputStreams().Has("-I --head -o -O --output")
-	if c.Name == "wget" {
-		isSaved = !flags.IsOutputStream(c.Value("-O --output-document"))
-	}
 	for _, word := range c.Argv[1:] {
-		if parse.IsURL(word) && isSecretPath(parse.URLPath(word)) && !isSaved {
-			marks += engine.SecretOf(c, c.Address(c.Given(word), 0))
+		if !parse.IsURL(word) || !isSecretPath(parse.URLPath(word)) || c.Has("-I --head") {
+			continue
+		}
+		secret := engine.SecretOf(c, c.Address(c.Given(word), 0))
+		if file := downloadedTo(c, word); file == "" || flags.IsOutputStream(file) {
+			marks += secret
+		} else if secret != "" && file != "/dev/null" {
+			c.Replace(c.Path(file), bash.Text(secret), false)
 		}
 	}
 	if c.Name == "curl" && c.Has("-v --verbose") {
 		return bash.Text(strings.Join(c.All("-H --header"), "\n") + marks)
 	}
 	return bash.Text(marks)
+}
+
+// downloadedTo gives the file in which the answer from an address is saved, if any.
+func downloadedTo(c *engine.Call, url string) string {
+	remoteName := path.Join(c.Value("-P --directory-prefix --output-dir"), path.Base(parse.URLPath(url)))
+	switch {
+	case c.Name == "wget":
+		return cmp.Or(c.Value("-O --output-document"), remoteName)
+	case c.Has("-O"):
+		return remoteName
+	}
+	return c.Value("-o --output")
 }
 
 // isSecretPath knows Vault's key-value engine, Kubernetes' secrets, Spring's actuator and a .env file that is served.
