@@ -37,6 +37,8 @@ type Step struct {
 	Args []string
 	// Incomplete marks a last, empty step: a bound was reached, and the runner may do more than the steps show.
 	Incomplete bool
+	// Missing stands for a task that another depends on, and that is not declared in any file that was read.
+	Missing bool
 }
 
 // plan gathers the steps of one call within the bounds.

@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,7 +14,6 @@ import (
 
 // taskTables says where the runners that keep their tasks in TOML, or in JSON of the same shape, have them.
 var taskTables = [...]struct{ program, files, table string }{
-	{"mise", "mise.toml .mise.toml .config/mise.toml .config/mise/config.toml .mise/config.toml", "tasks"},
 	{"devbox", "devbox.json", "shell scripts"},
 	{"pixi", "pixi.toml", "tasks"},
 	{"poe", "pyproject.toml", "tool poe tasks"},
@@ -23,24 +23,30 @@ var taskTables = [...]struct{ program, files, table string }{
 	{"pipenv", "Pipfile", "scripts"},
 }
 
-type tomlRun struct {
-	plan
-	tasks toolconfig.Document
-	root  string
-	done  map[string]bool
-	// script finds the file of a task that is a script of its own, where the runner has such.
-	script func(name string) (file, root string)
+// tomlTask is a task's table, or for one that is a script of its own, that file.
+type tomlTask struct {
+	table      toolconfig.Document
+	root, file string
 }
 
-// TOMLTask gives the steps of a task of mise, pixi, poe, pdm, rye, hatch, pipenv or devbox, after those of the tasks that it depends on.
+type tomlRun struct {
+	plan
+	fs    toolconfig.FS
+	tasks map[string]tomlTask
+	done  map[string]bool
+}
+
+func newTOMLRun(fs toolconfig.FS) *tomlRun {
+	return &tomlRun{fs: fs, tasks: map[string]tomlTask{}, done: map[string]bool{}}
+}
+
+// TOMLTask gives the steps of a task of pixi, poe, pdm, rye, hatch, pipenv or devbox, after those of the tasks that it depends on.
 func TOMLTask(fs toolconfig.FS, dir, program, name string, args []string) ([]Step, bool) {
 	for _, runner := range taskTables {
 		if runner.program == program {
 			file, root := manifest(fs, dir, strings.Fields(runner.files)...)
-			t := &tomlRun{tasks: file.Get(strings.Fields(runner.table)...), root: root, done: map[string]bool{}}
-			if program == "mise" {
-				t.script = func(name string) (string, string) { return miseScript(fs, dir, name) }
-			}
+			t := newTOMLRun(fs)
+			t.declare(file.Get(strings.Fields(runner.table)...), root)
 			isFound := t.runNamed(name, args)
 			return t.result(), isFound
 		}
@@ -48,58 +54,57 @@ func TOMLTask(fs toolconfig.FS, dir, program, name string, args []string) ([]Ste
 	return nil, false
 }
 
+func (t *tomlRun) declare(tasks toolconfig.Document, root string) {
+	for name, table := range tasks.Entries() {
+		t.tasks[name] = tomlTask{table: table, root: root}
+	}
+}
+
 // runNamed runs the tasks that a name, an alias or a pattern such as db:* stands for, and reports whether there are any.
 func (t *tomlRun) runNamed(wanted string, args []string) (isFound bool) {
-	if t.tasks.Get(wanted).Exists() {
+	if _, isName := t.tasks[wanted]; isName {
 		t.run(wanted, args)
 		return true
 	}
-	for name, task := range t.tasks.Entries() {
-		if policy.Wildcard(wanted, name) || slices.Contains(task.Get("alias").Texts(), wanted) {
+	for _, name := range slices.Sorted(maps.Keys(t.tasks)) {
+		if policy.Wildcard(wanted, name) || slices.Contains(t.tasks[name].table.Get("alias").Texts(), wanted) {
 			t.run(name, args)
-			isFound = true
-		}
-	}
-	if t.script != nil && wanted != "" {
-		if file, root := t.script(wanted); file != "" {
-			t.add(Step{Name: wanted, Dir: root, Script: withArguments(shellword.Quote(file), args)})
 			isFound = true
 		}
 	}
 	return isFound
 }
 
-func miseScript(fs toolconfig.FS, dir, task string) (file, root string) {
-	for folder := range strings.FieldsSeq("mise-tasks .mise-tasks .mise/tasks mise/tasks .config/mise/tasks") {
-		name := folder + "/" + strings.ReplaceAll(task, ":", "/")
-		if file, _, isFound := toolconfig.FindUpward(fs, dir, name, name+".sh", name+"/_default"); isFound {
-			return file, file[:strings.LastIndex(file, "/"+folder+"/")]
+// runReferences runs other tasks, each given by its name and arguments in one string.
+func (t *tomlRun) runReferences(references, args []string) {
+	for _, reference := range references {
+		name, rest := cutWord(reference)
+		if name != "" && !t.runNamed(name, append(strings.Fields(rest), args...)) && !strings.Contains(name, "*") {
+			t.steps = append(t.steps, Step{Name: name, Missing: true})
 		}
 	}
-	return "", ""
 }
 
 func (t *tomlRun) run(name string, args []string) {
-	task := t.tasks.Get(name)
-	if t.done[name] || !task.Exists() || !t.enter() {
+	if t.done[name] || !t.enter() {
 		return
 	}
 	defer t.leave()
 	t.done[name] = true
-	for _, key := range [...]string{"depends", "depends-on", "depends_post", "deps"} {
-		for _, dependency := range task.Get(key).Texts() {
-			words := strings.Fields(dependency)
-			if len(words) > 0 {
-				t.runNamed(words[0], words[1:])
-			}
+	declared := t.tasks[name]
+	task := declared.table
+	if declared.file != "" {
+		task = miseHeader(t.fs, declared.file)
+	}
+	for _, key := range [...]string{"depends", "depends-on", "depends_post", "deps", "run"} {
+		if key != "run" { // its strings are commands
+			t.runReferences(task.Get(key).Texts(), nil)
+		}
+		for _, item := range task.Get(key).Items() {
+			t.runReferences(slices.Concat(item.Get("task").Texts(), item.Get("tasks").Texts()), item.Get("args").Texts())
 		}
 	}
-	for _, item := range task.Get("run").Items() {
-		for _, other := range slices.Concat(item.Get("task").Texts(), item.Get("tasks").Texts()) {
-			t.runNamed(other, item.Get("args").Texts())
-		}
-	}
-	step := Step{Name: name, Dir: hostpath.Join(t.root, cmp.Or(task.Get("dir").Text(), task.Get("cwd").Text()))}
+	step := Step{Name: name, Dir: hostpath.Join(declared.root, cmp.Or(task.Get("dir").Text(), task.Get("cwd").Text()))}
 	for variable, value := range task.Get("env").Entries() {
 		step.Env = append(step.Env, toolconfig.Variable{Name: variable, Value: value.Text()})
 	}
@@ -108,9 +113,12 @@ func (t *tomlRun) run(name string, args []string) {
 	if task.Get("run").Exists() { // for mise, `shell` names the shell
 		lines = task.Get("run").Texts()
 	}
+	if file := cmp.Or(declared.file, task.Get("file").Text()); file != "" {
+		lines = []string{shellword.Quote(toolconfig.Absolute(declared.root, file))}
+	}
 	// The items of a list may name other tasks.
 	for _, line := range slices.Concat(task.Texts(), task.Get("sequence").Texts(), task.Get("composite").Texts(), task.Get("chain").Texts()) {
-		if other, _ := cutWord(line); other != name && t.tasks.Get(other).Exists() && task.Text() == "" {
+		if other, _ := cutWord(line); other != name && t.tasks[other].table.Exists() && task.Text() == "" {
 			t.run(other, nil)
 		} else {
 			lines = append(lines, line)

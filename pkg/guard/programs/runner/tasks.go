@@ -58,6 +58,10 @@ func followSteps(c *engine.Call, steps []recipe.Step) {
 			engine.Lost(runner, c.Process().Source, "its tasks are too many to follow")
 			continue
 		}
+		if step.Missing {
+			runSteps(runner, nil, false)
+			continue
+		}
 		next := *runner
 		next.Dir = cmp.Or(step.Dir, c.Dir)
 		values := make([]bash.Value, 0, len(step.Env)+len(step.Automatic))
